@@ -1,0 +1,28 @@
+"""How much of this result could noise alone have produced?"""
+
+from rademacher import classes, noise, theory
+from rademacher._core import InputError, Note
+from rademacher._questions.bound import Bound, bound
+from rademacher._questions.complexity import Complexity, complexity
+from rademacher._questions.verify import Verification, verify
+from rademacher.classes import Finite, Fitted, Stumps, Thresholds
+from rademacher.noise import Signs
+
+__all__ = [
+    "Bound",
+    "Complexity",
+    "Finite",
+    "Fitted",
+    "InputError",
+    "Note",
+    "Signs",
+    "Stumps",
+    "Thresholds",
+    "Verification",
+    "bound",
+    "classes",
+    "complexity",
+    "noise",
+    "theory",
+    "verify",
+]

@@ -1,0 +1,3 @@
+from rademacher._cli import main
+
+main()

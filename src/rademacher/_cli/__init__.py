@@ -1,0 +1,38 @@
+"""The `rademacher` command."""
+
+import io
+import sys
+from typing import Any
+
+import click
+
+from rademacher._cli import bound, complexity, demo, verify
+from rademacher._cli.output import warn
+from rademacher._core import InputError
+
+
+class _Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except InputError as error:
+            warn(str(error), "Error: ", wrap=False)
+            ctx.exit(2)
+        except KeyboardInterrupt:
+            click.echo("Interrupted.", err=True)
+            ctx.exit(130)
+
+
+@click.group(
+    cls=_Commands,
+    commands=[demo.command, complexity.command, bound.command, verify.command],
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+@click.version_option(package_name="rademacher")
+def main() -> None:
+    """How much of this result could noise alone have produced?
+
+    Exit codes: 0 answered, 1 a check failed, 2 bad input, 130 interrupted.
+    """
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a legacy code page has no ≤ or σ

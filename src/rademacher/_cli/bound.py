@@ -1,0 +1,75 @@
+"""rademacher bound"""
+
+from dataclasses import replace
+from typing import Any, BinaryIO
+
+import click
+
+from rademacher import Complexity, InputError, bound, complexity, theory
+from rademacher._cli import files, flags, output
+from rademacher._questions.bound import METHODS
+
+
+@click.command("bound")
+@click.argument("file", type=click.File("rb"), required=False)
+@click.option("--train-error", type=float, required=True, help="Error rate, or mean loss, on the same rows.")
+@click.option("--complexity", "number", type=float, help="R of the classifiers as ±1, or of the losses.")
+@click.option("--noise-accuracy", type=float, help="Training accuracy a on coin flips, for R = 2a − 1.")
+@click.option("--n", "-n", type=int, help="Number of rows, for a plain number.")
+@click.option(
+    "--method",
+    type=click.Choice(METHODS, case_sensitive=False),
+    default="auto",
+    show_default=True,
+    help="auto is B3 for a FILE and textbook for a number. U1 is for a FILE of classifiers.",
+)
+@click.option(
+    "--loss-range",
+    type=(float, float),
+    metavar="LOW HIGH",
+    help="For a bounded loss in place of 0-1: the range it can ever take. FILE or R is then of losses.",
+)
+@flags.goal
+@flags.reading
+@flags.run
+@flags.as_json
+def command(
+    file: BinaryIO | None,
+    train_error: float,
+    number: float | None,
+    noise_accuracy: float | None,
+    n: int | None,
+    method: str,
+    loss_range: tuple[float, float] | None,
+    goal: float | None,
+    columns: tuple[str, ...],
+    exclude: tuple[str, ...],
+    header: bool | None,
+    delta: float,
+    as_json: bool,
+    **run: Any,
+) -> None:
+    """Bound the true error, term by term.
+
+    Give a CSV FILE with one column a hypothesis, whose complexity is then measured and the bound certified.
+    Or give --n with --complexity or --noise-accuracy.
+    """
+    if sum(source is not None for source in (file, number, noise_accuracy)) != 1:
+        raise InputError("Give exactly one of FILE, --complexity and --noise-accuracy.")
+    if noise_accuracy is not None and loss_range:
+        raise InputError("--noise-accuracy is for the 0-1 loss. With --loss-range, give --complexity or FILE.")
+
+    measured: Complexity | float
+    if file is not None:
+        table, _ = files.read(file, header, columns, exclude)
+        measured = complexity(table.frame, delta=delta, progress=flags.shows_progress(), **run)
+        measured = replace(measured, notes=table.notes + measured.notes)
+    else:
+        measured = number if number is not None else theory.from_noise_accuracy(noise_accuracy or 0.0)
+    result = bound(
+        measured, train_error=train_error, n=n, delta=delta, method=method, loss_range=loss_range, goal=goal
+    )
+    if isinstance(measured, Complexity) and not as_json:
+        output.show_text(measured)
+        click.echo()
+    output.show(result, as_json=as_json)

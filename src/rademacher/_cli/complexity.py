@@ -1,0 +1,82 @@
+"""rademacher complexity"""
+
+from dataclasses import replace
+from typing import Any, BinaryIO
+
+import click
+
+from rademacher import Finite, InputError, Stumps, Thresholds, bound, complexity
+from rademacher._cli import files, flags, output
+from rademacher._questions.result import plain
+
+
+@click.command("complexity")
+@click.argument("file", type=click.File("rb"))
+@click.option(
+    "--class",
+    "family",
+    type=click.Choice(["matrix", "thresholds", "stumps"], case_sensitive=False),
+    default="matrix",
+    show_default=True,
+    help="matrix: each column is a hypothesis. Otherwise the columns are features.",
+)
+@click.option("--target", metavar="NAME", help="With stumps: the labels. Adds the best stump and its bound.")
+@click.option("--two-sided", is_flag=True, help="With thresholds: allow both orientations.")
+@click.option(
+    "--method",
+    type=click.Choice(["auto", "exact", "sample"], case_sensitive=False),
+    default="auto",
+    show_default=True,
+    help="auto is exact whenever that takes about a second.",
+)
+@click.option("--patterns", is_flag=True, help="List every sign pattern and its winner, for up to 10 rows.")
+@click.option("--bartlett-mendelson", is_flag=True, help="Also measure 2·R(F ∪ −F), their convention.")
+@flags.goal
+@flags.reading
+@flags.run
+@flags.as_json
+def command(
+    file: BinaryIO,
+    family: str,
+    target: str | None,
+    two_sided: bool,
+    patterns: bool,
+    goal: float | None,
+    columns: tuple[str, ...],
+    exclude: tuple[str, ...],
+    header: bool | None,
+    as_json: bool,
+    **settings: Any,
+) -> None:
+    """Measure how well a class fits coin flips on the rows of a CSV FILE (- for standard input)."""
+    if target is not None and family != "stumps":
+        raise InputError("--target goes with --class stumps. To leave a column out, use --exclude.")
+    if two_sided and family != "thresholds":
+        raise InputError("--two-sided goes with --class thresholds.")
+    if goal is not None and target is None:
+        raise InputError("--goal needs a bound. Add --class stumps --target NAME, or use rademacher bound.")
+
+    table, labels = files.read(file, header, columns, exclude, target)
+    if family == "thresholds":
+        hypotheses: Finite | Stumps | Thresholds = Thresholds(table.frame, two_sided=two_sided)
+    else:
+        hypotheses = (Stumps if family == "stumps" else Finite)(table.frame)
+    stump = hypotheses.best_stump(labels) if isinstance(hypotheses, Stumps) and target is not None else None
+    result = complexity(hypotheses, progress=flags.shows_progress(), **settings)
+    result = replace(result, notes=table.notes + result.notes)
+    limit = bound(result, train_error=stump.train_error, delta=result.delta, goal=goal) if stump else None
+    if patterns and result.patterns is None:
+        raise InputError("--patterns needs an exact run on at most 10 rows.")
+
+    if as_json:
+        output.show_json(
+            result.to_dict() | ({"stump": plain(stump), "bound": limit.to_dict()} if limit else {})
+        )
+    else:
+        from rademacher._views.text import complexity_text, stump_text
+
+        click.echo(complexity_text(result, patterns=patterns))
+        if stump and limit:
+            click.echo(f"\n{stump_text(stump, result.n)}\n")
+            output.show_text(limit)
+    output.show_notes((limit or result).notes)

@@ -1,0 +1,107 @@
+"""Lists, arrays and frames in; a checked matrix and its column names out."""
+
+import hashlib
+from collections.abc import Iterator
+from dataclasses import dataclass
+from decimal import Decimal
+from numbers import Real
+from typing import Any, NoReturn
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rademacher._core.messages import InputError
+
+_TILE_CELLS = 1 << 16  # half a megabyte of floats, so that a second pass over a tile finds it in cache
+
+
+@dataclass(frozen=True, eq=False)
+class Matrix:
+    """Numbers in their own dtype, often still in the caller's memory."""
+
+    values: NDArray[Any]
+    names: list[str] | None
+    what: str
+
+    def name(self, column: int) -> str:
+        return self.names[column] if self.names else str(column)
+
+    def tiles(self) -> Iterator[tuple[slice, slice]]:
+        """Small blocks that follow the memory layout. Each starts on a multiple of 64 rows."""
+        n, width = self.values.shape
+        by_columns = abs(self.values.strides[0]) < abs(self.values.strides[1])
+        height = min(n, 4096) if by_columns else _TILE_CELLS // min(width, 1024)
+        height = -(-height // 64) * 64
+        across = _TILE_CELLS // min(height, n)
+        for top in range(0, n, height):
+            for left in range(0, width, across):
+                yield slice(top, top + height), slice(left, left + across)
+
+    def require_finite(self) -> None:
+        for rows, columns in self.tiles():
+            tile = self.values[rows, columns]
+            if not (finite := np.isfinite(tile)).all():
+                row, column = np.argwhere(~finite)[0]
+                found = "a missing value (NaN)" if np.isnan(tile[row, column]) else "an infinite value"
+                self.refuse(found, rows.start + row, columns.start + column)
+
+    def refuse(self, found: str, row: int, column: int) -> NoReturn:
+        where = repr(self.names[column]) if self.names else str(column)
+        raise InputError(
+            f"{self.what} has {found} at row {row}, column {where} (counting from 0). "
+            "Every cell must be a finite number: correct it, or leave out that row or column."
+        )
+
+
+def as_matrix(data: Any, what: str) -> Matrix:
+    """A non-empty numeric matrix, where a flat sequence is one column. It may still hold NaN or infinity."""
+    if hasattr(data, "toarray"):
+        raise InputError(f"{what} is sparse. Pass its .toarray() instead.")
+    if isinstance(data, np.ma.MaskedArray) and np.ma.getmaskarray(data).any():
+        raise InputError(f"{what} has masked cells. Fill them, or leave out those rows or columns.")
+    try:
+        values = np.asarray(data)
+    except ValueError:
+        raise InputError(f"The rows of {what} differ in length. Give every row one value a column.") from None
+    if values.ndim not in (1, 2):
+        got = f"{values.ndim} dimensions" if values.ndim else f"a {type(data).__name__}"
+        raise InputError(f"{what} must be a table of numbers with one row a point, not {got}.")
+    if values.dtype.kind in "US":
+        values = np.asarray(data, dtype=object)  # NumPy has turned the numbers beside the text into text too
+    if values.ndim == 1:
+        values = values[:, None]
+    for size, axis in zip(values.shape, ("rows", "columns"), strict=True):
+        if size == 0:
+            raise InputError(f"{what} has no {axis}. It needs at least one row and one column.")
+
+    matrix = Matrix(values, _column_names(data), what)
+    if values.dtype.kind == "O":
+        return _from_objects(matrix)
+    if values.dtype.kind not in "biuf":
+        raise InputError(f"{what} holds {values.dtype} values. Convert them to real numbers first.")
+    return matrix
+
+
+def _column_names(data: Any) -> list[str] | None:
+    if hasattr(data, "columns"):
+        return [str(name) for name in data.columns]
+    return [str(data.name)] if getattr(data, "name", None) else None
+
+
+def _from_objects(matrix: Matrix) -> Matrix:
+    for (row, column), cell in np.ndenumerate(matrix.values):
+        if not isinstance(cell, Real | Decimal | np.bool_):
+            found = f"the text {cell[:40]!r}" if isinstance(cell, str) else f"the non-number {cell!r:.40}"
+            matrix.refuse(found, row, column)
+    return Matrix(matrix.values.astype(np.float64), matrix.names, matrix.what)
+
+
+def fingerprint(label: str, *arrays: NDArray[Any]) -> str:
+    """SHA-256 of a label and the arrays' shapes and contents."""
+    digest = hashlib.sha256(label.encode())
+    for array in arrays:
+        digest.update(f"{array.dtype.str}{array.shape}".encode())
+        step = max(1, _TILE_CELLS * len(array) // array.size)
+        for top in range(0, len(array), step):
+            digest.update(np.ascontiguousarray(array[top : top + step]).data)
+    return digest.hexdigest()

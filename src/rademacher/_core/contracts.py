@@ -1,0 +1,122 @@
+"""Noise makes draws and a Sup fits them. The engine takes the mean."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any, Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rademacher._core.messages import Note
+
+FloatArray = NDArray[np.float64]
+SupKind = Literal["exact", "upper", "lower"]
+
+# Costs are counts of operations, scaled so that this many take about a second on one core.
+ONE_SECOND = 1e9
+# Below this, plain NumPy finishes before a compiled kernel has loaded.
+SMALL_JOB = 2e7
+
+
+class Noise(ABC):
+    """What "nothing to find" looks like."""
+
+    name: str
+
+    @abstractmethod
+    def draw(self, seed: int, start: int, stop: int, n: int) -> NDArray[Any]:
+        """Draws `start` to `stop - 1`, one a row. Draw i depends on `seed`, i and `n` alone."""
+
+
+@dataclass(frozen=True, eq=False)
+class Draws:
+    """A batch of noise: one row of `values` a draw, and one seed a draw for a stochastic learner.
+
+    `values` is int8 only if it holds nothing but −1 and +1.
+    """
+
+    values: NDArray[Any]
+    seeds: NDArray[np.uint32]
+
+    @property
+    def are_signs(self) -> bool:
+        return bool(self.values.dtype == np.int8)
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class ExactMean:
+    """A way to the mean over all sign patterns: the sum of `part(i)` for i below `n_parts`."""
+
+    operations: float
+    n_parts: int
+    part: Callable[[int], Fraction]
+    rounded: bool  # whether floating point touches the sum
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Profile:
+    """What a class knows about itself on the sample. Whatever is left out is not reported or relied on."""
+
+    description: str
+    input_hash: str | None = None
+    outputs: Literal["±1", "0/1", "real"] = "real"
+    value_range: tuple[float, float] | None = None
+    # The part that all hypotheses share on each row. Taking it out keeps R and steadies the draws.
+    centre: FloatArray | None = None
+    # Sub-Gaussian scale of one draw of coin flips once `centre` is out. ±1 outputs need not give it.
+    draw_scale: float | None = None
+    n_listed: int | None = None  # only for a list written down before seeing the rows
+    largest_variance: float | None = None
+    massart: float | None = None
+    vc_dimension: int | None = None
+    has_negations: bool = False
+    notes: tuple[Note, ...] = ()
+
+
+class Sup(ABC):
+    """A class of hypotheses on `n` fixed rows, known by how well its best member fits a draw.
+
+    A subclass sets `n` and `kind` and defines `best`. `kind` says whether `best` is the supremum itself
+    ("exact"), never below it ("upper") or never above it ("lower", as for any fitted learner).
+    """
+
+    n: int
+    kind: SupKind
+    releases_gil: bool = True  # if not, workers are processes
+
+    @abstractmethod
+    def best(self, draws: Draws) -> FloatArray:
+        """sup over f of (1/n) Σ σᵢ f(xᵢ) for each draw σ, whatever else is in the batch."""
+
+    def operations_per_draw(self) -> float:
+        """A rough count of the work in one draw, where 10⁹ is about a second."""
+        return 1e4 + 100.0 * self.n
+
+    def profile(self) -> Profile:
+        return Profile(description=type(self).__name__)
+
+    def exact_mean(self) -> ExactMean | None:
+        """A shortcut to the mean over all sign patterns, if there is one."""
+        return None
+
+    def winners(self, draws: Draws) -> tuple[list[str] | None, FloatArray]:
+        """The name of a best hypothesis for each draw, if they have names, and its score."""
+        return None, self.best(draws)
+
+    def with_negations(self) -> "Sup":
+        """The class F ∪ −F."""
+        return _WithNegations(self)
+
+
+class _WithNegations(Sup):
+    def __init__(self, inner: Sup) -> None:
+        self._inner = inner
+        self.n, self.kind, self.releases_gil = inner.n, inner.kind, inner.releases_gil
+
+    def best(self, draws: Draws) -> FloatArray:
+        return np.maximum(self._inner.best(draws), self._inner.best(Draws(-draws.values, draws.seeds)))
+
+    def operations_per_draw(self) -> float:
+        return 2 * self._inner.operations_per_draw()

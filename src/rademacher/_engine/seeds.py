@@ -1,0 +1,25 @@
+"""One recorded integer stands behind every random choice in a run."""
+
+import secrets
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rademacher._core import options
+
+Seed = int | np.integer | np.random.Generator | None
+_SEED_BITS = 48  # survives a JSON reader that holds numbers as doubles
+
+
+def as_seed(rng: Seed) -> int:
+    if rng is None:
+        return secrets.randbits(_SEED_BITS)
+    if isinstance(rng, np.random.Generator):
+        return int(rng.integers(1 << _SEED_BITS))
+    return options.whole_number("The seed (rng)", rng, 0)
+
+
+def learner_seeds(seed: int, start: int, stop: int) -> NDArray[np.uint32]:
+    """A seed for each draw, from a stream apart from the noise. 31 bits, which every learner accepts."""
+    stream = np.random.PCG64(np.random.SeedSequence(seed, spawn_key=(1,))).advance(start)
+    return (stream.random_raw(stop - start) >> np.uint64(33)).astype(np.uint32)

@@ -1,0 +1,236 @@
+"""How well can this class fit coin flips?"""
+
+import math
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from typing import TYPE_CHECKING, Any, Literal
+
+import numpy as np
+
+from rademacher import _engine, theory
+from rademacher._core import ExactMean, FloatArray, InputError, Noise, Note, Profile, Sup, SupKind, options
+from rademacher._core.contracts import ONE_SECOND
+from rademacher._questions.result import Result
+from rademacher.classes import Finite
+from rademacher.noise import Signs
+from rademacher.theory._certificates import sampling_margin
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_LONGEST_EXACT_RUN = 3 * 3600 * ONE_SECOND
+_MOST_ROWS_IN_TABLE = 10
+_REFITS = 30
+_FEWEST_DRAWS, _USUAL_DRAWS = 1_000, 10_000
+
+_REFIT = Note(
+    "refit",
+    "A fitted learner can only fall short of the best fit in its class, so this is a lower estimate of the "
+    "Rademacher complexity: a diagnostic, not a guarantee.",
+)
+_ROUNDED = Note("no_fraction", "The exact mean was added up in floating point, so no fraction is given.")
+
+
+@dataclass(frozen=True)
+class _Pattern:
+    name: str
+    winner: str | None
+    score: float
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class Complexity(Result):
+    """The mean over noise of the best fit. docs/reference.md describes each field."""
+
+    question = "complexity"
+
+    value: float
+    kind: Literal["exact", "sampled", "estimate"]
+    exact: bool
+    fraction: Fraction | None
+    sup: SupKind
+    stderr: float | None
+    upper: float | None
+    delta: float
+    n: int
+    n_draws: int
+    massart: float | None
+    vc_dimension: int | None
+    sauer: float | None
+    bartlett_mendelson: float | None
+    hypotheses: str
+    n_hypotheses: int | None
+    outputs: Literal["±1", "0/1", "real"]
+    value_range: tuple[float, float] | None
+    largest_variance: float | None
+    noise: str
+    coin_flips: bool
+    draw_scale: float | None
+    seed: int
+    input_hash: str | None
+    _patterns: tuple[_Pattern, ...] | None
+    draws: FloatArray
+
+    @property
+    def patterns(self) -> "pd.DataFrame | None":
+        """For an exact run on at most 10 rows: each sign pattern's `winner` and its `score` Σ σᵢ f(xᵢ)."""
+        if self._patterns is None:
+            return None
+        import pandas as pd
+
+        return pd.DataFrame(self._patterns).set_index("name").rename_axis("pattern")
+
+
+def complexity(
+    hypotheses: Any,
+    *,
+    noise: Noise | None = None,
+    method: str = "auto",
+    delta: float = 0.05,
+    bartlett_mendelson: bool = False,
+    n_draws: int | None = None,
+    rng: _engine.Seed = None,
+    n_jobs: int = 1,
+    progress: _engine.Progress = False,
+) -> Complexity:
+    """Measure R = E sup (1/n) Σ σᵢ f(xᵢ) for a class, or for a matrix with one column a hypothesis.
+
+    Args:
+        noise: Coin flips by default.
+        method: "exact" averages over all 2ⁿ sign patterns and "sample" over `n_draws` of them. "auto" is
+            exact if a count of operations says that takes about a second.
+        delta: The chance that a sampled result's `upper` is below R.
+        bartlett_mendelson: Also measure 2·R(F ∪ −F), their convention, which takes a second run. A class
+            known to hold its negations reports it without being asked.
+        n_draws: By default 10,000, or down to 1,000 where that takes over a second, and 30 for a refit.
+        rng: A seed or a NumPy generator. The result records the seed, also when none is given.
+        n_jobs: Workers, or -1 for every core. The draws are the same for any number.
+        progress: True for a bar on standard error, or a function of (done, total).
+    """
+    method = options.one_of("method", method, ("auto", "exact", "sample"))
+    delta, seed = options.failure_chance(delta), _engine.as_seed(rng)
+    if n_draws is not None:
+        n_draws = options.whole_number("n_draws", n_draws, 1, _engine.MOST_DRAWS)
+    run = _engine.Run(n_jobs, progress)
+    noise = Signs() if noise is None else noise
+    if not isinstance(noise, Noise):
+        raise InputError(f"noise must be a Noise, such as rademacher.Signs(), not {noise!r:.60}.")
+    coin_flips = type(noise) is Signs
+    if method == "exact" and not coin_flips:
+        raise InputError(f"Only coin flips can be enumerated, not {noise.name}. Use method='sample'.")
+
+    sup = hypotheses if isinstance(hypotheses, Sup) else Finite(hypotheses)
+    profile = _completed(sup.profile(), sup.n)
+    sups = [sup, sup.with_negations()] if bartlett_mendelson and not profile.has_negations else [sup]
+    means = _exact_means(sups, profile, method, seed, run) if coin_flips and method != "sample" else None
+
+    fraction, draws, notes = None, np.empty(0), profile.notes
+    if means:
+        totals = [_engine.add_up(mean, run, threads=sup.releases_gil) for mean in means]
+        values = [max(0.0, float(total)) if sup.kind != "lower" else float(total) for total in totals]
+        if profile.outputs == "±1":
+            fraction, notes = (None, (*notes, _ROUNDED)) if means[0].rounded else (totals[0], notes)
+    else:
+        n_draws = n_draws or _default_draws(sup)
+        draws = _engine.sample(sup, noise, seed, n_draws, run, profile.centre if coin_flips else None)
+        values = [float(draws.mean())]
+        values += [float(_engine.sample(both, noise, seed, n_draws, run, None).mean()) for both in sups[1:]]
+    draws.flags.writeable = False
+
+    exact, limited = means is not None, coin_flips and sup.kind != "lower"
+    draw_scale = profile.draw_scale if limited else None
+    return Complexity(
+        value=values[0],
+        kind="estimate" if sup.kind == "lower" else "exact" if exact else "sampled",
+        exact=exact,
+        fraction=fraction,
+        sup=sup.kind,
+        stderr=0.0 if exact else float(draws.std(ddof=1)) / math.sqrt(len(draws)) if len(draws) > 1 else None,
+        upper=values[0] if exact and limited else _upper(values[0], draw_scale, len(draws), delta, profile),
+        delta=delta,
+        n=sup.n,
+        n_draws=len(draws),
+        massart=profile.massart if coin_flips else None,
+        vc_dimension=profile.vc_dimension,
+        sauer=_sauer(profile, sup.n) if coin_flips else None,
+        bartlett_mendelson=(
+            theory.to_bartlett_mendelson(max(0.0, values[-1]))
+            if bartlett_mendelson or profile.has_negations
+            else None
+        ),
+        hypotheses=profile.description,
+        n_hypotheses=profile.n_listed,
+        outputs=profile.outputs,
+        value_range=profile.value_range,
+        largest_variance=profile.largest_variance,
+        noise=noise.name,
+        coin_flips=coin_flips,
+        draw_scale=draw_scale,
+        seed=seed,
+        input_hash=profile.input_hash,
+        _patterns=_patterns(sup, seed) if exact and sup.n <= _MOST_ROWS_IN_TABLE else None,
+        draws=draws,
+        notes=(*notes, _REFIT) if sup.kind == "lower" else notes,
+    )
+
+
+def _completed(profile: Profile, n: int) -> Profile:
+    """Fill in what follows from outputs of ±1."""
+    if profile.outputs != "±1":
+        return profile
+    return replace(
+        profile,
+        value_range=profile.value_range or (-1.0, 1.0),
+        draw_scale=1 / math.sqrt(n) if profile.draw_scale is None else profile.draw_scale,
+    )
+
+
+def _exact_means(
+    sups: list[Sup], profile: Profile, method: str, seed: int, run: _engine.Run
+) -> list[ExactMean] | None:
+    """A way to each exact mean, or None to sample."""
+    whole_sums = profile.outputs != "real" and sups[0].kind != "upper"
+    found = [sup.exact_mean() or _engine.enumeration(sup, seed, run, whole_sums=whole_sums) for sup in sups]
+    operations = sum(mean.operations if mean else math.inf for mean in found)
+    if operations <= (1.5 * ONE_SECOND if method == "auto" else _LONGEST_EXACT_RUN):
+        return [mean for mean in found if mean]
+    if method == "auto":
+        return None
+    hours = operations / ONE_SECOND / 3600
+    duration = f"about {hours:.0f} hours" if hours < 48 else "days or longer"
+    raise InputError(
+        f"An exact mean over the 2^{sups[0].n} sign patterns of {sups[0].n:,} rows would take {duration}, and "
+        "the limit is about 3 hours of one core. Use method='sample' (--method sample), which gives a "
+        "standard error and an upper limit."
+    )
+
+
+def _default_draws(sup: Sup) -> int:
+    if sup.kind == "lower":
+        return _REFITS
+    return max(_FEWEST_DRAWS, min(_USUAL_DRAWS, 1000 * int(ONE_SECOND / 1000 / sup.operations_per_draw())))
+
+
+def _upper(
+    value: float, draw_scale: float | None, n_draws: int, delta: float, profile: Profile
+) -> float | None:
+    if draw_scale is None:
+        return None
+    upper = max(0.0, value + sampling_margin(draw_scale, n_draws, delta))
+    return min(upper, {"±1": 1.0, "0/1": 0.5, "real": math.inf}[profile.outputs])
+
+
+def _sauer(profile: Profile, n: int) -> float | None:
+    if profile.vc_dimension is None:
+        return None
+    return theory.sauer(profile.vc_dimension, n) * (0.5 if profile.outputs == "0/1" else 1.0)
+
+
+def _patterns(sup: Sup, seed: int) -> tuple[_Pattern, ...]:
+    signs = _engine.all_signs(sup.n, seed, 0, 2**sup.n)
+    winners, scores = sup.winners(signs)
+    sums = _engine.as_sums(scores, sup.n)
+    return tuple(
+        _Pattern("".join("+" if sign > 0 else "-" for sign in row), winners[index] if winners else None, total)
+        for index, (row, total) in enumerate(zip(signs.values.tolist(), sums.tolist(), strict=True))
+    )

@@ -1,0 +1,46 @@
+"""Plain-text tables and paragraphs."""
+
+import io
+import math
+import textwrap
+from collections.abc import Iterable, Sequence
+
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+WIDTH = 100
+
+
+def printable(text: str) -> str:
+    """Control characters spelt out, so that a column's name cannot drive the terminal."""
+    return "".join(letter if letter.isprintable() else ascii(letter)[1:-1] for letter in text)
+
+
+def figure(value: float) -> str:
+    """Four decimals, or four digits where decimals would hide the value."""
+    return f"{value:.4f}" if value == 0 or 1e-3 <= abs(value) < 1e6 else f"{value:.4g}"
+
+
+def with_error(value: float, stderr: float | None) -> str:
+    if not stderr:
+        return figure(value)
+    decimals = max(4, -math.floor(math.log10(stderr)))
+    return f"{value:.{decimals}f} ± {stderr:.{decimals}f}" if decimals <= 8 else f"{value:.4g} ± {stderr:.1g}"
+
+
+def table(rows: Iterable[Sequence[str]], right: Sequence[int] = ()) -> str:
+    """Indented columns; those in `right` are aligned right."""
+    rows = list(rows)
+    grid = Table.grid(padding=(0, 2))
+    for column in range(len(rows[0])):
+        grid.add_column(justify="right" if column in right else "left", overflow="fold")
+    for row in rows:
+        grid.add_row(*(Text(printable(cell)) for cell in row))
+    page = io.StringIO()
+    Console(file=page, width=WIDTH - 2, color_system=None, force_jupyter=False).print(grid)
+    return "\n".join(f"  {line}".rstrip() for line in page.getvalue().splitlines())
+
+
+def paragraph(text: str, lead: str = "") -> str:
+    return textwrap.fill(printable(text), WIDTH, initial_indent=lead, subsequent_indent=" " * len(lead))

@@ -1,0 +1,152 @@
+"""What thresholds and stumps share: ±1 rules that cut one sorted feature in two."""
+
+from abc import ABC
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rademacher._core import Draws, ExactMean, FloatArray, InputError, Profile, Sup
+from rademacher._core.arrays import Matrix, fingerprint
+from rademacher._core.contracts import SMALL_JOB
+from rademacher.classes._bits import pack_down
+from rademacher.classes._finite import Finite
+from rademacher.classes._threshold_means import threshold_mean
+from rademacher.theory import massart
+
+_MOST_ROWS = 2**31 - 1  # ranks and running sums are 32-bit
+_MOST_CELLS_TO_LIST = 1 << 21
+
+
+@dataclass(frozen=True)
+class Cut:
+    """+1 above the `below` lowest rows of a feature, or with `sign` −1 the opposite."""
+
+    feature: int
+    below: int
+    sign: int
+
+
+class Cuts(Sup, ABC):
+    kind = "exact"
+
+    def __init__(self, features: Matrix, *, two_sided: bool, description: str) -> None:
+        self.n, n_features = features.values.shape
+        if self.n > _MOST_ROWS:
+            raise InputError(f"{features.what} has {self.n:,} rows, and the limit is {_MOST_ROWS:,}.")
+        features.require_finite()
+        self._features, self._two_sided, self._description = features, two_sided, description
+        self._order = np.empty((n_features, self.n), np.int32)
+        self._is_cut = np.ones((n_features, self.n), np.bool_)  # after this rank; tied rows stay together
+        for feature, column in enumerate(features.values.T):
+            values = np.ascontiguousarray(column)
+            self._order[feature] = np.argsort(values)
+            ascending = values[self._order[feature]]
+            self._is_cut[feature, :-1] = ascending[:-1] != ascending[1:]
+        inner_cuts = int(np.count_nonzero(self._is_cut)) - n_features
+        self._n_rules = 2 + inner_cuts * (2 if two_sided else 1)
+
+    def best(self, draws: Draws) -> FloatArray:
+        total = draws.values.sum(axis=1, dtype=np.int32 if draws.are_signs else np.float64)
+        if draws.are_signs and draws.values.size * len(self._order) > SMALL_JOB / 4:
+            from rademacher.classes._kernels.running_sums import extreme_sums
+
+            extremes = extreme_sums(self._order, self._is_cut, pack_down(draws.values > 0))
+            lowest, highest = (sums[: len(total)].astype(np.float64) for sums in extremes)
+        else:
+            lowest = highest = np.zeros(len(total))
+            for _, below in self._sums_below_cuts(draws.values):
+                lowest, highest = (
+                    np.minimum(lowest, below.min(axis=1)),
+                    np.maximum(highest, below.max(axis=1)),
+                )
+        rising = total - 2 * lowest
+        return np.asarray((np.maximum(rising, 2 * highest - total) if self._two_sided else rising) / self.n)
+
+    def _sums_below_cuts(self, weights: NDArray[Any]) -> Iterator[tuple[NDArray[np.intp], FloatArray]]:
+        """For each feature: how many rows lie below each cut, and each row of weights summed over them."""
+        for order, is_cut in zip(self._order, self._is_cut, strict=True):
+            ranks = np.flatnonzero(is_cut)
+            yield ranks + 1, np.cumsum(weights[:, order], axis=1, dtype=np.float64)[:, ranks]
+
+    def operations_per_draw(self) -> float:
+        return 100 + self.n * (1 + len(self._order) / 15)
+
+    def exact_mean(self) -> ExactMean | None:
+        if len(self._order) > 1:
+            return self._listed.exact_mean() if self._listed else None
+        sizes = np.diff(np.flatnonzero(self._is_cut[0]), prepend=-1)
+        if self._two_sided and len(sizes) < self.n:
+            # With few distinct values the list is quicker, and is counted without rounding.
+            listed = self._listed.exact_mean() if self._listed else None
+            if listed and listed.operations <= 5 * SMALL_JOB:
+                return listed
+        return threshold_mean(sizes, two_sided=self._two_sided)
+
+    def profile(self) -> Profile:
+        if len(self._order) == 1:
+            ceiling = massart(self._n_rules, self.n)
+            dimension: int | None = 2 if self._two_sided and self._n_rules > 2 else 1
+        elif self._listed:
+            listed = self._listed.profile()
+            ceiling, dimension = listed.massart or 0.0, listed.vc_dimension
+        else:
+            ceiling, dimension = massart(self._n_rules, self.n), None
+        return Profile(
+            description=self._description,
+            input_hash=fingerprint(f"cuts, two_sided={self._two_sided}", self._features.values),
+            outputs="±1",
+            massart=ceiling,
+            vc_dimension=dimension,
+            has_negations=self._two_sided,
+        )
+
+    def winners(self, draws: Draws) -> tuple[list[str], FloatArray]:
+        cuts, sums = self._best_cuts(draws.values)
+        return [self._rule(cut) for cut in cuts], sums / self.n
+
+    def _best_cuts(self, weights: NDArray[Any]) -> tuple[list[Cut], FloatArray]:
+        """The first best rule for each row of weights, and its weighted sum."""
+        total = weights.sum(axis=1, dtype=np.float64)
+        cuts, best = [Cut(0, 0, 1 if value > 0 else -1) for value in total], np.abs(total)
+        for feature, (counts, below) in enumerate(self._sums_below_cuts(weights)):
+            for sign in (1, -1) if self._two_sided else (1,):
+                sums = sign * (total[:, None] - 2 * below)
+                for row in np.flatnonzero(sums.max(axis=1) > best):
+                    cuts[row], best[row] = (
+                        Cut(feature, int(counts[sums[row].argmax()]), sign),
+                        sums[row].max(),
+                    )
+        return cuts, best
+
+    def _rule(self, cut: Cut) -> str:
+        if cut.below == 0:
+            return "always +1" if cut.sign > 0 else "always −1"
+        return f"{self._name(cut.feature)} {'>' if cut.sign > 0 else '≤'} {self._threshold(cut)}"
+
+    def _name(self, feature: int) -> str:
+        if self._features.names:
+            return self._features.names[feature]
+        return "x" if len(self._order) == 1 else f"x{feature}"
+
+    def _threshold(self, cut: Cut) -> float:
+        """A short number near the middle of the gap that the cut lies in."""
+        rows = self._order[cut.feature, cut.below - 1 : cut.below + 1]
+        low, high = (+value for value in self._features.values[rows, cut.feature].tolist())
+        shortened = (float(f"{low / 2 + high / 2:.{digits}g}") for digits in range(4, 18))
+        return next((value for value in shortened if low < value < high), low)
+
+    @cached_property
+    def _listed(self) -> Finite | None:
+        """The same class as a matrix, if that is small."""
+        if self.n * self._n_rules > _MOST_CELLS_TO_LIST:
+            return None
+        above = [np.ones((self.n, 1), np.bool_), np.zeros((self.n, 1), np.bool_)]
+        for order, is_cut in zip(self._order, self._is_cut, strict=True):
+            above.append(np.argsort(order)[:, None] > np.flatnonzero(is_cut[:-1]))
+            if self._two_sided:
+                above.append(~above[-1])
+        return Finite(2 * np.hstack(above).view(np.int8) - 1)

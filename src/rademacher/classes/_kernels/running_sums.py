@@ -1,0 +1,27 @@
+"""Sampled sup of thresholds and stumps: running sums along each feature, 64 draws across the lanes."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rademacher.classes._kernels.vectors import add, kernel, maximum, minimum, signs_of, splat, store
+
+
+@kernel
+def extreme_sums(
+    order: NDArray[np.int32], is_cut: NDArray[np.bool_], packed_signs: NDArray[np.int64]
+) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
+    """Extreme sums of the signs below any cut. Bit d of `packed_signs[w, i]` is draw 64w + d on row i."""
+    lowest = np.empty(64 * len(packed_signs), np.int32)
+    highest = np.empty_like(lowest)
+    for word in range(len(packed_signs)):
+        signs = packed_signs[word]
+        low = high = zeros = splat(np.int32(0), 64)
+        for feature in range(len(order)):
+            below = zeros
+            for rank in range(order.shape[1]):
+                below = add(below, signs_of(signs[order[feature, rank]]))
+                if is_cut[feature, rank]:
+                    low, high = minimum(low, below), maximum(high, below)
+        store(lowest, 64 * word, low)
+        store(highest, 64 * word, high)
+    return lowest, highest

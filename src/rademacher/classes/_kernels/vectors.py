@@ -1,0 +1,130 @@
+"""Fixed-width vectors for numba, so that a kernel's running totals stay in registers.
+
+LLVM splits a vector into whatever registers the processor has, so the same code runs anywhere.
+Loads and stores take a flat C-contiguous array and do not check bounds.
+"""
+
+from collections.abc import Callable
+from typing import Any, TypeVar, cast
+
+from llvmlite import ir
+from numba import njit, types
+from numba.core import cgutils
+from numba.extending import intrinsic, models, register_model
+
+_Function = TypeVar("_Function", bound=Callable[..., Any])
+_INT32 = ir.IntType(32)
+
+
+def kernel(function: _Function) -> _Function:
+    """Compile on first use, keep the result on disk, and release the GIL."""
+    return cast(_Function, njit(cache=True, nogil=True)(function))
+
+
+def _operation(definition: Callable[..., Any]) -> Callable[..., Any]:
+    return cast(Callable[..., Any], intrinsic(prefer_literal=True)(definition))
+
+
+class _Vector(types.Type):  # type: ignore[misc]
+    def __init__(self, dtype: Any, lanes: int) -> None:
+        self.dtype, self.lanes = dtype, lanes
+        super().__init__(name=f"Vector({dtype}, {lanes})")
+
+
+@register_model(_Vector)
+class _VectorModel(models.PrimitiveModel):  # type: ignore[misc]
+    def __init__(self, manager: Any, vector: _Vector) -> None:
+        element = manager.lookup(vector.dtype).get_value_type()
+        super().__init__(manager, vector, ir.VectorType(element, vector.lanes))
+
+
+def _address(context: Any, builder: Any, signature: Any, args: Any, vector: _Vector) -> Any:
+    data = context.make_array(signature.args[0])(context, builder, args[0]).data
+    offset = context.cast(builder, args[1], signature.args[1], types.intp)
+    return builder.bitcast(builder.gep(data, [offset]), context.get_value_type(vector).as_pointer())
+
+
+@_operation
+def load(_: Any, array: Any, offset: Any, lanes: Any) -> Any:
+    vector = _Vector(array.dtype, lanes.literal_value)
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        address = _address(context, builder, signature, args, vector)
+        return builder.load(address, typ=context.get_value_type(vector), align=1)
+
+    return vector(array, offset, lanes), emit
+
+
+@_operation
+def store(_: Any, array: Any, offset: Any, vector: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        builder.store(args[2], _address(context, builder, signature, args, vector), align=1)
+
+    return (types.void(array, offset, vector), emit) if array.dtype == vector.dtype else None
+
+
+@_operation
+def splat(_: Any, value: Any, lanes: Any) -> Any:
+    """The same value in every lane."""
+    vector = _Vector(value, lanes.literal_value)
+
+    def emit(context: Any, builder: Any, _: Any, args: Any) -> Any:
+        empty = ir.Constant(context.get_value_type(vector), ir.Undefined)
+        first = builder.insert_element(empty, args[0], _INT32(0))
+        return builder.shuffle_vector(first, empty, ir.Constant(ir.VectorType(_INT32, vector.lanes), None))
+
+    return vector(value, lanes), emit
+
+
+def _lanewise(on_integers: Callable[..., Any], on_floats: Callable[..., Any] | None) -> Callable[..., Any]:
+    def definition(_: Any, left: Any, right: Any) -> Any:
+        instruction = on_floats if isinstance(left.dtype, types.Float) else on_integers
+        if instruction is None or left != right:
+            return None
+        return left(left, right), lambda _, builder, __, args: instruction(builder, *args)
+
+    return _operation(definition)
+
+
+def _pick(comparison: str) -> Callable[..., Any]:
+    return _lanewise(
+        lambda builder, a, b: builder.select(builder.icmp_signed(comparison, a, b), a, b),
+        lambda builder, a, b: builder.select(builder.fcmp_ordered(comparison, a, b), a, b),
+    )
+
+
+add = _lanewise(ir.IRBuilder.add, ir.IRBuilder.fadd)
+subtract = _lanewise(ir.IRBuilder.sub, ir.IRBuilder.fsub)
+maximum, minimum = _pick(">"), _pick("<")  # integers compare as signed
+
+
+@_operation
+def differing_bits(_: Any, left: Any, right: Any) -> Any:
+    """Hamming distance of two 64-bit words, or of two vectors of them lane by lane."""
+    suffix = f"v{left.lanes}i64" if isinstance(left, _Vector) else "i64"
+
+    def emit(_: Any, builder: Any, __: Any, args: Any) -> Any:
+        shape = ir.FunctionType(args[0].type, [args[0].type])
+        popcount = cgutils.get_or_insert_function(builder.module, shape, f"llvm.ctpop.{suffix}")
+        return builder.call(popcount, [builder.xor(*args)])
+
+    return (left(left, right), emit) if left == right else None
+
+
+@_operation
+def signs_of(_: Any, word: Any) -> Any:
+    """64 lanes of int32: +1 where the word's bit is set, else −1."""
+
+    def emit(_: Any, builder: Any, __: Any, args: Any) -> Any:
+        lanes = ir.VectorType(_INT32, 64)
+        bits = builder.bitcast(args[0], ir.VectorType(ir.IntType(1), 64))
+        return builder.select(bits, ir.Constant(lanes, [1] * 64), ir.Constant(lanes, [-1] * 64))
+
+    return _Vector(types.int32, 64)(word), emit
+
+
+@kernel
+def aligned(spare: Any, size: int) -> Any:
+    """`size` items that start on a cache line, as split loads cost double. `spare` has 64 bytes over."""
+    skip = (64 - types.int64(spare.ctypes.data) % 64) % 64 // spare.itemsize
+    return spare[skip : skip + size]

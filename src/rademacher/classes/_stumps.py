@@ -1,0 +1,80 @@
+"""Decision stumps."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from rademacher._core import InputError, Note, Profile, Sup
+from rademacher._core.arrays import as_matrix
+from rademacher._core.labels import two_classes
+from rademacher.classes._cuts import Cuts
+
+
+@dataclass(frozen=True, kw_only=True)
+class Stump:
+    """Predicts `above` where the feature exceeds `threshold`, else `below`. A constant rule has neither."""
+
+    feature: str | None
+    threshold: float | None
+    above: Any
+    below: Any
+    n_errors: int
+    train_error: float
+
+    def __str__(self) -> str:
+        if self.feature is None:
+            return f"always {self.above}"
+        return f"{self.above} if {self.feature} > {self.threshold}, else {self.below}"
+
+
+class Stumps(Cuts):
+    """Every ±1 rule that compares one feature with one threshold, either way round."""
+
+    def __init__(self, X: Any) -> None:
+        features = as_matrix(X, "X")
+        width = features.values.shape[1]
+        description = f"stumps on {width:,} feature{'' if width == 1 else 's'}"
+        super().__init__(features, two_sided=True, description=description)
+
+    def best_stump(self, y: Any) -> Stump:
+        """The stump with the fewest errors on labels of two classes."""
+        labels, signs = two_classes(y)
+        if len(signs) != self.n:
+            raise InputError(f"There are {len(signs):,} labels for {self.n:,} rows. Give one label a row.")
+        (cut,), (agreement,) = self._best_cuts(signs[None])
+        below, above = labels[:: cut.sign]
+        n_errors = (self.n - int(agreement)) // 2
+        return Stump(
+            feature=self._name(cut.feature) if cut.below else None,
+            threshold=self._threshold(cut) if cut.below else None,
+            above=above,
+            below=below if cut.below else above,
+            n_errors=n_errors,
+            train_error=n_errors / self.n,
+        )
+
+    def profile(self) -> Profile:
+        profile = super().profile()
+        if not (repeats := self._repeated_rows()):
+            return profile
+        note = Note(
+            "repeated_rows",
+            f"{repeats:,} of {self.n:,} rows repeat another row's features. If they are copies of one "
+            "subject and not chance, the rows are not independent and no bound holds: keep one row a subject.",
+        )
+        return replace(profile, notes=(note,))
+
+    def _repeated_rows(self) -> int:
+        if self._is_cut.all(axis=1).any():
+            return 0
+        group = np.zeros(self.n, np.int64)
+        for order, is_cut in zip(self._order, self._is_cut, strict=True):
+            group[order] = group[order] * self.n + np.cumsum(is_cut) - is_cut
+            distinct, group = np.unique(group, return_inverse=True)
+            if len(distinct) == self.n:
+                break
+        return self.n - len(distinct)
+
+    def with_negations(self) -> Sup:
+        return self

@@ -1,0 +1,6 @@
+"""What "nothing to find" looks like."""
+
+from rademacher._core import Noise
+from rademacher.noise._signs import Signs
+
+__all__ = ["Noise", "Signs"]

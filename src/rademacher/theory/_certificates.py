@@ -1,0 +1,95 @@
+"""Widths of generalisation bounds, term by term. docs/formulas.md derives them.
+
+Everything is in the units of the loss class: its complexity, and the length `span` of its declared range.
+"""
+
+import math
+from dataclasses import dataclass
+
+from rademacher._core import options
+
+
+@dataclass(frozen=True)
+class Measured:
+    """The loss class's complexity on the sample. `n_draws` is 0 if it is exact or a proven ceiling."""
+
+    value: float
+    n_draws: int = 0
+    draw_scale: float = 0.0
+
+
+def sampling_margin(draw_scale: float, n_draws: int, delta: float) -> float:
+    """How far below R the mean of the draws can be, but with chance `delta`."""
+    return draw_scale * math.sqrt(-2 * math.log(delta) / n_draws) if n_draws else 0.0
+
+
+def draw_scale(n: int, envelope: float, wimpy_variance: float) -> float:
+    """Sub-Gaussian scale of one draw: the better of McDiarmid's and the convex-Lipschitz one.
+
+    `envelope` is the mean over rows of max f², and `wimpy_variance` the max over f of the mean of f².
+    """
+    return math.sqrt(min(envelope, 2 * wimpy_variance) / n)
+
+
+def textbook_terms(measured: Measured, n: int, span: float, delta: float) -> dict[str, float]:
+    tail = 3 * span * math.sqrt(math.log(2 / delta) / (2 * n))
+    terms = {"complexity": 2 * max(0.0, measured.value), "confidence": tail}
+    if measured.n_draws:
+        # The tail has a ln 2 to spare, which absorbs the sampling error unless there are very few draws.
+        scale = max(measured.draw_scale, span / math.sqrt(n))
+        variance = 9 * span**2 / (4 * n) + 4 * scale**2 / measured.n_draws
+        if (excess := math.sqrt(-2 * variance * math.log(delta)) - tail) > 0:
+            terms["sampling"] = excess
+    return terms
+
+
+def b3_terms(measured: Measured, n: int, span: float, delta: float) -> dict[str, float]:
+    share = delta / (3 if measured.n_draws else 2)
+    terms = _twice_expected_complexity(measured, n, span, share)
+    return terms | {"confidence": span * math.sqrt(-math.log(share) / (2 * n))}
+
+
+def b4_terms(
+    measured: Measured, n: int, span: float, delta: float, largest_variance: float | None = None
+) -> dict[str, float]:
+    share = delta / (4 if measured.n_draws else 3)
+    level = -math.log(share)
+    terms = _twice_expected_complexity(measured, n, span, share)
+    variance = span**2 / 4
+    if largest_variance is not None and n >= 2:
+        ceiling = kl_upper(min(1.0, 2 * largest_variance / span**2), level / (n // 2))
+        variance = min(variance, span**2 / 2 * ceiling)
+    spread = variance + 2 * span * sum(terms.values())
+    return terms | {"confidence": math.sqrt(2 * level * spread / n) + span * level / (3 * n)}
+
+
+def _twice_expected_complexity(measured: Measured, n: int, span: float, share: float) -> dict[str, float]:
+    """From the draws to this sample's R, and by self-bounding to its mean over samples, at `share` each."""
+    value = max(0.0, measured.value)
+    limit = value + sampling_margin(measured.draw_scale, measured.n_draws, share)
+    unit = -span * math.log(share) / n
+    terms = {"complexity": 2 * value}
+    if measured.n_draws:
+        terms["sampling"] = 2 * (limit - value)
+    return terms | {"sample_variation": unit + math.sqrt(unit**2 + 4 * unit * limit)}
+
+
+def kl_upper(rate: float, divergence: float) -> float:
+    """The largest p with KL(Bernoulli(rate) ‖ Bernoulli(p)) ≤ divergence, rounded up."""
+    low, high = rate, 1.0
+    while low < (middle := (low + high) / 2) < high:
+        on_ones = rate * math.log(rate / middle) if rate else 0.0
+        if on_ones + (1 - rate) * (math.log1p(-rate) - math.log1p(-middle)) <= divergence:
+            low = middle
+        else:
+            high = middle
+    return high
+
+
+def clopper_pearson(errors: float, n: int, *, delta: float = 0.05) -> float:
+    """Upper 1 − `delta` confidence limit on the rate behind `errors` in `n` independent trials."""
+    from scipy.special import betainccinv
+
+    n = options.whole_number("n", n, 1)
+    errors, delta = options.number("errors", errors, 0, n), options.failure_chance(delta)
+    return 1.0 if errors == n else float(betainccinv(errors + 1, n - errors, delta))
