@@ -19,7 +19,7 @@ class Result:
 
     def to_dict(self) -> dict[str, Any]:
         """Every field, as values that strict JSON can hold."""
-        return {"format": FORMAT, "question": self.question} | plain(self)
+        return {"format": FORMAT, "question": self.question, **plain(self)}
 
     def __str__(self) -> str:
         from rademacher._views import as_text

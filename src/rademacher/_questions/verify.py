@@ -79,7 +79,7 @@ def _all_patterns(n: int) -> FloatArray:
 
 def _plain_best(signs: NDArray[Any], values: NDArray[Any]) -> FloatArray:
     blocks = np.array_split(signs.astype(np.float64), 16)
-    return np.concatenate([(block @ values).max(axis=1) for block in blocks]) / len(values)
+    return np.asarray(np.concatenate([(block @ values).max(axis=1) for block in blocks]) / len(values))
 
 
 def _rules(features: NDArray[Any], *, two_sided: bool) -> FloatArray:

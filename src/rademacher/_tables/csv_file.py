@@ -3,9 +3,11 @@
 import csv
 import io
 import re
+import warnings
 from collections import Counter
 
 import charset_normalizer
+import numpy as np
 import pandas as pd
 
 from rademacher._core import InputError, Note
@@ -32,22 +34,24 @@ def read_csv(data: bytes, source: str, *, header: bool | None = None) -> Table:
         header, notes = _has_header(first_row, source) if header is None else (header, [])
         n_above += header
         lines.seek(0)
-        frame = pd.read_csv(
-            lines,
-            sep=separator,
-            header=None,
-            names=range(len(first_row)),
-            skiprows=n_above,
-            skip_blank_lines=False,
-            skipinitialspace=True,
-            float_precision="round_trip",
-            low_memory=False,
-        )
+        # pandas only warns when it drops the surplus cells of a first row.
+        with warnings.catch_warnings(action="error", category=pd.errors.ParserWarning):
+            frame = pd.read_csv(
+                lines,
+                sep=separator,
+                header=None,
+                names=range(len(first_row)),
+                index_col=False,
+                skiprows=n_above,
+                skip_blank_lines=False,
+                skipinitialspace=True,
+                low_memory=False,
+            )
+    except pd.errors.ParserWarning:
+        raise InputError(f"{source}: line {n_above + 1} has more cells than the first. {_CLEAN_FORM}") from None
     except (pd.errors.ParserError, csv.Error) as error:
         cause = str(error).rpartition("error: ")[2].strip()
         raise InputError(f"{source} is not one table ({cause}). {_CLEAN_FORM}") from None
-    if not isinstance(frame.index, pd.RangeIndex):  # pandas takes surplus cells for an index
-        raise InputError(f"{source}: line {n_above + 1} has more cells than the line above. {_CLEAN_FORM}")
 
     names = first_row if header else [str(column) for column in range(len(first_row))]
     frame = frame.set_axis(names, axis=1).set_axis(frame.index + n_above + 1)
@@ -83,7 +87,7 @@ def _without_padding(frame: pd.DataFrame, source: str, notes: list[Note]) -> Tab
         raise InputError(f"{source} has no rows of values. {_CLEAN_FORM}")
     if empty := int((~used_rows).sum()):
         notes.append(Note("empty_rows", f"Skipped {empty:,} empty row{'' if empty == 1 else 's'}."))
-    frame = frame.loc[used_rows, used_columns].infer_objects()
+    frame = frame.iloc[np.flatnonzero(used_rows), np.flatnonzero(used_columns)].infer_objects()
     if repeated := [name for name, count in Counter(frame.columns).items() if count > 1]:
         raise InputError(f"{source} has more than one column named {repeated[0]!r}. Give each its own name.")
     return Table(frame, source, tuple(notes))

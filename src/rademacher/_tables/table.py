@@ -10,6 +10,7 @@ import pandas as pd
 from rademacher._core import InputError, Note
 
 _LABEL_NAMES = ("", "id", "index", "row", "item", "date", "unnamed: 0")
+_LIKE_A_NUMBER = r"\W*\d[\d.,'\s]*([eE][-+]?\d+)?\W*"
 _SUMMARY_LABELS = ("total", "totals", "grand total", "sum", "mean", "average")
 
 
@@ -39,8 +40,8 @@ class Table:
     def numbers(self, columns: Sequence[str] = (), exclude: Sequence[str] = ()) -> "Table":
         """The chosen columns, or else all but those that label the rows. Every cell must be a finite number."""
         left_out = {self.find(name) for name in exclude}
-        names = [name for name in dict.fromkeys(map(self.find, columns)) or self.frame if name not in left_out]
-        names, notes = [str(name) for name in names], self.notes
+        chosen = list(dict.fromkeys(map(self.find, columns))) or list(self.frame.columns)
+        names, notes = [name for name in chosen if name not in left_out], self.notes
         self._refuse_summary_row()
         for name in [] if columns else [name for name in names if self._labels_rows(name)]:
             names.remove(name)
@@ -57,10 +58,10 @@ class Table:
         column = self.frame[name]
         if name.casefold() in _LABEL_NAMES:
             return column.is_unique
-        is_first = name == self.frame.columns[0]
-        return (
-            is_first and column.is_unique and _as_numbers(column.astype(str).str.replace(",", ".")).isna().all()
-        )
+        if name != self.frame.columns[0] or not column.is_unique:
+            return False
+        # Numbers written as 1,5 or 12% are not labels. They are refused later, by line.
+        return column.dtype == "str" and not column.str.fullmatch(_LIKE_A_NUMBER).any()
 
     def _refuse_summary_row(self) -> None:
         first = self.frame.iloc[:, 0]
@@ -71,8 +72,8 @@ class Table:
         column = self.frame[name]
         if column.dtype.kind in "biuf" and np.isfinite(column.to_numpy()).all():
             return
-        line = int((~np.isfinite(_as_numbers(column))).idxmax())
-        cell = column[line]
+        row = np.isfinite(pd.to_numeric(column, errors="coerce").to_numpy(float)).argmin()
+        line, cell = column.index[row], column.iloc[row]
         found = "is missing" if pd.isna(cell) else f"is {str(cell)!r:.40}, not a finite number"
         advice = (
             "Correct it (numbers look like -1234.5), delete the row, or leave out the column with --exclude"
@@ -81,7 +82,3 @@ class Table:
 
     def _refuse(self, name: str, line: object, problem: str) -> NoReturn:
         raise InputError(f"{self.source}, line {line}, column {name!r} {problem}.")
-
-
-def _as_numbers(column: "pd.Series[str]") -> "pd.Series[float]":
-    return pd.to_numeric(column, errors="coerce").astype(float)

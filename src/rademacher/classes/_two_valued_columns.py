@@ -70,12 +70,10 @@ class TwoValuedColumns(Columns):
         return np.asarray((self._half_step * agreement + self._middle * total) / self.n)
 
     def operations_per_draw(self) -> float:
-        return 100 + self.n + self._words.shape[1] * self.width / 25
+        return 100 + self.n + self._words.size / 25
 
     def exact_mean(self) -> ExactMean | None:
         merged = merged_rows_mean(self, step=Fraction(self._high) - Fraction(self._low))
-        if merged and merged.operations <= SMALL_JOB:
-            return merged
         return min(filter(None, (self._cube_mean(), merged)), key=lambda mean: mean.operations, default=None)
 
     def _cube_mean(self) -> ExactMean | None:
@@ -84,7 +82,7 @@ class TwoValuedColumns(Columns):
         disputed = np.bitwise_or.reduce(self._distinct) ^ np.bitwise_and.reduce(self._distinct)
         rows = np.flatnonzero(np.unpackbits(disputed.view(np.uint8), bitorder="little"))
         bits, count = len(rows), len(self._distinct)
-        if not _LANE_BITS + 2 <= bits <= _MOST_CUBE_BITS:
+        if not _LANE_BITS + 2 <= bits <= _MOST_CUBE_BITS or self.width << bits <= SMALL_JOB / 4:
             return None
         codes = np.zeros(count, np.int64)
         for bit, row in enumerate(rows.tolist()):
@@ -93,7 +91,7 @@ class TwoValuedColumns(Columns):
         table_bits = min(bits - _LANE_BITS, max(9, min(count.bit_length(), 16)))
         n_slices = 1 << (bits - _LANE_BITS - table_bits)
         per_part = min(n_slices, 1 << (_PART_BITS - _LANE_BITS - table_bits))
-        scale = (Fraction(self._high) - Fraction(self._low)) / (2 * self.n * 2**bits)
+        scale = (Fraction(self._high) - Fraction(self._low)) / (2 * self.n << bits)
 
         def part(index: int) -> Fraction:
             from rademacher.classes._kernels.cube import total_distance

@@ -1,0 +1,182 @@
+import json
+import os
+import select
+import signal
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+from click.testing import CliRunner
+from sklearn.datasets import load_breast_cancer
+
+from rademacher._cli import main
+
+CLEAN = "a,b,c,d\n1,-1,-1,-1\n1,1,-1,-1\n1,1,1,-1\n"
+
+
+def run(*args, text=None):
+    return CliRunner().invoke(main, list(map(str, args)), input=text, catch_exceptions=False)
+
+
+def answer(*args, text=None):
+    result = run(*args, "--json", text=text)
+    assert result.exit_code == 0, result.stderr
+    return json.loads(result.stdout, parse_constant=pytest.fail)
+
+
+def test_a_matrix():
+    fields = answer("complexity", "-", text=CLEAN)
+    assert (fields["format"], fields["fraction"], fields["exact"], fields["n"]) == (1, "2/3", True, 3)
+    assert fields["patterns"][4] == {"name": "-++", "winner": "b", "score": 3}
+    assert "0.6667 = 2/3" in run("complexity", "-", text=CLEAN).stdout
+
+
+def test_thresholds_on_a_chosen_column():
+    text, args = "x,y\n1,5\n2,5\n3,5\n", ("complexity", "-", "--class", "thresholds", "--column", "X")
+    assert answer(*args, text=text)["fraction"] == "2/3"
+    assert answer(*args, "--two-sided", text=text)["fraction"] == "5/6"
+
+
+def test_stumps_with_a_target(tmp_path):
+    load_breast_cancer(as_frame=True).frame.to_csv(path := tmp_path / "cancer.csv")
+    args = ("complexity", path, "--class", "stumps", "--target", "Target", "--seed", 1)
+    fields = answer(*args)
+    assert fields["hypotheses"] == "stumps on 30 features"
+    assert (fields["stump"]["feature"], fields["stump"]["n_errors"]) == ("worst radius", 44)
+    assert fields["bound"]["certified"]
+    assert fields["bound"]["value"] < fields["bound"]["textbook"] == pytest.approx(0.371, abs=0.001)
+    assert answer(*args, "--jobs", 1) == fields
+    assert f"Certified: true error ≤ {fields['bound']['value']:.4f}" in run(*args).stdout
+
+
+def test_bound():
+    fields = answer("bound", "--noise-accuracy", 0.71, "--train-error", 0.05, "--n", 2000, "--goal", 0.3)
+    assert fields["value"] == pytest.approx(0.561, abs=5e-4)
+    assert fields["rows_needed"] == {"goal": 0.3, "fixed": None, "projected": 8360}
+    listed = answer("bound", "-", "--train-error", 0, "--method", "u1", text=CLEAN)
+    assert listed["value"] == pytest.approx(1 - (0.05 / 4) ** (1 / 3))
+    assert listed["certified"]
+
+
+def test_verify_exits_1_on_a_fault():
+    assert answer("verify")["passed"]
+    tampered = run("verify", "--tamper", "mean")
+    assert tampered.exit_code == 1
+    assert "FAILED" in tampered.stdout
+
+
+def test_demo_certifies_the_stumps_alone():
+    lines = {line.split()[0]: line for line in run("demo").stdout.splitlines() if line.strip()}
+    assert lines["stumps"].endswith("certified")
+    assert lines["logistic"].endswith("estimate")
+    assert lines["boosted"].endswith("estimate, vacuous")
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        CLEAN.replace(",", ";"),
+        CLEAN.replace(",", "\t"),
+        CLEAN.replace(",", ", "),
+        CLEAN.replace("\n", "\r\n"),
+        CLEAN.replace("\n", "\r"),
+        CLEAN.replace("\n", ",\n"),
+        "\n" + CLEAN.replace("\n", "\n\n") + ",,,\n",
+        CLEAN.encode("utf-8-sig"),
+        CLEAN.encode("utf-16"),
+        CLEAN.partition("\n")[2],
+        CLEAN.replace("a,b,c,d", "0,1,2,3"),
+        ",a,b,c,d\n0,1,-1,-1,-1\n1,1,1,-1,-1\n2,1,1,1,-1\n",
+        "task,a,b,c,d\nt/0,1,-1,-1,-1\nt/1,1,1,-1,-1\nt/2,1,1,1,-1\n",
+    ],
+)
+def test_other_ways_of_saving_the_same_table(data):
+    assert (
+        answer("complexity", "-", text=data)["input_hash"]
+        == answer("complexity", "-", text=CLEAN)["input_hash"]
+    )
+
+
+@pytest.mark.parametrize(
+    ("data", "message"),
+    [
+        ("", "is empty"),
+        ("a,b\n", "no rows"),
+        (bytes(range(256)), "not a text file"),
+        ("a,b\n1,2\n\n3,\n", "line 4, column 'b' is missing"),
+        ("a,b\n1,2\n3,inf\n", "line 3, column 'b' is 'inf'"),
+        ("a,b\n1,2\nx,4\n", "line 3, column 'a' is 'x'"),
+        ("a;b\n1,5;2\n2,5;4\n", "line 2, column 'a' is '1,5'"),
+        ("a,b\n1,2\n3,4,5\n", "line 3"),
+        ("a,b\n0,1,2\n1,4,5\n", "line 2 has more cells"),
+        ("My table\na,b\n1,2\n", "line 2 has more cells"),
+        ("a,a\n1,2\n", "more than one column named 'a'"),
+        ("0,1\n1,0\n", "--header or --no-header"),
+        ("name,a\nx,1\ny,0\nTotal,1\n", "summary row"),
+    ],
+)
+def test_a_bad_file_gets_one_message(data, message):
+    result = run("complexity", "-", text=data)
+    assert (result.exit_code, result.stdout) == (2, "")
+    assert message in result.stderr
+    assert len(result.stderr.splitlines()) == 1
+
+
+@pytest.mark.parametrize(
+    "args",
+    [
+        "complexity missing.csv",
+        "complexity - --delta 5",
+        "complexity - --target a",
+        "complexity - --class stumps --target z",
+        "complexity - --method sample --patterns",
+        "bound --train-error 0.1",
+        "bound --train-error 10 --complexity 0.1 --n 9",
+    ],
+)
+def test_bad_flags_exit_2(args):
+    result = run(*args.split(), text=CLEAN)
+    assert (result.exit_code, result.stdout) == (2, "")
+    assert "Error: " in result.stderr
+
+
+def test_names_stay_text():
+    output = run("complexity", "-", text="[/bold],\x1b[31mred\n1,-1\n-1,1\n").stdout
+    assert "[/bold]" in output
+    assert "\\x1b[31mred" in output
+
+
+def test_help_and_small_exact_jobs_load_nothing_heavy():
+    program = (
+        "import sys, rademacher as rd, rademacher._cli;"
+        "rd.complexity([[1, -1], [-1, 1]]); rd.complexity([[0.5, 1], [2, 3]]);"
+        "rd.complexity(rd.Stumps([[1, 2], [2, 1], [3, 3]])); rd.complexity(rd.Thresholds([1, 2, 2]));"
+        "print(*{'numba', 'pandas', 'scipy', 'sklearn'} & set(sys.modules))"
+    )
+    assert subprocess.check_output([sys.executable, "-c", program], text=True).strip() == ""
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")
+@pytest.mark.parametrize("jobs", ["1", "2"])
+def test_a_long_run_shows_a_bar_and_stops_on_ctrl_c(tmp_path, jobs):
+    np.savetxt(path := tmp_path / "signs.csv", np.random.default_rng(0).choice([-1, 1], (45, 500)), "%d", ",")
+    screen, terminal = os.openpty()
+    process = subprocess.Popen(
+        [sys.executable, "-m", "rademacher", "complexity", path, "--method", "exact", "--jobs", jobs],
+        stderr=terminal,
+        env=os.environ | {"TERM": "xterm"},
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # a background shell ignores it
+    )
+    try:
+        shown = b""
+        while b"Fitting noise" not in shown:
+            assert select.select([screen], [], [], 120)[0], shown
+            shown += os.read(screen, 4096)
+        process.send_signal(signal.SIGINT)
+        assert process.wait(60) == 130  # the whole job would take an hour
+    finally:
+        process.kill()
+        process.wait()
+        os.close(screen)
+        os.close(terminal)

@@ -1,0 +1,102 @@
+"""Every noise and every class goes through the same checks. Add new ones to these lists."""
+
+import brute
+import numpy as np
+import pytest
+from sklearn.tree import ExtraTreeClassifier
+
+import rademacher as rd
+from rademacher.classes import Draws
+
+NOISES = [rd.Signs()]
+
+
+def listed(values):
+    return rd.Finite(values), values
+
+
+CLASSES = {
+    "signs": lambda rng, n: listed(brute.coins(rng, n, 777)),
+    "zero-one": lambda rng, n: listed(rng.random((n, 45)) < 0.1),
+    "two values": lambda rng, n: listed(np.asfortranarray(rng.choice([3.5, -1], (n, 45)))),
+    "real": lambda rng, n: listed(rng.normal(3, 1, (n, 43))),
+    "real, narrow": lambda rng, n: listed(rng.normal(size=(n, 3)).astype(np.float32)),
+    "thresholds": lambda rng, n: (rd.Thresholds(x := rng.integers(n, size=n)), brute.rules(x, False)),
+    "two-sided": lambda rng, n: (rd.Thresholds(x := rng.random(n), two_sided=True), brute.rules(x, True)),
+    "stumps": lambda rng, n: (rd.Stumps(X := rng.integers(9, size=(n, 30))), brute.rules(X, True)),
+    "fitted": lambda rng, n: (
+        rd.Fitted(ExtraTreeClassifier(max_depth=1), X := rng.normal(size=(n, 2))),
+        brute.rules(X, True),
+    ),
+}
+
+
+@pytest.mark.parametrize("noise", NOISES)
+@pytest.mark.parametrize("n", [1, 63, 64, 65, 300])
+def test_a_draw_depends_on_the_seed_and_its_index_alone(noise, n):
+    whole = noise.draw(5, 0, 100, n)
+    assert whole.shape == (100, n)
+    np.testing.assert_array_equal(noise.draw(5, 37, 41, n), whole[37:41])
+    assert not np.array_equal(noise.draw(6, 0, 100, n), whole)
+
+
+def test_signs_are_the_bits_of_the_raw_stream():
+    words = np.random.PCG64(7).random_raw(4).tolist()
+    expected = [[2 * (words[2 * draw + row // 64] >> row % 64 & 1) - 1 for row in range(70)] for draw in (0, 1)]
+    assert rd.Signs().draw(7, 0, 2, 70).tolist() == expected
+
+
+@pytest.mark.parametrize("name", CLASSES)
+@pytest.mark.parametrize("n", [1, 7, 48, 64, 65, 1030])
+def test_best_is_what_its_kind_claims(name, n):
+    sup, values = CLASSES[name](np.random.default_rng(n), n)
+    count = 21 if sup.kind == "lower" else 5003
+    signs, seeds = rd.Signs().draw(1, 0, count, n), np.arange(count, dtype=np.uint32)
+    found, expected = sup.best(Draws(signs, seeds)), brute.best(signs, values)
+    if sup.kind == "exact":
+        np.testing.assert_allclose(found, expected, atol=1e-13)
+    else:
+        assert (found <= expected + 1e-13).all()
+    np.testing.assert_array_equal(sup.best(Draws(signs[5:8], seeds[5:8])), found[5:8])
+
+
+@pytest.mark.parametrize("name", [name for name in CLASSES if name != "fitted"])
+def test_best_takes_noise_that_is_not_signs(name):
+    rng = np.random.default_rng(0)
+    sup, values = CLASSES[name](rng, 700)
+    noise = rng.normal(size=(600, 700))
+    np.testing.assert_allclose(sup.best(Draws(noise, np.zeros(600))), brute.best(noise, values), atol=1e-13)
+
+
+@pytest.mark.parametrize("name", CLASSES)
+def test_draws_do_not_depend_on_workers_or_on_how_many_follow(name):
+    sup, _ = CLASSES[name](np.random.default_rng(0), 333)
+    count = 24 if sup.kind == "lower" else 9001
+    run = {"method": "sample", "rng": 3}
+    serial = rd.complexity(sup, n_draws=count, **run).draws
+    np.testing.assert_array_equal(rd.complexity(sup, n_draws=count, n_jobs=3, **run).draws, serial)
+    np.testing.assert_array_equal(rd.complexity(sup, n_draws=11, **run).draws, serial[:11])
+
+
+@pytest.mark.parametrize("name", [name for name in CLASSES if name != "fitted"])
+def test_sampling_closes_on_the_exact_mean(name):
+    sup, values = CLASSES[name](np.random.default_rng(0), 13)
+    sampled = rd.complexity(sup, method="sample", rng=0, bartlett_mendelson=True)
+    assert abs(sampled.value - brute.mean(values)) < 4 * sampled.stderr
+    assert sampled.value <= sampled.massart
+    assert brute.mean(values) <= sampled.upper
+    values = np.asarray(values, float)
+    assert sampled.bartlett_mendelson == pytest.approx(2 * brute.mean(np.hstack([values, -values])), rel=0.02)
+
+
+def test_a_new_class_needs_only_best():
+    class Cube(rd.classes.Sup):
+        n, kind = 9, "exact"
+
+        def best(self, draws):
+            return 0.3 * np.abs(draws.values).mean(axis=1)
+
+    assert rd.complexity(Cube()).value == pytest.approx(0.3)
+    sampled = rd.complexity(Cube(), method="sample")
+    assert sampled.upper is None
+    assert not rd.bound(sampled, train_error=0, loss_range=(-1, 1)).certified
