@@ -16,6 +16,7 @@ test: .venv/installed-dev
 # A pinned OpenBLAS kernel would slow the peer and flatter the ratios.
 bench: .venv/installed
 	env -u OPENBLAS_CORETYPE -u OPENBLAS_L2_SIZE $(BIN)/python benchmarks/speed.py
+	$(BIN)/python benchmarks/resources.py
 
 .venv/installed: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv

@@ -111,6 +111,7 @@ def test_other_ways_of_saving_the_same_table(data):
         ("a,b\n1,2\n3,4,5\n", "line 3"),
         ("a,b\n0,1,2\n1,4,5\n", "line 2 has more cells"),
         ("My table\na,b\n1,2\n", "line 2 has more cells"),
+        ("My table,,\na,b,c\n1,2,3\n", "Is it a title?"),
         ("a,a\n1,2\n", "more than one column named 'a'"),
         ("0,1\n1,0\n", "--header or --no-header"),
         ("name,a\nx,1\ny,0\nTotal,1\n", "summary row"),

@@ -1,4 +1,5 @@
 import math
+import signal
 import tracemalloc
 
 import brute
@@ -103,6 +104,29 @@ def test_progress_is_reported_and_can_stop_the_run():
 
     with pytest.raises(KeyboardInterrupt):
         rd.complexity(matrix, n_draws=10**7, n_jobs=2, progress=interrupt)
+
+
+@pytest.mark.skipif(not hasattr(signal, "setitimer"), reason="needs interval timers")
+@pytest.mark.parametrize("kernel", ["signs", "real", "stumps", "ties"])
+def test_ctrl_c_inside_a_kernel_is_a_keyboard_interrupt(kernel):
+    values = np.random.default_rng(0).normal(size=(640, 4000))
+    if kernel == "ties":
+        job = {"hypotheses": rd.Thresholds(np.arange(9000) // 2, two_sided=True), "method": "exact"}
+    else:
+        sup = rd.Stumps(values) if kernel == "stumps" else rd.Finite(values if kernel == "real" else values > 0)
+        job = {"hypotheses": sup, "n_draws": 10**7}
+
+    def interrupt_soon(done, total):
+        if done == 1:
+            signal.setitimer(signal.ITIMER_REAL, 0.005)
+
+    before = signal.signal(signal.SIGALRM, signal.default_int_handler)
+    try:
+        with pytest.raises(KeyboardInterrupt):
+            rd.complexity(**job, progress=interrupt_soon)
+    finally:
+        signal.setitimer(signal.ITIMER_REAL, 0)
+        signal.signal(signal.SIGALRM, before)
 
 
 def test_a_refit_is_an_estimate():

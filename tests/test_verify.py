@@ -29,14 +29,22 @@ def test_planted_faults_are_caught(tamper, caught_by):
 
 
 def test_a_fault_in_any_compiled_kernel_is_caught(monkeypatch):
-    def spoil(module, name, change):
+    def spoil(module, name):
         honest = getattr(module, name)
-        monkeypatch.setattr(module, name, lambda *args: change(honest(*args), args))
 
-    spoil(cube, "total_distance", lambda total, _: total + 1)
-    spoil(hamming, "nearest_distances", lambda distances, _: distances + 1)
-    spoil(max_plus, "raise_to_best", lambda _, args: args[0].__iadd__(1e-6))
-    spoil(partial_sums, "best_sums", lambda sums, _: sums + 1e-6)
-    spoil(running_sums, "extreme_sums", lambda sums, _: (sums[0] - 1, sums[1]))
+        def off_by_one(output, *args):
+            total = honest(output, *args)
+            if total is not None:
+                return total + 1
+            output += 1
+            return None
+
+        monkeypatch.setattr(module, name, off_by_one)
+
+    spoil(cube, "total_distance")
+    spoil(hamming, "lower_to_nearest")
+    spoil(max_plus, "raise_to_best")
+    spoil(partial_sums, "raise_to_best")
+    spoil(running_sums, "find_extremes")
     expected = {"exact_binary", "exact_real", "sampled_binary", "sampled_real", "sampled_stumps"}
     assert expected <= failures(rd.verify())

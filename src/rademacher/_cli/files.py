@@ -22,5 +22,6 @@ def read(
     table = read_csv(file.read(), str(getattr(file, "name", "<stdin>")), header=header)
     labels = None if target is None else table.labels(target)
     numbers = table.numbers(columns, exclude if target is None else [*exclude, target])
-    warn(f"{numbers.frame.shape[0]:,} rows × {numbers.frame.shape[1]:,} columns of numbers.", "Read ")
+    n, width = numbers.frame.shape
+    warn(f"{n:,} × {width:,} numbers (rows × columns).", "Read ")
     return numbers, labels

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from rademacher._core import options
 
 Seed = int | np.integer | np.random.Generator | None
-_SEED_BITS = 48  # survives a JSON reader that holds numbers as doubles
+_SEED_BITS = 32  # short enough to retype
 
 
 def as_seed(rng: Seed) -> int:

@@ -13,7 +13,7 @@ import pandas as pd
 from rademacher._core import InputError, Note
 from rademacher._tables.table import Table
 
-_CLEAN_FORM = "The file needs at most one header row, then one row a point, with nothing above or below."
+_CLEAN_FORM = "The file needs at most one header row, then one row a point, with no title or footer."
 
 
 def read_csv(data: bytes, source: str, *, header: bool | None = None) -> Table:
@@ -88,6 +88,8 @@ def _without_padding(frame: pd.DataFrame, source: str, notes: list[Note]) -> Tab
     if empty := int((~used_rows).sum()):
         notes.append(Note("empty_rows", f"Skipped {empty:,} empty row{'' if empty == 1 else 's'}."))
     frame = frame.iloc[np.flatnonzero(used_rows), np.flatnonzero(used_columns)].infer_objects()
+    if (frame.columns == "").sum() > 1:
+        raise InputError(f"The first row of {source} leaves columns unnamed. Is it a title? {_CLEAN_FORM}")
     if repeated := [name for name, count in Counter(frame.columns).items() if count > 1]:
         raise InputError(f"{source} has more than one column named {repeated[0]!r}. Give each its own name.")
     return Table(frame, source, tuple(notes))

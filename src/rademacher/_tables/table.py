@@ -45,7 +45,12 @@ class Table:
         self._refuse_summary_row()
         for name in [] if columns else [name for name in names if self._labels_rows(name)]:
             names.remove(name)
-            notes += (Note("row_labels", f"Column {name!r} was read as row labels and left out."),)
+            notes += (
+                Note(
+                    "row_labels",
+                    f"Column {repr(name) if name else 'with no name'} was read as row labels and left out.",
+                ),
+            )
         if not names:
             raise InputError(f"{self.source} has no columns of numbers left. Is it separated by commas?")
         for name in names:

@@ -1,7 +1,6 @@
 """What thresholds and stumps share: ±1 rules that cut one sorted feature in two."""
 
 from abc import ABC
-from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -52,13 +51,16 @@ class Cuts(Sup, ABC):
     def best(self, draws: Draws) -> FloatArray:
         total = draws.values.sum(axis=1, dtype=np.int32 if draws.are_signs else np.float64)
         if draws.are_signs and draws.values.size * len(self._order) > SMALL_JOB / 4:
-            from rademacher.classes._kernels.running_sums import extreme_sums
+            from rademacher.classes._kernels.running_sums import find_extremes
 
-            extremes = extreme_sums(self._order, self._is_cut, pack_down(draws.values > 0))
-            lowest, highest = (sums[: len(total)].astype(np.float64) for sums in extremes)
+            signs = pack_down(draws.values > 0)
+            extremes = np.empty((2, 64 * len(signs)), np.int32)
+            find_extremes(extremes, self._order, self._is_cut, signs)
+            lowest, highest = extremes[:, : len(total)].astype(np.float64)
         else:
             lowest = highest = np.zeros(len(total))
-            for _, below in self._sums_below_cuts(draws.values):
+            for feature in range(len(self._order)):
+                _, below = self._sums_below_cuts(feature, draws.values)
                 lowest, highest = (
                     np.minimum(lowest, below.min(axis=1)),
                     np.maximum(highest, below.max(axis=1)),
@@ -66,11 +68,10 @@ class Cuts(Sup, ABC):
         rising = total - 2 * lowest
         return np.asarray((np.maximum(rising, 2 * highest - total) if self._two_sided else rising) / self.n)
 
-    def _sums_below_cuts(self, weights: NDArray[Any]) -> Iterator[tuple[NDArray[np.intp], FloatArray]]:
-        """For each feature: how many rows lie below each cut, and each row of weights summed over them."""
-        for order, is_cut in zip(self._order, self._is_cut, strict=True):
-            ranks = np.flatnonzero(is_cut)
-            yield ranks + 1, np.cumsum(weights[:, order], axis=1, dtype=np.float64)[:, ranks]
+    def _sums_below_cuts(self, feature: int, weights: NDArray[Any]) -> tuple[NDArray[np.intp], FloatArray]:
+        """How many rows lie below each cut, and each row of weights summed over them."""
+        ranks = np.flatnonzero(self._is_cut[feature])
+        return ranks + 1, np.cumsum(weights[:, self._order[feature]], axis=1, dtype=np.float64)[:, ranks]
 
     def operations_per_draw(self) -> float:
         return 100 + self.n * (1 + len(self._order) / 15)
@@ -109,10 +110,11 @@ class Cuts(Sup, ABC):
         return [self._rule(cut) for cut in cuts], sums / self.n
 
     def _best_cuts(self, weights: NDArray[Any]) -> tuple[list[Cut], FloatArray]:
-        """The first best rule for each row of weights, and its weighted sum."""
+        """A best rule for each row of weights, and its weighted sum. Ties go by name, not by column order."""
         total = weights.sum(axis=1, dtype=np.float64)
         cuts, best = [Cut(0, 0, 1 if value > 0 else -1) for value in total], np.abs(total)
-        for feature, (counts, below) in enumerate(self._sums_below_cuts(weights)):
+        for feature in sorted(range(len(self._order)), key=self._name):
+            counts, below = self._sums_below_cuts(feature, weights)
             for sign in (1, -1) if self._two_sided else (1,):
                 sums = sign * (total[:, None] - 2 * below)
                 for row in np.flatnonzero(sums.max(axis=1) > best):
@@ -142,7 +144,8 @@ class Cuts(Sup, ABC):
     @cached_property
     def _listed(self) -> Finite | None:
         """The same class as a matrix, if that is small."""
-        if self.n * self._n_rules > _MOST_CELLS_TO_LIST:
+        # With few rows the list leads to an exact mean, which is worth a larger matrix.
+        if self.n * self._n_rules > _MOST_CELLS_TO_LIST * (8 if self.n <= 45 else 1):
             return None
         above = [np.ones((self.n, 1), np.bool_), np.zeros((self.n, 1), np.bool_)]
         for order, is_cut in zip(self._order, self._is_cut, strict=True):

@@ -44,10 +44,12 @@ class RealColumns(Columns):
     def best(self, draws: Draws) -> FloatArray:
         if not draws.are_signs:
             return self.plain_winners(draws)[1]
-        from rademacher.classes._kernels.partial_sums import best_sums
+        from rademacher.classes._kernels.partial_sums import TILE, raise_to_best
 
         packed = np.packbits(draws.values > 0, axis=1, bitorder="little")
-        return np.asarray(best_sums(self._padded, packed).max(axis=1) / self.n)
+        sums = np.full((len(packed), TILE), -np.inf)
+        raise_to_best(sums, self._padded, packed)
+        return np.asarray(sums.max(axis=1) / self.n)
 
     def operations_per_draw(self) -> float:
         return 100 + self.n * (1.5 + self.width / 100)

@@ -116,7 +116,8 @@ def _two_sided_with_ties(sizes: NDArray[np.intp], n: int) -> ExactMean:
         starts = np.arange(first, min(first + _WALKS_AT_ONCE, n_starts[which]))
         state = np.zeros((limit + 1, _WALKS_AT_ONCE))
         state[starts, starts - first] = 1
-        arrived = walk(state, sizes.astype(np.int64), laws())[limit - starts, starts - first]
+        walk(state, sizes.astype(np.int64), laws())
+        arrived = state[limit - starts, starts - first]
         stays = Fraction(float((np.where(2 * starts == limit, 1, 2) * arrived).sum()))
         return (n % 2 * (index == 0) + 2 * ((first == 0) - stays)) / n
 

@@ -21,14 +21,13 @@ def _step(old: NDArray[np.float64], new: NDArray[np.float64], law: NDArray[np.fl
 
 
 @kernel
-def walk(
-    state: NDArray[np.float64], sizes: NDArray[np.int64], laws: NDArray[np.float64]
-) -> NDArray[np.float64]:
-    """One step a group. `laws` holds the groups' laws end to end."""
-    spare = np.empty_like(state)
+def walk(state: NDArray[np.float64], sizes: NDArray[np.int64], laws: NDArray[np.float64]) -> None:
+    """Move `state` by one step a group. `laws` holds the groups' laws end to end."""
+    old, new = state.copy(), state
+    if len(sizes) % 2 == 0:
+        old, new = new, old  # so that the last step lands in `state`
     at = 0
     for size in sizes:
-        _step(state, spare, laws[at : at + size + 1])
-        state, spare = spare, state
+        _step(old, new, laws[at : at + size + 1])
+        old, new = new, old
         at += size + 1
-    return state

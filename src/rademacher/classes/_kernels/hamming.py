@@ -18,11 +18,11 @@ TILE = 32
 
 
 @kernel
-def nearest_distances(columns: NDArray[np.int64], draws: NDArray[np.int64]) -> NDArray[np.int64]:
-    """The least distance in each lane. `columns` is (hypothesis, word) and `draws` is (draw, word)."""
+def lower_to_nearest(least: NDArray[np.int64], columns: NDArray[np.int64], draws: NDArray[np.int64]) -> None:
+    """`least` is (draw, TILE), `columns` is (hypothesis, word) and `draws` is (draw, word)."""
     n_draws, n_words = draws.shape
     tile = aligned(np.empty(n_words * TILE + 8, np.int64), n_words * TILE)
-    nearest = np.full(n_draws * TILE, 64 * n_words, np.int64)
+    nearest = least.reshape(-1)
     for first in range(0, len(columns), TILE):
         for lane in range(TILE):
             column = columns[min(first + lane, len(columns) - 1)]
@@ -42,4 +42,3 @@ def nearest_distances(columns: NDArray[np.int64], draws: NDArray[np.int64]) -> N
             store(nearest, b * TILE, minimum(to_b, load(nearest, b * TILE, TILE)))
             store(nearest, c * TILE, minimum(to_c, load(nearest, c * TILE, TILE)))
             store(nearest, d * TILE, minimum(to_d, load(nearest, d * TILE, TILE)))
-    return nearest.reshape(n_draws, TILE)

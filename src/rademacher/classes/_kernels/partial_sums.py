@@ -16,13 +16,15 @@ _TABLE_SIZE = TILE << _ROWS
 
 
 @kernel
-def best_sums(matrix: NDArray[np.float64], packed_signs: NDArray[np.uint8]) -> NDArray[np.float64]:
-    """Each draw's largest signed sum in each lane. `matrix` has at least TILE columns."""
+def raise_to_best(
+    most: NDArray[np.float64], matrix: NDArray[np.float64], packed_signs: NDArray[np.uint8]
+) -> None:
+    """`most` is (draw, TILE): the largest signed sum in each lane. `matrix` has at least TILE columns."""
     n_draws, n_columns = len(packed_signs), matrix.shape[1]
     entries = _table_entries(packed_signs, len(matrix))
     tables = aligned(np.empty(_TABLES * _TABLE_SIZE + 8), _TABLES * _TABLE_SIZE)
     sums = aligned(np.empty(n_draws * TILE + 8), n_draws * TILE)
-    best = np.full(n_draws * TILE, -np.inf)
+    best = most.reshape(-1)
     for column in range(0, n_columns, TILE):
         sums[:] = 0.0
         for block in range(len(entries)):
@@ -35,7 +37,6 @@ def best_sums(matrix: NDArray[np.float64], packed_signs: NDArray[np.uint8]) -> N
                 store(sums, draw * TILE, total)
         for at in range(0, n_draws * TILE, TILE):
             store(best, at, maximum(load(best, at, TILE), load(sums, at, TILE)))
-    return best.reshape(n_draws, TILE)
 
 
 @kernel

@@ -7,12 +7,17 @@ from rademacher.classes._kernels.vectors import add, kernel, maximum, minimum, s
 
 
 @kernel
-def extreme_sums(
-    order: NDArray[np.int32], is_cut: NDArray[np.bool_], packed_signs: NDArray[np.int64]
-) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
-    """Extreme sums of the signs below any cut. Bit d of `packed_signs[w, i]` is draw 64w + d on row i."""
-    lowest = np.empty(64 * len(packed_signs), np.int32)
-    highest = np.empty_like(lowest)
+def find_extremes(
+    extremes: NDArray[np.int32],
+    order: NDArray[np.int32],
+    is_cut: NDArray[np.bool_],
+    packed_signs: NDArray[np.int64],
+) -> None:
+    """Fill two rows with each draw's lowest and highest sum of the signs below a cut.
+
+    Bit d of `packed_signs[w, i]` is the sign of draw 64w + d on row i.
+    """
+    lowest, highest = extremes[0], extremes[1]
     for word in range(len(packed_signs)):
         signs = packed_signs[word]
         low = high = zeros = splat(np.int32(0), 64)
@@ -24,4 +29,3 @@ def extreme_sums(
                     low, high = minimum(low, below), maximum(high, below)
         store(lowest, 64 * word, low)
         store(highest, 64 * word, high)
-    return lowest, highest

@@ -17,7 +17,11 @@ _INT32 = ir.IntType(32)
 
 
 def kernel(function: _Function) -> _Function:
-    """Compile on first use, keep the result on disk, and release the GIL."""
+    """Compile on first use, keep the result on disk, and release the GIL.
+
+    A kernel called from Python fills arrays and returns none: numba runs Python code to hand an array back,
+    and a pending Ctrl-C would surface there as a SystemError.
+    """
     return cast(_Function, njit(cache=True, nogil=True)(function))
 
 
