@@ -48,6 +48,10 @@ def test_bad_tables(build, data, message):
         (lambda: rd.complexity(rd.Fitted(LogisticRegression(), REAL), method="exact"), "method='sample'"),
         (lambda: rd.complexity(REAL * 1e200), "Rescale"),
         (lambda: rd.complexity(REAL * 1e-200), "Rescale"),
+        (lambda: rd.complexity(np.vstack([np.ones(9), REAL * 1e-200])), "Rescale"),
+        (lambda: rd.complexity(np.vstack([np.full(9, 1e18), REAL])), "Subtract the first column"),
+        (lambda: rd.complexity(SIGNS + 2.0**52), "Subtract the first column"),
+        (lambda: rd.complexity(SIGNS[:5] + 2**60), "too large for floating point"),
         (lambda: rd.complexity(SIGNS, method="fast"), "'auto', 'exact', 'sample'"),
         (lambda: rd.complexity(SIGNS, n_draws=0), "n_draws"),
         (lambda: rd.complexity(SIGNS, n_draws=10**9), "10,000,000"),
@@ -92,6 +96,13 @@ def test_bad_delta(delta):
         rd.complexity(SIGNS, delta=delta)
     with pytest.raises(rd.InputError, match="delta"):
         rd.bound(0.1, train_error=0.1, n=99, delta=delta)
+
+
+def test_an_unknown_kind_of_sup_is_refused():
+    stumps = rd.Stumps(REAL)
+    stumps.kind = "approximate"
+    with pytest.raises(rd.InputError, match="'exact', 'upper' or 'lower'"):
+        rd.complexity(stumps)
 
 
 def test_results_are_frozen():

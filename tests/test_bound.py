@@ -136,7 +136,45 @@ def test_rows_needed_in_closed_form():
     assert "projection" in str(hopeless)
 
 
-@pytest.mark.parametrize("method", ["B3", "B4", "U1"])
+@pytest.mark.parametrize("goal", [0.3, 0.2, 0.15, 0.11])
+def test_u1_reaches_the_goal_at_the_rows_it_names(goal):
+    n = rd.bound(MEASURED, train_error=0.1, method="U1", goal=goal).rows_needed.fixed
+    reached = [binom.cdf(-(-rows // 10), rows, goal) <= 0.05 / 500 for rows in (n - 1, n)]
+    assert reached == [False, True]
+
+
+def test_u1_takes_declared_zero_one_losses():
+    losses = rd.complexity(np.arange(2000)[:, None] < np.arange(300, 800), n_draws=10)
+    result = rd.bound(losses, train_error=0.15, method="U1", loss_range=(0, 1))
+    assert result.certified
+    assert result.value == pytest.approx(0.181601, abs=5e-7)
+
+
+def test_predictions_passed_off_as_losses_are_not_certified():
+    predictions = rd.complexity(np.random.default_rng(0).random((20_000, 3)) < 0.005)
+    for train_error in (0.4, 0):
+        result = rd.bound(predictions, train_error=train_error, loss_range=(0, 1), method="B4")
+        assert not result.certified
+        assert "train_error_mismatch" in codes(result)
+
+
+def test_a_count_that_other_rows_would_not_allow_still_pays_for_sampling():
+    few_disputed = np.ones((500, 40))
+    few_disputed[:9] = SIGNS[:9, :40]
+    for method, shares in [("auto", 3), ("exact", 2)]:
+        measured = rd.complexity(few_disputed, method=method)
+        assert measured.exact
+        expected = b3_by_hand(measured.value / 2, 0, 500, math.log(shares / 0.05))
+        assert rd.bound(measured, train_error=0).value == pytest.approx(expected)
+
+
+def test_a_printed_certificate_is_rounded_up():
+    result = rd.bound(rd.complexity(np.ones((2860, 1))), train_error=0, method="U1")
+    assert result.value == pytest.approx(0.001047, abs=1e-6)
+    assert "true error ≤ 0.0011 " in str(result)
+
+
+@pytest.mark.parametrize("method", ["B3", "B4"])
 def test_the_present_bound_needs_the_present_rows(method):
     goal = rd.bound(MEASURED, train_error=0.1, method=method).value + 1e-9
     needed = rd.bound(MEASURED, train_error=0.1, method=method, goal=goal).rows_needed

@@ -51,6 +51,11 @@ def test_the_upper_limit_covers():
     assert np.mean(np.array(limits) >= brute.mean(matrix)) >= 0.8
 
 
+def test_equal_columns_sample_to_zero():
+    column = np.random.default_rng(0).normal(size=(99, 1))
+    assert rd.complexity(np.tile(column, 3), method="sample").upper == pytest.approx(0, abs=1e-15)
+
+
 def test_sums_do_not_overflow():
     n = 300_000
     signs = rd.Signs().draw(0, 0, 20, n)

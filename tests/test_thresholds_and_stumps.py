@@ -86,6 +86,18 @@ def test_many_rows():
     assert [note.code for note in million.notes] == ["no_fraction"]
 
 
+@pytest.mark.parametrize(("n", "two_sided"), [(100_000, False), (1000, True)])
+@pytest.mark.parametrize("sizes", [[2], [1, 2], [1, 1, 1, 2], [25], [500]])
+def test_no_pattern_of_ties_forces_sampling_at_these_sizes(n, two_sided, sizes):
+    thresholds = rd.Thresholds(points(sizes * (n // sum(sizes))), two_sided=two_sided)
+    assert thresholds.profile().always_exact
+    assert thresholds.exact_mean().operations <= 1.5e9
+
+
+def test_two_sided_thresholds_on_few_values_are_exact_at_large_n():
+    assert rd.complexity(rd.Thresholds(np.arange(20_000) % 2, two_sided=True)).exact
+
+
 def test_many_tied_rows_against_the_plain_recursion():
     sizes = np.random.default_rng(0).choice([1, 1, 2, 7], 2500)
     law = np.ones(1)
@@ -120,7 +132,12 @@ def test_stumps_equal_enumeration(seed):
 
 
 def test_neighbouring_values_are_still_told_apart():
-    for x in ([1.0, np.nextafter(1.0, 2)], [2**60, 2**60 + 1], [False, True]):
+    for x in (
+        [1.0, np.nextafter(1.0, 2)],
+        [2**60, 2**60 + 1],
+        [False, True],
+        np.float32([1 + 2**-23, 1 + 2**-22]),
+    ):
         stump = rd.Stumps(x).best_stump(["no", "yes"])
         assert stump.n_errors == 0
         assert x[0] <= stump.threshold < x[1]

@@ -68,10 +68,12 @@ class Profile:
     # Sub-Gaussian scale of one draw of coin flips once `centre` is out. ±1 outputs need not give it.
     draw_scale: float | None = None
     n_listed: int | None = None  # only for a list written down before seeing the rows
+    mean_range: tuple[float, float] | None = None  # of the hypotheses' means over the rows
     largest_variance: float | None = None
     massart: float | None = None
     vc_dimension: int | None = None
     has_negations: bool = False
+    always_exact: bool = False  # every sample of this shape has an exact mean within a second
     notes: tuple[Note, ...] = ()
 
 

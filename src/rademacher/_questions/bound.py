@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from rademacher._core import InputError, Note, options
@@ -13,11 +13,12 @@ from rademacher.theory._certificates import Measured
 
 METHODS = ("auto", "textbook", "B3", "B4", "U1")
 _MOST_ROWS = 10**15
+_TYPED_ROUNDING = 5e-4  # of the loss's range: a training loss copied to three decimals
 
 
 @dataclass(frozen=True, kw_only=True)
 class RowsNeeded:
-    """The fewest rows at which the bound is at most `goal` with the same training error. None is never.
+    """The rows at which the bound is at most `goal` with the same training error. None is never.
 
     `fixed` holds the complexity where it is. `projected` lets it fall as 1/√n, which is a projection.
     """
@@ -67,14 +68,11 @@ class _Problem:
     def terms(self, method: str, n: int | None = None, *, falling: bool = False) -> dict[str, float]:
         """The bound's terms, on the rows at hand or on `n` rows."""
         shrink = math.sqrt(self.n / (n or self.n))
-        measured = Measured(
-            self.measured.value * (shrink if falling else 1),
-            self.measured.n_draws,
-            self.measured.draw_scale * shrink,
-        )
+        value, scale = self.measured.value * (shrink if falling else 1), self.measured.draw_scale * shrink
+        measured = replace(self.measured, value=value, draw_scale=scale)
         given = (measured, n or self.n, self.span, self.delta)
         if method == "U1":
-            width = {"union": self._union_limit(n) - self.train_error}
+            width = {"union": self._union_limit(n or self.n) - self.train_error}
         elif method == "B4":
             width = certificates.b4_terms(*given, self.largest_variance)
         else:
@@ -84,11 +82,10 @@ class _Problem:
     def value(self, method: str, n: int | None = None, *, falling: bool = False) -> float:
         return math.fsum(self.terms(method, n, falling=falling).values())
 
-    def _union_limit(self, n: int | None) -> float:
+    def _union_limit(self, n: int) -> float:
         assert self.n_listed
-        # A rounded error rate is taken up to a whole count, never down.
-        errors = self.train_error * n if n else math.ceil(self.train_error * self.n - 1e-6)
-        return certificates.clopper_pearson(errors, n or self.n, delta=self.delta / self.n_listed)
+        errors = math.ceil(self.train_error * n - 1e-6)  # a rounded error rate goes up to a whole count
+        return certificates.clopper_pearson(errors, n, delta=self.delta / self.n_listed)
 
 
 def bound(
@@ -139,7 +136,7 @@ def bound(
     value = problem.value(method)
     union = problem.value("U1") if problem.n_listed else None
     vacuous = value >= (high if loss_range else 0.5)
-    doubt = _why_not_certified(complexity)
+    doubt = _why_not_certified(complexity, train_error, loss_range)
     notes = [doubt] if doubt else []
     if vacuous:
         notes.append(_vacuous_note(loss_range))
@@ -218,19 +215,22 @@ def _from_result(
     to_loss = 0.5 if loss_range is None and result.outputs == "±1" else 1.0
     span = loss_range[1] - loss_range[0] if loss_range else 1.0
     scale = span / (2 * math.sqrt(result.n)) if result.draw_scale is None else result.draw_scale * to_loss
+    zero_one = loss_range is None or (loss_range == (0, 1) and result.outputs == "0/1")
     return _Problem(
         train_error,
-        Measured(result.value * to_loss, result.n_draws, scale),
+        Measured(result.value * to_loss, result.n_draws, scale, might_have_sampled=not result.always_exact),
         result.n,
         span,
         delta,
-        n_listed=None if loss_range else result.n_hypotheses,
+        n_listed=result.n_hypotheses if zero_one else None,
         # Only declared losses: a column of predictions has another variance than its loss.
         largest_variance=result.largest_variance if loss_range else None,
     )
 
 
-def _why_not_certified(complexity: Complexity | float) -> Note | None:
+def _why_not_certified(
+    complexity: Complexity | float, train_error: float, loss_range: tuple[float, float] | None
+) -> Note | None:
     if not isinstance(complexity, Complexity):
         return Note(
             "plain_number",
@@ -245,6 +245,14 @@ def _why_not_certified(complexity: Complexity | float) -> Note | None:
         )
     if not complexity.coin_flips:
         return Note("not_coin_flips", f"Not certified: the theorem needs coin flips, not {complexity.noise}.")
+    if loss_range and complexity.mean_range:
+        (lowest, highest), slack = complexity.mean_range, _TYPED_ROUNDING * (loss_range[1] - loss_range[0])
+        if not lowest - slack <= train_error <= highest + slack:
+            return Note(
+                "train_error_mismatch",
+                f"Not certified: no column has a mean loss of {train_error:.10g}; they run from "
+                f"{lowest:.10g} to {highest:.10g}. If they are predictions, not losses, leave out loss_range.",
+            )
     if complexity.upper is None:
         return Note(
             "no_upper_limit", "Not certified: the class's profile gives no limit on its sampling error."
@@ -260,20 +268,27 @@ def _vacuous_note(loss_range: tuple[float, float] | None) -> Note:
 def _union_note(union: float) -> Note:
     return Note(
         "union_is_tighter",
-        f"For a finite list of classifiers U1 is the tighter bound: {union:.4f}. Ask for method U1, provided "
-        "that the list holds every classifier tried and was fixed before these rows were seen.",
+        f"For a finite list of classifiers U1 is the tighter bound, here {union:.4f}. Use method U1 from the "
+        "start for any list that holds every classifier tried and was fixed before the rows were seen.",
     )
 
 
 def _assumptions(complexity: Complexity | float, loss_range: tuple[float, float] | None) -> tuple[str, ...]:
     listed = isinstance(complexity, Complexity) and complexity.n_hypotheses
+    if loss_range:
+        low, high = loss_range
+        loss = f"The complexity is that of the losses, which can never fall outside {low:.15g} to {high:.15g}."
+    elif isinstance(complexity, Complexity) and complexity.outputs == "0/1":
+        loss = (
+            "The loss is 0-1, and the columns are predictions of two classes or mark right and wrong answers."
+        )
+    else:
+        loss = "The loss is 0-1, and there are two classes."
     return (
         "The rows are independent draws from the population that the error refers to.",
         f"The {'list of hypotheses' if listed else 'class'} was fixed before these rows were seen, and holds "
         "the hypothesis whose training error is given.",
-        f"No loss can ever fall outside {loss_range[0]:g} to {loss_range[1]:g}."
-        if loss_range
-        else "The loss is 0-1, and there are two classes.",
+        loss,
     )
 
 

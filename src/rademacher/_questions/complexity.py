@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any, Literal, get_args
 
 import numpy as np
 
@@ -62,7 +62,9 @@ class Complexity(Result):
     n_hypotheses: int | None
     outputs: Literal["±1", "0/1", "real"]
     value_range: tuple[float, float] | None
+    mean_range: tuple[float, float] | None
     largest_variance: float | None
+    always_exact: bool
     noise: str
     coin_flips: bool
     draw_scale: float | None
@@ -120,6 +122,8 @@ def complexity(
         raise InputError(f"Only coin flips can be enumerated, not {noise.name}. Use method='sample'.")
 
     sup = hypotheses if isinstance(hypotheses, Sup) else Finite(hypotheses)
+    if sup.kind not in get_args(SupKind):
+        raise InputError(f"{type(sup).__name__}.kind must be 'exact', 'upper' or 'lower', not {sup.kind!r}.")
     profile = _completed(sup.profile(), sup.n)
     sups = [sup, sup.with_negations()] if bartlett_mendelson and not profile.has_negations else [sup]
     means = _exact_means(sups, profile, method, seed, run) if coin_flips and method != "sample" else None
@@ -131,6 +135,7 @@ def complexity(
         if profile.outputs == "±1":
             fraction, notes = (None, (*notes, _ROUNDED)) if means[0].rounded else (totals[0], notes)
     else:
+        _require_resolvable(profile, sup.n)
         n_draws = n_draws or _default_draws(sup)
         draws = _engine.sample(sup, noise, seed, n_draws, run, profile.centre if coin_flips else None)
         values = [float(draws.mean())]
@@ -162,7 +167,9 @@ def complexity(
         n_hypotheses=profile.n_listed,
         outputs=profile.outputs,
         value_range=profile.value_range,
+        mean_range=profile.mean_range,
         largest_variance=profile.largest_variance,
+        always_exact=exact and (method == "exact" or (profile.always_exact and len(sups) == 1)),
         noise=noise.name,
         coin_flips=coin_flips,
         draw_scale=draw_scale,
@@ -203,6 +210,17 @@ def _exact_means(
         "the limit is about 3 hours of one core. Use method='sample' (--method sample), which gives a "
         "standard error and an upper limit."
     )
+
+
+def _require_resolvable(profile: Profile, n: int) -> None:
+    """A draw is a difference of two sums, which rounding would swamp beside a huge shared part."""
+    if profile.draw_scale and profile.value_range:
+        size = max(map(abs, profile.value_range))
+        if size > 1e9 * profile.draw_scale * math.sqrt(n):
+            raise InputError(
+                f"The columns differ by too little, beside values of size {size:.3g}, to be sampled without "
+                "rounding error. Subtract the first column from every column: the complexity stays the same."
+            )
 
 
 def _default_draws(sup: Sup) -> int:

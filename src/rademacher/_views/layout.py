@@ -4,6 +4,7 @@ import io
 import math
 import textwrap
 from collections.abc import Iterable, Sequence
+from decimal import ROUND_CEILING, ROUND_HALF_EVEN, Decimal, localcontext
 
 from rich.console import Console
 from rich.table import Table
@@ -17,9 +18,11 @@ def printable(text: str) -> str:
     return "".join(letter if letter.isprintable() else ascii(letter)[1:-1] for letter in text)
 
 
-def figure(value: float) -> str:
-    """Four decimals, or four digits where decimals would hide the value."""
-    return f"{value:.4f}" if value == 0 or 1e-3 <= abs(value) < 1e6 else f"{value:.4g}"
+def figure(value: float, *, up: bool = False) -> str:
+    """Four decimals, or four digits where decimals would hide the value. `up` keeps a printed limit true."""
+    with localcontext(rounding=ROUND_CEILING if up else ROUND_HALF_EVEN):
+        digits = Decimal(repr(float(value)))
+        return f"{digits:.4f}" if value == 0 or 1e-3 <= abs(value) < 1e12 else f"{digits:.4g}"
 
 
 def with_error(value: float, stderr: float | None) -> str:

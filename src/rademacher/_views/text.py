@@ -52,12 +52,16 @@ def complexity_text(result: Complexity, *, patterns: bool = False) -> str:
     of_sup = " from a ceiling on the sup" if result.sup == "upper" else ""
     rows = [("R", value, f"{result.kind}{of_sup}: {how}")]
     if result.upper is not None and not result.exact:
-        rows.append(("Upper limit", figure(result.upper), f"certified, {confidence(result.delta)} confidence"))
+        rows.append(
+            ("Upper limit", figure(result.upper, up=True), f"certified, {confidence(result.delta)} confidence")
+        )
     if result.massart is not None:
-        rows.append(("Massart's ceiling", figure(result.massart), "proven, from the number of hypotheses"))
+        rows.append(
+            ("Massart's ceiling", figure(result.massart, up=True), "proven, from the number of hypotheses")
+        )
     if result.sauer is not None:
         rows.append(("VC dimension", str(result.vc_dimension), "exact, on these rows"))
-        rows.append(("Sauer's ceiling", figure(result.sauer), "proven, from the VC dimension"))
+        rows.append(("Sauer's ceiling", figure(result.sauer, up=True), "proven, from the VC dimension"))
     if result.bartlett_mendelson is not None:
         rows.append(("Bartlett–Mendelson", figure(result.bartlett_mendelson), f"{result.kind}: 2·R(F ∪ −F)"))
     listed = patterns or (result.exact and result.n <= _MOST_PATTERNS_UNASKED)
@@ -80,7 +84,7 @@ def side_by_side(models: dict[str, tuple[Complexity, Bound]]) -> str:
             name,
             figure(limit.train_error),
             with_error(measured.value, measured.stderr),
-            figure(limit.value),
+            figure(limit.value, up=limit.certified),
             _verdict(limit),
         )
         for name, (measured, limit) in models.items()
@@ -95,16 +99,16 @@ def _verdict(result: Bound) -> str:
 def _bound(result: Bound) -> Iterator[str]:
     subject = "true loss" if result.loss_range else "true error"
     setting = f"{result.method}, {result.n:,} rows"
-    value = figure(result.value)
+    value = figure(result.value, up=result.certified)
     if result.certified:
         yield f"Certified: {subject} ≤ {value} with {confidence(result.delta)} confidence ({setting})"
     else:
         yield f"Not certified: the formula for the {subject} gives {value} ({setting}, δ = {result.delta:g})"
     rows = [
-        (f"{'+' if index else ' '} {_TERMS[name][0]}", figure(value), _TERMS[name][1])
-        for index, (name, value) in enumerate(result.terms.items())
+        (f"{'+' if index else ' '} {_TERMS[name][0]}", figure(term), _TERMS[name][1])
+        for index, (name, term) in enumerate(result.terms.items())
     ]
-    rows.append(("= bound", figure(result.value), _verdict(result)))
+    rows.append(("= bound", value, _verdict(result)))
     if result.method != "textbook":
         rows.append(("  textbook form", figure(result.textbook), "for comparison"))
     if result.union is not None and result.method != "U1":

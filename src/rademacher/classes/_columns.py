@@ -6,14 +6,42 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from rademacher._core import Draws, FloatArray, Sup
+from rademacher._core import Draws, FloatArray, InputError, Sup
+from rademacher._core.arrays import Matrix
 
 _BLOCK_CELLS = 1 << 18
+
+
+def is_always_exact(n: int, width: int) -> bool:
+    return n <= 20 and width <= 10_000
+
+
+def require_squarable(size: float, what: str) -> None:
+    """Squares that overflow, or underflow to zero, would give a false upper limit."""
+    if size > 1e100 or 0 < size < 1e-100:
+        raise InputError(
+            f"The matrix's {what} is {size:.3g}, outside 1e-100 to 1e100. "
+            "Rescale it: the complexity scales by the same factor."
+        )
+
+
+def require_float_range(matrix: Matrix, low: float, high: float) -> None:
+    size = max(abs(low), abs(high))
+    require_squarable(size, "largest value in size")
+    if matrix.values.dtype.kind in "iu" and size >= 2**53:
+        raise InputError(
+            "The matrix has integers too large for floating point to tell apart (2^53 or more). "
+            "Subtract its first column from every column: the complexity stays the same."
+        )
 
 
 class Columns(Sup, ABC):
     kind = "exact"
     width: int
+
+    @property
+    def always_exact(self) -> bool:
+        return is_always_exact(self.n, self.width)
 
     @abstractmethod
     def cells(self, rows: NDArray[np.intp], columns: slice) -> FloatArray:

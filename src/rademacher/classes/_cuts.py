@@ -12,6 +12,7 @@ from rademacher._core import Draws, ExactMean, FloatArray, InputError, Profile, 
 from rademacher._core.arrays import Matrix, fingerprint
 from rademacher._core.contracts import SMALL_JOB
 from rademacher.classes._bits import pack_down
+from rademacher.classes._columns import is_always_exact
 from rademacher.classes._finite import Finite
 from rademacher.classes._threshold_means import threshold_mean
 from rademacher.theory import massart
@@ -80,12 +81,13 @@ class Cuts(Sup, ABC):
         if len(self._order) > 1:
             return self._listed.exact_mean() if self._listed else None
         sizes = np.diff(np.flatnonzero(self._is_cut[0]), prepend=-1)
-        if self._two_sided and len(sizes) < self.n:
+        mean = threshold_mean(sizes, two_sided=self._two_sided)
+        if self._two_sided and len(sizes) < self.n and self._listed:
             # With few distinct values the list is quicker, and is counted without rounding.
-            listed = self._listed.exact_mean() if self._listed else None
-            if listed and listed.operations <= 5 * SMALL_JOB:
+            listed = self._listed.exact_mean()
+            if listed and listed.operations <= max(5 * SMALL_JOB, mean.operations):
                 return listed
-        return threshold_mean(sizes, two_sided=self._two_sided)
+        return mean
 
     def profile(self) -> Profile:
         if len(self._order) == 1:
@@ -103,6 +105,11 @@ class Cuts(Sup, ABC):
             massart=ceiling,
             vc_dimension=dimension,
             has_negations=self._two_sided,
+            always_exact=(
+                self.n <= (1000 if self._two_sided else 100_000)
+                if len(self._order) == 1
+                else is_always_exact(self.n, 2 * self._order.size)
+            ),
         )
 
     def winners(self, draws: Draws) -> tuple[list[str], FloatArray]:
@@ -139,7 +146,9 @@ class Cuts(Sup, ABC):
         rows = self._order[cut.feature, cut.below - 1 : cut.below + 1]
         low, high = (+value for value in self._features.values[rows, cut.feature].tolist())
         shortened = (float(f"{low / 2 + high / 2:.{digits}g}") for digits in range(4, 18))
-        return next((value for value in shortened if low < value < high), low)
+        # NumPy compares a float32 column with the threshold rounded to float32.
+        as_stored = self._features.values.dtype.type if self._features.values.dtype.kind == "f" else float
+        return next((value for value in shortened if low < float(as_stored(value)) < high), low)
 
     @cached_property
     def _listed(self) -> Finite | None:

@@ -5,38 +5,25 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from rademacher._core import Draws, ExactMean, FloatArray, InputError, Profile
+from rademacher._core import Draws, ExactMean, FloatArray, Profile
 from rademacher._core.arrays import Matrix, fingerprint
-from rademacher.classes._columns import Columns
+from rademacher.classes._columns import Columns, require_float_range, require_squarable
 from rademacher.classes._merged_rows import merged_rows_mean
 from rademacher.theory import massart
 from rademacher.theory._certificates import draw_scale
 
-_LEAST_WIDTH = 8  # the kernel's vector
-
-
-def require_squarable(low: float, high: float) -> None:
-    """Squares that overflow, or underflow to zero, would give a false upper limit."""
-    size = max(abs(low), abs(high))
-    if size > 1e100 or 0 < size < 1e-100:
-        raise InputError(
-            f"The matrix's largest value has size {size:.3g}, outside 1e-100 to 1e100. "
-            "Rescale it: the complexity scales by the same factor."
-        )
+_SPARE_CELLS = 8  # the kernel reads a whole vector even from a narrower last row
 
 
 class RealColumns(Columns):
     def __init__(self, matrix: Matrix) -> None:
         self.n, self.width = matrix.values.shape
-        self._padded = np.empty((self.n, max(self.width, _LEAST_WIDTH)))
-        self._padded[:, self.width :] = matrix.values[:, :1]  # a repeated column changes no sup
-        self._values = self._padded[:, : self.width]
+        self._values = np.zeros(matrix.values.size + _SPARE_CELLS)[:-_SPARE_CELLS].reshape(self.n, self.width)
         self._values[:] = matrix.values
-        self._lowest, self._highest = self._values.min(axis=1), self._values.max(axis=1)
-        self._range = float(self._lowest.min()), float(self._highest.max())
+        self._range = float(self._values.min()), float(self._values.max())
         if not all(map(math.isfinite, self._range)):
             matrix.require_finite()
-        require_squarable(*self._range)
+        require_float_range(matrix, *self._range)
 
     def cells(self, rows: NDArray[np.intp], columns: slice) -> FloatArray:
         return self._values[rows, columns]
@@ -48,8 +35,8 @@ class RealColumns(Columns):
 
         packed = np.packbits(draws.values > 0, axis=1, bitorder="little")
         sums = np.full((len(packed), TILE), -np.inf)
-        raise_to_best(sums, self._padded, packed)
-        return np.asarray(sums.max(axis=1) / self.n)
+        raise_to_best(sums, self._values, packed)
+        return np.asarray(sums[:, : self.width].max(axis=1) / self.n)
 
     def operations_per_draw(self) -> float:
         return 100 + self.n * (1.5 + self.width / 100)
@@ -58,22 +45,29 @@ class RealColumns(Columns):
         return merged_rows_mean(self, step=None)
 
     def profile(self) -> Profile:
-        n, centre = self.n, self._values.mean(axis=1)
-        means = self._values.mean(axis=0)
+        n, means = self.n, self._values.mean(axis=0)
+        centre, envelope, widest = np.empty(n), 0.0, 0.0
         about_centre, about_mean = np.zeros(self.width), np.zeros(self.width)
-        for rows, columns in Matrix(self._values, None, "").tiles():
-            tile = self._values[rows, columns]
-            about_centre[columns] += _sums_of_squares(tile - centre[rows, None])
-            about_mean[columns] += _sums_of_squares(tile - means[columns])
-        reach = np.maximum(self._highest - centre, centre - self._lowest)
+        step = max(1, 2**16 // self.width)
+        for top in range(0, n, step):
+            block = self._values[top : top + step]
+            lowest, highest = block.min(axis=1), block.max(axis=1)
+            centre[top : top + step] = middle = block.mean(axis=1).clip(lowest, highest)
+            reach = np.maximum(highest - middle, middle - lowest)
+            envelope, widest = envelope + float((reach**2).sum()), max(widest, float(reach.max()))
+            about_centre += _sums_of_squares(block - middle[:, None])
+            about_mean += _sums_of_squares(block - means)
+        require_squarable(widest / 2, "largest spread within a row")
         shortest_longest = min(about_centre.max(), (about_mean + n * means**2).max())
         return Profile(
             description=f"{self.width:,} real-valued {'hypothesis' if self.width == 1 else 'hypotheses'}",
             input_hash=fingerprint("real", self._values),
             value_range=self._range,
             centre=centre,
-            draw_scale=draw_scale(n, float(np.mean(reach**2)), about_centre.max() / n),
+            draw_scale=draw_scale(n, envelope / n, about_centre.max() / n),
             n_listed=self.width,
+            mean_range=(float(means.min()), float(means.max())),
+            always_exact=self.always_exact,
             largest_variance=float(about_mean.max() / (n - 1)) if n > 1 else None,
             massart=massart(self.width, n, norm=math.sqrt(shortest_longest)),
         )

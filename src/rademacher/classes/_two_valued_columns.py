@@ -11,9 +11,8 @@ from rademacher._core import Draws, ExactMean, FloatArray, Profile
 from rademacher._core.arrays import Matrix, fingerprint
 from rademacher._core.contracts import SMALL_JOB
 from rademacher.classes._bits import Words, count_ones, pack_across, pack_down
-from rademacher.classes._columns import Columns
+from rademacher.classes._columns import Columns, require_float_range
 from rademacher.classes._merged_rows import merged_rows_mean
-from rademacher.classes._real_columns import require_squarable
 from rademacher.classes._shattering import vc_dimension
 from rademacher.theory import massart
 
@@ -50,7 +49,7 @@ class TwoValuedColumns(Columns):
         if other < first:
             words ^= _all_ones(n)
         low, high = sorted((float(first), float(other)))
-        require_squarable(low, high)
+        require_float_range(matrix, low, high)
         return cls(words, n, low, high)
 
     def cells(self, rows: NDArray[np.intp], columns: slice) -> FloatArray:
@@ -109,6 +108,7 @@ class TwoValuedColumns(Columns):
             "±1" if {low, high} <= {-1, 1} else "0/1" if {low, high} <= {0, 1} else "real"
         )
         highs = count_ones(self._distinct).astype(np.float64)
+        means = low + (high - low) * highs / n
         longest = math.sqrt(min(n * self._half_step**2, (highs * high**2 + (n - highs) * low**2).max()))
         small = outputs != "real" and n * count <= _SMALL_CLASS_CELLS
         values = "two-valued" if outputs == "real" else outputs
@@ -120,6 +120,8 @@ class TwoValuedColumns(Columns):
             centre=np.full(n, self._middle) if self._middle else None,
             draw_scale=self._half_step / math.sqrt(n),
             n_listed=self.width,
+            mean_range=(float(means.min()), float(means.max())),
+            always_exact=self.always_exact,
             largest_variance=(
                 (high - low) ** 2 * float((highs * (n - highs)).max()) / (n * (n - 1)) if n > 1 else None
             ),

@@ -16,6 +16,12 @@ class Measured:
     value: float
     n_draws: int = 0
     draw_scale: float = 0.0
+    # A choice between counting and sampling that looked at the rows pays for sampling either way.
+    might_have_sampled: bool = False
+
+    @property
+    def sampling_shares(self) -> int:
+        return int(self.n_draws > 0 or self.might_have_sampled)
 
 
 def sampling_margin(draw_scale: float, n_draws: int, delta: float) -> float:
@@ -44,7 +50,7 @@ def textbook_terms(measured: Measured, n: int, span: float, delta: float) -> dic
 
 
 def b3_terms(measured: Measured, n: int, span: float, delta: float) -> dict[str, float]:
-    share = delta / (3 if measured.n_draws else 2)
+    share = delta / (2 + measured.sampling_shares)
     terms = _twice_expected_complexity(measured, n, span, share)
     return terms | {"confidence": span * math.sqrt(-math.log(share) / (2 * n))}
 
@@ -52,7 +58,7 @@ def b3_terms(measured: Measured, n: int, span: float, delta: float) -> dict[str,
 def b4_terms(
     measured: Measured, n: int, span: float, delta: float, largest_variance: float | None = None
 ) -> dict[str, float]:
-    share = delta / (4 if measured.n_draws else 3)
+    share = delta / (3 + measured.sampling_shares)
     level = -math.log(share)
     terms = _twice_expected_complexity(measured, n, span, share)
     variance = span**2 / 4

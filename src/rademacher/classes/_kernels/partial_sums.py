@@ -19,7 +19,10 @@ _TABLE_SIZE = TILE << _ROWS
 def raise_to_best(
     most: NDArray[np.float64], matrix: NDArray[np.float64], packed_signs: NDArray[np.uint8]
 ) -> None:
-    """`most` is (draw, TILE): the largest signed sum in each lane. `matrix` has at least TILE columns."""
+    """`most` is (draw, TILE): the largest signed sum in each lane.
+
+    If `matrix` has under TILE columns, the lanes past them hold rubbish and TILE cells past its end are read.
+    """
     n_draws, n_columns = len(packed_signs), matrix.shape[1]
     entries = _table_entries(packed_signs, len(matrix))
     tables = aligned(np.empty(_TABLES * _TABLE_SIZE + 8), _TABLES * _TABLE_SIZE)
@@ -28,7 +31,7 @@ def raise_to_best(
     for column in range(0, n_columns, TILE):
         sums[:] = 0.0
         for block in range(len(entries)):
-            _fill_tables(tables, matrix, block * _BLOCK, min(column, n_columns - TILE))
+            _fill_tables(tables, matrix, block * _BLOCK, max(0, min(column, n_columns - TILE)))
             chosen = entries[block]
             for draw in range(n_draws):
                 total = load(sums, draw * TILE, TILE)
