@@ -17,6 +17,7 @@ from rademacher.classes._shattering import vc_dimension
 from rademacher.theory import massart
 
 _SMALL_CLASS_CELLS = 1 << 16
+_MOST_BYTES_TO_SORT = 1 << 25
 _LANE_BITS = 6
 _MOST_CUBE_BITS = 62
 _PART_BITS = 28  # patterns in one part: a few hundredths of a second
@@ -28,7 +29,8 @@ class TwoValuedColumns(Columns):
         self.n, self.width = n, len(words)
         self._words, self._low, self._high = words, low, high
         self._half_step, self._middle = (high - low) / 2, (high + low) / 2
-        self._distinct = _distinct_rows(words)
+        # Repeats change no result but Massart's count, so they stay where dropping them would cost much memory.
+        self._distinct = _distinct_rows(words) if words.nbytes <= _MOST_BYTES_TO_SORT else words
 
     @classmethod
     def pack(cls, matrix: Matrix) -> "TwoValuedColumns | None":
@@ -132,7 +134,10 @@ class TwoValuedColumns(Columns):
 
     def _holds_complements(self) -> bool:
         # Complementing every byte reverses the order of byte strings.
-        return bool((self._distinct[::-1] ^ _all_ones(self.n) == self._distinct).all())
+        ones, columns = _all_ones(self.n), self._distinct
+        return np.array_equal(columns[:1] ^ ones, columns[-1:]) and np.array_equal(
+            columns ^ ones, columns[::-1]
+        )
 
 
 def _bits(words: Words, rows: NDArray[np.intp]) -> NDArray[np.bool_]:

@@ -5,6 +5,8 @@ from numpy.typing import NDArray
 
 from rademacher.classes._kernels.vectors import add, kernel, maximum, minimum, signs_of, splat, store
 
+_GATHER = 1024
+
 
 @kernel
 def find_extremes(
@@ -18,14 +20,20 @@ def find_extremes(
     Bit d of `packed_signs[w, i]` is the sign of draw 64w + d on row i.
     """
     lowest, highest = extremes[0], extremes[1]
+    in_order = np.empty(_GATHER, np.int64)
     for word in range(len(packed_signs)):
         signs = packed_signs[word]
         low = high = zeros = splat(np.int32(0), 64)
         for feature in range(len(order)):
             below = zeros
-            for rank in range(order.shape[1]):
-                below = add(below, signs_of(signs[order[feature, rank]]))
-                if is_cut[feature, rank]:
-                    low, high = minimum(low, below), maximum(high, below)
+            for first in range(0, order.shape[1], _GATHER):
+                rows, cuts = order[feature, first : first + _GATHER], is_cut[feature, first : first + _GATHER]
+                # A loop of loads alone lets many cache misses overlap.
+                for rank in range(len(rows)):
+                    in_order[rank] = signs[np.uint32(rows[rank])]
+                for rank in range(len(rows)):
+                    below = add(below, signs_of(in_order[rank]))
+                    if cuts[rank]:
+                        low, high = minimum(low, below), maximum(high, below)
         store(lowest, 64 * word, low)
         store(highest, 64 * word, high)
