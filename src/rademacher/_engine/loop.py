@@ -14,6 +14,8 @@ from rademacher._engine.progress import Progress, reporter
 _Part = TypeVar("_Part")
 _BATCH_OPERATIONS = ONE_SECOND / 5
 _NOISE_CELLS = 1 << 25  # in flight across all workers
+_BATCH_CELLS = 1 << 23  # larger blocks go back to the system and are paged in anew for every batch
+_VECTOR_LANES = 64
 _MOST_IN_BATCH = 1 << 13
 
 
@@ -39,7 +41,8 @@ class Run:
     def batch_size(self, sup: Sup, n_draws: int) -> int:
         workers = self.workers
         by_time = int(_BATCH_OPERATIONS / sup.operations_per_draw())
-        size = max(1, min(by_time, _NOISE_CELLS // (sup.n * workers), _MOST_IN_BATCH))
+        by_memory = min(_NOISE_CELLS // (sup.n * workers), max(_BATCH_CELLS // sup.n, _VECTOR_LANES))
+        size = max(1, min(by_time, by_memory, _MOST_IN_BATCH))
         # Equal batches, as many for each worker, so that none sits idle at the end.
         rounds = -(-n_draws // (size * workers))
         return -(-n_draws // (rounds * workers))
