@@ -3,6 +3,7 @@
 import numpy as np
 
 from rademacher._core import Draws, FloatArray, InputError, Noise, Sup
+from rademacher._core.arrays import row_blocks
 from rademacher._engine.loop import Run
 from rademacher._engine.seeds import learner_seeds
 
@@ -28,8 +29,7 @@ def sample(sup: Sup, noise: Noise, seed: int, n_draws: int, run: Run, centre: Fl
 
 def _scores_on(vector: FloatArray, draws: Draws) -> FloatArray:
     # Not a matrix product, whose rounding depends on the size of the batch.
-    step = max(1, 2**16 // len(vector))
-    sums = [(draws.values[at : at + step] * vector).sum(axis=1) for at in range(0, len(draws.values), step)]
+    sums = [(draws.values[rows] * vector).sum(axis=1) for rows in row_blocks(draws.values)]
     return np.asarray(np.concatenate(sums) / len(vector))
 
 

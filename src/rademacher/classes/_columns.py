@@ -39,10 +39,6 @@ class Columns(Sup, ABC):
     kind = "exact"
     width: int
 
-    @property
-    def always_exact(self) -> bool:
-        return is_always_exact(self.n, self.width)
-
     @abstractmethod
     def cells(self, rows: NDArray[np.intp], columns: slice) -> FloatArray:
         """A copy of part of the matrix."""

@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rademacher._core import Draws, ExactMean, FloatArray, Profile
-from rademacher._core.arrays import Matrix, fingerprint
-from rademacher.classes._columns import Columns, require_float_range, require_squarable
+from rademacher._core.arrays import Matrix, fingerprint, row_blocks
+from rademacher.classes._columns import Columns, is_always_exact, require_float_range, require_squarable
 from rademacher.classes._merged_rows import merged_rows_mean
 from rademacher.theory import massart
 from rademacher.theory._certificates import draw_scale
@@ -48,11 +48,10 @@ class RealColumns(Columns):
         n, means = self.n, self._values.mean(axis=0)
         centre, envelope, widest = np.empty(n), 0.0, 0.0
         about_centre, about_mean = np.zeros(self.width), np.zeros(self.width)
-        step = max(1, 2**16 // self.width)
-        for top in range(0, n, step):
-            block = self._values[top : top + step]
+        for rows in row_blocks(self._values):
+            block = self._values[rows]
             lowest, highest = block.min(axis=1), block.max(axis=1)
-            centre[top : top + step] = middle = block.mean(axis=1).clip(lowest, highest)
+            centre[rows] = middle = block.mean(axis=1).clip(lowest, highest)
             reach = np.maximum(highest - middle, middle - lowest)
             envelope, widest = envelope + float((reach**2).sum()), max(widest, float(reach.max()))
             about_centre += _sums_of_squares(block - middle[:, None])
@@ -67,7 +66,7 @@ class RealColumns(Columns):
             draw_scale=draw_scale(n, envelope / n, about_centre.max() / n),
             n_listed=self.width,
             mean_range=(float(means.min()), float(means.max())),
-            always_exact=self.always_exact,
+            always_exact=is_always_exact(n, self.width),
             largest_variance=float(about_mean.max() / (n - 1)) if n > 1 else None,
             massart=massart(self.width, n, norm=math.sqrt(shortest_longest)),
         )

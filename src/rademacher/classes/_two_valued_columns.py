@@ -11,7 +11,7 @@ from rademacher._core import Draws, ExactMean, FloatArray, Profile
 from rademacher._core.arrays import Matrix, fingerprint
 from rademacher._core.contracts import SMALL_JOB
 from rademacher.classes._bits import Words, count_ones, pack_across, pack_down
-from rademacher.classes._columns import Columns, require_float_range
+from rademacher.classes._columns import Columns, is_always_exact, require_float_range
 from rademacher.classes._merged_rows import merged_rows_mean
 from rademacher.classes._shattering import vc_dimension
 from rademacher.theory import massart
@@ -123,7 +123,7 @@ class TwoValuedColumns(Columns):
             draw_scale=self._half_step / math.sqrt(n),
             n_listed=self.width,
             mean_range=(float(means.min()), float(means.max())),
-            always_exact=self.always_exact,
+            always_exact=is_always_exact(n, self.width),
             largest_variance=(
                 (high - low) ** 2 * float((highs * (n - highs)).max()) / (n * (n - 1)) if n > 1 else None
             ),
