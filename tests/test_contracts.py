@@ -8,7 +8,14 @@ from sklearn.tree import ExtraTreeClassifier
 import rademacher as rd
 from rademacher.classes import Draws
 
-NOISES = [rd.Signs()]
+NOISES = {
+    "signs": lambda n: rd.Signs(),
+    "shuffle": lambda n: rd.Shuffle(),
+    "within": lambda n: rd.Shuffle(within=np.arange(n) % 7),
+    "whole": lambda n: rd.Shuffle(whole=np.arange(n) % 7),
+    "blocks": lambda n: rd.Shuffle(block=10),
+    "shift": lambda n: rd.Shift(),
+}
 
 
 def listed(values):
@@ -31,13 +38,14 @@ CLASSES = {
 }
 
 
-@pytest.mark.parametrize("noise", NOISES)
+@pytest.mark.parametrize("name", NOISES)
 @pytest.mark.parametrize("n", [1, 63, 64, 65, 300])
-def test_a_draw_depends_on_the_seed_and_its_index_alone(noise, n):
+def test_a_draw_depends_on_the_seed_and_its_index_alone(name, n):
+    noise = NOISES[name](n)
     whole = noise.draw(5, 0, 100, n)
     assert whole.shape == (100, n)
     np.testing.assert_array_equal(noise.draw(5, 37, 41, n), whole[37:41])
-    assert not np.array_equal(noise.draw(6, 0, 100, n), whole)
+    assert np.array_equal(noise.draw(6, 0, 100, n), whole) == (n == 1 and name != "signs")
 
 
 def test_signs_are_the_bits_of_the_raw_stream():

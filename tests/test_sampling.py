@@ -102,7 +102,7 @@ def test_memory_does_not_grow_with_draws(n_jobs):
 def test_progress_is_reported_and_can_stop_the_run():
     matrix, seen = np.random.default_rng(0).normal(size=(50, 9)), []
     rd.complexity(matrix, n_draws=30_000, progress=lambda *step: seen.append(step))
-    assert seen == [(1, 4), (2, 4), (3, 4), (4, 4)]
+    assert seen == [(7500, 30_000), (15_000, 30_000), (22_500, 30_000), (30_000, 30_000)]
 
     def interrupt(done, total):
         raise KeyboardInterrupt
@@ -121,9 +121,12 @@ def test_ctrl_c_inside_a_kernel_is_a_keyboard_interrupt(kernel):
         sup = rd.Stumps(values) if kernel == "stumps" else rd.Finite(values if kernel == "real" else values > 0)
         job = {"hypotheses": sup, "n_draws": 10**7}
 
+    steps = []
+
     def interrupt_soon(done, total):
-        if done == 1:
+        if not steps:
             signal.setitimer(signal.ITIMER_REAL, 0.005)
+        steps.append(done)
 
     before = signal.signal(signal.SIGALRM, signal.default_int_handler)
     try:

@@ -6,7 +6,7 @@ from rademacher._questions.bound import Bound, bound
 from rademacher._questions.complexity import Complexity, complexity
 from rademacher._questions.verify import Verification, verify
 from rademacher.classes import Finite, Fitted, Stumps, Thresholds
-from rademacher.noise import Signs
+from rademacher.noise import Shift, Shuffle, Signs
 
 __all__ = [
     "Bound",
@@ -15,6 +15,8 @@ __all__ = [
     "Fitted",
     "InputError",
     "Note",
+    "Shift",
+    "Shuffle",
     "Signs",
     "Stumps",
     "Thresholds",

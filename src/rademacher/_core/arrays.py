@@ -82,6 +82,14 @@ def as_matrix(data: Any, what: str) -> Matrix:
     return matrix
 
 
+def count_rows(table: Any, what: str) -> int:
+    """For input that a learner gets as it came: an array, a frame, a sparse matrix or a list."""
+    shape = table.shape if hasattr(table, "shape") else (len(table),) if isinstance(table, list | tuple) else ()
+    if not shape or 0 in shape:
+        raise InputError(f"{what} must be a table with at least one row and one column.")
+    return int(shape[0])
+
+
 def _column_names(data: Any) -> list[str] | None:
     if hasattr(data, "columns"):
         return [str(name) for name in data.columns]

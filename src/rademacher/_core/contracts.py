@@ -30,6 +30,17 @@ class Noise(ABC):
         """Draws `start` to `stop - 1`, one a row. Draw i depends on `seed`, i and `n` alone."""
 
 
+class Reordering(Noise):
+    """Noise that moves the real labels about. Entry j of a draw is the row whose label goes to row j."""
+
+    @abstractmethod
+    def log_arrangements(self, codes: NDArray[np.intp]) -> float:
+        """The log of how many different results the draws can have, where rows of equal code are alike.
+
+        It raises InputError if this noise does not suit the rows.
+        """
+
+
 @dataclass(frozen=True, eq=False)
 class Draws:
     """A batch of noise: one row of `values` a draw, and one seed a draw for a stochastic learner.
@@ -73,6 +84,7 @@ class Profile:
     massart: float | None = None
     vc_dimension: int | None = None
     has_negations: bool = False
+    whole_sums: bool = True  # for ±1 or 0/1 outputs: False if a score is a mean of group means
     always_exact: bool = False  # every sample of this shape has an exact mean within a second
     notes: tuple[Note, ...] = ()
 

@@ -1,4 +1,4 @@
-"""Class labels in, signs out."""
+"""Labels and groups in, whole-number codes out."""
 
 from typing import Any
 
@@ -7,22 +7,42 @@ from numpy.typing import NDArray
 
 from rademacher._core.messages import InputError
 
+Codes = NDArray[np.intp]
 
-def two_classes(y: Any) -> tuple[list[Any], NDArray[np.int8]]:
-    """The two labels in order, and −1 or +1 for each row."""
+
+def as_codes(column: Any, what: str, n: int | None = None) -> tuple[Codes, list[Any]]:
+    """For each row the place of its value among the distinct values, and those values in order."""
     import pandas as pd
 
-    values = np.asarray(y, dtype=object)
+    values = np.asarray(column)
+    if values.dtype.kind in "US":
+        values = np.asarray(column, dtype=object)  # NumPy would spell a NaN among text as "nan"
     if values.ndim == 2 and values.shape[1] == 1:
         values = values[:, 0]
     if values.ndim != 1:
-        raise InputError(f"The labels must be one column, not an array of shape {values.shape}.")
+        raise InputError(f"The {what}s must be one column, not an array of shape {values.shape}.")
+    if n is not None and len(values) != n:
+        raise InputError(f"There are {len(values):,} {what}s for {n:,} rows. Give one {what} for each row.")
     codes, found = pd.factorize(values, sort=True)
     if (codes < 0).any():
         raise InputError(
-            f"The label at row {codes.argmin()} (counting from 0) is missing. Fill it in or leave out the row."
+            f"The {what} at row {codes.argmin()} (counting from 0) is missing. Fill it in or leave out the row."
         )
-    labels = [label.item() if isinstance(label, np.generic) else label for label in found]
+    return codes, [value.item() if isinstance(value, np.generic) else value for value in found.tolist()]
+
+
+def first_rows(codes: Codes) -> Codes:
+    """The first row with each code."""
+    return np.unique(codes, return_index=True)[1]
+
+
+def is_constant_within(values: NDArray[Any], groups: Codes) -> bool:
+    return bool((values == values[first_rows(groups)][groups]).all())
+
+
+def two_classes(y: Any) -> tuple[list[Any], NDArray[np.int8]]:
+    """The two labels in order, and −1 or +1 for each row."""
+    codes, labels = as_codes(y, "label")
     if len(labels) != 2:
         shown = ", ".join(f"{label!r:.30}" for label in labels[:5]) + (", …" if len(labels) > 5 else "")
         raise InputError(

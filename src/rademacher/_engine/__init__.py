@@ -1,20 +1,27 @@
-"""The mean: the one loop over draws, with its seeds, batches, workers and progress."""
+"""The mean: the one loop over draws, with its seeds, batches, workers, progress and checkpoint."""
 
+from rademacher._engine.add_up import add_up
+from rademacher._engine.collect import MOST_DRAWS, Scores, collect
 from rademacher._engine.enumerate import all_signs, as_sums, enumeration
-from rademacher._engine.loop import Run, add_up
+from rademacher._engine.loop import CheckpointPath, Job, Run
 from rademacher._engine.progress import Progress
-from rademacher._engine.sample import MOST_DRAWS, sample
-from rademacher._engine.seeds import Seed, as_seed
+from rademacher._engine.sample import sample
+from rademacher._engine.seeds import Seed, learner_seeds, real_seed
 
 __all__ = [
     "MOST_DRAWS",
+    "CheckpointPath",
+    "Job",
     "Progress",
     "Run",
+    "Scores",
     "Seed",
     "add_up",
     "all_signs",
-    "as_seed",
     "as_sums",
+    "collect",
     "enumeration",
+    "learner_seeds",
+    "real_seed",
     "sample",
 ]

@@ -6,8 +6,7 @@ from fractions import Fraction
 import numpy as np
 
 from rademacher._core import Draws, ExactMean, FloatArray, Sup
-from rademacher._engine.loop import Run
-from rademacher._engine.sample import checked_best
+from rademacher._engine.sample import batch_size, checked_best
 from rademacher._engine.seeds import learner_seeds
 
 _MOST_ROWS = 62  # a pattern's number must fit a machine integer
@@ -26,12 +25,12 @@ def as_sums(scores: FloatArray, n: int) -> FloatArray:
     return np.where(abs(sums - whole) <= 1e-14 * abs(whole), whole, sums)
 
 
-def enumeration(sup: Sup, seed: int, run: Run, *, whole_sums: bool) -> ExactMean | None:
+def enumeration(sup: Sup, seed: int, *, whole_sums: bool) -> ExactMean | None:
     """`whole_sums` says that n times each score is an integer, so the count can be exact."""
     if sup.n > _MOST_ROWS:
         return None
     n, n_patterns = sup.n, 1 << sup.n
-    size = run.batch_size(sup, n_patterns)
+    size = batch_size(sup, n_patterns, workers=1)  # the same parts for a run resumed with other workers
 
     def part(index: int) -> Fraction:
         best = checked_best(sup, all_signs(n, seed, index * size, min((index + 1) * size, n_patterns)))

@@ -1,87 +1,124 @@
-"""The only loop. Work comes in short parts, so progress moves and Ctrl-C is heard between them."""
+"""The only loop. Work comes in short parts, so progress moves, Ctrl-C is heard and little is ever lost."""
 
-import warnings
+import os
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import closing
 from dataclasses import dataclass
-from fractions import Fraction
-from typing import TypeVar
+from typing import Any, Protocol
 
-from rademacher._core import ExactMean, InputError, Sup, options
-from rademacher._core.contracts import ONE_SECOND
+import numpy as np
+from numpy.typing import NDArray
+
+from rademacher._core import InputError, options
+from rademacher._engine import workers
+from rademacher._engine.checkpoint import Checkpoint, Record
 from rademacher._engine.progress import Progress, reporter
+from rademacher._engine.seeds import Seed, as_seed
 
-_Part = TypeVar("_Part")
-_BATCH_OPERATIONS = ONE_SECOND / 5
-_NOISE_CELLS = 1 << 25  # in flight across all workers
-_BATCH_CELLS = 1 << 23  # larger blocks go back to the system and are paged in anew for every batch
-_VECTOR_LANES = 64
-_MOST_IN_BATCH = 1 << 13
+CheckpointPath = str | os.PathLike[str] | None
+_PART_SECONDS = 0.2
+_UNSAVED_SECONDS = 0.1  # of work. Tiny parts share a commit
+_MOST_DEATHS = 3  # in a row, with the first missing draw still missing
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
+class Job:
+    """Work on items 0, 1, 2, …, where `compute(start, stop)` gives the same for an item in any span."""
+
+    series: str  # its name in a checkpoint
+    compute: Callable[[int, int], Any]
+    threads: bool  # whether it releases the GIL. If not, workers are processes
+    size: int | None = None  # of a part. None is for work of unknown cost, which is timed as it goes
+    label: str = "Fitting noise"
+
+
+class Ledger(Protocol):
+    """What becomes of a job's parts."""
+
+    done: NDArray[np.bool_]
+
+    def enter(self, start: int, stop: int, value: Any) -> bytes:
+        """Take in a finished part, and give it as it is to be stored."""
+
+    def restore(self, start: int, stop: int, stored: bytes) -> None: ...
+
+    def has_enough(self) -> bool: ...
+
+
 class Run:
-    """How work is carried out. Nothing here changes a result."""
+    """The seed, and how work is carried out. Nothing but the seed changes a result."""
 
-    n_jobs: int = 1
-    progress: Progress = False
-
-    def __post_init__(self) -> None:
-        if options.whole_number("n_jobs", self.n_jobs, -1024, 1024) == 0:
+    def __init__(self, rng: Seed, n_jobs: int | None, progress: Progress) -> None:
+        if n_jobs is not None and options.whole_number("n_jobs", n_jobs, -1024, 1024) == 0:
             raise InputError("n_jobs cannot be 0. Give a number of workers, or -1 for every core.")
+        self.seed, self.workers = as_seed(rng), workers.count(n_jobs)
+        self.checkpoint: Checkpoint | None = None
+        self._seed_given, self._progress = rng is not None, progress
 
-    @property
-    def workers(self) -> int:
-        if self.n_jobs > 0:
-            return self.n_jobs
-        from joblib import effective_n_jobs
+    def resume(self, path: CheckpointPath, settings: Callable[[], dict[str, str]]) -> None:
+        """Keep finished work in `path`, if there is one. This may change a seed that was not given."""
+        if path is not None:
+            self.checkpoint = Checkpoint(path, settings(), self.seed, seed_given=self._seed_given)
+            self.seed = self.checkpoint.seed
 
-        return int(effective_n_jobs(self.n_jobs))
+    def finish(self, job: Job, ledger: Ledger) -> None:
+        for record in self.checkpoint.load(job.series) if self.checkpoint else ():
+            ledger.restore(*record)
+        deaths: list[int] = []
+        while not ledger.has_enough():
+            try:
+                self._work(job, ledger)
+            except workers.WorkerDied as error:
+                deaths.append(int(ledger.done.argmin()))
+                if deaths.count(deaths[-1]) == _MOST_DEATHS:
+                    kept = "The finished draws are in the checkpoint. " if self.checkpoint else ""
+                    raise InputError(
+                        f"Workers died {_MOST_DEATHS} times at about draw {deaths[-1]:,}. {kept}The fit "
+                        "may crash or run out of memory: try fewer workers (n_jobs, --jobs)."
+                    ) from error.__cause__
 
-    def batch_size(self, sup: Sup, n_draws: int) -> int:
-        workers = self.workers
-        by_time = int(_BATCH_OPERATIONS / sup.operations_per_draw())
-        by_memory = min(_NOISE_CELLS // (sup.n * workers), max(_BATCH_CELLS // sup.n, _VECTOR_LANES))
-        size = max(1, min(by_time, by_memory, _MOST_IN_BATCH))
-        # Equal batches, as many for each worker, so that none sits idle at the end.
-        rounds = -(-n_draws // (size * workers))
-        return -(-n_draws // (rounds * workers))
-
-    def each(
-        self, part: Callable[[int], _Part], n_parts: int, keep: Callable[[_Part], object], *, threads: bool
-    ) -> None:
-        """Hand `keep` the results of `part(0)`, `part(1)`, … in order."""
+    def _work(self, job: Job, ledger: Ledger) -> None:
+        spans = _Spans(ledger.done, job.size)
+        n_done, total = int(ledger.done.sum()), len(ledger.done)
+        n_workers = 1 if total - n_done <= (job.size or 1) else self.workers
+        unsaved: list[Record] = []
+        unsaved_seconds = 0.0
         with (
-            reporter(self.progress, "Fitting noise") as report,
-            self._results(part, n_parts, threads) as results,
+            reporter(self._progress, job.label) as report,
+            closing(workers.parts(job.compute, iter(spans), n_workers, threads=job.threads)) as parts,
         ):
-            for done, result in enumerate(results, 1):
-                keep(result)
-                report(done, n_parts)
-
-    @contextmanager
-    def _results(self, part: Callable[[int], _Part], n_parts: int, threads: bool) -> Iterator[Iterator[_Part]]:
-        if n_parts == 1 or self.workers == 1:
-            yield map(part, range(n_parts))
-            return
-        from joblib import Parallel, delayed
-
-        pool = Parallel(self.workers, prefer="threads" if threads else "processes", return_as="generator")
-        results = pool(delayed(part)(index) for index in range(n_parts))
-        try:
-            yield results
-        finally:
-            # Stop the workers now if the caller gave up. joblib warns of the unused parts, to no purpose.
-            with warnings.catch_warnings(action="ignore", category=UserWarning):
-                results.close()
+            try:
+                for part in parts:
+                    stored = ledger.enter(part.start, part.stop, part.value)
+                    if self.checkpoint:
+                        unsaved.append((part.start, part.stop, stored))
+                        if (unsaved_seconds := unsaved_seconds + part.seconds) > _UNSAVED_SECONDS:
+                            self.checkpoint.save(job.series, unsaved)
+                            unsaved, unsaved_seconds = [], 0.0
+                    spans.learn_from(part)
+                    report(n_done := n_done + part.stop - part.start, total)
+                    if ledger.has_enough():
+                        break
+            finally:
+                if self.checkpoint and unsaved:
+                    self.checkpoint.save(job.series, unsaved)
 
 
-def add_up(mean: ExactMean, run: Run, *, threads: bool) -> Fraction:
-    total = Fraction(0)
+class _Spans:
+    """The items that are missing, cut into parts."""
 
-    def keep(part: Fraction) -> None:
-        nonlocal total
-        total += part
+    def __init__(self, done: NDArray[np.bool_], size: int | None) -> None:
+        self._gaps = np.flatnonzero(np.diff(done, prepend=True, append=True)).reshape(-1, 2).tolist()
+        self._size, self._timed = size or 1, size is None
 
-    run.each(mean.part, mean.n_parts, keep, threads=threads)
-    return total
+    def __iter__(self) -> Iterator[workers.Span]:
+        for start, end in self._gaps:
+            while start < end:
+                stop = min(start + self._size if self._timed else (start // self._size + 1) * self._size, end)
+                yield start, stop
+                start = stop
+
+    def learn_from(self, part: workers.Part[Any]) -> None:
+        if self._timed:
+            count = part.stop - part.start
+            self._size = max(1, int(count * min(2.0, _PART_SECONDS / max(part.seconds, 1e-9))))

@@ -4,27 +4,41 @@ import numpy as np
 
 from rademacher._core import Draws, FloatArray, InputError, Noise, Sup
 from rademacher._core.arrays import row_blocks
-from rademacher._engine.loop import Run
+from rademacher._core.contracts import ONE_SECOND
+from rademacher._engine.collect import Scores, collect
+from rademacher._engine.loop import Job, Run
 from rademacher._engine.seeds import learner_seeds
 
-MOST_DRAWS = 10_000_000  # the result keeps every one, at 8 bytes each
+_BATCH_OPERATIONS = ONE_SECOND / 5
+_NOISE_CELLS = 1 << 25  # in flight across all workers
+_BATCH_CELLS = 1 << 23  # larger blocks go back to the system and are paged in anew for every batch
+_VECTOR_LANES = 64
+_MOST_IN_BATCH = 1 << 13
 
 
-def sample(sup: Sup, noise: Noise, seed: int, n_draws: int, run: Run, centre: FloatArray | None) -> FloatArray:
+def sample(
+    series: str, sup: Sup, noise: Noise, n_draws: int, run: Run, centre: FloatArray | None
+) -> FloatArray:
     """The best score on each draw, less the draw's score on `centre`."""
-    size = run.batch_size(sup, n_draws)
-    scores = np.empty(n_draws)
+    seed = run.seed
 
-    def part(index: int) -> tuple[slice, FloatArray]:
-        start, stop = index * size, min((index + 1) * size, n_draws)
+    def compute(start: int, stop: int) -> Scores:
         draws = Draws(noise.draw(seed, start, stop, sup.n), learner_seeds(seed, start, stop))
         best = checked_best(sup, draws)
-        if centre is not None:
-            best = best - _scores_on(centre, draws)
-        return slice(start, stop), best
+        return Scores(best if centre is None else best - _scores_on(centre, draws))
 
-    run.each(part, -(-n_draws // size), lambda done: scores.__setitem__(*done), threads=sup.releases_gil)
-    return scores
+    size = None if sup.kind == "lower" else batch_size(sup, n_draws, run.workers)
+    job = Job(series=series, compute=compute, threads=sup.releases_gil, size=size)
+    return collect(job, n_draws, run).values[:, 0]
+
+
+def batch_size(sup: Sup, n_draws: int, workers: int) -> int:
+    by_time = int(_BATCH_OPERATIONS / sup.operations_per_draw())
+    by_memory = min(_NOISE_CELLS // (sup.n * workers), max(_BATCH_CELLS // sup.n, _VECTOR_LANES))
+    size = max(1, min(by_time, by_memory, _MOST_IN_BATCH))
+    # Equal batches, as many for each worker, so that none sits idle at the end.
+    rounds = -(-n_draws // (size * workers))
+    return -(-n_draws // (rounds * workers))
 
 
 def _scores_on(vector: FloatArray, draws: Draws) -> FloatArray:

@@ -19,6 +19,11 @@ def as_seed(rng: Seed) -> int:
     return options.whole_number("The seed (rng)", rng, 0)
 
 
+def real_seed(seed: int) -> int:
+    """The learner's seed on the real labels: one more of the same kind as the draws'."""
+    return int(np.random.PCG64(np.random.SeedSequence(seed, spawn_key=(2,))).random_raw() >> 33)
+
+
 def learner_seeds(seed: int, start: int, stop: int) -> NDArray[np.uint32]:
     """A seed for each draw, from a stream apart from the noise. 31 bits, which every learner accepts."""
     stream = np.random.PCG64(np.random.SeedSequence(seed, spawn_key=(1,))).advance(start)

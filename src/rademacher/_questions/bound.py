@@ -40,7 +40,7 @@ class Bound(Result):
     method: str
     certified: bool
     vacuous: bool
-    textbook: float
+    textbook: float | None
     union: float | None
     rows_needed: RowsNeeded | None
     train_error: float
@@ -48,7 +48,7 @@ class Bound(Result):
     n: int
     delta: float
     assumptions: tuple[str, ...]
-    complexity: float
+    complexity: float | None
     seed: int | None
     input_hash: str | None
 

@@ -9,7 +9,8 @@ import numpy as np
 
 from rademacher import _engine, theory
 from rademacher._core import ExactMean, FloatArray, InputError, Noise, Note, Profile, Sup, SupKind, options
-from rademacher._core.contracts import ONE_SECOND
+from rademacher._core.contracts import ONE_SECOND, Reordering
+from rademacher._core.digests import digest
 from rademacher._questions.result import Result
 from rademacher.classes import Finite
 from rademacher.noise import Signs
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
 _LONGEST_EXACT_RUN = 3 * 3600 * ONE_SECOND
 _MOST_ROWS_IN_TABLE = 10
 _REFITS = 30
+_SERIES = "class", "class with negations"
 _FEWEST_DRAWS, _USUAL_DRAWS = 1_000, 10_000
 
 _REFIT = Note(
@@ -92,7 +94,8 @@ def complexity(
     bartlett_mendelson: bool = False,
     n_draws: int | None = None,
     rng: _engine.Seed = None,
-    n_jobs: int = 1,
+    n_jobs: int | None = None,
+    checkpoint: _engine.CheckpointPath = None,
     progress: _engine.Progress = False,
 ) -> Complexity:
     """Measure R = E sup (1/n) Σ σᵢ f(xᵢ) for a class, or for a matrix with one column a hypothesis.
@@ -106,17 +109,24 @@ def complexity(
             known to hold its negations reports it without being asked.
         n_draws: By default 10,000, or down to 1,000 where that takes over a second, and 30 for a refit.
         rng: A seed or a NumPy generator. The result records the seed, also when none is given.
-        n_jobs: Workers, or -1 for every core. The draws are the same for any number.
+        n_jobs: Workers, or -1 for every core. The draws are the same for any number. By default one, or
+            what an enclosing `joblib.parallel_config` says.
+        checkpoint: A file that keeps finished work, so that the same call resumes or extends the run.
         progress: True for a bar on standard error, or a function of (done, total).
     """
     method = options.one_of("method", method, ("auto", "exact", "sample"))
-    delta, seed = options.failure_chance(delta), _engine.as_seed(rng)
+    delta = options.failure_chance(delta)
     if n_draws is not None:
         n_draws = options.whole_number("n_draws", n_draws, 1, _engine.MOST_DRAWS)
-    run = _engine.Run(n_jobs, progress)
+    run = _engine.Run(rng, n_jobs, progress)
     noise = Signs() if noise is None else noise
     if not isinstance(noise, Noise):
         raise InputError(f"noise must be a Noise, such as rademacher.Signs(), not {noise!r:.60}.")
+    if isinstance(noise, Reordering):
+        raise InputError(
+            "Complexity is the fit to coin flips. Shuffled labels keep the class balance, so even a majority "
+            "guesser would seem to fit them. Leave out noise, or use shuffle_test."
+        )
     coin_flips = type(noise) is Signs
     if method == "exact" and not coin_flips:
         raise InputError(f"Only coin flips can be enumerated, not {noise.name}. Use method='sample'.")
@@ -126,20 +136,34 @@ def complexity(
         raise InputError(f"{type(sup).__name__}.kind must be 'exact', 'upper' or 'lower', not {sup.kind!r}.")
     profile = _completed(sup.profile(), sup.n)
     sups = [sup, sup.with_negations()] if bartlett_mendelson and not profile.has_negations else [sup]
-    means = _exact_means(sups, profile, method, seed, run) if coin_flips and method != "sample" else None
+    run.resume(
+        checkpoint,
+        lambda: {
+            "question": "complexity",
+            "class or data": digest(type(sup), profile.input_hash or sup),
+            "noise": digest(noise),
+        },
+    )
+    seed = run.seed
+    means = _exact_means(sups, profile, method, seed) if coin_flips and method != "sample" else None
 
     fraction, draws, notes = None, np.empty(0), profile.notes
     if means:
-        totals = [_engine.add_up(mean, run, threads=sup.releases_gil) for mean in means]
+        totals = [
+            _engine.add_up(series, mean, run, threads=sup.releases_gil)
+            for series, mean in zip(_SERIES, means, strict=False)
+        ]
         values = [max(0.0, float(total)) if sup.kind != "lower" else float(total) for total in totals]
         if profile.outputs == "±1":
             fraction, notes = (None, (*notes, _ROUNDED)) if means[0].rounded else (totals[0], notes)
     else:
         _require_resolvable(profile, sup.n)
         n_draws = n_draws or _default_draws(sup)
-        draws = _engine.sample(sup, noise, seed, n_draws, run, profile.centre if coin_flips else None)
+        draws = _engine.sample(_SERIES[0], sup, noise, n_draws, run, profile.centre if coin_flips else None)
         values = [float(draws.mean())]
-        values += [float(_engine.sample(both, noise, seed, n_draws, run, None).mean()) for both in sups[1:]]
+        values += [
+            float(_engine.sample(_SERIES[1], both, noise, n_draws, run, None).mean()) for both in sups[1:]
+        ]
     draws.flags.writeable = False
 
     exact, limited = means is not None, coin_flips and sup.kind != "lower"
@@ -192,12 +216,10 @@ def _completed(profile: Profile, n: int) -> Profile:
     )
 
 
-def _exact_means(
-    sups: list[Sup], profile: Profile, method: str, seed: int, run: _engine.Run
-) -> list[ExactMean] | None:
+def _exact_means(sups: list[Sup], profile: Profile, method: str, seed: int) -> list[ExactMean] | None:
     """A way to each exact mean, or None to sample."""
-    whole_sums = profile.outputs != "real" and sups[0].kind != "upper"
-    found = [sup.exact_mean() or _engine.enumeration(sup, seed, run, whole_sums=whole_sums) for sup in sups]
+    whole_sums = profile.whole_sums and profile.outputs != "real" and sups[0].kind != "upper"
+    found = [sup.exact_mean() or _engine.enumeration(sup, seed, whole_sums=whole_sums) for sup in sups]
     operations = sum(mean.operations if mean else math.inf for mean in found)
     if operations <= (1.5 * ONE_SECOND if method == "auto" else _LONGEST_EXACT_RUN):
         return [mean for mean in found if mean]

@@ -1,5 +1,6 @@
 """What all results share."""
 
+import math
 from dataclasses import dataclass, fields, is_dataclass
 from decimal import Decimal
 from fractions import Fraction
@@ -18,7 +19,7 @@ class Result:
     notes: tuple[Note, ...] = ()
 
     def to_dict(self) -> dict[str, Any]:
-        """Every field, as values that strict JSON can hold."""
+        """Every field, as values that strict JSON can hold. NaN and infinity become None."""
         return {"format": FORMAT, "question": self.question, **plain(self)}
 
     def __str__(self) -> str:
@@ -38,7 +39,9 @@ def plain(value: Any) -> Any:
     if isinstance(value, tuple | list):
         return [plain(item) for item in value]
     if isinstance(value, np.ndarray | np.generic):
-        return value.tolist()
+        return value.tolist() if value.dtype.kind != "f" or np.isfinite(value).all() else plain(value.tolist())
+    if isinstance(value, float) and not math.isfinite(value):
+        return None
     if isinstance(value, Fraction):
         return f"{Decimal(value.numerator)}/{Decimal(value.denominator)}"  # str(int) stops at 4,300 digits
     return value

@@ -1,5 +1,21 @@
 """Showing results. Views read them and compute no statistic."""
 
-from rademacher._views.text import as_text
+from rademacher._questions.bound import Bound
+from rademacher._questions.complexity import Complexity
+from rademacher._questions.result import Result
+from rademacher._questions.verify import Verification
+from rademacher._views import text
+from rademacher._views.layout import paragraph
 
-__all__ = ["as_text"]
+
+def as_text(result: Result, *, notes: bool = True) -> str:
+    match result:
+        case Complexity():
+            blocks = [text.complexity_text(result)]
+        case Bound():
+            blocks = list(text.bound_lines(result))
+        case Verification():
+            blocks = list(text.verification_lines(result))
+        case _:
+            raise TypeError(f"No text view for {type(result).__name__}")
+    return "\n".join(blocks + [paragraph(note.message, "Note: ") for note in result.notes if notes])

@@ -25,6 +25,10 @@ def figure(value: float, *, up: bool = False) -> str:
         return f"{digits:.4f}" if value == 0 or 1e-3 <= abs(value) < 1e12 else f"{digits:.4g}"
 
 
+def confidence(delta: float) -> str:
+    return f"{100 - 100 * delta:.10g}%" if delta >= 1e-8 else f"1 − {delta:g}"
+
+
 def with_error(value: float, stderr: float | None) -> str:
     if not stderr:
         return figure(value)

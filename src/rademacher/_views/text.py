@@ -1,40 +1,23 @@
-"""Results as text."""
+"""Complexities, bounds and self-checks as text."""
 
 from collections.abc import Iterator
 
 from rademacher._questions.bound import Bound, RowsNeeded
 from rademacher._questions.complexity import Complexity
-from rademacher._questions.result import Result
 from rademacher._questions.verify import Verification
-from rademacher._views.layout import figure, paragraph, table, with_error
+from rademacher._views.layout import confidence, figure, paragraph, table, with_error
 from rademacher.classes import Stump
 
 _MOST_PATTERNS_UNASKED = 4  # rows
 _TERMS = {
     "train_error": ("training error", ""),
+    "test_error": ("held-out error", ""),
     "complexity": ("complexity", "what the class gains by fitting noise"),
     "sampling": ("sampling", "R comes from a finite number of draws"),
     "sample_variation": ("sample variation", "other rows could give another R"),
     "confidence": ("confidence", "the luck of these rows"),
     "union": ("union", "Clopper–Pearson, with δ split over the list"),
 }
-
-
-def as_text(result: Result, *, notes: bool = True) -> str:
-    match result:
-        case Complexity():
-            blocks = [complexity_text(result)]
-        case Bound():
-            blocks = list(_bound(result))
-        case Verification():
-            blocks = list(_verification(result))
-        case _:
-            raise TypeError(f"No text view for {type(result).__name__}")
-    return "\n".join(blocks + [paragraph(note.message, "Note: ") for note in result.notes if notes])
-
-
-def confidence(delta: float) -> str:
-    return f"{100 - 100 * delta:.10g}%" if delta >= 1e-8 else f"1 − {delta:g}"
 
 
 def complexity_text(result: Complexity, *, patterns: bool = False) -> str:
@@ -96,7 +79,7 @@ def _verdict(result: Bound) -> str:
     return f"{result.kind}, vacuous" if result.vacuous else result.kind
 
 
-def _bound(result: Bound) -> Iterator[str]:
+def bound_lines(result: Bound) -> Iterator[str]:
     subject = "true loss" if result.loss_range else "true error"
     setting = f"{result.method}, {result.n:,} rows"
     value = figure(result.value, up=result.certified)
@@ -109,7 +92,7 @@ def _bound(result: Bound) -> Iterator[str]:
         for index, (name, term) in enumerate(result.terms.items())
     ]
     rows.append(("= bound", value, _verdict(result)))
-    if result.method != "textbook":
+    if result.textbook is not None and result.method != "textbook":
         rows.append(("  textbook form", figure(result.textbook), "for comparison"))
     if result.union is not None and result.method != "U1":
         rows.append(("  U1", figure(result.union), "for comparison"))
@@ -130,7 +113,7 @@ def _rows_needed(needed: RowsNeeded, method: str) -> Iterator[str]:
         )
 
 
-def _verification(result: Verification) -> Iterator[str]:
+def verification_lines(result: Verification) -> Iterator[str]:
     yield "Self-check" + (f", with the {result.tamper!r} fault planted" if result.tamper else "")
     yield table(("ok" if check.passed else "FAILED", check.claim, check.found) for check in result.checks)
     failed = sum(not check.passed for check in result.checks)

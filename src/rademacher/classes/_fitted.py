@@ -1,15 +1,15 @@
 """Whatever a learner finds when it is refitted on coin flips."""
 
-import sys
-from functools import lru_cache
-from pickle import PicklingError
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from rademacher._core import Draws, FloatArray, InputError, Profile, Sup
+from rademacher._core import Draws, FloatArray, InputError, Profile, Sup, learners, repeats
+from rademacher._core.arrays import count_rows
 from rademacher._core.contracts import ONE_SECOND
+from rademacher._core.digests import digest
+from rademacher._core.labels import as_codes
 
 
 class Fitted(Sup):
@@ -18,13 +18,15 @@ class Fitted(Sup):
     A fit can only fall short of the supremum, so this gives an estimate and never a guarantee. `X` reaches
     the estimator as it came. Each `random_state` left as None is seeded from the draw. A draw whose coins
     all agree scores 1 without a fit, as a constant rule would.
+
+    With `groups`, each group gets one coin and counts once, so `n` is the number of groups.
     """
 
     kind = "lower"
     releases_gil = False
 
-    def __init__(self, estimator: Any, X: Any) -> None:
-        from sklearn.base import clone, is_classifier
+    def __init__(self, estimator: Any, X: Any, *, groups: Any = None) -> None:
+        from sklearn.base import is_classifier
 
         if isinstance(estimator, type) or not all(hasattr(estimator, m) for m in ("fit", "get_params")):
             raise InputError(
@@ -32,54 +34,45 @@ class Fitted(Sup):
             )
         if hasattr(estimator, "__sklearn_tags__") and not is_classifier(estimator):
             raise InputError(f"{type(estimator).__name__} is not a classifier. Fitted needs one.")
-        shape = X.shape if hasattr(X, "shape") else (len(X),) if isinstance(X, list | tuple) else ()
-        if not shape or 0 in shape:
-            raise InputError("X must be a table with at least one row and one column.")
-        self.n = int(shape[0])
-        self._estimator, self._X = clone(estimator), X
+        n_rows = count_rows(X, "X")
+        self._groups = np.arange(n_rows) if groups is None else as_codes(groups, "group", n_rows)[0]
+        self.n = int(self._groups.max()) + 1
+        self._learner, self._X = learners.Learner(estimator), X
 
     def best(self, draws: Draws) -> FloatArray:
         if not draws.are_signs:
             raise InputError("A classifier can be refitted only on ±1 noise. Use noise=Signs().")
-        # One thread, as a fit's rounding can change with the number of threads and that with n_jobs.
-        with _thread_pools(len(sys.modules)).limit(limits=1):
-            return np.array([self._score(*draw) for draw in zip(draws.values, draws.seeds, strict=True)])
+        with learners.repeatable():
+            return np.array(
+                [self._score(*draw) for draw in zip(draws.values, draws.seeds.tolist(), strict=True)]
+            )
 
-    def _score(self, signs: NDArray[np.int8], seed: np.uint32) -> float:
-        from sklearn.base import clone
-
-        labels = (signs > 0).astype(np.int64)
+    def _score(self, signs: NDArray[np.int8], seed: int) -> float:
+        labels = (signs > 0).astype(np.int64)[self._groups]
         if labels.min() == labels.max():
             return 1.0
-        model = clone(self._estimator)
-        unseeded = (k for k, v in model.get_params().items() if k.endswith("random_state") and v is None)
-        model.set_params(**dict.fromkeys(unseeded, int(seed)))
+        learners.seed_globals(seed)
         try:
-            predicted = np.asarray(model.fit(self._X, labels).predict(self._X)).reshape(self.n)
+            model = self._learner.fresh(seed)
+            model.fit(self._X, labels)
+            right = np.asarray(model.predict(self._X)).reshape(len(labels)) == labels
         except Exception as error:
-            cause = str(error).strip().partition("\n")[0]
             raise InputError(
-                f"{type(model).__name__} could not be fitted to X with coin flips for labels: {cause}"
+                f"{self._learner.name} could not be fitted to X with coin flips for labels "
+                f"({learners.cause(error)})."
             ) from error
-        return 2 * int(np.count_nonzero(predicted == labels)) / self.n - 1
+        return 2 * float(np.mean(np.bincount(self._groups, right) / np.bincount(self._groups))) - 1
 
     def operations_per_draw(self) -> float:
-        return ONE_SECOND / 200 * (1 + self.n / 20)  # a guess: the learner is a black box
+        return ONE_SECOND / 200 * (1 + len(self._groups) / 20)  # a guess: the learner is a black box
 
     def profile(self) -> Profile:
-        import joblib
-
-        try:
-            input_hash = joblib.hash((self._estimator, self._X), hash_name="sha1")
-        except PicklingError:  # a pipeline with a lambda in it
-            input_hash = joblib.hash((repr(self._estimator), self._X), hash_name="sha1")
-        final = self._estimator.steps[-1][1] if hasattr(self._estimator, "steps") else self._estimator
-        return Profile(description=f"refitted {type(final).__name__}", input_hash=input_hash, outputs="±1")
-
-
-@lru_cache(maxsize=1)
-def _thread_pools(n_modules: int) -> Any:
-    """Finding the loaded libraries takes milliseconds, so look again only after an import."""
-    from threadpoolctl import ThreadpoolController
-
-    return ThreadpoolController()
+        grouped = self.n < len(self._groups)
+        repeated = 0 if grouped else repeats.count_repeats(repeats.row_hashes(self._X))
+        return Profile(
+            description=f"refitted {self._learner.name}",
+            input_hash=digest(self._learner.estimator, self._X, self._groups),
+            outputs="±1",
+            whole_sums=not grouped,
+            notes=repeats.repeated_rows_note(repeated, self.n, "this figure is too low: give groups"),
+        )

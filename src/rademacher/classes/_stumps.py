@@ -5,9 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from rademacher._core import InputError, Note, Profile, Sup
+from rademacher._core import InputError, Profile, Sup
 from rademacher._core.arrays import as_matrix
 from rademacher._core.labels import two_classes
+from rademacher._core.repeats import repeated_rows_note
 from rademacher.classes._cuts import Cuts
 
 
@@ -55,15 +56,8 @@ class Stumps(Cuts):
         )
 
     def profile(self) -> Profile:
-        profile = super().profile()
-        if not (repeats := self._repeated_rows()):
-            return profile
-        note = Note(
-            "repeated_rows",
-            f"{repeats:,} of {self.n:,} rows repeat another row's features. If they are copies of one "
-            "subject and not chance, the rows are not independent and no bound holds: keep one row a subject.",
-        )
-        return replace(profile, notes=(note,))
+        notes = repeated_rows_note(self._repeated_rows(), self.n, "no bound holds: keep one row a subject")
+        return replace(super().profile(), notes=notes)
 
     def _repeated_rows(self) -> int:
         if self._is_cut.all(axis=1).any():

@@ -1,6 +1,8 @@
 """What "nothing to find" looks like."""
 
 from rademacher._core import Noise
+from rademacher.noise._shift import Shift
+from rademacher.noise._shuffle import Shuffle
 from rademacher.noise._signs import Signs
 
-__all__ = ["Noise", "Signs"]
+__all__ = ["Noise", "Shift", "Shuffle", "Signs"]

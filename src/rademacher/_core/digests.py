@@ -1,0 +1,119 @@
+"""A hash of what an object is, which stays the same from one process or library version to the next."""
+
+import dis
+import functools
+import hashlib
+import inspect
+import re
+from collections.abc import Iterator
+from types import CodeType, FunctionType, MethodType
+from typing import Any
+
+import numpy as np
+
+from rademacher._core.arrays import fingerprint
+
+_NO_EFFECT = ("n_jobs", "verbose", "verbosity", "memory", "pre_dispatch")
+_PLAIN = (type(None), bool, int, float, complex, str, bytes, range, np.generic)
+_DEEPEST = 30
+
+
+def digest(*things: Any) -> str:
+    hashed = hashlib.sha256()
+    for word in _words(things, ()):
+        hashed.update(word.encode(errors="backslashreplace") + b"\0")
+    return hashed.hexdigest()
+
+
+def _words(thing: Any, parents: tuple[int, ...]) -> Iterator[str]:
+    if isinstance(thing, _PLAIN):
+        yield repr(thing.item() if isinstance(thing, np.generic) else thing)
+    elif isinstance(thing, np.ndarray) and not thing.dtype.hasobject:
+        numbers = thing.view(np.int64) if thing.dtype.kind in "mM" else thing
+        yield fingerprint(thing.dtype.str, np.atleast_1d(numbers)) if thing.size else "empty"
+    elif isinstance(thing, list | tuple) and set(map(type, thing)) <= {str, int, float, bool, type(None)}:
+        yield repr(list(thing))
+    elif id(thing) not in parents and len(parents) < _DEEPEST:
+        yield "("
+        for part in _parts(thing):
+            yield from _words(part, (*parents, id(thing)))
+        yield ")"
+
+
+def _parts(thing: Any) -> list[Any]:
+    match thing:
+        case list() | tuple():
+            return list(thing)
+        case dict():
+            return sorted(thing.items(), key=lambda item: str(item[0]))
+        case set() | frozenset():
+            return sorted(map(digest, thing))
+        case np.ndarray():
+            return [thing.shape, thing.ravel().tolist()]
+        case np.random.RandomState():
+            return [thing.get_state(legacy=False)]
+        case np.random.Generator():
+            return [thing.bit_generator.state]
+        case type():
+            return [thing.__qualname__]
+        case functools.partial():
+            return [thing.func, thing.args, thing.keywords]
+        case MethodType():
+            return [thing.__func__, thing.__self__]
+        case FunctionType():
+            return _of_function(thing)
+        case CodeType():
+            return [thing.co_code, thing.co_consts, thing.co_names]
+    if hasattr(thing, "tocsr"):
+        rows = thing.tocsr()
+        return [rows.shape, rows.data, rows.indices.astype(np.int64), rows.indptr.astype(np.int64)]
+    if hasattr(thing, "to_numpy"):
+        if not hasattr(thing, "columns"):
+            return [thing.to_numpy()]
+        return [(str(name), np.asarray(thing[name])) for name in thing.columns]
+    if hasattr(thing, "get_params"):
+        return [type(thing), _chosen_settings(thing)]
+    if type(thing).__module__.startswith("sklearn") and hasattr(thing, "__dict__"):
+        return [_without_address(thing), [value for value in vars(thing).values() if _is_data_or_code(value)]]
+    if type(thing).__module__.startswith("scipy") and hasattr(thing, "dist"):
+        return [thing.dist.name, thing.args, thing.kwds]
+    return [type(thing), vars(thing)] if getattr(thing, "__dict__", None) else [_without_address(thing)]
+
+
+def _chosen_settings(estimator: Any) -> dict[str, Any]:
+    """Defaults are left out, so that a library's new option does not make an old model another one."""
+    defaults = {name: given.default for name, given in inspect.signature(type(estimator)).parameters.items()}
+    return {
+        name: value
+        for name, value in estimator.get_params(deep=False).items()
+        if name not in _NO_EFFECT
+        and not (isinstance(value, _PLAIN) and repr(value) == repr(defaults.get(name)))
+    }
+
+
+def _of_function(function: FunctionType) -> list[Any]:
+    code = function.__code__
+    if re.search(r"(site|dist)-packages", code.co_filename):
+        return [function.__qualname__]
+    assigned = {s.argval for s in dis.get_instructions(code) if s.opname in ("STORE_GLOBAL", "STORE_DEREF")}
+    outside = {name: function.__globals__[name] for name in code.co_names if name in function.__globals__}
+    outside |= {
+        name: cell.cell_contents
+        for name, cell in zip(code.co_freevars, function.__closure__ or (), strict=True)
+    }
+    # Lists, dicts and whatever the function assigns may be logs or counters, which differ on every run.
+    settings = {
+        name: value
+        for name, value in outside.items()
+        if name not in assigned
+        and (isinstance(value, (*_PLAIN, tuple, FunctionType)) or hasattr(value, "get_params"))
+    }
+    return [code, function.__defaults__, function.__kwdefaults__, settings]
+
+
+def _is_data_or_code(value: Any) -> bool:
+    return isinstance(value, np.ndarray) or (isinstance(value, FunctionType) and len(_of_function(value)) > 1)
+
+
+def _without_address(thing: Any) -> str:
+    return " ".join(re.sub(r" at 0x[0-9a-fA-F]+", "", repr(thing)).split())

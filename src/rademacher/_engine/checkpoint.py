@@ -1,0 +1,133 @@
+"""Finished work, kept in a SQLite file. docs/long-runs.md describes the format."""
+
+import json
+import os
+import sqlite3
+import threading
+import zlib
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import NoReturn
+
+from rademacher._core import InputError
+
+FORMAT = 1
+_APPLICATION_ID = b"RADE"
+_WAIT_SECONDS = 60  # for another run's commit
+_SCHEMA = (
+    f"PRAGMA application_id = {int.from_bytes(_APPLICATION_ID)}",
+    f"PRAGMA user_version = {FORMAT}",
+    "CREATE TABLE run (settings TEXT NOT NULL, crc INTEGER NOT NULL)",
+    "CREATE TABLE parts (series TEXT NOT NULL, start INTEGER NOT NULL, stop INTEGER NOT NULL, "
+    "value BLOB NOT NULL, crc INTEGER NOT NULL, PRIMARY KEY (series, start, stop))",
+)
+# Closing any handle on a file drops the whole process's locks on it, so threads take turns.
+_TURN = threading.RLock()
+
+Record = tuple[int, int, bytes]
+
+
+class Checkpoint:
+    """Each call is one transaction, so that any number of runs can share the file."""
+
+    def __init__(self, path: object, settings: dict[str, str], seed: int, *, seed_given: bool) -> None:
+        """`settings` is everything that the draws depend on. A seed not given yields to the file's."""
+        if not isinstance(path, str | os.PathLike):
+            raise InputError(f"checkpoint must be the path of a file, not {path!r:.60}.")
+        self._path = Path(path).expanduser().absolute()
+        self._require_ours()
+        with self._transaction() as database:
+            stored = self._stored_settings(database)
+            if stored and not seed_given:
+                seed = int(stored["seed"])
+            self.seed, self._settings = seed, settings | {"seed": str(seed)}
+            if stored == self._settings:
+                return
+            # A run that failed before its first result has left nothing to protect.
+            if stored and database.execute("SELECT 1 FROM parts").fetchone():
+                self._refuse_other_run(stored)
+            text = json.dumps(self._settings)
+            database.execute("DELETE FROM run")
+            database.execute("INSERT INTO run VALUES (?, ?)", (text, _crc(text)))
+
+    def load(self, series: str) -> Iterator[Record]:
+        with self._own_transaction() as database:
+            yield from database.execute("SELECT start, stop, value FROM parts WHERE series = ?", (series,))
+
+    def save(self, series: str, records: Sequence[Record]) -> None:
+        with self._own_transaction() as database:
+            database.executemany(
+                "INSERT OR IGNORE INTO parts VALUES (?, ?, ?, ?, ?)",
+                [(series, *record, _crc(series, *record)) for record in records],
+            )
+
+    def refuse(self, problem: str) -> NoReturn:
+        raise InputError(
+            f"The checkpoint {self._path} {problem}. It was left as it is: give another path to start afresh."
+        )
+
+    def _require_ours(self) -> None:
+        """By its first bytes, since SQLite may write to any database that it opens."""
+        if not self._path.parent.is_dir():
+            raise InputError(f"The checkpoint's folder {self._path.parent} does not exist. Make it first.")
+        if not self._path.exists():
+            return
+        if not self._path.is_file() or not os.access(self._path, os.R_OK):
+            self.refuse("is not a file that can be read")
+        with _TURN, self._path.open("rb") as file:
+            header = file.read(72)
+        if header and header[68:] != _APPLICATION_ID:
+            self.refuse("is not a rademacher checkpoint")
+
+    def _stored_settings(self, database: sqlite3.Connection) -> dict[str, str] | None:
+        (version,) = database.execute("PRAGMA user_version").fetchone()
+        if version == 0 and not database.execute("SELECT 1 FROM sqlite_master").fetchone():
+            for statement in _SCHEMA:
+                database.execute(statement)
+            return None
+        if version != FORMAT:
+            self.refuse(f"has format {version}, and this version of rademacher reads format {FORMAT}")
+        runs = database.execute("SELECT * FROM run").fetchall()
+        if (
+            database.execute("PRAGMA integrity_check(1)").fetchone() != ("ok",)
+            or len(runs) != 1
+            or runs[0][1] != _crc(runs[0][0])
+            or any(crc != _crc(*record) for *record, crc in database.execute("SELECT * FROM parts"))
+        ):
+            self.refuse("is damaged")
+        return dict(json.loads(runs[0][0]))
+
+    def _refuse_other_run(self, stored: dict[str, str]) -> NoReturn:
+        if stored["question"] != self._settings["question"]:
+            self.refuse(f"belongs to a run of {stored['question']}")
+        changed = [name for name in stored | self._settings if stored.get(name) != self._settings.get(name)]
+        if changed == ["seed"]:
+            self.refuse(f"was made with seed {stored['seed']}. Give that seed, or none, to go on with it")
+        self.refuse(f"comes from another run, which differs in its {' and '.join(changed)}")
+
+    @contextmanager
+    def _own_transaction(self) -> Iterator[sqlite3.Connection]:
+        with self._transaction() as database:
+            if (
+                stored := json.loads(database.execute("SELECT settings FROM run").fetchone()[0])
+            ) != self._settings:
+                self._refuse_other_run(stored)
+            yield database
+
+    @contextmanager
+    def _transaction(self) -> Iterator[sqlite3.Connection]:
+        try:
+            with (
+                _TURN,
+                closing(sqlite3.connect(self._path, timeout=_WAIT_SECONDS, isolation_level=None)) as database,
+            ):
+                database.execute("BEGIN IMMEDIATE")
+                yield database
+                database.execute("COMMIT")
+        except (sqlite3.Error, UnicodeDecodeError) as error:
+            self.refuse(f"is damaged or cannot be written ({error})")
+
+
+def _crc(*fields: object) -> int:
+    return zlib.crc32(b"|".join(field if isinstance(field, bytes) else str(field).encode() for field in fields))

@@ -1,0 +1,108 @@
+"""Shuffles: of rows, within groups, of whole groups, or of blocks."""
+
+import math
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rademacher._core import InputError, options
+from rademacher._core.contracts import Reordering
+from rademacher._core.labels import Codes, as_codes, is_constant_within
+
+
+class Shuffle(Reordering):
+    """The real labels in a random order. By default every order is as likely, which suits independent rows.
+
+    Args:
+        within: A group for each row. Labels move only inside their group.
+        whole: A group for each row. Groups swap their labels. Either each group has one label, or all groups
+            have the same size.
+        block: Runs of this many rows swap their labels. Rows left over at the end keep theirs.
+    """
+
+    def __init__(self, *, within: Any = None, whole: Any = None, block: int | None = None) -> None:
+        if sum(option is not None for option in (within, whole, block)) > 1:
+            raise InputError("Shuffle takes one of within, whole and block.")
+        groups = whole if within is None else within
+        self._groups = None if groups is None else as_codes(groups, "group")[0]
+        self._whole = whole is not None
+        self._block = None if block is None else options.whole_number("block", block, 1)
+        if groups is not None:
+            self.name = "shuffles of whole groups" if self._whole else "shuffles within groups"
+        else:
+            self.name = f"shuffles of blocks of {block} rows" if block else "shuffles"
+
+    def __repr__(self) -> str:
+        return f"<{self.name}>"
+
+    def draw(self, seed: int, start: int, stop: int, n: int) -> NDArray[np.intp]:
+        if self._block:
+            orders = np.tile(np.arange(n), (stop - start, 1))
+            blocks = _permutations(seed, start, stop, n // self._block)
+            moved = (blocks[:, :, None] * self._block + np.arange(self._block)).reshape(stop - start, -1)
+            orders[:, : moved.shape[1]] = moved
+            return orders
+        if self._groups is None:
+            return _permutations(seed, start, stop, n)
+
+        groups, by_group = self._checked_groups(n), np.argsort(self._groups, kind="stable")
+        orders = np.empty((stop - start, n), np.intp)
+        if self._whole:
+            sizes = np.bincount(groups)
+            offsets = np.cumsum(sizes) - sizes
+            donors = _permutations(seed, start, stop, len(sizes))[:, groups[by_group]]
+            places = np.arange(n) - offsets[groups[by_group]]
+            orders[:, by_group] = by_group[offsets[donors] + places % sizes[donors]]
+        else:
+            shuffled = _permutations(seed, start, stop, n)
+            regrouped = np.argsort(groups[shuffled], axis=1, kind="stable")
+            orders[:, by_group] = np.take_along_axis(shuffled, regrouped, axis=1)
+        return orders
+
+    def log_arrangements(self, codes: Codes) -> float:
+        if self._block:
+            whole_blocks = codes[: len(codes) // self._block * self._block]
+            return _log_orders(whole_blocks.reshape(-1, self._block))
+        if self._groups is None:
+            return _log_orders(codes)
+        groups = self._checked_groups(len(codes))
+        if not self._whole:
+            return _log_ties(groups) - _log_ties(groups * len(codes) + codes)
+        sizes, in_order = np.bincount(groups), codes[np.argsort(groups, kind="stable")]
+        if is_constant_within(codes, groups):
+            return _log_orders(in_order[np.cumsum(sizes) - 1])
+        if sizes.min() < sizes.max():
+            raise InputError(
+                "Whole groups can swap labels only if each group has one label or all have the same size. "
+                f"These have mixed labels and {sizes.min():,} to {sizes.max():,} rows. Shuffle within them."
+            )
+        return _log_orders(in_order.reshape(len(sizes), -1))
+
+    def _checked_groups(self, n: int) -> Codes:
+        assert self._groups is not None
+        if len(self._groups) != n:
+            raise InputError(
+                f"The shuffle has {len(self._groups):,} groups for {n:,} rows. Give one for each row."
+            )
+        return self._groups
+
+
+def _permutations(seed: int, start: int, stop: int, n: int) -> NDArray[np.intp]:
+    # Sorting random keys with the row's number in their low bits needs only the raw stream, and has no ties.
+    keys = np.random.PCG64(seed).advance(start * n).random_raw((stop - start, n))
+    low_bits = np.uint64((1 << n.bit_length()) - 1)
+    keys &= ~low_bits
+    keys |= np.arange(n, dtype=np.uint64)
+    keys.sort(axis=1)
+    keys &= low_bits
+    return keys.astype(np.intp)
+
+
+def _log_orders(units: NDArray[np.intp]) -> float:
+    return math.lgamma(len(units) + 1) - _log_ties(units) if len(units) else 0.0
+
+
+def _log_ties(units: NDArray[np.intp]) -> float:
+    counts = np.unique(units, axis=0 if units.ndim > 1 else None, return_counts=True)[1]
+    return math.fsum(math.lgamma(count + 1) for count in counts[counts > 1].tolist())
