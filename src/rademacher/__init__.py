@@ -2,14 +2,18 @@
 
 from rademacher import classes, noise, theory
 from rademacher._core import InputError, Note
+from rademacher._questions.assess import Assessment, Comparison, assess
 from rademacher._questions.bound import Bound, bound
 from rademacher._questions.complexity import Complexity, complexity
+from rademacher._questions.shuffle_test import ShuffleTest, shuffle_test
 from rademacher._questions.verify import Verification, verify
 from rademacher.classes import Finite, Fitted, Stumps, Thresholds
 from rademacher.noise import Shift, Shuffle, Signs
 
 __all__ = [
+    "Assessment",
     "Bound",
+    "Comparison",
     "Complexity",
     "Finite",
     "Fitted",
@@ -17,14 +21,17 @@ __all__ = [
     "Note",
     "Shift",
     "Shuffle",
+    "ShuffleTest",
     "Signs",
     "Stumps",
     "Thresholds",
     "Verification",
+    "assess",
     "bound",
     "classes",
     "complexity",
     "noise",
+    "shuffle_test",
     "theory",
     "verify",
 ]

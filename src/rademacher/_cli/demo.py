@@ -12,7 +12,7 @@ _REFITS = 20
 
 
 @click.command("demo")
-@flags.run
+@flags.draws
 @flags.as_json
 def command(delta: float, n_draws: int | None, rng: int | None, n_jobs: int, as_json: bool) -> None:
     """Run the main job on scikit-learn's breast-cancer data. The seed is 0 unless given."""

@@ -6,10 +6,13 @@ from typing import Any
 
 import click
 
+from rademacher._core import InputError
+from rademacher._core.learners import cause
+
 _Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
 
 
-def _together(*flags: _Decorator) -> _Decorator:
+def together(*flags: _Decorator) -> _Decorator:
     def apply(command: Callable[..., Any]) -> Callable[..., Any]:
         for flag in reversed(flags):
             command = flag(command)
@@ -18,15 +21,36 @@ def _together(*flags: _Decorator) -> _Decorator:
     return apply
 
 
+def _use_cluster(context: click.Context, _: click.Parameter, address: str | None) -> None:
+    if address is None:
+        return
+    from joblib import parallel_config
+
+    try:
+        from distributed import Client
+    except ImportError:
+        raise InputError("--scheduler needs Dask. In a clone of rademacher, run: pip install '.[dask]'") from None
+    try:
+        client = context.with_resource(Client(address, timeout=10, set_as_default=False))
+    except (OSError, ValueError) as error:
+        raise InputError(f"No Dask scheduler answers at {address} ({cause(error)}). Start one with: dask scheduler") from None
+    context.with_resource(parallel_config(backend="dask", client=client))
+
+
 as_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON object and nothing else.")
 goal = click.option("--goal", type=float, help="Also say how many rows would bring the bound down to this.")
-run = _together(
-    click.option("--draws", "n_draws", type=int, help="Draws to sample.  [default: 1,000 to 10,000, by size]"),
+draws = together(
+    click.option("--draws", "n_draws", type=int, help="Draws to sample.  [default: to suit the job]"),
     click.option("--seed", "rng", type=int, help="Seed of the draws.  [default: new, and printed]"),
     click.option("--delta", default=0.05, show_default=True, help="Chance that a limit or bound is wrong."),
     click.option("--jobs", "n_jobs", default=-1, help="Workers. Results do not depend on it.  [default: all]"),
 )
-reading = _together(
+run = together(
+    draws,
+    click.option("--checkpoint", metavar="PATH", help="Keep finished work in this file, and resume from it."),
+    click.option("--scheduler", metavar="ADDRESS", expose_value=False, callback=_use_cluster, help="Run on this Dask cluster."),
+)
+reading = together(
     click.option("--column", "columns", multiple=True, metavar="NAME", help="Use this column. Repeatable."),
     click.option("--exclude", multiple=True, metavar="NAME", help="Leave out this column. Repeatable."),
     click.option("--header/--no-header", default=None, help="Whether the first row holds names."),

@@ -1,6 +1,8 @@
 """The only loop. Work comes in short parts, so progress moves, Ctrl-C is heard and little is ever lost."""
 
+import math
 import os
+import struct
 from collections.abc import Callable, Iterator
 from contextlib import closing
 from dataclasses import dataclass
@@ -9,7 +11,7 @@ from typing import Any, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from rademacher._core import InputError, options
+from rademacher._core import InputError, Note, options
 from rademacher._engine import workers
 from rademacher._engine.checkpoint import Checkpoint, Record
 from rademacher._engine.progress import Progress, reporter
@@ -19,6 +21,11 @@ CheckpointPath = str | os.PathLike[str] | None
 _PART_SECONDS = 0.2
 _UNSAVED_SECONDS = 0.1  # of work. Tiny parts share a commit
 _MOST_DEATHS = 3  # in a row, with the first missing draw still missing
+_UNREPEATABLE = Note(
+    "unrepeatable",
+    "The pipeline scores differently each time it runs, so a change to it could have gone unnoticed. The real "
+    "score is the one in the checkpoint.",
+)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -61,6 +68,24 @@ class Run:
             self.checkpoint = Checkpoint(path, settings(), self.seed, seed_given=self._seed_given)
             self.seed = self.checkpoint.seed
 
+    def confirm(self, series: str, value: float, again: Callable[[], float]) -> tuple[float, list[Note]]:
+        """The `value` that the checkpoint's first run found.
+
+        No hash sees all that a pipeline depends on, so the same figure is the last check that it is the same.
+        """
+        if not self.checkpoint:
+            return value, []
+        self.checkpoint.save(series, [(0, 1, struct.pack("<d", value))])
+        ((*_, stored),) = self.checkpoint.load(series)
+        (first,) = struct.unpack("<d", stored)
+        if _agree(first, value):
+            return first, []
+        if _agree(again(), value) and _agree(again(), value):
+            self.checkpoint.refuse(
+                f"comes from another pipeline, whose {series} was {first:.6g}, not {value:.6g}"
+            )
+        return first, [_UNREPEATABLE]
+
     def finish(self, job: Job, ledger: Ledger) -> None:
         for record in self.checkpoint.load(job.series) if self.checkpoint else ():
             ledger.restore(*record)
@@ -102,6 +127,10 @@ class Run:
             finally:
                 if self.checkpoint and unsaved:
                     self.checkpoint.save(job.series, unsaved)
+
+
+def _agree(one: float, other: float) -> bool:
+    return math.isclose(one, other, rel_tol=1e-6)  # another machine may round in another way
 
 
 class _Spans:

@@ -11,6 +11,9 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import Any, Generic, TypeVar
 
+from rademacher._core import InputError
+from rademacher._core.learners import cause
+
 _Value = TypeVar("_Value")
 Span = tuple[int, int]
 
@@ -33,7 +36,10 @@ def count(n_jobs: int | None) -> int:
         return n_jobs or 1
     from joblib import effective_n_jobs
 
-    return max(1, int(effective_n_jobs(n_jobs)))
+    try:
+        return max(1, int(effective_n_jobs(n_jobs)))
+    except TimeoutError:
+        raise InputError("The Dask cluster has no workers. Start some with: dask worker ADDRESS") from None
 
 
 def parts(
@@ -107,12 +113,12 @@ def _on_cluster(
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Sending large graph")
         shared = client.submit(_Parcel(compute).open, key=f"rademacher-data-{os.urandom(8).hex()}")
-    waiting, running = as_completed(loop=client.loop), set()  # type: ignore[no-untyped-call]
+    waiting, running = as_completed(loop=client.loop), set()
 
     def submit(how_many: int) -> None:
         for span in islice(spans, how_many):
             running.add(future := client.submit(_timed, shared, *span, pure=False))
-            waiting.add(future)  # type: ignore[no-untyped-call]
+            waiting.add(future)
 
     try:
         submit(2 * n_workers)
@@ -122,8 +128,16 @@ def _on_cluster(
             submit(1)
     except KilledWorker as error:
         raise WorkerDied from error
+    except InputError:
+        raise
+    except Exception as error:
+        raise InputError(
+            f"The Dask cluster could not do the work ({cause(error)}). Check that it is still running, and that "
+            "its scheduler and workers can import rademacher and the pipeline's modules."
+        ) from error
     finally:
-        client.cancel([*running, shared])
+        if client.status == "running":
+            client.cancel([*running, shared])
 
 
 @dataclass(frozen=True)

@@ -20,7 +20,7 @@ class Result:
 
     def to_dict(self) -> dict[str, Any]:
         """Every field, as values that strict JSON can hold. NaN and infinity become None."""
-        return {"format": FORMAT, "question": self.question, **plain(self)}
+        return {"format": FORMAT, "question": self.question, **_fields(self)}
 
     def __str__(self) -> str:
         from rademacher._views import as_text
@@ -31,9 +31,15 @@ class Result:
         return str(self)
 
 
+def _fields(value: Any) -> dict[str, Any]:
+    return {field.name.lstrip("_"): plain(getattr(value, field.name)) for field in fields(value)}
+
+
 def plain(value: Any) -> Any:
     if is_dataclass(value):
-        return {field.name.lstrip("_"): plain(getattr(value, field.name)) for field in fields(value)}
+        return value.to_dict() if isinstance(value, Result) else _fields(value)
+    if hasattr(value, "columns"):
+        return plain(value.rename_axis("name").reset_index().to_dict("records"))
     if isinstance(value, dict):
         return {key: plain(item) for key, item in value.items()}
     if isinstance(value, tuple | list):

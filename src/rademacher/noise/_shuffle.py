@@ -1,7 +1,7 @@
 """Shuffles: of rows, within groups, of whole groups, or of blocks."""
 
 import math
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,6 +9,8 @@ from numpy.typing import NDArray
 from rademacher._core import InputError, options
 from rademacher._core.contracts import Reordering
 from rademacher._core.labels import Codes, as_codes, is_constant_within
+
+Unit = Literal["row", "row in group", "group", "period"]  # what a noise takes to be interchangeable
 
 
 class Shuffle(Reordering):
@@ -26,12 +28,16 @@ class Shuffle(Reordering):
             raise InputError("Shuffle takes one of within, whole and block.")
         groups = whole if within is None else within
         self._groups = None if groups is None else as_codes(groups, "group")[0]
-        self._whole = whole is not None
         self._block = None if block is None else options.whole_number("block", block, 1)
-        if groups is not None:
-            self.name = "shuffles of whole groups" if self._whole else "shuffles within groups"
+        self._unit: Unit
+        if whole is not None:
+            self._unit, self.name = "group", "shuffles of whole groups"
+        elif within is not None:
+            self._unit, self.name = "row in group", "shuffles within groups"
+        elif block is not None:
+            self._unit, self.name = "period", f"shuffles of blocks of {block} rows"
         else:
-            self.name = f"shuffles of blocks of {block} rows" if block else "shuffles"
+            self._unit, self.name = "row", "shuffles"
 
     def __repr__(self) -> str:
         return f"<{self.name}>"
@@ -48,7 +54,7 @@ class Shuffle(Reordering):
 
         groups, by_group = self._checked_groups(n), np.argsort(self._groups, kind="stable")
         orders = np.empty((stop - start, n), np.intp)
-        if self._whole:
+        if self._unit == "group":
             sizes = np.bincount(groups)
             offsets = np.cumsum(sizes) - sizes
             donors = _permutations(seed, start, stop, len(sizes))[:, groups[by_group]]
@@ -67,7 +73,7 @@ class Shuffle(Reordering):
         if self._groups is None:
             return _log_orders(codes)
         groups = self._checked_groups(len(codes))
-        if not self._whole:
+        if self._unit == "row in group":
             return _log_ties(groups) - _log_ties(groups * len(codes) + codes)
         sizes, in_order = np.bincount(groups), codes[np.argsort(groups, kind="stable")]
         if is_constant_within(codes, groups):

@@ -1,0 +1,81 @@
+"""rademacher assess"""
+
+import json
+from dataclasses import replace
+from typing import Any
+
+import click
+
+from rademacher import Comparison, InputError, assess
+from rademacher._cli import files, flags, learning, output
+
+
+@click.command("assess")
+@click.option("--model", "specs", multiple=True, required=True, metavar="NAME", help=f"{learning.MODEL_HELP} Repeatable.")
+@learning.options
+@click.option("--test", metavar="FILE", help="Held-out rows with the same columns, for a certificate.")
+@click.option("--sweep", metavar="SETTING=A,B,…", help="A capacity curve, such as max_depth=1,2,4 or rows=100,400.")
+@files.argument()
+@flags.run
+@flags.as_json
+@files.csv_path
+def command(
+    file: files.File,
+    specs: tuple[str, ...],
+    target: str,
+    groups: str | None,
+    task: str | None,
+    folds: int | None,
+    split: str | None,
+    test: str | None,
+    sweep: str | None,
+    as_json: bool,
+    csv_path: str | None,
+    **run: Any,
+) -> None:
+    """Set each model's training error on FILE beside its fit to coin flips and its cross-validated error."""
+    aside = [target, groups] if groups else [target]
+    swept = None if sweep is None else _parsed_sweep(sweep)
+    table = file.features(*aside)
+    held_out, notes = None, table.notes
+    if test is not None:
+        unseen = file.beside(test).features(*aside)
+        if absent := [name for name in table.frame if name not in unseen.frame]:
+            raise InputError(f"{test} lacks the column {absent[0]!r}. It needs every feature of the training file.")
+        held_out = (unseen.frame[table.frame.columns], *(unseen.aside[name] for name in aside))
+        notes += unseen.notes
+    chosen = learning.chosen_models(specs, table, target, task)
+    result = assess(
+        chosen,
+        table.frame,
+        table.aside[target],
+        groups=table.aside[groups] if groups else None,
+        test=held_out,
+        cv=learning.splitter(folds, split, grouped=bool(groups)),
+        sweep=swept,
+        progress=flags.shows_progress(),
+        **run,
+    )
+    shown = result if len(chosen) > 1 or swept else _only(result)
+    output.show(replace(shown, notes=notes + shown.notes), as_json=as_json)
+    if csv_path:
+        files.write_csv(result.table, csv_path)
+
+
+def _only(result: Comparison) -> Any:
+    (assessment,) = result.assessments.values()
+    return assessment
+
+
+def _parsed_sweep(text: str) -> dict[str, list[Any]]:
+    setting, _, values = text.partition("=")
+    if not values.strip():
+        raise InputError(f"--sweep takes a setting and its values, as in max_depth=1,2,4. It is {text!r}.")
+    return {setting.strip(): [_value(word.strip()) for word in values.split(",")]}
+
+
+def _value(word: str) -> Any:
+    try:
+        return json.loads({"none": "null"}.get(word.lower(), f"0{word}" if word.startswith(".") else word.lower()))
+    except ValueError:
+        return word

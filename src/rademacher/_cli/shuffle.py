@@ -1,0 +1,88 @@
+"""rademacher shuffle"""
+
+import sys
+from dataclasses import replace
+from typing import Any
+
+import click
+
+from rademacher import InputError, Shuffle, shuffle_test
+from rademacher._cli import files, flags, learning, output
+from rademacher._cli.external import Command
+from rademacher._refits.relabel import NOISES
+
+
+@click.command("shuffle")
+@click.option("--model", metavar="NAME", help=learning.MODEL_HELP)
+@click.option(
+    "--command",
+    "line",
+    metavar="LINE",
+    help="A pipeline in any language, run without a shell. It gets a CSV file's path in place of {}, or last, "
+    "and prints its score on its last line.",
+)
+@learning.options
+@click.option("--weights", metavar="NAME", help="The column of sample weights.")
+@click.option("--scoring", help="A scikit-learn scorer's name, or sharpe.  [default: accuracy or r2]")
+@click.option(
+    "--noise",
+    type=click.Choice(NOISES, case_sensitive=False),
+    default="auto",
+    show_default=True,
+    help="within and whole go with --groups, and blocks and shift with a time series. signs is coin flips.",
+)
+@click.option("--block", type=int, metavar="ROWS", help="Shuffle blocks of this length.")
+@click.option("--early-stop", is_flag=True, help="Stop once the score can no longer be significant.")
+@click.option("--require-significant", is_flag=True, help="Exit 1 unless the score is significant.")
+@files.argument()
+@flags.run
+@flags.as_json
+def command(
+    file: files.File,
+    model: str | None,
+    line: str | None,
+    target: str,
+    groups: str | None,
+    task: str | None,
+    folds: int | None,
+    split: str | None,
+    weights: str | None,
+    noise: str,
+    block: int | None,
+    require_significant: bool,
+    as_json: bool,
+    **settings: Any,
+) -> None:
+    """Run a pipeline on FILE's real target and on noise, and see how often noise scores as well."""
+    if (model is None) == (line is None):
+        raise InputError("Give exactly one of --model and --command.")
+    if line is not None and (task or folds or split or settings["scoring"]):
+        raise InputError("A command does its own splitting and scoring. Leave out --task, --folds, --split and --scoring.")
+    if block is not None and noise not in ("auto", "blocks"):
+        raise InputError("--block goes with --noise blocks.")
+
+    table = file.features(*filter(None, (target, groups, weights)))
+    X, y = table.frame, table.aside[target]
+    if model is not None:
+        pipeline = learning.chosen_models((model,), table, target, task)[model]
+    else:
+        X = _whole_table(table)
+        pipeline = Command(str(line), target=str(y.name), weights=weights and str(table.aside[weights].name))
+    result = shuffle_test(
+        pipeline,
+        X,
+        y,
+        cv=learning.splitter(folds, split, grouped=bool(groups)),
+        groups=table.aside[groups] if groups else None,
+        sample_weight=table.aside[weights] if weights else None,
+        noise=noise if block is None else Shuffle(block=block),
+        progress=flags.shows_progress(),
+        **settings,
+    )
+    output.show(replace(result, notes=table.notes + result.notes), as_json=as_json)
+    sys.exit(1 if require_significant and not result.significant else 0)
+
+
+def _whole_table(table: files.Table) -> Any:
+    frame = table.frame.assign(**{str(column.name): column.to_numpy() for column in table.aside.values()})
+    return frame.reset_index(drop=frame.index.name is None or frame.index.name in frame)

@@ -1,0 +1,307 @@
+"""How far can this model's training error be trusted?"""
+
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, Literal, overload
+
+import numpy as np
+
+from rademacher import _engine
+from rademacher._core import FloatArray, InputError, Note, options, repeats
+from rademacher._core.digests import digest
+from rademacher._questions import entrants, held_out
+from rademacher._questions.bound import Bound, bound
+from rademacher._questions.result import Result
+from rademacher._refits import attempts, models
+from rademacher._refits.capacity import Capacity, NoiseFit, losses
+from rademacher._refits.folds import Folds
+from rademacher._refits.pipelines import Refit
+from rademacher._refits.rows import Rows, checked_rows
+from rademacher.noise import Shuffle
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_USUAL_DRAWS = 30
+_COLUMNS = ("n", "train_error", "noise_fit", "stderr", "estimate", "cv_error", "test_error")
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class Assessment(Result):
+    """One model's errors beside its fit to noise. docs/models.md describes each field."""
+
+    question = "assess"
+
+    model: str
+    loss: Literal["0-1", "squared"]
+    n_classes: int | None
+    train_error: float
+    noise_fit: float
+    stderr: float | None
+    estimate: float | None
+    cv_error: float
+    test_error: float | None
+    certificate: Bound | None
+    n: int
+    grouped: bool
+    folds: str
+    n_draws: int
+    n_failed: int
+    delta: float
+    seed: int
+    input_hash: str
+    draws: FloatArray
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class Comparison(Result):
+    """Several assessments on the same draws, of several models or along a sweep."""
+
+    question = "compare"
+
+    table: "pd.DataFrame"
+    sweep: str | None
+    assessments: dict[str, Assessment]
+    delta: float
+    seed: int
+    input_hash: str
+
+
+@overload
+def assess(model: Mapping[Any, Any] | Sequence[Any], X: Any, y: Any, **options: Any) -> Comparison: ...
+@overload
+def assess(model: Any, X: Any, y: Any, *, sweep: Mapping[str, Any], **options: Any) -> Comparison: ...
+@overload
+def assess(model: Any, X: Any, y: Any, **options: Any) -> Assessment: ...
+def assess(  # type: ignore[misc]
+    model: Any,
+    X: Any,
+    y: Any,
+    *,
+    groups: Any = None,
+    test: Any = None,
+    cv: Any = None,
+    sweep: Mapping[str, Any] | None = None,
+    delta: float = 0.05,
+    n_draws: int | None = None,
+    rng: _engine.Seed = None,
+    n_jobs: int | None = None,
+    checkpoint: _engine.CheckpointPath = None,
+    progress: _engine.Progress = False,
+) -> Assessment | Comparison:
+    """Fit a model to the real labels and to coin flips, and set the two beside its cross-validated error.
+
+    Args:
+        model: A classifier, regressor or pipeline. A list or dict of them gives a `Comparison`.
+        groups: The subject of each row. Each then gets one coin and counts once, and folds keep it whole.
+        test: Held-out (X, y) or (X, y, groups), for a certificate. `delta` is split over the models.
+        cv: As for `shuffle_test`.
+        sweep: One setting and its values, such as {"max_depth": [1, 2, 4]}, or {"rows": [100, 400]} for
+            random subsets. It gives a `Comparison`.
+        n_draws: Refits on noise for each model, 30 by default.
+        rng, n_jobs, checkpoint, progress: As for `complexity`.
+    """
+    delta, run = options.failure_chance(delta), _engine.Run(rng, n_jobs, progress)
+    n_draws = options.whole_number(
+        "n_draws", _USUAL_DRAWS if n_draws is None else n_draws, 1, _engine.MOST_DRAWS
+    )
+    setting, entered = (
+        (None, entrants.named(model)) if sweep is None else entrants.swept(entrants.named(model), sweep)
+    )
+    kinds = {models.classifies(entrant.estimator) for entrant in entered} - {None}
+    if len(kinds) > 1:
+        raise InputError("Classifiers and regressors have different errors. Assess them in separate calls.")
+    rows = checked_rows(X, y, classify=next(iter(kinds), None), groups=groups)
+    if rows.values.ndim > 1:
+        raise InputError(f"assess needs one column of labels, and y has {rows.values.shape[1]}.")
+    folds = Folds(cv, rows)
+    if setting == entrants.ROWS:
+        _check_sizes(entered, rows, folds)
+    unseen = None if test is None else held_out.held_out_rows(test, rows, groups)
+
+    input_hash = digest(X, rows.values, rows.groups)
+    run.resume(
+        checkpoint,
+        lambda: {
+            "question": "assess",
+            "data": input_hash,
+            "models": digest([(entrant.name, entrant.estimator) for entrant in entered]),
+            "folds": digest(folds.splitter),
+        },
+    )
+    shared = _Shared(run, n_draws, delta, delta / len(entered), input_hash, unseen, _obstacle(unseen, rows))
+    results = {}
+    for entrant in entered:
+        if setting == entrants.ROWS:
+            subset = _first_units(rows, entrant.value, run.seed)
+            results[entrant.name] = _assess(entrant, subset, Folds(cv, subset), shared)
+        else:
+            results[entrant.name] = _assess(entrant, rows, folds, shared)
+    if sweep is None and entrants.is_one_model(model):
+        return results[entered[0].name]
+    return Comparison(
+        table=_table(results, None if setting is None else [entrant.value for entrant in entered]),
+        sweep=setting,
+        assessments=results,
+        delta=delta,
+        seed=run.seed,
+        input_hash=input_hash,
+        notes=tuple(_merged_notes(results)),
+    )
+
+
+@dataclass(frozen=True)
+class _Shared:
+    run: _engine.Run
+    n_draws: int
+    delta: float
+    delta_each: float
+    input_hash: str
+    test: Rows | None
+    obstacle: Note | None  # to a certificate
+
+
+def _obstacle(test: Rows | None, rows: Rows) -> Note | None:
+    if test is not None:
+        return held_out.why_not_certified(test, rows)
+    return (
+        Note("no_certificate", "No certificate: that takes held-out rows (test, --test).")
+        if rows.classify
+        else None
+    )
+
+
+def _assess(entrant: entrants.Entrant, rows: Rows, folds: Folds, shared: _Shared) -> Assessment:
+    run, test = shared.run, shared.test
+    capacity = Capacity(entrant.name, Refit(entrant.estimator, rows), run.seed)
+    fitted, train_error, notes = capacity.real_fit()
+    notes += run.confirm(f"training error of {entrant.name}", train_error, lambda: capacity.real_fit()[1])[1]
+    test_error = certificate = None
+    if test is not None:
+        on_test, _ = attempts.on_real_labels(
+            lambda: losses(fitted, test.X, test.values, rows.classify), run.seed, "Predicting the held-out rows"
+        )
+        test_error = held_out.mean_loss(on_test, test)
+        if not shared.obstacle:
+            certificate = held_out.certificate(
+                on_test,
+                test,
+                train_error=train_error,
+                delta=shared.delta_each,
+                seed=run.seed,
+                input_hash=digest(shared.input_hash, test.X, test.values, test.groups),
+            )
+    cv_error = capacity.cv_error(folds, run)
+    settings = models.chosen_settings(fitted)
+    noise = capacity.noise_fit(settings, shared.n_draws, run)
+    noise.draws.flags.writeable = False
+    fits = noise.draws[~np.isnan(noise.draws)]
+
+    textbook = None
+    if rows.classify and rows.n_classes == 2:
+        textbook = bound(max(0.0, fits.mean()), train_error=train_error, n=rows.n_units, delta=shared.delta)
+    notes += [*_noise_notes(noise, settings, rows), *_estimate_notes(textbook, cv_error)]
+    return Assessment(
+        model=entrant.name,
+        loss="0-1" if rows.classify else "squared",
+        n_classes=rows.n_classes if rows.classify else None,
+        train_error=train_error,
+        noise_fit=float(fits.mean()),
+        stderr=float(fits.std(ddof=1)) / math.sqrt(len(fits)) if len(fits) > 1 else None,
+        estimate=textbook.value if textbook else None,
+        cv_error=cv_error,
+        test_error=test_error,
+        certificate=certificate,
+        n=rows.n_units,
+        grouped=rows.groups is not None,
+        folds=folds.description,
+        n_draws=shared.n_draws,
+        n_failed=shared.n_draws - len(fits),
+        delta=shared.delta,
+        seed=run.seed,
+        input_hash=shared.input_hash,
+        draws=noise.draws,
+        notes=(*notes, *filter(None, [shared.obstacle])),
+    )
+
+
+def _noise_notes(noise: NoiseFit, settings: dict[str, Any], rows: Rows) -> Iterator[Note]:
+    if rows.groups is None:
+        count = repeats.count_repeats(repeats.row_hashes(rows.X))
+        yield from repeats.repeated_rows_note(count, rows.n, "every figure here is too low: give groups")
+    if noise.failure:
+        yield Note(
+            "failed_draws",
+            f"{np.isnan(noise.draws).sum():,} of {len(noise.draws):,} refits failed and are left out of the "
+            f"noise fit. The first cause was: {noise.failure}.",
+        )
+    if noise.n_other_settings:
+        chosen = ", ".join(f"{name}={value!s:.40}" for name, value in settings.items())
+        yield Note(
+            "search_differs",
+            f"The search chose {chosen} on the real labels, and something else on {noise.n_other_settings:,} "
+            f"of {len(noise.draws):,} draws. So the noise fit is not that of the model you have, and may be "
+            "far below.",
+        )
+
+
+def _estimate_notes(textbook: Bound | None, cv_error: float) -> Iterator[Note]:
+    if textbook is None:
+        return
+    yield Note(
+        "refit",
+        "The textbook figure is an estimate, not a guarantee: a refit can fall short of the best fit in its "
+        "class, and a learner can behave differently on noise.",
+    )
+    if textbook.vacuous:
+        yield Note(
+            "vacuous",
+            "A textbook figure of 0.5 or more says nothing about the model, good or bad. Go by the "
+            "cross-validated or held-out error.",
+        )
+    elif cv_error > textbook.value:
+        yield Note(
+            "cv_contradicts",
+            f"Cross-validation contradicts the textbook figure: an error of {cv_error:.4f} against a supposed "
+            f"limit of {textbook.value:.4f}. Do not rely on that figure.",
+        )
+
+
+def _check_sizes(entered: list[entrants.Entrant], rows: Rows, folds: Folds) -> None:
+    for entrant in entered:
+        options.whole_number(
+            f"Each number of {'rows' if rows.groups is None else 'groups'}", entrant.value, 2, rows.n_units
+        )
+        if folds.listed or models.is_pairwise(entrant.estimator):
+            raise InputError("A sweep over rows cannot use listed folds or a precomputed kernel.")
+
+
+def _first_units(rows: Rows, count: int, seed: int) -> Rows:
+    """The start of one random order, so that each subset holds the smaller ones."""
+    places = Shuffle().draw(_engine.real_seed(seed), 0, 1, rows.n_units)[0]
+    return rows.subset(np.flatnonzero(places[rows.units] < count))
+
+
+def _table(results: dict[str, Assessment], values: list[Any] | None) -> "pd.DataFrame":
+    import pandas as pd
+
+    records = [
+        {column: getattr(result, column) for column in _COLUMNS}
+        | {"certificate": result.certificate.value if result.certificate else None}
+        for result in results.values()
+    ]
+    table = pd.DataFrame(records, index=pd.Index(results, name="name"), dtype=float).astype({"n": int})
+    if values is not None:
+        table.insert(0, "value", [v if isinstance(v, int | float | np.number) else str(v) for v in values])
+    return table
+
+
+def _merged_notes(results: dict[str, Assessment]) -> Iterator[Note]:
+    """Each note once, with the models it is about unless that is all of them."""
+    owners: dict[Note, list[str]] = {}
+    for name, result in results.items():
+        for note in result.notes:
+            owners.setdefault(note, []).append(name)
+    for note, names in owners.items():
+        yield note if len(names) == len(results) else Note(note.code, f"{'; '.join(names)}: {note.message}")

@@ -1,0 +1,59 @@
+"""What kind of estimator this is, and how to hand it weights and groups."""
+
+from typing import Any
+
+from rademacher._core import InputError
+
+
+def is_estimator(model: Any) -> bool:
+    if isinstance(model, type):
+        raise InputError(f"{model.__name__} is a class. Give an instance of it: {model.__name__}().")
+    return hasattr(model, "fit")
+
+
+def classifies(estimator: Any) -> bool | None:
+    """None if the estimator does not say."""
+    tags = _tags(estimator)
+    kind = tags.estimator_type if tags else getattr(estimator, "_estimator_type", None)
+    return {"classifier": True, "regressor": False}.get(str(kind))
+
+
+def is_pairwise(estimator: Any) -> bool:
+    """Whether X is a precomputed kernel or distance, with one column for each training row."""
+    return bool((tags := _tags(estimator)) and tags.input_tags.pairwise)
+
+
+def _tags(estimator: Any) -> Any:
+    try:
+        return estimator.__sklearn_tags__()
+    except AttributeError:
+        return None
+
+
+def weight_keyword(estimator: Any) -> str:
+    """The argument of `fit` that reaches the final learner's `sample_weight`."""
+    from sklearn import get_config
+    from sklearn.model_selection._search import BaseSearchCV
+    from sklearn.pipeline import Pipeline
+
+    if get_config()["enable_metadata_routing"]:
+        return "sample_weight"
+    if isinstance(estimator, Pipeline):
+        name, final = estimator.steps[-1]
+        return f"{name}__{weight_keyword(final)}"
+    return weight_keyword(estimator.estimator) if isinstance(estimator, BaseSearchCV) else "sample_weight"
+
+
+def splits_by_group(estimator: Any) -> bool:
+    """Whether this is a search whose own splitter needs the groups."""
+    return "Group" in type(getattr(estimator, "cv", None)).__name__
+
+
+def chosen_settings(fitted: Any) -> dict[str, Any]:
+    """What the searches inside a fitted model picked."""
+    if hasattr(fitted, "best_params_"):
+        return dict(fitted.best_params_)
+    if isinstance(getattr(fitted, "steps", None), list):
+        return {name: value for _, step in fitted.steps for name, value in chosen_settings(step).items()}
+    picks = ("alpha_", "C_", "l1_ratio_", "n_features_") if type(fitted).__name__.endswith("CV") else ()
+    return {name[:-1]: getattr(fitted, name) for name in picks if getattr(fitted, name, None) is not None}

@@ -1,0 +1,121 @@
+"""A pipeline's data: checked, but handed on in the form it came in."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rademacher._core import FloatArray, InputError
+from rademacher._core.arrays import as_matrix, count_rows
+from rademacher._core.labels import Codes, as_codes, is_constant_within
+
+_MOST_GUESSED_CLASSES = 20
+
+
+@dataclass(frozen=True, eq=False)
+class Rows:
+    X: Any
+    y: Any
+    values: NDArray[Any]  # of y: flat, unless it has several columns
+    codes: Codes  # equal where the labels are
+    classify: bool
+    groups: Codes | None
+    weights: FloatArray | None
+
+    @property
+    def n(self) -> int:
+        return len(self.codes)
+
+    @property
+    def n_classes(self) -> int:
+        return int(self.codes.max()) + 1
+
+    @property
+    def units(self) -> Codes:
+        """What is taken to be independent: each group, or else each row."""
+        return np.arange(self.n) if self.groups is None else self.groups
+
+    @property
+    def n_units(self) -> int:
+        return int(self.units.max()) + 1
+
+    @property
+    def one_label_a_group(self) -> bool:
+        return self.groups is not None and is_constant_within(self.codes, self.groups)
+
+    def reordered(self, order: Codes) -> Any:
+        """The labels of these rows. A pandas index stays put, or aligning on it would undo the shuffle."""
+        return self.y.iloc[order].set_axis(self.y.index) if hasattr(self.y, "iloc") else self.y[order]
+
+    def like_y(self, numbers: FloatArray) -> Any:
+        """Other numbers in the labels' own container."""
+        if isinstance(self.y, np.ndarray):
+            return numbers.reshape(self.y.shape)
+        if hasattr(self.y, "iloc"):
+            names = {"columns": self.y.columns} if self.y.ndim == 2 else {"name": self.y.name}
+            return type(self.y)(numbers, index=self.y.index, **names)
+        return numbers
+
+    def subset(self, rows: Codes) -> "Rows":
+        groups = None if self.groups is None else self.groups[rows]
+        return checked_rows(take(self.X, rows), take(self.y, rows), groups=groups, classify=self.classify)
+
+
+def checked_rows(X: Any, y: Any, *, classify: bool | None, groups: Any = None, weights: Any = None) -> Rows:
+    """`classify` is None where only the labels can tell."""
+    n = count_rows(X, "X")
+    if y is None:
+        raise InputError("y is None. Give one label or target value for each row.")
+    values = np.asarray(y)
+    if values.ndim == 2 and values.shape[1] > 1:
+        columns = [as_codes(column, "label", n)[0] for column in values.T]
+        codes = np.unique(np.column_stack(columns), axis=0, return_inverse=True)[1].ravel()
+    else:
+        codes, values = as_codes(y, "label", n)[0], values.ravel()
+    classify = looks_like_classes(values, codes) if classify is None else classify
+    if not classify:
+        numbers = as_matrix(y, "The target of a regression")
+        numbers.require_finite()
+        values = numbers.values.astype(np.float64).reshape(values.shape)
+    return Rows(
+        X,
+        y if hasattr(y, "to_numpy") else np.asarray(y),
+        values,
+        codes,
+        classify,
+        None if groups is None else as_codes(groups, "group", n)[0],
+        None if weights is None else _checked_weights(weights, n),
+    )
+
+
+def looks_like_classes(values: NDArray[Any], codes: Codes) -> bool:
+    n_distinct = int(codes.max()) + 1
+    if values.dtype.kind not in "iuf" or n_distinct <= 2:
+        return True
+    return n_distinct <= min(_MOST_GUESSED_CLASSES, len(codes) / 2) and bool((values == np.rint(values)).all())
+
+
+def _checked_weights(weights: Any, n: int) -> FloatArray:
+    matrix = as_matrix(weights, "sample_weight")
+    matrix.require_finite()
+    if matrix.values.shape != (n, 1):
+        raise InputError(f"There are {matrix.values.size:,} weights for {n:,} rows. Give one for each row.")
+    values = matrix.values[:, 0].astype(np.float64)
+    if values.min() < 0 or values.max() == 0:
+        raise InputError(
+            f"Weights must be 0 or more, and not all 0. Row {values.argmin()} (counting from 0) has "
+            f"{values.min():g}."
+        )
+    return values
+
+
+def take(data: Any, rows: Codes) -> Any:
+    """A copy of some rows, of the same type."""
+    if isinstance(data, np.ndarray):
+        return data[rows]
+    if hasattr(data, "tocsr"):
+        return data.tocsr()[rows].asformat(data.format)
+    if hasattr(data, "iloc"):
+        return data.take(rows)
+    return [data[row] for row in rows] if isinstance(data, list | tuple) else data[rows]
