@@ -1,7 +1,7 @@
 """rademacher bound"""
 
 from dataclasses import replace
-from typing import Any, BinaryIO
+from typing import Any
 
 import click
 
@@ -11,7 +11,6 @@ from rademacher._questions.bound import METHODS
 
 
 @click.command("bound")
-@click.argument("file", type=click.File("rb"), required=False)
 @click.option("--train-error", type=float, required=True, help="Error rate, or mean loss, on the same rows.")
 @click.option("--complexity", "number", type=float, help="R of the classifiers as ±1, or of the losses.")
 @click.option("--noise-accuracy", type=float, help="Training accuracy a on coin flips, for R = 2a − 1.")
@@ -30,11 +29,11 @@ from rademacher._questions.bound import METHODS
     help="For a bounded loss in place of 0-1: the range it can ever take. FILE or R is then of losses.",
 )
 @flags.goal
-@flags.reading
+@files.argument(required=False)
 @flags.run
 @flags.as_json
 def command(
-    file: BinaryIO | None,
+    file: files.File | None,
     train_error: float,
     number: float | None,
     noise_accuracy: float | None,
@@ -42,16 +41,13 @@ def command(
     method: str,
     loss_range: tuple[float, float] | None,
     goal: float | None,
-    columns: tuple[str, ...],
-    exclude: tuple[str, ...],
-    header: bool | None,
     delta: float,
     as_json: bool,
     **run: Any,
 ) -> None:
     """Bound the true error, term by term.
 
-    Give a CSV FILE with one column a hypothesis, whose complexity is then measured and the bound certified.
+    Give a FILE with one column a hypothesis, whose complexity is then measured and the bound certified.
     Or give --n with --complexity or --noise-accuracy.
     """
     if sum(source is not None for source in (file, number, noise_accuracy)) != 1:
@@ -61,7 +57,7 @@ def command(
 
     measured: Complexity | float
     if file is not None:
-        table, _ = files.read(file, header, columns, exclude)
+        table = file.numbers()
         measured = complexity(table.frame, delta=delta, progress=flags.shows_progress(), **run)
         measured = replace(measured, notes=table.notes + measured.notes)
     else:

@@ -1,7 +1,7 @@
 """rademacher complexity"""
 
 from dataclasses import replace
-from typing import Any, BinaryIO
+from typing import Any
 
 import click
 
@@ -11,7 +11,6 @@ from rademacher._questions.result import plain
 
 
 @click.command("complexity")
-@click.argument("file", type=click.File("rb"))
 @click.option(
     "--class",
     "family",
@@ -32,23 +31,20 @@ from rademacher._questions.result import plain
 @click.option("--patterns", is_flag=True, help="List every sign pattern and its winner, for up to 10 rows.")
 @click.option("--bartlett-mendelson", is_flag=True, help="Also measure 2·R(F ∪ −F), their convention.")
 @flags.goal
-@flags.reading
+@files.argument()
 @flags.run
 @flags.as_json
 def command(
-    file: BinaryIO,
+    file: files.File,
     family: str,
     target: str | None,
     two_sided: bool,
     patterns: bool,
     goal: float | None,
-    columns: tuple[str, ...],
-    exclude: tuple[str, ...],
-    header: bool | None,
     as_json: bool,
     **settings: Any,
 ) -> None:
-    """Measure how well a class fits coin flips on the rows of a CSV FILE (- for standard input)."""
+    """Measure how well a class fits coin flips on the rows of a FILE (- for standard input)."""
     if target is not None and family != "stumps":
         raise InputError("--target goes with --class stumps. To leave a column out, use --exclude.")
     if two_sided and family != "thresholds":
@@ -56,12 +52,14 @@ def command(
     if goal is not None and target is None:
         raise InputError("--goal needs a bound. Add --class stumps --target NAME, or use rademacher bound.")
 
-    table, labels = files.read(file, header, columns, exclude, target)
+    table = file.numbers() if target is None else file.numbers(target)
     if family == "thresholds":
         hypotheses: Finite | Stumps | Thresholds = Thresholds(table.frame, two_sided=two_sided)
     else:
         hypotheses = (Stumps if family == "stumps" else Finite)(table.frame)
-    stump = hypotheses.best_stump(labels) if isinstance(hypotheses, Stumps) and target is not None else None
+    stump = None
+    if isinstance(hypotheses, Stumps) and target is not None:
+        stump = hypotheses.best_stump(table.aside[target])
     result = complexity(hypotheses, progress=flags.shows_progress(), **settings)
     result = replace(result, notes=table.notes + result.notes)
     limit = bound(result, train_error=stump.train_error, delta=result.delta, goal=goal) if stump else None

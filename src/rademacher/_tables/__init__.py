@@ -1,6 +1,5 @@
-"""Files in, checked tables out. Importing this imports pandas."""
+"""Files in, checked tables out. pandas is imported only when a file is read."""
 
-from rademacher._tables.csv_file import read_csv
-from rademacher._tables.table import Table
+from rademacher._tables.read import read_table
 
-__all__ = ["Table", "read_csv"]
+__all__ = ["read_table"]
