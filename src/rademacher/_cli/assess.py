@@ -11,10 +11,14 @@ from rademacher._cli import files, flags, learning, output
 
 
 @click.command("assess")
-@click.option("--model", "specs", multiple=True, required=True, metavar="NAME", help=f"{learning.MODEL_HELP} Repeatable.")
+@click.option(
+    "--model", "specs", multiple=True, required=True, metavar="NAME", help=f"{learning.MODEL_HELP} Repeatable."
+)
 @learning.options
 @click.option("--test", metavar="FILE", help="Held-out rows with the same columns, for a certificate.")
-@click.option("--sweep", metavar="SETTING=A,B,…", help="A capacity curve, such as max_depth=1,2,4 or rows=100,400.")
+@click.option(
+    "--sweep", metavar="SETTING=A,B,…", help="A capacity curve, such as max_depth=1,2,4 or rows=100,400."
+)
 @files.argument()
 @flags.run
 @flags.as_json
@@ -41,7 +45,9 @@ def command(
     if test is not None:
         unseen = file.beside(test).features(*aside)
         if absent := [name for name in table.frame if name not in unseen.frame]:
-            raise InputError(f"{test} lacks the column {absent[0]!r}. It needs every feature of the training file.")
+            raise InputError(
+                f"{test} lacks the column {absent[0]!r}. It needs every feature of the training file."
+            )
         held_out = (unseen.frame[table.frame.columns], *(unseen.aside[name] for name in aside))
         notes += unseen.notes
     chosen = learning.chosen_models(specs, table, target, task)
@@ -76,6 +82,8 @@ def _parsed_sweep(text: str) -> dict[str, list[Any]]:
 
 def _value(word: str) -> Any:
     try:
-        return json.loads({"none": "null"}.get(word.lower(), f"0{word}" if word.startswith(".") else word.lower()))
+        return json.loads(
+            {"none": "null"}.get(word.lower(), f"0{word}" if word.startswith(".") else word.lower())
+        )
     except ValueError:
         return word

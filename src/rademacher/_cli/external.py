@@ -35,10 +35,14 @@ class Command:
         self._target, self._weights = target, weights
         # Kept so that a checkpoint can tell when a script has been edited.
         self._scripts = [
-            Path(word).read_bytes() for word in self._words if word.lower().endswith(_SCRIPTS) and Path(word).is_file()
+            Path(word).read_bytes()
+            for word in self._words
+            if word.lower().endswith(_SCRIPTS) and Path(word).is_file()
         ]
 
-    def __call__(self, table: "pd.DataFrame", y: "pd.Series[Any]", seed: int, sample_weight: Any = None) -> float:
+    def __call__(
+        self, table: "pd.DataFrame", y: "pd.Series[Any]", seed: int, sample_weight: Any = None
+    ) -> float:
         table = table.copy(deep=False)
         table[self._target] = y.to_numpy()
         if self._weights is not None:

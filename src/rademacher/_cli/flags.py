@@ -29,11 +29,15 @@ def _use_cluster(context: click.Context, _: click.Parameter, address: str | None
     try:
         from distributed import Client
     except ImportError:
-        raise InputError("--scheduler needs Dask. In a clone of rademacher, run: pip install '.[dask]'") from None
+        raise InputError(
+            "--scheduler needs Dask. In a clone of rademacher, run: pip install '.[dask]'"
+        ) from None
     try:
         client = context.with_resource(Client(address, timeout=10, set_as_default=False))
     except (OSError, ValueError) as error:
-        raise InputError(f"No Dask scheduler answers at {address} ({cause(error)}). Start one with: dask scheduler") from None
+        raise InputError(
+            f"No Dask scheduler answers at {address} ({cause(error)}). Start one with: dask scheduler"
+        ) from None
     context.with_resource(parallel_config(backend="dask", client=client))
 
 
@@ -48,12 +52,13 @@ draws = together(
 run = together(
     draws,
     click.option("--checkpoint", metavar="PATH", help="Keep finished work in this file, and resume from it."),
-    click.option("--scheduler", metavar="ADDRESS", expose_value=False, callback=_use_cluster, help="Run on this Dask cluster."),
-)
-reading = together(
-    click.option("--column", "columns", multiple=True, metavar="NAME", help="Use this column. Repeatable."),
-    click.option("--exclude", multiple=True, metavar="NAME", help="Leave out this column. Repeatable."),
-    click.option("--header/--no-header", default=None, help="Whether the first row holds names."),
+    click.option(
+        "--scheduler",
+        metavar="ADDRESS",
+        expose_value=False,
+        callback=_use_cluster,
+        help="Run on this Dask cluster.",
+    ),
 )
 
 

@@ -36,13 +36,18 @@ def chosen_models(specs: tuple[str, ...], table: files.Table, target: str, task:
         codes, labels = as_codes(y, "label")
         if len(labels) > 20 and len(labels) > len(y) / 2 and y.dtype.kind not in "iuf":
             raise InputError(
-                f"The target {y.name!r} is text with {len(labels):,} different values in {len(y):,} rows. Choose "
-                "another column, correct any stray words, or insist with --task classify."
+                f"The target {y.name!r} is text with {len(labels):,} different values in {len(y):,} rows. "
+                "Choose another column, correct any stray words, or insist with --task classify."
             )
         classify = looks_like_classes(y.to_numpy(), codes)
-        warn(f"{y.name!r} as {f'{len(labels):,} classes' if classify else 'numbers'} (see --task).", "Predicting ")
+        warn(
+            f"{y.name!r} as {f'{len(labels):,} classes' if classify else 'numbers'} (see --task).",
+            "Predicting ",
+        )
     return {
-        spec: models.preset(spec, table.frame, classify=classify) if models.is_preset(spec) else models.from_file(spec)
+        spec: models.preset(spec, table.frame, classify=classify)
+        if models.is_preset(spec)
+        else models.from_file(spec)
         for spec in specs
     }
 

@@ -31,7 +31,9 @@ def preset(name: str, features: "pd.DataFrame", *, classify: bool) -> Any:
     if features[numbers].isna().any(axis=None):
         steps.insert(0, SimpleImputer(strategy="median", add_indicator=True, keep_empty_features=True))
     if len(numbers) < features.shape[1]:
-        text = OneHotEncoder(handle_unknown="infrequent_if_exist", max_categories=_MOST_CATEGORIES, sparse_output=False)
+        text = OneHotEncoder(
+            handle_unknown="infrequent_if_exist", max_categories=_MOST_CATEGORIES, sparse_output=False
+        )
         steps = [ColumnTransformer([("numbers", make_pipeline(*steps), numbers)], remainder=text)]
     return make_pipeline(*steps, _learner(name.strip().casefold(), classify))
 
@@ -42,7 +44,9 @@ def _learner(name: str, classify: bool) -> Any:
     from sklearn.preprocessing import StandardScaler
 
     if name == "logistic" and not classify:
-        raise InputError("logistic is for classes, and the target was read as numbers. Use linear, or --task classify.")
+        raise InputError(
+            "logistic is for classes, and the target was read as numbers. Use linear, or --task classify."
+        )
     logistic = linear_model.LogisticRegression(max_iter=1000)
     classifier, regressor = {
         "linear": (logistic, linear_model.LinearRegression()),
@@ -69,7 +73,11 @@ def from_file(spec: str) -> Any:
     try:
         # Under a name that cannot be imported, so that its code is sent to the workers whole.
         found = runpy.run_path(str(path), run_name="__model__").get(name)
-        if callable(found) and not (hasattr(found, "fit") and not isinstance(found, type)) and _needs_nothing(found):
+        if (
+            callable(found)
+            and not (hasattr(found, "fit") and not isinstance(found, type))
+            and _needs_nothing(found)
+        ):
             found = found()
     except (Exception, SystemExit) as error:
         raise InputError(f"Running {file} failed ({learners.cause(error)}).") from error

@@ -57,7 +57,9 @@ def command(
     if (model is None) == (line is None):
         raise InputError("Give exactly one of --model and --command.")
     if line is not None and (task or folds or split or settings["scoring"]):
-        raise InputError("A command does its own splitting and scoring. Leave out --task, --folds, --split and --scoring.")
+        raise InputError(
+            "A command does its own splitting and scoring. Leave out --task, --folds, --split and --scoring."
+        )
     if block is not None and noise not in ("auto", "blocks"):
         raise InputError("--block goes with --noise blocks.")
 

@@ -132,8 +132,8 @@ def _on_cluster(
         raise
     except Exception as error:
         raise InputError(
-            f"The Dask cluster could not do the work ({cause(error)}). Check that it is still running, and that "
-            "its scheduler and workers can import rademacher and the pipeline's modules."
+            f"The Dask cluster could not do the work ({cause(error)}). Check that it is still running, and "
+            "that its scheduler and workers can import rademacher and the pipeline's modules."
         ) from error
     finally:
         if client.status == "running":
