@@ -1,3 +1,4 @@
+import gzip
 import json
 import os
 import select
@@ -85,6 +86,9 @@ def test_demo_certifies_the_stumps_alone():
         "\n" + CLEAN.replace("\n", "\n\n") + ",,,\n",
         CLEAN.encode("utf-8-sig"),
         CLEAN.encode("utf-16"),
+        gzip.compress(CLEAN.encode(), mtime=0),
+        "My table,,,\n" + CLEAN + "Total,1,-1,-3\n",
+        CLEAN.replace("1", "1,0").replace(",-", ";-").replace("0,", "0;").replace("a,b,c,d", "a;b;c;d"),
         CLEAN.partition("\n")[2],
         CLEAN.replace("a,b,c,d", "0,1,2,3"),
         ",a,b,c,d\n0,1,-1,-1,-1\n1,1,1,-1,-1\n2,1,1,1,-1\n",
@@ -107,14 +111,12 @@ def test_other_ways_of_saving_the_same_table(data):
         ("a,b\n1,2\n\n3,\n", "line 4, column 'b' is missing"),
         ("a,b\n1,2\n3,inf\n", "line 3, column 'b' is 'inf'"),
         ("a,b\n1,2\nx,4\n", "line 3, column 'a' is 'x'"),
-        ("a;b\n1,5;2\n2,5;4\n", "line 2, column 'a' is '1,5'"),
+        ("a;b\n1,500;2\n2,500;4\n", "line 2, column 'a' is '1,500'"),
         ("a,b\n1,2\n3,4,5\n", "line 3"),
-        ("a,b\n0,1,2\n1,4,5\n", "line 2 has more cells"),
-        ("My table\na,b\n1,2\n", "line 2 has more cells"),
-        ("My table,,\na,b,c\n1,2,3\n", "Is it a title?"),
+        ("a,b\n0,1,2\n1,4,5\n", "line 2 has 3 cells"),
         ("a,a\n1,2\n", "more than one column named 'a'"),
         ("0,1\n1,0\n", "--header or --no-header"),
-        ("name,a\nx,1\ny,0\nTotal,1\n", "summary row"),
+        ("date,a\n01/02/2024,1\n01/03/2024,0\n", "--dates day-first"),
     ],
 )
 def test_a_bad_file_gets_one_message(data, message):
@@ -140,6 +142,28 @@ def test_bad_flags_exit_2(args):
     result = run(*args.split(), text=CLEAN)
     assert (result.exit_code, result.stdout) == (2, "")
     assert "Error: " in result.stderr
+
+
+def test_a_run_says_what_it_read():
+    text = "Returns\ndate,a,b\n2024-01-03,1,-1\n2024-01-02,1,1\nTotal,2,0\n"
+    result = run("complexity", "-", "--json", text=text)
+    assert "Read <stdin>: 2 rows × 2 columns, 2024-01-02 to 2024-01-03, 2 lines skipped.\n" in result.stderr
+    codes = [note["code"] for note in json.loads(result.stdout)["notes"]]
+    assert codes[:3] == ["rows_above", "summary_row", "sorted_by_date"]
+
+
+def test_reading_flags_reach_the_reader():
+    text = "x\nk;who;v\n01/02/2024;a;1,000\n01/02/2024;b;-999\n"
+    flags = "--skip 1 --header --long k who v --dates day-first --decimal comma --not-na -999 --max-cells 9"
+    result = run("complexity", "-", *flags.split(), text=text)
+    assert "1 row × 2 columns, 2024-02-01" in result.stderr
+    assert answer("complexity", "-", *flags.split(), text=text)["value"] == (1 + 999) / 2
+
+
+def test_stumps_take_a_panel():
+    text = "date,firm,x,y\n2024-01-01,a,1,up\n2024-01-01,b,2,up\n2024-01-02,a,3,down\n2024-01-02,b,4,down\n"
+    fields = answer("complexity", "-", "--class", "stumps", "--target", "y", text=text)
+    assert (fields["n"], fields["stump"]["feature"], fields["stump"]["n_errors"]) == (4, "x", 0)
 
 
 def test_names_stay_text():

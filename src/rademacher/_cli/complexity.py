@@ -52,7 +52,8 @@ def command(
     if goal is not None and target is None:
         raise InputError("--goal needs a bound. Add --class stumps --target NAME, or use rademacher bound.")
 
-    table = file.numbers() if target is None else file.numbers(target)
+    aside = [] if target is None else [target]
+    table = file.numbers() if family == "matrix" else file.features(*aside, numeric=True)
     if family == "thresholds":
         hypotheses: Finite | Stumps | Thresholds = Thresholds(table.frame, two_sided=two_sided)
     else:

@@ -2,91 +2,138 @@
 
 import functools
 import os
-import sys
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from rademacher._cli.output import warn
-from rademacher._core import InputError, Note
+from rademacher._core import InputError
+from rademacher._tables import DATE_ORDERS, DECIMAL_MARKS, MAX_CELLS, Reading
 
 if TYPE_CHECKING:
     import pandas as pd
 
-_Command = Callable[..., Any]
-_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+    from rademacher._tables.table import Table as Table
 
-csv_path = click.option(
-    "--csv", "csv_path", type=click.Path(dir_okay=False), metavar="PATH", help="Also write the table as CSV."
+_Command = Callable[..., Any]
+_FORMULA_STARTS = ("=", "+", "-", "@")
+_READING = (
+    click.option("--column", "columns", multiple=True, metavar="NAME", help="Use this column. Repeatable."),
+    click.option("--exclude", multiple=True, metavar="NAME", help="Leave out this column. Repeatable."),
+    click.option("--index", metavar="NAME", help="The column of dates or items.  [default: found]"),
+    click.option(
+        "--long", nargs=3, metavar="ITEM CANDIDATE VALUE", help="The columns of a long table.  [default: found]"
+    ),
+    click.option("--text", multiple=True, metavar="NAME", help="Keep this column as text. Repeatable."),
+    click.option(
+        "--sheet", metavar="NAME", help="A workbook's sheet, by name or number.  [default: the first]"
+    ),
+    click.option("--table", type=int, metavar="N", help="Which of several stacked tables.  [default: 1]"),
+    click.option("--skip", type=int, metavar="N", help="Lines above the table.  [default: found]"),
+    click.option("--header/--no-header", default=None, help="Whether the first row holds names."),
+    click.option(
+        "--dates", type=click.Choice(DATE_ORDERS, case_sensitive=False), help="How to read 01/02/2024."
+    ),
+    click.option(
+        "--decimal", type=click.Choice(list(DECIMAL_MARKS), case_sensitive=False), help="The decimal mark."
+    ),
+    click.option("--na", multiple=True, metavar="TEXT", help="Read this as missing. Repeatable."),
+    click.option("--not-na", multiple=True, metavar="TEXT", help="Keep this, such as -999 or NA. Repeatable."),
+    click.option("--max-cells", default=MAX_CELLS, metavar="N", help=f"Refuse more.  [default: {MAX_CELLS:,}]"),
 )
 
 
 @dataclass(frozen=True)
-class Table:
-    frame: "pd.DataFrame"
-    aside: dict[str, "pd.Series[Any]"]
-    notes: tuple[Note, ...]
-
-
-@dataclass(frozen=True)
 class File:
+    """A FILE and the flags that say how to read it. Columns named as `aside` come in `Table.aside`."""
+
     path: str
-    columns: tuple[str, ...] = ()
-    exclude: tuple[str, ...] = ()
-    header: bool | None = None
+    reading: Reading
 
-    def numbers(self, *aside: str, missing: bool = False) -> Table:
-        from rademacher._tables.csv_file import read_csv
+    def numbers(self, *aside: str, missing: bool = False) -> "Table":
+        """One column of floats a candidate. Missing cells are refused unless `missing`."""
+        from rademacher._tables.table import read_numbers
 
-        try:
-            data = sys.stdin.buffer.read() if self.path == "-" else Path(self.path).read_bytes()
-        except OSError as error:
-            raise InputError(f"Cannot read {self.path}: {error.strerror}.") from None
-        table = read_csv(data, self.path, header=self.header)
-        others = {name: table.labels(name).reset_index(drop=True) for name in aside}
-        table = table.numbers(self.columns, [*self.exclude, *aside])
-        warn("{:,} × {:,} numbers (rows × columns).".format(*table.frame.shape), "Read ")
-        return Table(table.frame.reset_index(drop=True), others, table.notes)
+        return _announced(read_numbers(self.path, self.reading, aside, missing=missing))
 
-    def features(self, *aside: str) -> Table:
-        return self.numbers(*aside)
+    def features(self, *aside: str, numeric: bool = False) -> "Table":
+        """A model's features, with their text and missing cells unless they must be `numeric`."""
+        from rademacher._tables.table import read_features
+
+        return _announced(read_features(self.path, self.reading, aside, numeric=numeric))
 
     def beside(self, path: str) -> "File":
-        return replace(self, path=path, columns=(), exclude=())
+        """Another file in the same dialect."""
+        return File(os.fspath(path), self.reading.dialect())
+
+
+def _announced(table: "Table") -> "Table":
+    warn(table.summary, "Read ", wrap=False)
+    return table
 
 
 def argument(*, required: bool = True) -> Callable[[_Command], _Command]:
     """Adds FILE and every reading flag, and hands the command one parameter, `file`."""
 
     def decorate(command: _Command) -> _Command:
-        @click.argument("file", required=required)
-        @click.option("--column", "columns", multiple=True, metavar="NAME", help="Use this column.")
-        @click.option("--exclude", multiple=True, metavar="NAME", help="Leave out this column.")
-        @click.option("--header/--no-header", default=None, help="Whether the first row holds names.")
         @functools.wraps(command)
-        def with_file(file: str | None, columns: Any, exclude: Any, header: Any, **others: Any) -> Any:
-            return command(file=None if file is None else File(file, columns, exclude, header), **others)
+        def with_file(file: str | None, **others: Any) -> Any:
+            reading = Reading(**{field.name: others.pop(field.name) for field in fields(Reading)})
+            return command(file=None if file is None else File(file, reading), **others)
 
-        return with_file
+        decorated: _Command = with_file
+        for flag in reversed((click.argument("file", required=required), *_READING)):
+            decorated = flag(decorated)
+        return decorated
 
     return decorate
 
 
+def _in_a_folder(context: click.Context, flag: click.Parameter, path: str | None) -> str | None:
+    """Better said before a long run than after it."""
+    if path is not None and not Path(path).parent.is_dir():
+        raise InputError(f"Cannot write {path}: there is no folder {Path(path).parent}.")
+    return path
+
+
+csv_path = click.option(
+    "--csv",
+    "csv_path",
+    type=click.Path(dir_okay=False, writable=True, readable=False),
+    callback=_in_a_folder,
+    metavar="PATH",
+    help="Also write the table as CSV.",
+)
+
+
 def write_csv(frame: "pd.DataFrame", path: str) -> None:
     """Writes the table with its index, whole or not at all."""
-    safe = frame.map(_as_text).rename(index=_as_text, columns=_as_text)
-    partial = Path(f"{path}.{os.getpid()}.partial")
+    safe = frame.rename(index=_as_text, columns=_as_text).rename_axis(
+        [_as_text(name) for name in frame.index.names]
+    )
+    for at, dtype in enumerate(frame.dtypes):
+        if dtype.kind == "O":
+            safe.isetitem(at, safe.iloc[:, at].map(_as_text).to_numpy())
+    # With \r\n for a line end, a cell that holds either is quoted and cannot start a row of its own.
+    data = safe.to_csv(lineterminator="\r\n").encode()
     try:
-        safe.to_csv(partial)
-        partial.replace(path)
+        if Path(path).exists() and not Path(path).is_file():  # a pipe must not be replaced
+            Path(path).write_bytes(data)
+            return
+        target = Path(path).resolve()
+        partial = target.with_name(f".{target.name}.{os.getpid()}")
+        try:
+            partial.write_bytes(data)
+            partial.replace(target)
+        finally:
+            partial.unlink(missing_ok=True)
     except OSError as error:
         raise InputError(f"Cannot write {path}: {error.strerror or error}.") from None
-    finally:
-        partial.unlink(missing_ok=True)
 
 
 def _as_text(cell: Any) -> Any:
-    return f"'{cell}" if isinstance(cell, str) and cell.startswith(_FORMULA_STARTS) else cell
+    """A spreadsheet runs a cell that starts like a formula, unless an apostrophe comes first."""
+    return f"'{cell}" if isinstance(cell, str) and cell.lstrip().startswith(_FORMULA_STARTS) else cell

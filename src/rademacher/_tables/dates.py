@@ -1,0 +1,162 @@
+"""A column of text or numbers as dates."""
+
+from typing import Any, Final
+
+import numpy as np
+import pandas as pd
+
+from rademacher._tables.cells import is_whole
+from rademacher._tables.grid import Grid
+from rademacher._tables.options import DATE_ORDERS
+from rademacher._tables.phrases import quoted
+from rademacher._tables.spelling import DATE, TIME, WEEKDAY, ZONE
+
+UNIT: Final = "datetime64[us]"
+_PARTS = f"^{WEEKDAY}(?P<day>.*?)(?:[T, ]+(?P<time>{TIME}) ?(?P<zone>{ZONE})?)?$"
+_SURE_FORMS = (
+    *("%Y %m %d", "%Y %m", "%m %Y", "%d %b %Y", "%b %d %Y", "%Y %b %d", "%b %Y", "%Y %b"),
+    *("%d %b %y", "%b %d %y", "%b %y"),
+)
+_ORDERED_FORMS = dict(zip(DATE_ORDERS, (("%d %m %Y", "%d %m %y"), ("%m %d %Y", "%m %d %y")), strict=True))
+# The range of each way to write a date as a number.
+NUMBER_FORMS = {
+    "years": (1800, 2200),
+    "spreadsheet serials": (3000, 80_000),
+    "YYYYMM": (180_001, 220_012),
+    "YYYYMMDD": (18_000_101, 22_001_231),
+    **{
+        f"Unix time in {unit}": (3e8 * 1000**at, 4e9 * 1000**at)
+        for at, unit in enumerate(("s", "ms", "us", "ns"))
+    },
+}
+
+
+def from_text(grid: Grid, name: str, order: str | None) -> "pd.Series[Any]":
+    codes, distinct = pd.factorize(grid.frame[name], use_na_sentinel=False)
+    text = pd.Series(distinct, dtype="str")
+    parts = text.where(text.str.fullmatch(DATE)).str.extract(_PARTS)
+    days = _days(_spaced(parts["day"]), order)
+
+    def refuse(is_bad: "pd.Series[bool]", problem: str) -> None:
+        if is_bad.any():
+            at = int(is_bad.to_numpy().argmax())
+            grid.refuse(int((codes == at).argmax()), name, f"is {quoted(text[at])}, {problem}")
+
+    if len(days) > 1:
+        refuse(
+            days[0].notna() & (days[0] != days[1]),
+            "and no date in the column tells day from month. Give --dates day-first or --dates month-first",
+        )
+    stamps = days[0] + _times(parts["time"])
+    refuse(
+        stamps.isna() & text.notna(), f"not a {order + ' ' if order else ''}date. Correct it or delete the row"
+    )
+    if (stamps.dt.year > 2060).any() and (stamps.dt.year < 1975).any():
+        refuse(
+            (stamps.dt.year > 2060) & ~text.str.contains("[0-9]{4}"),
+            "whose century is unclear. Write years in full",
+        )
+    if parts["zone"].notna().any():
+        stamps = _without_zone(grid, name, stamps, stamps - _offsets(parts["zone"]))
+    return pd.Series(stamps.to_numpy(UNIT)[codes], grid.frame.index)
+
+
+def from_stamps(grid: Grid, name: str) -> "pd.Series[Any]":
+    stamps = grid.frame[name]
+    if stamps.dt.tz is not None:
+        stamps = _without_zone(grid, name, stamps.dt.tz_localize(None), stamps.dt.tz_convert(None))
+    return stamps if stamps.dt.nanosecond.any() else stamps.astype(UNIT)
+
+
+def from_numbers(column: "pd.Series[Any]", form: str) -> "pd.Series[Any]":
+    """NaT where a number is not a date of this form."""
+    numbers = column.where(column.between(*NUMBER_FORMS[form]))
+    if form == "spreadsheet serials":
+        stamps = pd.to_datetime((numbers.astype(float) * 86_400).round(), unit="s", origin="1899-12-30")
+    elif form.startswith("Unix"):
+        stamps = pd.to_datetime(numbers, unit=form.split()[-1])  # type: ignore[call-overload]
+    else:
+        scale, first_day = {"years": (10_000, 101), "YYYYMM": (100, 1), "YYYYMMDD": (1, 0)}[form]
+        digits = (numbers.where(numbers % 1 == 0, 0).astype(np.int64) * scale + first_day).astype("str")
+        stamps = pd.to_datetime(digits.where(digits.str.len() == 8), format="%Y%m%d", errors="coerce")
+    return stamps.astype(UNIT)
+
+
+def number_form(number: float) -> str | None:
+    return next((form for form, (low, high) in NUMBER_FORMS.items() if low <= number <= high), None)
+
+
+def with_time_of_day(stamps: "pd.Series[Any]", text: "pd.Series[str]") -> "pd.Series[Any]":
+    return stamps + _times(text)
+
+
+def with_month(
+    years: "pd.Series[Any]", months: "pd.Series[Any]", days: "pd.Series[Any] | None"
+) -> "pd.Series[Any] | None":
+    """The dates that separate columns spell, if they do."""
+    if not all(part is None or is_whole(part) for part in (years, months, days)):
+        return None
+    stamps = from_numbers(
+        (years.astype(float) * 100 + months) * 100 + (1 if days is None else days), "YYYYMMDD"
+    )
+    return None if stamps.hasnans else stamps
+
+
+def _spaced(days: "pd.Series[str]") -> "pd.Series[str]":
+    """Every form as numbers and three-letter months with spaces between: 31 Jan 2024."""
+    for pattern, replacement in (
+        (r"^([0-9]{4})([0-9]{2})([0-9]{2})$", r"\1 \2 \3"),
+        (r"([0-9])(?:st|nd|rd|th)", r"\1"),
+        *((f"[- ]?Q{quarter}$", f" {3 * quarter - 2}") for quarter in range(1, 5)),
+        (r"-?[Mm]([0-9]+)$", r" \1"),
+        (r"([A-Za-z]{3})[A-Za-z]*", r" \1 "),
+        (r"[-/., ]+", " "),
+    ):
+        days = days.str.replace(pattern, replacement, regex=True)
+    return days.str.strip()
+
+
+def _days(spaced: "pd.Series[str]", order: str | None) -> list["pd.Series[Any]"]:
+    """The reading that makes the most dates, or both if day-first and month-first do equally well."""
+    sure = _parsed(spaced, _SURE_FORMS, pd.Series(pd.NaT, spaced.index, UNIT))
+    readings = [_parsed(spaced, _ORDERED_FORMS[one], sure) for one in ([order] if order else DATE_ORDERS)]
+    most = max(days.count() for days in readings)
+    best = [days for days in readings if days.count() == most]
+    return best if most == spaced.count() else best[:1]
+
+
+def _parsed(spaced: "pd.Series[str]", forms: tuple[str, ...], days: "pd.Series[Any]") -> "pd.Series[Any]":
+    for form in forms:
+        if len(left := spaced[days.isna()].dropna()):
+            days = days.fillna(pd.to_datetime(left, format=form, errors="coerce").astype(UNIT))
+    return days
+
+
+def _times(text: "pd.Series[str]") -> "pd.Series[Any]":
+    """Zero where there is none, and NaT where it is no time of day."""
+    codes, distinct = pd.factorize(text.fillna("0:00"))
+    parts = (
+        pd.Series(distinct, dtype="str")
+        .str.upper()
+        .str.replace(",", ".")
+        .str.extract(r"(\d+):(\d+):?([\d.]+)? ?([AP])?")
+    )
+    hours, minutes, seconds = (parts[at].astype(float).fillna(0) for at in range(3))
+    hours = hours.mask(parts[3].notna(), hours % 12 + 12 * (parts[3] == "P"))
+    total = (3600 * hours + 60 * minutes + seconds).where((hours <= 24) & (minutes < 60) & (seconds < 61))
+    return pd.Series(pd.to_timedelta((total * 1e6).round(), unit="us").to_numpy("m8[us]")[codes], text.index)
+
+
+def _offsets(zones: "pd.Series[str]") -> "pd.Series[Any]":
+    digits = zones.str.replace("[^0-9]", "", regex=True).fillna("").str.ljust(4, "0").astype(int)
+    minutes = digits // 100 * 60 + digits % 100
+    minutes = minutes.mask(zones.str.startswith("-"), -minutes)
+    return pd.to_timedelta(minutes, unit="min")
+
+
+def _without_zone(grid: Grid, name: str, local: "pd.Series[Any]", utc: "pd.Series[Any]") -> "pd.Series[Any]":
+    """Daily rows keep their own dates. Times go to UTC, where no hour comes twice."""
+    if local.equals(local.dt.normalize()) or (local == utc).all():
+        return local
+    grid.note("utc", f"The times in {quoted(name)} were converted to UTC.")
+    return utc

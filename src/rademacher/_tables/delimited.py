@@ -1,0 +1,146 @@
+"""Delimited text as a grid. This finds the table, and pandas parses it."""
+
+import io
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from rademacher._core import InputError, Note
+from rademacher._tables.grid import Grid, matching
+from rademacher._tables.header import Header, read_header
+from rademacher._tables.layout import Opening, Section, sections
+from rademacher._tables.options import DECIMAL_MARKS, Reading
+from rademacher._tables.phrases import counted, quoted
+from rademacher._tables.records import Records, Row
+from rademacher._tables.source import require_shape
+from rademacher._tables.spelling import decimal_marks, missing_words
+
+_MOST_LISTED_TABLES = 12
+
+
+def read_delimited(records: Records, reading: Reading) -> Grid:
+    start = int(np.searchsorted(records.lines, (reading.skip or 0) + 1))
+    if not records.head(start):
+        raise InputError(f"{records.source} is empty{f' after --skip {reading.skip}' if start else ''}.")
+    tables = list(sections(records, start, starts_at_top=reading.skip is not None))
+    if (number := reading.table or 1) > len(tables):
+        raise InputError(f"{records.source} has {counted(len(tables), 'table')}, so no --table {number}.")
+    section = tables[number - 1]
+    header = read_header(records, section.opening, reading.header)
+    rows = records.used[slice(*np.searchsorted(records.used, [header.stop, section.stop]))]
+    if not len(rows):
+        raise InputError(f"{records.source} has no rows of values.")
+
+    decimal = DECIMAL_MARKS[reading.decimal] if reading.decimal else _decimal_mark(section.opening, header)
+    frame = _named_columns(records, rows, header, reading, decimal)
+    n_blank = int(rows[-1] - rows[0]) + 1 - len(rows)
+    notes = [*_skipped(records, section, n_blank), *header.notes]
+    if len(tables) > 1 and reading.table is None:
+        notes.insert(0, _more_tables(records, tables))
+    return Grid(
+        frame=frame,
+        source=records.source,
+        row_word=records.row_word,
+        decimal=decimal,
+        notes=notes,
+        n_skipped=len(section.opening.above) + header.n_skipped + n_blank + len(section.footer),
+    )
+
+
+def _decimal_mark(opening: Opening, header: Header) -> str | None:
+    """A comma, if the first rows allow nothing else. pandas then parses them many times faster than we can."""
+    cells = (cell for row in opening.rows if row.at >= header.stop for cell in row.cells[:60])
+    marks = set(map(decimal_marks, cells))
+    return "," if "," in marks and "." not in marks else None
+
+
+def _named_columns(
+    records: Records, rows: NDArray[np.intp], header: Header, reading: Reading, decimal: str | None
+) -> pd.DataFrame:
+    names = [""] * records.margin + header.names
+    n_named = max((at + 1 for at, name in enumerate(names) if name), default=0)
+    widths = records.widths[rows]
+    width = max(len(names), int(widths.max()))
+    require_shape(len(rows), width, records.source, reading.max_cells)
+    # pandas would fill a short row with gaps, and so hide a file that was cut short.
+    if (short := widths < n_named).any():
+        raise _uneven(records, rows[short.argmax()], n_named)
+
+    as_text = [names.index(found) for name in reading.text for found in matching(name, names)]
+    frame = pd.read_csv(
+        _stream(records, rows),
+        sep=records.separator,
+        header=None,
+        names=range(width),
+        index_col=False,
+        nrows=len(rows),
+        skip_blank_lines=False,
+        skipinitialspace=True,
+        decimal=decimal or ".",
+        dtype=dict.fromkeys(as_text, "str") or None,
+        na_values=missing_words(Reading(not_na=reading.not_na)),
+        keep_default_na=False,
+        low_memory=False,
+    )
+    if len(frame) != len(rows):
+        raise InputError(f"{records.source} has quotes that do not pair up. Save it as CSV again.")
+    frame.index = pd.Index(records.lines[rows])
+    if width > len(names) and (surplus := frame.iloc[:, len(names) :].notna().any(axis=1).to_numpy()).any():
+        raise _uneven(records, rows[surplus.argmax()], len(names))
+    padding = [at for at in range(width) if (at >= len(names) or not names[at]) and frame[at].isna().all()]
+    frame = frame.drop(columns=padding) if padding else frame
+    frame.columns = pd.Index([names[at] or f"Unnamed: {at}" for at in map(int, frame.columns)])
+    return frame
+
+
+def _stream(records: Records, rows: NDArray[np.intp]) -> io.BytesIO:
+    """Text that begins with these rows. It is a copy only if blank rows lie between them."""
+    if not len(breaks := np.flatnonzero(np.diff(rows) > 1)):
+        stream = io.BytesIO(records.data)
+        stream.seek(records.starts[rows[0]])
+        return stream
+    starts = records.starts[rows[np.r_[0, breaks + 1]]].tolist()
+    stops = [*records.starts[rows[breaks] + 1].tolist(), None]
+    return io.BytesIO(b"".join(records.data[start:stop] for start, stop in zip(starts, stops, strict=True)))
+
+
+def _uneven(records: Records, at: int, n_columns: int) -> InputError:
+    width = int(records.widths[at])
+    if width > n_columns:
+        advice = f"Put quotes round a cell that holds {quoted(records.separator)}, or name every column"
+    elif at == records.used[-1]:
+        advice = "If the file was cut short, copy it again. Otherwise delete or complete that row"
+    else:
+        advice = "Delete or complete that row. If it is above the header, give --skip"
+    return InputError(
+        f"{records.source}, {records.place(records.lines[at])} has {counted(width, 'cell')} where the table "
+        f"has {counted(n_columns, 'column')}. {advice}."
+    )
+
+
+def _skipped(records: Records, section: Section, n_blank: int) -> Iterator[Note]:
+    def describe(rows: list[Row], where: str) -> str:
+        count = counted(len(rows), records.row_word)
+        return f"Skipped {count} {where} the table, from {records.place(rows[0].line)}: {quoted(rows[0].text)}."
+
+    if section.opening.above:
+        yield Note("rows_above", describe(section.opening.above, "above"))
+    if section.footer:
+        yield Note("rows_below", describe(section.footer, "below"))
+    if n_blank:
+        yield Note("empty_rows", f"Skipped {counted(n_blank, 'empty row')}.")
+
+
+def _more_tables(records: Records, tables: list[Section]) -> Note:
+    places = [
+        f"{number} on {records.place(table.opening.rows[0].line)}"
+        + (f", {quoted(table.opening.above[-1].text)}" if table.opening.above else "")
+        for number, table in enumerate(tables[:_MOST_LISTED_TABLES], 1)
+    ]
+    return Note(
+        "more_tables",
+        f"Read the first of {len(tables):,} tables. There {'is' if len(tables) == 2 else 'are'} "
+        f"{len(tables) - 1:,} more, which --table N chooses: {'; '.join(places)}.",
+    )

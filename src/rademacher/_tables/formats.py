@@ -1,0 +1,149 @@
+"""Each kind of file as a grid."""
+
+import io
+import json
+import math
+from collections.abc import Iterator
+from itertools import chain, islice
+from tokenize import TokenError
+from typing import IO, Any
+
+import charset_normalizer
+import numpy as np
+import pandas as pd
+
+from rademacher._core import InputError
+from rademacher._tables.delimited import read_delimited
+from rademacher._tables.grid import Grid
+from rademacher._tables.header import joined
+from rademacher._tables.options import Reading
+from rademacher._tables.records import Records, with_separator
+from rademacher._tables.source import format_of, opened, require_bytes, require_shape
+from rademacher._tables.workbook import read_workbook
+
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+_JSON_BATCH = 50_000  # lines
+
+
+def read_grid(path: str, reading: Reading) -> Grid:
+    source = "<stdin>" if path == "-" else path
+    with opened(path, source, reading.max_cells) as file:
+        kind = format_of(file)
+        if kind == "workbook":
+            return read_workbook(file, source, reading)
+        if reading.sheet is not None:
+            raise InputError(f"{source} is not a workbook, so it has no --sheet {reading.sheet}.")
+        if kind in ("parquet", "npy"):
+            _refuse_layout_flags(source, reading)
+            return (_parquet if kind == "parquet" else _array)(file, source, reading)
+        data = _utf8(file, source)
+    if data[:100].lstrip().startswith((b'{"', b'{ "', b"{\n", b"[{", b"[\n")):
+        _refuse_layout_flags(source, reading)
+        return _json_lines(data, source, reading)
+    data, separator = with_separator(data, decimal_comma=reading.decimal == "comma")
+    return read_delimited(Records(data, separator, source, "line"), reading)
+
+
+def _refuse_layout_flags(source: str, reading: Reading) -> None:
+    if reading.skip or (reading.table or 1) > 1:
+        raise InputError(f"{source} holds one table and nothing else. Leave out --skip and --table.")
+
+
+def _utf8(file: IO[bytes], source: str) -> bytes:
+    # Its own ranking is for prose: it takes a table of numbers for a mess, and −1 in UTF-8 for Windows-1252.
+    matches = charset_normalizer.from_bytes(file.read(), cp_isolation=_ENCODINGS, threshold=math.inf)
+    text = str(min(matches, key=lambda match: match.encoding == "cp1252", default="\0"))
+    del matches  # they hold the bytes
+    if "\0" in text:
+        raise InputError(f"{source} is not a text file, nor Excel, Parquet or NumPy. Save it as CSV in UTF-8.")
+    return (text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text).encode()
+
+
+def _parquet(file: IO[bytes], source: str, reading: Reading) -> Grid:
+    import pyarrow  # type: ignore[import-untyped, unused-ignore]
+    import pyarrow.parquet  # type: ignore[import-untyped, unused-ignore]
+
+    try:
+        stored = pyarrow.parquet.ParquetFile(file)
+        about = stored.metadata
+        require_shape(about.num_rows, about.num_columns, source, reading.max_cells)
+        n_bytes = sum(about.row_group(at).total_byte_size for at in range(about.num_row_groups))
+        require_bytes(n_bytes, source, reading.max_cells)
+        frame = stored.read().to_pandas(date_as_object=False)
+    except InputError:
+        raise
+    except (pyarrow.ArrowException, OSError, ValueError, KeyError, TypeError):
+        raise InputError(f"{source} is a Parquet file that is cut short or damaged. Copy it again.") from None
+
+    levels = [
+        [str(cell).strip() for cell in frame.columns.get_level_values(at)]
+        for at in range(frame.columns.nlevels)
+    ]
+    names = (
+        joined(levels, [str(title or "") for title in frame.columns.names]) if len(levels) > 1 else levels[0]
+    )
+    if not isinstance(frame.index, pd.RangeIndex) or frame.index.name:
+        names = [str(name or "") for name in frame.index.names] + names
+        frame = pd.concat([frame.index.to_frame(index=False), frame.reset_index(drop=True)], axis=1)
+    return _typed_grid(frame, names, source)
+
+
+def _array(file: IO[bytes], source: str, reading: Reading) -> Grid:
+    layout = np.lib.format
+    damaged = InputError(f"{source} is a NumPy file that is cut short or damaged. Save it again.")
+    try:
+        is_first_version = layout.read_magic(file) == (1, 0)
+        shape, _, dtype = (layout.read_array_header_1_0 if is_first_version else layout.read_array_header_2_0)(
+            file
+        )
+    except (ValueError, SyntaxError, TokenError):
+        raise damaged from None
+    if dtype.hasobject:
+        raise InputError(f"{source} holds pickled objects, which are never loaded. Save an array of numbers.")
+    fields = dtype.names or ()
+    if len(shape) not in ((1,) if fields else (1, 2)) or any(dtype[field].shape for field in fields):
+        raise InputError(f"{source} has shape {shape}. A table has rows and columns, with one value a cell.")
+    n_columns = len(fields) or (shape[1] if len(shape) == 2 else 1)
+    require_shape(shape[0], n_columns, source, reading.max_cells)
+    start = file.tell()
+    if file.seek(0, 2) - start < math.prod(shape) * dtype.itemsize:
+        raise damaged
+    file.seek(0)
+    values = layout.read_array(file, allow_pickle=False)
+    frame = pd.DataFrame(values.astype(dtype.newbyteorder("="), copy=False), copy=False)
+    return _typed_grid(frame, list(map(str, frame.columns)), source)
+
+
+def _typed_grid(frame: pd.DataFrame, names: list[str], source: str) -> Grid:
+    frame.columns = pd.Index([name or f"Unnamed: {at}" for at, name in enumerate(names)])
+    frame.index = pd.RangeIndex(1, len(frame) + 1)
+    return Grid(frame=frame, source=source, row_word="row", typed=True)
+
+
+def _json_lines(data: bytes, source: str, reading: Reading) -> Grid:
+    records = _json_records(data, source)
+    batches, keys, n_rows = [], set[str](), 0
+    while batch := dict(islice(records, _JSON_BATCH)):
+        n_rows += len(batch)
+        keys.update(chain.from_iterable(batch.values()))
+        require_shape(n_rows, len(keys), source, reading.max_cells)
+        batches.append(pd.DataFrame(list(batch.values()), index=list(batch)))
+    frame = pd.concat(batches)
+    frame.columns = pd.Index([name.strip() for name in frame.columns])
+    return Grid(frame=frame, source=source, typed=True)
+
+
+def _json_records(data: bytes, source: str) -> Iterator[tuple[int, dict[str, Any]]]:
+    """pandas' own reader would not say which line is at fault."""
+    for number, line in enumerate(io.BytesIO(data), 1):
+        if line.strip():
+            try:
+                record = json.loads(line.decode())
+            except (ValueError, RecursionError):
+                record = None
+            if not isinstance(record, dict):
+                raise InputError(
+                    f"{source}, line {number} is not one whole JSON object. Each line needs its own, such as "
+                    '{"item": "q1", "model": "a", "score": 1}.'
+                )
+            yield number, record

@@ -1,0 +1,47 @@
+"""What a user can say about a file. Each field is named as its flag is."""
+
+from dataclasses import dataclass, replace
+
+from rademacher._core import InputError
+from rademacher._core.options import one_of, whole_number
+
+MAX_CELLS = 250_000_000
+DATE_ORDERS = ("day-first", "month-first")
+DECIMAL_MARKS = {"point": ".", "comma": ","}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Reading:
+    columns: tuple[str, ...] = ()
+    exclude: tuple[str, ...] = ()
+    index: str | None = None
+    long: tuple[str, ...] | None = None
+    text: tuple[str, ...] = ()
+    sheet: str | None = None
+    table: int | None = None
+    skip: int | None = None
+    header: bool | None = None
+    dates: str | None = None
+    decimal: str | None = None
+    na: tuple[str, ...] = ()
+    not_na: tuple[str, ...] = ()
+    max_cells: int = MAX_CELLS
+
+    def __post_init__(self) -> None:
+        for name, low in (("table", 1), ("skip", 0)):
+            if getattr(self, name) is not None:
+                whole_number(name, getattr(self, name), low)
+        whole_number("max_cells", self.max_cells, 1)
+        for name, choices in (("dates", DATE_ORDERS), ("decimal", DECIMAL_MARKS)):
+            if getattr(self, name) is not None:
+                object.__setattr__(self, name, one_of(name, getattr(self, name), choices))
+        if not isinstance(self.header, bool | None):
+            raise InputError(f"header must be True or False, not {self.header!r}. To pass lines, use skip.")
+        if self.long is not None and len(self.long) != 3:
+            raise InputError("long must name three columns: the date or item, the candidate and the value.")
+
+    def dialect(self) -> "Reading":
+        """Without what points into one file: its columns, sheet, table and lines."""
+        return replace(
+            self, columns=(), exclude=(), index=None, long=None, text=(), sheet=None, table=None, skip=None
+        )

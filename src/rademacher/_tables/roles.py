@@ -1,0 +1,205 @@
+"""Which columns hold the rows' dates, labels or numbers, and so are not candidates."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from rademacher._tables import dates
+from rademacher._tables.cells import is_whole, number_share, starts_as_numbers
+from rademacher._tables.grid import Grid, matching
+from rademacher._tables.phrases import quoted
+from rademacher._tables.spelling import (
+    DATE,
+    DATE_NAME,
+    ID_NAME,
+    PERIOD_NAME,
+    SOME_ID_NAME,
+    TIME,
+    UNNAMED,
+    names_rows,
+)
+
+_PROBE = 200  # rows
+_FEWEST_COUNTED = 5  # rows. Fewer may go 1, 2, 3 by chance
+
+
+def settle_dates(grid: Grid, names: list[str], order: str | None, *, features: bool, given: bool) -> list[str]:
+    """Converts the first of these columns that holds dates. Gives it, then any that went into it.
+
+    Among `features`, a year or a column of dates with gaps is one more feature. A `given` name is the user's.
+    """
+    first_row = grid.frame.iloc[0].to_dict()
+    suspects = [
+        name
+        for name in names
+        if names_rows(name) or not pd.api.types.is_number(first_row[name]) or dates.number_form(first_row[name])
+    ]
+    stamps: pd.Series[Any] | None
+    for name in sorted(suspects, key=lambda name: not DATE_NAME.fullmatch(name)):
+        column = grid.frame[name]
+        if features and column.hasnans and not (given or name == grid.names[0] or name.casefold() == "date"):
+            continue
+        if column.dtype.kind == "M":
+            stamps = dates.from_stamps(grid, name)
+        elif column.dtype.kind == "O":
+            stamps = dates.from_text(grid, name, order) if holds_dates(column, name) else None
+            if stamps is None and (DATE_NAME.fullmatch(name) or UNNAMED.fullmatch(name) or _is_hint(name)):
+                _doubt_text(grid, name, features)
+        else:
+            stamps = _numbered_dates(grid, name, features=features, given=given)
+        if stamps is not None:
+            stamps, parts = _with_other_parts(grid, name, stamps)
+            grid.replace({name: stamps})
+            return [name, *parts]
+    return []
+
+
+def holds_dates(text: "pd.Series[str]", name: str) -> bool:
+    probe = text.dropna().iloc[:_PROBE]
+    n_dates = int(probe.str.fullmatch(DATE).sum())
+    return n_dates > 0 and (2 * n_dates >= len(probe) or bool(DATE_NAME.fullmatch(name)))
+
+
+def _is_hint(name: str) -> bool:
+    return name.casefold() in ("time", "day", "week", "month", "year", "period", "dt", "ts")
+
+
+def _doubt_text(grid: Grid, name: str, features: bool) -> None:
+    """Or the column would pass for labels, and the word's row for one more period."""
+    text = grid.frame[name]
+    is_date = pd.to_numeric(text, errors="coerce").map(dates.number_form).notna()
+    is_word = (text.notna() & ~is_date).to_numpy()
+    if not features and is_word.any() and 2 * is_date.sum() >= text.count():
+        row = int(is_word.argmax())
+        grid.refuse(row, name, f"is {quoted(text.iloc[row])}, not a date. Correct it or delete the row")
+    if DATE_NAME.fullmatch(name):
+        grid.note("unread_dates", f"Column {quoted(name)} is in no known form of date, such as 2024-01-31.")
+
+
+def _numbered_dates(grid: Grid, name: str, *, features: bool, given: bool) -> "pd.Series[Any] | None":
+    column = grid.frame[name]
+    numbers = column.dropna()
+    if numbers.empty or ID_NAME.fullmatch(name) or SOME_ID_NAME.fullmatch(name):
+        return None
+    if not (form := dates.number_form(numbers.iloc[len(numbers) // 2]) or dates.number_form(numbers.iloc[0])):
+        return None
+    is_called_so = given or bool(DATE_NAME.fullmatch(name))
+    is_hinted = not features and _is_hint(name)
+    if not (is_called_so or is_hinted or _only_dates_would(grid, name, form, features)):
+        return None
+    stamps = dates.from_numbers(column, form)
+    is_bad = (stamps.isna() & column.notna()).to_numpy()
+    if is_bad.any():
+        if not (is_called_so or is_hinted) or 4 * is_bad.sum() > len(numbers):
+            return None
+        row = int(is_bad.argmax())
+        grid.refuse(row, name, f"is {column.iloc[row]:.15g}, not a date like the others ({form}). Correct it")
+    column_name = "with no name" if UNNAMED.fullmatch(name) else quoted(name)
+    grid.note("numbered_dates", f"The column {column_name} was read as dates ({form}).")
+    return stamps
+
+
+def _only_dates_would(grid: Grid, name: str, form: str, features: bool) -> bool:
+    """Whether a column that is not named for dates shows by its cells that it holds them."""
+    column = grid.frame[name].dropna()
+    if not is_whole(column) or column.nunique() < 3:
+        return False
+    steps = np.diff(column.to_numpy(float))
+    is_ordered = bool((steps >= 0).all() or (steps <= 0).all())
+    if form.startswith("YYYY"):
+        return is_ordered or column.nunique() >= 2 * _FEWEST_COUNTED
+    if name != grid.names[0] or not is_ordered or (features and not UNNAMED.fullmatch(name)):
+        return False
+    if form == "spreadsheet serials":
+        return bool(column.min() > 20_000 and np.abs(steps).max() <= 366)
+    return form != "years" or bool((np.abs(steps) == 1).all())
+
+
+def _with_other_parts(grid: Grid, name: str, stamps: "pd.Series[Any]") -> tuple["pd.Series[Any]", list[str]]:
+    """Joins a date to its column of times, and a year to its month and day."""
+    if name.casefold() == "year" and (months := matching("month", grid.names)[:1]):
+        days = matching("day", grid.names)[:1]
+        parts = [grid.frame[part] for part in (name, *months, *days)]
+        if (whole := dates.with_month(parts[0], parts[1], parts[2] if days else None)) is not None:
+            return whole, months + days
+    if stamps.equals(stamps.dt.normalize()):
+        for other in grid.names_of("O")[:5]:
+            if other != name and PERIOD_NAME.fullmatch(other) and grid.frame[other].str.fullmatch(TIME).all():
+                return dates.with_time_of_day(stamps, grid.frame[other]), [other]
+    return stamps, []
+
+
+def label_columns(grid: Grid, names: list[str], *, features: bool) -> list[str]:
+    """Those that label or number the rows. The one that makes the best index comes first."""
+    texts = set(grid.names_of("O"))
+    first_row = grid.frame.iloc[0].to_dict()
+    second_row = grid.frame.iloc[min(1, len(grid.frame) - 1)].to_dict()
+    found = []
+    for name in names:
+        if name in texts:
+            is_label = _labels_with_text(grid, name, features)
+        elif names_rows(name):
+            is_label = _labels_with_numbers(grid, name, features)
+        else:
+            starts_a_count = (first_row[name], second_row[name]) in ((0, 1), (1, 2))
+            is_label = starts_a_count and len(grid.frame) >= _FEWEST_COUNTED and counts_rows(grid.frame[name])
+        if is_label:
+            found.append(name)
+
+    def rank(name: str) -> tuple[bool, ...]:
+        return not grid.frame[name].is_unique, name not in texts, counts_rows(grid.frame[name])
+
+    return sorted(
+        found,
+        key=rank,
+    )
+
+
+def counts_rows(column: "pd.Series[Any]") -> bool:
+    """Whether it goes 0, 1, 2, … or 1, 2, 3, …"""
+    if column.dtype.kind not in "iuf" or column.iloc[0] not in (0, 1):
+        return False
+    return bool(column.iloc[-1] == column.iloc[0] + len(column) - 1 and (np.diff(column.to_numpy()) == 1).all())
+
+
+def _labels_with_text(grid: Grid, name: str, features: bool) -> bool:
+    text = grid.frame[name]
+    if UNNAMED.fullmatch(name):
+        return name == grid.names[0] or (text.is_unique and not text.hasnans and number_share(text) < 0.5)
+    if name.casefold() == "id" or (not features and (ID_NAME.fullmatch(name) or DATE_NAME.fullmatch(name))):
+        return True
+    if features:
+        is_placed = name == grid.names[0] or names_rows(name)
+        # Sentences that all differ are what a text model reads.
+        return (
+            is_placed
+            and text.is_unique
+            and len(text) > 2
+            and text.str.count(" ").mean() < 1
+            and number_share(text) < 0.5
+        )
+    if number_share(text) >= 0.5 or (
+        name != grid.names[0] and not names_rows(name) and starts_as_numbers(text)
+    ):
+        return False
+    return text.is_unique or (name == grid.names[0] and 2 * text.nunique() > len(text))
+
+
+def _labels_with_numbers(grid: Grid, name: str, features: bool) -> bool:
+    column = grid.frame[name].dropna()
+    if column.empty or column.dtype.kind == "M":
+        return False
+    is_rising = column.is_unique and column.is_monotonic_increasing
+    if DATE_NAME.fullmatch(name):
+        return not features or column.is_unique
+    if not (is_whole(column) and column.min() >= 0):
+        return not features and name.casefold() == "time" and is_rising and len(column) >= _FEWEST_COUNTED
+    if UNNAMED.fullmatch(name):
+        return column.is_unique or (name == grid.names[0] and column.max() > 1)
+    if ID_NAME.fullmatch(name):
+        return column.is_unique or (column.max() > 1 and (not features or name.casefold() == "id"))
+    if SOME_ID_NAME.fullmatch(name) or name.casefold() == "index":
+        return column.is_unique and len(column) > 2
+    is_ordered = is_rising or (column.is_unique and column.is_monotonic_decreasing)
+    return len(column) > 2 and (counts_rows(column) if features else is_ordered)

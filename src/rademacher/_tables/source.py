@@ -1,0 +1,108 @@
+"""A path, a pipe or a gzip stream as a file whose size is known to be within the limit."""
+
+import gzip
+import sys
+import tempfile
+import zlib
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import IO, NoReturn
+
+from rademacher._core import InputError
+from rademacher._tables.options import MAX_CELLS
+
+_CHUNK = 1 << 20
+_BYTES_A_CELL = 32
+_CELLS_A_ROW = 5
+_CELLS_A_COLUMN = 100
+_FORMATS = {
+    b"\x1f\x8b": "gzip",
+    b"PAR1": "parquet",
+    b"\x93NUMPY": "npy",
+    b"PK\x03\x04": "workbook",
+    b"\xd0\xcf\x11\xe0": "workbook",
+}
+
+
+def format_of(file: IO[bytes]) -> str:
+    """By its first bytes, since a pipe has no extension and an extension may be wrong."""
+    start = file.read(8)
+    file.seek(0)
+    return next((name for magic, name in _FORMATS.items() if start.startswith(magic)), "text")
+
+
+@contextmanager
+def opened(path: str, source: str, max_cells: int) -> Iterator[IO[bytes]]:
+    """Pipes and gzip streams go to a temporary file, so that one past the limit never fills memory."""
+    with ExitStack() as stack:
+
+        def spooled(stream: IO[bytes] | gzip.GzipFile) -> IO[bytes]:
+            copy = stack.enter_context(tempfile.SpooledTemporaryFile(16 * _CHUNK))
+            for chunk in _checked_chunks(stream, source, max_cells):
+                copy.write(chunk)
+            copy.seek(0)
+            return copy
+
+        try:
+            file: IO[bytes]
+            if path == "-":
+                file = spooled(sys.stdin.buffer)
+            elif not (file := stack.enter_context(Path(path).expanduser().open("rb"))).seekable():
+                file = spooled(file)
+            elif format_of(file) == "text":
+                _require_small_text(file, source, max_cells)
+            if format_of(file) == "gzip":
+                file = spooled(gzip.GzipFile(fileobj=file))
+        except (gzip.BadGzipFile, EOFError, zlib.error):
+            raise InputError(f"{source} is a gzip file that is cut short or damaged. Copy it again.") from None
+        except OSError as error:
+            raise InputError(f"Cannot read {source}: {error.strerror or error}.") from None
+        yield file
+
+
+def require_shape(n_rows: int, n_columns: int, source: str, max_cells: int, cost: int = 1) -> None:
+    """A row or a column takes memory of its own, so their numbers have limits too."""
+    if n_rows * n_columns * cost > max_cells:
+        _refuse(source, f"{max_cells // cost:,} cells")
+    for count, cells, noun in ((n_rows, _CELLS_A_ROW, "rows"), (n_columns, _CELLS_A_COLUMN, "columns")):
+        if count > (most := max(max_cells, MAX_CELLS) // cells):
+            _refuse(source, f"{most:,} {noun}")
+
+
+def require_bytes(n_bytes: int, source: str, max_cells: int, cost: int = 1) -> None:
+    if n_bytes > (most := max(max_cells, MAX_CELLS) * _BYTES_A_CELL // cost):
+        _refuse(source, f"{most:,} bytes of cells")
+
+
+def _refuse(source: str, limit: str) -> NoReturn:
+    raise InputError(
+        f"{source} has more than the limit of {limit}. Save a smaller table or, if there is memory for it, "
+        "raise --max-cells."
+    )
+
+
+def _require_small_text(file: IO[bytes], source: str, max_cells: int) -> None:
+    size = file.seek(0, 2)
+    file.seek(0)
+    require_bytes(size, source, max_cells)
+    # Counting costs a pass, which a file of a few hundred megabytes is spared. Its shape is checked later.
+    if size > 2 * max_cells:
+        for _ in _checked_chunks(file, source, max_cells):
+            pass
+        file.seek(0)
+
+
+def _checked_chunks(stream: IO[bytes] | gzip.GzipFile, source: str, max_cells: int) -> Iterator[bytes]:
+    n_bytes, counts, is_text = 0, Counter[bytes](), True
+    while chunk := stream.read(_CHUNK):
+        is_text = is_text if n_bytes else not chunk.startswith(tuple(_FORMATS))
+        n_bytes += len(chunk)
+        require_bytes(n_bytes, source, max_cells)
+        if is_text:
+            counts.update({mark: chunk.count(mark) for mark in (b",", b";", b"\t", b"\n")})
+            require_shape(counts[b"\n"], 0, source, max_cells)
+            if max(counts.values()) > max_cells:
+                _refuse(source, f"{max_cells:,} cells")
+        yield chunk
