@@ -1,14 +1,17 @@
 """What `shuffle` and `assess` share: the target, the task and the folds."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
-from rademacher._cli import files, flags, models
+from rademacher._cli import flags, models
 from rademacher._cli.output import warn
 from rademacher._core import InputError
 from rademacher._core.labels import as_codes
 from rademacher._refits.rows import looks_like_classes
+
+if TYPE_CHECKING:
+    from rademacher._tables.table import Table
 
 MODEL_HELP = f"{', '.join(models.PRESETS)}, or FILE.py:NAME, which runs that file."
 
@@ -30,7 +33,7 @@ options = flags.together(
 )
 
 
-def chosen_models(specs: tuple[str, ...], table: files.Table, target: str, task: str | None) -> dict[str, Any]:
+def chosen_models(specs: tuple[str, ...], table: "Table", target: str, task: str | None) -> dict[str, Any]:
     y, classify = table.aside[target], task == "classify"
     if task is None and any(map(models.is_preset, specs)):
         codes, labels = as_codes(y, "label")

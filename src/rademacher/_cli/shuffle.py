@@ -2,7 +2,7 @@
 
 import sys
 from dataclasses import replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -10,6 +10,9 @@ from rademacher import InputError, Shuffle, shuffle_test
 from rademacher._cli import files, flags, learning, output
 from rademacher._cli.external import Command
 from rademacher._refits.relabel import NOISES
+
+if TYPE_CHECKING:
+    from rademacher._tables.table import Table
 
 
 @click.command("shuffle")
@@ -85,6 +88,6 @@ def command(
     sys.exit(1 if require_significant and not result.significant else 0)
 
 
-def _whole_table(table: files.Table) -> Any:
+def _whole_table(table: "Table") -> Any:
     frame = table.frame.assign(**{str(column.name): column.to_numpy() for column in table.aside.values()})
     return frame.reset_index(drop=frame.index.name is None or frame.index.name in frame)
