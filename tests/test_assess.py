@@ -1,0 +1,131 @@
+import json
+
+import numpy as np
+import pytest
+import scipy.stats
+from sklearn.datasets import load_breast_cancer
+from sklearn.linear_model import LinearRegression, LogisticRegression, RidgeClassifier
+from sklearn.model_selection import GridSearchCV, cross_val_predict
+from sklearn.naive_bayes import GaussianNB
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+from sklearn.tree import DecisionTreeClassifier
+
+import rademacher as rd
+
+CANCER, BENIGN = load_breast_cancer(return_X_y=True)
+X, y, TEST = CANCER[::2, :4], BENIGN[::2], (CANCER[1::2, :4], BENIGN[1::2])
+
+
+def codes(result):
+    return {note.code for note in result.notes}
+
+
+def test_logistic_regression_on_breast_cancer():
+    model = make_pipeline(StandardScaler(), LogisticRegression(max_iter=1000))
+    result = rd.assess(model, CANCER, BENIGN, n_draws=200, rng=0)
+    assert result.noise_fit == pytest.approx(0.170, abs=0.006)
+    assert result.train_error == pytest.approx(7 / 569)
+    assert result.estimate == pytest.approx(7 / 569 + result.noise_fit + 3 * np.sqrt(np.log(40) / 1138))
+    assert result.cv_error == pytest.approx(np.mean(cross_val_predict(model, CANCER, BENIGN) != BENIGN))
+    assert "not a guarantee" in str(result)
+    np.testing.assert_allclose(
+        result.draws[:5], rd.complexity(rd.Fitted(model, CANCER), n_draws=5, rng=0).draws
+    )
+
+
+def test_least_squares_fits_noise_by_its_share_of_the_degrees_of_freedom():
+    rng = np.random.default_rng(0)
+    rows, target = rng.normal(size=(51, 10)), rng.normal(100, 7, 51)
+    result = rd.assess(LinearRegression(), rows, target, n_draws=300, rng=0, test=(rows + 1, target))
+    assert abs(result.noise_fit - 10 / 50) < 3 * result.stderr
+    assert result.train_error == pytest.approx(np.linalg.lstsq(np.c_[rows, np.ones(51)], target)[1][0] / 51)
+    assert (result.loss, result.estimate, result.certificate) == ("squared", None, None)
+
+
+def test_held_out_rows_certify_each_model_at_its_share_of_delta():
+    models = {"bayes": GaussianNB(), "ridge": RidgeClassifier()}
+    result = rd.assess(models, X, y, test=TEST, delta=0.1, n_draws=2)
+    for name, model in models.items():
+        errors = int((model.fit(X, y).predict(TEST[0]) != TEST[1]).sum())
+        limit = result.assessments[name].certificate
+        assert limit.certified
+        assert scipy.stats.binom.cdf(errors, 284, limit.value) == pytest.approx(0.05)
+        assert result.table.loc[name, "certificate"] == limit.value
+        assert f"≤ {np.ceil(limit.value * 1e4) / 1e4:.4f} with 95% confidence" in str(limit)
+    fields = json.loads(json.dumps(result.to_dict(), allow_nan=False))
+    assert [row["name"] for row in fields["table"]] == ["bayes", "ridge"]
+
+
+def test_held_out_groups_count_once_each():
+    groups, copies = np.arange(len(y)) // 3, np.repeat(np.arange(40), 7)
+    test = (TEST[0][copies], TEST[1][copies], copies + 1000)
+    limit = rd.assess(GaussianNB(), X, y, groups=groups, test=test, n_draws=1).certificate
+    rate = np.mean(GaussianNB().fit(X, y).predict(TEST[0][:40]) != TEST[1][:40])
+    assert limit.n == 40
+    assert scipy.stats.entropy([rate, 1 - rate], [limit.value, 1 - limit.value]) == pytest.approx(
+        np.log(20) / 40
+    )
+    assert rd.assess(GaussianNB(), X, y, groups=groups, test=TEST, n_draws=1).certificate is None
+    with pytest.raises(rd.InputError, match="also in the training rows"):
+        rd.assess(GaussianNB(), X, y, groups=groups, test=(*test[:2], copies))
+
+
+@pytest.mark.parametrize(
+    "test", [(X, y), (X[:30], y[:30]), (CANCER[:, :4], BENIGN), (np.tile(TEST[0], (3, 1)), np.tile(TEST[1], 3))]
+)
+def test_rows_that_were_not_held_out_certify_nothing(test):
+    result = rd.assess(GaussianNB(), X, y, test=test, n_draws=1)
+    assert (result.certificate, "test_overlap" in codes(result)) == (None, True)
+
+
+def test_rows_that_match_by_chance_do_not_block_a_certificate():
+    rows = np.random.default_rng(0).integers(6, size=(600, 3))
+    labels = rows[:, 0] > 2
+    assert rd.assess(
+        GaussianNB(), rows[:200], labels[:200], test=(rows[200:], labels[200:]), n_draws=1
+    ).certificate
+
+
+def test_capacity_rises_with_depth_and_falls_with_rows():
+    tree = make_pipeline(StandardScaler(), DecisionTreeClassifier(max_depth=2))
+    by_depth = rd.assess(tree, X, y, sweep={"max_depth": [1, 3, None]}, n_draws=8, rng=0)
+    assert list(by_depth.table.index) == ["max_depth=1", "max_depth=3", "max_depth=None"]
+    assert by_depth.table["noise_fit"].is_monotonic_increasing
+    assert "max_depth=None: A textbook figure of 0.5 or more says nothing" in by_depth.notes[-1].message
+    by_rows = rd.assess(tree, X, y, sweep={"rows": [30, 285]}, n_draws=8, rng=0).table
+    assert list(by_rows["n"]) == [30, 285]
+    assert by_rows["noise_fit"].iloc[0] > 2 * by_rows["noise_fit"].iloc[1]
+    assert by_rows["noise_fit"].iloc[1] == rd.assess(tree, X, y, n_draws=8, rng=0).noise_fit
+
+
+def test_a_search_with_one_choice_raises_no_doubt():
+    result = rd.assess(GridSearchCV(GaussianNB(), {"var_smoothing": [1e-9]}, cv=2), X, y, cv=2, n_draws=2)
+    assert not codes(result) & {"search_differs", "cv_contradicts"}
+
+
+def test_noise_is_spelt_in_the_real_labels():
+    model = RidgeClassifier(class_weight={"no": 1, "yes": 2})
+    assert rd.assess(model, X, np.array(["no", "yes"])[y], n_draws=3).n_failed == 0
+
+
+@pytest.mark.parametrize(
+    ("changes", "message"),
+    [
+        ({"model": []}, "needs an estimator"),
+        ({"model": lambda X, y: 0}, "needs an estimator"),
+        ({"model": [GaussianNB(), LinearRegression()]}, "separate calls"),
+        ({"y": np.c_[y, y]}, "one column of labels"),
+        ({"test": X}, r"test must be \(X, y\)"),
+        ({"test": (TEST[0], TEST[1][:5])}, "held-out rows: There are 5 labels"),
+        ({"test": (TEST[0], TEST[1].astype(str))}, "Spell them"),
+        ({"test": (TEST[0][:, :2], TEST[1])}, "Predicting the held-out rows failed"),
+        ({"sweep": {"depth": [1]}}, "no single setting named 'depth'. Choose from rows, priors, var_smoothing"),
+        ({"sweep": {"rows": [10**6]}}, "between 2 and 285"),
+        ({"sweep": {"rows": 5}}, "list of values"),
+        ({"sweep": ["rows"]}, "one setting"),
+    ],
+)
+def test_bad_input_gets_one_clear_error(changes, message):
+    with pytest.raises(rd.InputError, match=message):
+        rd.assess(**{"model": GaussianNB(), "X": X, "y": y, "n_draws": 1} | changes)

@@ -1,0 +1,138 @@
+import json
+import shlex
+import sys
+
+import numpy as np
+import pandas as pd
+import pytest
+from click.testing import CliRunner
+from sklearn.naive_bayes import GaussianNB
+
+import rademacher as rd
+from rademacher._cli import main
+from rademacher._cli.models import PRESETS
+
+RNG = np.random.default_rng(0)
+TABLE = pd.DataFrame(RNG.normal(size=(90, 2)).round(3), columns=["age", "dose"])
+TABLE["outcome"] = np.where(TABLE["age"] + RNG.normal(0, 0.3, 90) > 0, "ill", "well")
+
+MODELS = """
+from sklearn.naive_bayes import GaussianNB
+bayes = GaussianNB()
+def make():
+    return GaussianNB()
+def gap(X, y):
+    return X["age"][y == "ill"].mean()
+"""
+SCRIPT = """
+import csv, os, sys
+rows = list(csv.DictReader(open(sys.argv[-1])))
+print("fitting with seed", int(os.environ["RADEMACHER_SEED"]))
+ages = [float(row["age"]) for row in rows if row["outcome"] == "ill"]
+print(sum(ages) / len(ages), end="\\n\\n")
+"""
+
+
+@pytest.fixture(autouse=True)
+def folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(sys, "path", sys.path.copy())
+    TABLE[:60].to_csv("train.csv", index=False)
+    TABLE[60:][["outcome", "dose", "age"]].to_csv("test.csv", index=False)
+    (tmp_path / "models.py").write_text(MODELS)
+    (tmp_path / "score me.py").write_text(SCRIPT)
+
+
+def run(line):
+    args = shlex.split(line)
+    return CliRunner().invoke(main, [args[0], "--seed=0", "--jobs=1", *args[1:]], catch_exceptions=False)
+
+
+def answer(line):
+    result = run(f"{line} --json")
+    assert result.exit_code == 0, result.stderr
+    return json.loads(result.stdout, parse_constant=pytest.fail)
+
+
+@pytest.mark.parametrize("name", ["bayes", "make", "GaussianNB"])
+def test_a_model_from_a_file_gives_the_librarys_answer(name):
+    fields = answer(f"shuffle train.csv --target Outcome --model models.py:{name} --draws 3")
+    expected = rd.shuffle_test(
+        GaussianNB(), TABLE[["age", "dose"]][:60], TABLE["outcome"][:60], n_draws=3, rng=0
+    )
+    assert (fields["score"], fields["draws"]) == (expected.score, list(expected.draws))
+
+
+def test_a_command_gets_the_shuffled_table_and_no_shell(tmp_path):
+    command = shlex.quote(f"{shlex.quote(sys.executable)} -S 'score me.py' ; touch $(echo made) {{}}")
+    fields = answer(f"shuffle train.csv --target outcome --command {command} --draws 5")
+    in_python = answer("shuffle train.csv --target outcome --model models.py:gap --draws 5")
+    assert [fields["score"], *fields["draws"]] == pytest.approx([in_python["score"], *in_python["draws"]])
+    assert not (tmp_path / "made").exists()
+
+
+def test_an_edited_script_does_not_resume(tmp_path):
+    command = shlex.quote(f"{shlex.quote(sys.executable)} -S 'score me.py'")
+    line = f"shuffle train.csv --target outcome --command {command} --draws 2 --checkpoint run"
+    assert answer(line) == answer(line)
+    (tmp_path / "score me.py").write_text(SCRIPT + "pass")
+    assert "differs in its model" in run(line).stderr
+
+
+@pytest.mark.parametrize("preset", PRESETS)
+def test_presets_take_text_and_missing_values(preset):
+    messy = TABLE.assign(
+        site=RNG.choice(["north", "south", None], 90), dose=TABLE["dose"].where(TABLE.index % 9 > 0)
+    )
+    messy.to_csv("messy.csv", index=False)
+    assert answer(f"shuffle messy.csv --target outcome --model {preset} --draws 1 --folds 2")["score"] > 0.7
+    if preset != "logistic":
+        fields = answer(f"assess messy.csv --target age --model {preset} --draws 1 --folds 2")
+        assert (fields["loss"], fields["train_error"] < 0.6) == ("squared", True)
+
+
+def test_the_gate_and_the_choice_of_noise_and_folds():
+    line = "shuffle train.csv --model ridge --split random --require-significant --exclude"
+    assert run(f"{line} dose --target outcome").exit_code == 0
+    assert run(f"{line} age --target outcome").exit_code == 1
+    fields = answer("shuffle train.csv --target age --model ridge --block 6 --split forward --scoring sharpe")
+    assert (fields["noise"], fields["model"]) == ("shuffles of blocks of 6 rows", "Ridge, TimeSeriesSplit(5)")
+
+
+def test_assess_with_held_out_rows_and_a_sweep():
+    line = "assess train.csv --target outcome --test test.csv --draws 2"
+    expected = rd.assess(
+        GaussianNB(),
+        TABLE[:60][["age", "dose"]],
+        TABLE["outcome"][:60],
+        test=(TABLE[60:][["age", "dose"]], TABLE["outcome"][60:]),
+        n_draws=1,
+    )
+    assert answer(f"{line} --model models.py:bayes")["certificate"]["value"] == expected.certificate.value
+    shown = run(f"{line} --model tree --sweep max_depth=1,None --csv curve.csv").stdout
+    assert "hold all at once with 95% confidence" in shown
+    assert list(pd.read_csv("curve.csv")["name"]) == ["max_depth=1", "max_depth=None"]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ("", "exactly one of --model and --command"),
+        ("--model xgboost", "one of linear"),
+        ("--model absent.py:model", "does not exist"),
+        ("--model models.py:absent", "no model named 'absent'"),
+        ("--model 'score me.py:rows'", "Running score me.py failed"),
+        ("--model ridge --task regress", "target of a regression"),
+        ("--model ridge --noise shift --block 3", "--block goes with"),
+        ("--model ridge --checkpoint train.csv", "not a rademacher checkpoint"),
+        ("--command no-such-program", "a program that can be run"),
+        ('--command "echo \'"', "cannot be split"),
+        ("--command echo --folds 3", "its own splitting"),
+        ("--command echo", "last line must be one number"),
+        ("--command false", "exited with status 1"),
+    ],
+)
+def test_bad_input_exits_2_with_one_message(arguments, message):
+    result = run(f"shuffle train.csv --target outcome {arguments}")
+    assert (result.exit_code, result.stdout) == (2, "")
+    assert message in result.stderr
