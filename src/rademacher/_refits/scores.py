@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from rademacher._core import FloatArray, InputError
+from rademacher._refits.models import classifies
 from rademacher._refits.rows import Rows
 
 # Of (truth, output, weights), with one column a draw. NaN hands a draw back to the plain scorer.
@@ -34,7 +35,8 @@ def checked_scorer(scoring: Any, estimator: Any, rows: Rows) -> tuple[str, Calla
             raise InputError(f"{type(final).__name__} has no score method. Give scoring, such as 'accuracy'.")
         # Nearest neighbours restate the usual method.
         method = ClassifierMixin.score if type(final).__name__ == "KNeighborsClassifier" else type(final).score
-        return {ClassifierMixin.score: "accuracy", RegressorMixin.score: "r2"}.get(method, "score"), _own_score
+        usual = {ClassifierMixin.score: "accuracy", RegressorMixin.score: "r2"}.get(method, "score")
+        return usual, _quick_scorer(usual, estimator, rows) or _own_score
     name = scoring.strip().casefold() if isinstance(scoring, str) else None
     if name == "sharpe":
         if rows.classify or rows.values.ndim > 1:
@@ -45,7 +47,17 @@ def checked_scorer(scoring: Any, estimator: Any, rows: Rows) -> tuple[str, Calla
             "scoring must be one scorer: a function of (model, X, y), 'sharpe', or a scikit-learn name such "
             f"as 'accuracy', 'roc_auc', 'f1_macro', 'r2' or 'neg_mean_squared_error'. It is {scoring!r:.60}."
         )
-    return str(name), get_scorer(name)
+    return str(name), _quick_scorer(str(name), estimator, rows) or get_scorer(name)
+
+
+def _quick_scorer(name: str, estimator: Any, rows: Rows) -> Callable[..., float] | None:
+    """The labels were checked once. scikit-learn's accuracy checks them in each fold, at the cost of a fit."""
+    return _accuracy_scorer if name == "accuracy" and classifies(estimator) and rows.values.ndim == 1 else None
+
+
+def _accuracy_scorer(fitted: Any, X: Any, y: Any, sample_weight: FloatArray | None = None) -> float:
+    truth, predicted = np.asarray(y).ravel(), np.asarray(fitted.predict(X))
+    return float(np.average(predicted.reshape(truth.shape) == truth, weights=sample_weight))
 
 
 def _own_score(fitted: Any, X: Any, y: Any, **weights: FloatArray) -> Any:
