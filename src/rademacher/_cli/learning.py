@@ -6,14 +6,12 @@ import click
 
 from rademacher._cli import flags, models
 from rademacher._cli.output import warn
-from rademacher._core import InputError
-from rademacher._core.labels import as_codes
-from rademacher._refits.rows import looks_like_classes
+from rademacher._refits import presets
 
 if TYPE_CHECKING:
     from rademacher._tables.table import Table
 
-MODEL_HELP = f"{', '.join(models.PRESETS)}, or FILE.py:NAME, which runs that file."
+MODEL_HELP = f"{', '.join(presets.PRESETS)}, or FILE.py:NAME, which runs that file."
 
 options = flags.together(
     click.option("--target", required=True, metavar="NAME", help="The column to predict."),
@@ -35,21 +33,15 @@ options = flags.together(
 
 def chosen_models(specs: tuple[str, ...], table: "Table", target: str, task: str | None) -> dict[str, Any]:
     y, classify = table.aside[target], task == "classify"
-    if task is None and any(map(models.is_preset, specs)):
-        codes, labels = as_codes(y, "label")
-        if len(labels) > 20 and len(labels) > len(y) / 2 and y.dtype.kind not in "iuf":
-            raise InputError(
-                f"The target {y.name!r} is text with {len(labels):,} different values in {len(y):,} rows. "
-                "Choose another column, correct any stray words, or insist with --task classify."
-            )
-        classify = looks_like_classes(y.to_numpy(), codes)
+    if task is None and any(map(presets.is_preset, specs)):
+        classify = presets.holds_classes(y)
         warn(
-            f"{y.name!r} as {f'{len(labels):,} classes' if classify else 'numbers'} (see --task).",
+            f"{y.name!r} as {f'{y.nunique():,} classes' if classify else 'numbers'} (see --task).",
             "Predicting ",
         )
     return {
-        spec: models.preset(spec, table.frame, classify=classify)
-        if models.is_preset(spec)
+        spec: presets.preset(spec, table.frame, classify=classify)
+        if presets.is_preset(spec)
         else models.from_file(spec)
         for spec in specs
     }
