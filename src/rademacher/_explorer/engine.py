@@ -1,0 +1,132 @@
+"""Part 1: the complexity of a few label vectors, counted in full view."""
+
+from collections import Counter
+from dataclasses import replace
+from itertools import combinations, product
+
+import numpy as np
+
+import rademacher as rd
+from rademacher._core import InputError, Sup
+from rademacher._explorer.fields import Fields
+from rademacher._explorer.shown import Answer, Shown, shown
+from rademacher._questions.tampers import MeanOverHypotheses
+from rademacher._views.layout import confidence, figure, with_error
+
+MOST_POINTS = 10
+MOST_OWN = 32
+CLASSES = ("constant", "thresholds", "intervals", "shattering", "own")
+_DRAWS = (2, 5, 10, 20, 50, 100, 200, 500, 1_000, 2_000, 5_000, 10_000)
+
+
+def label_vectors(name: str, n: int) -> list[str]:
+    """Every labelling that the class gives n points in a row."""
+    if name == "constant":
+        return ["+" * n]
+    if name == "thresholds":
+        return ["-" * cut + "+" * (n - cut) for cut in range(n, -1, -1)]
+    if name == "intervals":
+        spans = combinations(range(n + 1), 2)
+        return ["-" * n, *("-" * start + "+" * (stop - start) + "-" * (n - stop) for start, stop in spans)]
+    return ["".join(signs) for signs in product("+-", repeat=n)]
+
+
+def as_class(vectors: list[str], *, tampered: bool = False) -> Sup:
+    values = np.array([[1 if sign == "+" else -1 for sign in vector] for vector in vectors]).T
+    return MeanOverHypotheses(rd.Finite(values), values) if tampered else rd.Finite(values)
+
+
+def answer(fields: Fields) -> Answer:
+    n, name = fields.whole_number("n", 1, MOST_POINTS), fields.one_of("class", CLASSES)
+    vectors = _own_vectors(fields, n) if name == "own" else label_vectors(name, n)
+    tampered = fields.is_on("tamper")
+    sup = as_class(vectors, tampered=tampered)
+    exact = rd.complexity(sup, method="exact")
+    runs = _ever_longer_runs(sup, fields) if fields.one_of("method", ("exact", "sample")) == "sample" else []
+    result = runs[-1] if runs else exact
+    limit = rd.bound(result, train_error=0, method="textbook")
+
+    def marked(number: Shown) -> Shown:
+        """The planted fault claims to be an exact sup, so the library would vouch for these."""
+        fault = "from the mean over hypotheses, which is not the definition"
+        return replace(number, kind="tampered", how=fault) if tampered else number
+
+    def anchor(name: str, label: str) -> Shown:
+        found = rd.complexity(as_class(label_vectors(name, n), tampered=tampered), method="exact")
+        return marked(Shown(label, f"{found.value:g}", found.kind, "", found.value))
+
+    patterns = exact.to_dict()["patterns"]
+    return {
+        "n": n,
+        "tampered": tampered,
+        "vectors": vectors,
+        "r": marked(_complexity(result)),
+        "exact": marked(_complexity(exact)),
+        "anchors": [anchor("constant", "One hypothesis"), anchor("shattering", "Shattering class")],
+        "numbers": [*_ceilings(exact), *map(marked, _limits(result, limit))],
+        "assumptions": limit.assumptions,
+        "patterns": [
+            (row["name"], row["winner"] and vectors[int(row["winner"])], _score(row["score"], n))
+            for row in patterns
+        ],
+        "tally": [
+            (score / n, count) for score, count in sorted(Counter(row["score"] for row in patterns).items())
+        ],
+        "runs": [
+            {"draws": run.n_draws, "value": run.value, "low": run.value - spread, "high": run.value + spread}
+            for run in runs
+            for spread in [run.stderr or 0.0]
+        ],
+    }
+
+
+def witness(fields: Fields) -> Answer:
+    return rd.verify(tamper="mean" if fields.is_on("tamper") else None).to_dict()
+
+
+def _own_vectors(fields: Fields, n: int) -> list[str]:
+    vectors = fields.texts("vectors")
+    if not 1 <= len(vectors) <= MOST_OWN:
+        raise InputError(f"Your class needs from 1 to {MOST_OWN} label vectors, and has {len(vectors):,}.")
+    if any(len(vector) != n or vector.strip("+-") for vector in vectors):
+        raise InputError(f"Each label vector must be {n} signs, each + or -.")
+    return list(vectors)
+
+
+def _ever_longer_runs(sup: Sup, fields: Fields) -> list[rd.Complexity]:
+    """One seed gives one stream of draws, so each run extends the one before."""
+    most, seed = fields.whole_number("draws", _DRAWS[0], _DRAWS[-1]), fields.seed()
+    counts = [*(count for count in _DRAWS if count < most), most]
+    return [rd.complexity(sup, method="sample", n_draws=count, rng=seed) for count in counts]
+
+
+def _complexity(result: rd.Complexity) -> Shown:
+    if not result.exact:
+        how = f"{result.n_draws:,} draws; ± is a standard error"
+        return Shown("R", with_error(result.value, result.stderr), result.kind, how, result.value)
+    is_ratio = result.fraction is not None and result.fraction.denominator > 1
+    how = f"{result.fraction}, " * is_ratio + f"the mean over all {2**result.n:,} sign patterns"
+    return shown("R", result.value, result.kind, how)
+
+
+def _ceilings(result: rd.Complexity) -> list[Shown]:
+    assert result.massart is not None
+    assert result.sauer is not None
+    return [
+        Shown("VC dimension", str(result.vc_dimension), "exact", "the most of these points labelled every way"),
+        shown("Massart's ceiling", result.massart, "certified", "on R, from the number of hypotheses"),
+        shown("Sauer's ceiling", result.sauer, "certified", "on R, from the VC dimension"),
+    ]
+
+
+def _limits(result: rd.Complexity, limit: rd.Bound) -> list[Shown]:
+    level = f"{confidence(limit.delta)} confidence"
+    how = f"on true minus training error, {level}" + ". Vacuous on so few points" * limit.vacuous
+    limits = [shown("Generalisation bound", limit.value, limit.kind, how)]
+    if not result.exact and result.upper is not None:
+        limits.insert(0, shown("Upper limit", result.upper, "certified", f"on R, from the draws, {level}"))
+    return limits
+
+
+def _score(total: float, n: int) -> str:
+    return (f"{total:g}/{n}" if float(total).is_integer() else figure(total / n)).replace("-", "−")

@@ -1,0 +1,58 @@
+"""What the page asks, checked field by field."""
+
+import json
+from collections.abc import Collection
+from typing import Any
+
+from rademacher._core import InputError, options
+
+_LARGEST_SEED = 2**32 - 1
+
+
+class Fields:
+    def __init__(self, text: bytes | str) -> None:
+        try:
+            self._values = json.loads(text, parse_int=_bounded_int)
+        except (ValueError, RecursionError):
+            self._values = None
+        if not isinstance(self._values, dict):
+            raise InputError("The request is not a JSON object.")
+
+    def has(self, name: str) -> bool:
+        return self._values.get(name) not in (None, "", [])
+
+    def _given(self, name: str, label: str | None = None) -> Any:
+        if not self.has(name):
+            raise InputError(f"{label or name} needs a value.")
+        return self._values[name]
+
+    def number(self, name: str, low: float, high: float, label: str | None = None) -> float:
+        return options.number(label or name, self._given(name, label), low, high)
+
+    def whole_number(self, name: str, low: int, high: int, label: str | None = None) -> int:
+        return options.whole_number(label or name, self._given(name, label), low, high)
+
+    def seed(self) -> int:
+        return self.whole_number("seed", 0, _LARGEST_SEED, "The seed")
+
+    def one_of(self, name: str, choices: Collection[str]) -> str:
+        return options.one_of(name, self._given(name), choices)
+
+    def is_on(self, name: str) -> bool:
+        return self._values.get(name) is True
+
+    def text(self, name: str, label: str | None = None) -> str:
+        if not isinstance(value := self._given(name, label), str):
+            raise InputError(f"{label or name} must be text.")
+        return value
+
+    def texts(self, name: str) -> tuple[str, ...]:
+        values = self._values.get(name, [])
+        if not isinstance(values, list) or not all(isinstance(value, str) for value in values):
+            raise InputError(f"{name} must be a list of texts.")
+        return tuple(values)
+
+
+def _bounded_int(digits: str) -> int | float:
+    """A longer one would overflow a float inside the checks. As a float it is refused in the usual words."""
+    return int(digits) if len(digits) < 20 else float(digits)

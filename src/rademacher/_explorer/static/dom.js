@@ -1,0 +1,45 @@
+// Elements are made from nodes and text, never from markup, so that a user's words stay words.
+
+export const byId = (id) => document.getElementById(id);
+export const grouped = (count) => count.toLocaleString("en", { maximumFractionDigits: 6 });
+export const newSeed = () => crypto.getRandomValues(new Uint32Array(1))[0];
+
+export const COLOURS = { blue: "#0072B2", grey: "#999999", vermilion: "#D55E00", green: "#009E73", orange: "#E69F00" };
+
+function filled(node, attributes, children) {
+  for (const [name, value] of Object.entries(attributes)) {
+    if (typeof value === "function") node.addEventListener(name, value);
+    else node.setAttribute(name, value);
+  }
+  node.append(...children);
+  return node;
+}
+
+export const element = (tag, attributes = {}, ...children) => filled(document.createElement(tag), attributes, children);
+
+export const shape = (tag, attributes = {}, ...children) =>
+  filled(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
+
+export const kind = (name) => element("span", { class: `kind ${name}` }, name);
+export const swatch = (colour) => element("span", { class: "swatch", style: `--colour: ${colour}` });
+
+export function number(shown, colour) {
+  return element(
+    "div",
+    { class: "number", "data-label": shown.label },
+    element("span", { class: "label" }, colour ? swatch(colour) : "", shown.label),
+    element("span", { class: "value" }, shown.text),
+    kind(shown.kind),
+    element("small", {}, shown.how),
+  );
+}
+
+export function fillList(list, lines) {
+  list.replaceChildren(...lines.map((line) => element("li", {}, line)));
+}
+
+export function fillTable(table, head, rows) {
+  const row = (tag, cells) => element("tr", {}, ...cells.map((cell) => element(tag, {}, cell)));
+  table.tHead.replaceChildren(row("th", head));
+  table.tBodies[0].replaceChildren(...rows.map((cells) => row("td", cells)));
+}

@@ -1,0 +1,153 @@
+// Part 1: the flow from sample and signs to R, and the witness.
+
+import { axisAround, chart } from "./chart.js";
+import { COLOURS, byId, element, fillList, fillTable, grouped, kind, newSeed, number, shape } from "./dom.js";
+import { values } from "./forms.js";
+import { ownVectors } from "./own.js";
+import { ask, live } from "./server.js";
+
+const form = byId("engine");
+const SHOWN_IN_FLOW = 5;
+const counted = (count, one, many) => `${grouped(count)} ${count === 1 ? one : many}`;
+
+/** One element a vector, striped by a gradient, since a table can hold 20,000 signs. */
+function signs(vector, role = "") {
+  const stripes = [...vector].map(
+    (sign, at) => `var(--${sign === "+" ? "plus" : "minus"}) 0 ${((100 * (at + 1)) / vector.length).toFixed(1)}%`,
+  );
+  const style = `background: linear-gradient(90deg, ${stripes})`;
+  return element("span", { class: `signs ${role}`, style }, vector.replaceAll("-", "−"));
+}
+
+function firstFew(box, items, draw) {
+  const more = items.length - SHOWN_IN_FLOW;
+  box.replaceChildren(...items.slice(0, SHOWN_IN_FLOW).map(draw), more > 0 ? element("small", {}, `and ${grouped(more)} more`) : "");
+}
+
+function drawTally({ tally, exact, n }) {
+  const tallest = Math.max(...tally.map(([, count]) => count));
+  const across = (score) => 65 + 55 * score;
+  const width = Math.min(16, 90 / n);
+  const bars = tally.map(([score, count]) => {
+    const height = Math.max(1, (76 * count) / tallest);
+    return shape("rect", { x: across(score) - width / 2, y: 84 - height, width, height, fill: COLOURS.grey });
+  });
+  byId("tally").replaceChildren(
+    shape(
+      "svg",
+      { viewBox: "0 0 130 102", height: 102, role: "img", "aria-label": "How often each score occurs, and their mean" },
+      ...bars,
+      shape("path", { d: "M0 84.5H130", stroke: COLOURS.grey }),
+      shape("path", { d: `M${across(exact.value)} 0V88`, stroke: COLOURS.blue, "stroke-width": 2.5 }),
+      ...["−1", "0", "1"].map((text, at) => shape("text", { x: across(at - 1), y: 100, "text-anchor": "middle" }, text)),
+    ),
+  );
+}
+
+function drawFlow(answer) {
+  const { n, vectors, patterns, tampered, runs } = answer;
+  byId("flow-class").textContent = `${counted(n, "point", "points")}, labelled by ${counted(vectors.length, "hypothesis", "hypotheses")}`;
+  firstFew(byId("flow-vectors"), vectors, (vector) => signs(vector));
+  byId("flow-signs").textContent = runs.length
+    ? `${grouped(runs.at(-1).draws)} random draws from these ${grouped(patterns.length)} patterns`
+    : `All ${grouped(patterns.length)} ways the coins can land`;
+  firstFew(byId("flow-patterns"), patterns, ([pattern]) => signs(pattern, "noise"));
+  const [title, meaning, winners] = byId("flow-sup").children;
+  title.textContent = tampered ? "Not the sup" : "Sup";
+  meaning.textContent = tampered ? "The average hypothesis's score, so no one wins" : "The best hypothesis for each pattern";
+  firstFew(winners, patterns, ([, winner, score]) => (winner ? signs(winner) : element("span", {}, score)));
+  byId("flow-mean").textContent = `The scores of all ${grouped(patterns.length)} patterns, and their mean`;
+  drawTally(answer);
+  byId("flow-r").replaceChildren(number(answer.r));
+}
+
+function drawRuns({ runs, exact, r }) {
+  byId("closing").hidden = !runs.length;
+  if (!runs.length) return;
+  const domain = [2, 10000];
+  const band = [...runs.map((run) => [run.draws, run.low]), ...runs.map((run) => [run.draws, run.high]).reverse()];
+  chart(byId("runs"), byId("runs-key"), {
+    title: "The sampled mean against the number of draws",
+    x: { domain, log: true, ticks: [10, 100, 1000, 10000], label: "draws" },
+    y: axisAround([exact.value, ...band.map(([, value]) => value)]),
+    band,
+    series: [
+      { label: `All patterns: ${exact.text}`, kind: exact.kind, colour: COLOURS.blue, dashed: true, dots: false, points: domain.map((draws) => [draws, exact.value]) },
+      { label: "Mean of the draws, ± one standard error", kind: r.kind, colour: COLOURS.grey, points: runs.map((run) => [run.draws, run.value]) },
+    ],
+  });
+}
+
+let listed;
+
+function drawPatterns({ patterns, exact }) {
+  const listing = JSON.stringify([patterns, exact.kind]);
+  if (listing === listed) return; // a change of draws leaves the table, and its scroll, as they are
+  listed = listing;
+  fillTable(
+    byId("patterns"),
+    ["Signs", "Winner", element("span", {}, "Score ", kind(exact.kind))],
+    patterns.map(([pattern, winner, score]) => [signs(pattern, "noise"), winner ? signs(winner) : "none", score]),
+  );
+}
+
+function draw(answer) {
+  byId("part-engine").classList.toggle("is-tampered", answer.tampered);
+  drawFlow(answer);
+  byId("gauge").style.setProperty("--at", `${100 * Math.max(0, answer.r.value)}%`);
+  byId("gauge").lastChild.replaceChildren(`R = ${answer.r.text} `, kind(answer.r.kind));
+  byId("anchors").replaceChildren(...answer.anchors.map((anchor) => number(anchor)));
+  drawRuns(answer);
+  byId("engine-numbers").replaceChildren(...answer.numbers.map((shown) => number(shown)));
+  fillList(byId("engine-assumptions"), answer.assumptions);
+  drawPatterns(answer);
+}
+
+function setBadge(state, text) {
+  byId("witness").dataset.state = state;
+  byId("witness").firstChild.textContent = text;
+}
+
+let checking = false;
+
+async function witness() {
+  if (checking) return;
+  checking = true;
+  setBadge("checking", "Witness: checking…");
+  byId("checks").replaceChildren();
+  try {
+    let verification;
+    do verification = await ask("witness", { tamper: form.elements.tamper.checked });
+    while (Boolean(verification.tamper) !== form.elements.tamper.checked); // switched while it ran
+    const { passed, checks } = verification;
+    const failures = checks.filter((check) => !check.passed).length;
+    if (passed) setBadge("passed", `✓ Witness: all ${checks.length} checks pass`);
+    else setBadge("failed", `✗ Witness: ${failures} of ${checks.length} checks fail`);
+    for (const check of checks) {
+      const claim = `${check.passed ? "✓" : "✗"} ${check.claim}`;
+      byId("checks").append(element("li", { class: check.passed ? "" : "failed" }, claim, element("small", {}, check.found)));
+    }
+  } catch (failure) {
+    setBadge("unknown", `Witness: no answer. ${failure.message}`);
+  }
+  checking = false;
+}
+
+export function start() {
+  let seed = newSeed();
+  const refresh = live(form, "engine", () => ({ ...values(form), seed, vectors: own.vectors() }), draw);
+  const own = ownVectors(() => form.elements.n.valueAsNumber, refresh);
+  form.addEventListener("input", ({ target }) => {
+    byId("own").hidden = form.elements.class.value !== "own";
+    byId("sampling").hidden = form.elements.method.value !== "sample";
+    if (target.name === "n") own.draw();
+    refresh();
+    if (target.name === "tamper") witness();
+  });
+  byId("draw-again").addEventListener("click", () => {
+    seed = newSeed();
+    refresh();
+  });
+  byId("witness").addEventListener("click", witness);
+  refresh().then(witness);
+}

@@ -1,0 +1,49 @@
+// Practice problems. The answers stay with the library until one is got right or asked for.
+
+import { byId, element, kind, newSeed } from "./dom.js";
+import { ask, live } from "./server.js";
+
+function problem(question, index, seed) {
+  const id = `problem-${index + 1}`;
+  const input = element("input", { "aria-label": `Answer to problem ${index + 1}`, "aria-describedby": id, autocomplete: "off" });
+  const outcome = element("p", { role: "status" });
+
+  async function check(reveal) {
+    try {
+      const { right, solution } = await ask("check", { seed, problem: index, answer: input.value, reveal });
+      const mark = reveal ? "" : element("b", { class: right ? "right" : "wrong" }, right ? "✓ Right. " : "✗ Not yet.");
+      const working = solution ? [element("b", {}, solution.text), " ", kind(solution.kind), ` ${solution.working}`] : [];
+      outcome.replaceChildren(mark, ...working);
+    } catch (failure) {
+      outcome.replaceChildren(element("span", { class: "wrong" }, failure.message));
+    }
+  }
+
+  function submit(event) {
+    event.preventDefault();
+    check(false);
+  }
+
+  return element(
+    "form",
+    { class: "card problem", submit },
+    element("h2", {}, `Problem ${index + 1}`),
+    element("p", { id }, question),
+    element(
+      "div",
+      {},
+      input,
+      element("button", { class: "primary" }, "Check"),
+      element("button", { type: "button", click: () => check(true) }, "Show me"),
+    ),
+    outcome,
+  );
+}
+
+export function start() {
+  const draw = ({ questions }, { seed }) =>
+    byId("problems").replaceChildren(...questions.map((question, index) => problem(question, index, seed)));
+  const refresh = live(byId("practice"), "problems", () => ({ seed: newSeed() }), draw);
+  byId("practice").addEventListener("submit", refresh);
+  refresh();
+}
