@@ -4,7 +4,7 @@ BIN := .venv/bin
 .PHONY: demo test bench
 
 demo: .venv/installed
-	$(BIN)/rademacher demo
+	$(BIN)/rademacher demo --html
 
 test: .venv/installed-dev
 	$(BIN)/ruff check .

@@ -63,6 +63,8 @@ SETTINGS = [
     ("blocks", "AR(1) at 0.5, 200 rows", series(0.5, 200)),
     ("blocks", "AR(1) at 0.9, 200 rows", series(0.9, 200)),
     ("blocks", "the same, scored by in-sample R²", fitted_in_sample(series(0.9, 200))),
+    ("blocks", "AR(1) at 0.75, 200 rows, in-sample R²", fitted_in_sample(series(0.75, 200))),
+    ("blocks", "AR(1) at 0.9, 1,000 rows, in-sample R²", fitted_in_sample(series(0.9, 1000))),
     ("shift", "AR(1) at 0.5, 200 rows", series(0.5, 200)),
     ("shift", "AR(1) at 0.9, 200 rows", series(0.9, 200)),
     ("shift", "the same, scored by in-sample R²", fitted_in_sample(series(0.9, 200))),

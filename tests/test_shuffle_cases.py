@@ -109,6 +109,14 @@ def test_dependent_series_get_a_note_and_a_noise_that_holds_the_rate():
     assert max(alarms["shift"], alarms["blocks"]) <= 19  # 10 are expected, with a standard error of 3
 
 
+@pytest.mark.parametrize(("n", "noise"), [(200, "circular shifts"), (3000, "shuffles of blocks")])
+def test_a_series_too_short_for_blocks_is_shifted_with_a_note(n, noise):
+    x, y = lfilter([1], [1, -0.9], np.random.default_rng(0).normal(size=(2, n)))
+    result = rd.shuffle_test(lambda X, y: y @ X, x, y, noise="blocks", n_draws=1)
+    assert result.noise.startswith(noise)
+    assert ("shifts_for_blocks" in codes(result)) == (n == 200)
+
+
 def test_a_majority_guesser_has_almost_no_noise_fit():
     X, y = np.arange(569.0)[:, None], np.arange(569) % 20 == 0
     result = rd.assess(DummyClassifier(), X, y, n_draws=300, rng=0)

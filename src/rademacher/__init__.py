@@ -5,6 +5,8 @@ from rademacher._core import InputError, Note
 from rademacher._questions.assess import Assessment, Comparison, assess
 from rademacher._questions.bound import Bound, bound
 from rademacher._questions.complexity import Complexity, complexity
+from rademacher._questions.loading import load
+from rademacher._questions.result import report
 from rademacher._questions.shuffle_test import ShuffleTest, shuffle_test
 from rademacher._questions.verify import Verification, verify
 from rademacher.classes import Finite, Fitted, Stumps, Thresholds
@@ -30,7 +32,9 @@ __all__ = [
     "bound",
     "classes",
     "complexity",
+    "load",
     "noise",
+    "report",
     "shuffle_test",
     "theory",
     "verify",

@@ -6,12 +6,16 @@ from typing import Any
 
 import click
 
-from rademacher._cli import assess, bound, complexity, demo, shuffle, verify
+from rademacher._cli import assess, bound, complexity, demo, report, shuffle, verify
 from rademacher._cli.output import warn
 from rademacher._core import InputError
 
 
 class _Commands(click.Group):
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        ctx.meta["arguments"] = list(args)
+        return super().parse_args(ctx, args)
+
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
@@ -25,7 +29,15 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[demo.command, complexity.command, bound.command, verify.command, shuffle.command, assess.command],
+    commands=[
+        demo.command,
+        complexity.command,
+        bound.command,
+        verify.command,
+        shuffle.command,
+        assess.command,
+        report.command,
+    ],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 @click.version_option(package_name="rademacher")

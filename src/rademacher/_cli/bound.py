@@ -65,7 +65,8 @@ def command(
     result = bound(
         measured, train_error=train_error, n=n, delta=delta, method=method, loss_range=loss_range, goal=goal
     )
-    if isinstance(measured, Complexity) and not as_json:
-        output.show_text(measured)
+    behind = [measured] if isinstance(measured, Complexity) else []
+    if behind and not as_json:
+        output.show_text(behind[0])
         click.echo()
-    output.show(result, as_json=as_json)
+    output.show(result, *behind, as_json=as_json)

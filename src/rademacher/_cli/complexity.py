@@ -62,8 +62,8 @@ def command(
     if isinstance(hypotheses, Stumps) and target is not None:
         stump = hypotheses.best_stump(table.aside[target])
     result = complexity(hypotheses, progress=flags.shows_progress(), **settings)
-    result = replace(result, notes=table.notes + result.notes)
-    limit = bound(result, train_error=stump.train_error, delta=result.delta, goal=goal) if stump else None
+    result = output.signed(replace(result, notes=table.notes + result.notes))
+    limit = stump and output.signed(bound(result, train_error=stump.train_error, delta=result.delta, goal=goal))
     if patterns and result.patterns is None:
         raise InputError("--patterns needs an exact run on at most 10 rows.")
 
@@ -72,10 +72,11 @@ def command(
             result.to_dict() | ({"stump": plain(stump), "bound": limit.to_dict()} if limit else {})
         )
     else:
-        from rademacher._views.text import complexity_text, stump_text
+        from rademacher._views.text import complexity_lines, stump_text
 
-        click.echo(complexity_text(result, patterns=patterns))
+        click.echo("\n".join(map(str, complexity_lines(result, patterns=patterns))))
         if stump and limit:
             click.echo(f"\n{stump_text(stump, result.n)}\n")
             output.show_text(limit)
     output.show_notes((limit or result).notes)
+    output.write_report([limit, result] if limit else [result])

@@ -44,6 +44,7 @@ def command(delta: float, n_draws: int | None, rng: int | None, n_jobs: int, as_
         train_error = 1 - learner.fit(X, y).score(X, y)
         models[name] = measured, bound(measured, train_error=train_error, delta=delta)
 
+    models = {name: (output.signed(r), output.signed(b)) for name, (r, b) in models.items()}
     if as_json:
         records = [
             {"name": name, "complexity": r.to_dict(), "bound": b.to_dict()} for name, (r, b) in models.items()
@@ -56,6 +57,7 @@ def command(delta: float, n_draws: int | None, rng: int | None, n_jobs: int, as_
             f"Beside two learners, each refitted on {_REFITS} sets of coin flips:\n{side_by_side(models)}"
         )
         output.show_notes(note for _, limit in models.values() for note in limit.notes)
+    output.write_report([result for pair in models.values() for result in pair])
 
 
 def _learners() -> dict[str, Any]:

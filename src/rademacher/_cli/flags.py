@@ -1,7 +1,9 @@
 """Flags that several commands share."""
 
+import os
 import sys
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 import click
@@ -9,6 +11,7 @@ import click
 from rademacher._core import InputError
 from rademacher._core.learners import cause
 
+USUAL_REPORT = "rademacher-report.html"
 _Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
 
 
@@ -41,7 +44,41 @@ def _use_cluster(context: click.Context, _: click.Parameter, address: str | None
     context.with_resource(parallel_config(backend="dask", client=client))
 
 
-as_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON object and nothing else.")
+def path_to_write(context: click.Context, _: click.Parameter, path: str | None) -> str | None:
+    """What is wrong with it is better said before a long run than after."""
+    if path is None:
+        return None
+    target = Path(path).expanduser().resolve()
+    if not target.parent.is_dir():
+        raise InputError(f"Cannot write {path}: there is no folder {Path(path).parent}.")
+    if target.is_dir() or not os.access(target if target.exists() else target.parent, os.W_OK):
+        raise InputError(f"Cannot write {path}: it is a folder, or is read-only.")
+    words = [word.partition("=")[2] if word.startswith("--") else word for word in context.meta["arguments"]]
+    if sum(os.path.realpath(word) == str(target) for word in words) > 1:
+        raise InputError(
+            f"{path} is named twice, and writing it would destroy what it holds. Give another path."
+        )
+    return path
+
+
+def keep_report_path(context: click.Context, flag: click.Parameter, path: str | None) -> None:
+    if path and Path(path).is_file() and Path(path).suffix.casefold() not in (".html", ".htm"):
+        raise InputError(f"--html would overwrite {path}, which is not named like a page. Give another path.")
+    context.meta["html"] = path_to_write(context, flag, path)
+
+
+as_json = together(
+    click.option("--json", "as_json", is_flag=True, help="Print one JSON object and nothing else."),
+    click.option(
+        "--html",
+        metavar="[PATH]",
+        is_flag=False,
+        flag_value=USUAL_REPORT,
+        expose_value=False,
+        callback=keep_report_path,
+        help=f"Also write an offline report, to PATH or {USUAL_REPORT}.",
+    ),
+)
 goal = click.option("--goal", type=float, help="Also say how many rows would bring the bound down to this.")
 draws = together(
     click.option("--draws", "n_draws", type=int, help="Draws to sample.  [default: to suit the job]"),

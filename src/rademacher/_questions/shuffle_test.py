@@ -235,6 +235,12 @@ def _notes(tally: _Tally, relabeller: Relabeller, failure: str | None, n_below: 
             "Nearly every draw beat the real score. Higher must be better, so if it is a loss, negate it. If "
             "the rows are sorted, unshuffled folds can also do this.",
         )
+    if relabeller.too_short_for_blocks:
+        yield Note(
+            "shifts_for_blocks",
+            "The target's memory is too long beside its length to cut it into blocks, which would make noise "
+            "too easy to beat. Circular shifts were used instead.",
+        )
     if relabeller.weights_follow:
         yield Note(
             "weights_follow_labels", "The weights are a function of the labels, so they moved with them."

@@ -16,6 +16,7 @@ from rademacher.noise._shuffle import Unit
 NOISES = ("auto", "shuffle", "within", "whole", "blocks", "shift", "signs")
 _FEWEST_BLOCKS = 5  # 120 orders, enough for a p-value of 0.01
 _LOST_VARIANCE = 0.04  # of a noise score, by cutting the series into blocks
+_MOST_LOST_VARIANCE = 0.15  # beyond this, false alarms neared 7% at δ = 0.05
 _EXCHANGEABLE = {
     "row": "any order of the labels would be as likely, as it is for independent rows",
     "row in group": "any order of the labels within a group would be as likely",
@@ -34,6 +35,9 @@ class Relabelling(NamedTuple):
 class Relabeller:
     def __init__(self, rows: Rows, noise: Noise | str | None) -> None:
         self.rows, self.noise = rows, _chosen(noise, rows)
+        self.too_short_for_blocks = (
+            isinstance(noise, str) and noise.casefold() == "blocks" and isinstance(self.noise, Shift)
+        )
         if rows.codes.max() == 0:
             raise InputError("Every row has the same label, so there is nothing to learn. Check the target.")
         if isinstance(self.noise, Reordering):
@@ -122,15 +126,17 @@ def _chosen(noise: Noise | str | None, rows: Rows) -> Noise:
             raise InputError(f"noise={name!r} needs groups (--groups): one for each row.")
         return Shuffle(within=rows.groups) if name == "within" else Shuffle(whole=rows.groups)
     if name == "blocks":
-        return Shuffle(block=_block_length(rows))
+        return _blocks(rows)
     return {"shuffle": Shuffle(), "shift": Shift(), "signs": Signs()}[name]
 
 
-def _block_length(rows: Rows) -> int:
+def _blocks(rows: Rows) -> Noise:
     # Cuts lose 2φ/(1 − φ²)/length of the variance of a sum of AR(1) terms.
     persistence = min(abs(autocorrelation(rows)) + 1 / math.sqrt(rows.n), 0.999)
-    length = 2 * persistence / (1 - persistence**2) / _LOST_VARIANCE
-    return max(1, rows.n // max(_FEWEST_BLOCKS, int(rows.n / max(length, 1))))
+    loss_by_length = 2 * persistence / (1 - persistence**2)
+    n_blocks = max(_FEWEST_BLOCKS, int(rows.n / max(loss_by_length / _LOST_VARIANCE, 1)))
+    length = max(1, rows.n // n_blocks)
+    return Shuffle(block=length) if loss_by_length / length <= _MOST_LOST_VARIANCE else Shift()
 
 
 def autocorrelation(rows: Rows, *, within_groups: bool = False) -> float:

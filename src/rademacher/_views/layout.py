@@ -1,9 +1,10 @@
-"""Plain-text tables and paragraphs."""
+"""Tables and paragraphs. They print as plain text, and a page lays them out in its own way."""
 
 import io
 import math
 import textwrap
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from decimal import ROUND_CEILING, ROUND_HALF_EVEN, Decimal, localcontext
 
 from rich.console import Console
@@ -36,18 +37,40 @@ def with_error(value: float, stderr: float | None) -> str:
     return f"{value:.{decimals}f} ± {stderr:.{decimals}f}" if decimals <= 8 else f"{value:.4g} ± {stderr:.1g}"
 
 
-def table(rows: Iterable[Sequence[str]], right: Sequence[int] = ()) -> str:
-    """Indented columns; those in `right` are aligned right."""
-    rows = list(rows)
-    grid = Table.grid(padding=(0, 2))
-    for column in range(len(rows[0])):
-        grid.add_column(justify="right" if column in right else "left", overflow="fold")
-    for row in rows:
-        grid.add_row(*(Text(printable(cell)) for cell in row))
-    page = io.StringIO()
-    Console(file=page, width=WIDTH - 2, color_system=None, force_jupyter=False).print(grid)
-    return "\n".join(f"  {line}".rstrip() for line in page.getvalue().splitlines())
+@dataclass(frozen=True)
+class Grid:
+    rows: list[Sequence[str]]
+    right: Sequence[int]
+    n_headings: int
+
+    def __str__(self) -> str:
+        grid = Table.grid(padding=(0, 2))
+        for column in range(len(self.rows[0])):
+            grid.add_column(justify="right" if column in self.right else "left", overflow="fold")
+        for row in self.rows:
+            grid.add_row(*(Text(printable(cell)) for cell in row))
+        page = io.StringIO()
+        Console(file=page, width=WIDTH - 2, color_system=None, force_jupyter=False).print(grid)
+        return "\n".join(f"  {line}".rstrip() for line in page.getvalue().splitlines())
 
 
-def paragraph(text: str, lead: str = "") -> str:
-    return textwrap.fill(printable(text), WIDTH, initial_indent=lead, subsequent_indent=" " * len(lead))
+@dataclass(frozen=True)
+class Paragraph:
+    text: str
+    lead: str
+
+    def __str__(self) -> str:
+        indent = " " * len(self.lead)
+        return textwrap.fill(printable(self.text), WIDTH, initial_indent=self.lead, subsequent_indent=indent)
+
+
+Block = Grid | Paragraph | str
+
+
+def table(rows: Iterable[Sequence[str]], right: Sequence[int] = (), *, headings: int = 0) -> Grid:
+    """Indented columns. Those in `right` are aligned right, and the first `headings` rows name them."""
+    return Grid(list(rows), right, headings)
+
+
+def paragraph(text: str, lead: str = "") -> Paragraph:
+    return Paragraph(text, lead)

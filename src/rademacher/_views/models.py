@@ -5,10 +5,10 @@ from collections.abc import Iterator
 
 from rademacher._questions.assess import Assessment, Comparison
 from rademacher._questions.shuffle_test import ShuffleTest
-from rademacher._views.layout import confidence, figure, paragraph, table, with_error
+from rademacher._views.layout import Block, confidence, figure, paragraph, table, with_error
 
 
-def shuffle_lines(result: ShuffleTest) -> Iterator[str]:
+def shuffle_lines(result: ShuffleTest) -> Iterator[Block]:
     yield paragraph(result.verdict)
     yield paragraph(f"Shuffle test of {result.model}, on {result.n:,} rows")
     level, (low, high) = confidence(result.delta), result.p_interval
@@ -51,7 +51,7 @@ def _setting(result: Assessment) -> str:
     return f"{task}; {result.n_draws:,} refits on noise, seed {result.seed}"
 
 
-def assessment_lines(result: Assessment) -> Iterator[str]:
+def assessment_lines(result: Assessment) -> Iterator[Block]:
     unit = "groups" if result.grouped else "rows"
     yield paragraph(f"{result.model} on {result.n:,} {unit} ({_setting(result)})")
     rows = [
@@ -73,7 +73,7 @@ def assessment_lines(result: Assessment) -> Iterator[str]:
         yield paragraph(" ".join(result.certificate.assumptions), "Assumes: ")
 
 
-def comparison_lines(result: Comparison) -> Iterator[str]:
+def comparison_lines(result: Comparison) -> Iterator[Block]:
     each = list(result.assessments.values())
     title = "Models side by side" if result.sweep is None else f"Capacity curve over {result.sweep}"
     yield paragraph(f"{title} ({_setting(each[0])})")
@@ -92,7 +92,7 @@ def comparison_lines(result: Comparison) -> Iterator[str]:
         ],
     ]
     columns = [column for column in columns if any(column[2:])]
-    yield table(zip(*columns, strict=True), right=range(1, len(columns)))
+    yield table(zip(*columns, strict=True), right=range(1, len(columns)), headings=2)
     yield paragraph(f"The noise fit is {_noise_fit_meaning(each[0])}. The other figures are errors.")
     if limits := [one.certificate for one in each if one.certificate]:
         assumptions = dict.fromkeys(line for limit in limits for line in limit.assumptions)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from rademacher._questions.bound import Bound, RowsNeeded
 from rademacher._questions.complexity import Complexity
 from rademacher._questions.verify import Verification
-from rademacher._views.layout import confidence, figure, paragraph, table, with_error
+from rademacher._views.layout import Block, confidence, figure, paragraph, table, with_error
 from rademacher.classes import Stump
 
 _MOST_PATTERNS_UNASKED = 4  # rows
@@ -20,9 +20,13 @@ _TERMS = {
 }
 
 
-def complexity_text(result: Complexity, *, patterns: bool = False) -> str:
+def term_name(term: str) -> str:
+    return _TERMS[term][0]
+
+
+def complexity_lines(result: Complexity, *, patterns: bool = False) -> Iterator[Block]:
     measure = "Rademacher complexity" if result.coin_flips else f"Complexity under {result.noise} noise"
-    title = paragraph(f"{measure} of {result.hypotheses}, {result.n:,} row{'' if result.n == 1 else 's'}")
+    yield paragraph(f"{measure} of {result.hypotheses}, {result.n:,} row{'' if result.n == 1 else 's'}")
     value = with_error(result.value, result.stderr)
     if result.fraction is not None and 1 < result.fraction.denominator < 10**9:
         value += f" = {result.fraction}"
@@ -47,13 +51,15 @@ def complexity_text(result: Complexity, *, patterns: bool = False) -> str:
         rows.append(("Sauer's ceiling", figure(result.sauer, up=True), "proven, from the VC dimension"))
     if result.bartlett_mendelson is not None:
         rows.append(("Bartlett–Mendelson", figure(result.bartlett_mendelson), f"{result.kind}: 2·R(F ∪ −F)"))
-    listed = patterns or (result.exact and result.n <= _MOST_PATTERNS_UNASKED)
-    return f"{title}\n{table(rows)}" + (f"\n\n{_pattern_table(result)}" if listed else "")
+    yield table(rows)
+    if patterns or (result.exact and result.n <= _MOST_PATTERNS_UNASKED):
+        yield ""
+        yield _pattern_table(result)
 
 
-def _pattern_table(result: Complexity) -> str:
+def _pattern_table(result: Complexity) -> Block:
     rows = [(row["name"], row["winner"] or "", f"{row['score']:g}") for row in result.to_dict()["patterns"]]
-    return table([("signs", "best hypothesis", "Σ σ·f"), *rows], right=[2])
+    return table([("signs", "best hypothesis", "Σ σ·f"), *rows], right=[2], headings=1)
 
 
 def stump_text(stump: Stump, n: int) -> str:
@@ -61,7 +67,7 @@ def stump_text(stump: Stump, n: int) -> str:
     return f"{paragraph(str(stump), 'Best stump: ')}\n{errors}"
 
 
-def side_by_side(models: dict[str, tuple[Complexity, Bound]]) -> str:
+def side_by_side(models: dict[str, tuple[Complexity, Bound]]) -> Block:
     rows = [
         (
             name,
@@ -79,7 +85,7 @@ def _verdict(result: Bound) -> str:
     return f"{result.kind}, vacuous" if result.vacuous else result.kind
 
 
-def bound_lines(result: Bound) -> Iterator[str]:
+def bound_lines(result: Bound) -> Iterator[Block]:
     subject = "true loss" if result.loss_range else "true error"
     setting = f"{result.method}, {result.n:,} rows"
     value = figure(result.value, up=result.certified)
@@ -102,7 +108,7 @@ def bound_lines(result: Bound) -> Iterator[str]:
     yield paragraph(" ".join(result.assumptions), "Assumes: ")
 
 
-def _rows_needed(needed: RowsNeeded, method: str) -> Iterator[str]:
+def _rows_needed(needed: RowsNeeded, method: str) -> Iterator[Block]:
     fixed, projected = ("never" if rows is None else f"{rows:,}" for rows in (needed.fixed, needed.projected))
     yield f"Rows needed for a bound of {needed.goal:g}, at the same training error:"
     if method == "U1":
@@ -113,7 +119,7 @@ def _rows_needed(needed: RowsNeeded, method: str) -> Iterator[str]:
         )
 
 
-def verification_lines(result: Verification) -> Iterator[str]:
+def verification_lines(result: Verification) -> Iterator[Block]:
     yield "Self-check" + (f", with the {result.tamper!r} fault planted" if result.tamper else "")
     yield table(("ok" if check.passed else "FAILED", check.claim, check.found) for check in result.checks)
     failed = sum(not check.passed for check in result.checks)

@@ -1,0 +1,40 @@
+"""One small result of each kind, with names that would break a page, a figure or a terminal."""
+
+from functools import cache
+
+import numpy as np
+import pandas as pd
+from sklearn.linear_model import Ridge, RidgeClassifier
+from sklearn.model_selection import KFold
+from sklearn.tree import DecisionTreeClassifier
+
+import rademacher as rd
+
+NAMES = ["<img src=x>", "$\\frac{$", "[/bold]", "_\x1b[31m名前"]
+_rng = np.random.default_rng(0)
+X, NOISE = _rng.normal(size=(60, 4)), _rng.normal(size=60)
+LABELS, NUMBERS = X[:, 0] + NOISE > 0, X[:, 0] + NOISE
+TREE = DecisionTreeClassifier(max_depth=1)
+RUN = {"rng": 1, "n_draws": 3}
+
+MAKERS = {
+    "exact": lambda: rd.complexity(pd.DataFrame(2 * np.eye(4) - 1, columns=NAMES), rng=1),
+    "sampled": lambda: rd.complexity(rd.Stumps(X), n_draws=40, rng=1),
+    "one draw": lambda: rd.complexity(rd.Fitted(TREE, X), n_draws=1, rng=1),
+    "bound": lambda: rd.bound(result("sampled"), train_error=0.1, goal=0.3),
+    "loss bound": lambda: rd.bound(0.1, train_error=-1, n=500, loss_range=(-2, 3)),
+    "verify": lambda: rd.verify(tamper="abs"),
+    "shuffle_test": lambda: rd.shuffle_test(RidgeClassifier(), X, LABELS, cv=KFold(3), n_draws=39, rng=1),
+    "failed draws": lambda: rd.shuffle_test(lambda X, y: 1 / int((y == NUMBERS).all()), X, NUMBERS, **RUN),
+    "assess": lambda: rd.assess(TREE, X[:40], LABELS[:40], test=(X[40:], LABELS[40:]), **RUN),
+    "compare": lambda: rd.assess(dict.fromkeys(NAMES, TREE), X, LABELS, **RUN),
+    "sweep": lambda: rd.assess(
+        dict.fromkeys(NAMES[1::2], TREE), X, LABELS, sweep={"max_depth": [1, None]}, **RUN
+    ),
+    "regression": lambda: rd.assess(Ridge(), X, NUMBERS, sweep={"alpha": [100, 0.01, 1]}, **RUN),
+}
+
+
+@cache
+def result(name):
+    return MAKERS[name]()

@@ -1,0 +1,74 @@
+import io
+
+import matplotlib as mpl
+import numpy as np
+import pytest
+from matplotlib.figure import Figure
+from results import MAKERS, result
+
+import rademacher as rd
+
+pytestmark = pytest.mark.filterwarnings("ignore:Glyph .* missing")
+
+
+def drawn(result, **options):
+    ax = Figure().add_subplot()
+    assert result.plot(ax, **options) is ax
+    ax.figure.savefig(io.BytesIO(), format="png", dpi=30)
+    return ax
+
+
+def marks(ax):
+    return [line.get_xdata()[0] for line in ax.lines]
+
+
+@pytest.mark.parametrize("name", MAKERS)
+def test_every_result_draws_with_a_title(name):
+    assert drawn(result(name)).get_title("left")
+
+
+def test_plot_makes_axes_when_given_none():
+    mpl.use("agg")
+    from matplotlib import pyplot
+
+    ax = result("bound").plot()
+    assert ax.figure is pyplot.gcf()
+    pyplot.close(ax.figure)
+
+
+def test_the_noise_distribution_holds_every_draw_with_the_hurdle_and_the_score():
+    test = result("shuffle_test")
+    ax = drawn(test)
+    assert ax.patches[0].get_data().values.sum() == test.n_draws
+    assert marks(ax) == [test.hurdle, test.score]
+
+
+def test_bars_are_whole_steps_of_a_score_that_lies_on_a_lattice():
+    ax = drawn(rd.complexity(np.ones((400, 1)) * [-1, 1], method="sample", n_draws=5000, rng=0))
+    steps = np.diff(ax.patches[0].get_data().edges) / (2 / 400)
+    assert steps == pytest.approx(np.round(steps))
+
+
+@pytest.mark.parametrize(("name", "line"), [("bound", 0.5), ("loss bound", 3)])
+def test_a_bound_is_its_terms_end_to_end(name, line):
+    limit = result(name)
+    ax = drawn(limit)
+    assert [bar.get_width() for bar in ax.patches] == pytest.approx(list(limit.terms.values()))
+    assert ax.patches[-1].get_x() + ax.patches[-1].get_width() == pytest.approx(limit.value)
+    assert marks(ax) == [line]
+
+
+def test_a_capacity_curve_runs_in_the_order_of_its_setting():
+    curve = result("regression")
+    (line,) = drawn(curve).lines
+    assert list(line.get_xdata()) == [0.01, 1, 100]
+    assert list(line.get_ydata()) == list(curve.table["noise_fit"].iloc[[1, 2, 0]])
+    assert len(drawn(curve, figure="errors").lines) == 2
+
+
+@pytest.mark.parametrize(
+    ("options", "message"), [({"figure": "pie"}, "one of 'errors', 'noise'"), ({"ax": "noise"}, "give figure=")]
+)
+def test_a_wrong_figure_is_refused(options, message):
+    with pytest.raises(rd.InputError, match=message):
+        result("assess").plot(**options)
