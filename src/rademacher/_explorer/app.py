@@ -38,6 +38,7 @@ _QUESTIONS: dict[str, Callable[[Fields], Answer]] = {
     "witness": engine.witness,
     "flexibility": flexibility.answer,
     "bound": calculator.bound,
+    "law": calculator.law,
     "problems": practice.questions,
     "check": practice.check,
     "offer": _offer,

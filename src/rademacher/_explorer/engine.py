@@ -48,7 +48,7 @@ def answer(fields: Fields) -> Answer:
 
     def marked(number: Shown) -> Shown:
         """The planted fault claims to be an exact sup, so the library would vouch for these."""
-        fault = "from the mean over hypotheses, which is not the definition"
+        fault = number.how and "from the mean over hypotheses, which is not the definition"
         return replace(number, kind="tampered", how=fault) if tampered else number
 
     def anchor(name: str, label: str) -> Shown:

@@ -1,11 +1,12 @@
 """What the page asks, checked field by field."""
 
 import json
-from collections.abc import Collection
-from typing import Any
+from collections.abc import Callable, Collection
+from typing import Any, TypeVar
 
 from rademacher._core import InputError, options
 
+_Value = TypeVar("_Value")
 _LARGEST_SEED = 2**32 - 1
 
 
@@ -40,6 +41,13 @@ class Fields:
 
     def is_on(self, name: str) -> bool:
         return self._values.get(name) is True
+
+    def yes_or_no(self, name: str) -> bool | None:
+        return self.one_of(name, ("yes", "no")) == "yes" if self.has(name) else None
+
+    def optional(self, read: Callable[..., _Value], name: str, *limits: Any) -> _Value | None:
+        """`read` is one of the other methods."""
+        return read(name, *limits) if self.has(name) else None
 
     def text(self, name: str, label: str | None = None) -> str:
         if not isinstance(value := self._given(name, label), str):

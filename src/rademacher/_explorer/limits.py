@@ -1,6 +1,7 @@
 """How large a file and a job may be. The command line has no such limits."""
 
 MOST_FILE_BYTES = 50_000_000
+MOST_UNPACKED_BYTES = 200_000_000
 MOST_CELLS = 5_000_000
 MOST_DRAWS = 20_000
 MOST_SECONDS = 600

@@ -3,9 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from rademacher._questions.bound import Bound
 from rademacher._views.layout import figure
-from rademacher._views.text import _TERMS
 
 Answer = dict[str, Any]
 
@@ -23,11 +21,3 @@ class Shown:
 
 def shown(label: str, value: float, kind: str, how: str) -> Shown:
     return Shown(label, figure(value, up=kind == "certified"), kind, how, value)
-
-
-def terms(limit: Bound, kinds: dict[str, str]) -> list[Shown]:
-    """A term that `kinds` does not name is a closed form."""
-    return [
-        shown(_TERMS[name][0].capitalize(), value, kinds.get(name, "exact"), _TERMS[name][1])
-        for name, value in limit.terms.items()
-    ]

@@ -20,16 +20,14 @@ function drawBound({ terms, total, vacuous, rows, notes, assumptions }) {
 
 function drawLaw({ sizes, lines, numbers }, asked) {
   const colours = [COLOURS.green, COLOURS.grey];
-  chart(byId("law-chart"), byId("law-key"), {
+  chart(byId("law-chart"), {
     title: "The linear class's complexity and its ceiling against the number of rows",
     x: { domain: [sizes[0], sizes.at(-1)], log: true, ticks: [20, 200, 2000, 20000], label: "rows, n" },
     y: axisAround([0, 1, ...lines.flat()]),
     cursor: asked.n,
-    series: numbers.map(({ label, kind }, index) => ({
-      label,
-      kind,
+    series: lines.map((line, index) => ({
       colour: colours[index],
-      points: sizes.map((n, at) => [n, lines[index][at]]),
+      points: sizes.map((n, at) => [n, line[at]]),
     })),
   });
   byId("law-numbers").replaceChildren(...numbers.map((shown, index) => number(shown, colours[index])));

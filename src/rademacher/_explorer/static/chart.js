@@ -58,11 +58,11 @@ function paint(box, { title, x, y, series, band, cursor }) {
   box.replaceChildren(picture);
 }
 
-export function chart(box, key, plot) {
+export function chart(box, plot, key) {
   painters.set(box, () => paint(box, plot));
   resized.observe(box);
   paint(box, plot);
-  key.replaceChildren(
+  key?.replaceChildren(
     ...plot.series.map((line) => element("span", {}, swatch(line.colour), `${line.label} `, kind(line.kind))),
   );
 }

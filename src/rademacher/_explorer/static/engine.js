@@ -58,7 +58,7 @@ function drawFlow(answer) {
   firstFew(winners, patterns, ([, winner, score]) => (winner ? signs(winner) : element("span", {}, score)));
   byId("flow-mean").textContent = `The scores of all ${grouped(patterns.length)} patterns, and their mean`;
   drawTally(answer);
-  byId("flow-r").replaceChildren(number(answer.r));
+  byId("flow-r").replaceChildren(number({ ...answer.r, text: answer.r.text.replace("± ", "±\u00a0") }));
 }
 
 function drawRuns({ runs, exact, r }) {
@@ -66,7 +66,7 @@ function drawRuns({ runs, exact, r }) {
   if (!runs.length) return;
   const domain = [2, 10000];
   const band = [...runs.map((run) => [run.draws, run.low]), ...runs.map((run) => [run.draws, run.high]).reverse()];
-  chart(byId("runs"), byId("runs-key"), {
+  const plot = {
     title: "The sampled mean against the number of draws",
     x: { domain, log: true, ticks: [10, 100, 1000, 10000], label: "draws" },
     y: axisAround([exact.value, ...band.map(([, value]) => value)]),
@@ -75,7 +75,8 @@ function drawRuns({ runs, exact, r }) {
       { label: `All patterns: ${exact.text}`, kind: exact.kind, colour: COLOURS.blue, dashed: true, dots: false, points: domain.map((draws) => [draws, exact.value]) },
       { label: "Mean of the draws, ± one standard error", kind: r.kind, colour: COLOURS.grey, points: runs.map((run) => [run.draws, run.value]) },
     ],
-  });
+  };
+  chart(byId("runs"), plot, byId("runs-key"));
 }
 
 let listed;
@@ -113,7 +114,7 @@ let checking = false;
 async function witness() {
   if (checking) return;
   checking = true;
-  setBadge("checking", "Witness: checking…");
+  setBadge("checking", "Checking…");
   byId("checks").replaceChildren();
   try {
     let verification;
@@ -121,14 +122,14 @@ async function witness() {
     while (Boolean(verification.tamper) !== form.elements.tamper.checked); // switched while it ran
     const { passed, checks } = verification;
     const failures = checks.filter((check) => !check.passed).length;
-    if (passed) setBadge("passed", `✓ Witness: all ${checks.length} checks pass`);
-    else setBadge("failed", `✗ Witness: ${failures} of ${checks.length} checks fail`);
+    if (passed) setBadge("passed", `✓ All ${checks.length} checks pass`);
+    else setBadge("failed", `✗ ${failures} of ${checks.length} checks fail`);
     for (const check of checks) {
       const claim = `${check.passed ? "✓" : "✗"} ${check.claim}`;
       byId("checks").append(element("li", { class: check.passed ? "" : "failed" }, claim, element("small", {}, check.found)));
     }
   } catch (failure) {
-    setBadge("unknown", `Witness: no answer. ${failure.message}`);
+    setBadge("unknown", `No answer. ${failure.message}`);
   }
   checking = false;
 }

@@ -16,14 +16,12 @@ let idle;
 
 function drawCurves(cursor) {
   const known = LEVELS.filter((level) => curves.byLevel.has(level));
-  chart(byId("curves"), byId("curves-key"), {
+  chart(byId("curves"), {
     title: "Training error, held-out error and noise fit against flexibility",
     x: { domain: [1, LEVELS.length], ticks: LEVELS, label: "flexibility" },
     y: { domain: [0, 1], ticks: [0, 0.25, 0.5, 0.75, 1] },
     cursor,
-    series: curves.byLevel.get(cursor).map(({ label, kind }, index) => ({
-      label,
-      kind,
+    series: curves.byLevel.get(cursor).map((_, index) => ({
       colour: LINE_COLOURS[index],
       points: known.map((level) => [level, curves.byLevel.get(level)[index].value]),
     })),
@@ -43,9 +41,9 @@ async function completeCurves(asked) {
 }
 
 function draw(answer, asked) {
-  byId("setting").textContent = `${answer.level}: ${answer.setting}`;
+  byId("setting").textContent = answer.setting;
   drawPlane(byId("real"), answer.points, answer.real, [COLOURS.orange, COLOURS.blue]);
-  drawPlane(byId("coins"), answer.points, answer.coins, ["#E8E8E8", "#555555"]);
+  drawPlane(byId("coins"), answer.points, answer.coins, ["#DDDDDD", "#555555"]);
   byId("flexibility-numbers").replaceChildren(...answer.numbers.map((shown, index) => number(shown, LINE_COLOURS[index])));
   const setting = JSON.stringify({ ...asked, level: null });
   if (setting !== curves.setting) curves = { setting, byLevel: new Map() };

@@ -1,0 +1,104 @@
+"""A file's bytes as a table. They reach the reader on standard input, so there is never a path."""
+
+import gzip
+import io
+import math
+import sys
+import zlib
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from typing import TypeVar
+
+from rademacher._core import InputError, Note
+from rademacher._explorer import limits
+from rademacher._explorer.fields import Fields
+from rademacher._explorer.shown import Answer
+from rademacher._tables import Reading
+from rademacher._tables.formats import read_grid
+from rademacher._tables.table import Table, read_features, read_numbers
+
+_Found = TypeVar("_Found")
+_LISTS = {"columns": "--column", "exclude": "--exclude", "text": "--text", "na": "--na", "not_na": "--not-na"}
+_WORDS, _COUNTS = ("index", "sheet", "dates", "decimal"), ("table", "skip")
+_EXCERPT_ROWS, _EXCERPT_COLUMNS = 8, 20
+_MOST_NAMES_OFFERED = 10_000
+_READERS_ADVICE = "Save a smaller table or, if there is memory for it, raise --max-cells."
+
+
+class Upload:
+    def __init__(self, data: bytes, fields: Fields) -> None:
+        self.name, self._data = fields.text("name")[:200], data
+        given: Answer = {name: fields.texts(name) for name in _LISTS}
+        given |= {name: fields.optional(fields.text, name) for name in _WORDS}
+        given |= {name: fields.optional(fields.whole_number, name, 0, 10**9) for name in _COUNTS}
+        self.reading = Reading(
+            **given,
+            long=fields.texts("long") or None,
+            header=fields.yes_or_no("header"),
+            max_cells=limits.MOST_CELLS,
+        )
+        most = limits.MOST_UNPACKED_BYTES
+        with suppress(OSError, EOFError, zlib.error):  # not gzip, or damaged, which the reader will say
+            if gzip.GzipFile(fileobj=io.BytesIO(data)).seek(most + 1) > most:
+                raise InputError(f"{self.name} unpacks to more than {most // 10**6} MB. Use the command line.")
+
+    def numbers(self, aside: Sequence[str], *, missing: bool) -> Table:
+        return self._table(lambda: read_numbers("-", self.reading, aside, missing=missing))
+
+    def features(self, aside: Sequence[str]) -> Table:
+        return self._table(lambda: read_features("-", self.reading, aside))
+
+    def column_names(self) -> list[str]:
+        """All of them, since one that holds no candidate can still hold the groups."""
+        return self._read(lambda: read_grid("-", self.reading)).names[:_MOST_NAMES_OFFERED]
+
+    def flags(self) -> list[str]:
+        """What would make the command line read it in the same way."""
+        reading = self.reading
+        pairs = [(flag, value) for name, flag in _LISTS.items() for value in getattr(reading, name)]
+        pairs += [(f"--{name}", getattr(reading, name)) for name in _WORDS + _COUNTS]
+        words = [str(word) for pair in pairs if pair[1] is not None for word in pair]
+        words += ["--long", *reading.long] if reading.long else []
+        return words + {True: ["--header"], False: ["--no-header"], None: []}[reading.header]
+
+    def _table(self, read: Callable[[], Table]) -> Table:
+        table = self._read(read)
+        notes = tuple(Note(note.code, self._named(note.message)) for note in table.notes)
+        return replace(table, summary=self._named(table.summary), notes=notes)
+
+    def _read(self, read: Callable[[], _Found]) -> _Found:
+        sys.stdin = io.TextIOWrapper(io.BytesIO(self._data))
+        try:
+            return read()
+        except InputError as error:
+            raise InputError(
+                self._named(str(error)).replace(_READERS_ADVICE, "Use the command line.")
+            ) from None
+
+    def _named(self, message: str) -> str:
+        return message.replace("<stdin>", self.name)
+
+
+def preview(table: Table) -> Answer:
+    corner = table.frame.iloc[:_EXCERPT_ROWS, :_EXCERPT_COLUMNS]
+    columns = [
+        *(column.iloc[:_EXCERPT_ROWS] for column in table.aside.values()),
+        *dict(corner.items()).values(),
+    ]
+    labels = corner.index.astype("str") if corner.index.name or corner.index.dtype.kind != "i" else None
+    cells = [[_cell(value) for value in column] for column in columns]
+    return {
+        "summary": table.summary,
+        "notes": [note.message for note in table.notes],
+        "head": [str(corner.index.name or "")] * (labels is not None)
+        + [str(column.name) for column in columns],
+        "rows": list(zip(*([] if labels is None else [labels]), *cells, strict=True)),
+        "is_whole": corner.shape == table.frame.shape,
+    }
+
+
+def _cell(value: object) -> str:
+    if isinstance(value, float):
+        return "missing" if math.isnan(value) else f"{value:.6g}"
+    return str(value)[:200]

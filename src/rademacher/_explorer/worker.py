@@ -1,0 +1,109 @@
+"""Part 4: one job on a user's file. A line of settings and the file come in, and lines of JSON go out."""
+
+import json
+import shlex
+import sys
+from collections.abc import Callable
+from contextlib import redirect_stdout
+from dataclasses import replace
+from typing import Any
+
+import rademacher as rd
+from rademacher._core import InputError
+from rademacher._engine.workers import _end_with_parent
+from rademacher._explorer import limits
+from rademacher._explorer.fields import Fields
+from rademacher._explorer.shown import Answer
+from rademacher._explorer.upload import Upload, preview
+from rademacher._questions.result import Result
+from rademacher._refits import presets
+from rademacher._refits.relabel import NOISES
+from rademacher._tables.table import Table
+
+# A command's flags by name. True is a flag with no value, and None or False one that is left out.
+_Flags = dict[str, Any]
+_COLUMNS_ASIDE = {"audit": ("benchmark",), "leaderboard": ("groups",), "shuffle": ("target", "groups")}
+
+
+def work(fields: Fields, data: bytes, tell: Callable[[Answer], None]) -> None:
+    question, upload = fields.one_of("question", _COLUMNS_ASIDE), Upload(data, fields)
+    aside = {role: fields.text(role) for role in _COLUMNS_ASIDE[question] if fields.has(role)}
+    if fields.is_on("preview"):
+        tell({"columns": upload.column_names()})
+        tell({"preview": preview(_read(upload, question, {}))})
+        return
+    if question == "shuffle" and "target" not in aside:
+        raise InputError("Choose the target column, which the model is to predict.")
+    run = {
+        "n_draws": fields.optional(fields.whole_number, "draws", 1, limits.MOST_DRAWS, "The number of draws"),
+        "rng": fields.seed() if fields.has("seed") else None,
+        "progress": lambda done, total: tell({"stage": "Drawing noise", "done": done, "total": total}),
+    }
+    table = _read(upload, question, aside)
+    tell({"preview": preview(table), "stage": "Scoring the real data"})
+    answer = {"audit": _audit, "leaderboard": _leaderboard, "shuffle": _shuffle}[question]
+    result, flags = answer(fields, table, {role: table.aside[name] for role, name in aside.items()}, run)
+    tell({"stage": "Writing the report"})
+
+    from rademacher._views.page import page
+    from rademacher._views.verdicts import verdict
+
+    flags |= aside | {"draws": run["n_draws"], "seed": result.to_dict()["seed"]}
+    command = shlex.join(["rademacher", question, upload.name, *upload.flags(), *_typed(flags)])
+    result = replace(result, notes=(*table.notes, *result.notes))
+    tell({"verdict": verdict(result), "report": page([result], command=command)})
+
+
+def _read(upload: Upload, question: str, aside: dict[str, str]) -> Table:
+    names = list(aside.values())
+    return (
+        upload.features(names) if question == "shuffle" else upload.numbers(names, missing=question == "audit")
+    )
+
+
+def _audit(fields: Fields, table: Table, columns: Answer, run: Answer) -> tuple[Result, _Flags]:
+    hedge, levels = fields.is_on("hedge"), fields.yes_or_no("levels")
+    periods = fields.optional(fields.number, "periods_per_year", 1e-3, 1e9, "Periods a year")
+    table.frame.attrs["notes"] = []  # as `read_table` leaves it: codes for missing are already settled
+    result = rd.audit(table.frame, **columns, hedge=hedge, levels=levels, periods_per_year=periods, **run)
+    return result, {"hedge": hedge, "levels": levels, "no-levels": levels is False, "periods-per-year": periods}
+
+
+def _leaderboard(fields: Fields, table: Table, columns: Answer, run: Answer) -> tuple[Result, _Flags]:
+    groups, lower = columns["groups"].to_numpy() if columns else None, fields.is_on("lower_is_better")
+    result = rd.leaderboard(table.frame, groups=groups, higher_is_better=not lower, **run)
+    return result, {"lower-is-better": lower}
+
+
+def _shuffle(fields: Fields, table: Table, columns: Answer, run: Answer) -> tuple[Result, _Flags]:
+    name, noise, y = fields.one_of("model", presets.PRESETS), fields.one_of("noise", NOISES), columns["target"]
+    task = fields.optional(fields.one_of, "task", ("classify", "regress"))
+    classify = task == "classify" if task else presets.holds_classes(y)
+    model = presets.preset(name, table.frame, classify=classify)
+    result = rd.shuffle_test(model, table.frame, y, groups=columns.get("groups"), noise=noise, **run)
+    return result, {"model": name, "task": "classify" if classify else "regress", "noise": noise}
+
+
+def _typed(flags: _Flags) -> list[str]:
+    given = {name: value for name, value in flags.items() if value is not None and value is not False}
+    return [
+        word for name, value in given.items() for word in (f"--{name}", str(value))[: 1 + (value is not True)]
+    ]
+
+
+def main() -> None:
+    _end_with_parent()
+    channel = sys.stdout
+
+    def tell(message: Answer) -> None:
+        print(json.dumps(message), file=channel, flush=True)
+
+    with redirect_stdout(sys.stderr):  # a stray print must not reach the page
+        try:
+            work(Fields(sys.stdin.buffer.readline()), sys.stdin.buffer.read(), tell)
+        except InputError as error:
+            tell({"error": str(error)})
+
+
+if __name__ == "__main__":
+    main()
