@@ -7,6 +7,17 @@ import subprocess
 import sys
 from contextlib import contextmanager
 
+import numpy as np
+
+# A job on `features_csv` that outlasts any test.
+ENDLESS = {
+    "question": "shuffle",
+    "name": "mine.csv",
+    "target": "label",
+    "model": "svm",
+    "noise": "auto",
+    "draws": 20_000,
+}
 _QUIET = [
     "--disable-background-networking",
     "--disable-component-update",
@@ -15,6 +26,16 @@ _QUIET = [
     "--disable-sync",
     "--no-first-run",
 ]
+
+
+def as_csv(names, rows):
+    return "\n".join(",".join(map(str, row)) for row in [names, *rows]).encode()
+
+
+def features_csv():
+    """The first feature decides the label."""
+    features = np.random.default_rng(0).normal(0, 0.02, size=(120, 3)).round(5).tolist()
+    return as_csv(["a", "b", "c", "label"], [[*row, "up" if row[0] > 0 else "down"] for row in features])
 
 
 def find_chromium():
@@ -41,6 +62,8 @@ def explorer(**popen):
 def chromium():
     from playwright.sync_api import sync_playwright
 
-    with sync_playwright() as playwright:
-        with playwright.chromium.launch(executable_path=find_chromium(), args=_QUIET) as browser:
-            yield browser
+    with (
+        sync_playwright() as playwright,
+        playwright.chromium.launch(executable_path=find_chromium(), args=_QUIET) as browser,
+    ):
+        yield browser

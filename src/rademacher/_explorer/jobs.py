@@ -69,7 +69,7 @@ class Jobs:
                 while chunk := await worker.stdout.read(1 << 16):
                     await send({"type": "http.response.body", "body": chunk, "more_body": True})
                 if await worker.wait():
-                    failure = "The job stopped before it finished. Its memory may have run out; the terminal may say more."
+                    failure = "The job stopped before it finished. The terminal may say why."
         except TimeoutError:
             failure = f"The job passed the limit of {self._most_seconds:g} seconds. Use the command line."
         finally:

@@ -73,7 +73,7 @@ def _by_hand(rng: np.random.Generator) -> Problem:
         result.value,
         f"{result.fraction} = {figure(result.value)}",
         result.kind,
-        f"From +++ to −−−, the best agreements less disagreements are {scores}. Take their mean and divide by 3.",
+        f"From +++ to −−−, the best agreements less disagreements are {scores}. Divide their mean by 3.",
     )
 
 
