@@ -18,7 +18,7 @@ FLEXIBILITY = {"family": "svm", "level": 8, "n": 60, "flipped": 0.1, "seed": 5}
 BOUND = {"n": 2000, "train_error": 0.14, "accuracy": 0.53, "delta": 0.05, "goal": 0.25}
 
 
-def ask(answer, *parts, **more):
+def ask(answer, /, *parts, **more):
     return answer(Fields(json.dumps({name: value for part in (*parts, more) for name, value in part.items()})))
 
 
