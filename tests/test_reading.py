@@ -217,6 +217,17 @@ def test_dates(read, cells, flags, expected):
     assert list(frame.index) == list(map(pd.Timestamp, expected))
 
 
+@pytest.mark.parametrize("form", ["%d/%m/%Y", "%m/%d/%Y"])
+def test_years_of_firsts_of_months_settle_their_order(read, form):
+    months = pd.date_range("2020-01-01", periods=30, freq="MS")
+    frame = read("date,a\n" + "".join(f"{month:{form}},1\n" for month in months))
+    assert (list(frame.index), codes(frame)) == (list(months), ["monthly_dates"])
+
+
+def test_a_table_on_its_side_is_noted(read):
+    assert codes(read("model,q1,q2\nbig,1,0\nsmall,0,0\n"))[-1] == "maybe_transposed"
+
+
 def test_a_date_and_a_time_make_one_index(read):
     frame = read("Date,Time,a\n2024-01-02,09:30,1\n2024-01-02,10:00,2\n")
     assert list(frame.index) == [pd.Timestamp("2024-01-02 09:30"), pd.Timestamp("2024-01-02 10:00")]

@@ -1,23 +1,28 @@
 """Which cells are numbers, and what to say of those that are not."""
 
 import re
+from collections.abc import Iterator
+from itertools import islice
 from typing import Any, NoReturn
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
+from rademacher._core import FloatArray
 from rademacher._tables.grid import Grid
 from rademacher._tables.options import Reading
 from rademacher._tables.phrases import listed, quoted
 from rademacher._tables.spelling import BOOLEAN, NUMBER, decimal_marks, missing_words
 
 _PROBE = 200  # rows
+_STACKED_CELLS = 250_000
 _PLAIN_DIGITS = r"[-+]?[0-9]*\.?[0-9]+(?:[eE][-+]?[0-9]+)?"
 
 
 def tidy(grid: Grid, reading: Reading) -> None:
     """Leaves each column as NumPy numbers, dates, or trimmed text."""
-    gaps = missing_words(reading)
+    gaps, texts = missing_words(reading), {}
     tidied: dict[str, pd.Series[Any]] = {}
     for name, dtype in zip(grid.names, grid.frame.dtypes, strict=True):
         if dtype.kind == "M" or (isinstance(dtype, np.dtype) and dtype.kind in "iuf"):
@@ -28,8 +33,12 @@ def tidy(grid: Grid, reading: Reading) -> None:
         elif dtype.kind in "biuf":
             tidied[name] = column.astype(float if column.hasnans or dtype.kind == "f" else np.int64)
         else:
-            text = column.astype("str").str.strip()
-            tidied[name] = text.mask(text.isin(gaps))
+            texts[name] = column.astype("str")
+    for names, text in _stacked(texts):
+        text = text.str.strip()
+        cells, n_rows = text.mask(text.isin(gaps)).array, len(grid.frame)
+        for at, name in enumerate(names):
+            tidied[name] = pd.Series(cells[at * n_rows : (at + 1) * n_rows], grid.frame.index)
     grid.replace(tidied)
 
 
@@ -37,17 +46,21 @@ def parse_numbers(grid: Grid, reading: Reading, as_text: list[str]) -> None:
     """Converts each column of text that holds nothing but numbers and gaps."""
     gaps = missing_words(reading, among_numbers=True)
     texts = {name: grid.frame[name] for name in grid.names_of("O") if name not in as_text}
-    texts = {name: text for name, text in texts.items() if _may_be_numbers(text.iloc[:_PROBE], gaps)}
+    texts = {name: text for name, text in texts.items() if _may_be_numbers(text, gaps)}
     if not texts:
         return
-    grid.decimal = grid.decimal or _settled_mark(grid, list(texts.values()))
+    grid.decimal = grid.decimal or _settled_mark(grid, [text for _, text in _stacked(texts)])
     parsed, percent = {}, []
-    for name, text in texts.items():
+    for names, text in _stacked(texts):
         text = text.mask(text.isin(gaps))
         values, is_percent = _numbers(text, grid.decimal)
-        if values.count() == text.count() and not _lacks_percent(values, is_percent).any():
-            parsed[name] = values
-            percent += [name] * bool(is_percent.any())
+        cells = (values.to_numpy(), is_percent.to_numpy(), (values.isna() & text.notna()).to_numpy())
+        for name, numbers, percents, words in zip(
+            names, *(part.reshape(len(names), -1) for part in cells), strict=True
+        ):
+            if not (words.any() or _lacks_percent(numbers, percents).any()):
+                parsed[name] = pd.Series(numbers, grid.frame.index)
+                percent += [name] * bool(percents.any())
     grid.replace(parsed)
     if percent:
         grid.note("percent", f"Percentages in {listed(percent)} were read as fractions: 1.2% is 0.012.")
@@ -56,8 +69,9 @@ def parse_numbers(grid: Grid, reading: Reading, as_text: list[str]) -> None:
 
 
 def number_share(text: "pd.Series[str]") -> float:
-    """Of the filled cells, under either decimal mark."""
-    return int(is_number(text).sum()) / max(int(text.count()), 1)
+    """Of the filled cells, or of a thousand or so spread among them, under either decimal mark."""
+    filled = text.dropna()
+    return float(is_number(filled.iloc[:: len(filled) // 1000 | 1]).mean()) if len(filled) else 0.0
 
 
 def is_number(text: "pd.Series[str]") -> "pd.Series[bool]":
@@ -75,7 +89,7 @@ def refuse_text(grid: Grid, name: str, reading: Reading, way_out: str) -> NoRetu
     text = text.mask(text.isin(missing_words(reading, among_numbers=True)))
     values, is_percent = _numbers(text, grid.decimal)
     is_bad = (values.isna() & text.notna()).to_numpy()
-    row = int((is_bad if is_bad.any() else _lacks_percent(values, is_percent).to_numpy()).argmax())
+    row = int((is_bad if is_bad.any() else _lacks_percent(values.to_numpy(), is_percent.to_numpy())).argmax())
     cell = text.iloc[row]
     if not is_bad.any():
         problem = "while other cells end in %. Write all of them with % or all without"
@@ -105,7 +119,9 @@ def is_whole(column: "pd.Series[Any]") -> bool:
 
 def _may_be_numbers(text: "pd.Series[str]", gaps: list[str]) -> bool:
     """Most columns of words show it in their first cell."""
-    first = next((cell for cell in text.tolist() if isinstance(cell, str) and cell not in gaps), "0")
+    first = next(
+        (cell for cell in islice(text.array, _PROBE) if isinstance(cell, str) and cell not in gaps), "0"
+    )
     return bool(decimal_marks(first) or re.fullmatch(BOOLEAN, first))
 
 
@@ -156,5 +172,14 @@ def _floats(digits: "pd.Series[str]") -> "pd.Series[float]":
     return pd.Series(digits.astype("float64[pyarrow]").to_numpy(float, na_value=np.nan), digits.index)
 
 
-def _lacks_percent(values: "pd.Series[float]", is_percent: "pd.Series[bool]") -> "pd.Series[bool]":
-    return ~is_percent & (values.abs() > 0) & bool(is_percent.any())
+def _lacks_percent(values: FloatArray, is_percent: NDArray[np.bool_]) -> NDArray[np.bool_]:
+    return ~is_percent & (np.abs(values) > 0) & bool(is_percent.any())
+
+
+def _stacked(texts: dict[str, "pd.Series[str]"]) -> Iterator[tuple[list[str], "pd.Series[str]"]]:
+    """Several columns end to end, since each call on text has a cost of its own."""
+    names = list(texts)
+    step = max(1, _STACKED_CELLS // len(texts[names[0]])) if names else 1
+    for first in range(0, len(names), step):
+        batch = names[first : first + step]
+        yield batch, pd.concat([texts[name] for name in batch], ignore_index=True)

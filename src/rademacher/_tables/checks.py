@@ -30,7 +30,9 @@ def require_finite(
 
 def require_filled(grid: Grid, name: str) -> None:
     if (is_missing := grid.frame[name].isna().to_numpy()).any():
-        advice = "Fill it in or delete the row. If it reads NA and that is a label, give --not-na NA"
+        advice = "Fill it in or delete the row"
+        if grid.frame[name].dtype.kind == "O":
+            advice += ". If it reads NA and that is a label, give --not-na NA"
         grid.refuse(int(is_missing.argmax()), name, f"is missing. {advice}")
 
 

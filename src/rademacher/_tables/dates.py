@@ -42,6 +42,9 @@ def from_text(grid: Grid, name: str, order: str | None) -> "pd.Series[Any]":
             at = int(is_bad.to_numpy().argmax())
             grid.refuse(int((codes == at).argmax()), name, f"is {quoted(text[at])}, {problem}")
 
+    if len(days) > 1 and not days[0].equals(days[1]) and (monthly := [one for one in days if _is_monthly(one)]):
+        days = monthly
+        grid.note("monthly_dates", f"The dates in {quoted(name)} were read as firsts of months (see --dates).")
     if len(days) > 1:
         refuse(
             days[0].notna() & (days[0] != days[1]),
@@ -123,6 +126,14 @@ def _days(spaced: "pd.Series[str]", order: str | None) -> list["pd.Series[Any]"]
     most = max(days.count() for days in readings)
     best = [days for days in readings if days.count() == most]
     return best if most == spaced.count() else best[:1]
+
+
+def _is_monthly(days: "pd.Series[Any]") -> bool:
+    """Years on end of firsts of months. The other reading is 1 to 12 January of each year, and no other day."""
+    months = np.unique(days.dropna().to_numpy("datetime64[M]"))
+    return len(months) > 12 and bool(
+        (days.dropna().dt.day == 1).all() and (np.diff(months).astype(int) == 1).all()
+    )
 
 
 def _parsed(spaced: "pd.Series[str]", forms: tuple[str, ...], days: "pd.Series[Any]") -> "pd.Series[Any]":

@@ -22,9 +22,9 @@ _MOST_LISTED_TABLES = 12
 
 def read_delimited(records: Records, reading: Reading) -> Grid:
     start = int(np.searchsorted(records.lines, (reading.skip or 0) + 1))
-    if not records.head(start):
-        raise InputError(f"{records.source} is empty{f' after --skip {reading.skip}' if start else ''}.")
-    tables = list(sections(records, start, starts_at_top=reading.skip is not None))
+    if not (head := records.head(start)):
+        raise InputError(f"{records.source} is empty{f' after --skip {reading.skip}' if reading.skip else ''}.")
+    tables = list(sections(records, head, starts_at_top=reading.skip is not None))
     if (number := reading.table or 1) > len(tables):
         raise InputError(f"{records.source} has {counted(len(tables), 'table')}, so no --table {number}.")
     section = tables[number - 1]

@@ -51,12 +51,15 @@ def _refuse_layout_flags(source: str, reading: Reading) -> None:
 
 def _utf8(file: IO[bytes], source: str) -> bytes:
     # Its own ranking is for prose: it takes a table of numbers for a mess, and −1 in UTF-8 for Windows-1252.
-    matches = charset_normalizer.from_bytes(file.read(), cp_isolation=_ENCODINGS, threshold=math.inf)
+    data = file.read()
+    matches = charset_normalizer.from_bytes(data, cp_isolation=_ENCODINGS, threshold=math.inf)
     text = str(min(matches, key=lambda match: match.encoding == "cp1252", default="\0"))
-    del matches  # they hold the bytes
     if "\0" in text:
         raise InputError(f"{source} is not a text file, nor Excel, Parquet or NumPy. Save it as CSV in UTF-8.")
-    return (text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text).encode()
+    if not text.isascii() or len(text) != len(data):  # or else it would be a copy
+        data = text.encode()
+    del matches, text
+    return data.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in data else data
 
 
 def _parquet(file: IO[bytes], source: str, reading: Reading) -> Grid:

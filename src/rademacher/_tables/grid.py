@@ -12,6 +12,8 @@ from numpy.typing import NDArray
 from rademacher._core import InputError, Note
 from rademacher._tables.phrases import listed, quoted
 
+_FEW_COLUMNS = 20
+
 
 @dataclass(eq=False, kw_only=True)
 class Grid:
@@ -47,10 +49,12 @@ class Grid:
         return find_name(name, self.names, self.source)
 
     def replace(self, columns: dict[str, "pd.Series[Any]"]) -> None:
-        """All at once, since a frame with thousands of columns is slow to change one by one."""
-        if columns:
+        if len(columns) > _FEW_COLUMNS:  # setting each takes time in proportion to the frame's width
             merged = {name: columns.get(str(name), column) for name, column in self.frame.items()}
             self.frame = pd.DataFrame(merged, copy=False)
+        else:
+            for name, column in columns.items():
+                self.frame[name] = column
 
     def skip_rows(self, skipped: NDArray[np.bool_]) -> None:
         self.frame = self.frame[~skipped]

@@ -103,8 +103,13 @@ def _holds_names(records: Records, opening: Opening) -> bool:
     where = f"{records.source}, {records.place(top.line)}"
     if (found := _looks_like_names(top, rows, opening)) is None:
         raise InputError(f"{where} could be names or values. Give --header or --no-header.")
-    if not found and opening.above and not top.after_blank and not opening.above[-1].cells[0].startswith("#"):
-        above = opening.above[-1]
+    above = opening.above[-1] if opening.above and not top.after_blank else None
+    # The line above may be the real header, short of a name.
+    if (
+        above
+        and not above.cells[0].startswith("#")
+        and (not found or (Kind.WORD not in top.kinds and above.extent > 1))
+    ):
         raise InputError(
             f"{where} has {counted(top.extent, 'cell')}, and the {records.row_word} above it has "
             f"{above.extent:,}. Give every column a name, or --no-header if {quoted(above.text)} is a title. "
@@ -129,6 +134,9 @@ def _looks_like_names(top: Row, rows: list[Row], opening: Opening) -> bool | Non
         return True if opening.kinds[0] in (Kind.WORD, Kind.DATE) else None
     if Kind.WORD in top.kinds:
         at = top.kinds.index(Kind.WORD)
+        numbers = [int(cell) for cell in top.cells[: len(top.kinds)] if cell.isdecimal()]
+        if len(numbers) > 4 and numbers == list(range(numbers[0], numbers[0] + len(numbers))):
+            return True
         others = {_shape(row.cells[at]) for row in rows if at < len(row.cells)}
         return False if _shape(top.cells[at]) in others else None
     if top.kinds[0] is Kind.DATE:

@@ -36,9 +36,9 @@ class Section:
     footer: list[Row]
 
 
-def sections(records: Records, start: int, *, starts_at_top: bool) -> Iterator[Section]:
-    """The tables from row `start` on. Another can only begin after a blank row."""
-    opening = _opening(records.head(start), starts_at_top)
+def sections(records: Records, head: list[Row], *, starts_at_top: bool) -> Iterator[Section]:
+    """The tables from these rows on. Another can only begin after a blank row."""
+    opening = _opening(head, starts_at_top)
     after_blank = records.used[1:][np.diff(records.used) > 1]
     for at in after_blank.tolist():
         if at <= opening.rows[min(1, len(opening.rows) - 1)].at or _continues(opening, records.row(at)):

@@ -59,9 +59,10 @@ def find_long(grid: Grid, names: list[str], key: str | None, chosen: list[str]) 
     if has_own_labels and (not CANDIDATE_NAME.fullmatch(candidate) or frame.duplicated([key, candidate]).any()):
         return None
     if value is None:
+        among = f" among {listed(numeric)}" if numeric else ""
         raise InputError(
             f"{grid.source} has a row for each {quoted(key)} and {quoted(candidate)}, but no one column of "
-            f"values{' among ' + listed(numeric) if numeric else ''}. Name it with --column, or give {LONG_FLAG}."
+            f"values{among}. Name it with --column, or give {LONG_FLAG}."
         )
     return Long(key, candidate, value)
 

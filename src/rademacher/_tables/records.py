@@ -1,20 +1,19 @@
-"""Where each row of delimited text lies and how many cells it has. Few rows are ever split here."""
+"""Delimited text as rows that can be looked at one by one. Few ever are."""
 
-import csv
 import io
 import re
-from array import array
-from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import chain, groupby, islice
+from itertools import groupby, islice
 
 import numpy as np
 
-from rademacher._core import InputError
+from rademacher._tables.scan import rows_from, scan
 from rademacher._tables.spelling import Kind, kind_of
 
 _HEAD_ROWS = 100
+_HEAD_CELLS = 20_000
+_FEWEST_HEAD_ROWS = 25
 _JUDGED_COLUMNS = 60
 _SEPARATORS = ("\t", ";", ",", "|")  # the earlier wins a tie, since 1,5;2,5 has two cells
 
@@ -32,7 +31,7 @@ class Row:
 
     @cached_property
     def filled(self) -> list[str]:
-        return [cell for cell in self.cells if cell]
+        return list(filter(None, self.cells))
 
     @cached_property
     def extent(self) -> int:
@@ -57,7 +56,7 @@ class Records:
 
     def __init__(self, data: bytes, separator: str, source: str, row_word: str) -> None:
         self.data, self.separator, self.source, self.row_word = data, separator, source, row_word
-        self.starts, self.lines, self.widths = self._scan()
+        self.starts, self.lines, self.widths = scan(data, separator, source)
         self.used = np.flatnonzero(self.widths)
         self.margin = 0
         rows = [row for row in self.head(0) if len(row.filled) > 1]
@@ -67,56 +66,26 @@ class Records:
     def row(self, at: int) -> Row:
         stream = io.BytesIO(self.data)
         stream.seek(self.starts[at])
-        cells = [cell.strip() for cell in self._split(map(bytes.decode, stream))[0]]
+        with rows_from(stream, self.separator) as rows:
+            cells: list[str] = list(map(str.strip, next(rows)))
         cells = cells if any(cells[: self.margin]) else cells[self.margin :]
         return Row(at, int(self.lines[at]), cells, after_blank=bool(at and not self.widths[at - 1]))
 
     def head(self, start: int) -> list[Row]:
         """The first rows from `start` on that are not blank."""
         first = np.searchsorted(self.used, start)
-        rows = map(self.row, self.used[first : first + _HEAD_ROWS].tolist())
+        ahead = self.used[first : first + _HEAD_ROWS]
+        count = max(_FEWEST_HEAD_ROWS, int(np.searchsorted(self.widths[ahead].cumsum(), _HEAD_CELLS)))
+        rows = map(self.row, ahead[:count].tolist())
         return [row for row in rows if row.filled]
 
     def place(self, line: int) -> str:
         return f"{self.row_word} {line}"
 
-    def _scan(self) -> tuple[np.ndarray, ...]:
-        """Each row's offset, first line and number of cells, which is 0 if it is blank."""
-        starts, lines, widths = array("q"), array("q"), array("q")
-        mark = self.separator.encode()
-        padding = b" \t\n" + mark
-        stream, offset, number = io.BytesIO(self.data), 0, 1
-        for line in stream:
-            starts.append(offset)
-            lines.append(number)
-            if b'"' in line:
-                # Only a quote that is never closed reads as far as the last item.
-                cells, n_lines = self._split(chain([line.decode()], map(bytes.decode, stream), ["\0"]))
-                if cells[-1].endswith("\0"):
-                    raise InputError(
-                        f"{self.source}, {self.place(number)} opens a quote that is never closed. "
-                        "Close it or, if the file was cut short, copy it again."
-                    )
-                widths.append(len(cells) if any(map(str.strip, cells)) else 0)
-                number += n_lines
-            else:
-                widths.append(line.count(mark) + 1 if line.lstrip(padding) else 0)
-                number += 1
-            offset = stream.tell()
-        return tuple(np.frombuffer(found, np.int64) for found in (starts, lines, widths))
-
-    def _split(self, lines: Iterator[str]) -> tuple[list[str], int]:
-        usual_limit = csv.field_size_limit(2**31 - 1)  # a model's answer can be longer than the usual limit
-        try:
-            rows = csv.reader(lines, delimiter=self.separator, skipinitialspace=True)
-            return next(rows), rows.line_num
-        finally:
-            csv.field_size_limit(usual_limit)
-
 
 def with_separator(data: bytes, *, decimal_comma: bool) -> tuple[bytes, str]:
     """The separator that gives the most lines in a row one number of cells. Aligned numbers get tabs."""
-    head = b"".join(islice((line for line in io.BytesIO(data) if line.strip()), _HEAD_ROWS))
+    head = b"".join(islice(filter(bytes.strip, io.BytesIO(data)), _HEAD_ROWS))
     lines = re.sub(rb'"[^"]*"', b"q", head).splitlines()
 
     def longest_run(separator: str) -> int:

@@ -54,7 +54,7 @@ def opened(path: str, source: str, max_cells: int) -> Iterator[IO[bytes]]:
             elif format_of(file) == "text":
                 _require_small_text(file, source, max_cells)
             if format_of(file) == "gzip":
-                file = spooled(gzip.GzipFile(fileobj=file))
+                file = spooled(gzip.GzipFile(fileobj=file, mode="rb"))
         except (gzip.BadGzipFile, EOFError, zlib.error):
             raise InputError(f"{source} is a gzip file that is cut short or damaged. Copy it again.") from None
         except OSError as error:

@@ -7,7 +7,7 @@ import numpy as np
 from rademacher._tables.cells import is_number
 from rademacher._tables.grid import Grid
 from rademacher._tables.phrases import listed, quoted
-from rademacher._tables.spelling import DATE, SUMMARY, TOTAL, names_rows
+from rademacher._tables.spelling import CANDIDATE_NAME, DATE, SUMMARY, TOTAL, Kind, kind_of, names_rows
 
 _PROBE = 200  # rows
 _COMPARED = 30  # columns
@@ -60,6 +60,13 @@ def skip_unlabelled_summary(grid: Grid) -> None:
             return
 
 
-def note_summary_columns(grid: Grid, names: list[str]) -> None:
+def note_doubtful_candidates(grid: Grid, names: list[str], key: str | None) -> None:
+    are_dates = len(names) > 2 and all(kind_of(name) is Kind.DATE for name in names)
+    if are_dates or (key is not None and key.casefold() != "name" and CANDIDATE_NAME.fullmatch(key)):
+        grid.note(
+            "maybe_transposed",
+            "Each column counts as a candidate, and each row as a period or item. The names suggest the "
+            "opposite. If so, transpose the table.",
+        )
     if found := [name for name in names if _SUMMARY_COLUMN.fullmatch(name)]:
         grid.note("summary_column", f"{listed(found)} counts as a candidate. If it is a summary, --exclude it.")

@@ -59,7 +59,7 @@ def read_numbers(path: str, reading: Reading, aside: Sequence[str] = (), *, miss
     if key is not None:
         checks.require_filled(grid, key)
         checks.require_distinct(grid, key)
-    summaries.note_summary_columns(grid, [] if reading.columns else names)
+    summaries.note_doubtful_candidates(grid, [] if reading.columns else names, key)
     values, n_missing = _floats(grid, names, reading, missing=missing)
     frame = pd.DataFrame(values, columns=pd.Index(names, dtype="str"), copy=False)
     return _table(grid, frame, key, _aside(grid, reading, aside, key, missing), n_missing, sort=True)

@@ -1,0 +1,79 @@
+"""Where each row of delimited text starts, and how many cells it has. pandas tells neither."""
+
+import csv
+import io
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import chain
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rademacher._core import InputError
+
+_CHUNK = 1 << 18  # bytes
+_Counts = NDArray[np.int64]
+
+
+def scan(data: bytes, separator: str, source: str) -> NDArray[np.int64]:
+    """Three rows: each row's offset, its first line, and its number of cells, or 0 if it is blank."""
+    parts, start, line = [np.empty((3, 0), np.int64)], 0, 1
+    while start < len(data):
+        stop = data.find(b"\n", start + _CHUNK) + 1 or len(data)
+        starts, n_lines, widths = _plain_rows(data[start:stop], separator) or _quoted_rows(
+            data, start, stop, separator, source, line
+        )
+        parts.append(np.stack([start + starts[:-1], line + n_lines[:-1], widths]))
+        start, line = start + int(starts[-1]), line + int(n_lines[-1])
+    return np.concatenate(parts, axis=1)
+
+
+@contextmanager
+def rows_from(stream: io.BytesIO, separator: str) -> Iterator[Any]:
+    """A CSV reader whose last line is a NUL, which ends up in any cell whose quote is never closed."""
+    usual_limit = csv.field_size_limit(2**31 - 1)  # a model's answer can be longer than the usual limit
+    try:
+        yield csv.reader(chain(map(bytes.decode, stream), ["\0"]), delimiter=separator, skipinitialspace=True)
+    finally:
+        csv.field_size_limit(usual_limit)
+
+
+def _plain_rows(chunk: bytes, separator: str) -> tuple[_Counts, _Counts, _Counts] | None:
+    """By counting marks, unless quotes may hold one. Offsets and lines have one more entry, for the end."""
+    chunk += b"" if chunk.endswith(b"\n") else b"\n"
+    letters = np.frombuffer(chunk, np.uint8)
+    marks = np.flatnonzero((letters == ord(separator)) | (letters == ord("\n")))
+    if b'"' in chunk:
+        cells = np.searchsorted(marks, np.flatnonzero(letters == ord('"')))
+        if not np.array_equal(cells[::2], cells[1::2]):
+            return None
+    ends = np.flatnonzero(letters[marks] == ord("\n"))
+    starts, widths = np.r_[0, marks[ends] + 1], np.diff(ends, prepend=-1)
+    padding = b' \t\n"' + separator.encode()
+    is_padding = np.isin(np.arange(256), list(padding))
+    for at in np.flatnonzero(is_padding[letters[starts[:-1]]] & is_padding[letters[starts[1:] - 2]]).tolist():
+        if not chunk[starts[at] : starts[at + 1]].lstrip(padding):
+            widths[at] = 0
+    return starts, np.arange(len(starts)), widths
+
+
+def _quoted_rows(
+    data: bytes, start: int, stop: int, separator: str, source: str, line: int
+) -> tuple[_Counts, _Counts, _Counts]:
+    """The rows that begin before `stop`, split in earnest."""
+    stream = io.BytesIO(data)
+    stream.seek(start)
+    starts, n_lines, widths = [0], [0], []
+    with rows_from(stream, separator) as rows:
+        while stream.tell() < stop:
+            cells = next(rows)
+            if cells and cells[-1].endswith("\0"):
+                raise InputError(
+                    f"{source}, line {line + n_lines[-1]} opens a quote that is never closed. "
+                    "Close it or, if the file was cut short, copy it again."
+                )
+            widths.append(len(cells) if any(map(str.strip, cells)) else 0)
+            starts.append(stream.tell() - start)
+            n_lines.append(rows.line_num)
+    return np.array(starts), np.array(n_lines), np.array(widths)
