@@ -1,5 +1,6 @@
 """What all results share."""
 
+import math
 from dataclasses import dataclass, fields, is_dataclass
 from decimal import Decimal
 from fractions import Fraction
@@ -18,8 +19,8 @@ class Result:
     notes: tuple[Note, ...] = ()
 
     def to_dict(self) -> dict[str, Any]:
-        """Every field, as values that strict JSON can hold."""
-        return {"format": FORMAT, "question": self.question, **plain(self)}
+        """Every field, as values that strict JSON can hold. NaN and infinity become None."""
+        return {"format": FORMAT, "question": self.question, **_fields(self)}
 
     def __str__(self) -> str:
         from rademacher._views import as_text
@@ -30,15 +31,23 @@ class Result:
         return str(self)
 
 
+def _fields(value: Any) -> dict[str, Any]:
+    return {field.name.lstrip("_"): plain(getattr(value, field.name)) for field in fields(value)}
+
+
 def plain(value: Any) -> Any:
     if is_dataclass(value):
-        return {field.name.lstrip("_"): plain(getattr(value, field.name)) for field in fields(value)}
+        return value.to_dict() if isinstance(value, Result) else _fields(value)
+    if hasattr(value, "columns"):
+        return plain(value.rename_axis("name").reset_index().to_dict("records"))
     if isinstance(value, dict):
         return {key: plain(item) for key, item in value.items()}
     if isinstance(value, tuple | list):
         return [plain(item) for item in value]
     if isinstance(value, np.ndarray | np.generic):
-        return value.tolist()
+        return value.tolist() if value.dtype.kind != "f" or np.isfinite(value).all() else plain(value.tolist())
+    if isinstance(value, float) and not math.isfinite(value):
+        return None
     if isinstance(value, Fraction):
         return f"{Decimal(value.numerator)}/{Decimal(value.denominator)}"  # str(int) stops at 4,300 digits
     return value
