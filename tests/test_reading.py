@@ -6,8 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from rademacher import InputError
-from rademacher._tables import read_table
+from rademacher import InputError, read_table
 
 ROWS = ["2024-01-02,0.012,-0.004", "2024-01-03,-0.3,0.02", "2024-01-15,0.1,0.25", "2024-02-20,0,1.5"]
 BODY = "\n".join(ROWS) + "\n"

@@ -10,8 +10,7 @@ from decimal import Decimal
 import numpy as np
 import pytest
 
-from rademacher import InputError
-from rademacher._tables import read_table
+from rademacher import InputError, read_table
 
 NAMES = ["alpha", "Beta 2", "é€", "x;y", "a, b", 'say "hi"', "MA(5)", "long/short", "May", "t", "v1.2", "=x"]
 DATES = [

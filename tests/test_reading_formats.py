@@ -15,8 +15,7 @@ import pandas as pd
 import polars as pl
 import pytest
 
-from rademacher import InputError
-from rademacher._tables import read_table
+from rademacher import InputError, read_table
 
 SHARED = Path(__file__).parent.parent.parent / "shared" / "data"
 FRAME = pd.DataFrame(

@@ -7,6 +7,7 @@ from rademacher._questions.bound import Bound, bound
 from rademacher._questions.complexity import Complexity, complexity
 from rademacher._questions.shuffle_test import ShuffleTest, shuffle_test
 from rademacher._questions.verify import Verification, verify
+from rademacher._tables import read_table
 from rademacher.classes import Finite, Fitted, Stumps, Thresholds
 from rademacher.noise import Shift, Shuffle, Signs
 
@@ -31,6 +32,7 @@ __all__ = [
     "classes",
     "complexity",
     "noise",
+    "read_table",
     "shuffle_test",
     "theory",
     "verify",
