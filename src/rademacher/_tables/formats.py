@@ -21,7 +21,14 @@ from rademacher._tables.records import Records, with_separator
 from rademacher._tables.source import format_of, opened, require_bytes, require_shape
 from rademacher._tables.workbook import read_workbook
 
-_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+# Its scoring is for prose, and takes −1 in UTF-8 for Windows-1252. With one letter to score, what decodes wins.
+_DECODING: dict[str, Any] = {
+    "cp_isolation": ["utf_8", "utf_16", "cp1252"],
+    "steps": 1,
+    "chunk_size": 1,
+    "threshold": math.inf,
+    "preemptive_behaviour": False,
+}
 _JSON_BATCH = 50_000  # lines
 
 
@@ -50,15 +57,13 @@ def _refuse_layout_flags(source: str, reading: Reading) -> None:
 
 
 def _utf8(file: IO[bytes], source: str) -> bytes:
-    # Its own ranking is for prose: it takes a table of numbers for a mess, and −1 in UTF-8 for Windows-1252.
     data = file.read()
-    matches = charset_normalizer.from_bytes(data, cp_isolation=_ENCODINGS, threshold=math.inf)
-    text = str(min(matches, key=lambda match: match.encoding == "cp1252", default="\0"))
+    text = str(charset_normalizer.from_bytes(data, **_DECODING).best() or "\0")
     if "\0" in text:
         raise InputError(f"{source} is not a text file, nor Excel, Parquet or NumPy. Save it as CSV in UTF-8.")
     if not text.isascii() or len(text) != len(data):  # or else it would be a copy
         data = text.encode()
-    del matches, text
+    del text
     return data.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in data else data
 
 

@@ -13,6 +13,7 @@ from rademacher._tables.spelling import Kind, kind_of
 
 _HEAD_ROWS = 100
 _HEAD_CELLS = 20_000
+_HEAD_BYTES = 1 << 18
 _FEWEST_HEAD_ROWS = 25
 _JUDGED_COLUMNS = 60
 _SEPARATORS = ("\t", ";", ",", "|")  # the earlier wins a tie, since 1,5;2,5 has two cells
@@ -85,7 +86,9 @@ class Records:
 
 def with_separator(data: bytes, *, decimal_comma: bool) -> tuple[bytes, str]:
     """The separator that gives the most lines in a row one number of cells. Aligned numbers get tabs."""
-    head = b"".join(islice(filter(bytes.strip, io.BytesIO(data)), _HEAD_ROWS))
+    stream = io.BytesIO(data)
+    lines = list(islice(filter(bytes.strip, stream), _FEWEST_HEAD_ROWS))
+    head = b"".join([*lines, *islice(filter(bytes.strip, stream.readlines(_HEAD_BYTES)), _HEAD_ROWS - len(lines))])
     lines = re.sub(rb'"[^"]*"', b"q", head).splitlines()
 
     def longest_run(separator: str) -> int:

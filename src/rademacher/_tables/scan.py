@@ -4,7 +4,7 @@ import csv
 import io
 from collections.abc import Iterator
 from contextlib import contextmanager
-from itertools import chain
+from itertools import chain, pairwise
 from typing import Any
 
 import numpy as np
@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from rademacher._core import InputError
 
 _CHUNK = 1 << 18  # bytes
+_LONG_STRETCH = 1000  # bytes. Past it, counting marks is quicker than listing them
 _Counts = NDArray[np.int64]
 
 
@@ -43,19 +44,27 @@ def _plain_rows(chunk: bytes, separator: str) -> tuple[_Counts, _Counts, _Counts
     """By counting marks, unless quotes may hold one. Offsets and lines have one more entry, for the end."""
     chunk += b"" if chunk.endswith(b"\n") else b"\n"
     letters = np.frombuffer(chunk, np.uint8)
-    marks = np.flatnonzero((letters == ord(separator)) | (letters == ord("\n")))
+    is_end = letters == ord("\n")
+    is_mark = (letters == ord(separator)) | is_end
     if b'"' in chunk:
-        cells = np.searchsorted(marks, np.flatnonzero(letters == ord('"')))
-        if not np.array_equal(cells[::2], cells[1::2]):
+        n_marks = _counts_between(is_mark, np.flatnonzero(letters == ord('"')))
+        if len(n_marks) % 2 == 0 or n_marks[::2].any():
             return None
-    ends = np.flatnonzero(letters[marks] == ord("\n"))
-    starts, widths = np.r_[0, marks[ends] + 1], np.diff(ends, prepend=-1)
+    starts = np.append(0, np.flatnonzero(is_end) + 1)
+    widths = _counts_between(is_mark, starts)
     padding = b' \t\n"' + separator.encode()
-    is_padding = np.isin(np.arange(256), list(padding))
+    is_padding = np.zeros(256, bool)
+    is_padding[list(padding)] = True
     for at in np.flatnonzero(is_padding[letters[starts[:-1]]] & is_padding[letters[starts[1:] - 2]]).tolist():
         if not chunk[starts[at] : starts[at + 1]].lstrip(padding):
             widths[at] = 0
     return starts, np.arange(len(starts)), widths
+
+
+def _counts_between(is_mark: NDArray[np.bool_], offsets: _Counts) -> _Counts:
+    if len(offsets) * _LONG_STRETCH > len(is_mark):
+        return np.diff(np.searchsorted(np.flatnonzero(is_mark), offsets))
+    return np.array([np.count_nonzero(is_mark[start:stop]) for start, stop in pairwise(offsets.tolist())], int)
 
 
 def _quoted_rows(

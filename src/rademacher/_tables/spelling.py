@@ -75,6 +75,7 @@ CANDIDATE_NAME = _names(
 )
 VALUE_NAME = _names(r"values?|scores?|ret|returns?|pnl|correct|is_correct|passed|resolved|loss|acc|accuracy")
 
+_ROWS_NAME = _names("|".join(kind.pattern for kind in (UNNAMED, DATE_NAME, PERIOD_NAME, ID_NAME)))
 _NUMBER = {mark: re.compile(pattern) for mark, pattern in NUMBER.items()}
 _OTHER_NUMBER = re.compile(f"{BOOLEAN}|(?i:[-+]?inf(?:inity)?)")
 _DATE = re.compile(DATE)
@@ -111,4 +112,4 @@ def missing_words(reading: Reading, *, among_numbers: bool = False) -> list[str]
 
 def names_rows(name: str) -> bool:
     """Whether a column of this name may hold the rows' dates or labels."""
-    return any(kind.fullmatch(name) for kind in (UNNAMED, DATE_NAME, PERIOD_NAME, ID_NAME, SOME_ID_NAME))
+    return bool(_ROWS_NAME.fullmatch(name) or SOME_ID_NAME.fullmatch(name))
