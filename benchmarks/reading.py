@@ -11,11 +11,12 @@ import pandas as pd
 import pyarrow
 import pyarrow.csv
 
-REPEATS = 3
+REPEATS = 5
 PROGRAM = """
 import json, logging, re, sys, time
 import charset_normalizer, pandas
-from rademacher._tables import read_table, table
+from rademacher import read_table
+from rademacher._tables import table
 
 def peak():
     return 1024 * int(re.search(r"VmHWM:\\s*(\\d+)", open("/proc/self/status").read())[1])

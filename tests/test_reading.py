@@ -12,7 +12,9 @@ ROWS = ["2024-01-02,0.012,-0.004", "2024-01-03,-0.3,0.02", "2024-01-15,0.1,0.25"
 BODY = "\n".join(ROWS) + "\n"
 CLEAN = "date,a,b\n" + BODY
 DAYS = ["2024-01-02", "2024-01-03", "2024-01-15", "2024-02-20"]
+SERIALS = [45293, 45294, 45306, 45342]
 VALUES = [[0.012, -0.004], [-0.3, 0.02], [0.1, 0.25], [0, 1.5]]
+SCORES = "item,a,b\nq0,1,1\nq1,0,0\nq2,1,0\nq3,1,1\nq4,0,0\nq5,1,1\n"
 GERMAN = CLEAN.replace(",", ";").replace(".", ",")
 
 
@@ -48,7 +50,8 @@ def with_dates(*cells, name="date"):
         (CLEAN.replace("-0.", "−0."), []),
         (CLEAN.replace("-0.3", "(0.3)").replace("-0.004", "0.004-").replace("1.5", "$1.50"), []),
         (CLEAN.replace("0.012", "1.2%").replace("-0.3", "(30%)").replace("0.1,", "1E+1 %,"), ["percent"]),
-        (CLEAN.replace("\n", "\r\r\n"), ["empty_rows"]),
+        (CLEAN.replace("\n", "\r\r\n"), []),
+        (CLEAN.replace("\n", "\n\n"), ["empty_rows"]),
         (CLEAN.replace("\n2024-01-15", "\n , ,\n2024-01-15"), ["empty_rows"]),
         ("Returns\n" + CLEAN, ["rows_above"]),
         ("Returns,,\n,,\n" + CLEAN, ["rows_above"]),
@@ -79,12 +82,17 @@ def with_dates(*cells, name="date"):
         (",date,a,b\n" + "".join(f"{at},{row}\n" for at, row in enumerate(ROWS)), ["row_labels"]),
         ("date,a,b,remark\n" + BODY.replace("\n", ',"fine,\n\nreally"\n'), ["text_columns"]),
         (with_dates("02/01/2024", "03/01/2024", "15/01/2024", "20/02/2024"), []),
+        (
+            "a,b,as of\n" + "".join(f"{row[11:]},{day}\n" for row, day in zip(ROWS, SERIALS, strict=True)),
+            ["numbered_dates"],
+        ),
+        ("date,Year,a,b\n" + "".join(f"{row[:10]},2024{row[10:]}\n" for row in ROWS), ["row_labels"]),
         (with_dates("1/2/24", "1/3/24", "1/15/24", "2/20/24"), []),
         (with_dates("02.01.2024 00:00", "03.01.2024 00:00", "15.01.2024 00:00", "20.02.2024 00:00"), []),
         (with_dates("2-Jan-24", "3 JANUARY 2024", '"Mon, Jan 15th, 2024"', "20Feb2024"), []),
         (with_dates(*(f"{day} 00:00:00+09:00" for day in DAYS)), []),
         (with_dates(20240102, 20240103, 20240115, 20240220, name="x"), ["numbered_dates"]),
-        (with_dates(45293, 45294, 45306, 45342, name=""), ["numbered_dates"]),
+        (with_dates(*SERIALS, name=""), ["numbered_dates"]),
         (with_dates(1704153600, 1704240000, 1705276800, 1708387200, name="time"), ["numbered_dates"]),
         (
             with_dates("2024,1,2", "2024,1,3", "2024,1,15", "2024,2,20", name="year,month,day"),
@@ -135,6 +143,15 @@ def test_the_same_table_saved_another_way(read, data, notes):
         ("5,10,20\n.1,.2,.3\n.2,.1,.4\n.5,.3,.1\n", "line 1 could be names or values"),
         ("which,100,200\nq1,1,0\nq2,0,1\n", "line 1 could be names or values"),
         ("name,a\nMean,1\nStd,2\n", "only summary figures"),
+        ("a;b\n1.234;12\n2.500;0\n", "line 2, column 'a' is '1.234'.*--decimal comma or --decimal point"),
+        (SCORES + "Solved,4,3\n", "line 8, column 'item' is 'Solved', whose cells are not 0 or 1"),
+        (SCORES.replace("q0", "billions,7,70\nq0"), "line 2, column 'item' is 'billions'.*--text 'item'"),
+        ("item,model,score\nq1,A,1\nq1,B,0\nq2,a,1\nq2,B,0\n", "line 4, .*is 'a', while line 2 has 'A'"),
+        ("item,model,score\nq 1,A,1\nq\u00a01,B,0\nq2,A,1\nq2,B,0\n", "line 3, .*while line 2 has 'q 1'"),
+        ('// note\n{"item":"q1","a":1}\n{"item":"q2","a":0}\n', "line 1 is not one whole JSON object"),
+        (with_dates("24-01-02", "24-01-03", "24-01-15", "24-02-20"), "line 2, .*--dates year-first"),
+        (with_dates("Mar 11", "Mar 12", "Mar 13", "Mar 14"), "line 2, .*a day or a year"),
+        (with_dates(*(f"{day} 25:00" for day in DAYS)), "line 2, .*not a date"),
         ("who,a\nq1,yes\nq2,no\n", "no columns of numbers"),
         (with_dates("01/02/2024", "01/03/2024", "01/04/2024", "01/05/2024"), "line 2, .*--dates day-first"),
         (with_dates("13/02/2024", "14/02/2024", "02/15/2024", "16/02/2024"), "line 4, .*not a date"),
@@ -174,6 +191,16 @@ def test_a_doubtful_file_is_refused_by_line(read, data, message):
         ("item,100,200\nq1,1,0\nq2,0,1\n", {}, {"100": [1, 0], "200": [0, 1]}),
         ("a,z\n1,0\n2,0\n\nb,c\n3,4\n5,6\n", {"table": 2}, {"b": [3, 5], "c": [4, 6]}),
         ("k,a\n1,5\n2,3\n3,8\n4,1\n5,1\n", {}, {"a": [5, 3, 8, 1, 1]}),
+        ("k,a\n101,5\n102,3\n105,8\n106,1\n109,1\n120,2\n", {}, {"a": [5, 3, 8, 1, 1, 2]}),
+        ("a,b\n-99.99%,1\n-99.99%,1\n-99.99%,1\n2%,0\n", {}, {"a": [None] * 3 + [0.02], "b": [1, 1, 1, 0]}),
+        ("item,model,x\nq1,3.1,1\nq1,3.10,0\n", {"long": ("item", "model", "x")}, {"3.1": [1], "3.10": [0]}),
+        (
+            SCORES + "hard,.5,.5\n",
+            {"text": "item"},
+            {"a": [1, 0, 1, 1, 0, 1, 0.5], "b": [1, 0, 0, 1, 0, 1, 0.5]},
+        ),
+        ('```\n{"item":"q1","a":1}\n{"item":"q2","a":0}\n```\n', {}, {"a": [1, 0]}),
+        ("a b,c\n1,2\n3,4\n".replace(" ", "\u00a0"), {"exclude": "A b", "columns": None}, {"c": [2, 4]}),
         ("k\n1\n2\n3\n4\n5\n", {}, {"k": [1, 2, 3, 4, 5]}),
         ("k,a\n7,5\n3,4\n", {"index": "K"}, {"a": [5, 4]}),
         (
@@ -203,6 +230,12 @@ def test_cells_and_columns(read, data, flags, expected):
     [
         (["01/02/2024", "01/03/2024"], {"dates": "day-first"}, ["2024-02-01", "2024-03-01"]),
         (["01/02/2024", "01/03/2024"], {"dates": "month-first"}, ["2024-01-02", "2024-01-03"]),
+        (["24/01/02", "24/01/03"], {"dates": "year-first"}, ["2024-01-02", "2024-01-03"]),
+        (
+            ["2024-01-02 09:30:01.5 +0530", "2024-01-02 05:00 UTC"],
+            {},
+            ["2024-01-02 04:00:01.5", "2024-01-02 05:00"],
+        ),
         (["192607", "192608"], {}, ["1926-07-01", "1926-08-01"]),
         (["Jan-24", "Sept 2024"], {}, ["2024-01-01", "2024-09-01"]),
         (["2024Q1", "2024M11"], {}, ["2024-01-01", "2024-11-01"]),
@@ -221,6 +254,37 @@ def test_years_of_firsts_of_months_settle_their_order(read, form):
     months = pd.date_range("2020-01-01", periods=30, freq="MS")
     frame = read("date,a\n" + "".join(f"{month:{form}},1\n" for month in months))
     assert (list(frame.index), codes(frame)) == (list(months), ["monthly_dates"])
+
+
+@pytest.mark.parametrize("n_columns", [1, 4])
+@pytest.mark.parametrize(("above", "below"), [([], ["sum"]), ([], ["sum", "mean"]), (["mean"], ["sum"])])
+def test_totals_are_known_by_their_figures_whatever_their_labels(read, n_columns, above, below):
+    frame = pd.DataFrame(np.random.default_rng(0).normal(size=(30, n_columns)).round(4)).add_prefix("m")
+    parts = [frame.agg(figures) if figures else None for figures in (above, below)]
+    saved = pd.concat([parts[0], frame, parts[1]], ignore_index=True).rename("q{}".format).rename_axis("item")
+    found = read(saved.to_csv())
+    np.testing.assert_array_equal(found, frame)
+    assert codes(found) == ["summary_row"] * len(above + below)
+
+
+@pytest.mark.parametrize(
+    ("data", "code"),
+    [
+        ("sample,a,b\n7,1,0\n3,0,0\n44,1,1\n", "possible_labels"),
+        ("a\n-66\n0.1\n0.3\n-0.2\n", "possible_missing_code"),
+        ("item,a\nAverage,0.4\nq1,0.3\nq2,0.9\n", "possible_summary_row"),
+        ("a\n" + "0.125\n0.375\n" * 6 + "0.2", "maybe_cut_short"),
+    ],
+)
+def test_what_may_not_belong_is_kept_and_noted(read, data, code):
+    frame = read(data)
+    assert (codes(frame), len(frame.dropna())) == ([code], len(data.splitlines()) - 1)
+
+
+@pytest.mark.parametrize("ids", [["007", "07"], ["123456789012345678901234", "123456789012345678901235"]])
+def test_ids_keep_their_digits(read, ids):
+    assert list(read(f"id,a\n{ids[0]},1\n{ids[1]},0\n").index) == ids
+    assert list(read("id,model,score\n" + "".join(f"{one},a,1\n{one},b,0\n" for one in ids)).index) == ids
 
 
 def test_a_table_on_its_side_is_noted(read):
@@ -249,7 +313,7 @@ def test_a_code_among_values_as_large_is_kept_and_noted(read):
 def test_notes_are_logged_and_survive_saving(read, caplog, tmp_path):
     with caplog.at_level(logging.WARNING, "rademacher"):
         frame = read("a,Total\n-99.99,1\n2,3\n")
-    assert codes(frame) == ["summary_column", "missing_code"]
+    assert codes(frame) == ["missing_code", "summary_column"]
     assert caplog.messages == [note["message"] for note in frame.attrs["notes"]]
     frame.to_parquet(tmp_path / "kept.parquet")
     assert pd.read_parquet(tmp_path / "kept.parquet").attrs == frame.attrs

@@ -5,6 +5,8 @@ import gzip
 import io
 import json
 import pickle
+import subprocess
+import sys
 import tracemalloc
 from decimal import Decimal
 from pathlib import Path
@@ -16,6 +18,8 @@ import polars as pl
 import pytest
 
 from rademacher import InputError, read_table
+from rademacher._tables import Reading
+from rademacher._tables.table import read_features, read_numbers
 
 SHARED = Path(__file__).parent.parent.parent / "shared" / "data"
 FRAME = pd.DataFrame(
@@ -82,7 +86,7 @@ def test_each_format_past_the_limit(read, name):
 def test_sheets(read):
     day = datetime.date(2024, 1, 2)
     data = workbook(
-        Empty=[],
+        Cover=[["Exported", day], ["Read me first"]],
         Net=[
             ["Returns\nby day"],
             [],
@@ -94,7 +98,7 @@ def test_sheets(read):
     )
     frame = read(data)
     assert frame.to_dict("list") == {"5": [0.012], "ok": [1]}
-    assert "There is also 'Gross'" in frame.attrs["notes"][0]["message"]
+    assert "There is also 'Cover', 'Gross'" in frame.attrs["notes"][0]["message"]
     for sheet in ("gross", 3):
         with pytest.raises(InputError, match="sheet 'Gross', row 3, column 'a' is 'oops'"):
             read(data, sheet=sheet)
@@ -154,6 +158,19 @@ def test_json_lines_of_scores(read):
 def test_what_is_not_a_table(read, data, message):
     with pytest.raises(InputError, match=message):
         read(data)
+
+
+def test_an_upload_is_called_by_its_own_name(tmp_path):
+    (path := tmp_path / "upload").write_text("Title\na,b\n1,x\n2,3\n")
+    table = read_numbers(str(path), Reading(columns=("a",)), shown_as="mine.csv")
+    assert table.summary == "mine.csv: 2 rows × 1 column, 1 line skipped."
+    with pytest.raises(InputError, match=r"^mine\.csv, line 3, column 'b'"):
+        read_features(str(path), Reading(), shown_as="mine.csv")
+
+
+def test_pandas_waits_until_a_file_is_read():
+    program = "import sys; from rademacher import read_table; print('pandas' in sys.modules)"
+    assert subprocess.check_output([sys.executable, "-c", program], text=True).strip() == "False"
 
 
 def test_a_path_that_is_not_a_file(tmp_path):

@@ -29,7 +29,9 @@ _READING = (
     ),
     click.option("--text", multiple=True, metavar="NAME", help="Keep this column as text. Repeatable."),
     click.option(
-        "--sheet", metavar="NAME", help="A workbook's sheet, by name or number.  [default: the first]"
+        "--sheet",
+        metavar="NAME",
+        help="A workbook's sheet, by name or number.  [default: the first with values]",
     ),
     click.option("--table", type=int, metavar="N", help="Which of several stacked tables.  [default: 1]"),
     click.option("--skip", type=int, metavar="N", help="Lines above the table.  [default: found]"),

@@ -42,10 +42,10 @@ def tidy(grid: Grid, reading: Reading) -> None:
     grid.replace(tidied)
 
 
-def parse_numbers(grid: Grid, reading: Reading, as_text: list[str]) -> None:
+def parse_numbers(grid: Grid, reading: Reading) -> None:
     """Converts each column of text that holds nothing but numbers and gaps."""
     gaps = missing_words(reading, among_numbers=True)
-    texts = {name: grid.frame[name] for name in grid.names_of("O") if name not in as_text}
+    texts = {name: grid.frame[name] for name in grid.names_of("O") if name not in grid.as_text}
     texts = {name: text for name, text in texts.items() if _may_be_numbers(text, gaps)}
     if not texts:
         return

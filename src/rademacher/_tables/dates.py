@@ -7,7 +7,6 @@ import pandas as pd
 
 from rademacher._tables.cells import is_whole
 from rademacher._tables.grid import Grid
-from rademacher._tables.options import DATE_ORDERS
 from rademacher._tables.phrases import quoted
 from rademacher._tables.spelling import DATE, TIME, WEEKDAY, ZONE
 
@@ -17,7 +16,14 @@ _SURE_FORMS = (
     *("%Y %m %d", "%Y %m", "%m %Y", "%d %b %Y", "%b %d %Y", "%Y %b %d", "%b %Y", "%Y %b"),
     *("%d %b %y", "%b %d %y", "%b %y"),
 )
-_ORDERED_FORMS = dict(zip(DATE_ORDERS, (("%d %m %Y", "%d %m %y"), ("%m %d %Y", "%m %d %y")), strict=True))
+_ORDERED_FORMS = {
+    "day-first": ("%d %m %Y", "%d %m %y"),
+    "month-first": ("%m %d %Y", "%m %d %y"),
+    "year-first": ("%y %m %d",),
+}
+_TIME_FORMS = tuple(
+    form.format(seconds) for form in ("%H:%M{}", "%I:%M{}%p") for seconds in ("", ":%S", ":%S.%f")
+)
 # The range of each way to write a date as a number.
 NUMBER_FORMS = {
     "years": (1800, 2200),
@@ -35,13 +41,17 @@ def from_text(grid: Grid, name: str, order: str | None) -> "pd.Series[Any]":
     codes, distinct = pd.factorize(grid.frame[name], use_na_sentinel=False)
     text = pd.Series(distinct, dtype="str")
     parts = text.where(text.str.fullmatch(DATE)).str.extract(_PARTS)
-    days = _days(_spaced(parts["day"]), order)
+    days = _days(spaced := _spaced(parts["day"]), order)
 
     def refuse(is_bad: "pd.Series[bool]", problem: str) -> None:
         if is_bad.any():
             at = int(is_bad.to_numpy().argmax())
             grid.refuse(int((codes == at).argmax()), name, f"is {quoted(text[at])}, {problem}")
 
+    if order is None and _may_start_with_years(spaced, days[0]):
+        refuse(text.notna(), "which may start with the year. Give --dates year-first, day-first or month-first")
+    if spaced.str.fullmatch("[A-Za-z]{3} [0-3][0-9]").all() and (days[0].dt.month.diff() == 0).mean() > 0.5:
+        refuse(text.notna(), "which may end in a day or a year. Write the years in full")
     if len(days) > 1 and not days[0].equals(days[1]) and (monthly := [one for one in days if _is_monthly(one)]):
         days = monthly
         grid.note("monthly_dates", f"The dates in {quoted(name)} were read as firsts of months (see --dates).")
@@ -122,10 +132,19 @@ def _spaced(days: "pd.Series[str]") -> "pd.Series[str]":
 def _days(spaced: "pd.Series[str]", order: str | None) -> list["pd.Series[Any]"]:
     """The reading that makes the most dates, or both if day-first and month-first do equally well."""
     sure = _parsed(spaced, _SURE_FORMS, pd.Series(pd.NaT, spaced.index, UNIT))
-    readings = [_parsed(spaced, _ORDERED_FORMS[one], sure) for one in ([order] if order else DATE_ORDERS)]
+    orders = [order] if order else ["day-first", "month-first"]
+    readings = [_parsed(spaced, _ORDERED_FORMS[one], sure) for one in orders]
     most = max(days.count() for days in readings)
     best = [days for days in readings if days.count() == most]
     return best if most == spaced.count() else best[:1]
+
+
+def _may_start_with_years(spaced: "pd.Series[str]", days: "pd.Series[Any]") -> bool:
+    """Whether dates like 24-01-15 fall in order, and closer together, if the year comes first."""
+    other = _days(spaced.where(spaced.str.fullmatch("[0-9]{2} [0-9]{2} [0-9]{2}")), "year-first")[0]
+    if other.hasnans or not (other.is_monotonic_increasing or other.is_monotonic_decreasing):
+        return False
+    return bool(days.hasnans or other.max() - other.min() < days.max() - days.min())
 
 
 def _is_monthly(days: "pd.Series[Any]") -> bool:
@@ -146,23 +165,16 @@ def _parsed(spaced: "pd.Series[str]", forms: tuple[str, ...], days: "pd.Series[A
 def _times(text: "pd.Series[str]") -> "pd.Series[Any]":
     """Zero where there is none, and NaT where it is no time of day."""
     codes, distinct = pd.factorize(text.fillna("0:00"))
-    parts = (
-        pd.Series(distinct, dtype="str")
-        .str.upper()
-        .str.replace(",", ".")
-        .str.extract(r"(\d+):(\d+):?([\d.]+)? ?([AP])?")
-    )
-    hours, minutes, seconds = (parts[at].astype(float).fillna(0) for at in range(3))
-    hours = hours.mask(parts[3].notna(), hours % 12 + 12 * (parts[3] == "P"))
-    total = (3600 * hours + 60 * minutes + seconds).where((hours <= 24) & (minutes < 60) & (seconds < 61))
-    return pd.Series(pd.to_timedelta((total * 1e6).round(), unit="us").to_numpy("m8[us]")[codes], text.index)
+    plain = pd.Series(distinct, dtype="str").str.replace(" ", "").str.replace(",", ".")
+    clock = _parsed(plain, _TIME_FORMS, pd.Series(pd.NaT, plain.index, UNIT))
+    return pd.Series((clock - clock.dt.normalize()).to_numpy()[codes], text.index)
 
 
 def _offsets(zones: "pd.Series[str]") -> "pd.Series[Any]":
-    digits = zones.str.replace("[^0-9]", "", regex=True).fillna("").str.ljust(4, "0").astype(int)
-    minutes = digits // 100 * 60 + digits % 100
-    minutes = minutes.mask(zones.str.startswith("-"), -minutes)
-    return pd.to_timedelta(minutes, unit="min")
+    midnights = "2000-01-01T00:00" + zones.fillna("Z").str.replace("UTC|GMT", "Z", regex=True)
+    return pd.Timestamp("2000-01-01", tz="UTC") - pd.to_datetime(
+        midnights, format="ISO8601", utc=True, errors="coerce"
+    )
 
 
 def _without_zone(grid: Grid, name: str, local: "pd.Series[Any]", utc: "pd.Series[Any]") -> "pd.Series[Any]":

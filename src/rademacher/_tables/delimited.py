@@ -1,6 +1,7 @@
 """Delimited text as a grid. This finds the table, and pandas parses it."""
 
 import io
+import re
 from collections.abc import Iterator
 
 import numpy as np
@@ -10,14 +11,16 @@ from numpy.typing import NDArray
 from rademacher._core import InputError, Note
 from rademacher._tables.grid import Grid, matching
 from rademacher._tables.header import Header, read_header
-from rademacher._tables.layout import Opening, Section, sections
+from rademacher._tables.layout import Section, sections
 from rademacher._tables.options import DECIMAL_MARKS, Reading
 from rademacher._tables.phrases import counted, quoted
 from rademacher._tables.records import Records, Row
 from rademacher._tables.source import require_shape
-from rademacher._tables.spelling import decimal_marks, missing_words
+from rademacher._tables.spelling import ID_NAME, SOME_ID_NAME, decimal_marks, missing_words
 
 _MOST_LISTED_TABLES = 12
+_FEWEST_COMPARED = 10  # rows
+_DIGITS_AS_TEXT = re.compile("0[0-9]+|[0-9]{16,}")
 
 
 def read_delimited(records: Records, reading: Reading) -> Grid:
@@ -33,10 +36,12 @@ def read_delimited(records: Records, reading: Reading) -> Grid:
     if not len(rows):
         raise InputError(f"{records.source} has no rows of values.")
 
-    decimal = DECIMAL_MARKS[reading.decimal] if reading.decimal else _decimal_mark(section.opening, header)
-    frame = _named_columns(records, rows, header, reading, decimal)
+    first_rows = [row for row in section.opening.rows if header.stop <= row.at < section.stop]
+    decimal = DECIMAL_MARKS[reading.decimal] if reading.decimal else _decimal_mark(records, first_rows, header)
+    as_text = _text_columns(first_rows, header, reading)
+    frame = _named_columns(records, rows, header, reading, decimal, as_text)
     n_blank = int(rows[-1] - rows[0]) + 1 - len(rows)
-    notes = [*_skipped(records, section, n_blank), *header.notes]
+    notes = [*_skipped(records, section, n_blank), *header.notes, *_maybe_cut(records, rows, first_rows)]
     if len(tables) > 1 and reading.table is None:
         notes.insert(0, _more_tables(records, tables))
     return Grid(
@@ -44,20 +49,46 @@ def read_delimited(records: Records, reading: Reading) -> Grid:
         source=records.source,
         row_word=records.row_word,
         decimal=decimal,
+        as_text=as_text,
         notes=notes,
         n_skipped=len(section.opening.above) + header.n_skipped + n_blank + len(section.footer),
     )
 
 
-def _decimal_mark(opening: Opening, header: Header) -> str | None:
+def _decimal_mark(records: Records, first_rows: list[Row], header: Header) -> str | None:
     """A comma, if the first rows allow nothing else. pandas then parses them many times faster than we can."""
-    cells = (cell for row in opening.rows if row.at >= header.stop for cell in row.cells[:60])
-    marks = set(map(decimal_marks, cells))
-    return "," if "," in marks and "." not in marks else None
+    cells = [(row, *named) for row in first_rows for named in zip(header.names[:60], row.cells, strict=False)]
+    marks = {decimal_marks(cell) for *_, cell in cells}
+    if "." in marks or "," in marks:
+        return None if "." in marks else ","
+    # Where semicolons are the custom, so is a point between thousands.
+    for row, name, cell in cells if records.separator == ";" else []:
+        if "." in cell and decimal_marks(cell):
+            raise InputError(
+                f"{records.source}, {records.place(row.line)}, column {quoted(name)} is {quoted(cell)}, which "
+                "may have a decimal mark or thousands. Give --decimal comma or --decimal point."
+            )
+    return None
+
+
+def _text_columns(first_rows: list[Row], header: Header, reading: Reading) -> list[str]:
+    """Those that the user calls text, and labels that a number would not keep, such as 007."""
+    wanted = (*reading.text, *(reading.long or ())[1:2])
+    return [found for name in wanted for found in matching(name, header.names)] + [
+        name
+        for at, name in enumerate(header.names)
+        if (ID_NAME.fullmatch(name) or SOME_ID_NAME.fullmatch(name))
+        and any(_DIGITS_AS_TEXT.fullmatch(cell) for row in first_rows for cell in row.cells[at : at + 1])
+    ]
 
 
 def _named_columns(
-    records: Records, rows: NDArray[np.intp], header: Header, reading: Reading, decimal: str | None
+    records: Records,
+    rows: NDArray[np.intp],
+    header: Header,
+    reading: Reading,
+    decimal: str | None,
+    as_text: list[str],
 ) -> pd.DataFrame:
     names = [""] * records.margin + header.names
     n_named = max((at + 1 for at, name in enumerate(names) if name), default=0)
@@ -68,7 +99,6 @@ def _named_columns(
     if (short := widths < n_named).any():
         raise _uneven(records, rows[short.argmax()], n_named)
 
-    as_text = [names.index(found) for name in reading.text for found in matching(name, names)]
     frame = pd.read_csv(
         _stream(records, rows),
         sep=records.separator,
@@ -79,7 +109,7 @@ def _named_columns(
         skip_blank_lines=False,
         skipinitialspace=True,
         decimal=decimal or ".",
-        dtype=dict.fromkeys(as_text, "str") or None,
+        dtype=dict.fromkeys(map(names.index, as_text), "str") or None,
         na_values=missing_words(Reading(not_na=reading.not_na)),
         keep_default_na=False,
         low_memory=False,
@@ -118,6 +148,20 @@ def _uneven(records: Records, at: int, n_columns: int) -> InputError:
         f"{records.source}, {records.place(records.lines[at])} has {counted(width, 'cell')} where the table "
         f"has {counted(n_columns, 'column')}. {advice}."
     )
+
+
+def _maybe_cut(records: Records, rows: NDArray[np.intp], first_rows: list[Row]) -> Iterator[Note]:
+    """A file that is cut within its last cell still has every cell."""
+    if records.data.endswith(b"\n") or rows[-1] != len(records.widths) - 1:
+        return
+    last = records.row(int(rows[-1]))
+    others = [row.cells[-1] for row in first_rows if row.at != last.at]
+    if len(others) >= _FEWEST_COMPARED and len(last.cells[-1]) < min(map(len, others)):
+        yield Note(
+            "maybe_cut_short",
+            f"The file stops at {quoted(last.cells[-1])} with no line end, and the cells above are longer. "
+            "If it was cut short, copy it again.",
+        )
 
 
 def _skipped(records: Records, section: Section, n_blank: int) -> Iterator[Note]:

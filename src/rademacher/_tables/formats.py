@@ -3,6 +3,7 @@
 import io
 import json
 import math
+import re
 from collections.abc import Iterator
 from itertools import chain, islice
 from tokenize import TokenError
@@ -29,11 +30,12 @@ _DECODING: dict[str, Any] = {
     "threshold": math.inf,
     "preemptive_behaviour": False,
 }
+_LINE_ENDS = (b"\r\r\n", b"\r\n", b"\r")  # Python's csv module can write the first on Windows
+_JSON_START = re.compile(rb'\s*(?:(?:#|//|```).*\s+)*(?:\[?\{ ?"|[\[{]\n)')
 _JSON_BATCH = 50_000  # lines
 
 
-def read_grid(path: str, reading: Reading) -> Grid:
-    source = "<stdin>" if path == "-" else path
+def read_grid(path: str, source: str, reading: Reading) -> Grid:
     with opened(path, source, reading.max_cells) as file:
         kind = format_of(file)
         if kind == "workbook":
@@ -44,7 +46,7 @@ def read_grid(path: str, reading: Reading) -> Grid:
             _refuse_layout_flags(source, reading)
             return (_parquet if kind == "parquet" else _array)(file, source, reading)
         data = _utf8(file, source)
-    if data[:100].lstrip().startswith((b'{"', b'{ "', b"{\n", b"[{", b"[\n")):
+    if _JSON_START.match(data[:1000]):
         _refuse_layout_flags(source, reading)
         return _json_lines(data, source, reading)
     data, separator = with_separator(data, decimal_comma=reading.decimal == "comma")
@@ -64,7 +66,9 @@ def _utf8(file: IO[bytes], source: str) -> bytes:
     if not text.isascii() or len(text) != len(data):  # or else it would be a copy
         data = text.encode()
     del text
-    return data.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in data else data
+    for line_end in _LINE_ENDS if b"\r" in data else ():
+        data = data.replace(line_end, b"\n")
+    return data
 
 
 def _parquet(file: IO[bytes], source: str, reading: Reading) -> Grid:
@@ -144,7 +148,7 @@ def _json_lines(data: bytes, source: str, reading: Reading) -> Grid:
 def _json_records(data: bytes, source: str) -> Iterator[tuple[int, dict[str, Any]]]:
     """pandas' own reader would not say which line is at fault."""
     for number, line in enumerate(io.BytesIO(data), 1):
-        if line.strip():
+        if line.strip() and not line.startswith(b"```"):
             try:
                 record = json.loads(line.decode())
             except (ValueError, RecursionError):

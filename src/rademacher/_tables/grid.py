@@ -24,6 +24,7 @@ class Grid:
     row_word: str = "line"
     decimal: str | None = None  # the mark, once it is known
     typed: bool = False  # whether the file itself tells text from numbers
+    as_text: list[str] = field(default_factory=list)  # columns that are never read as numbers
     notes: list[Note] = field(default_factory=list)
     n_skipped: int = 0
 
@@ -74,10 +75,14 @@ class Grid:
 
 
 def matching(name: str, names: Sequence[str]) -> list[str]:
-    """The name itself, or else those that differ from it in letter case alone."""
+    """The name itself, or else those that differ from it in letter case or spacing alone."""
     if name in names:
         return [name]
-    return [other for other in names if other.casefold() == name.strip().casefold()]
+    return [other for other in names if folded(other) == folded(name)]
+
+
+def folded(name: str) -> str:
+    return " ".join(name.casefold().split())
 
 
 def find_name(name: str, names: Sequence[str], source: str, noun: str = "column") -> str:

@@ -1,14 +1,15 @@
 """A long table has a row for each date or item and candidate. This finds one, and makes it wide."""
 
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from rademacher._core import InputError
 from rademacher._tables.cells import is_whole, number_share, whole_if_possible
-from rademacher._tables.grid import Grid, find_name, matching
+from rademacher._tables.grid import Grid, find_name, folded, matching
 from rademacher._tables.options import Reading
 from rademacher._tables.phrases import listed, quoted
 from rademacher._tables.source import require_shape
@@ -30,7 +31,8 @@ def find_long(grid: Grid, names: list[str], key: str | None, chosen: list[str]) 
     if not 2 <= len(names) <= _WIDEST:
         return None
     frame = grid.frame
-    texts = [name for name in names if frame[name].dtype.kind == "O" and number_share(frame[name]) < 0.5]
+    texts = [name for name in names if frame[name].dtype.kind == "O"]
+    texts = [name for name in texts if name in grid.as_text or number_share(frame[name]) < 0.5]
     repeating = [
         name
         for name in names
@@ -97,6 +99,24 @@ def _refuse_if_nameless(grid: Grid, names: list[str], varied: list[str], repeati
                 )
 
 
+def _refuse_two_spellings(
+    grid: Grid, name: str, codes: NDArray[np.intp], labels: "pd.Index[Any]", partners: NDArray[np.intp]
+) -> None:
+    """Labels that differ in letter case or spacing, and fill each other's gaps, would split one in two."""
+    if labels.dtype.kind != "O":
+        return
+    merged = pd.factorize(labels.map(folded))[0]
+    if (
+        merged.max() + 1 < len(labels)
+        and not pd.MultiIndex.from_arrays([merged[codes], partners]).has_duplicates
+    ):
+        later = int(pd.Index(merged).duplicated().argmax())
+        earlier = int((merged == merged[later]).argmax())
+        other = f"{grid.place(int((codes == earlier).argmax()))} has {quoted(labels[earlier])}"
+        problem = f"is {quoted(labels[later])}, while {other}. Spell them alike, or further apart"
+        grid.refuse(int((codes == later).argmax()), name, problem)
+
+
 def widened(
     grid: Grid, long: Long, reading: Reading, aside: list[str], *, missing: bool
 ) -> tuple[Grid, list[str]]:
@@ -113,6 +133,8 @@ def widened(
             f"is {quoted(found[columns[row]])} again for the {quoted(long.key)} of {grid.place(earlier)}. "
             f"Keep one row for each pair, or name other columns with {LONG_FLAG}",
         )
+    _refuse_two_spellings(grid, long.candidate, columns, found, rows)
+    _refuse_two_spellings(grid, long.key, rows, keys, columns)
     every = list(map(str, found))
 
     def candidates_among(names: tuple[str, ...] | list[str]) -> list[str]:

@@ -6,7 +6,7 @@ from rademacher._core import InputError
 from rademacher._core.options import one_of, whole_number
 
 MAX_CELLS = 250_000_000
-DATE_ORDERS = ("day-first", "month-first")
+DATE_ORDERS = ("day-first", "month-first", "year-first")
 DECIMAL_MARKS = {"point": ".", "comma": ","}
 
 

@@ -28,7 +28,7 @@ def read_table(
     table: int | None = None,
     skip: int | None = None,
     header: bool | None = None,
-    dates: Literal["day-first", "month-first"] | None = None,
+    dates: Literal["day-first", "month-first", "year-first"] | None = None,
     decimal: Literal["point", "comma"] | None = None,
     na: _Names = (),
     not_na: _Names = (),
@@ -41,7 +41,8 @@ def read_table(
 
     Whatever was skipped or set right is logged as a warning to the `rademacher` logger, and kept in
     `frame.attrs["notes"]` as a list of `{"code", "message"}`. What is ambiguous raises `InputError`, which
-    names the flag that settles it. Each flag is a keyword here: `--max-cells` is `max_cells`.
+    names the flag that settles it. Each flag is a keyword here: `--max-cells` is `max_cells`, and `--column`
+    is `columns`.
     """
     from rademacher._tables.table import read_features, read_numbers
 
@@ -73,5 +74,7 @@ def read_table(
     return found.frame
 
 
-def _each(names: _Names) -> tuple[str, ...]:
-    return (str(names),) if isinstance(names, str | int | float) else tuple(map(str, names))
+def _each(names: _Names | None) -> tuple[str, ...]:
+    if names is None:
+        return ()
+    return tuple(map(str, names if isinstance(names, Iterable) and not isinstance(names, str) else [names]))

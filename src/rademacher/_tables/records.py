@@ -88,7 +88,9 @@ def with_separator(data: bytes, *, decimal_comma: bool) -> tuple[bytes, str]:
     """The separator that gives the most lines in a row one number of cells. Aligned numbers get tabs."""
     stream = io.BytesIO(data)
     lines = list(islice(filter(bytes.strip, stream), _FEWEST_HEAD_ROWS))
-    head = b"".join([*lines, *islice(filter(bytes.strip, stream.readlines(_HEAD_BYTES)), _HEAD_ROWS - len(lines))])
+    head = b"".join(
+        [*lines, *islice(filter(bytes.strip, stream.readlines(_HEAD_BYTES)), _HEAD_ROWS - len(lines))]
+    )
     lines = re.sub(rb'"[^"]*"', b"q", head).splitlines()
 
     def longest_run(separator: str) -> int:

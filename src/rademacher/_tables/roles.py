@@ -1,5 +1,6 @@
 """Which columns hold the rows' dates, labels or numbers, and so are not candidates."""
 
+import re
 from typing import Any
 
 import numpy as np
@@ -21,6 +22,7 @@ from rademacher._tables.spelling import (
 )
 
 _PROBE = 200  # rows
+_CALENDAR_NAME = re.compile(r"(?i)year|quarter|month|week|day|weekday|hour")
 _FEWEST_COUNTED = 5  # rows. Fewer may go 1, 2, 3 by chance
 
 
@@ -74,7 +76,8 @@ def _doubt_text(grid: Grid, name: str, features: bool) -> None:
         row = int(is_word.argmax())
         grid.refuse(row, name, f"is {quoted(text.iloc[row])}, not a date. Correct it or delete the row")
     if DATE_NAME.fullmatch(name):
-        grid.note("unread_dates", f"Column {quoted(name)} is in no known form of date, such as 2024-01-31.")
+        problem = "is in no known form of date, such as 2024-01-31, so the rows keep their order"
+        grid.note("unread_dates", f"Column {quoted(name)} {problem}.")
 
 
 def _numbered_dates(grid: Grid, name: str, *, features: bool, given: bool) -> "pd.Series[Any] | None":
@@ -109,7 +112,7 @@ def _only_dates_would(grid: Grid, name: str, form: str, features: bool) -> bool:
     is_ordered = bool((steps >= 0).all() or (steps <= 0).all())
     if form.startswith("YYYY"):
         return is_ordered or column.nunique() >= 2 * _FEWEST_COUNTED
-    if name != grid.names[0] or not is_ordered or (features and not UNNAMED.fullmatch(name)):
+    if not is_ordered or (features and not (name == grid.names[0] and UNNAMED.fullmatch(name))):
         return False
     if form == "spreadsheet serials":
         return bool(column.min() > 20_000 and np.abs(steps).max() <= 366)
@@ -144,16 +147,32 @@ def label_columns(grid: Grid, names: list[str], *, features: bool) -> list[str]:
         else:
             starts_a_count = (first_row[name], second_row[name]) in ((0, 1), (1, 2))
             is_label = starts_a_count and len(grid.frame) >= _FEWEST_COUNTED and counts_rows(grid.frame[name])
+            if name == grid.names[0] and not features:
+                is_label = is_label or _only_row_numbers_would(grid)
         if is_label:
             found.append(name)
 
     def rank(name: str) -> tuple[bool, ...]:
         return not grid.frame[name].is_unique, name not in texts, counts_rows(grid.frame[name])
 
-    return sorted(
-        found,
-        key=rank,
-    )
+    return sorted(found, key=rank)
+
+
+def calendar_columns(grid: Grid, names: list[str]) -> list[str]:
+    """Those such as year and month that say again, in numbers, what the dates say."""
+    found = [name for name in names if _CALENDAR_NAME.fullmatch(name)]
+    return [name for name in found if is_whole(grid.frame[name]) and grid.frame[name].max() > 1]
+
+
+def _only_row_numbers_would(grid: Grid) -> bool:
+    """Whether the first column runs one way in whole numbers, as 101, 102, 105 does, and the next does not."""
+
+    def is_numbering(column: "pd.Series[Any]") -> bool:
+        is_ordered = column.is_monotonic_increasing or column.is_monotonic_decreasing
+        return is_whole(column) and is_ordered and column.is_unique and column.min() >= 0
+
+    found = [is_numbering(column) for _, column in grid.frame.iloc[:, :2].items()]
+    return len(grid.frame) > _FEWEST_COUNTED and found == [True, False]
 
 
 def counts_rows(column: "pd.Series[Any]") -> bool:
@@ -167,6 +186,8 @@ def _labels_with_text(grid: Grid, name: str, features: bool) -> bool:
     text = grid.frame[name]
     if UNNAMED.fullmatch(name):
         return name == grid.names[0] or (text.is_unique and not text.hasnans and number_share(text) < 0.5)
+    if name in grid.as_text and names_rows(name) and text.is_unique:
+        return True
     if name.casefold() == "id" or (not features and (ID_NAME.fullmatch(name) or DATE_NAME.fullmatch(name))):
         return True
     if features:

@@ -1,27 +1,33 @@
 """Rows and columns of totals, which would pass for one more period or candidate."""
 
 import re
+from itertools import filterfalse, islice
 
 import numpy as np
 
+from rademacher._core import FloatArray
 from rademacher._tables.cells import is_number
 from rademacher._tables.grid import Grid
 from rademacher._tables.phrases import listed, quoted
 from rademacher._tables.spelling import CANDIDATE_NAME, DATE, SUMMARY, TOTAL, Kind, kind_of, names_rows
 
 _PROBE = 200  # rows
-_COMPARED = 30  # columns
+_COMPARED_COLUMNS = 30
+_COMPARED_CELLS = 300_000
+_EDGES = ((0, 3), (1, 2), (0, 2), (1, 1), (0, 1), (1, 0))  # rows above and below, the most first
+_FEWEST_BINARY = 7  # rows
 _SUMMARY_COLUMN = re.compile(rf"{TOTAL}|(?i:sum|mean|average|avg|overall)")
 
 
-def skip_labelled_summaries(grid: Grid, as_text: list[str]) -> None:
+def skip_labelled_summaries(grid: Grid, kept: list[str]) -> None:
     """Total counts anywhere. A word such as Mean may be an item, so among items it counts only at the end."""
     texts = grid.names_of("O")
     ends = [*texts[:2], *texts[-1:]]
     for name in dict.fromkeys([*ends, *filter(names_rows, texts)]):
         text = grid.frame[name]
-        if name in as_text or not (found := text.str.fullmatch(SUMMARY).to_numpy()).any():
+        if name in kept or not text.drop_duplicates().str.fullmatch(SUMMARY).any():
             continue
+        found = text.str.fullmatch(SUMMARY).to_numpy()
         rest = text[~found].dropna().iloc[:_PROBE]
         is_numeric = 2 * is_number(rest).sum() > len(rest)
         if is_numeric and name != grid.names[0] and not names_rows(name):
@@ -39,28 +45,79 @@ def skip_labelled_summaries(grid: Grid, as_text: list[str]) -> None:
             grid.skip_rows(found)
 
 
-def skip_unlabelled_summary(grid: Grid) -> None:
-    """A last row that holds the sum or the mean of the others, more closely than chance would."""
-    names = [name for name in grid.names_of("iuf")[:_COMPARED] if not names_rows(name)]
-    if len(grid.frame) < 4 or len(names) < 2:
+def skip_unlabelled_summaries(grid: Grid, kept: list[str]) -> None:
+    """Rows at either end that hold the sum or the mean of the others, more closely than chance would."""
+    n_compared = min(_COMPARED_COLUMNS, max(3, _COMPARED_CELLS // len(grid.frame)))
+    names = list(islice(filterfalse(names_rows, grid.names_of("iuf")), n_compared))
+    if not names or grid.names[0] in kept:
         return
-    rest, last = grid.frame[names].iloc[:-1].astype(float), grid.frame[names].iloc[-1].astype(float)
+    values = grid.frame[names].to_numpy(float)
+    for n_above, n_below in _EDGES:
+        rest, edge = values[n_above : len(values) - n_below], np.r_[:n_above, -n_below:0]
+        if len(rest) >= 3 and all(words := _figures_of(rest, values[edge])):
+            for row, word in zip(edge.tolist(), words, strict=True):
+                grid.note(
+                    "summary_row", f"Skipped {grid.place(row)}, which holds the {word} of the other rows."
+                )
+            grid.skip_rows(np.isin(np.arange(len(values)), edge % len(values)))
+            values = rest
+            break
+    _refuse_odd_edge(grid, values)
+
+
+def _figures_of(rest: FloatArray, rows: FloatArray) -> list[str | None]:
+    """Which figure of the rest each row holds, if any."""
     with np.errstate(all="ignore"):
-        spread = rest.std()
-        is_telling = last.notna() & (spread > 0) & np.isfinite(spread)
-        rest, last, spread = rest.loc[:, is_telling], last[is_telling], spread[is_telling]
-    is_new = ~rest.eq(last).any() & (last != 0)  # small whole numbers often add up by chance
-    has_fractions = (last % 1 != 0).any()
-    if is_new.sum() < 2 or (len(rest) < 10 and len(last) < 3 and not has_fractions):
+        total = np.nansum(rest, axis=0)
+        counts = (~np.isnan(rest)).sum(axis=0)
+        mean = total / counts
+        spread = np.sqrt(np.nansum((rest - mean) ** 2, axis=0) / (counts - 1))
+        figures = {
+            "sum": (total, spread * len(rest) ** 0.5),
+            "mean": (mean, spread),
+            "mean in percent": (100 * mean, 100 * spread),
+        }
+
+    def figure(row: FloatArray) -> str | None:
+        used = np.isfinite(row) & np.isfinite(spread) & (spread > 0)
+        # Small whole numbers often add up by chance.
+        n_new = int((used & (row != 0) & ~(rest == row).any(axis=0)).sum())
+        has_fractions, is_long = bool((row[used] % 1).any()), len(rest) >= 10
+        if n_new < 2 - (has_fractions and is_long) or not (is_long or has_fractions or used.sum() > 2):
+            return None
+        slack = min(10 ** (-6 / n_new), 0.02)
+        for word, (expected, scale) in figures.items():
+            if (np.abs(expected[used] - row[used]) <= slack * scale[used]).all():
+                return word
+        return None
+
+    return list(map(figure, rows))
+
+
+def _refuse_odd_edge(grid: Grid, values: FloatArray) -> None:
+    """Among labelled rows of 0 and 1, other numbers at an end are figures such as a count or a model's size."""
+    is_odd = (values != 0) & (values != 1) & ~np.isnan(values)
+    labels = grid.frame.iloc[:, 0]
+    if labels.dtype.kind != "O" or len(values) < _FEWEST_BINARY or is_odd[1:-2].any() or not labels.is_unique:
         return
-    for word, figures, slack in (("sum", rest.sum(), len(rest) ** 0.5), ("mean", rest.mean(), 1)):
-        if ((figures - last).abs() <= min(10 ** (-6 / is_new.sum()), 0.02) * spread * slack).all():
-            grid.note("summary_row", f"Skipped {grid.place(-1)}, which holds the {word} of the rows above it.")
-            grid.skip_rows(np.arange(len(grid.frame)) == len(rest))
-            return
+    if (is_odd_row := is_odd.sum(axis=1) > max(1, values.shape[1] / 2)).any():
+        row, name = int(is_odd_row.argmax()), grid.names[0]
+        grid.refuse(
+            row,
+            name,
+            f"is {quoted(labels.iloc[row])}, whose cells are not 0 or 1 as the others are. Delete that row "
+            f"if it is a summary. If it is an item, give --text {quoted(name)}",
+        )
 
 
-def note_doubtful_candidates(grid: Grid, names: list[str], key: str | None) -> None:
+def note_doubtful_item(grid: Grid, key: str) -> None:
+    if isinstance(first := grid.frame[key].iloc[0], str) and re.fullmatch(SUMMARY, first):
+        grid.note(
+            "possible_summary_row", f"{quoted(first)} counts as an item. If it is a summary, delete its row."
+        )
+
+
+def note_doubtful_candidates(grid: Grid, values: FloatArray, names: list[str], key: str | None) -> None:
     are_dates = len(names) > 2 and all(kind_of(name) is Kind.DATE for name in names)
     if are_dates or (key is not None and key.casefold() != "name" and CANDIDATE_NAME.fullmatch(key)):
         grid.note(
@@ -70,3 +127,20 @@ def note_doubtful_candidates(grid: Grid, names: list[str], key: str | None) -> N
         )
     if found := [name for name in names if _SUMMARY_COLUMN.fullmatch(name)]:
         grid.note("summary_column", f"{listed(found)} counts as a candidate. If it is a summary, --exclude it.")
+    if (counts := _columns_of_counts(values)) and 2 * len(counts) <= len(names):
+        grid.note(
+            "possible_labels",
+            f"{listed([names[at] for at in counts])} counts as a candidate, but holds whole numbers unlike the "
+            "others. If it is an id, a date or a count, --exclude it.",
+        )
+
+
+def _columns_of_counts(values: FloatArray) -> list[int]:
+    """Those of whole numbers from 0 up, other than 0 and 1 alone, if the other columns' are of another kind."""
+    sample = values[:: len(values) // _PROBE + 1]
+    with np.errstate(invalid="ignore"):
+        is_whole = ((sample == np.rint(sample)) | np.isnan(sample)).all(axis=0)
+    lowest, highest = np.fmin.reduce(sample), np.fmax.reduce(sample)
+    is_count = is_whole & (lowest >= 0) & (highest > 1)
+    is_alike = is_whole & ~is_count & (np.fmax(highest, -lowest) > 1)
+    return [] if is_alike.any() else list(np.flatnonzero(is_count).tolist())

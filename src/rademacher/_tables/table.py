@@ -30,9 +30,16 @@ class Table:
     summary: str
 
 
-def read_numbers(path: str, reading: Reading, aside: Sequence[str] = (), *, missing: bool = False) -> Table:
-    """One column of floats a candidate, and one row a date or item."""
-    grid = _typed_grid(path, reading)
+def read_numbers(
+    path: str,
+    reading: Reading,
+    aside: Sequence[str] = (),
+    *,
+    missing: bool = False,
+    shown_as: str | None = None,
+) -> Table:
+    """One column of floats a candidate, and one row a date or item. Messages call the file `shown_as`."""
+    grid = _typed_grid(path, reading, shown_as)
     long = Long(*map(grid.find, reading.long)) if reading.long else None
     given = long.key if long else grid.find(reading.index) if reading.index else None
     chosen, left_out, set_aside = (_present(grid, names) for names in (reading.columns, reading.exclude, aside))
@@ -59,19 +66,27 @@ def read_numbers(path: str, reading: Reading, aside: Sequence[str] = (), *, miss
     if key is not None:
         checks.require_filled(grid, key)
         checks.require_distinct(grid, key)
-    summaries.note_doubtful_candidates(grid, [] if reading.columns else names, key)
+        summaries.note_doubtful_item(grid, key)
     values, n_missing = _floats(grid, names, reading, missing=missing)
+    if not reading.columns:
+        summaries.note_doubtful_candidates(grid, values, names, key)
     frame = pd.DataFrame(values, columns=pd.Index(names, dtype="str"), copy=False)
     return _table(grid, frame, key, _aside(grid, reading, aside, key, missing), n_missing, sort=True)
 
 
 def read_features(
-    path: str, reading: Reading, aside: Sequence[str] = (), *, missing: bool = False, numeric: bool = False
+    path: str,
+    reading: Reading,
+    aside: Sequence[str] = (),
+    *,
+    missing: bool = False,
+    numeric: bool = False,
+    shown_as: str | None = None,
 ) -> Table:
     """Text and gaps stay as they are, unless every feature must be `numeric`. `missing` is about `aside`."""
     if reading.long:
         raise InputError("A table of features is never long. Leave out --long.")
-    grid = _typed_grid(path, reading)
+    grid = _typed_grid(path, reading, shown_as)
     given = grid.find(reading.index) if reading.index else None
     free = _without(grid.names, _present(grid, [*reading.columns, *reading.exclude]))
     dated = _dates(grid, reading, given, free, _present(grid, aside), features=True)
@@ -95,14 +110,15 @@ def read_features(
     return _table(grid, frame, key, _aside(grid, reading, aside, key, missing), n_missing, sort=False)
 
 
-def _typed_grid(path: str, reading: Reading) -> Grid:
-    grid = read_grid(path, reading)
-    as_text = [grid.find(name) for name in reading.text]
-    grid.replace({name: grid.frame[name].astype("str") for name in as_text})
+def _typed_grid(path: str, reading: Reading, shown_as: str | None) -> Grid:
+    grid = read_grid(path, shown_as or ("<stdin>" if path == "-" else path), reading)
+    kept = [grid.find(name) for name in reading.text]
+    grid.as_text += kept
+    grid.replace({name: grid.frame[name].astype("str") for name in kept})
     cells.tidy(grid, reading)
-    summaries.skip_labelled_summaries(grid, as_text)
-    cells.parse_numbers(grid, reading, as_text)
-    summaries.skip_unlabelled_summary(grid)
+    summaries.skip_labelled_summaries(grid, kept)
+    cells.parse_numbers(grid, reading)
+    summaries.skip_unlabelled_summaries(grid, kept)
     return grid
 
 
@@ -137,6 +153,8 @@ def _columns(
     left_out, set_aside = list(map(grid.find, reading.exclude)), list(map(grid.find, aside))
     taken = [*left_out, *dated, *([key] if key else [])]
     labels = roles.label_columns(grid, _without(grid.names, taken + chosen), features=features)
+    if dated and not features:
+        labels += roles.calendar_columns(grid, _without(grid.names, taken + chosen + labels))
     names = _without(chosen or grid.names, taken + set_aside)
     if not _without(names, labels):  # a lone column that goes 1, 2, 3 is the data
         labels = _without(labels, [name for name in names[-1:] if not names_rows(name)])
@@ -163,7 +181,7 @@ def _columns(
 def _without_words(grid: Grid, names: list[str], reading: Reading) -> list[str]:
     """A column with no number in it is a remark or a category. One with some is a candidate with a bad cell."""
     words = _without(names, grid.names_of("iuf"))
-    for name in _without(words, _present(grid, reading.text)):
+    for name in _without(words, grid.as_text):
         text = grid.frame[name]
         if text.dtype.kind == "M" or roles.holds_dates(text, name):
             continue
@@ -196,7 +214,7 @@ def _number(grid: Grid, name: str, values: FloatArray) -> "pd.Series[Any]":
 def _text(grid: Grid, name: str, reading: Reading) -> "pd.Series[Any]":
     """A few words among numbers are slips. Many make a column of codes, such as tickets."""
     text = grid.frame[name].astype("str")
-    if name not in _present(grid, reading.text) and cells.number_share(text) >= 0.5:
+    if name not in grid.as_text and cells.number_share(text) >= 0.5:
         if text[~cells.is_number(text)].nunique() <= max(_FEW_WORDS, text.nunique() / 20):
             cells.refuse_text(grid, name, reading, f"keep the column as text with --text {quoted(name)}")
         grid.note("mixed_column", f"Column {quoted(name)} mixes numbers with many words, and stays text.")

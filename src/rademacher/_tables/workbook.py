@@ -17,7 +17,9 @@ from rademacher._tables.options import DECIMAL_MARKS, Reading
 from rademacher._tables.phrases import listed, quoted
 from rademacher._tables.records import Records
 from rademacher._tables.source import require_bytes, require_shape
+from rademacher._tables.spelling import kind_of
 
+_PROBE = 100  # rows and columns
 _CELL_COST = 10  # a sheet's cell takes this many times the memory of one in a CSV file
 _LAST_CELL = re.compile(rb'<(?:\w+:)?dimension ref="[A-Z]+\d+:([A-Z]{1,3})(\d{1,9})"')
 
@@ -75,10 +77,18 @@ def _choose(book: CalamineWorkbook, source: str, wanted: str | None) -> tuple[st
             return names[int(wanted) - 1], []
         return find_name(wanted, names, source, "sheet"), []
     shown = [sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible]
-    for at, name in enumerate(shown):
-        if name == shown[-1] or book.get_sheet_by_name(name).end is not None:
-            return name, shown[at + 1 :]
-    raise InputError(f"{source} has no visible sheet. Name one with --sheet.")
+    if not shown:
+        raise InputError(f"{source} has no visible sheet. Name one with --sheet.")
+    if len(shown) == 1:
+        return shown[0], []
+    chosen = next((name for name in shown if _holds_values(book, name)), shown[0])
+    return chosen, [name for name in shown if name != chosen]
+
+
+def _holds_values(book: CalamineWorkbook, name: str) -> bool:
+    """A cover sheet is empty, or has words and a date or two."""
+    rows = book.get_sheet_by_name(name).to_python(nrows=_PROBE)
+    return sum(kind_of(str(cell).strip()).is_value for row in rows for cell in row[:_PROBE]) > 2
 
 
 def _text(cell: object, mark: str) -> str:
