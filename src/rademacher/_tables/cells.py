@@ -89,7 +89,9 @@ def refuse_text(grid: Grid, name: str, reading: Reading, way_out: str) -> NoRetu
     text = text.mask(text.isin(missing_words(reading, among_numbers=True)))
     values, is_percent = _numbers(text, grid.decimal)
     is_bad = (values.isna() & text.notna()).to_numpy()
-    row = int((is_bad if is_bad.any() else _lacks_percent(values.to_numpy(), is_percent.to_numpy())).argmax())
+    row = int(
+        (is_bad if is_bad.any() else _lacks_percent(values.to_numpy(float), is_percent.to_numpy())).argmax()
+    )
     cell = text.iloc[row]
     if not is_bad.any():
         problem = "while other cells end in %. Write all of them with % or all without"

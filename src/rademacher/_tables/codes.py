@@ -27,7 +27,9 @@ def blank_codes(values: FloatArray, names: list[str], grid: Grid, reading: Readi
     settled = given + _numbers_among(reading.not_na)
     usual = [code for code in _SUSPECTS if code not in settled]
     lowest, highest = _single(np.fmin.reduce(values)), _single(np.fmax.reduce(values))
-    is_suspect = (lowest <= -99) | (highest >= 999) | np.isin([lowest, highest], np.float32(usual)).any(axis=0)
+    is_suspect = (
+        (lowest <= -99) | (highest >= 999) | np.isin([lowest, highest], _single(np.array(usual))).any(axis=0)
+    )
     counts, doubted = Counter[float](), []
     for at in range(len(names)) if given else np.flatnonzero(is_suspect).tolist():
         column, single = values[:, at], _single(values[:, at])

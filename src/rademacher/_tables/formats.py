@@ -60,12 +60,10 @@ def _refuse_layout_flags(source: str, reading: Reading) -> None:
 
 def _utf8(file: IO[bytes], source: str) -> bytes:
     data = file.read()
-    text = str(charset_normalizer.from_bytes(data, **_DECODING).best() or "\0")
-    if "\0" in text:
+    if not data.isascii():  # or else it is UTF-8 already, and would be copied twice for nothing
+        data = str(charset_normalizer.from_bytes(data, **_DECODING).best() or "\0").encode()
+    if b"\0" in data:
         raise InputError(f"{source} is not a text file, nor Excel, Parquet or NumPy. Save it as CSV in UTF-8.")
-    if not text.isascii() or len(text) != len(data):  # or else it would be a copy
-        data = text.encode()
-    del text
     for line_end in _LINE_ENDS if b"\r" in data else ():
         data = data.replace(line_end, b"\n")
     return data

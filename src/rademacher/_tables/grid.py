@@ -42,6 +42,10 @@ class Grid:
     def names(self) -> list[str]:
         return self.frame.columns.tolist()
 
+    @property
+    def first_name(self) -> str:
+        return str(self.frame.columns[0])
+
     def names_of(self, kinds: str) -> list[str]:
         """The columns whose dtype is of one of these kinds. Text is O."""
         return [name for name, dtype in zip(self.names, self.frame.dtypes, strict=True) if dtype.kind in kinds]

@@ -40,7 +40,7 @@ def settle_dates(grid: Grid, names: list[str], order: str | None, *, features: b
     stamps: pd.Series[Any] | None
     for name in sorted(suspects, key=lambda name: not DATE_NAME.fullmatch(name)):
         column = grid.frame[name]
-        if features and column.hasnans and not (given or name == grid.names[0] or name.casefold() == "date"):
+        if features and column.hasnans and not (given or name == grid.first_name or name.casefold() == "date"):
             continue
         if column.dtype.kind == "M":
             stamps = dates.from_stamps(grid, name)
@@ -112,7 +112,7 @@ def _only_dates_would(grid: Grid, name: str, form: str, features: bool) -> bool:
     is_ordered = bool((steps >= 0).all() or (steps <= 0).all())
     if form.startswith("YYYY"):
         return is_ordered or column.nunique() >= 2 * _FEWEST_COUNTED
-    if not is_ordered or (features and not (name == grid.names[0] and UNNAMED.fullmatch(name))):
+    if not is_ordered or (features and not (name == grid.first_name and UNNAMED.fullmatch(name))):
         return False
     if form == "spreadsheet serials":
         return bool(column.min() > 20_000 and np.abs(steps).max() <= 366)
@@ -138,6 +138,7 @@ def label_columns(grid: Grid, names: list[str], *, features: bool) -> list[str]:
     texts = set(grid.names_of("O"))
     first_row = grid.frame.iloc[0].to_dict()
     second_row = grid.frame.iloc[min(1, len(grid.frame) - 1)].to_dict()
+    numbering = grid.first_name if _only_row_numbers_would(grid) else None
     found = []
     for name in names:
         if name in texts:
@@ -147,8 +148,7 @@ def label_columns(grid: Grid, names: list[str], *, features: bool) -> list[str]:
         else:
             starts_a_count = (first_row[name], second_row[name]) in ((0, 1), (1, 2))
             is_label = starts_a_count and len(grid.frame) >= _FEWEST_COUNTED and counts_rows(grid.frame[name])
-            if name == grid.names[0] and not features:
-                is_label = is_label or _only_row_numbers_would(grid)
+            is_label = is_label or (name == numbering and not features)
         if is_label:
             found.append(name)
 
@@ -185,13 +185,13 @@ def counts_rows(column: "pd.Series[Any]") -> bool:
 def _labels_with_text(grid: Grid, name: str, features: bool) -> bool:
     text = grid.frame[name]
     if UNNAMED.fullmatch(name):
-        return name == grid.names[0] or (text.is_unique and not text.hasnans and number_share(text) < 0.5)
+        return name == grid.first_name or (text.is_unique and not text.hasnans and number_share(text) < 0.5)
     if name in grid.as_text and names_rows(name) and text.is_unique:
         return True
     if name.casefold() == "id" or (not features and (ID_NAME.fullmatch(name) or DATE_NAME.fullmatch(name))):
         return True
     if features:
-        is_placed = name == grid.names[0] or names_rows(name)
+        is_placed = name == grid.first_name or names_rows(name)
         # Sentences that all differ are what a text model reads.
         return (
             is_placed
@@ -201,10 +201,10 @@ def _labels_with_text(grid: Grid, name: str, features: bool) -> bool:
             and number_share(text) < 0.5
         )
     if number_share(text) >= 0.5 or (
-        name != grid.names[0] and not names_rows(name) and starts_as_numbers(text)
+        name != grid.first_name and not names_rows(name) and starts_as_numbers(text)
     ):
         return False
-    return text.is_unique or (name == grid.names[0] and 2 * text.nunique() > len(text))
+    return text.is_unique or (name == grid.first_name and 2 * text.nunique() > len(text))
 
 
 def _labels_with_numbers(grid: Grid, name: str, features: bool) -> bool:
@@ -217,7 +217,7 @@ def _labels_with_numbers(grid: Grid, name: str, features: bool) -> bool:
     if not (is_whole(column) and column.min() >= 0):
         return not features and name.casefold() == "time" and is_rising and len(column) >= _FEWEST_COUNTED
     if UNNAMED.fullmatch(name):
-        return column.is_unique or (name == grid.names[0] and column.max() > 1)
+        return column.is_unique or (name == grid.first_name and column.max() > 1)
     if ID_NAME.fullmatch(name):
         return column.is_unique or (column.max() > 1 and (not features or name.casefold() == "id"))
     if SOME_ID_NAME.fullmatch(name) or name.casefold() == "index":

@@ -45,7 +45,8 @@ def _plain_rows(chunk: bytes, separator: str) -> tuple[_Counts, _Counts, _Counts
     chunk += b"" if chunk.endswith(b"\n") else b"\n"
     letters = np.frombuffer(chunk, np.uint8)
     is_end = letters == ord("\n")
-    is_mark = (letters == ord(separator)) | is_end
+    is_mark = letters == ord(separator)
+    is_mark |= is_end
     if b'"' in chunk:
         n_marks = _counts_between(is_mark, np.flatnonzero(letters == ord('"')))
         if len(n_marks) % 2 == 0 or n_marks[::2].any():

@@ -12,6 +12,7 @@ from rademacher._tables.phrases import listed, quoted
 from rademacher._tables.spelling import CANDIDATE_NAME, DATE, SUMMARY, TOTAL, Kind, kind_of, names_rows
 
 _PROBE = 200  # rows
+_SAMPLED_ROWS = 50
 _COMPARED_COLUMNS = 30
 _COMPARED_CELLS = 300_000
 _EDGES = ((0, 3), (1, 2), (0, 2), (1, 1), (0, 1), (1, 0))  # rows above and below, the most first
@@ -30,7 +31,7 @@ def skip_labelled_summaries(grid: Grid, kept: list[str]) -> None:
         found = text.str.fullmatch(SUMMARY).to_numpy()
         rest = text[~found].dropna().iloc[:_PROBE]
         is_numeric = 2 * is_number(rest).sum() > len(rest)
-        if is_numeric and name != grid.names[0] and not names_rows(name):
+        if is_numeric and name != grid.first_name and not names_rows(name):
             continue
         if not is_numeric and 2 * rest.str.fullmatch(DATE).sum() <= len(rest):
             found = found & ~text.duplicated(keep=False).to_numpy()  # or else it is a category
@@ -49,7 +50,7 @@ def skip_unlabelled_summaries(grid: Grid, kept: list[str]) -> None:
     """Rows at either end that hold the sum or the mean of the others, more closely than chance would."""
     n_compared = min(_COMPARED_COLUMNS, max(3, _COMPARED_CELLS // len(grid.frame)))
     names = list(islice(filterfalse(names_rows, grid.names_of("iuf")), n_compared))
-    if not names or grid.names[0] in kept:
+    if not names or grid.first_name in kept:
         return
     values = grid.frame[names].to_numpy(float)
     for n_above, n_below in _EDGES:
@@ -101,7 +102,7 @@ def _refuse_odd_edge(grid: Grid, values: FloatArray) -> None:
     if labels.dtype.kind != "O" or len(values) < _FEWEST_BINARY or is_odd[1:-2].any() or not labels.is_unique:
         return
     if (is_odd_row := is_odd.sum(axis=1) > max(1, values.shape[1] / 2)).any():
-        row, name = int(is_odd_row.argmax()), grid.names[0]
+        row, name = int(is_odd_row.argmax()), grid.first_name
         grid.refuse(
             row,
             name,
@@ -137,9 +138,8 @@ def note_doubtful_candidates(grid: Grid, values: FloatArray, names: list[str], k
 
 def _columns_of_counts(values: FloatArray) -> list[int]:
     """Those of whole numbers from 0 up, other than 0 and 1 alone, if the other columns' are of another kind."""
-    sample = values[:: len(values) // _PROBE + 1]
-    with np.errstate(invalid="ignore"):
-        is_whole = ((sample == np.rint(sample)) | np.isnan(sample)).all(axis=0)
+    sample = np.ascontiguousarray(values[:: len(values) // _SAMPLED_ROWS + 1])
+    is_whole = ((sample == np.rint(sample)) | np.isnan(sample)).all(axis=0)
     lowest, highest = np.fmin.reduce(sample), np.fmax.reduce(sample)
     is_count = is_whole & (lowest >= 0) & (highest > 1)
     is_alike = is_whole & ~is_count & (np.fmax(highest, -lowest) > 1)
