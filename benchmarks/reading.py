@@ -35,9 +35,10 @@ def returns(n_rows, n_columns, decimals=None):
     return frame.set_index(pd.bdate_range("2010-01-01", periods=n_rows).date).reset_index(names="date")
 
 
-def compare(name, frame, path):
+def compare(name, frame, path, line_end=b"\n"):
     options = pyarrow.csv.WriteOptions(quoting_style="none")
     pyarrow.csv.write_csv(pyarrow.Table.from_pandas(frame, preserve_index=False), path, options)
+    path.write_bytes(path.read_bytes().replace(b"\n", line_end))
     runs = {"ours": [], "pandas": []}
     for _ in range(REPEATS):
         for reader, figures in runs.items():
@@ -57,6 +58,7 @@ def main():
         compare("2,520 × 5,000, every digit", returns(2520, 5000), path)
         compare("2,520 × 5,000, six decimals", returns(2520, 5000, 6), path)
         compare("2,520 × 2,500, six decimals", returns(2520, 2500, 6), path)
+        compare("2,520 × 2,500, six decimals, CR LF", returns(2520, 2500, 6), path, b"\r\n")
         compare("2,520 × 500, long", returns(2520, 500, 6).melt("date", var_name="strategy"), path)
 
 

@@ -141,7 +141,9 @@ def _days(spaced: "pd.Series[str]", order: str | None) -> list["pd.Series[Any]"]
 
 def _may_start_with_years(spaced: "pd.Series[str]", days: "pd.Series[Any]") -> bool:
     """Whether dates like 24-01-15 fall in order, and closer together, if the year comes first."""
-    other = _days(spaced.where(spaced.str.fullmatch("[0-9]{2} [0-9]{2} [0-9]{2}")), "year-first")[0]
+    if not spaced.str.fullmatch("[0-9]{2} [0-9]{2} [0-9]{2}").all():
+        return False
+    other = _days(spaced, "year-first")[0]
     if other.hasnans or not (other.is_monotonic_increasing or other.is_monotonic_decreasing):
         return False
     return bool(days.hasnans or other.max() - other.min() < days.max() - days.min())
@@ -157,8 +159,9 @@ def _is_monthly(days: "pd.Series[Any]") -> bool:
 
 def _parsed(spaced: "pd.Series[str]", forms: tuple[str, ...], days: "pd.Series[Any]") -> "pd.Series[Any]":
     for form in forms:
-        if len(left := spaced[days.isna()].dropna()):
-            days = days.fillna(pd.to_datetime(left, format=form, errors="coerce").astype(UNIT))
+        if (left := spaced[days.isna()].dropna()).empty:
+            break
+        days = days.fillna(pd.to_datetime(left, format=form, errors="coerce").astype(UNIT))
     return days
 
 

@@ -3,6 +3,7 @@
 import io
 import re
 from collections.abc import Iterator
+from typing import IO
 
 import numpy as np
 import pandas as pd
@@ -15,7 +16,7 @@ from rademacher._tables.layout import Section, sections
 from rademacher._tables.options import DECIMAL_MARKS, Reading
 from rademacher._tables.phrases import counted, quoted
 from rademacher._tables.records import Records, Row
-from rademacher._tables.source import require_shape
+from rademacher._tables.source import require_shape, rewound
 from rademacher._tables.spelling import ID_NAME, SOME_ID_NAME, decimal_marks, missing_words
 
 _MOST_LISTED_TABLES = 12
@@ -125,15 +126,16 @@ def _named_columns(
     return frame
 
 
-def _stream(records: Records, rows: NDArray[np.intp]) -> io.BytesIO:
+def _stream(records: Records, rows: NDArray[np.intp]) -> IO[bytes]:
     """Text that begins with these rows. It is a copy only if blank rows lie between them."""
     if not len(breaks := np.flatnonzero(np.diff(rows) > 1)):
-        stream = io.BytesIO(records.data)
-        stream.seek(records.starts[rows[0]])
-        return stream
-    starts = records.starts[rows[np.r_[0, breaks + 1]]].tolist()
-    stops = [*records.starts[rows[breaks] + 1].tolist(), None]
-    return io.BytesIO(b"".join(records.data[start:stop] for start, stop in zip(starts, stops, strict=True)))
+        return rewound(records.text, records.starts[rows[0]])
+    starts = records.starts[rows[np.r_[0, breaks + 1]]]
+    sizes = [*(records.starts[rows[breaks] + 1] - starts[:-1]).tolist(), -1]
+    parts = (
+        rewound(records.text, start).read(size) for start, size in zip(starts.tolist(), sizes, strict=True)
+    )
+    return io.BytesIO(b"".join(parts))
 
 
 def _uneven(records: Records, at: int, n_columns: int) -> InputError:
@@ -152,7 +154,7 @@ def _uneven(records: Records, at: int, n_columns: int) -> InputError:
 
 def _maybe_cut(records: Records, rows: NDArray[np.intp], first_rows: list[Row]) -> Iterator[Note]:
     """A file that is cut within its last cell still has every cell."""
-    if records.data.endswith(b"\n") or rows[-1] != len(records.widths) - 1:
+    if rows[-1] != len(records.widths) - 1 or rewound(records.text, records.starts[-1]).read().endswith(b"\n"):
         return
     last = records.row(int(rows[-1]))
     others = [row.cells[-1] for row in first_rows if row.at != last.at]

@@ -5,6 +5,7 @@ import json
 import math
 import re
 from collections.abc import Iterator
+from functools import partial
 from itertools import chain, islice
 from tokenize import TokenError
 from typing import IO, Any
@@ -19,7 +20,7 @@ from rademacher._tables.grid import Grid
 from rademacher._tables.header import joined
 from rademacher._tables.options import Reading
 from rademacher._tables.records import Records, with_separator
-from rademacher._tables.source import format_of, opened, require_bytes, require_shape
+from rademacher._tables.source import format_of, opened, require_bytes, require_shape, rewound
 from rademacher._tables.workbook import read_workbook
 
 # Its scoring is for prose, and takes −1 in UTF-8 for Windows-1252. With one letter to score, what decodes wins.
@@ -32,6 +33,7 @@ _DECODING: dict[str, Any] = {
 }
 _LINE_ENDS = (b"\r\r\n", b"\r\n", b"\r")  # Python's csv module can write the first on Windows
 _JSON_START = re.compile(rb'\s*(?:(?:#|//|```).*\s+)*(?:\[?\{ ?"|[\[{]\n)')
+_CHUNK = 1 << 18  # bytes
 _JSON_BATCH = 50_000  # lines
 
 
@@ -45,12 +47,12 @@ def read_grid(path: str, source: str, reading: Reading) -> Grid:
         if kind in ("parquet", "npy"):
             _refuse_layout_flags(source, reading)
             return (_parquet if kind == "parquet" else _array)(file, source, reading)
-        data = _utf8(file, source)
-    if _JSON_START.match(data[:1000]):
-        _refuse_layout_flags(source, reading)
-        return _json_lines(data, source, reading)
-    data, separator = with_separator(data, decimal_comma=reading.decimal == "comma")
-    return read_delimited(Records(data, separator, source, "line"), reading)
+        text = file if _is_plain(file) else _utf8(file, source)
+        if _JSON_START.match(rewound(text).read(1000)):
+            _refuse_layout_flags(source, reading)
+            return _json_lines(text, source, reading)
+        text, separator = with_separator(text, decimal_comma=reading.decimal == "comma")
+        return read_delimited(Records(text, separator, source, "line"), reading)
 
 
 def _refuse_layout_flags(source: str, reading: Reading) -> None:
@@ -58,15 +60,19 @@ def _refuse_layout_flags(source: str, reading: Reading) -> None:
         raise InputError(f"{source} holds one table and nothing else. Leave out --skip and --table.")
 
 
-def _utf8(file: IO[bytes], source: str) -> bytes:
-    data = file.read()
-    if not data.isascii():  # or else it is UTF-8 already, and would be copied twice for nothing
-        data = str(charset_normalizer.from_bytes(data, **_DECODING).best() or "\0").encode()
+def _is_plain(file: IO[bytes]) -> bool:
+    """Whether `_utf8` would change nothing, so that the file need not be held in memory."""
+    chunks = iter(partial(file.read, _CHUNK), b"")
+    return all(chunk.isascii() and b"\r" not in chunk and b"\0" not in chunk for chunk in chunks)
+
+
+def _utf8(file: IO[bytes], source: str) -> IO[bytes]:
+    data = str(charset_normalizer.from_bytes(rewound(file).read(), **_DECODING).best() or "\0").encode()
     if b"\0" in data:
         raise InputError(f"{source} is not a text file, nor Excel, Parquet or NumPy. Save it as CSV in UTF-8.")
     for line_end in _LINE_ENDS if b"\r" in data else ():
         data = data.replace(line_end, b"\n")
-    return data
+    return io.BytesIO(data)
 
 
 def _parquet(file: IO[bytes], source: str, reading: Reading) -> Grid:
@@ -130,8 +136,8 @@ def _typed_grid(frame: pd.DataFrame, names: list[str], source: str) -> Grid:
     return Grid(frame=frame, source=source, row_word="row", typed=True)
 
 
-def _json_lines(data: bytes, source: str, reading: Reading) -> Grid:
-    records = _json_records(data, source)
+def _json_lines(text: IO[bytes], source: str, reading: Reading) -> Grid:
+    records = _json_records(text, source)
     batches, keys, n_rows = [], set[str](), 0
     while batch := dict(islice(records, _JSON_BATCH)):
         n_rows += len(batch)
@@ -143,9 +149,9 @@ def _json_lines(data: bytes, source: str, reading: Reading) -> Grid:
     return Grid(frame=frame, source=source, typed=True)
 
 
-def _json_records(data: bytes, source: str) -> Iterator[tuple[int, dict[str, Any]]]:
+def _json_records(text: IO[bytes], source: str) -> Iterator[tuple[int, dict[str, Any]]]:
     """pandas' own reader would not say which line is at fault."""
-    for number, line in enumerate(io.BytesIO(data), 1):
+    for number, line in enumerate(rewound(text), 1):
         if line.strip() and not line.startswith(b"```"):
             try:
                 record = json.loads(line.decode())

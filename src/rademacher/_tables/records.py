@@ -5,10 +5,12 @@ import re
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby, islice
+from typing import IO
 
 import numpy as np
 
 from rademacher._tables.scan import rows_from, scan
+from rademacher._tables.source import rewound
 from rademacher._tables.spelling import Kind, kind_of
 
 _HEAD_ROWS = 100
@@ -55,9 +57,9 @@ class Row:
 class Records:
     """The rows of UTF-8 text whose lines end in \\n. A row spans several lines if a quoted cell does."""
 
-    def __init__(self, data: bytes, separator: str, source: str, row_word: str) -> None:
-        self.data, self.separator, self.source, self.row_word = data, separator, source, row_word
-        self.starts, self.lines, self.widths = scan(data, separator, source)
+    def __init__(self, text: IO[bytes], separator: str, source: str, row_word: str) -> None:
+        self.text, self.separator, self.source, self.row_word = text, separator, source, row_word
+        self.starts, self.lines, self.widths = scan(text, separator, source)
         self.used = np.flatnonzero(self.widths)
         self.margin = 0
         rows = [row for row in self.head(0) if len(row.filled) > 1]
@@ -65,9 +67,7 @@ class Records:
         self.margin = min((row.cells.index(row.filled[0]) for row in rows), default=0)
 
     def row(self, at: int) -> Row:
-        stream = io.BytesIO(self.data)
-        stream.seek(self.starts[at])
-        with rows_from(stream, self.separator) as rows:
+        with rows_from(rewound(self.text, self.starts[at]), self.separator) as rows:
             cells: list[str] = list(map(str.strip, next(rows)))
         cells = cells if any(cells[: self.margin]) else cells[self.margin :]
         return Row(at, int(self.lines[at]), cells, after_blank=bool(at and not self.widths[at - 1]))
@@ -84,9 +84,9 @@ class Records:
         return f"{self.row_word} {line}"
 
 
-def with_separator(data: bytes, *, decimal_comma: bool) -> tuple[bytes, str]:
+def with_separator(text: IO[bytes], *, decimal_comma: bool) -> tuple[IO[bytes], str]:
     """The separator that gives the most lines in a row one number of cells. Aligned numbers get tabs."""
-    stream = io.BytesIO(data)
+    stream = rewound(text)
     lines = list(islice(filter(bytes.strip, stream), _FEWEST_HEAD_ROWS))
     head = b"".join(
         [*lines, *islice(filter(bytes.strip, stream.readlines(_HEAD_BYTES)), _HEAD_ROWS - len(lines))]
@@ -99,10 +99,10 @@ def with_separator(data: bytes, *, decimal_comma: bool) -> tuple[bytes, str]:
 
     separator = max(_SEPARATORS, key=longest_run)
     if decimal_comma and separator == "," and b'"' not in head:
-        return data, ";"  # one column
+        return text, ";"  # one column
     if lines and 2 * longest_run(separator) <= len(lines) and _is_aligned(lines[-1].decode(errors="replace")):
-        return b"\n".join(b"\t".join(line.split()) for line in io.BytesIO(data)), "\t"
-    return data, separator
+        return io.BytesIO(b"".join(b"\t".join(line.split()) + b"\n" for line in rewound(text))), "\t"
+    return text, separator
 
 
 def _is_aligned(line: str) -> bool:

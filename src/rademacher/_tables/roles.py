@@ -31,7 +31,7 @@ def settle_dates(grid: Grid, names: list[str], order: str | None, *, features: b
 
     Among `features`, a year or a column of dates with gaps is one more feature. A `given` name is the user's.
     """
-    first_row = grid.frame.iloc[0].to_dict()
+    first_row = _row(grid, 0)
     suspects = [
         name
         for name in names
@@ -55,6 +55,10 @@ def settle_dates(grid: Grid, names: list[str], order: str | None, *, features: b
             grid.replace({name: stamps})
             return [name, *parts]
     return []
+
+
+def _row(grid: Grid, at: int) -> dict[str, Any]:
+    return dict(zip(grid.names, grid.frame.iloc[at].tolist(), strict=True))
 
 
 def holds_dates(text: "pd.Series[str]", name: str) -> bool:
@@ -136,8 +140,7 @@ def _with_other_parts(grid: Grid, name: str, stamps: "pd.Series[Any]") -> tuple[
 def label_columns(grid: Grid, names: list[str], *, features: bool) -> list[str]:
     """Those that label or number the rows. The one that makes the best index comes first."""
     texts = set(grid.names_of("O"))
-    first_row = grid.frame.iloc[0].to_dict()
-    second_row = grid.frame.iloc[min(1, len(grid.frame) - 1)].to_dict()
+    first_row, second_row = _row(grid, 0), _row(grid, min(1, len(grid.frame) - 1))
     numbering = grid.first_name if _only_row_numbers_would(grid) else None
     found = []
     for name in names:

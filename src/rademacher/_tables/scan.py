@@ -1,29 +1,28 @@
 """Where each row of delimited text starts, and how many cells it has. pandas tells neither."""
 
 import csv
-import io
 from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import chain, pairwise
-from typing import Any
+from typing import IO, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from rademacher._core import InputError
+from rademacher._tables.source import rewound
 
-_CHUNK = 1 << 18  # bytes
+_CHUNK = 1 << 19  # bytes
 _LONG_STRETCH = 1000  # bytes. Past it, counting marks is quicker than listing them
 _Counts = NDArray[np.int64]
 
 
-def scan(data: bytes, separator: str, source: str) -> NDArray[np.int64]:
+def scan(text: IO[bytes], separator: str, source: str) -> NDArray[np.int64]:
     """Three rows: each row's offset, its first line, and its number of cells, or 0 if it is blank."""
     parts, start, line = [np.empty((3, 0), np.int64)], 0, 1
-    while start < len(data):
-        stop = data.find(b"\n", start + _CHUNK) + 1 or len(data)
-        starts, n_lines, widths = _plain_rows(data[start:stop], separator) or _quoted_rows(
-            data, start, stop, separator, source, line
+    while chunk := rewound(text, start).read(_CHUNK) + text.readline():
+        starts, n_lines, widths = _plain_rows(chunk, separator) or _quoted_rows(
+            text, start, start + len(chunk), separator, source, line
         )
         parts.append(np.stack([start + starts[:-1], line + n_lines[:-1], widths]))
         start, line = start + int(starts[-1]), line + int(n_lines[-1])
@@ -31,11 +30,15 @@ def scan(data: bytes, separator: str, source: str) -> NDArray[np.int64]:
 
 
 @contextmanager
-def rows_from(stream: io.BytesIO, separator: str) -> Iterator[Any]:
+def rows_from(stream: IO[bytes], separator: str) -> Iterator[Any]:
     """A CSV reader whose last line is a NUL, which ends up in any cell whose quote is never closed."""
     usual_limit = csv.field_size_limit(2**31 - 1)  # a model's answer can be longer than the usual limit
     try:
-        yield csv.reader(chain(map(bytes.decode, stream), ["\0"]), delimiter=separator, skipinitialspace=True)
+        yield csv.reader(
+            chain(map(bytes.decode, iter(stream.readline, b"")), ["\0"]),
+            delimiter=separator,
+            skipinitialspace=True,
+        )
     finally:
         csv.field_size_limit(usual_limit)
 
@@ -69,11 +72,10 @@ def _counts_between(is_mark: NDArray[np.bool_], offsets: _Counts) -> _Counts:
 
 
 def _quoted_rows(
-    data: bytes, start: int, stop: int, separator: str, source: str, line: int
+    text: IO[bytes], start: int, stop: int, separator: str, source: str, line: int
 ) -> tuple[_Counts, _Counts, _Counts]:
     """The rows that begin before `stop`, split in earnest."""
-    stream = io.BytesIO(data)
-    stream.seek(start)
+    stream = rewound(text, start)
     starts, n_lines, widths = [0], [0], []
     with rows_from(stream, separator) as rows:
         while stream.tell() < stop:

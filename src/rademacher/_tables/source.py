@@ -26,6 +26,11 @@ _FORMATS = {
 }
 
 
+def rewound(file: IO[bytes], offset: int = 0) -> IO[bytes]:
+    file.seek(offset)
+    return file
+
+
 def format_of(file: IO[bytes]) -> str:
     """By its first bytes, since a pipe has no extension and an extension may be wrong."""
     start = file.read(8)

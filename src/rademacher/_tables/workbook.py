@@ -48,7 +48,7 @@ def read_workbook(file: IO[bytes], source: str, reading: Reading) -> Grid:
     )
     del rows
     grid = read_delimited(
-        Records(page.getvalue().encode(), "\t", f"{source}, sheet {quoted(name)}", "row"), reading
+        Records(io.BytesIO(page.getvalue().encode()), "\t", f"{source}, sheet {quoted(name)}", "row"), reading
     )
     if others:
         message = f"Read sheet {quoted(name)}. There is also {listed(others)}, which --sheet NAME chooses."
