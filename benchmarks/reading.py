@@ -58,7 +58,10 @@ def main():
         compare("2,520 × 5,000, every digit", returns(2520, 5000), path)
         compare("2,520 × 5,000, six decimals", returns(2520, 5000, 6), path)
         compare("2,520 × 2,500, six decimals", returns(2520, 2500, 6), path)
-        compare("2,520 × 2,500, six decimals, CR LF", returns(2520, 2500, 6), path, b"\r\n")
+        compare("2,520 × 5,000, six decimals, CR LF", returns(2520, 5000, 6), path, b"\r\n")
+        compare(
+            "2,520 × 5,000, a name with an accent", returns(2520, 5000, 6).rename(columns={"s0": "é"}), path
+        )
         compare("2,520 × 500, long", returns(2520, 500, 6).melt("date", var_name="strategy"), path)
 
 

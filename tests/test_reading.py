@@ -51,6 +51,7 @@ def with_dates(*cells, name="date"):
         (CLEAN.replace("-0.3", "(0.3)").replace("-0.004", "0.004-").replace("1.5", "$1.50"), []),
         (CLEAN.replace("0.012", "1.2%").replace("-0.3", "(30%)").replace("0.1,", "1E+1 %,"), ["percent"]),
         (CLEAN.replace("\n", "\r\r\n"), []),
+        ("Returns,,\r\n,,\r\n\r\n" + CLEAN.replace("\n", ",\r\n") + "\r\n", ["rows_above"]),
         (CLEAN.replace("\n", "\n\n"), ["empty_rows"]),
         (CLEAN.replace("\n2024-01-15", "\n , ,\n2024-01-15"), ["empty_rows"]),
         ("Returns\n" + CLEAN, ["rows_above"]),

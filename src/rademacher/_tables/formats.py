@@ -1,16 +1,13 @@
 """Each kind of file as a grid."""
 
-import io
 import json
 import math
 import re
 from collections.abc import Iterator
-from functools import partial
 from itertools import chain, islice
 from tokenize import TokenError
 from typing import IO, Any
 
-import charset_normalizer
 import numpy as np
 import pandas as pd
 
@@ -21,19 +18,10 @@ from rademacher._tables.header import joined
 from rademacher._tables.options import Reading
 from rademacher._tables.records import Records, with_separator
 from rademacher._tables.source import format_of, opened, require_bytes, require_shape, rewound
+from rademacher._tables.text import as_utf8
 from rademacher._tables.workbook import read_workbook
 
-# Its scoring is for prose, and takes −1 in UTF-8 for Windows-1252. With one letter to score, what decodes wins.
-_DECODING: dict[str, Any] = {
-    "cp_isolation": ["utf_8", "utf_16", "cp1252"],
-    "steps": 1,
-    "chunk_size": 1,
-    "threshold": math.inf,
-    "preemptive_behaviour": False,
-}
-_LINE_ENDS = (b"\r\r\n", b"\r\n", b"\r")  # Python's csv module can write the first on Windows
-_JSON_START = re.compile(rb'\s*(?:(?:#|//|```).*\s+)*(?:\[?\{ ?"|[\[{]\n)')
-_CHUNK = 1 << 18  # bytes
+_JSON_START = re.compile(rb'\s*(?:(?:#|//|```).*\s+)*(?:\[?\{ ?"|[\[{]\r?\n)')
 _JSON_BATCH = 50_000  # lines
 
 
@@ -47,7 +35,7 @@ def read_grid(path: str, source: str, reading: Reading) -> Grid:
         if kind in ("parquet", "npy"):
             _refuse_layout_flags(source, reading)
             return (_parquet if kind == "parquet" else _array)(file, source, reading)
-        text = file if _is_plain(file) else _utf8(file, source)
+        text = as_utf8(file, source)
         if _JSON_START.match(rewound(text).read(1000)):
             _refuse_layout_flags(source, reading)
             return _json_lines(text, source, reading)
@@ -58,21 +46,6 @@ def read_grid(path: str, source: str, reading: Reading) -> Grid:
 def _refuse_layout_flags(source: str, reading: Reading) -> None:
     if reading.skip or (reading.table or 1) > 1:
         raise InputError(f"{source} holds one table and nothing else. Leave out --skip and --table.")
-
-
-def _is_plain(file: IO[bytes]) -> bool:
-    """Whether `_utf8` would change nothing, so that the file need not be held in memory."""
-    chunks = iter(partial(file.read, _CHUNK), b"")
-    return all(chunk.isascii() and b"\r" not in chunk and b"\0" not in chunk for chunk in chunks)
-
-
-def _utf8(file: IO[bytes], source: str) -> IO[bytes]:
-    data = str(charset_normalizer.from_bytes(rewound(file).read(), **_DECODING).best() or "\0").encode()
-    if b"\0" in data:
-        raise InputError(f"{source} is not a text file, nor Excel, Parquet or NumPy. Save it as CSV in UTF-8.")
-    for line_end in _LINE_ENDS if b"\r" in data else ():
-        data = data.replace(line_end, b"\n")
-    return io.BytesIO(data)
 
 
 def _parquet(file: IO[bytes], source: str, reading: Reading) -> Grid:

@@ -55,7 +55,7 @@ class Row:
 
 
 class Records:
-    """The rows of UTF-8 text whose lines end in \\n. A row spans several lines if a quoted cell does."""
+    """The rows of UTF-8 text whose lines end in LF. A row spans several lines if a quoted cell does."""
 
     def __init__(self, text: IO[bytes], separator: str, source: str, row_word: str) -> None:
         self.text, self.separator, self.source, self.row_word = text, separator, source, row_word

@@ -56,7 +56,7 @@ def _plain_rows(chunk: bytes, separator: str) -> tuple[_Counts, _Counts, _Counts
             return None
     starts = np.append(0, np.flatnonzero(is_end) + 1)
     widths = _counts_between(is_mark, starts)
-    padding = b' \t\n"' + separator.encode()
+    padding = b' \t\r\n"' + separator.encode()
     is_padding = np.zeros(256, bool)
     is_padding[list(padding)] = True
     for at in np.flatnonzero(is_padding[letters[starts[:-1]]] & is_padding[letters[starts[1:] - 2]]).tolist():
