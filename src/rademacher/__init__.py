@@ -9,6 +9,7 @@ from rademacher._questions.loading import load
 from rademacher._questions.result import report
 from rademacher._questions.shuffle_test import ShuffleTest, shuffle_test
 from rademacher._questions.verify import Verification, verify
+from rademacher._tables import read_table
 from rademacher.classes import Finite, Fitted, Stumps, Thresholds
 from rademacher.noise import Shift, Shuffle, Signs
 
@@ -34,6 +35,7 @@ __all__ = [
     "complexity",
     "load",
     "noise",
+    "read_table",
     "report",
     "shuffle_test",
     "theory",

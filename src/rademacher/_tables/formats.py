@@ -1,14 +1,13 @@
 """Each kind of file as a grid."""
 
-import io
 import json
 import math
+import re
 from collections.abc import Iterator
 from itertools import chain, islice
 from tokenize import TokenError
 from typing import IO, Any
 
-import charset_normalizer
 import numpy as np
 import pandas as pd
 
@@ -18,15 +17,15 @@ from rademacher._tables.grid import Grid
 from rademacher._tables.header import joined
 from rademacher._tables.options import Reading
 from rademacher._tables.records import Records, with_separator
-from rademacher._tables.source import format_of, opened, require_bytes, require_shape
+from rademacher._tables.source import format_of, opened, require_bytes, require_shape, rewound
+from rademacher._tables.text import as_utf8
 from rademacher._tables.workbook import read_workbook
 
-_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+_JSON_START = re.compile(rb'\s*(?:(?:#|//|```).*\s+)*(?:\[?\{ ?"|[\[{]\r?\n)')
 _JSON_BATCH = 50_000  # lines
 
 
-def read_grid(path: str, reading: Reading) -> Grid:
-    source = "<stdin>" if path == "-" else path
+def read_grid(path: str, source: str, reading: Reading) -> Grid:
     with opened(path, source, reading.max_cells) as file:
         kind = format_of(file)
         if kind == "workbook":
@@ -36,27 +35,17 @@ def read_grid(path: str, reading: Reading) -> Grid:
         if kind in ("parquet", "npy"):
             _refuse_layout_flags(source, reading)
             return (_parquet if kind == "parquet" else _array)(file, source, reading)
-        data = _utf8(file, source)
-    if data[:100].lstrip().startswith((b'{"', b'{ "', b"{\n", b"[{", b"[\n")):
-        _refuse_layout_flags(source, reading)
-        return _json_lines(data, source, reading)
-    data, separator = with_separator(data, decimal_comma=reading.decimal == "comma")
-    return read_delimited(Records(data, separator, source, "line"), reading)
+        text = as_utf8(file, source)
+        if _JSON_START.match(rewound(text).read(1000)):
+            _refuse_layout_flags(source, reading)
+            return _json_lines(text, source, reading)
+        text, separator = with_separator(text, decimal_comma=reading.decimal == "comma")
+        return read_delimited(Records(text, separator, source, "line"), reading)
 
 
 def _refuse_layout_flags(source: str, reading: Reading) -> None:
     if reading.skip or (reading.table or 1) > 1:
         raise InputError(f"{source} holds one table and nothing else. Leave out --skip and --table.")
-
-
-def _utf8(file: IO[bytes], source: str) -> bytes:
-    # Its own ranking is for prose: it takes a table of numbers for a mess, and −1 in UTF-8 for Windows-1252.
-    matches = charset_normalizer.from_bytes(file.read(), cp_isolation=_ENCODINGS, threshold=math.inf)
-    text = str(min(matches, key=lambda match: match.encoding == "cp1252", default="\0"))
-    del matches  # they hold the bytes
-    if "\0" in text:
-        raise InputError(f"{source} is not a text file, nor Excel, Parquet or NumPy. Save it as CSV in UTF-8.")
-    return (text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text).encode()
 
 
 def _parquet(file: IO[bytes], source: str, reading: Reading) -> Grid:
@@ -120,8 +109,8 @@ def _typed_grid(frame: pd.DataFrame, names: list[str], source: str) -> Grid:
     return Grid(frame=frame, source=source, row_word="row", typed=True)
 
 
-def _json_lines(data: bytes, source: str, reading: Reading) -> Grid:
-    records = _json_records(data, source)
+def _json_lines(text: IO[bytes], source: str, reading: Reading) -> Grid:
+    records = _json_records(text, source)
     batches, keys, n_rows = [], set[str](), 0
     while batch := dict(islice(records, _JSON_BATCH)):
         n_rows += len(batch)
@@ -133,10 +122,10 @@ def _json_lines(data: bytes, source: str, reading: Reading) -> Grid:
     return Grid(frame=frame, source=source, typed=True)
 
 
-def _json_records(data: bytes, source: str) -> Iterator[tuple[int, dict[str, Any]]]:
+def _json_records(text: IO[bytes], source: str) -> Iterator[tuple[int, dict[str, Any]]]:
     """pandas' own reader would not say which line is at fault."""
-    for number, line in enumerate(io.BytesIO(data), 1):
-        if line.strip():
+    for number, line in enumerate(rewound(text), 1):
+        if line.strip() and not line.startswith(b"```"):
             try:
                 record = json.loads(line.decode())
             except (ValueError, RecursionError):

@@ -1,5 +1,6 @@
 """Which columns hold the rows' dates, labels or numbers, and so are not candidates."""
 
+import re
 from typing import Any
 
 import numpy as np
@@ -21,6 +22,7 @@ from rademacher._tables.spelling import (
 )
 
 _PROBE = 200  # rows
+_CALENDAR_NAME = re.compile(r"(?i)year|quarter|month|week|day|weekday|hour")
 _FEWEST_COUNTED = 5  # rows. Fewer may go 1, 2, 3 by chance
 
 
@@ -29,7 +31,7 @@ def settle_dates(grid: Grid, names: list[str], order: str | None, *, features: b
 
     Among `features`, a year or a column of dates with gaps is one more feature. A `given` name is the user's.
     """
-    first_row = grid.frame.iloc[0].to_dict()
+    first_row = _row(grid, 0)
     suspects = [
         name
         for name in names
@@ -38,7 +40,7 @@ def settle_dates(grid: Grid, names: list[str], order: str | None, *, features: b
     stamps: pd.Series[Any] | None
     for name in sorted(suspects, key=lambda name: not DATE_NAME.fullmatch(name)):
         column = grid.frame[name]
-        if features and column.hasnans and not (given or name == grid.names[0] or name.casefold() == "date"):
+        if features and column.hasnans and not (given or name == grid.first_name or name.casefold() == "date"):
             continue
         if column.dtype.kind == "M":
             stamps = dates.from_stamps(grid, name)
@@ -53,6 +55,10 @@ def settle_dates(grid: Grid, names: list[str], order: str | None, *, features: b
             grid.replace({name: stamps})
             return [name, *parts]
     return []
+
+
+def _row(grid: Grid, at: int) -> dict[str, Any]:
+    return dict(zip(grid.names, grid.frame.iloc[at].tolist(), strict=True))
 
 
 def holds_dates(text: "pd.Series[str]", name: str) -> bool:
@@ -74,7 +80,8 @@ def _doubt_text(grid: Grid, name: str, features: bool) -> None:
         row = int(is_word.argmax())
         grid.refuse(row, name, f"is {quoted(text.iloc[row])}, not a date. Correct it or delete the row")
     if DATE_NAME.fullmatch(name):
-        grid.note("unread_dates", f"Column {quoted(name)} is in no known form of date, such as 2024-01-31.")
+        problem = "is in no known form of date, such as 2024-01-31, so the rows keep their order"
+        grid.note("unread_dates", f"Column {quoted(name)} {problem}.")
 
 
 def _numbered_dates(grid: Grid, name: str, *, features: bool, given: bool) -> "pd.Series[Any] | None":
@@ -109,7 +116,7 @@ def _only_dates_would(grid: Grid, name: str, form: str, features: bool) -> bool:
     is_ordered = bool((steps >= 0).all() or (steps <= 0).all())
     if form.startswith("YYYY"):
         return is_ordered or column.nunique() >= 2 * _FEWEST_COUNTED
-    if name != grid.names[0] or not is_ordered or (features and not UNNAMED.fullmatch(name)):
+    if not is_ordered or (features and not (name == grid.first_name and UNNAMED.fullmatch(name))):
         return False
     if form == "spreadsheet serials":
         return bool(column.min() > 20_000 and np.abs(steps).max() <= 366)
@@ -133,8 +140,8 @@ def _with_other_parts(grid: Grid, name: str, stamps: "pd.Series[Any]") -> tuple[
 def label_columns(grid: Grid, names: list[str], *, features: bool) -> list[str]:
     """Those that label or number the rows. The one that makes the best index comes first."""
     texts = set(grid.names_of("O"))
-    first_row = grid.frame.iloc[0].to_dict()
-    second_row = grid.frame.iloc[min(1, len(grid.frame) - 1)].to_dict()
+    first_row, second_row = _row(grid, 0), _row(grid, min(1, len(grid.frame) - 1))
+    numbering = grid.first_name if _only_row_numbers_would(grid) else None
     found = []
     for name in names:
         if name in texts:
@@ -144,16 +151,31 @@ def label_columns(grid: Grid, names: list[str], *, features: bool) -> list[str]:
         else:
             starts_a_count = (first_row[name], second_row[name]) in ((0, 1), (1, 2))
             is_label = starts_a_count and len(grid.frame) >= _FEWEST_COUNTED and counts_rows(grid.frame[name])
+            is_label = is_label or (name == numbering and not features)
         if is_label:
             found.append(name)
 
     def rank(name: str) -> tuple[bool, ...]:
         return not grid.frame[name].is_unique, name not in texts, counts_rows(grid.frame[name])
 
-    return sorted(
-        found,
-        key=rank,
-    )
+    return sorted(found, key=rank)
+
+
+def calendar_columns(grid: Grid, names: list[str]) -> list[str]:
+    """Those such as year and month that say again, in numbers, what the dates say."""
+    found = [name for name in names if _CALENDAR_NAME.fullmatch(name)]
+    return [name for name in found if is_whole(grid.frame[name]) and grid.frame[name].max() > 1]
+
+
+def _only_row_numbers_would(grid: Grid) -> bool:
+    """Whether the first column runs one way in whole numbers, as 101, 102, 105 does, and the next does not."""
+
+    def is_numbering(column: "pd.Series[Any]") -> bool:
+        is_ordered = column.is_monotonic_increasing or column.is_monotonic_decreasing
+        return is_whole(column) and is_ordered and column.is_unique and column.min() >= 0
+
+    found = [is_numbering(column) for _, column in grid.frame.iloc[:, :2].items()]
+    return len(grid.frame) > _FEWEST_COUNTED and found == [True, False]
 
 
 def counts_rows(column: "pd.Series[Any]") -> bool:
@@ -166,11 +188,13 @@ def counts_rows(column: "pd.Series[Any]") -> bool:
 def _labels_with_text(grid: Grid, name: str, features: bool) -> bool:
     text = grid.frame[name]
     if UNNAMED.fullmatch(name):
-        return name == grid.names[0] or (text.is_unique and not text.hasnans and number_share(text) < 0.5)
+        return name == grid.first_name or (text.is_unique and not text.hasnans and number_share(text) < 0.5)
+    if name in grid.as_text and names_rows(name) and text.is_unique:
+        return True
     if name.casefold() == "id" or (not features and (ID_NAME.fullmatch(name) or DATE_NAME.fullmatch(name))):
         return True
     if features:
-        is_placed = name == grid.names[0] or names_rows(name)
+        is_placed = name == grid.first_name or names_rows(name)
         # Sentences that all differ are what a text model reads.
         return (
             is_placed
@@ -180,10 +204,10 @@ def _labels_with_text(grid: Grid, name: str, features: bool) -> bool:
             and number_share(text) < 0.5
         )
     if number_share(text) >= 0.5 or (
-        name != grid.names[0] and not names_rows(name) and starts_as_numbers(text)
+        name != grid.first_name and not names_rows(name) and starts_as_numbers(text)
     ):
         return False
-    return text.is_unique or (name == grid.names[0] and 2 * text.nunique() > len(text))
+    return text.is_unique or (name == grid.first_name and 2 * text.nunique() > len(text))
 
 
 def _labels_with_numbers(grid: Grid, name: str, features: bool) -> bool:
@@ -196,7 +220,7 @@ def _labels_with_numbers(grid: Grid, name: str, features: bool) -> bool:
     if not (is_whole(column) and column.min() >= 0):
         return not features and name.casefold() == "time" and is_rising and len(column) >= _FEWEST_COUNTED
     if UNNAMED.fullmatch(name):
-        return column.is_unique or (name == grid.names[0] and column.max() > 1)
+        return column.is_unique or (name == grid.first_name and column.max() > 1)
     if ID_NAME.fullmatch(name):
         return column.is_unique or (column.max() > 1 and (not features or name.casefold() == "id"))
     if SOME_ID_NAME.fullmatch(name) or name.casefold() == "index":
