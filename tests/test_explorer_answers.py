@@ -70,7 +70,7 @@ def test_the_pictures_show_the_fits_that_the_numbers_describe(family):
     found = ask(flexibility.answer, FLEXIBILITY, family=family)
     model, _ = flexibility.classifier(family, 8)
     X, y = flexibility.points(60, 0.1)
-    assessed = rd.assess(model, X, y, n_draws=10, rng=5)
+    assessed = rd.assess(model, X, y, n_draws=8, rng=5)
     training, held_out, noise_fit = found["numbers"]
     assert (noise_fit.value, noise_fit.kind) == (assessed.noise_fit, "estimate")
     coins = found["coins"]["labels"]

@@ -114,6 +114,8 @@ def test_a_class_of_ones_own_and_sampling(page):
     expect(page.locator("#runs circle")).to_have_count(12)
     assert value(page, "R") == pytest.approx(exact, abs=0.03)  # seven standard errors
     page.get_by_role("slider", name="Points, n").press("End")
+    expect(page.locator("#flow-signs")).to_contain_text("1,024")
+    page.get_by_role("region", name="Every sign pattern").focus()
     expect(page.locator("#patterns tbody tr")).to_have_count(1024)
     expect_to_fit_a_phone(page)
 

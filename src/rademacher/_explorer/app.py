@@ -1,6 +1,7 @@
 """The routes. They are private to the page, and none takes a path or code."""
 
 import asyncio
+import json
 from collections.abc import Callable
 from importlib.resources import files
 
@@ -80,7 +81,8 @@ def _question_route(name: str, answer: Callable[[Fields], Answer]) -> Route:
     async def endpoint(request: Request) -> Response:
         fields = Fields(await guards.body(request, limits.MOST_QUESTION_BYTES, "The request is too large."))
         async with turn:
-            return JSONResponse(await run_in_threadpool(lambda: plain(answer(fields))))
+            found = await run_in_threadpool(answer, fields)
+        return Response(json.dumps(found, default=plain, allow_nan=False), media_type="application/json")
 
     return Route(f"/api/{name}", endpoint, methods=["POST"])
 

@@ -7,7 +7,7 @@ from itertools import combinations, product
 import numpy as np
 
 import rademacher as rd
-from rademacher._core import InputError, Sup
+from rademacher._core import InputError, Profile, Sup
 from rademacher._explorer.fields import Fields
 from rademacher._explorer.shown import Answer, Shown, shown
 from rademacher._questions.tampers import MeanOverHypotheses
@@ -17,6 +17,16 @@ MOST_POINTS = 10
 MOST_OWN = 32
 CLASSES = ("constant", "thresholds", "intervals", "shattering", "own")
 _DRAWS = (2, 5, 10, 20, 50, 100, 200, 500, 1_000, 2_000, 5_000, 10_000)
+
+
+class _Listed(rd.Finite):
+    """Each of a dozen runs asks for the profile, and its VC dimension is the slow part."""
+
+    _profile: Profile | None = None
+
+    def profile(self) -> Profile:
+        self._profile = self._profile or super().profile()
+        return self._profile
 
 
 def label_vectors(name: str, n: int) -> list[str]:
@@ -33,7 +43,7 @@ def label_vectors(name: str, n: int) -> list[str]:
 
 def as_class(vectors: list[str], *, tampered: bool = False) -> Sup:
     values = np.array([[1 if sign == "+" else -1 for sign in vector] for vector in vectors]).T
-    return MeanOverHypotheses(rd.Finite(values), values) if tampered else rd.Finite(values)
+    return MeanOverHypotheses(_Listed(values), values) if tampered else _Listed(values)
 
 
 def answer(fields: Fields) -> Answer:

@@ -21,10 +21,10 @@ _GAMMAS = (0.1, 0.5, 1.5, 4, 10, 20, 40, 80, 160, 320, 700, 1500)
 _DEPTHS = (1, 2, 3, 4, 5, 6, 7, 8, 10, 12, 15, 20)
 LEVELS = len(_GAMMAS)
 _HELD_OUT = 2000
-_REFITS = 10
+_REFITS = 8
 _POINTS_SEED = 3
 # A smooth boundary survives interpolation. A tree's corners need a fine grid, which costs it little.
-_GRID_SIDE = {"svm": 56, "tree": 140}
+_GRID_SIDE = {"svm": 48, "tree": 140}
 
 
 def points(n: int, flipped: float, *, held_out: bool = False) -> tuple[FloatArray, NDArray[np.int64]]:

@@ -8,6 +8,7 @@ import { ask, live } from "./server.js";
 
 const form = byId("engine");
 const SHOWN_IN_FLOW = 5;
+const ROWS_AT_FIRST = 32;
 const counted = (count, one, many) => `${grouped(count)} ${count === 1 ? one : many}`;
 
 /** One element a vector, striped by a gradient, since a table can hold 20,000 signs. */
@@ -81,15 +82,25 @@ function drawRuns({ runs, exact, r }) {
 
 let listed;
 
+/** Laying out 1,024 rows would hold up the slider, so the rest wait until the table is scrolled or entered. */
 function drawPatterns({ patterns, exact }) {
   const listing = JSON.stringify([patterns, exact.kind]);
   if (listing === listed) return; // a change of draws leaves the table, and its scroll, as they are
   listed = listing;
-  fillTable(
-    byId("patterns"),
-    ["Signs", "Winner", element("span", {}, "Score ", kind(exact.kind))],
-    patterns.map(([pattern, winner, score]) => [signs(pattern, "noise"), winner ? signs(winner) : "none", score]),
-  );
+  const box = byId("patterns").parentNode;
+  const fill = (rows) =>
+    fillTable(
+      byId("patterns"),
+      ["Signs", "Winner", element("span", {}, "Score ", kind(exact.kind))],
+      rows.map(([pattern, winner, score]) => [signs(pattern, "noise"), winner ? signs(winner) : "none", score]),
+    );
+  box.scrollTop = 0;
+  fill(patterns.slice(0, ROWS_AT_FIRST));
+  box.onscroll = box.onfocus = ({ type }) => {
+    if (type === "scroll" && box.scrollTop === 0) return; // the reset above, not the reader
+    box.onscroll = box.onfocus = null;
+    fill(patterns);
+  };
 }
 
 function draw(answer) {
