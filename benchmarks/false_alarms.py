@@ -46,6 +46,11 @@ def series(persistence, n):
     return make
 
 
+def slow_signal_under_noise(rng):
+    problem = series(0.98, 1000)(rng)
+    return problem | {"y": 0.3 * problem["y"] + rng.normal(size=1000)}
+
+
 def in_sample_fit(X, y):
     centred = X - X.mean(axis=0)
     return np.var(centred @ np.linalg.lstsq(centred, y - y.mean())[0]) / np.var(y)
@@ -65,6 +70,7 @@ SETTINGS = [
     ("blocks", "the same, scored by in-sample R²", fitted_in_sample(series(0.9, 200))),
     ("blocks", "AR(1) at 0.75, 200 rows, in-sample R²", fitted_in_sample(series(0.75, 200))),
     ("blocks", "AR(1) at 0.9, 1,000 rows, in-sample R²", fitted_in_sample(series(0.9, 1000))),
+    ("blocks", "AR(1) at 0.98 under white noise, in-sample R²", fitted_in_sample(slow_signal_under_noise)),
     ("shift", "AR(1) at 0.5, 200 rows", series(0.5, 200)),
     ("shift", "AR(1) at 0.9, 200 rows", series(0.9, 200)),
     ("shift", "the same, scored by in-sample R²", fitted_in_sample(series(0.9, 200))),

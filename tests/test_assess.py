@@ -1,14 +1,18 @@
 import json
+import re
 
 import numpy as np
+import pandas as pd
 import pytest
+import scipy.sparse
 import scipy.stats
+from sklearn.compose import make_column_transformer
 from sklearn.datasets import load_breast_cancer
 from sklearn.linear_model import LinearRegression, LogisticRegression, RidgeClassifier
 from sklearn.model_selection import GridSearchCV, cross_val_predict
 from sklearn.naive_bayes import GaussianNB
 from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import StandardScaler
+from sklearn.preprocessing import OrdinalEncoder, StandardScaler
 from sklearn.tree import DecisionTreeClassifier
 
 import rademacher as rd
@@ -129,3 +133,45 @@ def test_noise_is_spelt_in_the_real_labels():
 def test_bad_input_gets_one_clear_error(changes, message):
     with pytest.raises(rd.InputError, match=message):
         rd.assess(**{"model": GaussianNB(), "X": X, "y": y, "n_draws": 1} | changes)
+
+
+def leaks():
+    rng = np.random.default_rng(0)
+    rows, coins, bits = rng.normal(size=(1000, 3)), rng.integers(2, size=1000), rng.integers(2, size=(1000, 8))
+    frame = pd.DataFrame({"count": rng.permutation(1000), "size": rows[:, 0], "town": "a"})
+    twice = rng.permutation(1000) // 2
+    yield rows[:100], coins[:100], (rows, coins)
+    yield rows, coins, (rows.astype(np.float32), coins)
+    yield rows, coins, (scipy.sparse.csr_array(rows), coins)
+    yield frame, coins, (frame[["town", "size", "count"]].astype({"count": float}), coins)
+    yield bits, coins, (bits, coins)
+    yield rows[twice[:500]], coins[twice[:500]], (rows[twice[500:]], coins[twice[500:]])
+
+
+@pytest.mark.parametrize(("X", "y", "test"), list(leaks()))
+def test_training_rows_in_disguise_certify_nothing(X, y, test):
+    model = DecisionTreeClassifier()
+    if isinstance(X, pd.DataFrame):
+        model = make_pipeline(
+            make_column_transformer((OrdinalEncoder(), ["town"]), remainder="passthrough"), model
+        )
+    result = rd.assess(model, X, y, test=test, n_draws=1, cv=2)
+    assert (result.certificate, "test_overlap" in codes(result)) == (None, True)
+
+
+def test_independent_rows_on_a_coarse_grid_keep_their_certificate():
+    for seed in range(40):
+        rng = np.random.default_rng(seed)
+        rows = rng.normal(size=(600, 2)).round(seed % 3)
+        n, labels = rng.integers(50, 550), rng.integers(2, size=600)
+        assert rd.assess(
+            GaussianNB(), rows[:n], labels[:n], test=(rows[n:], labels[n:]), n_draws=1, cv=2
+        ).certificate
+
+
+def test_a_certificate_names_the_fit_that_it_is_for():
+    model = DecisionTreeClassifier(max_depth=2, max_features=1).fit(X, y)
+    result = rd.assess(model, X, y, test=TEST, n_draws=1, rng=2**40)
+    seed = int(re.search(r"random_state=(\d+)", result.certificate.assumptions[-1])[1])
+    assert 1 - model.set_params(random_state=seed).fit(X, y).score(*TEST) == pytest.approx(result.test_error)
+    assert "fitted_afresh" in codes(result)

@@ -13,6 +13,8 @@ import pytest
 from sklearn.linear_model import Ridge
 from sklearn.model_selection import KFold
 from sklearn.naive_bayes import GaussianNB
+from sklearn.pipeline import make_pipeline
+from sklearn.tree import DecisionTreeClassifier
 
 import rademacher as rd
 
@@ -254,3 +256,20 @@ def test_checkpoints_of_format_1_open_with_no_work_left(path, question):
     shutil.copy(SAMPLES / f"{question}-format-1.sqlite", path)
     resumed = STORED[question](checkpoint=path, progress=lambda *_: pytest.fail("a draw was computed again"))
     np.testing.assert_allclose(resumed.draws, STORED[question](rng=11).draws)
+
+
+def test_editing_a_step_of_the_pipeline_makes_it_another(path):
+    def pipeline(column):
+        source = (
+            "from sklearn.base import BaseEstimator, TransformerMixin\n"
+            "class Pick(TransformerMixin, BaseEstimator):\n"
+            "    def fit(self, X, y): return self\n"
+            f"    def transform(self, X): return X[:, [{column}]]\n"
+        )
+        exec(source, names := {"__name__": "mine"})
+        return make_pipeline(names["Pick"](), DecisionTreeClassifier())
+
+    first = rd.assess(pipeline(0), X, y, n_draws=1, checkpoint=path)
+    assert rd.assess(pipeline(0), X, y, n_draws=1, checkpoint=path).cv_error == first.cv_error
+    with pytest.raises(rd.InputError, match="differs in its models"):
+        rd.assess(pipeline(1), X, y, n_draws=1, checkpoint=path)

@@ -136,3 +136,9 @@ def test_bad_input_exits_2_with_one_message(arguments, message):
     result = run(f"shuffle train.csv --target outcome {arguments}")
     assert (result.exit_code, result.stdout) == (2, "")
     assert message in result.stderr
+
+
+def test_a_command_sees_the_columns_in_the_order_of_the_file(tmp_path):
+    (tmp_path / "place.py").write_text("import sys; print(open(sys.argv[1]).readline().index('outcome'))")
+    command = shlex.quote(f"{shlex.quote(sys.executable)} -S place.py")
+    assert answer(f"shuffle test.csv --target outcome --command {command} --draws 1 --jobs 1")["score"] == 0

@@ -10,7 +10,7 @@ from sklearn.dummy import DummyClassifier
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.feature_selection import SelectKBest
 from sklearn.linear_model import LogisticRegression, Ridge, RidgeClassifier
-from sklearn.model_selection import GridSearchCV, KFold, LeaveOneOut, StratifiedKFold
+from sklearn.model_selection import GridSearchCV, KFold, LeaveOneOut, PredefinedSplit, StratifiedKFold
 from sklearn.naive_bayes import GaussianNB
 from sklearn.pipeline import make_pipeline
 from sklearn.tree import DecisionTreeClassifier
@@ -177,3 +177,44 @@ def test_selection_inside_the_pipeline_reruns_on_each_draw():
     assert rd.shuffle_test(inside, X, y, cv=KFold(3), n_draws=24, rng=0).p_value > 0.1
     chosen_outside = SelectKBest(k=20).fit_transform(X, y)
     assert rd.shuffle_test(LogisticRegression(), chosen_outside, y, cv=3, n_draws=24, rng=0).p_value == 0.04
+
+
+def test_a_slow_signal_under_white_noise_is_not_cut_into_short_blocks():
+    alarms = 0
+    for seed in range(100):
+        rng = np.random.default_rng(seed)
+        x, slow = lfilter([1], [1, -0.98], rng.normal(size=(2, 2000)))
+        y, x = 0.3 * slow + rng.normal(size=2000), x - x.mean()
+        alarms += rd.shuffle_test(
+            lambda X, y: abs(y @ X), x, y, noise="blocks", n_draws=19, rng=seed
+        ).significant
+    assert alarms <= 11  # a length from lag 1 alone gives about 32
+    assert "short_blocks" in codes(rd.shuffle_test(lambda X, y: y @ X, x, y, noise=rd.Shuffle(block=5)))
+    assert "short_blocks" not in codes(
+        rd.shuffle_test(lambda X, y: y @ X, x, rng.normal(size=2000), noise=rd.Shuffle(block=5))
+    )
+
+
+def test_class_weights_in_params_are_refused():
+    X, y = np.random.default_rng(0).normal(size=(100, 2)), np.arange(100) % 7 == 0
+    with pytest.raises(rd.InputError, match="Pass them as sample_weight"):
+        rd.shuffle_test(RidgeClassifier(), X, y, params={"sample_weight": 1 + 5 * y})
+    related = {"sample_weight": 1 + 5 * y + X[:, 0] ** 2}
+    assert "weights_depend_on_labels" in codes(
+        rd.shuffle_test(RidgeClassifier(), X, y, params=related, n_draws=1)
+    )
+
+
+def test_small_stratified_folds_are_noted_however_they_are_given():
+    rng = np.random.default_rng(0)
+    X, y, fold_of = rng.normal(size=(40, 2)), rng.permutation(40) % 2, np.zeros(40)
+    for fold, (_, test) in enumerate(folds := list(StratifiedKFold(5).split(X, y))):
+        fold_of[test] = fold
+    for cv in (folds, PredefinedSplit(fold_of)):
+        assert "folds_depend_on_labels" in codes(rd.shuffle_test(RidgeClassifier(), X, y, cv=cv, n_draws=1))
+
+
+def test_copies_inside_groups_are_noted():
+    rng, subject = np.random.default_rng(0), np.repeat(np.arange(60), 4)
+    X, y = rng.normal(size=(60, 3))[subject], rng.normal(size=60)[subject]
+    assert "repeated_rows" in codes(rd.shuffle_test(Ridge(), X, y, groups=subject % 5, n_draws=1))

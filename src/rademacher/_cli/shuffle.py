@@ -90,4 +90,5 @@ def command(
 
 def _whole_table(table: "Table") -> Any:
     frame = table.frame.assign(**{str(column.name): column.to_numpy() for column in table.aside.values()})
-    return frame.reset_index(drop=frame.index.name is None or frame.index.name in frame)
+    frame = frame.reset_index(drop=frame.index.name is None or frame.index.name in frame)
+    return frame[[name for name in table.order if name in frame]]

@@ -5,6 +5,7 @@ import functools
 import hashlib
 import inspect
 import re
+import sys
 from collections.abc import Iterator
 from types import CodeType, FunctionType, MethodType
 from typing import Any
@@ -55,7 +56,7 @@ def _parts(thing: Any) -> list[Any]:
         case np.random.Generator():
             return [thing.bit_generator.state]
         case type():
-            return [thing.__qualname__]
+            return [thing.__qualname__, *_own_methods(thing)]
         case functools.partial():
             return [thing.func, thing.args, thing.keywords]
         case MethodType():
@@ -91,9 +92,26 @@ def _chosen_settings(estimator: Any) -> dict[str, Any]:
     }
 
 
+def _own_methods(kind: type) -> list[Any]:
+    """The code that the user wrote in a class and its parents."""
+    members = [member for parent in kind.__mro__ for _, member in sorted(vars(parent).items())]
+    plain = [inspect.unwrap(member) for member in members if isinstance(member, FunctionType | staticmethod)]
+    return [function for function in plain if isinstance(function, FunctionType) and not _is_library(function)]
+
+
+def _is_library(function: FunctionType) -> bool:
+    """Upgrading one does not make a pipeline another."""
+    package = str(function.__module__).partition(".")[0]
+    return (
+        package == "rademacher"
+        or package in sys.stdlib_module_names
+        or bool(re.search(r"(site|dist)-packages", function.__code__.co_filename))
+    )
+
+
 def _of_function(function: FunctionType) -> list[Any]:
     code = function.__code__
-    if re.search(r"(site|dist)-packages", code.co_filename):
+    if _is_library(function):
         return [function.__qualname__]
     assigned = {s.argval for s in dis.get_instructions(code) if s.opname in ("STORE_GLOBAL", "STORE_DEREF")}
     outside = {name: function.__globals__[name] for name in code.co_names if name in function.__globals__}

@@ -32,11 +32,15 @@ class Learner:
             final = final.steps[-1][1]
         return type(final).__name__
 
+    @property
+    def takes_seed(self) -> bool:
+        return bool(self._unseeded or self._splitters)
+
     def fresh(self, seed: int) -> Any:
         from sklearn.base import clone
 
         model = clone(self.estimator, safe=False)
-        seeds = dict.fromkeys(self._unseeded, seed)
+        seeds = dict.fromkeys(self._unseeded, seed % 2**32)
         splitters = {name: seeded_splitter(splitter, seed) for name, splitter in self._splitters.items()}
         return model.set_params(**seeds, **splitters) if seeds or splitters else model
 
@@ -47,13 +51,13 @@ def is_unseeded_splitter(thing: Any) -> bool:
 
 def seeded_splitter(splitter: Any, seed: int) -> Any:
     splitter = copy(splitter)
-    splitter.random_state = seed
+    splitter.random_state = seed % 2**32  # the most that scikit-learn takes
     return splitter
 
 
 def seed_globals(seed: int) -> None:
     """For code that takes its randomness from `numpy.random` or `random`. Call it inside `repeatable`."""
-    np.random.seed(seed)  # noqa: NPY002
+    np.random.seed(seed % 2**32)  # noqa: NPY002
     random.seed(seed)
 
 

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, Literal, overload
 
 import numpy as np
@@ -25,6 +25,11 @@ if TYPE_CHECKING:
 
 _USUAL_DRAWS = 30
 _COLUMNS = ("n", "train_error", "noise_fit", "stderr", "estimate", "cv_error", "test_error")
+_FITTED_AFRESH = Note(
+    "fitted_afresh",
+    "The model came already fitted, but the certificate is for a fresh fit. It covers yours only if that used "
+    "the same rows and, for a learner that makes random choices, the same random_state.",
+)
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -174,7 +179,8 @@ def _obstacle(test: Rows | None, rows: Rows) -> Note | None:
 
 def _assess(entrant: entrants.Entrant, rows: Rows, folds: Folds, shared: _Shared) -> Assessment:
     run, test = shared.run, shared.test
-    capacity = Capacity(entrant.name, Refit(entrant.estimator, rows), run.seed)
+    refit = Refit(entrant.estimator, rows)
+    capacity = Capacity(entrant.name, refit, run.seed)
     fitted, train_error, notes = capacity.real_fit()
     notes += run.confirm(f"training error of {entrant.name}", train_error, lambda: capacity.real_fit()[1])[1]
     test_error = certificate = None
@@ -192,6 +198,9 @@ def _assess(entrant: entrants.Entrant, rows: Rows, folds: Folds, shared: _Shared
                 seed=run.seed,
                 input_hash=digest(shared.input_hash, test.X, test.values, test.groups),
             )
+    if certificate:
+        certificate = _for_this_fit(certificate, refit, run.seed)
+        notes += [_FITTED_AFRESH] * models.is_fitted(entrant.estimator)
     cv_error = capacity.cv_error(folds, run)
     settings = models.chosen_settings(fitted)
     noise = capacity.noise_fit(settings, shared.n_draws, run)
@@ -224,6 +233,12 @@ def _assess(entrant: entrants.Entrant, rows: Rows, folds: Folds, shared: _Shared
         draws=noise.draws,
         notes=(*notes, *filter(None, [shared.obstacle])),
     )
+
+
+def _for_this_fit(certificate: Bound, refit: Refit, seed: int) -> Bound:
+    seeded = f", with random_state={_engine.real_seed(seed)} where none was set" * refit.learner.takes_seed
+    fit = f"The model is the one that was fitted here to these training rows{seeded}."
+    return replace(certificate, assumptions=(*certificate.assumptions, fit))
 
 
 def _noise_notes(noise: NoiseFit, settings: dict[str, Any], rows: Rows) -> Iterator[Note]:

@@ -5,13 +5,12 @@ from typing import Any
 import numpy as np
 
 from rademacher import theory
-from rademacher._core import FloatArray, InputError, Note, repeats
+from rademacher._core import FloatArray, InputError, Note
 from rademacher._core.labels import as_codes
 from rademacher._questions.bound import Bound
+from rademacher._questions.overlap import copied_rows
 from rademacher._refits.rows import Rows, checked_rows
 from rademacher.theory._certificates import kl_upper
-
-_BEYOND_CHANCE = 1e-4
 
 
 def held_out_rows(test: Any, train: Rows, train_groups: Any) -> Rows:
@@ -43,28 +42,7 @@ def why_not_certified(test: Rows, train: Rows) -> Note | None:
             "No certificate: the training rows come in groups, so the held-out rows may not be independent. "
             "Give their groups too, as test=(X, y, groups).",
         )
-    seen, fresh = repeats.row_hashes(train.X), repeats.row_hashes(test.X)
-    # A new row matches an old one about as often as an old one has a twin (Good and Turing).
-    twins = train.n - int((np.unique(seen, return_counts=True)[1] == 1).sum())
-    by_chance = theory.clopper_pearson(twins, train.n, delta=_BEYOND_CHANCE)
-    overlap, copies = int(np.isin(fresh, seen).sum()), repeats.count_repeats(fresh)
-    if _rate_at_least(overlap, test.n) > by_chance:
-        return Note(
-            "test_overlap",
-            f"No certificate: {overlap:,} of {test.n:,} held-out rows are copies of training rows, which is "
-            "more than chance explains. Hold out rows that the model has never seen.",
-        )
-    if test.groups is None and _rate_at_least(copies, test.n) > by_chance * max(1, test.n / train.n):
-        return Note(
-            "test_overlap",
-            f"No certificate: {copies:,} of {test.n:,} held-out rows repeat another, which is more than chance "
-            "explains. Keep one of each, or give their groups as test=(X, y, groups).",
-        )
-    return None
-
-
-def _rate_at_least(count: int, n: int) -> float:
-    return 1 - theory.clopper_pearson(n - count, n, delta=_BEYOND_CHANCE)
+    return copied_rows(test, train)
 
 
 def mean_loss(losses: FloatArray, test: Rows) -> float:

@@ -105,6 +105,7 @@ def shuffle_test(
     pipeline = (
         CrossValidated(Refit(model, rows, params), folds, scoring) if folds else Function(model, rows, groups)
     )
+    doubts.refuse_label_weights(params or {}, rows)
 
     def data_hash() -> str:
         return digest(X, rows.values, rows.groups, rows.weights)
@@ -133,7 +134,7 @@ def shuffle_test(
     tally = _Tally(int(_reach(draws, score, size).sum()), len(draws) - len(scored), len(draws), n_draws, delta)
     stopped = stop is not None and stop.has_stopped
 
-    risks = list(doubts.doubts(relabeller, folds))
+    risks = list(doubts.doubts(relabeller, folds, params or {}))
     unfair = doubts.unfair_coins(relabeller, delta)
     significant = tally.n_reached < p_values.allowance(len(draws), delta) and not unfair
     notes += [*risks, *filter(None, [unfair]), *unrepeatable]

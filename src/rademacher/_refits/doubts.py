@@ -1,20 +1,22 @@
 """Signs that a shuffle test's noise does not describe the data. Each risks false significance."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from typing import Any
 
 import numpy as np
 
-from rademacher._core import FloatArray, Note, repeats
+from rademacher._core import FloatArray, InputError, Note, repeats
 from rademacher._core.contracts import Reordering
+from rademacher._refits import memory
 from rademacher._refits.folds import Folds
-from rademacher._refits.relabel import Relabeller, autocorrelation
+from rademacher._refits.relabel import Relabeller, made_from_labels
 from rademacher._refits.rows import Rows
 
 _BEYOND_CHANCE = 3.0  # standard errors
 
 
-def doubts(relabeller: Relabeller, folds: Folds | None) -> Iterator[Note]:
+def doubts(relabeller: Relabeller, folds: Folds | None, params: Mapping[str, Any]) -> Iterator[Note]:
     rows, unit = relabeller.rows, relabeller.unit
     if unit == "row" and rows.groups is not None and rows.n_units < rows.n:
         yield Note(
@@ -24,20 +26,42 @@ def doubts(relabeller: Relabeller, folds: Folds | None) -> Iterator[Note]:
         )
     if unit in ("row", "row in group"):
         yield from _autocorrelated(rows, within_groups=unit == "row in group")
-    if unit == "row":
-        count = repeats.count_repeats(repeats.row_hashes(rows.X))
-        yield from repeats.repeated_rows_note(count, rows.n, "the p-value is too small: give groups")
-    if rows.weights is not None and not relabeller.weights_follow and _tied_to_labels(rows.weights, rows):
+        hashes = repeats.row_hashes(rows.X) + (rows.units if unit == "row in group" else 0)
+        advice = "the p-value is too small: give each subject as a group"
+        yield from repeats.repeated_rows_note(repeats.count_repeats(hashes), rows.n, advice)
+    if (block := getattr(relabeller.noise, "_block", None)) and (
+        memory.over_long_spans(rows, standard_errors=_BEYOND_CHANCE) > block * memory.MOST_LOST_VARIANCE
+    ):
+        yield Note(
+            "short_blocks",
+            f"The labels remember more than blocks of {block:,} rows keep, so this noise is too easy to beat. "
+            "Use noise 'shift', or 'blocks' with no length.",
+        )
+    staying = [rows.weights] if rows.weights is not None and not relabeller.weights_follow else []
+    if any(_tied_to_labels(weights, rows) for weights in staying + _weights_in(params, rows)):
         yield Note(
             "weights_depend_on_labels",
             "The weights are related to the labels but stayed with their rows, so only the real labels match "
             "them. Work such weights out inside the pipeline, so that they are made anew on each draw.",
         )
-    if folds and folds.listed and rows.classify and _look_stratified(folds, rows):
+    if folds and folds.given and rows.classify and _look_stratified(folds, rows):
         yield Note(
             "folds_depend_on_labels",
             "The given folds balance the classes better than chance would. Folds stratified on the real labels "
             "favour them over noise: give the splitter itself, so that it runs again on each draw.",
+        )
+
+
+def _weights_in(params: Mapping[str, Any], rows: Rows) -> list[FloatArray]:
+    given = [np.asarray(value) for name, value in params.items() if str(name).endswith("weight")]
+    return [one.astype(np.float64) for one in given if one.shape == (rows.n,) and one.dtype.kind in "biuf"]
+
+
+def refuse_label_weights(params: Mapping[str, Any], rows: Rows) -> None:
+    if any(made_from_labels(weights, rows) for weights in _weights_in(params, rows)):
+        raise InputError(
+            "The weights in params are a function of the labels, so they would give the real labels away. "
+            "Pass them as sample_weight, which moves them with the labels, or set class_weight on the model."
         )
 
 
@@ -62,12 +86,13 @@ def unfair_coins(relabeller: Relabeller, delta: float) -> Note | None:
 
 
 def _autocorrelated(rows: Rows, *, within_groups: bool) -> Iterator[Note]:
-    correlation = autocorrelation(rows, within_groups=within_groups)
+    correlation = memory.autocorrelation(rows, within_groups=within_groups)
     n_pairs = rows.n - (rows.n_units if within_groups else 1)
-    if abs(correlation) * math.sqrt(n_pairs) > _BEYOND_CHANCE:
+    slowly = not within_groups and memory.over_long_spans(rows, standard_errors=_BEYOND_CHANCE)
+    if slowly or abs(correlation) * math.sqrt(n_pairs) > _BEYOND_CHANCE:
         yield Note(
             "autocorrelated_target",
-            f"Neighbouring labels are related (lag-1 autocorrelation {correlation:.2f}). If the rows are in "
+            f"Nearby labels are related (the lag-1 autocorrelation is {correlation:.2f}). If the rows are in "
             "time order, this noise is too easy to beat: use noise 'shift' or 'blocks'. If they are merely "
             "sorted, or depend on one another only through the features, all is well.",
         )
@@ -86,11 +111,11 @@ def _tied_to_labels(weights: FloatArray, rows: Rows) -> bool:
 
 
 def _look_stratified(folds: Folds, rows: Rows) -> bool:
-    """Each fold has its share of each class to within a row, where chance would be a good way off."""
+    """Each fold has its share of each class to within a row, where chance would more often be further off."""
     shares = np.bincount(rows.codes) / rows.n
-    tests = [test for _, test in folds.splitter]
+    tests = [test for _, test in folds.split(rows.y, 0)]
     counts = np.array([np.bincount(rows.codes[test], minlength=len(shares)) for test in tests])
     expected = np.outer(list(map(len, tests)), shares)
     variances = (expected * (1 - shares) * (1 - expected / shares / rows.n))[1:, 1:]
     chance = math.prod(math.erf(1 / math.sqrt(2 * v)) for v in variances.ravel().tolist() if v > 0)
-    return bool(abs(counts - expected).max() < 1 and chance < 0.05)
+    return bool(abs(counts - expected).max() < 1 and chance < 0.5)

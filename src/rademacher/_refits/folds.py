@@ -33,6 +33,7 @@ class Folds:
             cv = _usual_splitter(cv, rows, in_time_order)
         self.listed = isinstance(cv, str) or not hasattr(cv, "split")
         self.splitter: Any = _checked_list(cv, rows.n) if self.listed else cv
+        self.given = self.listed or isinstance(cv, model_selection.PredefinedSplit)
         blind = [getattr(model_selection, name) for name in _BLIND_TO_LABELS.split()]
         self.fixed = self.listed or type(cv) in blind
 

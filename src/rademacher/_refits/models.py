@@ -57,3 +57,13 @@ def chosen_settings(fitted: Any) -> dict[str, Any]:
         return {name: value for _, step in fitted.steps for name, value in chosen_settings(step).items()}
     picks = ("alpha_", "C_", "l1_ratio_", "n_features_") if type(fitted).__name__.endswith("CV") else ()
     return {name[:-1]: getattr(fitted, name) for name in picks if getattr(fitted, name, None) is not None}
+
+
+def is_fitted(estimator: Any) -> bool:
+    from sklearn.utils.validation import check_is_fitted
+
+    try:
+        check_is_fitted(estimator)
+    except (ValueError, TypeError, AttributeError):
+        return False
+    return True

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from rademacher._core import FloatArray, InputError, Noise, options
 from rademacher._core.contracts import Reordering
 from rademacher._core.labels import Codes, first_rows, is_constant_within
+from rademacher._refits import memory
 from rademacher._refits.rows import Rows
 from rademacher.noise import Shift, Shuffle, Signs
 from rademacher.noise._shuffle import Unit
@@ -16,7 +17,6 @@ from rademacher.noise._shuffle import Unit
 NOISES = ("auto", "shuffle", "within", "whole", "blocks", "shift", "signs")
 _FEWEST_BLOCKS = 5  # 120 orders, enough for a p-value of 0.01
 _LOST_VARIANCE = 0.04  # of a noise score, by cutting the series into blocks
-_MOST_LOST_VARIANCE = 0.15  # beyond this, false alarms neared 7% at δ = 0.05
 _EXCHANGEABLE = {
     "row": "any order of the labels would be as likely, as it is for independent rows",
     "row in group": "any order of the labels within a group would be as likely",
@@ -50,7 +50,7 @@ class Relabeller:
             advice = "Shuffle whole groups instead" if rows.groups is not None else "Choose another noise"
             raise InputError(f"{self.noise.name.capitalize()} never change these labels. {advice}.")
         # Weights made from the labels, such as class weights, would give the real labels away if they stayed.
-        self.weights_follow = rows.weights is not None and _made_from_labels(rows.weights, rows)
+        self.weights_follow = rows.weights is not None and made_from_labels(rows.weights, rows)
 
     @property
     def name(self) -> str:
@@ -103,7 +103,7 @@ def _dice(seed: int, start: int, stop: int, n: int, sides: int) -> NDArray[Any]:
     return (raw % np.uint64(sides)).astype(np.intp)
 
 
-def _made_from_labels(weights: FloatArray, rows: Rows) -> bool:
+def made_from_labels(weights: FloatArray, rows: Rows) -> bool:
     if weights.min() == weights.max():
         return False
     if rows.classify:
@@ -131,28 +131,8 @@ def _chosen(noise: Noise | str | None, rows: Rows) -> Noise:
 
 
 def _blocks(rows: Rows) -> Noise:
-    # Cuts lose 2φ/(1 − φ²)/length of the variance of a sum of AR(1) terms.
-    persistence = min(abs(autocorrelation(rows)) + 1 / math.sqrt(rows.n), 0.999)
-    loss_by_length = 2 * persistence / (1 - persistence**2)
+    at_lag_one = memory.loss_by_length(abs(memory.autocorrelation(rows)) + 1 / math.sqrt(rows.n))
+    loss_by_length = max(at_lag_one, memory.over_long_spans(rows, standard_errors=2))
     n_blocks = max(_FEWEST_BLOCKS, int(rows.n / max(loss_by_length / _LOST_VARIANCE, 1)))
     length = max(1, rows.n // n_blocks)
-    return Shuffle(block=length) if loss_by_length / length <= _MOST_LOST_VARIANCE else Shift()
-
-
-def autocorrelation(rows: Rows, *, within_groups: bool = False) -> float:
-    """Of the labels at lag 1: by rank for numbers, and pooled over the indicators of classes."""
-    groups = rows.units if within_groups else np.zeros(rows.n, np.intp)
-    order = np.argsort(groups, kind="stable")
-    codes, groups = rows.codes[order], groups[order]
-    sizes, neighbours = np.bincount(groups)[groups], groups[1:] == groups[:-1]
-    # Each term is measured from its mean under shuffling, which in a small group is well below 0.
-    others = np.maximum(sizes - 1, 1)
-    if rows.classify:
-        _, cells, counts = np.unique(groups * rows.n + codes, return_inverse=True, return_counts=True)
-        chance = (np.bincount(groups, (counts[cells] - 1) / others)[groups] / sizes)[1:]
-        excess, most = (codes[1:] == codes[:-1]) - chance, 1 - chance
-    else:
-        centred = codes - np.bincount(groups, codes)[groups] / sizes
-        most = (np.bincount(groups, centred**2)[groups] / sizes)[1:]
-        excess = centred[1:] * centred[:-1] + most / others[1:]
-    return float(excess[neighbours].sum() / max(most[neighbours].sum(), 1e-300))
+    return Shuffle(block=length) if loss_by_length / length <= memory.MOST_LOST_VARIANCE else Shift()

@@ -28,6 +28,7 @@ class Table:
     aside: dict[str, "pd.Series[Any]"]
     notes: tuple[Note, ...]
     summary: str
+    order: tuple[str, ...]  # of all the columns in the file
 
 
 def read_numbers(
@@ -265,4 +266,5 @@ def _table(
         facts.append(" to ".join(pd.DatetimeIndex([index.min(), index.max()]).astype("str")))
     facts += [f"{counted(n_missing, 'cell')} missing"] * bool(n_missing)
     facts += [f"{counted(grid.n_skipped, grid.row_word)} skipped"] * bool(grid.n_skipped)
-    return Table(frame, aside, tuple(dict.fromkeys(grid.notes)), f"{grid.source}: {', '.join(facts)}.")
+    summary = f"{grid.source}: {', '.join(facts)}."
+    return Table(frame, aside, tuple(dict.fromkeys(grid.notes)), summary, tuple(grid.names))
