@@ -30,5 +30,11 @@ def rules(features, two_sided):
     return np.array(rising + [-rule for rule in rising] * two_sided).T
 
 
+def intervals(x):
+    x = np.asarray(x)
+    inside = [(low <= x) & (x <= high) for low in set(x) for high in set(x)]
+    return np.where([*inside, x != x], 1, -1).T
+
+
 def coins(rng, *shape):
     return rng.choice([-1, 1], shape)

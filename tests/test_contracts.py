@@ -31,6 +31,7 @@ CLASSES = {
     "thresholds": lambda rng, n: (rd.Thresholds(x := rng.integers(n, size=n)), brute.rules(x, False)),
     "two-sided": lambda rng, n: (rd.Thresholds(x := rng.random(n), two_sided=True), brute.rules(x, True)),
     "stumps": lambda rng, n: (rd.Stumps(X := rng.integers(9, size=(n, 30))), brute.rules(X, True)),
+    "intervals": lambda rng, n: (rd.Intervals(x := rng.integers(40, size=n)), brute.intervals(x)),
     "fitted": lambda rng, n: (
         rd.Fitted(ExtraTreeClassifier(max_depth=1), X := rng.normal(size=(n, 2))),
         brute.rules(X, True),

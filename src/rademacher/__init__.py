@@ -7,7 +7,7 @@ from rademacher._questions.bound import Bound, bound
 from rademacher._questions.complexity import Complexity, complexity
 from rademacher._questions.shuffle_test import ShuffleTest, shuffle_test
 from rademacher._questions.verify import Verification, verify
-from rademacher.classes import Finite, Fitted, Stumps, Thresholds
+from rademacher.classes import Finite, Fitted, Intervals, Stumps, Thresholds
 from rademacher.noise import Shift, Shuffle, Signs
 
 __all__ = [
@@ -18,6 +18,7 @@ __all__ = [
     "Finite",
     "Fitted",
     "InputError",
+    "Intervals",
     "Note",
     "Shift",
     "Shuffle",

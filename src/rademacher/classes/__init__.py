@@ -3,7 +3,8 @@
 from rademacher._core import Draws, Profile, Sup
 from rademacher.classes._finite import Finite
 from rademacher.classes._fitted import Fitted
+from rademacher.classes._intervals import Intervals
 from rademacher.classes._stumps import Stump, Stumps
 from rademacher.classes._thresholds import Thresholds
 
-__all__ = ["Draws", "Finite", "Fitted", "Profile", "Stump", "Stumps", "Sup", "Thresholds"]
+__all__ = ["Draws", "Finite", "Fitted", "Intervals", "Profile", "Stump", "Stumps", "Sup", "Thresholds"]

@@ -1,4 +1,4 @@
-"""Sampled sup of thresholds and stumps: running sums along each feature, 64 draws across the lanes."""
+"""Sampled sup of thresholds, stumps and intervals: running sums along a feature, 64 draws across the lanes."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -37,3 +37,19 @@ def find_extremes(
                         low, high = minimum(low, below), maximum(high, below)
         store(lowest, 64 * word, low)
         store(highest, 64 * word, high)
+
+
+@kernel
+def find_highest_rise(
+    rises: NDArray[np.int32], is_cut: NDArray[np.bool_], sorted_signs: NDArray[np.int64]
+) -> None:
+    """Fill in each draw's highest sum of the signs between two cuts. They are packed as above, by rank."""
+    for word in range(len(sorted_signs)):
+        signs = sorted_signs[word]
+        ending_here = highest = zeros = splat(np.int32(0), 64)
+        for rank in range(len(signs)):
+            ending_here = add(ending_here, signs_of(signs[rank]))
+            if is_cut[rank]:
+                ending_here = maximum(ending_here, zeros)
+                highest = maximum(highest, ending_here)
+        store(rises, 64 * word, highest)

@@ -1,0 +1,81 @@
+"""Interval rules on a line."""
+
+from typing import Any
+
+import numpy as np
+
+from rademacher._core import Draws, ExactMean, FloatArray, Profile, Sup
+from rademacher._core.arrays import fingerprint, row_blocks
+from rademacher._core.contracts import SMALL_JOB
+from rademacher.classes._bits import pack_down
+from rademacher.classes._finite import Finite
+from rademacher.classes._line import Line
+from rademacher.theory import massart
+
+_MOST_CELLS_TO_LIST = 1 << 18
+
+
+class Intervals(Sup):
+    """+1 inside an interval and −1 outside it. The interval may be empty."""
+
+    kind = "exact"
+
+    def __init__(self, x: Any) -> None:
+        self._line = Line.of(x, "Intervals")
+        self.n, n_groups = len(self._line.order), len(self._line.ends)
+        self._n_rules = 1 + n_groups * (n_groups + 1) // 2
+
+    def best(self, draws: Draws) -> FloatArray:
+        if not draws.are_signs or draws.values.size <= SMALL_JOB / 10:
+            blocks = (self._line.sums_below(draws.values[rows]) for rows in row_blocks(draws.values))
+            return np.concatenate([2 * _rises(sums).max(axis=1) - sums[:, -1] for sums in blocks]) / self.n
+        from rademacher.classes._kernels.running_sums import find_highest_rise
+
+        signs = pack_down(draws.values > 0).take(self._line.order, axis=1)
+        is_cut, rises = np.zeros(self.n, np.bool_), np.empty(64 * len(signs), np.int32)
+        is_cut[self._line.ends] = True
+        find_highest_rise(rises, is_cut, signs)
+        total = draws.values.sum(axis=1, dtype=np.int32)
+        return np.asarray((2.0 * rises[: len(total)] - total) / self.n)
+
+    def operations_per_draw(self) -> float:
+        return 100 + 1.5 * self.n
+
+    def exact_mean(self) -> ExactMean | None:
+        if self.n * self._n_rules > _MOST_CELLS_TO_LIST:
+            return None
+        group = np.searchsorted(self._line.ends, np.argsort(self._line.order))[:, None]
+        first, last = np.triu_indices(len(self._line.ends))
+        inside = np.column_stack([(first <= group) & (group <= last), np.zeros(self.n, np.bool_)])
+        return Finite(np.where(inside, 1, -1)).exact_mean()
+
+    def profile(self) -> Profile:
+        return Profile(
+            description="intervals",
+            input_hash=fingerprint("intervals", self._line.points.values),
+            outputs="±1",
+            massart=massart(self._n_rules, self.n),
+            vc_dimension=min(2, len(self._line.ends)),
+            always_exact=self.n <= 20,
+        )
+
+    def winners(self, draws: Draws) -> tuple[list[str], FloatArray]:
+        sums = self._line.sums_below(draws.values)
+        rises = _rises(sums)
+        stops = rises.argmax(axis=1).tolist()
+        # The latest lowest point gives the shortest of the best intervals that end there.
+        starts = [stop - int(row[stop::-1].argmin()) for row, stop in zip(sums, stops, strict=True)]
+        name, values = (self._line.points.names or ["x"])[0], self._line.distinct
+        names = [_rule(name, values[start:stop]) for start, stop in zip(starts, stops, strict=True)]
+        return names, (2 * rises.max(axis=1) - sums[:, -1]) / self.n
+
+
+def _rises(sums: FloatArray) -> FloatArray:
+    return sums - np.minimum.accumulate(sums, axis=1)
+
+
+def _rule(name: str, inside: Any) -> str:
+    if len(inside) == 0:
+        return "always −1"
+    low, high = (str(value).removesuffix(".0") for value in (inside[0], inside[-1]))
+    return f"{name} = {low}" if len(inside) == 1 else f"{low} ≤ {name} ≤ {high}"
