@@ -1,6 +1,7 @@
 """Definitions written out plainly, sharing no code with the library."""
 
 from fractions import Fraction
+from itertools import combinations, pairwise, product
 
 import numpy as np
 
@@ -34,6 +35,31 @@ def intervals(x):
     x = np.asarray(x)
     inside = [(low <= x) & (x <= high) for low in set(x) for high in set(x)]
     return np.where([*inside, x != x], 1, -1).T
+
+
+def halfplanes(X):
+    """In exact arithmetic: thresholds along one direction inside each arc between critical ones."""
+    points = [tuple(map(Fraction, row)) for row in np.asarray(X).tolist()]
+    distinct = sorted(set(points))
+    slopes = sorted({(d - b) / (c - a) for (a, b), (c, d) in combinations(distinct, 2) if a != c} | {0})
+    between = [slopes[0] - 1, *((low + high) / 2 for low, high in pairwise(slopes)), slopes[-1] + 1]
+    ranks = [np.unique([y - slope * x for x, y in distinct], return_inverse=True)[1] for slope in between]
+    return np.unique(rules(np.transpose(ranks), True), axis=1)[[distinct.index(point) for point in points]]
+
+
+def trees(X, depth):
+    distinct, rows = np.unique(X, axis=0, return_inverse=True)
+    found, roots = np.outer(np.ones(len(distinct), int), [1, -1]), rules(distinct, False) > 0
+    for _ in range(depth):
+        grown = np.where(roots[:, :, None, None], found[:, None, :, None], found[:, None, None, :])
+        found = np.unique(grown.reshape(len(distinct), -1), axis=1)
+    return found[rows]
+
+
+def walks(x, heights, through=None):
+    """Paths over 0…4 by steps of at most 1. The corners of a Lipschitz class on them are whole numbers."""
+    paths = np.array([path for path in product(heights, repeat=5) if abs(np.diff(path)).max() <= 1])
+    return (paths[paths[:, through[0]] == through[1]] if through else paths).T[x]
 
 
 def coins(rng, *shape):

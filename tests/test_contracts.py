@@ -3,9 +3,11 @@
 import brute
 import numpy as np
 import pytest
+from scipy.sparse import csc_array
 from sklearn.tree import ExtraTreeClassifier
 
 import rademacher as rd
+from rademacher import classes
 from rademacher.classes import Draws
 
 NOISES = {
@@ -15,11 +17,20 @@ NOISES = {
     "whole": lambda n: rd.Shuffle(whole=np.arange(n) % 7),
     "blocks": lambda n: rd.Shuffle(block=10),
     "shift": lambda n: rd.Shift(),
+    "gaussian": lambda n: rd.Gaussian(),
 }
 
 
 def listed(values):
     return rd.Finite(values), values
+
+
+def built(rng, n):
+    x, A, h = rng.integers(6, size=n), rng.normal(size=(n, 3)), rng.normal(size=n)
+    sums = (-2 * brute.rules(x, False)[:, :, None] + A[:, None, :]).reshape(n, -1)
+    first = classes.Sum(classes.Scaled(rd.Thresholds(x), -2), classes.ConvexHull(A))
+    second = classes.Shifted(classes.AbsoluteHull(3 * A), h)
+    return classes.Union(first, second), np.hstack([sums, h[:, None] + 3 * A, h[:, None] - 3 * A])
 
 
 CLASSES = {
@@ -32,6 +43,27 @@ CLASSES = {
     "two-sided": lambda rng, n: (rd.Thresholds(x := rng.random(n), two_sided=True), brute.rules(x, True)),
     "stumps": lambda rng, n: (rd.Stumps(X := rng.integers(9, size=(n, 30))), brute.rules(X, True)),
     "intervals": lambda rng, n: (rd.Intervals(x := rng.integers(40, size=n)), brute.intervals(x)),
+    "half-planes": lambda rng, n: (rd.Halfplanes(X := rng.integers(5, size=(n, 2))), brute.halfplanes(X)),
+    "trees": lambda rng, n: (rd.Trees(X := rng.integers(4, size=(n, 3)), depth=2), brute.trees(X, 2)),
+    "L1 ball": lambda rng, n: (rd.Linear(X := rng.normal(size=(n, 37)), norm=1), np.hstack([X, -X])),
+    "sparse box": lambda rng, n: (
+        rd.Linear(csc_array(X := rng.poisson(0.3, (n, 5))), norm=np.inf, radius=2, intercept=2),
+        2 * np.column_stack([X, np.ones(n)]) @ brute.patterns(6).T,
+    ),
+    "kernel": lambda rng, n: (rd.Kernel(np.outer(x := rng.integers(9, size=n), x)), np.outer(x, [1, -1])),
+    "monotone": lambda rng, n: (
+        rd.Monotone(x := rng.integers(9, size=n), value_range=(1, 4)),
+        2.5 + 1.5 * brute.rules(x, False),
+    ),
+    "anchored": lambda rng, n: (
+        rd.Lipschitz(x := rng.integers(5, size=n), anchor=2),
+        brute.walks(x, range(-2, 3), through=(2, 0)),
+    ),
+    "ranged": lambda rng, n: (
+        rd.Lipschitz(x := rng.integers(5, size=n), value_range=(0, 3)),
+        brute.walks(x, range(4)),
+    ),
+    "built": built,
     "fitted": lambda rng, n: (
         rd.Fitted(ExtraTreeClassifier(max_depth=1), X := rng.normal(size=(n, 2))),
         brute.rules(X, True),
@@ -46,7 +78,7 @@ def test_a_draw_depends_on_the_seed_and_its_index_alone(name, n):
     whole = noise.draw(5, 0, 100, n)
     assert whole.shape == (100, n)
     np.testing.assert_array_equal(noise.draw(5, 37, 41, n), whole[37:41])
-    assert np.array_equal(noise.draw(6, 0, 100, n), whole) == (n == 1 and name != "signs")
+    assert np.array_equal(noise.draw(6, 0, 100, n), whole) == (n == 1 and name not in ("signs", "gaussian"))
 
 
 def test_signs_are_the_bits_of_the_raw_stream():
@@ -77,6 +109,15 @@ def test_best_takes_noise_that_is_not_signs(name):
     np.testing.assert_allclose(sup.best(Draws(noise, np.zeros(600))), brute.best(noise, values), atol=1e-13)
 
 
+@pytest.mark.parametrize("name", [name for name in CLASSES if name != "fitted"])
+def test_a_gaussian_draw_scores_the_same_in_any_batch(name):
+    sup, _ = CLASSES[name](np.random.default_rng(0), 1100)
+    noise, seeds = rd.Gaussian().draw(0, 0, 230, 1100), np.zeros(230, np.uint32)
+    whole = sup.best(Draws(noise, seeds))
+    for rows in (slice(0, 1), slice(7, 230)):
+        np.testing.assert_array_equal(sup.best(Draws(noise[rows], seeds[rows])), whole[rows])
+
+
 @pytest.mark.parametrize("name", CLASSES)
 def test_draws_do_not_depend_on_workers_or_on_how_many_follow(name):
     sup, _ = CLASSES[name](np.random.default_rng(0), 333)
@@ -92,7 +133,9 @@ def test_sampling_closes_on_the_exact_mean(name):
     sup, values = CLASSES[name](np.random.default_rng(0), 13)
     sampled = rd.complexity(sup, method="sample", rng=0, bartlett_mendelson=True)
     assert abs(sampled.value - brute.mean(values)) < 4 * sampled.stderr
-    assert sampled.value <= sampled.massart
+    assert all(
+        sampled.value <= ceiling for ceiling in filter(None, [sampled.massart, *sampled.ceilings.values()])
+    )
     assert brute.mean(values) <= sampled.upper
     values = np.asarray(values, float)
     assert sampled.bartlett_mendelson == pytest.approx(2 * brute.mean(np.hstack([values, -values])), rel=0.02)

@@ -7,8 +7,20 @@ from rademacher._questions.bound import Bound, bound
 from rademacher._questions.complexity import Complexity, complexity
 from rademacher._questions.shuffle_test import ShuffleTest, shuffle_test
 from rademacher._questions.verify import Verification, verify
-from rademacher.classes import Finite, Fitted, Intervals, Stumps, Thresholds
-from rademacher.noise import Shift, Shuffle, Signs
+from rademacher.classes import (
+    Finite,
+    Fitted,
+    Halfplanes,
+    Intervals,
+    Kernel,
+    Linear,
+    Lipschitz,
+    Monotone,
+    Stumps,
+    Thresholds,
+    Trees,
+)
+from rademacher.noise import Gaussian, Halves, Shift, Shuffle, Signs
 
 __all__ = [
     "Assessment",
@@ -17,8 +29,15 @@ __all__ = [
     "Complexity",
     "Finite",
     "Fitted",
+    "Gaussian",
+    "Halfplanes",
+    "Halves",
     "InputError",
     "Intervals",
+    "Kernel",
+    "Linear",
+    "Lipschitz",
+    "Monotone",
     "Note",
     "Shift",
     "Shuffle",
@@ -26,6 +45,7 @@ __all__ = [
     "Signs",
     "Stumps",
     "Thresholds",
+    "Trees",
     "Verification",
     "assess",
     "bound",

@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from rademacher import Complexity, InputError, bound, complexity, theory
-from rademacher._cli import files, flags, output
+from rademacher._cli import families, files, flags, output
 from rademacher._questions.bound import METHODS
 
 
@@ -28,6 +28,14 @@ from rademacher._questions.bound import METHODS
     metavar="LOW HIGH",
     help="For a bounded loss in place of 0-1: the range it can ever take. FILE or R is then of losses.",
 )
+@click.option(
+    "--lipschitz", type=float, help="With --loss-range: the loss's slope. FILE or R is of predictions."
+)
+@click.option(
+    "--margin", type=float, help="For real-valued scores. Rows with a smaller margin count as errors."
+)
+@click.option("--n-classes", type=int, help="With --margin: for a classifier with one score for each class.")
+@families.options
 @flags.goal
 @files.argument(required=False)
 @flags.run
@@ -40,6 +48,10 @@ def command(
     n: int | None,
     method: str,
     loss_range: tuple[float, float] | None,
+    lipschitz: float | None,
+    margin: float | None,
+    n_classes: int | None,
+    family: families.Family,
     goal: float | None,
     delta: float,
     as_json: bool,
@@ -47,23 +59,34 @@ def command(
 ) -> None:
     """Bound the true error, term by term.
 
-    Give a FILE with one column a hypothesis, whose complexity is then measured and the bound certified.
-    Or give --n with --complexity or --noise-accuracy.
+    Give a FILE with one column a hypothesis, or of features with --class. Its complexity is then measured and
+    the bound certified. Or give --n with --complexity or --noise-accuracy.
     """
     if sum(source is not None for source in (file, number, noise_accuracy)) != 1:
         raise InputError("Give exactly one of FILE, --complexity and --noise-accuracy.")
-    if noise_accuracy is not None and loss_range:
-        raise InputError("--noise-accuracy is for the 0-1 loss. With --loss-range, give --complexity or FILE.")
+    if noise_accuracy is not None and (loss_range or margin is not None):
+        raise InputError("--noise-accuracy is for the 0-1 loss. For another, give --complexity or FILE.")
+    if file is None and family.name != "matrix":
+        raise InputError("--class needs a FILE to measure the class on.")
 
     measured: Complexity | float
     if file is not None:
-        table = file.numbers()
-        measured = complexity(table.frame, delta=delta, progress=flags.shows_progress(), **run)
+        hypotheses, table = family.read(file)
+        measured = complexity(hypotheses, delta=delta, progress=flags.shows_progress(), **run)
         measured = replace(measured, notes=table.notes + measured.notes)
     else:
         measured = number if number is not None else theory.from_noise_accuracy(noise_accuracy or 0.0)
     result = bound(
-        measured, train_error=train_error, n=n, delta=delta, method=method, loss_range=loss_range, goal=goal
+        measured,
+        train_error=train_error,
+        n=n,
+        delta=delta,
+        method=method,
+        loss_range=loss_range,
+        margin=margin,
+        n_classes=n_classes,
+        lipschitz=lipschitz,
+        goal=goal,
     )
     if isinstance(measured, Complexity) and not as_json:
         output.show_text(measured)

@@ -5,28 +5,30 @@ from typing import Any
 
 import click
 
-from rademacher import Finite, InputError, Stumps, Thresholds, bound, complexity
-from rademacher._cli import files, flags, output
+from rademacher import Gaussian, Halves, InputError, Signs, Stumps, bound, complexity
+from rademacher._cli import families, files, flags, output
+from rademacher._questions.complexity import METHODS
 from rademacher._questions.result import plain
+
+_NOISES = {noise.name: noise for noise in (Signs(), Gaussian(), Halves())}
 
 
 @click.command("complexity")
-@click.option(
-    "--class",
-    "family",
-    type=click.Choice(["matrix", "thresholds", "stumps"], case_sensitive=False),
-    default="matrix",
-    show_default=True,
-    help="matrix: each column is a hypothesis. Otherwise the columns are features.",
-)
+@families.options
 @click.option("--target", metavar="NAME", help="With stumps: the labels. Adds the best stump and its bound.")
-@click.option("--two-sided", is_flag=True, help="With thresholds: allow both orientations.")
+@click.option(
+    "--noise",
+    type=click.Choice(list(_NOISES), case_sensitive=False),
+    default="signs",
+    show_default=True,
+    help="gaussian gives the Gaussian complexity, and halves the maximum discrepancy.",
+)
 @click.option(
     "--method",
-    type=click.Choice(["auto", "exact", "sample"], case_sensitive=False),
+    type=click.Choice(METHODS, case_sensitive=False),
     default="auto",
     show_default=True,
-    help="auto is exact whenever that takes about a second.",
+    help="auto is exact whenever that takes about a second. ceiling makes no draws.",
 )
 @click.option("--patterns", is_flag=True, help="List every sign pattern and its winner, for up to 10 rows.")
 @click.option("--bartlett-mendelson", is_flag=True, help="Also measure 2·R(F ∪ −F), their convention.")
@@ -36,32 +38,25 @@ from rademacher._questions.result import plain
 @flags.as_json
 def command(
     file: files.File,
-    family: str,
+    family: families.Family,
     target: str | None,
-    two_sided: bool,
+    noise: str,
     patterns: bool,
     goal: float | None,
     as_json: bool,
     **settings: Any,
 ) -> None:
     """Measure how well a class fits coin flips on the rows of a FILE (- for standard input)."""
-    if target is not None and family != "stumps":
+    if target is not None and family.name != "stumps":
         raise InputError("--target goes with --class stumps. To leave a column out, use --exclude.")
-    if two_sided and family != "thresholds":
-        raise InputError("--two-sided goes with --class thresholds.")
     if goal is not None and target is None:
         raise InputError("--goal needs a bound. Add --class stumps --target NAME, or use rademacher bound.")
 
-    aside = [] if target is None else [target]
-    table = file.numbers() if family == "matrix" else file.features(*aside, numeric=True)
-    if family == "thresholds":
-        hypotheses: Finite | Stumps | Thresholds = Thresholds(table.frame, two_sided=two_sided)
-    else:
-        hypotheses = (Stumps if family == "stumps" else Finite)(table.frame)
+    hypotheses, table = family.read(file, *([] if target is None else [target]))
     stump = None
     if isinstance(hypotheses, Stumps) and target is not None:
         stump = hypotheses.best_stump(table.aside[target])
-    result = complexity(hypotheses, progress=flags.shows_progress(), **settings)
+    result = complexity(hypotheses, noise=_NOISES[noise], progress=flags.shows_progress(), **settings)
     result = replace(result, notes=table.notes + result.notes)
     limit = bound(result, train_error=stump.train_error, delta=result.delta, goal=goal) if stump else None
     if patterns and result.patterns is None:

@@ -1,15 +1,16 @@
 """Noise makes draws and a Sup fits them. The engine takes the mean."""
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 import numpy as np
 from numpy.typing import NDArray
 
-from rademacher._core.messages import Note
+from rademacher._core.messages import InputError, Note
 
 FloatArray = NDArray[np.float64]
 SupKind = Literal["exact", "upper", "lower"]
@@ -78,11 +79,16 @@ class Profile:
     centre: FloatArray | None = None
     # Sub-Gaussian scale of one draw of coin flips once `centre` is out. ±1 outputs need not give it.
     draw_scale: float | None = None
+    # The largest root mean square of a hypothesis, or for an "upper" class whatever plays its part: `best`
+    # is convex, and moves by at most this times the root mean square of a change to the draw.
+    largest_rms: float | None = None
     n_listed: int | None = None  # only for a list written down before seeing the rows
     mean_range: tuple[float, float] | None = None  # of the hypotheses' means over the rows
     largest_variance: float | None = None
     massart: float | None = None
     vc_dimension: int | None = None
+    ceilings: dict[str, float] = field(default_factory=dict)  # other proven limits on R, by name
+    only_ceilings: bool = False  # `best` is a constant, so there is nothing to sample
     has_negations: bool = False
     whole_sums: bool = True  # for ±1 or 0/1 outputs: False if a score is a mean of group means
     always_exact: bool = False  # every sample of this shape has an exact mean within a second
@@ -93,12 +99,15 @@ class Sup(ABC):
     """A class of hypotheses on `n` fixed rows, known by how well its best member fits a draw.
 
     A subclass sets `n` and `kind` and defines `best`. `kind` says whether `best` is the supremum itself
-    ("exact"), never below it ("upper") or never above it ("lower", as for any fitted learner).
+    ("exact"), never below it ("upper") or never above it ("lower", as for any fitted learner). An "upper"
+    class whose `best` is a ceiling only on average over coin flips sets `per_draw` to False.
     """
 
     n: int
     kind: SupKind
+    per_draw: bool = True
     releases_gil: bool = True  # if not, workers are processes
+    lanes: int = 1  # `best` takes as long for one draw as for this many
 
     @abstractmethod
     def best(self, draws: Draws) -> FloatArray:
@@ -121,13 +130,35 @@ class Sup(ABC):
 
     def with_negations(self) -> "Sup":
         """The class F ∪ −F."""
+        if not self.per_draw:
+            raise InputError(
+                f"{type(self).__name__} has a ceiling on its mean alone, which says nothing of F ∪ −F. "
+                "Measure AbsoluteHull(F), and double it for Bartlett and Mendelson's figure."
+            )
         return _WithNegations(self)
+
+
+def full_profile(sup: Sup) -> Profile:
+    """The class's profile, with what follows from its range filled in."""
+    if sup.kind not in get_args(SupKind):
+        raise InputError(f"{type(sup).__name__}.kind must be 'exact', 'upper' or 'lower', not {sup.kind!r}.")
+    profile = sup.profile()
+    if profile.outputs == "±1":
+        profile = replace(
+            profile,
+            value_range=profile.value_range or (-1.0, 1.0),
+            draw_scale=1 / math.sqrt(sup.n) if profile.draw_scale is None else profile.draw_scale,
+        )
+    if profile.largest_rms is None and profile.value_range and sup.kind == "exact":
+        return replace(profile, largest_rms=max(map(abs, profile.value_range)))
+    return profile
 
 
 class _WithNegations(Sup):
     def __init__(self, inner: Sup) -> None:
         self._inner = inner
         self.n, self.kind, self.releases_gil = inner.n, inner.kind, inner.releases_gil
+        self.lanes = inner.lanes
 
     def best(self, draws: Draws) -> FloatArray:
         return np.maximum(self._inner.best(draws), self._inner.best(Draws(-draws.values, draws.seeds)))

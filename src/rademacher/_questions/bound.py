@@ -7,6 +7,7 @@ from typing import Literal
 
 from rademacher._core import InputError, Note, options
 from rademacher._questions.complexity import Complexity
+from rademacher._questions.losses import Loss
 from rademacher._questions.result import Result
 from rademacher.theory import _certificates as certificates
 from rademacher.theory._certificates import Measured
@@ -51,6 +52,9 @@ class Bound(Result):
     complexity: float | None
     seed: int | None
     input_hash: str | None
+    margin: float | None = None
+    lipschitz: float | None = None
+    n_classes: int | None = None
 
 
 @dataclass(frozen=True)
@@ -96,6 +100,9 @@ def bound(
     delta: float = 0.05,
     method: str = "auto",
     loss_range: tuple[float, float] | None = None,
+    margin: float | None = None,
+    n_classes: int | None = None,
+    lipschitz: float | None = None,
     goal: float | None = None,
 ) -> Bound:
     """Bound the true error of every hypothesis in the class, at once, with chance at least 1 − `delta`.
@@ -106,25 +113,31 @@ def bound(
         train_error: The hypothesis's error rate, or mean loss, on the same rows.
         method: "textbook", "B3", "B4", or "U1" for a finite list of classifiers. "auto" is B3 for a result
             and the textbook form for a number. Choose before looking at the figures.
-        loss_range: (lowest, highest) that any loss can ever be. Giving it says that the complexity is
-            that of the losses, and not of binary classifiers under the 0-1 loss.
+        loss_range: (lowest, highest) that any loss can ever be. Giving it alone says that the
+            complexity is that of the losses, and not of binary classifiers under the 0-1 loss.
+        margin: Bound the error of the sign of a real-valued score. The complexity is that of the scores,
+            and `train_error` is the share of rows with label × score below the margin, or the mean of
+            clip(1 − label × score / margin, 0, 1), which is smaller.
+        n_classes: With `margin`, for a classifier that has one score for each class and picks the highest.
+            Each score is in the measured class. Label × score becomes the true score less the best other.
+        lipschitz: With `loss_range`, the loss's steepest slope in the prediction. The complexity is that of
+            the predictions.
         goal: Also find how many rows would bring the bound down to this.
     """
     method, delta = options.one_of("method", method, METHODS), options.failure_chance(delta)
-    loss_range = _checked_range(loss_range)
-    low, high = loss_range or (0.0, 1.0)
+    loss = Loss.checked(loss_range, margin, lipschitz, n_classes)
+    (low, high), loss_range = loss.ends, loss.range
     hint = "That is the range given for the loss." if loss_range else "For 5%, give 0.05."
     train_error = options.number("train_error", train_error, low, high, hint)
     goal = None if goal is None else options.number("goal", goal, low, high, hint)
 
     if isinstance(complexity, Complexity):
-        problem = _from_result(complexity, train_error, n, delta, loss_range)
+        problem = _from_result(complexity, train_error, n, delta, loss)
     else:
-        complexity = _checked_number(complexity, n, loss_range)
+        complexity = _checked_number(complexity, n, loss)
         rows = options.whole_number("n", n, 1, _MOST_ROWS)
-        problem = _Problem(
-            train_error, Measured(complexity / (1 if loss_range else 2)), rows, high - low, delta
-        )
+        to_loss = loss.contraction or (1.0 if loss_range else 0.5)
+        problem = _Problem(train_error, Measured(complexity * to_loss), rows, loss.span, delta)
     if method == "auto":
         method = "B3" if isinstance(complexity, Complexity) else "textbook"
     if method == "U1" and not problem.n_listed:
@@ -135,11 +148,11 @@ def bound(
 
     value = problem.value(method)
     union = problem.value("U1") if problem.n_listed else None
-    vacuous = value >= (high if loss_range else 0.5)
-    doubt = _why_not_certified(complexity, train_error, loss_range)
+    vacuous = value >= loss.trivial
+    doubt = _why_not_certified(complexity, train_error, loss)
     notes = [doubt] if doubt else []
     if vacuous:
-        notes.append(_vacuous_note(loss_range))
+        notes.append(loss.vacuous_note())
     if union is not None and method != "U1" and union < value:
         notes.append(_union_note(union))
     if isinstance(complexity, Complexity):
@@ -158,64 +171,53 @@ def bound(
         loss_range=loss_range,
         n=problem.n,
         delta=delta,
-        assumptions=_assumptions(complexity, loss_range),
+        assumptions=_assumptions(complexity, loss),
         complexity=complexity.value if isinstance(complexity, Complexity) else complexity,
         seed=getattr(complexity, "seed", None),
         input_hash=getattr(complexity, "input_hash", None),
+        margin=loss.margin,
+        lipschitz=loss.lipschitz,
+        n_classes=loss.n_classes,
         notes=tuple(notes),
     )
 
 
-def _checked_range(loss_range: tuple[float, float] | None) -> tuple[float, float] | None:
-    if loss_range is None:
-        return None
-    try:
-        first, second = loss_range
-    except (TypeError, ValueError):
-        raise InputError(f"loss_range must be a pair (lowest, highest), not {loss_range!r}.") from None
-    low, high = (options.number("Each end of loss_range", end, -1e100, 1e100) for end in (first, second))
-    if high - low < 1e-100:
-        raise InputError(f"loss_range must run from lowest to highest, not from {low:g} to {high:g}.")
-    return low, high
-
-
-def _checked_number(complexity: object, n: int | None, loss_range: tuple[float, float] | None) -> float:
+def _checked_number(complexity: object, n: int | None, loss: Loss) -> float:
     if hasattr(complexity, "__len__") or hasattr(complexity, "best"):
         raise InputError("bound takes a number or a measured complexity. Call complexity(...) on this first.")
     if n is None:
         raise InputError("A plain complexity needs n (--n), the number of rows it was measured on.")
-    if loss_range:
-        half = (loss_range[1] - loss_range[0]) / 2
+    if loss.contraction:
+        return options.number("complexity", complexity, 0, 1e100)
+    if loss.range:
+        half = loss.span / 2
         return options.number("complexity", complexity, 0, half, "It cannot exceed half the loss's range.")
     return options.number("complexity", complexity, 0, 1, "From an accuracy a on noise, it is 2a − 1.")
 
 
-def _from_result(
-    result: Complexity,
-    train_error: float,
-    n: int | None,
-    delta: float,
-    loss_range: tuple[float, float] | None,
-) -> _Problem:
+def _from_result(result: Complexity, train_error: float, n: int | None, delta: float, loss: Loss) -> _Problem:
     if n is not None and n != result.n:
         raise InputError(f"n is {n} but the complexity was measured on {result.n:,} rows. Leave n out.")
-    if loss_range:
-        (low, high), seen = loss_range, result.value_range
+    if loss.is_measured:
+        (low, high), seen = loss.ends, result.value_range
         if seen and not low <= seen[0] <= seen[1] <= high:
             raise InputError(
                 f"The losses run from {seen[0]:g} to {seen[1]:g}, outside loss_range ({low:g}, {high:g}). "
-                "Give the range that the loss can ever take."
+                "Give the range that the loss can ever take, or if these are predictions add lipschitz."
             )
-    elif result.outputs == "real":
+    elif result.outputs == "real" and not loss.contraction:
         raise InputError(
             "The 0-1 bound needs classifiers with ±1 or 0/1 outputs, and these values are neither. If they are "
-            "losses, give loss_range (--loss-range). If they are scores or other labels, measure their signs."
+            "scores, use the margin bound: give margin (--margin). If they are losses, give loss_range "
+            "(--loss-range). If they are other labels, measure them as ±1."
         )
     # The 0-1 loss of ±1 classifiers has half their complexity. 0/1 values are in the loss's units already.
-    to_loss = 0.5 if loss_range is None and result.outputs == "±1" else 1.0
-    span = loss_range[1] - loss_range[0] if loss_range else 1.0
+    to_loss = loss.contraction or (0.5 if loss.range is None and result.outputs == "±1" else 1.0)
+    span = loss.span
     scale = span / (2 * math.sqrt(result.n)) if result.draw_scale is None else result.draw_scale * to_loss
-    zero_one = loss_range is None or (loss_range == (0, 1) and result.outputs == "0/1")
+    zero_one = not loss.contraction and (
+        loss.range is None or (loss.range == (0, 1) and result.outputs == "0/1")
+    )
     return _Problem(
         train_error,
         Measured(result.value * to_loss, result.n_draws, scale, might_have_sampled=not result.always_exact),
@@ -224,13 +226,11 @@ def _from_result(
         delta,
         n_listed=result.n_hypotheses if zero_one else None,
         # Only declared losses: a column of predictions has another variance than its loss.
-        largest_variance=result.largest_variance if loss_range else None,
+        largest_variance=result.largest_variance if loss.is_measured else None,
     )
 
 
-def _why_not_certified(
-    complexity: Complexity | float, train_error: float, loss_range: tuple[float, float] | None
-) -> Note | None:
+def _why_not_certified(complexity: Complexity | float, train_error: float, loss: Loss) -> Note | None:
     if not isinstance(complexity, Complexity):
         return Note(
             "plain_number",
@@ -245,8 +245,8 @@ def _why_not_certified(
         )
     if not complexity.coin_flips:
         return Note("not_coin_flips", f"Not certified: the theorem needs coin flips, not {complexity.noise}.")
-    if loss_range and complexity.mean_range:
-        (lowest, highest), slack = complexity.mean_range, _TYPED_ROUNDING * (loss_range[1] - loss_range[0])
+    if loss.is_measured and complexity.mean_range:
+        (lowest, highest), slack = complexity.mean_range, _TYPED_ROUNDING * loss.span
         if not lowest - slack <= train_error <= highest + slack:
             return Note(
                 "train_error_mismatch",
@@ -260,11 +260,6 @@ def _why_not_certified(
     return None
 
 
-def _vacuous_note(loss_range: tuple[float, float] | None) -> Note:
-    trivial = f"the highest possible loss, {loss_range[1]:g}" if loss_range else "a coin flip's error, 0.5"
-    return Note("vacuous", f"Vacuous: not below {trivial}. That says nothing about the model, good or bad.")
-
-
 def _union_note(union: float) -> Note:
     return Note(
         "union_is_tighter",
@@ -273,22 +268,13 @@ def _union_note(union: float) -> Note:
     )
 
 
-def _assumptions(complexity: Complexity | float, loss_range: tuple[float, float] | None) -> tuple[str, ...]:
+def _assumptions(complexity: Complexity | float, loss: Loss) -> tuple[str, ...]:
     listed = isinstance(complexity, Complexity) and complexity.n_hypotheses
-    if loss_range:
-        low, high = loss_range
-        loss = f"The complexity is that of the losses, which can never fall outside {low:.15g} to {high:.15g}."
-    elif isinstance(complexity, Complexity) and complexity.outputs == "0/1":
-        loss = (
-            "The loss is 0-1, and the columns are predictions of two classes or mark right and wrong answers."
-        )
-    else:
-        loss = "The loss is 0-1, and there are two classes."
     return (
         "The rows are independent draws from the population that the error refers to.",
         f"The {'list of hypotheses' if listed else 'class'} was fixed before these rows were seen, and holds "
         "the hypothesis whose training error is given.",
-        loss,
+        loss.assumption(complexity.outputs if isinstance(complexity, Complexity) else None),
     )
 
 

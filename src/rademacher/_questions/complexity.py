@@ -1,29 +1,29 @@
 """How well can this class fit coin flips?"""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from fractions import Fraction
-from typing import TYPE_CHECKING, Any, Literal, get_args
+from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 
 from rademacher import _engine, theory
 from rademacher._core import ExactMean, FloatArray, InputError, Noise, Note, Profile, Sup, SupKind, options
-from rademacher._core.contracts import ONE_SECOND, Reordering
+from rademacher._core.contracts import ONE_SECOND, Reordering, full_profile
 from rademacher._core.digests import digest
+from rademacher._questions import costs
 from rademacher._questions.result import Result
-from rademacher.classes import Finite
-from rademacher.noise import Signs
+from rademacher.classes._parts import as_sup, least_ceiling, sauer_ceiling
+from rademacher.noise import Gaussian, Halves, Signs
 from rademacher.theory._certificates import sampling_margin
 
 if TYPE_CHECKING:
     import pandas as pd
 
-_LONGEST_EXACT_RUN = 3 * 3600 * ONE_SECOND
+Kind = Literal["exact", "sampled", "certified", "estimate"]
+METHODS = ("auto", "exact", "sample", "ceiling")
 _MOST_ROWS_IN_TABLE = 10
-_REFITS = 30
 _SERIES = "class", "class with negations"
-_FEWEST_DRAWS, _USUAL_DRAWS = 1_000, 10_000
 
 _REFIT = Note(
     "refit",
@@ -47,7 +47,7 @@ class Complexity(Result):
     question = "complexity"
 
     value: float
-    kind: Literal["exact", "sampled", "estimate"]
+    kind: Kind
     exact: bool
     fraction: Fraction | None
     sup: SupKind
@@ -59,7 +59,9 @@ class Complexity(Result):
     massart: float | None
     vc_dimension: int | None
     sauer: float | None
+    ceilings: dict[str, float]
     bartlett_mendelson: float | None
+    discrepancy: float | None
     hypotheses: str
     n_hypotheses: int | None
     outputs: Literal["±1", "0/1", "real"]
@@ -101,20 +103,22 @@ def complexity(
     """Measure R = E sup (1/n) Σ σᵢ f(xᵢ) for a class, or for a matrix with one column a hypothesis.
 
     Args:
-        noise: Coin flips by default.
+        noise: Coin flips by default. `Gaussian()` gives the Gaussian complexity, and `Halves()` the maximum
+            discrepancy.
         method: "exact" averages over all 2ⁿ sign patterns and "sample" over `n_draws` of them. "auto" is
-            exact if a count of operations says that takes about a second.
+            exact if a count of operations says that takes about a second. "ceiling" makes no draws and gives
+            the least of the class's proven ceilings.
         delta: The chance that a sampled result's `upper` is below R.
         bartlett_mendelson: Also measure 2·R(F ∪ −F), their convention, which takes a second run. A class
             known to hold its negations reports it without being asked.
-        n_draws: By default 10,000, or down to 1,000 where that takes over a second, and 30 for a refit.
+        n_draws: By default 10,000, or fewer where that would be slow, and 30 for a refit.
         rng: A seed or a NumPy generator. The result records the seed, also when none is given.
         n_jobs: Workers, or -1 for every core. The draws are the same for any number. By default one, or
             what an enclosing `joblib.parallel_config` says.
         checkpoint: A file that keeps finished work, so that the same call resumes or extends the run.
         progress: True for a bar on standard error, or a function of (done, total).
     """
-    method = options.one_of("method", method, ("auto", "exact", "sample"))
+    method = options.one_of("method", method, METHODS)
     delta = options.failure_chance(delta)
     if n_draws is not None:
         n_draws = options.whole_number("n_draws", n_draws, 1, _engine.MOST_DRAWS)
@@ -128,13 +132,16 @@ def complexity(
             "guesser would seem to fit them. Leave out noise, or use shuffle_test."
         )
     coin_flips = type(noise) is Signs
-    if method == "exact" and not coin_flips:
-        raise InputError(f"Only coin flips can be enumerated, not {noise.name}. Use method='sample'.")
+    if method in ("exact", "ceiling") and not coin_flips:
+        raise InputError(f"method={method!r} is for coin flips, not {noise.name}. Use method='sample'.")
 
-    sup = hypotheses if isinstance(hypotheses, Sup) else Finite(hypotheses)
-    if sup.kind not in get_args(SupKind):
-        raise InputError(f"{type(sup).__name__}.kind must be 'exact', 'upper' or 'lower', not {sup.kind!r}.")
-    profile = _completed(sup.profile(), sup.n)
+    sup = as_sup(hypotheses)
+    profile = full_profile(sup)
+    if not (sup.per_draw or coin_flips or type(noise) is Gaussian):
+        raise InputError(f"The ceiling for {profile.description} is not proven for {noise.name} as noise.")
+    by_ceiling = method == "ceiling" or (profile.only_ceilings and coin_flips)
+    if by_ceiling and bartlett_mendelson and not profile.has_negations:
+        raise InputError("A ceiling on F says nothing of F ∪ −F. Measure AbsoluteHull(F), and double it.")
     sups = [sup, sup.with_negations()] if bartlett_mendelson and not profile.has_negations else [sup]
     run.resume(
         checkpoint,
@@ -145,21 +152,26 @@ def complexity(
         },
     )
     seed = run.seed
-    means = _exact_means(sups, profile, method, seed) if coin_flips and method != "sample" else None
+    may_count = coin_flips and method != "sample" and not by_ceiling
+    means = _exact_means(sups, profile, method, seed) if may_count else None
 
     fraction, draws, notes = None, np.empty(0), profile.notes
-    if means:
+    if by_ceiling:
+        values = [_ceiling(sup, profile)]
+    elif means:
         totals = [
             _engine.add_up(series, mean, run, threads=sup.releases_gil)
             for series, mean in zip(_SERIES, means, strict=False)
         ]
         values = [max(0.0, float(total)) if sup.kind != "lower" else float(total) for total in totals]
-        if profile.outputs == "±1":
+        if profile.outputs == "±1" and sup.kind != "upper":
             fraction, notes = (None, (*notes, _ROUNDED)) if means[0].rounded else (totals[0], notes)
     else:
         _require_resolvable(profile, sup.n)
-        n_draws = n_draws or _default_draws(sup)
-        draws = _engine.sample(_SERIES[0], sup, noise, n_draws, run, profile.centre if coin_flips else None)
+        n_draws = n_draws or costs.default_draws(sup)
+        costs.require_affordable(sups, n_draws, run.workers, least_ceiling(profile, sup.n))
+        sups = [costs.in_full_lanes(each) for each in sups]
+        draws = _engine.sample(_SERIES[0], sups[0], noise, n_draws, run, profile.centre if coin_flips else None)
         values = [float(draws.mean())]
         values += [
             float(_engine.sample(_SERIES[1], both, noise, n_draws, run, None).mean()) for both in sups[1:]
@@ -167,53 +179,71 @@ def complexity(
     draws.flags.writeable = False
 
     exact, limited = means is not None, coin_flips and sup.kind != "lower"
+    sup_kind: SupKind = "upper" if by_ceiling else sup.kind
     draw_scale = profile.draw_scale if limited else None
+    tail_scale = _gaussian_scale(sup, profile) if type(noise) is Gaussian else draw_scale
     return Complexity(
         value=values[0],
-        kind="estimate" if sup.kind == "lower" else "exact" if exact else "sampled",
+        kind=_kind(sup_kind, sampled=len(draws) > 0),
         exact=exact,
         fraction=fraction,
-        sup=sup.kind,
-        stderr=0.0 if exact else float(draws.std(ddof=1)) / math.sqrt(len(draws)) if len(draws) > 1 else None,
-        upper=values[0] if exact and limited else _upper(values[0], draw_scale, len(draws), delta, profile),
+        sup=sup_kind,
+        stderr=float(draws.std(ddof=1)) / math.sqrt(len(draws))
+        if len(draws) > 1
+        else None
+        if len(draws)
+        else 0.0,
+        upper=values[0]
+        if limited and not len(draws)
+        else _upper(values[0], tail_scale, len(draws), delta, profile),
         delta=delta,
         n=sup.n,
         n_draws=len(draws),
         massart=profile.massart if coin_flips else None,
         vc_dimension=profile.vc_dimension,
-        sauer=_sauer(profile, sup.n) if coin_flips else None,
+        sauer=sauer_ceiling(profile, sup.n) if coin_flips else None,
+        ceilings=dict(profile.ceilings) if coin_flips else {},
         bartlett_mendelson=(
             theory.to_bartlett_mendelson(max(0.0, values[-1]))
-            if bartlett_mendelson or profile.has_negations
+            if bartlett_mendelson or (profile.has_negations and type(noise) is not Halves)
             else None
         ),
+        discrepancy=2 * values[0] if type(noise) is Halves else None,
         hypotheses=profile.description,
         n_hypotheses=profile.n_listed,
         outputs=profile.outputs,
         value_range=profile.value_range,
         mean_range=profile.mean_range,
         largest_variance=profile.largest_variance,
-        always_exact=exact and (method == "exact" or (profile.always_exact and len(sups) == 1)),
+        always_exact=by_ceiling or (exact and (method == "exact" or (profile.always_exact and len(sups) == 1))),
         noise=noise.name,
         coin_flips=coin_flips,
         draw_scale=draw_scale,
         seed=seed,
         input_hash=profile.input_hash,
-        _patterns=_patterns(sup, seed) if exact and sup.n <= _MOST_ROWS_IN_TABLE else None,
+        _patterns=_patterns(sup, seed) if exact and sup.per_draw and sup.n <= _MOST_ROWS_IN_TABLE else None,
         draws=draws,
         notes=(*notes, _REFIT) if sup.kind == "lower" else notes,
     )
 
 
-def _completed(profile: Profile, n: int) -> Profile:
-    """Fill in what follows from outputs of ±1."""
-    if profile.outputs != "±1":
-        return profile
-    return replace(
-        profile,
-        value_range=profile.value_range or (-1.0, 1.0),
-        draw_scale=1 / math.sqrt(n) if profile.draw_scale is None else profile.draw_scale,
-    )
+def _kind(sup: SupKind, *, sampled: bool) -> Kind:
+    if sup == "lower":
+        return "estimate"
+    return "sampled" if sampled else "exact" if sup == "exact" else "certified"
+
+
+def _ceiling(sup: Sup, profile: Profile) -> float:
+    ceiling = least_ceiling(profile, sup.n)
+    if ceiling is None or sup.kind == "lower":
+        raise InputError(f"No ceiling is known for {profile.description}. Leave out method.")
+    return ceiling
+
+
+def _gaussian_scale(sup: Sup, profile: Profile) -> float | None:
+    """A Lipschitz function of standard normals is sub-Gaussian with its Lipschitz constant for scale."""
+    known = profile.largest_rms is not None and sup.kind != "lower"
+    return (profile.largest_rms or 0.0) / math.sqrt(sup.n) if known else None
 
 
 def _exact_means(sups: list[Sup], profile: Profile, method: str, seed: int) -> list[ExactMean] | None:
@@ -221,12 +251,11 @@ def _exact_means(sups: list[Sup], profile: Profile, method: str, seed: int) -> l
     whole_sums = profile.whole_sums and profile.outputs != "real" and sups[0].kind != "upper"
     found = [sup.exact_mean() or _engine.enumeration(sup, seed, whole_sums=whole_sums) for sup in sups]
     operations = sum(mean.operations if mean else math.inf for mean in found)
-    if operations <= (1.5 * ONE_SECOND if method == "auto" else _LONGEST_EXACT_RUN):
+    if operations <= (1.5 * ONE_SECOND if method == "auto" else costs.LONGEST_RUN):
         return [mean for mean in found if mean]
     if method == "auto":
         return None
-    hours = operations / ONE_SECOND / 3600
-    duration = f"about {hours:.0f} hours" if hours < 48 else "days or longer"
+    duration = costs.duration(operations)
     raise InputError(
         f"An exact mean over the 2^{sups[0].n} sign patterns of {sups[0].n:,} rows would take {duration}, and "
         "the limit is about 3 hours of one core. Use method='sample' (--method sample), which gives a "
@@ -245,12 +274,6 @@ def _require_resolvable(profile: Profile, n: int) -> None:
             )
 
 
-def _default_draws(sup: Sup) -> int:
-    if sup.kind == "lower":
-        return _REFITS
-    return max(_FEWEST_DRAWS, min(_USUAL_DRAWS, 1000 * int(ONE_SECOND / 1000 / sup.operations_per_draw())))
-
-
 def _upper(
     value: float, draw_scale: float | None, n_draws: int, delta: float, profile: Profile
 ) -> float | None:
@@ -258,12 +281,6 @@ def _upper(
         return None
     upper = max(0.0, value + sampling_margin(draw_scale, n_draws, delta))
     return min(upper, {"±1": 1.0, "0/1": 0.5, "real": math.inf}[profile.outputs])
-
-
-def _sauer(profile: Profile, n: int) -> float | None:
-    if profile.vc_dimension is None:
-        return None
-    return theory.sauer(profile.vc_dimension, n) * (0.5 if profile.outputs == "0/1" else 1.0)
 
 
 def _patterns(sup: Sup, seed: int) -> tuple[_Pattern, ...]:

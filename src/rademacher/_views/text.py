@@ -18,23 +18,40 @@ _TERMS = {
     "confidence": ("confidence", "the luck of these rows"),
     "union": ("union", "Clopper–Pearson, with δ split over the list"),
 }
+_MEASURES = {"gaussian": ("Gaussian complexity", "G"), "halves": ("Fit to random halves", "Mean fit")}
+_CEILINGS = {
+    "counting": ("Counting ceiling", "proven, from the number of labellings or corners"),
+    "trace": ("Trace ceiling", "proven: B·√(Σ‖x‖²)/n"),
+    "longest_row": ("Longest-row ceiling", "proven: B·X/√n"),
+    "moments": ("Moment ceiling", "proven, from the features' lengths"),
+    "parts": ("Ceiling from the parts", "proven, from each part's own"),
+    "peeling": ("Peeling ceiling", "proven, from the product of the layers' norms"),
+}
 
 
 def complexity_text(result: Complexity, *, patterns: bool = False) -> str:
-    measure = "Rademacher complexity" if result.coin_flips else f"Complexity under {result.noise} noise"
+    measure, symbol = _MEASURES.get(result.noise, (f"Complexity under {result.noise} noise", "R"))
+    measure = "Rademacher complexity" if result.coin_flips else measure
     title = paragraph(f"{measure} of {result.hypotheses}, {result.n:,} row{'' if result.n == 1 else 's'}")
-    value = with_error(result.value, result.stderr)
+    value = (
+        figure(result.value, up=True) if result.kind == "certified" else with_error(result.value, result.stderr)
+    )
     if result.fraction is not None and 1 < result.fraction.denominator < 10**9:
         value += f" = {result.fraction}"
     if result.exact:
         how = f"the mean over all 2^{result.n} sign patterns"
+    elif not result.n_draws:
+        how = "the least of the proven ceilings"
     else:
         how = f"{result.n_draws:,} draws, seed {result.seed}" + (
             "; ± is a standard error" if result.stderr else ""
         )
-    of_sup = " from a ceiling on the sup" if result.sup == "upper" else ""
-    rows = [("R", value, f"{result.kind}{of_sup}: {how}")]
-    if result.upper is not None and not result.exact:
+    of_sup = " from a ceiling on the sup" if result.sup == "upper" and (result.exact or result.n_draws) else ""
+    rows = [(symbol + " at most" * (result.sup == "upper"), value, f"{result.kind}{of_sup}: {how}")]
+    if result.discrepancy is not None:
+        twice = with_error(result.discrepancy, result.stderr and 2 * result.stderr)
+        rows.append(("Maximum discrepancy", twice, f"{result.kind}: twice that, and close to 2R"))
+    if result.upper is not None and result.n_draws:
         rows.append(
             ("Upper limit", figure(result.upper, up=True), f"certified, {confidence(result.delta)} confidence")
         )
@@ -45,8 +62,12 @@ def complexity_text(result: Complexity, *, patterns: bool = False) -> str:
     if result.sauer is not None:
         rows.append(("VC dimension", str(result.vc_dimension), "exact, on these rows"))
         rows.append(("Sauer's ceiling", figure(result.sauer, up=True), "proven, from the VC dimension"))
+    for name, ceiling in result.ceilings.items():
+        label, source = _CEILINGS.get(name, (f"Ceiling ({name})", "as the class states it"))
+        rows.append((label, figure(ceiling, up=True), source))
     if result.bartlett_mendelson is not None:
-        rows.append(("Bartlett–Mendelson", figure(result.bartlett_mendelson), f"{result.kind}: 2·R(F ∪ −F)"))
+        doubled = figure(result.bartlett_mendelson, up=result.kind == "certified")
+        rows.append(("Bartlett–Mendelson", doubled, f"{result.kind}: 2·{symbol}(F ∪ −F)"))
     listed = patterns or (result.exact and result.n <= _MOST_PATTERNS_UNASKED)
     return f"{title}\n{table(rows)}" + (f"\n\n{_pattern_table(result)}" if listed else "")
 
@@ -87,8 +108,11 @@ def bound_lines(result: Bound) -> Iterator[str]:
         yield f"Certified: {subject} ≤ {value} with {confidence(result.delta)} confidence ({setting})"
     else:
         yield f"Not certified: the formula for the {subject} gives {value} ({setting}, δ = {result.delta:g})"
+    terms = _TERMS
+    if result.margin:
+        terms = terms | {"train_error": ("margin loss", f"on the training rows, at margin {result.margin:g}")}
     rows = [
-        (f"{'+' if index else ' '} {_TERMS[name][0]}", figure(term), _TERMS[name][1])
+        (f"{'+' if index else ' '} {terms[name][0]}", figure(term), terms[name][1])
         for index, (name, term) in enumerate(result.terms.items())
     ]
     rows.append(("= bound", value, _verdict(result)))

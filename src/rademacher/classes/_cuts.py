@@ -46,8 +46,12 @@ class Cuts(Sup, ABC):
             self._order[feature] = np.argsort(values)
             ascending = values[self._order[feature]]
             self._is_cut[feature, :-1] = ascending[:-1] != ascending[1:]
-        inner_cuts = int(np.count_nonzero(self._is_cut)) - n_features
-        self._n_rules = 2 + inner_cuts * (2 if two_sided else 1)
+        self.n_cuts = int(np.count_nonzero(self._is_cut)) - n_features
+        self._n_rules = 2 + self.n_cuts * (2 if two_sided else 1)
+
+    def sorting(self) -> tuple[NDArray[np.int32], NDArray[np.bool_]]:
+        """For each feature, the rows in order and whether a cut can follow each rank."""
+        return self._order, self._is_cut
 
     def best(self, draws: Draws) -> FloatArray:
         total = draws.values.sum(axis=1, dtype=np.int32 if draws.are_signs else np.float64)

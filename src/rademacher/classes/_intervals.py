@@ -28,7 +28,8 @@ class Intervals(Sup):
     def best(self, draws: Draws) -> FloatArray:
         if not draws.are_signs or draws.values.size <= SMALL_JOB / 10:
             blocks = (self._line.sums_below(draws.values[rows]) for rows in row_blocks(draws.values))
-            return np.concatenate([2 * _rises(sums).max(axis=1) - sums[:, -1] for sums in blocks]) / self.n
+            totals = [2 * _rises(sums).max(axis=1) - sums[:, -1] for sums in blocks]
+            return np.asarray(np.concatenate(totals) / self.n)
         from rademacher.classes._kernels.running_sums import find_highest_rise
 
         signs = pack_down(draws.values > 0).take(self._line.order, axis=1)

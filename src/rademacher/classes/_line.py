@@ -16,12 +16,17 @@ class Line:
     order: NDArray[np.intp]
     ends: NDArray[np.intp]  # the last rank in each group of tied points
 
-    @classmethod
-    def of(cls, x: Any, what: str) -> "Line":
+    @staticmethod
+    def checked(x: Any, what: str) -> Matrix:
         points = as_matrix(x, "x")
         if (width := points.values.shape[1]) != 1:
             raise InputError(f"{what} need one column and x has {width}. Choose one.")
         points.require_finite()
+        return points
+
+    @classmethod
+    def of(cls, x: Any, what: str) -> "Line":
+        points = cls.checked(x, what)
         order = np.argsort(points.values[:, 0], kind="stable")
         ascending = points.values[order, 0]
         return cls(points, order, np.flatnonzero(np.append(ascending[:-1] != ascending[1:], True)))

@@ -20,3 +20,9 @@ def sauer(vc_dimension: int, n: int) -> float:
         of_size = of_size * (n - size) // (size + 1)
         labellings += of_size
     return min(1.0, massart(labellings, n))
+
+
+def norm_ball(radius: float, longest_row: float, n: int) -> float:
+    """B·X/√n, the ceiling for linear or kernel scores of Euclidean norm ≤ B on rows of length ≤ X."""
+    radius, longest_row = options.number("radius", radius, 0), options.number("longest_row", longest_row, 0)
+    return radius * longest_row / math.sqrt(options.whole_number("n", n, 1))

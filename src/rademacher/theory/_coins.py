@@ -33,3 +33,10 @@ def heads_chance(heads: ArrayLike, coins: int) -> FloatArray:
 def mean_absolute_sum(coins: int) -> Fraction:
     """E|σ₁ + … + σₙ|."""
     return Fraction(coins * math.comb(coins - 1, (coins - 1) // 2), 2 ** (coins - 1))
+
+
+def mean_absolute_sums(most: int) -> FloatArray:
+    """E|σ₁ + … + σₙ| for n from 0 to `most`. It grows by n/(n − 1) at each odd n, and not at an even one."""
+    growth, odd = np.ones(most + 1), np.arange(3, most + 1, 2)
+    growth[odd] = odd / (odd - 1)
+    return np.append(0.0, np.cumprod(growth[1:]))
