@@ -1,0 +1,98 @@
+"""Support vector machines of two classes."""
+
+import math
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from rademacher._core import FloatArray, Profile, Sup
+from rademacher._questions.bound import Bound
+from rademacher._questions.certificates import steps
+from rademacher._questions.certificates.fit import Fit, Unknown, dense
+from rademacher._questions.certificates.linear import of_linear
+from rademacher._questions.certificates.routes import Route, by_count, by_margin, intercept_limit
+from rademacher.classes import Kernel
+from rademacher.classes._wrappers import Ceiling
+from rademacher.theory._counts import log_linear_rules
+
+_MOST_ROWS_TO_MEASURE = 2_000
+_BLOCK = 256
+_ROUNDING = 1e-12
+
+
+def of_svm(fit: Fit) -> list[Route]:
+    kernel, (n, width) = fit.model.kernel, fit.X.shape
+    if fit.n_classes > 2:
+        raise Unknown("an SVM's class is known only for two classes")
+    if kernel == "linear":
+        return of_linear(fit)
+    if kernel == "poly":
+        steps.require(fit, steps.is_affine)
+        degree = int(fit.model.degree)
+        log_count = log_linear_rules(math.comb(width + degree, degree), n, 2)
+        return [lambda delta: by_count(fit, f"polynomial rules of degree {degree}", log_count, delta)]
+    if kernel != "rbf":
+        raise Unknown("an SVM's class is known only for the linear, poly and rbf kernels")
+    steps.require(fit, steps.is_scaler)
+    return [lambda delta: _of_gaussian(fit, delta)]
+
+
+def _of_gaussian(fit: Fit, delta: float) -> Bound | None:
+    """A scaler or gamma="scale" fits the kernel to the rows. So use the one that the reference rows give."""
+    model, X = fit.model, dense(fit.X)
+    gamma, rows = float(model._gamma), np.arange(len(X))
+    rates = fixed_rates = gamma * _slopes(fit.steps, X.shape[1]) ** 2
+    if fit.steps or model.gamma == "scale":
+        if not fit.has_reference:
+            return None
+        rows, fixed_rates = fit.others, _reference_rates(fit, X[fit.reference])
+    if not rates.all():
+        return None
+    norm = norm_under(dense(model.support_vectors_), dense(model.dual_coef_)[0], gamma, rates / fixed_rates)
+    if not 0 < norm < 1e50:
+        return None
+    margins = fit.margins(model.decision_function(fit.inputs)[rows, None] / norm, rows, 1.0)
+    limit, share = intercept_limit(abs(float(model.intercept_[0])) / norm, 0.5)
+    ball = _unit_ball(X[rows] * np.sqrt(fixed_rates), limit)
+    found = by_margin(fit, ball, margins, 0.5, delta * share, "rules from this Gaussian kernel")
+    return replace(found, assumptions=("The setting gamma was chosen in advance too.", *found.assumptions))
+
+
+def _slopes(scalers: list[Any], width: int) -> FloatArray:
+    return np.asarray(np.prod([np.ones(width), *(steps.slopes_and_offsets(one)[0] for one in scalers)], axis=0))
+
+
+def _reference_rates(fit: Fit, X: FloatArray) -> FloatArray:
+    """The γⱼ of exp(−Σ γⱼ(xⱼ − zⱼ)²) that the same pipeline would have taken from these rows."""
+    from sklearn.base import clone
+
+    scalers = [clone(step) for step in fit.steps]
+    for scaler in scalers:
+        X = dense(scaler.fit_transform(X))
+    width = X.shape[1]
+    gamma = 1 / (width * X.var() or 1.0) if fit.model.gamma == "scale" else fit.model._gamma
+    return np.asarray(gamma * _slopes(scalers, width) ** 2)
+
+
+def norm_under(points: FloatArray, weights: FloatArray, gamma: float, ratios: FloatArray) -> float:
+    """The norm of Σ wᵢ·exp(−γ‖x − pᵢ‖²) under the Gaussian kernel whose rate on axis j is γ/ratiosⱼ."""
+    if ratios.max() >= 2:
+        return math.inf  # the function is too rough for that kernel
+    points = points * np.sqrt(gamma / (2 - ratios))
+    blocks = (slice(top, top + _BLOCK) for top in range(0, len(points), _BLOCK))
+    square = math.fsum(weights[rows] @ _gaussian(points[rows], points) @ weights for rows in blocks)
+    log_factor = -float(np.log(ratios * (2 - ratios)).sum()) / 4
+    return math.exp(min(log_factor, 500)) * math.sqrt(square + _ROUNDING * np.abs(weights).sum() ** 2)
+
+
+def _gaussian(some: FloatArray, others: FloatArray) -> FloatArray:
+    from scipy.spatial.distance import cdist
+
+    return np.asarray(np.exp(-cdist(some, others, "sqeuclidean")))
+
+
+def _unit_ball(points: FloatArray, intercept: float) -> Sup:
+    if (n := len(points)) <= _MOST_ROWS_TO_MEASURE:
+        return Kernel(_gaussian(points, points), intercept=intercept)
+    return Ceiling(n, Profile(description="kernel scores", ceilings={"trace": (1 + intercept) / math.sqrt(n)}))
