@@ -88,7 +88,8 @@ def command(
         lipschitz=lipschitz,
         goal=goal,
     )
-    if isinstance(measured, Complexity) and not as_json:
-        output.show_text(measured)
+    behind = [measured] if isinstance(measured, Complexity) else []
+    if behind and not as_json:
+        output.show_text(behind[0])
         click.echo()
-    output.show(result, as_json=as_json)
+    output.show(result, *behind, as_json=as_json)

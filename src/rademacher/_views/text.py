@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from rademacher._questions.bound import Bound, RowsNeeded
 from rademacher._questions.complexity import Complexity
 from rademacher._questions.verify import Verification
-from rademacher._views.layout import confidence, figure, paragraph, table, with_error
+from rademacher._views.layout import Block, confidence, figure, paragraph, table, with_error
 from rademacher.classes import Stump
 
 _MOST_PATTERNS_UNASKED = 4  # rows
@@ -29,13 +29,16 @@ _CEILINGS = {
 }
 
 
-def complexity_text(result: Complexity, *, patterns: bool = False) -> str:
+def term_name(term: str) -> str:
+    return _TERMS[term][0]
+
+
+def complexity_lines(result: Complexity, *, patterns: bool = False) -> Iterator[Block]:
     measure, symbol = _MEASURES.get(result.noise, (f"Complexity under {result.noise} noise", "R"))
     measure = "Rademacher complexity" if result.coin_flips else measure
-    title = paragraph(f"{measure} of {result.hypotheses}, {result.n:,} row{'' if result.n == 1 else 's'}")
-    value = (
-        figure(result.value, up=True) if result.kind == "certified" else with_error(result.value, result.stderr)
-    )
+    yield paragraph(f"{measure} of {result.hypotheses}, {result.n:,} row{'' if result.n == 1 else 's'}")
+    is_ceiling = result.kind == "certified"
+    value = figure(result.value, up=True) if is_ceiling else with_error(result.value, result.stderr)
     if result.fraction is not None and 1 < result.fraction.denominator < 10**9:
         value += f" = {result.fraction}"
     if result.exact:
@@ -66,15 +69,17 @@ def complexity_text(result: Complexity, *, patterns: bool = False) -> str:
         label, source = _CEILINGS.get(name, (f"Ceiling ({name})", "as the class states it"))
         rows.append((label, figure(ceiling, up=True), source))
     if result.bartlett_mendelson is not None:
-        doubled = figure(result.bartlett_mendelson, up=result.kind == "certified")
+        doubled = figure(result.bartlett_mendelson, up=is_ceiling)
         rows.append(("Bartlett–Mendelson", doubled, f"{result.kind}: 2·{symbol}(F ∪ −F)"))
-    listed = patterns or (result.exact and result.n <= _MOST_PATTERNS_UNASKED)
-    return f"{title}\n{table(rows)}" + (f"\n\n{_pattern_table(result)}" if listed else "")
+    yield table(rows)
+    if patterns or (result.exact and result.sup != "upper" and result.n <= _MOST_PATTERNS_UNASKED):
+        yield ""
+        yield _pattern_table(result)
 
 
-def _pattern_table(result: Complexity) -> str:
+def _pattern_table(result: Complexity) -> Block:
     rows = [(row["name"], row["winner"] or "", f"{row['score']:g}") for row in result.to_dict()["patterns"]]
-    return table([("signs", "best hypothesis", "Σ σ·f"), *rows], right=[2])
+    return table([("signs", "best hypothesis", "Σ σ·f"), *rows], right=[2], headings=1)
 
 
 def stump_text(stump: Stump, n: int) -> str:
@@ -82,7 +87,7 @@ def stump_text(stump: Stump, n: int) -> str:
     return f"{paragraph(str(stump), 'Best stump: ')}\n{errors}"
 
 
-def side_by_side(models: dict[str, tuple[Complexity, Bound]]) -> str:
+def side_by_side(models: dict[str, tuple[Complexity, Bound]]) -> Block:
     rows = [
         (
             name,
@@ -100,7 +105,7 @@ def _verdict(result: Bound) -> str:
     return f"{result.kind}, vacuous" if result.vacuous else result.kind
 
 
-def bound_lines(result: Bound) -> Iterator[str]:
+def bound_lines(result: Bound) -> Iterator[Block]:
     subject = "true loss" if result.loss_range else "true error"
     setting = f"{result.method}, {result.n:,} rows"
     value = figure(result.value, up=result.certified)
@@ -126,7 +131,7 @@ def bound_lines(result: Bound) -> Iterator[str]:
     yield paragraph(" ".join(result.assumptions), "Assumes: ")
 
 
-def _rows_needed(needed: RowsNeeded, method: str) -> Iterator[str]:
+def _rows_needed(needed: RowsNeeded, method: str) -> Iterator[Block]:
     fixed, projected = ("never" if rows is None else f"{rows:,}" for rows in (needed.fixed, needed.projected))
     yield f"Rows needed for a bound of {needed.goal:g}, at the same training error:"
     if method == "U1":
@@ -137,7 +142,7 @@ def _rows_needed(needed: RowsNeeded, method: str) -> Iterator[str]:
         )
 
 
-def verification_lines(result: Verification) -> Iterator[str]:
+def verification_lines(result: Verification) -> Iterator[Block]:
     yield "Self-check" + (f", with the {result.tamper!r} fault planted" if result.tamper else "")
     yield table(("ok" if check.passed else "FAILED", check.claim, check.found) for check in result.checks)
     failed = sum(not check.passed for check in result.checks)
