@@ -12,6 +12,7 @@ from rademacher._core import FloatArray, InputError, Note, options, repeats
 from rademacher._core.digests import digest
 from rademacher._questions import entrants, held_out
 from rademacher._questions.bound import Bound, bound
+from rademacher._questions.certificates import certify
 from rademacher._questions.result import Result
 from rademacher._refits import attempts, models
 from rademacher._refits.capacity import Capacity, NoiseFit, losses
@@ -95,7 +96,8 @@ def assess(  # type: ignore[misc]
     Args:
         model: A classifier, regressor or pipeline. A list or dict of them gives a `Comparison`.
         groups: The subject of each row. Each then gets one coin and counts once, and folds keep it whole.
-        test: Held-out (X, y) or (X, y, groups), for a certificate. `delta` is split over the models.
+        test: Held-out (X, y) or (X, y, groups), for a certificate. Without it, only the models in
+            docs/certificates.md get one. `delta` is split over the models.
         cv: As for `shuffle_test`.
         sweep: One setting and its values, such as {"max_depth": [1, 2, 4]}, or {"rows": [100, 400]} for
             random subsets. It gives a `Comparison`.
@@ -163,13 +165,7 @@ class _Shared:
 
 
 def _obstacle(test: Rows | None, rows: Rows) -> Note | None:
-    if test is not None:
-        return held_out.why_not_certified(test, rows)
-    return (
-        Note("no_certificate", "No certificate: that takes held-out rows (test, --test).")
-        if rows.classify
-        else None
-    )
+    return None if test is None else held_out.why_not_certified(test, rows)
 
 
 def _assess(entrant: entrants.Entrant, rows: Rows, folds: Folds, shared: _Shared) -> Assessment:
@@ -192,6 +188,10 @@ def _assess(entrant: entrants.Entrant, rows: Rows, folds: Folds, shared: _Shared
                 seed=run.seed,
                 input_hash=digest(shared.input_hash, test.X, test.values, test.groups),
             )
+    else:
+        found = certify(fitted, rows, delta=shared.delta_each, seed=run.seed, input_hash=shared.input_hash)
+        certificate = found if isinstance(found, Bound) else None
+        notes += found.notes if isinstance(found, Bound) else [found]
     cv_error = capacity.cv_error(folds, run)
     settings = models.chosen_settings(fitted)
     noise = capacity.noise_fit(settings, shared.n_draws, run)

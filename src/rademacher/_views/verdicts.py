@@ -28,7 +28,7 @@ def verdict(result: Result) -> str:
 
 def _of_complexity(result: Complexity) -> str:
     scale = ", on a scale from 0 (no choice at all) to 1 (fits anything)" if result.outputs == "±1" else ""
-    status = {"exact": "That is exact.", "sampled": "That is sampled."}.get(
+    status = {"exact": "That is exact.", "sampled": "That is sampled.", "certified": "That is proven."}.get(
         result.kind, "That is an estimate from refits, and may be too low."
     )
     value = f"at most {figure(result.value, up=True)}" if result.sup == "upper" else figure(result.value)

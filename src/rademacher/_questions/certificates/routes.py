@@ -35,13 +35,13 @@ def by_class(fit: Fit, hypotheses: Sup, delta: float) -> Bound:
 def by_count(fit: Fit, description: str, log_count: float, delta: float) -> Bound:
     """`log_count` is for the patterns of right and wrong that the class can make on these rows."""
     n = len(fit.wrong)
-    profile = Profile(description=description, outputs="±1", ceilings={"counting": from_log_count(log_count, n)})
+    profile = Profile(
+        description=description, outputs="±1", ceilings={"counting": from_log_count(log_count, n)}
+    )
     return by_class(fit, Ceiling(n, profile), delta)
 
 
-def by_margin(
-    fit: Fit, scores: Sup, margins: FloatArray, scale: float, delta: float, covers: str
-) -> Bound:
+def by_margin(fit: Fit, scores: Sup, margins: FloatArray, scale: float, delta: float, covers: str) -> Bound:
     """The best bound over a grid of margins, from twice `scale` down to where none could be of use."""
     measured = _measured(fit, scores)
     grid = (scale * 2 ** (1 - np.arange(scores.n.bit_length() + 2) / 2)).tolist()
