@@ -96,7 +96,12 @@ def coverage(n_samples=20, n=2000, delta=0.5):
             for seed in range(n_samples):
                 X, y = law(rng, n)
                 fitted = clone(model).fit(X, y)
-                found.append((1 - fitted.score(*fresh), certificate(fitted, X, y, delta, seed).value))
+                found.append(
+                    (
+                        np.mean(fitted.predict(fresh[0]) != fresh[1]),
+                        certificate(fitted, X, y, delta, seed).value,
+                    )
+                )
             errors, limits = np.transpose(found)
             print(
                 f"| {law.__name__} | {name} | {(errors > limits).sum()} of {n_samples} | {errors.mean():.3f} | "

@@ -9,6 +9,7 @@ _REFITS = 30
 _FEWEST_DRAWS, _ENOUGH_DRAWS, _USUAL_DRAWS = 64, 1_000, 10_000
 _PATIENCE = 30 * ONE_SECOND  # for enough draws
 _BATCH_OPERATIONS = ONE_SECOND / 5  # what the engine aims at
+_SHORT_BATCH = ONE_SECOND / 50  # a run leaves up to one batch of lanes empty
 
 
 def default_draws(sup: Sup) -> int:
@@ -46,5 +47,5 @@ class _FullLanes(SameSup):
     """States its cost so that the engine's batches are whole multiples of the kernel's lanes."""
 
     def operations_per_draw(self) -> float:
-        blocks = max(1, int(_BATCH_OPERATIONS / self._inner.operations_per_draw() / self.lanes))
+        blocks = max(1, int(_SHORT_BATCH / self._inner.operations_per_draw() / self.lanes))
         return _BATCH_OPERATIONS / (blocks * self.lanes + 0.5)

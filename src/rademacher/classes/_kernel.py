@@ -10,7 +10,7 @@ from rademacher._core.arrays import Matrix, as_matrix, fingerprint
 from rademacher._core.contracts import ONE_SECOND
 from rademacher.classes._balls import Ball
 from rademacher.classes._coordinates import as_floats
-from rademacher.classes._products import block_products
+from rademacher.classes._products import quadratic_forms
 from rademacher.theory import norm_ball
 
 _MOST_ROWS = 15_000  # checking the matrix takes two copies of it and n³/3 operations
@@ -49,12 +49,10 @@ class Kernel(Ball):
         )
 
     def _unit_sums(self, draws: Draws) -> FloatArray:
-        blocks = block_products(draws.values, self._K)
-        squares = np.concatenate([(sums * draws.values[rows]).sum(axis=1) for rows, sums in blocks])
-        return np.asarray(np.sqrt(squares.clip(0)))
+        return np.asarray(np.sqrt(quadratic_forms(draws.values, self._K).clip(0)))
 
     def operations_per_draw(self) -> float:
-        return 100 + 3.0 * self.n + self.n**2 / 25
+        return 100 + 3.0 * self.n + self.n**2 / 50
 
     def profile(self) -> Profile:
         n, reach = self.n, np.sqrt(self._K.diagonal().clip(0))

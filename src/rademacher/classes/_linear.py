@@ -13,7 +13,7 @@ from rademacher.classes._coordinates import as_floats, require_moderate
 from rademacher.classes._products import block_products
 from rademacher.theory import massart, norm_ball
 
-_WIDEST_FOR_SPECTRUM = 100
+_WIDEST_FOR_SPECTRUM = 256
 _SPARSE_LANES = 32
 
 
@@ -38,7 +38,7 @@ class Linear(Ball):
 
     def _unit_sums(self, draws: Draws) -> FloatArray:
         if not self._is_sparse:
-            blocks = (sums for _, sums in block_products(draws.values, self._X))
+            blocks = block_products(draws.values, self._X)
         else:
             blocks = (
                 (self._X.T @ draws.values[first : first + _SPARSE_LANES].T.astype(np.float64, order="C")).T

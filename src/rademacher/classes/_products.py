@@ -11,11 +11,12 @@ from rademacher._core import FloatArray
 # BLAS adds up in an order that depends on the shapes, so every product has this many draws. Its kernels'
 # tiles divide it, which leaves no draw to the code for the edges.
 BLOCK = 192
-_DEPTH = 1024  # rows at a time, so that the draws' floats stay in cache
+_STRIP = 256
+_DEPTH = 8192  # rows at a time, which bounds the memory that the draws take as floats
 
 
-def block_products(draws: NDArray[Any], matrix: FloatArray) -> Iterator[tuple[slice, FloatArray]]:
-    """Some of the draws, and their product with the matrix."""
+def block_products(draws: NDArray[Any], matrix: FloatArray) -> Iterator[FloatArray]:
+    """The product, some draws at a time."""
     n = len(matrix)
     floats = np.zeros((BLOCK, min(n, _DEPTH)))
     for first in range(0, len(draws), BLOCK):
@@ -27,8 +28,25 @@ def block_products(draws: NDArray[Any], matrix: FloatArray) -> Iterator[tuple[sl
             sums = floats[:, : len(part)] @ part
             total = sums if total is None else np.add(total, sums, out=total)
         assert total is not None
-        yield slice(first, first + BLOCK), total[: len(block)]
+        yield total[: len(block)]
+
+
+def quadratic_forms(draws: NDArray[Any], symmetric: FloatArray) -> FloatArray:
+    """σᵀKσ for each draw σ, from the blocks of K on and below its diagonal."""
+    n, forms = len(symmetric), np.empty(len(draws))
+    floats = np.zeros((BLOCK, n))
+    for first in range(0, len(draws), BLOCK):
+        block, total = draws[first : first + BLOCK], np.zeros(BLOCK)
+        floats[: len(block)] = block
+        for top in range(0, n, _STRIP):
+            strip = slice(top, top + _STRIP)
+            sums = floats[:, strip] @ symmetric[strip, strip]
+            if top:
+                sums += 2 * (floats[:, :top] @ symmetric[strip, :top].T)
+            total += (sums * floats[:, strip]).sum(axis=1)
+        forms[first : first + BLOCK] = total[: len(block)]
+    return forms
 
 
 def product(draws: NDArray[Any], matrix: FloatArray) -> FloatArray:
-    return np.concatenate([sums for _, sums in block_products(draws, matrix)])
+    return np.concatenate(list(block_products(draws, matrix)))

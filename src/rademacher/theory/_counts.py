@@ -9,12 +9,12 @@ def from_log_count(log_count: float, n: int) -> float:
 
 
 def log_choices(size: int, most: int) -> float:
-    """The log of Σ C(size, k) over k ≤ `most`, which by Sauer's lemma is also the count for a VC dimension."""
+    """Just above the log of Σ C(size, k) over k ≤ `most`, which is also Sauer's count for a VC dimension."""
     if 2 * most > size:
         return size * math.log(2)
     log_last = math.lgamma(size + 1) - math.lgamma(most + 1) - math.lgamma(size - most + 1)
     # Going down from the last, each term is at most most/(size − most + 1) of the one before.
-    return log_last + math.log((size - most + 1) / (size - 2 * most + 1))
+    return min(size * math.log(2), log_last + math.log((size - most + 1) / (size - 2 * most + 1)))
 
 
 def log_trees_of_depth(depth: int, n: int, n_features: int, n_cuts: int) -> float:

@@ -17,7 +17,6 @@ from rademacher.theory._counts import from_log_count
 # Given a δ. How many routes a model has may depend on its settings and the table's shape, and nothing else.
 Route = Callable[[float], Bound | None]
 
-_BUDGET = 2 * ONE_SECOND
 _FEWEST_DRAWS, _MOST_DRAWS = 32, 2_000
 
 
@@ -68,8 +67,8 @@ def intercept_limit(intercept: float, scale: float) -> tuple[float, float]:
 
 
 def _measured(fit: Fit, hypotheses: Sup) -> Complexity:
-    """By as many draws as a couple of seconds allow, or else by a ceiling."""
-    n_draws = min(_MOST_DRAWS, int(_BUDGET / hypotheses.operations_per_draw()))
+    """By as many draws as a second or two allow, or else by a ceiling."""
+    n_draws = min(_MOST_DRAWS, int(ONE_SECOND / hypotheses.operations_per_draw()))
     if n_draws >= _FEWEST_DRAWS / 2:
         return complexity(hypotheses, method="sample", n_draws=max(n_draws, _FEWEST_DRAWS), rng=fit.noise_seed)
     # Ties can tip this choice, so other rows might have been sampled, and that share of δ is kept.
