@@ -28,7 +28,7 @@ MODELS = {
     "Tree, depth 2": DecisionTreeClassifier(max_depth=2, random_state=0),
     "Tree, depth 4": DecisionTreeClassifier(max_depth=4, random_state=0),
     "Logistic, scaled": make_pipeline(StandardScaler(), LogisticRegression(max_iter=1000)),
-    "RBF SVM": SVC(C=0.1),
+    "RBF SVM, scaled": make_pipeline(StandardScaler(), SVC(C=0.1)),
     "AdaBoost, 30 stumps": AdaBoostClassifier(n_estimators=30, random_state=0),
     "MLP, 4 units, scaled": make_pipeline(
         StandardScaler(), MLPClassifier((4,), solver="lbfgs", alpha=1, max_iter=100, random_state=0)

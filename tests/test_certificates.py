@@ -167,7 +167,18 @@ def test_an_svm_spends_rows_only_if_its_kernel_was_fitted():
     assert limit.complexity == pytest.approx((1 + 1 / 16) / math.sqrt(3000))
     assert limit.terms["confidence"] == luck(limit, 1 / 2 / 14)
     for fitted_kernel in (SVC(C=0.1), make_pipeline(pre.StandardScaler(), SVC(gamma=0.1))):
-        assert certified(fitted_kernel.fit(X, y), X, y).n == 2700
+        limit = certified(fitted_kernel.fit(X, y), X, y)
+        assert (limit.n, limit.terms["confidence"]) == (2700, luck(limit, 1 / 2 / 2 / 14))
+
+
+def test_a_scaler_that_the_reference_rows_misjudge_costs_a_narrower_kernel():
+    X, y = clouds(300, 1)
+    fitted = make_pipeline(pre.StandardScaler(), SVC(gamma=1, C=0.1))
+    reference = parts(fitted.fit(X, y), X, y).reference
+    X[reference] = 1e6 * X[reference] / X[reference].std()
+    limit = certified(fitted.fit(X, y), X, y)
+    # A tenth of the rows holds all the variance, so the rates differ tenfold: 2^3.5, eighth on the list.
+    assert any(limit.terms["confidence"] == luck(limit, 1 / 72 / 11 / (k * k + k)) for k in range(1, 5))
 
 
 def test_boosted_stumps_are_bounded_by_their_vote():

@@ -20,7 +20,7 @@ _TERMS = {
 }
 _MEASURES = {"gaussian": ("Gaussian complexity", "G"), "halves": ("Fit to random halves", "Mean fit")}
 _CEILINGS = {
-    "counting": ("Counting ceiling", "proven, from the number of labellings or corners"),
+    "counting": ("Counting ceiling", "proven, by Massart's lemma"),
     "trace": ("Trace ceiling", "proven: B·√(Σ‖x‖²)/n"),
     "longest_row": ("Longest-row ceiling", "proven: B·X/√n"),
     "moments": ("Moment ceiling", "proven, from the features' lengths"),

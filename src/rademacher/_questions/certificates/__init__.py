@@ -69,6 +69,4 @@ def _best_bound(fitted: Any, rows: Rows, delta: float, seed: int) -> tuple[Fit, 
         raise Unknown("the rows show only one class")
     routes = _ROUTES[name_of(model)](fit)
     bounds = [route(delta / n_candidates / len(routes)) for route in routes]
-    if not (found := [bound for bound in bounds if bound]):
-        raise Unknown("a random tenth of the rows is too little to pin down the kernel's width and scaling")
-    return fit, min(found, key=lambda bound: bound.value)
+    return fit, min(bounds, key=lambda bound: bound.value)

@@ -15,7 +15,7 @@ from rademacher.classes._wrappers import Ceiling
 from rademacher.theory._counts import from_log_count
 
 # Given a δ. How many routes a model has may depend on its settings and the table's shape, and nothing else.
-Route = Callable[[float], Bound | None]
+Route = Callable[[float], Bound]
 
 _FEWEST_DRAWS, _MOST_DRAWS = 32, 2_000
 

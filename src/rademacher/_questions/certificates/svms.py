@@ -11,12 +11,13 @@ from rademacher._questions.bound import Bound
 from rademacher._questions.certificates import steps
 from rademacher._questions.certificates.fit import Fit, Unknown, dense
 from rademacher._questions.certificates.linear import of_linear
-from rademacher._questions.certificates.routes import Route, by_count, by_margin, intercept_limit
+from rademacher._questions.certificates.routes import Route, by_count, by_margin, intercept_limit, share
 from rademacher.classes import Kernel
 from rademacher.classes._wrappers import Ceiling
 from rademacher.theory._counts import log_linear_rules
 
 _MOST_ROWS_TO_MEASURE = 2_000
+_NARROWINGS = 60
 _BLOCK = 256
 _ROUNDING = 1e-12
 
@@ -38,24 +39,27 @@ def of_svm(fit: Fit) -> list[Route]:
     return [lambda delta: _of_gaussian(fit, delta)]
 
 
-def _of_gaussian(fit: Fit, delta: float) -> Bound | None:
+def _of_gaussian(fit: Fit, delta: float) -> Bound:
     """A scaler or gamma="scale" fits the kernel to the rows. So use the one that the reference rows give."""
     model, X = fit.model, dense(fit.X)
     gamma, rows = float(model._gamma), np.arange(len(X))
     rates = fixed_rates = gamma * _slopes(fit.steps, X.shape[1]) ** 2
+    if not rates.all():
+        raise Unknown("the kernel is constant")
     if fit.steps or model.gamma == "scale":
         if not fit.has_reference:
-            return None
+            raise Unknown("a kernel whose width or scaling is fitted takes at least 20 rows")
         rows, fixed_rates = fit.others, _reference_rates(fit, X[fit.reference])
-    if not rates.all():
-        return None
+        # Those rows can give too wide a kernel on some axis, so a list of narrower ones is on offer.
+        step = min(range(_NARROWINGS), key=lambda step: _log_stretch(rates / fixed_rates / 2 ** (step / 2)))
+        fixed_rates, delta = fixed_rates * 2 ** (step / 2), delta * share(step + 1)
     norm = norm_under(dense(model.support_vectors_), dense(model.dual_coef_)[0], gamma, rates / fixed_rates)
     if not 0 < norm < 1e50:
-        return None
+        raise Unknown("the kernel's scaling differs too much between some rows and others")
     margins = fit.margins(model.decision_function(fit.inputs)[rows, None] / norm, rows, 1.0)
-    limit, share = intercept_limit(abs(float(model.intercept_[0])) / norm, 0.5)
+    limit, its_share = intercept_limit(abs(float(model.intercept_[0])) / norm, 0.5)
     ball = _unit_ball(X[rows] * np.sqrt(fixed_rates), limit)
-    found = by_margin(fit, ball, margins, 0.5, delta * share, "rules from this Gaussian kernel")
+    found = by_margin(fit, ball, margins, 0.5, delta * its_share, "rules from this Gaussian kernel")
     return replace(found, assumptions=("The setting gamma was chosen in advance too.", *found.assumptions))
 
 
@@ -77,13 +81,17 @@ def _reference_rates(fit: Fit, X: FloatArray) -> FloatArray:
 
 def norm_under(points: FloatArray, weights: FloatArray, gamma: float, ratios: FloatArray) -> float:
     """The norm of Σ wᵢ·exp(−γ‖x − pᵢ‖²) under the Gaussian kernel whose rate on axis j is γ/ratiosⱼ."""
-    if ratios.max() >= 2:
-        return math.inf  # the function is too rough for that kernel
+    if (log_stretch := _log_stretch(ratios)) > 100:
+        return math.inf
     points = points * np.sqrt(gamma / (2 - ratios))
     blocks = (slice(top, top + _BLOCK) for top in range(0, len(points), _BLOCK))
     square = math.fsum(weights[rows] @ _gaussian(points[rows], points) @ weights for rows in blocks)
-    log_factor = -float(np.log(ratios * (2 - ratios)).sum()) / 4
-    return math.exp(min(log_factor, 500)) * math.sqrt(square + _ROUNDING * np.abs(weights).sum() ** 2)
+    return math.exp(log_stretch) * math.sqrt(square + _ROUNDING * np.abs(weights).sum() ** 2)
+
+
+def _log_stretch(ratios: FloatArray) -> float:
+    """From a ratio of 2, the function is too rough to have a norm."""
+    return -float(np.log(ratios * (2 - ratios)).sum()) / 4 if ratios.max() < 2 else math.inf
 
 
 def _gaussian(some: FloatArray, others: FloatArray) -> FloatArray:
