@@ -18,6 +18,15 @@ _TERMS = {
     "confidence": ("confidence", "the luck of these rows"),
     "union": ("union", "Clopper–Pearson, with δ split over the list"),
 }
+_MEASURES = {"gaussian": ("Gaussian complexity", "G"), "halves": ("Fit to random halves", "Mean fit")}
+_CEILINGS = {
+    "counting": ("Counting ceiling", "proven, by Massart's lemma"),
+    "trace": ("Trace ceiling", "proven: B·√(Σ‖x‖²)/n"),
+    "longest_row": ("Longest-row ceiling", "proven: B·X/√n"),
+    "moments": ("Moment ceiling", "proven, from the features' lengths"),
+    "parts": ("Ceiling from the parts", "proven, from each part's own"),
+    "peeling": ("Peeling ceiling", "proven, from the product of the layers' norms"),
+}
 
 
 def term_name(term: str) -> str:
@@ -25,20 +34,27 @@ def term_name(term: str) -> str:
 
 
 def complexity_lines(result: Complexity, *, patterns: bool = False) -> Iterator[Block]:
-    measure = "Rademacher complexity" if result.coin_flips else f"Complexity under {result.noise} noise"
+    measure, symbol = _MEASURES.get(result.noise, (f"Complexity under {result.noise} noise", "R"))
+    measure = "Rademacher complexity" if result.coin_flips else measure
     yield paragraph(f"{measure} of {result.hypotheses}, {result.n:,} row{'' if result.n == 1 else 's'}")
-    value = with_error(result.value, result.stderr)
+    is_ceiling = result.kind == "certified"
+    value = figure(result.value, up=True) if is_ceiling else with_error(result.value, result.stderr)
     if result.fraction is not None and 1 < result.fraction.denominator < 10**9:
         value += f" = {result.fraction}"
     if result.exact:
         how = f"the mean over all 2^{result.n} sign patterns"
+    elif not result.n_draws:
+        how = "the least of the proven ceilings"
     else:
         how = f"{result.n_draws:,} draws, seed {result.seed}" + (
             "; ± is a standard error" if result.stderr else ""
         )
-    of_sup = " from a ceiling on the sup" if result.sup == "upper" else ""
-    rows = [("R", value, f"{result.kind}{of_sup}: {how}")]
-    if result.upper is not None and not result.exact:
+    of_sup = " from a ceiling on the sup" if result.sup == "upper" and (result.exact or result.n_draws) else ""
+    rows = [(symbol + " at most" * (result.sup == "upper"), value, f"{result.kind}{of_sup}: {how}")]
+    if result.discrepancy is not None:
+        twice = with_error(result.discrepancy, result.stderr and 2 * result.stderr)
+        rows.append(("Maximum discrepancy", twice, f"{result.kind}: twice that, and close to 2R"))
+    if result.upper is not None and result.n_draws:
         rows.append(
             ("Upper limit", figure(result.upper, up=True), f"certified, {confidence(result.delta)} confidence")
         )
@@ -49,10 +65,14 @@ def complexity_lines(result: Complexity, *, patterns: bool = False) -> Iterator[
     if result.sauer is not None:
         rows.append(("VC dimension", str(result.vc_dimension), "exact, on these rows"))
         rows.append(("Sauer's ceiling", figure(result.sauer, up=True), "proven, from the VC dimension"))
+    for name, ceiling in result.ceilings.items():
+        label, source = _CEILINGS.get(name, (f"Ceiling ({name})", "as the class states it"))
+        rows.append((label, figure(ceiling, up=True), source))
     if result.bartlett_mendelson is not None:
-        rows.append(("Bartlett–Mendelson", figure(result.bartlett_mendelson), f"{result.kind}: 2·R(F ∪ −F)"))
+        doubled = figure(result.bartlett_mendelson, up=is_ceiling)
+        rows.append(("Bartlett–Mendelson", doubled, f"{result.kind}: 2·{symbol}(F ∪ −F)"))
     yield table(rows)
-    if patterns or (result.exact and result.n <= _MOST_PATTERNS_UNASKED):
+    if patterns or (result.exact and result.sup != "upper" and result.n <= _MOST_PATTERNS_UNASKED):
         yield ""
         yield _pattern_table(result)
 
@@ -93,8 +113,11 @@ def bound_lines(result: Bound) -> Iterator[Block]:
         yield f"Certified: {subject} ≤ {value} with {confidence(result.delta)} confidence ({setting})"
     else:
         yield f"Not certified: the formula for the {subject} gives {value} ({setting}, δ = {result.delta:g})"
+    terms = _TERMS
+    if result.margin:
+        terms = terms | {"train_error": ("margin loss", f"on the training rows, at margin {result.margin:g}")}
     rows = [
-        (f"{'+' if index else ' '} {_TERMS[name][0]}", figure(term), _TERMS[name][1])
+        (f"{'+' if index else ' '} {terms[name][0]}", figure(term), terms[name][1])
         for index, (name, term) in enumerate(result.terms.items())
     ]
     rows.append(("= bound", value, _verdict(result)))
