@@ -10,8 +10,20 @@ from rademacher._questions.result import report
 from rademacher._questions.shuffle_test import ShuffleTest, shuffle_test
 from rademacher._questions.verify import Verification, verify
 from rademacher._tables import read_table
-from rademacher.classes import Finite, Fitted, Stumps, Thresholds
-from rademacher.noise import Shift, Shuffle, Signs
+from rademacher.classes import (
+    Finite,
+    Fitted,
+    Halfplanes,
+    Intervals,
+    Kernel,
+    Linear,
+    Lipschitz,
+    Monotone,
+    Stumps,
+    Thresholds,
+    Trees,
+)
+from rademacher.noise import Gaussian, Halves, Shift, Shuffle, Signs
 
 __all__ = [
     "Assessment",
@@ -20,7 +32,15 @@ __all__ = [
     "Complexity",
     "Finite",
     "Fitted",
+    "Gaussian",
+    "Halfplanes",
+    "Halves",
     "InputError",
+    "Intervals",
+    "Kernel",
+    "Linear",
+    "Lipschitz",
+    "Monotone",
     "Note",
     "Shift",
     "Shuffle",
@@ -28,6 +48,7 @@ __all__ = [
     "Signs",
     "Stumps",
     "Thresholds",
+    "Trees",
     "Verification",
     "assess",
     "bound",
