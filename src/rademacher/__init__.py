@@ -3,8 +3,10 @@
 from rademacher import classes, noise, theory
 from rademacher._core import InputError, Note
 from rademacher._questions.assess import Assessment, Comparison, assess
+from rademacher._questions.audit import Audit, audit
 from rademacher._questions.bound import Bound, bound
 from rademacher._questions.complexity import Complexity, complexity
+from rademacher._questions.leaderboard import Leaderboard, leaderboard
 from rademacher._questions.shuffle_test import ShuffleTest, shuffle_test
 from rademacher._questions.verify import Verification, verify
 from rademacher.classes import Finite, Fitted, Stumps, Thresholds
@@ -12,12 +14,14 @@ from rademacher.noise import Shift, Shuffle, Signs
 
 __all__ = [
     "Assessment",
+    "Audit",
     "Bound",
     "Comparison",
     "Complexity",
     "Finite",
     "Fitted",
     "InputError",
+    "Leaderboard",
     "Note",
     "Shift",
     "Shuffle",
@@ -27,9 +31,11 @@ __all__ = [
     "Thresholds",
     "Verification",
     "assess",
+    "audit",
     "bound",
     "classes",
     "complexity",
+    "leaderboard",
     "noise",
     "shuffle_test",
     "theory",

@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from rademacher._cli import assess, bound, complexity, demo, shuffle, verify
+from rademacher._cli import assess, audit, bound, complexity, demo, leaderboard, shuffle, verify
 from rademacher._cli.output import warn
 from rademacher._core import InputError
 
@@ -25,7 +25,16 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[demo.command, complexity.command, bound.command, verify.command, shuffle.command, assess.command],
+    commands=[
+        demo.command,
+        complexity.command,
+        bound.command,
+        verify.command,
+        shuffle.command,
+        assess.command,
+        audit.command,
+        leaderboard.command,
+    ],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 @click.version_option(package_name="rademacher")

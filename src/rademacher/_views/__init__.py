@@ -1,12 +1,14 @@
 """Showing results. Views read them and compute no statistic."""
 
 from rademacher._questions.assess import Assessment, Comparison
+from rademacher._questions.audit import Audit
 from rademacher._questions.bound import Bound
 from rademacher._questions.complexity import Complexity
+from rademacher._questions.leaderboard import Leaderboard
 from rademacher._questions.result import Result
 from rademacher._questions.shuffle_test import ShuffleTest
 from rademacher._questions.verify import Verification
-from rademacher._views import models, text
+from rademacher._views import models, selection, text
 from rademacher._views.layout import paragraph
 
 
@@ -24,6 +26,10 @@ def as_text(result: Result, *, notes: bool = True) -> str:
             blocks = list(models.assessment_lines(result))
         case Comparison():
             blocks = list(models.comparison_lines(result))
+        case Audit():
+            blocks = list(selection.audit_lines(result))
+        case Leaderboard():
+            blocks = list(selection.leaderboard_lines(result))
         case _:
             raise TypeError(f"No text view for {type(result).__name__}")
     return "\n".join(blocks + [paragraph(note.message, "Note: ") for note in result.notes if notes])

@@ -3,5 +3,13 @@
 from rademacher.theory._ceilings import massart, sauer
 from rademacher.theory._certificates import clopper_pearson
 from rademacher.theory._conversions import from_noise_accuracy, to_bartlett_mendelson
+from rademacher.theory._sharpe import deflated_sharpe
 
-__all__ = ["clopper_pearson", "from_noise_accuracy", "massart", "sauer", "to_bartlett_mendelson"]
+__all__ = [
+    "clopper_pearson",
+    "deflated_sharpe",
+    "from_noise_accuracy",
+    "massart",
+    "sauer",
+    "to_bartlett_mendelson",
+]

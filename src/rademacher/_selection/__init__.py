@@ -1,0 +1,1 @@
+"""The best of many columns: what `audit` and `leaderboard` compute with."""

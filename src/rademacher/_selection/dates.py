@@ -1,0 +1,73 @@
+"""How many periods make a year, and which row of one series goes with which row of another."""
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rademacher._core import InputError
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_YEAR = 365.25
+_USUAL_RATES = (1, 2, 4, 12, 26, 52, 252, 365)
+_NEAR = 0.05
+_SHORTEST_MONTH = 27
+
+
+def is_dated(labels: "pd.Index[Any] | None") -> bool:
+    return labels is not None and labels.dtype.kind == "M"
+
+
+def _days(dates: "pd.Index[Any]") -> NDArray[np.int64]:
+    """Each row's day on its own clock, counted from 1970."""
+    import pandas as pd
+
+    return pd.DatetimeIndex(dates).tz_localize(None).to_numpy().astype("datetime64[D]").astype(np.int64)
+
+
+def periods_per_year(dates: "pd.Index[Any]") -> float | None:
+    """Rows a day times days a year, so that nights and weekends do not count as trading time."""
+    days, rows = np.unique(_days(dates), return_counts=True)
+    if len(days) < 2:
+        return None
+    rate = _YEAR * (len(days) - 1) / (days[-1] - days[0])
+    if days[-1] - days[0] < _YEAR and np.median(np.diff(days)) == 1:  # too short for holidays to even out
+        rate = 365 if ((days + 3) % 7 == 5).any() else 252 if ((days + 3) % 7 < 5).all() else rate
+    rate = next((usual for usual in _USUAL_RATES if abs(rate / usual - 1) < _NEAR), rate)
+    whole_days = rows[1:-1] if len(rows) > 2 else rows.max(keepdims=True)
+    usual_day, mean_day = np.median(whole_days), whole_days.mean()
+    return float(round(rate * (usual_day if abs(usual_day / mean_day - 1) < _NEAR else mean_day), 2))
+
+
+def require_distinct(labels: "pd.Index[Any]", what: str) -> None:
+    if is_dated(labels) and labels.hasnans:
+        raise InputError(f"Row {labels.isna().argmax()} of {what} (counting from 0) has no date. Give it one.")
+    if not labels.is_unique:
+        raise InputError(
+            f"{what} has more than one row for {spelt(labels[labels.duplicated()][0])}. Give one row a period."
+        )
+
+
+def spelt(label: Any) -> str:
+    return str(label).removesuffix(" 00:00:00")
+
+
+def places(wanted: "pd.Index[Any]", offered: "pd.Index[Any]", what: str) -> NDArray[np.intp]:
+    """Where each wanted label is among those offered, or −1. Monthly series match by month, daily by day."""
+    import pandas as pd
+
+    require_distinct(offered, what)
+    if not (is_dated(wanted) and is_dated(offered)):
+        return offered.get_indexer(wanted)
+    days = [_days(labels) for labels in (wanted, offered)]
+    gap = min(np.diff(np.sort(each)).min(initial=10**6) for each in days)
+    if gap >= 1:
+        months = [each.astype("datetime64[D]").astype("datetime64[M]").astype(np.int64) for each in days]
+        by_month = gap >= _SHORTEST_MONTH and all(len(set(each)) == len(each) for each in months)
+        own, other = months if by_month else days
+        return pd.Index(other).get_indexer(pd.Index(own))
+    if (pd.DatetimeIndex(wanted).tz is None) != (pd.DatetimeIndex(offered).tz is None):
+        raise InputError(f"Only one of the returns and {what} has a time zone. Give both one, or neither.")
+    return offered.get_indexer(wanted)

@@ -1,0 +1,45 @@
+"""Telling equity curves from returns, and turning one into the other."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rademacher._core import FloatArray, InputError
+
+FLAG = "levels=True (--levels)"
+_LEAST_LEVEL = 0.5  # an interest rate is positive and smooth too, but smaller
+_FEWEST_ROWS = 5
+
+
+def look_like_levels(series: FloatArray) -> NDArray[np.bool_]:
+    """Rows of `series` that are always positive and move little from one period to the next."""
+    found = np.zeros(len(series), np.bool_)
+    for at in np.flatnonzero(np.fmin.reduce(series, axis=1) > 0):
+        values = series[at][~np.isnan(series[at])]
+        if len(values) >= _FEWEST_ROWS and np.ptp(values) > 0 and values.max() >= _LEAST_LEVEL:
+            values = values / values.max()
+            step = np.mean(np.diff(values) ** 2)
+            found[at] = step < max(0.5 * values.var(), (0.2 * values.mean()) ** 2)
+    return found
+
+
+def refusal(subject: str) -> InputError:
+    return InputError(
+        f"{subject} looks like an equity curve or a price: it is always positive and moves little. Give {FLAG} "
+        "to turn levels into returns. If it is 1 + return, subtract 1. If it is a rate, name it as risk_free "
+        "(--risk-free). If it does hold returns, give levels=False (--no-levels)."
+    )
+
+
+def as_returns(series: FloatArray, names: list[str]) -> FloatArray:
+    """The change over each single period. There is none on the first row, or on either side of a gap."""
+    earlier = series[:, :-1]
+    # A curve may end at zero, as a total loss, and stay there.
+    wrong = (series < 0).any(axis=1) | ((earlier == 0) & (series[:, 1:] > 0)).any(axis=1)
+    if wrong.any():
+        raise InputError(
+            f"{names[wrong.argmax()]!r} is not always positive, so it cannot be a level. If it holds returns, "
+            f"leave out {FLAG}. If it is a running total of profit, pass its differences."
+        )
+    returns = np.full_like(series, np.nan)
+    np.divide(np.diff(series, axis=1), earlier, out=returns[:, 1:], where=earlier > 0)
+    return returns

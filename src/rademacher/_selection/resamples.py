@@ -1,0 +1,34 @@
+"""Noise as weights on units (blocks of periods, items or groups), so that a batch of draws is a product."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rademacher._core import FloatArray
+from rademacher.noise import Signs
+
+_BOOTSTRAP_STREAM, _STATIONARY_STREAM = 3, 4  # the engine's seeds take 1 and 2
+
+
+def signs(seed: int, start: int, stop: int, n: int) -> FloatArray:
+    return Signs().draw(seed, start, stop, n).astype(np.float64)
+
+
+def counts(seed: int, start: int, stop: int, n: int) -> FloatArray:
+    """How often each unit is picked in n picks with replacement, one row a draw."""
+    picks = (_words(seed, _BOOTSTRAP_STREAM, start, stop, n) % np.uint64(n)).astype(np.intp)
+    picks += n * np.arange(stop - start)[:, None]
+    return np.bincount(picks.ravel(), minlength=picks.size).reshape(picks.shape).astype(np.float64)
+
+
+def stationary_rows(seed: int, start: int, stop: int, n: int, block: int) -> NDArray[np.intp]:
+    """Politis and Romano's resample: circular runs of rows, whose mean length is `block`."""
+    words = _words(seed, _STATIONARY_STREAM, start, stop, 2 * n)
+    jumps = words[:, :n] % np.uint64(block) == 0
+    run_start = np.maximum.accumulate(np.where(jumps, np.arange(n), 0), axis=1)
+    landing = np.take_along_axis(words[:, n:] % np.uint64(n), run_start, axis=1).astype(np.intp)
+    return np.asarray((landing + np.arange(n) - run_start) % n)
+
+
+def _words(seed: int, stream: int, start: int, stop: int, n: int) -> NDArray[np.uint64]:
+    bits = np.random.PCG64(np.random.SeedSequence(seed, spawn_key=(stream,))).advance(start * n)
+    return bits.random_raw((stop - start, n))

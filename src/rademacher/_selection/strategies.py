@@ -1,0 +1,98 @@
+"""Two passes over the returns: one to describe each strategy, and one to sum it over blocks."""
+
+import hashlib
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rademacher._core import FloatArray
+from rademacher._selection import dependence
+from rademacher._selection.returns import Returns
+
+
+@dataclass(frozen=True, eq=False)
+class Survey:
+    """One entry a strategy, in per-period units."""
+
+    n: NDArray[np.intp]
+    mean: FloatArray
+    deviation: FloatArray
+    sharpe: FloatArray  # NaN for a constant
+    memory: FloatArray
+    independent_periods: FloatArray
+    input_hash: str
+
+
+def survey(returns: Returns) -> Survey:
+    hashed, parts = hashlib.sha256(repr((returns.n, returns.names)).encode(errors="replace")), []
+    for tile in returns.tiles():
+        for array in (tile.z, tile.n.astype("<i8"), tile.mean, tile.deviation):
+            hashed.update(np.ascontiguousarray(array).data)
+        parts.append((tile.n, tile.mean, tile.deviation, dependence.correlations(tile.z)))
+    n, mean, deviation, found = map(np.concatenate, zip(*parts, strict=True))
+    sharpe = mean / np.where(deviation > 0, deviation, np.nan)
+    memory, worth = dependence.memories(found), dependence.independent_periods(found, n)
+    return Survey(n, mean, deviation, sharpe, memory, worth, hashed.hexdigest())
+
+
+@dataclass(frozen=True, eq=False)
+class Blocks:
+    """One row a strategy and one column a block, in units of the strategy's standard deviation.
+
+    A Sharpe ratio θ is estimated with the error of the mean of z − θ(z² − 1)/2. `influence` holds the sums of
+    that at the observed θ, and `variance` the squared standard error as a polynomial in θ, lowest power first.
+    """
+
+    sums: FloatArray
+    influence: FloatArray
+    sizes: NDArray[Any]  # one row if no period is missing
+    variance: FloatArray
+    n_active: NDArray[np.intp]
+
+
+def block_starts(n: int, block: int) -> NDArray[np.intp]:
+    """Spare rows are spread over the blocks, so every row is used."""
+    count = n // block
+    return np.arange(count) * n // count
+
+
+def summed(returns: Returns, found: Survey, block: int, *, is_ratio: bool) -> Blocks:
+    starts = block_starts(returns.n, block)
+    whole = np.diff(starts, append=returns.n).astype(np.min_scalar_type(2 * block))
+    shape = len(found.n), len(starts)
+    sums, variance, n_active = np.empty(shape), np.zeros((shape[0], 3)), np.empty(shape[0], np.intp)
+    influence = np.empty(shape) if is_ratio else sums
+    sizes = np.tile(whole, (shape[0] if (found.n < returns.n).any() else 1, 1))
+    for tile in returns.tiles():
+        at = tile.at
+        if tile.present is not None:
+            sizes[at] = np.add.reduceat(tile.present, starts, axis=1, dtype=sizes.dtype)
+        first = np.add.reduceat(tile.z if tile.leverage is None else tile.z * tile.leverage, starts, axis=1)
+        sums[at], variance[at, 0] = first, np.vecdot(first, first)
+        all_active = tile.active.all()
+        n_active[at] = len(starts) if all_active else np.logical_or.reduceat(tile.active, starts, 1).sum(axis=1)
+        if is_ratio:
+            second = np.add.reduceat(tile.z * tile.z, starts, axis=1)
+            mean_square = second.sum(axis=1) / np.maximum(tile.n, 1)
+            second -= mean_square[:, None] * (whole if tile.present is None else sizes[at])
+            variance[at, 1], variance[at, 2] = -np.vecdot(first, second), np.vecdot(second, second) / 4
+            influence[at] = first - np.nan_to_num(found.sharpe[at, None]) / 2 * second
+    return Blocks(sums, influence, sizes, variance / np.maximum(found.n, 1)[:, None] ** 2, n_active)
+
+
+def lower_limits(sharpe: FloatArray, variance: FloatArray, critical: float) -> FloatArray:
+    """The nearest θ below each estimate that is `critical` standard errors away, with the error taken at θ.
+
+    At θ = 0 that is the test itself, so a limit is above zero just when the strategy clears its hurdle.
+    """
+    if not np.isfinite(critical):
+        return np.full(len(sharpe), -critical)
+    constant, linear, quadratic = variance.T
+    at_estimate = np.maximum(constant + sharpe * (linear + sharpe * quadratic), 0)
+    slope = critical * (linear + 2 * sharpe * quadratic)
+    with np.errstate(divide="ignore", invalid="ignore"):
+        # The smaller positive root of gap² = critical²·variance(estimate − gap), in a form that cannot cancel.
+        divisor = slope + np.sqrt(slope**2 + 4 * at_estimate * (1 - critical**2 * quadratic))
+        return np.where(divisor > 0, sharpe - 2 * critical * at_estimate / divisor, -np.inf)

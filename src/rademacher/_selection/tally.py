@@ -1,0 +1,65 @@
+"""Running draws, keeping a few figures for each draw and one count for each column, never their product."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rademacher import _engine
+from rademacher._core import FloatArray
+from rademacher._core.learners import one_thread
+
+_BATCH, _BATCH_CELLS = 128, 1 << 22
+
+
+class Tally(NamedTuple):
+    figures: FloatArray  # one row a draw
+    n_reached: NDArray[np.int64]  # one entry a column
+
+
+# Given the seed, a whole batch's first and last-plus-one draws, and the part of it that is wanted.
+Batch = Callable[[int, int, int, slice], Tally]
+
+
+def tally(series: str, batch: Batch, n_units: int, n_draws: int, run: _engine.Run) -> Tally:
+    """BLAS rounds by shape, so each draw is computed at its own place in a batch of one fixed size."""
+    size, seed = max(1, min(_BATCH, _BATCH_CELLS // n_units)), run.seed
+
+    def compute(start: int, stop: int) -> Tally:
+        first = start - start % size
+        with one_thread():
+            return batch(seed, first, first + size, slice(start - first, stop - first))
+
+    ledger = _Ledger(n_draws)
+    with one_thread():  # held throughout, or one thread would lift the limit under another
+        run.finish(_engine.Job(series=series, compute=compute, threads=True, size=size), ledger)
+    return ledger.total()
+
+
+class _Ledger:
+    def __init__(self, n_draws: int) -> None:
+        self.done = np.zeros(n_draws, np.bool_)
+        self._figures: dict[int, FloatArray] = {}
+        self._n_reached = np.zeros(1, np.int64)
+
+    def enter(self, start: int, stop: int, value: Tally) -> bytes:
+        self.done[start:stop], self._figures[start] = True, value.figures
+        self._n_reached = self._n_reached + value.n_reached
+        # A batch has at most 128 draws, so a count fits a byte.
+        parts = [value.figures.shape[1]], value.n_reached
+        width, n_reached = (np.asarray(part, np.uint8).tobytes() for part in parts)
+        return width + value.figures.astype("<f8").tobytes() + n_reached
+
+    def restore(self, start: int, stop: int, stored: bytes) -> None:
+        # Counts cannot be split, so a part that runs past the end or overlaps another is done again.
+        if stop <= len(self.done) and not self.done[start:stop].any():
+            figures = np.frombuffer(stored, "<f8", stored[0] * (stop - start), offset=1)
+            n_reached = np.frombuffer(stored, np.uint8, offset=1 + figures.nbytes).astype(np.int64)
+            self.enter(start, stop, Tally(figures.reshape(stop - start, -1), n_reached))
+
+    def has_enough(self) -> bool:
+        return bool(self.done.all())
+
+    def total(self) -> Tally:
+        return Tally(np.concatenate([self._figures[start] for start in sorted(self._figures)]), self._n_reached)
