@@ -1,0 +1,158 @@
+"""Simulated returns and leaderboards whose truth is known. The tests and benchmarks/ share them.
+
+Every kind of return has mean 0 and variance 1, so adding θ gives a true Sharpe ratio of θ.
+"""
+
+import numpy as np
+from scipy.signal import lfilter
+from scipy.special import ndtri
+
+import rademacher as rd
+
+_WARM_UP = 200
+
+
+def normal(rng, n, width):
+    return rng.standard_normal((n, width))
+
+
+def student_t3(rng, n, width):
+    return rng.standard_t(3, (n, width)) / 3**0.5
+
+
+def common_factor(rng, n, width):
+    return 0.7**0.5 * normal(rng, n, 1) + 0.3**0.5 * normal(rng, n, width)
+
+
+def autoregressive(phi, shocks=normal):
+    def draw(rng, n, width):
+        return lfilter([(1 - phi**2) ** 0.5], [1, -phi], shocks(rng, n + _WARM_UP, width), axis=0)[_WARM_UP:]
+
+    return draw
+
+
+def overlapping(rng, n, width):
+    totals = normal(rng, n + 20, width).cumsum(axis=0)
+    return (totals[20:] - totals[:-20]) / 20**0.5
+
+
+def rare_crashes(rng, n, width):
+    """A loss of ten ordinary deviations in one period of a hundred."""
+    return (normal(rng, n, width) - 10 * ((rng.random((n, width)) < 0.01) - 0.01)) / 1.99**0.5
+
+
+def negative_lognormal(rng, n, width):
+    return (np.e**0.5 - np.exp(normal(rng, n, width))) / (np.e * (np.e - 1)) ** 0.5
+
+
+def stochastic_volatility(rng, n, width):
+    return normal(rng, n, width) * np.exp(0.5 * autoregressive(0.98)(rng, n, width) - 0.25)
+
+
+def late_starts(rng, n, width):
+    """Histories run from a tenth of the rows to all of them."""
+    starts = rng.integers(0, 0.9 * n, width)
+    starts[0] = 0
+    return np.where(np.arange(n)[:, None] < starts, np.nan, normal(rng, n, width))
+
+
+def mostly_zeros(rng, n, width):
+    return normal(rng, n, width) * (rng.random((n, width)) < 0.03) / 0.03**0.5
+
+
+def mixture(*kinds):
+    def draw(rng, n, width):
+        shares = np.array_split(np.arange(width), len(kinds))
+        return np.hstack([kind(rng, n, len(share)) for kind, share in zip(kinds, shares, strict=True)])
+
+    return draw
+
+
+RETURNS = {
+    "normal": normal,
+    "Student t3": student_t3,
+    "one common factor": common_factor,
+    "AR(1) at 0.3": autoregressive(0.3),
+    "AR(1) at 0.6": autoregressive(0.6),
+    "20-day overlapping sums": overlapping,
+    "rare crashes": rare_crashes,
+    "negative lognormal": negative_lognormal,
+    "skew with AR(1)": autoregressive(0.3, negative_lognormal),
+    "stochastic volatility": stochastic_volatility,
+    "late starts": late_starts,
+    "97% zeros": mostly_zeros,
+}
+RETURNS |= {
+    "all of these": mixture(*RETURNS.values()),
+    "a tenth smoothed": mixture(overlapping, *[normal] * 9),
+    "half AR(1), half skewed": mixture(autoregressive(0.6), negative_lognormal),
+    "AR(1) at 0.05": autoregressive(0.05),
+}
+
+
+def with_sharpe(returns, sharpe):
+    """Periods out of the market stay at zero."""
+    if (returns == 0).any():
+        held = np.where((returns == 0).any(axis=0), 0.03, 1.0)
+        shift = sharpe / np.sqrt(held * (held - sharpe**2 * (1 - held)))
+        return returns + shift * (returns != 0)
+    return returns + sharpe
+
+
+def audits(kind, n_runs, *, n=1000, width=50, sharpe=0.0, n_draws=499, seed=0):
+    """One audit a run, or None where it was refused."""
+    rng = np.random.default_rng(seed)
+    for _ in range(n_runs):
+        try:
+            yield rd.audit(with_sharpe(RETURNS[kind](rng, n, width), sharpe), n_draws=n_draws, rng=rng)
+        except rd.InputError:
+            yield None
+
+
+def right_or_wrong(accuracies, *, shared=0.0, group_size=1, by_group=0.0):
+    """`shared` is the part of an item's difficulty that all models feel, and `by_group` the part its group has."""
+
+    def draw(rng, n):
+        groups, width = np.arange(n) // group_size, len(accuracies)
+
+        def difficulty(rows):
+            return shared**0.5 * normal(rng, rows, 1) + (1 - shared) ** 0.5 * normal(rng, rows, width)
+
+        latent = by_group**0.5 * difficulty(groups[-1] + 1)[groups] + (1 - by_group) ** 0.5 * difficulty(n)
+        return (latent < ndtri(accuracies)).astype(float), accuracies, groups if group_size > 1 else None
+
+    return draw
+
+
+def real_scores(means, *kinds):
+    def draw(rng, n):
+        return normal(rng, n, 1) + mixture(*kinds)(rng, n, len(means)) + means, means, None
+
+    return draw
+
+
+# The first model is a best one in each.
+BOARDS = {
+    "50 equal at 70%": right_or_wrong(np.full(50, 0.7), shared=0.5),
+    "50 from 80% to 60%": right_or_wrong(np.linspace(0.8, 0.6, 50), shared=0.5),
+    "50 equal at 98%": right_or_wrong(np.full(50, 0.98)),
+    "50 from 98.5% to 97.5%": right_or_wrong(np.linspace(0.985, 0.975, 50), shared=0.8),
+    "50 equal at 2%": right_or_wrong(np.full(50, 0.02)),
+    "2 equal at 98%": right_or_wrong(np.full(2, 0.98), shared=0.5),
+    "50 equal at 70%, groups of 10": right_or_wrong(np.full(50, 0.7), shared=0.5, group_size=10, by_group=0.5),
+    "50 equal at 98%, groups of 10": right_or_wrong(np.full(50, 0.98), shared=0.5, group_size=10, by_group=0.5),
+    "50 equal, normal scores": real_scores(np.zeros(50), normal),
+    "50 equal, lognormal losses": real_scores(np.zeros(50), negative_lognormal),
+    "1 steady and 49 with rare losses": real_scores(np.zeros(50), normal, *[negative_lognormal] * 49),
+}
+
+
+def board_coverage(kind, n_runs, *, n=500, n_draws=499, seed=0):
+    """How often the tied set holds the best model, and how often every interval holds its model's truth."""
+    rng, held = np.random.default_rng(seed), []
+    for _ in range(n_runs):
+        scores, truth, groups = BOARDS[kind](rng, n)
+        result = rd.leaderboard(scores, groups=groups, n_draws=n_draws, rng=rng)
+        table = result.table
+        held.append(("0" in result.tied, ((table["lower"] <= truth) & (truth <= table["upper"])).all()))
+    return np.mean(held, axis=0)
