@@ -72,3 +72,20 @@ def test_a_capacity_curve_runs_in_the_order_of_its_setting():
 def test_a_wrong_figure_is_refused(options, message):
     with pytest.raises(rd.InputError, match=message):
         result("assess").plot(**options)
+
+
+def test_a_few_candidates_are_named_and_drawn_with_their_limits():
+    board = result("leaderboard")
+    ax = drawn(board)
+    spans = [segment[:, 0].tolist() for lines in ax.collections for segment in lines.get_segments()]
+    assert spans == board.table[["lower", "upper"]].to_numpy().tolist()
+    assert ax.get_yticklabels()[0].get_text() == board.best
+
+
+def test_thousands_of_candidates_are_thinned_but_the_leaders_kept(tmp_path):
+    audit = rd.audit(np.random.default_rng(0).normal(0, 0.01, (100, 5000)), n_draws=39, rng=0)
+    scores = np.concatenate([line.get_ydata() for line in drawn(audit, figure="candidates").lines[:2]])
+    assert len(scores) <= 400
+    assert set(audit.table["sharpe"].nlargest(30)) <= set(scores)
+    rd.report(audit, path=tmp_path / "report.html")
+    assert (tmp_path / "report.html").stat().st_size < 200_000

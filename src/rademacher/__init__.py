@@ -3,8 +3,10 @@
 from rademacher import classes, noise, theory
 from rademacher._core import InputError, Note
 from rademacher._questions.assess import Assessment, Comparison, assess
+from rademacher._questions.audit import Audit, audit
 from rademacher._questions.bound import Bound, bound
 from rademacher._questions.complexity import Complexity, complexity
+from rademacher._questions.leaderboard import Leaderboard, leaderboard
 from rademacher._questions.loading import load
 from rademacher._questions.result import report
 from rademacher._questions.shuffle_test import ShuffleTest, shuffle_test
@@ -27,6 +29,7 @@ from rademacher.noise import Gaussian, Halves, Shift, Shuffle, Signs
 
 __all__ = [
     "Assessment",
+    "Audit",
     "Bound",
     "Comparison",
     "Complexity",
@@ -38,6 +41,7 @@ __all__ = [
     "InputError",
     "Intervals",
     "Kernel",
+    "Leaderboard",
     "Linear",
     "Lipschitz",
     "Monotone",
@@ -51,9 +55,11 @@ __all__ = [
     "Trees",
     "Verification",
     "assess",
+    "audit",
     "bound",
     "classes",
     "complexity",
+    "leaderboard",
     "load",
     "noise",
     "read_table",

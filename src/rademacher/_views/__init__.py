@@ -4,12 +4,14 @@ from collections.abc import Iterable
 from typing import Any
 
 from rademacher._questions.assess import Assessment, Comparison
+from rademacher._questions.audit import Audit
 from rademacher._questions.bound import Bound
 from rademacher._questions.complexity import Complexity
+from rademacher._questions.leaderboard import Leaderboard
 from rademacher._questions.result import Result
 from rademacher._questions.shuffle_test import ShuffleTest
 from rademacher._questions.verify import Verification
-from rademacher._views import models, text
+from rademacher._views import models, selection, text
 from rademacher._views.layout import Block, paragraph
 
 
@@ -27,6 +29,10 @@ def blocks(result: Result) -> Iterable[Block]:
             return models.assessment_lines(result)
         case Comparison():
             return models.comparison_lines(result)
+        case Audit():
+            return selection.audit_lines(result)
+        case Leaderboard():
+            return selection.leaderboard_lines(result)
     raise TypeError(f"No view for {type(result).__name__}")
 
 

@@ -7,10 +7,13 @@ from matplotlib.axes import Axes
 
 from rademacher._core import FloatArray
 from rademacher._questions.assess import Assessment
+from rademacher._questions.audit import Audit
 from rademacher._questions.complexity import Complexity
+from rademacher._questions.leaderboard import Leaderboard
 from rademacher._questions.shuffle_test import ShuffleTest
 from rademacher._views.figures.canvas import BLUE, GREY, INK, PALE, VERMILION, frame, key, mark, name_rows
 from rademacher._views.layout import confidence, figure
+from rademacher._views.selection import score_name
 
 _MOST_BARS = 48
 
@@ -82,3 +85,17 @@ def _beside_ceilings(ax: Axes, result: Complexity) -> None:
     ax.margins(x=0.15)
     name_rows(ax, list(bars))
     frame(ax, f"Fit to noise of {result.hypotheses}", "mean best fit over every sign pattern")
+
+
+def audit(ax: Axes, result: Audit) -> None:
+    against_noise(ax, result.draws, real=("Its score", result.score), hurdle=result.hurdle, delta=result.delta)
+    frame(ax, f"The best that noise finds, against {result.best}", score_name(result), "draws")
+    key(ax)
+
+
+def leaderboard(ax: Axes, result: Leaderboard) -> None:
+    histogram(ax, result.draws)
+    mark(ax, result.complexity, f"Complexity {figure(result.complexity)}\n(sampled)", VERMILION, "--")
+    mark(ax, result.optimism, f"Optimism {figure(result.optimism)}\n(estimate)", BLUE)
+    frame(ax, "The winner's luck", "the luckiest model's gain, if all were equally good", "draws")
+    key(ax)
