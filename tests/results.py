@@ -16,6 +16,7 @@ X, NOISE = _rng.normal(size=(60, 4)), _rng.normal(size=60)
 LABELS, NUMBERS = X[:, 0] + NOISE > 0, X[:, 0] + NOISE
 TREE = DecisionTreeClassifier(max_depth=1)
 RUN = {"rng": 1, "n_draws": 3}
+MANY = {"rng": 1, "n_draws": 99}
 
 MAKERS = {
     "exact": lambda: rd.complexity(pd.DataFrame(2 * np.eye(4) - 1, columns=NAMES), rng=1),
@@ -31,6 +32,10 @@ MAKERS = {
     "sweep": lambda: rd.assess(
         dict.fromkeys(NAMES[1::2], TREE), X, LABELS, sweep={"max_depth": [1, None]}, **RUN
     ),
+    "audit": lambda: rd.audit(pd.DataFrame(X / 50 + [0.02, 0, 0, 0], columns=NAMES), compare=True, **MANY),
+    "ragged audit": lambda: rd.audit(np.column_stack([X / 50, np.where(X[:, 0] > 2, 0.01, np.nan)]), **MANY),
+    "leaderboard": lambda: rd.leaderboard(pd.DataFrame(X > [-2, -1, 0, 1], columns=NAMES), **MANY),
+    "unbounded": lambda: rd.leaderboard(np.column_stack([X[:, 0], np.eye(60)[0] / 2]), **MANY),
     "regression": lambda: rd.assess(Ridge(), X, NUMBERS, sweep={"alpha": [100, 0.01, 1]}, **RUN),
 }
 

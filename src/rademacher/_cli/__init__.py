@@ -6,7 +6,18 @@ from typing import Any
 
 import click
 
-from rademacher._cli import assess, bound, complexity, demo, explore, report, shuffle, verify
+from rademacher._cli import (
+    assess,
+    audit,
+    bound,
+    complexity,
+    demo,
+    explore,
+    leaderboard,
+    report,
+    shuffle,
+    verify,
+)
 from rademacher._cli.output import warn
 from rademacher._core import InputError
 
@@ -37,6 +48,8 @@ class _Commands(click.Group):
         shuffle.command,
         assess.command,
         report.command,
+        audit.command,
+        leaderboard.command,
         explore.command,
     ],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},

@@ -12,7 +12,7 @@ from matplotlib.figure import Figure
 
 from rademacher._core import InputError, options
 from rademacher._questions.result import Result
-from rademacher._views.figures import errors, noise
+from rademacher._views.figures import candidates, errors, noise
 from rademacher._views.figures.canvas import SIZE
 
 # By question. The first of each is the default.
@@ -23,8 +23,10 @@ _FIGURES: dict[str, dict[str, Callable[[Axes, Any], None]]] = {
     "shuffle_test": {"noise": noise.shuffle_test},
     "assess": {"errors": errors.assessment, "noise": noise.noise_fit},
     "compare": {"capacity": errors.capacity, "errors": errors.comparison_errors},
+    "audit": {"noise": noise.audit, "candidates": candidates.audit},
+    "leaderboard": {"candidates": candidates.leaderboard, "noise": noise.leaderboard},
 }
-_INCHES_A_ROW = 0.22
+_INCHES_A_ROW = 0.17
 _SETTINGS_ARE_GLOBAL = threading.Lock()
 
 
@@ -60,6 +62,6 @@ def _fill(canvas: Figure, draw: Callable[[Axes, Any], None], result: Result) -> 
     draw(ax := canvas.add_subplot(), result)
     height = SIZE[1]
     if ax.yaxis_inverted() or not len(ax.get_yticks()):  # rows of names, or a single bar
-        height = min(max(2.2, 1.2 + _INCHES_A_ROW * len(ax.get_yticks())), 9.5)
+        height = max(2.2, 1.1 + _INCHES_A_ROW * len(ax.get_yticks()))
     canvas.set_size_inches(SIZE[0], height)
     return ax
