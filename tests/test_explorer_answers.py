@@ -78,10 +78,13 @@ def test_the_pictures_show_the_fits_that_the_numbers_describe(family):
     assert training.value == pytest.approx(1 - model.fit(X, y).score(X, y))
     unseen = flexibility.points(2000, 0.1, held_out=True)
     assert held_out.value == pytest.approx(1 - model.score(*unseen))
-    side = found["real"]["side"]
-    row, column = np.divmod(np.arange(side**2), side)
-    drawn = found["real"]["field"] > 0
-    assert (drawn == model.predict(np.c_[column, row] / (side - 1))).mean() > 0.999
+    if family == "tree":
+        where, boxes = unseen[0], np.array(found["real"]["boxes"])[:, None]
+        drawn = ((boxes[..., :2] < where) & (where <= boxes[..., 2:])).all(axis=2).any(axis=0)
+    else:
+        side, drawn = found["real"]["side"], found["real"]["field"] > 0
+        where = np.transpose(np.divmod(np.arange(side**2), side)[::-1]) / (side - 1)
+    assert (drawn == model.predict(where)).mean() > 0.999
 
 
 def test_the_fewest_points_can_be_fitted_at_any_label_noise():

@@ -151,9 +151,9 @@ def test_flexibility(page):
 def test_the_calculator_and_the_law(page):
     page.goto("/#/calculator")
     expect_number(page, "Textbook figure", "0.2911", "estimate")
-    page.get_by_role("spinbutton", name="Accuracy on noise").fill("71")
+    page.get_by_role("spinbutton", name="Noise accuracy").fill("71")
     expect(page.locator("#calculator .error")).to_have_text(re.compile("between 0.5 and 1, not 71"))
-    page.get_by_role("spinbutton", name="Accuracy on noise").fill("0.71")
+    page.get_by_role("spinbutton", name="Noise accuracy").fill("0.71")
     page.get_by_role("spinbutton", name="Training error").fill("0.05")
     page.get_by_role("spinbutton", name="Goal").fill("0.3")
     expect_number(page, "Textbook figure", "0.5611", "estimate")

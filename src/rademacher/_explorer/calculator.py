@@ -16,7 +16,7 @@ _LAW_DRAWS = 200
 
 def bound(fields: Fields) -> Answer:
     limit = rd.bound(
-        rd.theory.from_noise_accuracy(fields.number("accuracy", 0.5, 1, "The accuracy on noise")),
+        rd.theory.from_noise_accuracy(fields.number("accuracy", 0.5, 1, "The noise accuracy")),
         train_error=fields.number("train_error", 0, 1, "The training error"),
         n=fields.whole_number("n", 1, MOST_ROWS, "The number of rows"),
         delta=fields.number("delta", 0, 1, "δ"),

@@ -1,5 +1,6 @@
 """Part 2: one classifier fitted to real labels and to coin flips, on the same points in the plane."""
 
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -23,8 +24,8 @@ LEVELS = len(_GAMMAS)
 _HELD_OUT = 2000
 _REFITS = 8
 _POINTS_SEED = 3
-# A smooth boundary survives interpolation. A tree's corners need a fine grid, which costs it little.
-_GRID_SIDE = {"svm": 48, "tree": 140}
+_GRID_SIDE = 48
+_SQUARE = [0.0, 0.0, 1.0, 1.0]  # left, bottom, right, top
 
 
 def points(n: int, flipped: float, *, held_out: bool = False) -> tuple[FloatArray, NDArray[np.int64]]:
@@ -41,7 +42,7 @@ def classifier(family: str, level: int) -> tuple[Any, str]:
 
 
 def answer(fields: Fields) -> Answer:
-    family, level = fields.one_of("family", _GRID_SIDE), fields.whole_number("level", 1, LEVELS)
+    family, level = fields.one_of("family", ("svm", "tree")), fields.whole_number("level", 1, LEVELS)
     n, seed = fields.whole_number("n", FEWEST_POINTS, MOST_POINTS), fields.seed()
     flipped = fields.number("flipped", 0, MOST_FLIPPED)
     (model, setting), (X, y) = classifier(family, level), points(n, flipped)
@@ -64,19 +65,27 @@ def answer(fields: Fields) -> Answer:
     if not fields.is_on("numbers_only"):
         coins = (rd.Signs().draw(seed, 0, 1, n)[0] > 0).astype(np.int64)
         found["points"] = X.round(4)
-        found["real"], found["coins"] = (
-            _picture(model, X, labels, _GRID_SIDE[family]) for labels in (y, coins)
-        )
+        found["real"], found["coins"] = (_picture(model, X, labels) for labels in (y, coins))
     return found
 
 
-def _picture(model: Any, X: FloatArray, labels: NDArray[np.int64], side: int) -> Answer:
-    """`field` runs along x and then up y, and is positive where the fitted model says +1."""
-    grid = np.stack(np.meshgrid(*[np.linspace(0, 1, side)] * 2), axis=-1).reshape(-1, 2)
+def _picture(model: Any, X: FloatArray, labels: NDArray[np.int64]) -> Answer:
+    """Where the fitted model says +1: `boxes`, or where `field` is positive, along x and then up y."""
     if labels.min() == labels.max():  # nothing to fit: a constant rule is right
-        field = np.full(len(grid), 2 * labels[0] - 1)
-    elif hasattr(fitted := clone(model).fit(X, labels), "decision_function"):
-        field = fitted.decision_function(grid).round(4)
-    else:
-        field = 2 * fitted.predict(grid) - 1
-    return {"labels": labels, "side": side, "field": field}
+        return {"labels": labels, "boxes": [_SQUARE] * int(labels[0])}
+    fitted = clone(model).fit(X, labels)
+    if hasattr(fitted, "tree_"):  # its slivers would slip through any grid
+        return {"labels": labels, "boxes": list(_positive_leaves(fitted.tree_, 0, _SQUARE))}
+    grid = np.stack(np.meshgrid(*[np.linspace(0, 1, _GRID_SIDE)] * 2), axis=-1).reshape(-1, 2)
+    return {"labels": labels, "side": _GRID_SIDE, "field": fitted.decision_function(grid).round(4)}
+
+
+def _positive_leaves(tree: Any, node: int, box: list[float]) -> Iterator[list[float]]:
+    if tree.children_left[node] < 0:
+        if tree.value[node].argmax():
+            yield box
+        return
+    below, above, axis = box.copy(), box.copy(), tree.feature[node]
+    below[2 + axis] = above[axis] = float(tree.threshold[node])
+    yield from _positive_leaves(tree, tree.children_left[node], below)
+    yield from _positive_leaves(tree, tree.children_right[node], above)

@@ -7,10 +7,9 @@ import sys
 import zlib
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from typing import TypeVar
 
-from rademacher._core import InputError, Note
+from rademacher._core import InputError
 from rademacher._explorer import limits
 from rademacher._explorer.fields import Fields
 from rademacher._explorer.shown import Answer
@@ -44,14 +43,14 @@ class Upload:
                 raise InputError(f"{self.name} unpacks to more than {most // 10**6} MB. Use the command line.")
 
     def numbers(self, aside: Sequence[str], *, missing: bool) -> Table:
-        return self._table(lambda: read_numbers("-", self.reading, aside, missing=missing))
+        return self._read(lambda: read_numbers("-", self.reading, aside, missing=missing, shown_as=self.name))
 
     def features(self, aside: Sequence[str]) -> Table:
-        return self._table(lambda: read_features("-", self.reading, aside))
+        return self._read(lambda: read_features("-", self.reading, aside, shown_as=self.name))
 
     def column_names(self) -> list[str]:
         """All of them, since one that holds no candidate can still hold the groups."""
-        return self._read(lambda: read_grid("-", self.reading)).names[:_MOST_NAMES_OFFERED]
+        return self._read(lambda: read_grid("-", self.name, self.reading)).names[:_MOST_NAMES_OFFERED]
 
     def flags(self) -> list[str]:
         """What would make the command line read it in the same way."""
@@ -62,22 +61,12 @@ class Upload:
         words += ["--long", *reading.long] if reading.long else []
         return words + {True: ["--header"], False: ["--no-header"], None: []}[reading.header]
 
-    def _table(self, read: Callable[[], Table]) -> Table:
-        table = self._read(read)
-        notes = tuple(Note(note.code, self._named(note.message)) for note in table.notes)
-        return replace(table, summary=self._named(table.summary), notes=notes)
-
     def _read(self, read: Callable[[], _Found]) -> _Found:
         sys.stdin = io.TextIOWrapper(io.BytesIO(self._data))
         try:
             return read()
         except InputError as error:
-            raise InputError(
-                self._named(str(error)).replace(_READERS_ADVICE, "Use the command line.")
-            ) from None
-
-    def _named(self, message: str) -> str:
-        return message.replace("<stdin>", self.name)
+            raise InputError(str(error).replace(_READERS_ADVICE, "Use the command line.")) from None
 
 
 def preview(table: Table) -> Answer:

@@ -34,6 +34,15 @@ export function number(shown, colour) {
   );
 }
 
+/** One element a vector, striped by a gradient, since a table can hold 20,000 signs. */
+export function signs(vector, role = "") {
+  const stripes = [...vector].map(
+    (sign, at) => `var(--${sign === "+" ? "plus" : "minus"}) 0 ${((100 * (at + 1)) / vector.length).toFixed(1)}%`,
+  );
+  const style = `background: linear-gradient(90deg, ${stripes})`;
+  return element("span", { class: `signs ${role}`, style }, vector.replaceAll("-", "−"));
+}
+
 export function fillList(list, lines) {
   list.replaceChildren(...lines.map((line) => element("li", {}, line)));
 }

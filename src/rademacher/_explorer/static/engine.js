@@ -1,7 +1,7 @@
 // Part 1: the flow from sample and signs to R, and the witness.
 
 import { axisAround, chart } from "./chart.js";
-import { COLOURS, byId, element, fillList, fillTable, grouped, kind, newSeed, number, shape } from "./dom.js";
+import { COLOURS, byId, element, fillList, fillTable, grouped, kind, newSeed, number, shape, signs } from "./dom.js";
 import { values } from "./forms.js";
 import { ownVectors } from "./own.js";
 import { ask, live } from "./server.js";
@@ -10,15 +10,6 @@ const form = byId("engine");
 const SHOWN_IN_FLOW = 5;
 const ROWS_AT_FIRST = 32;
 const counted = (count, one, many) => `${grouped(count)} ${count === 1 ? one : many}`;
-
-/** One element a vector, striped by a gradient, since a table can hold 20,000 signs. */
-function signs(vector, role = "") {
-  const stripes = [...vector].map(
-    (sign, at) => `var(--${sign === "+" ? "plus" : "minus"}) 0 ${((100 * (at + 1)) / vector.length).toFixed(1)}%`,
-  );
-  const style = `background: linear-gradient(90deg, ${stripes})`;
-  return element("span", { class: `signs ${role}`, style }, vector.replaceAll("-", "−"));
-}
 
 function firstFew(box, items, draw) {
   const more = items.length - SHOWN_IN_FLOW;

@@ -6,7 +6,7 @@ const tinted = (colour) => [...[1, 3, 5].map((at) => 255 - TINT * (255 - parseIn
 const asPixel = (rgba) => new Uint32Array(Uint8ClampedArray.from(rgba).buffer)[0];
 
 /** For each pixel, whether the field, interpolated from its grid, is positive. */
-function regions({ field, side }, size) {
+function underField({ field, side }, size) {
   const positive = new Uint8Array(size * size);
   const step = (side - 1) / size;
   for (let row = 0; row < size; row++) {
@@ -22,6 +22,14 @@ function regions({ field, side }, size) {
   return positive;
 }
 
+function insideBoxes({ boxes }, size) {
+  const positive = new Uint8Array(size * size);
+  for (const [left, bottom, right, top] of boxes.map((box) => box.map((edge) => Math.round(edge * size)))) {
+    for (let row = size - top; row < size - bottom; row++) positive.fill(1, row * size + left, row * size + right);
+  }
+  return positive;
+}
+
 /** `colours` are for −1 and +1, which also differ in shape. */
 export function drawPlane(canvas, points, picture, colours) {
   const size = canvas.width;
@@ -29,7 +37,7 @@ export function drawPlane(canvas, points, picture, colours) {
   const image = context.createImageData(size, size);
   const pixels = new Uint32Array(image.data.buffer);
   const [fills, edge] = [colours.map((colour) => asPixel(tinted(colour))), asPixel(EDGE)];
-  const positive = regions(picture, size);
+  const positive = (picture.boxes ? insideBoxes : underField)(picture, size);
   for (let at = 0; at < pixels.length; at++) {
     const here = positive[at];
     const onEdge = (at % size > 0 && positive[at - 1] !== here) || (at >= size && positive[at - size] !== here);

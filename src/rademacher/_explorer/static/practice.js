@@ -1,7 +1,9 @@
 // Practice problems. The answers stay with the library until one is got right or asked for.
 
-import { byId, element, kind, newSeed } from "./dom.js";
+import { byId, element, kind, newSeed, signs } from "./dom.js";
 import { ask, live } from "./server.js";
+
+const withSigns = (text) => text.split(/\(([+−]+)\)/).map((piece, index) => (index % 2 ? signs(piece) : piece));
 
 function problem(question, index, seed) {
   const id = `problem-${index + 1}`;
@@ -28,7 +30,7 @@ function problem(question, index, seed) {
     "form",
     { class: "card problem", submit },
     element("h2", {}, `Problem ${index + 1}`),
-    element("p", { id }, question),
+    element("p", { id }, ...withSigns(question)),
     element(
       "div",
       {},
