@@ -214,6 +214,7 @@ def test_a_bad_file_and_then_an_audit_with_awkward_names(page):
     assert "&lt;img src=x&gt;" in report
     assert "<img" not in report
     expect(page.locator("#verdict")).to_contain_text(rd.audit(returns, rng=7).verdict[:20])
+    expect(page.locator("#verdict .kind")).to_have_text("asymptotic")
     shown = page.frame_locator("#report")
     expect(shown.get_by_role("cell", name=AWKWARD_NAMES[1], exact=True)).to_be_visible()
     assert page.locator("main img").count() == shown.locator("img").count() == 0

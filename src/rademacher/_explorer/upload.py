@@ -21,7 +21,6 @@ _Found = TypeVar("_Found")
 _LISTS = {"columns": "--column", "exclude": "--exclude", "text": "--text", "na": "--na", "not_na": "--not-na"}
 _WORDS, _COUNTS = ("index", "sheet", "dates", "decimal"), ("table", "skip")
 _EXCERPT_ROWS, _EXCERPT_COLUMNS = 8, 20
-_MOST_NAMES_OFFERED = 10_000
 _READERS_ADVICE = "Save a smaller table or, if there is memory for it, raise --max-cells."
 
 
@@ -50,7 +49,7 @@ class Upload:
 
     def column_names(self) -> list[str]:
         """All of them, since one that holds no candidate can still hold the groups."""
-        return self._read(lambda: read_grid("-", self.name, self.reading)).names[:_MOST_NAMES_OFFERED]
+        return self._read(lambda: read_grid("-", self.name, self.reading)).names
 
     def flags(self) -> list[str]:
         """What would make the command line read it in the same way."""

@@ -15,13 +15,14 @@ from rademacher._explorer import limits
 from rademacher._explorer.fields import Fields
 from rademacher._explorer.shown import Answer
 from rademacher._explorer.upload import Upload, preview
-from rademacher._questions.result import Result
 from rademacher._refits import presets
 from rademacher._refits.relabel import NOISES
 from rademacher._tables.table import Table
 
 # A command's flags by name. True is a flag with no value, and None or False one that is left out.
 _Flags = dict[str, Any]
+_Answered = tuple[rd.Audit | rd.Leaderboard | rd.ShuffleTest, _Flags]
+_MOST_NAMES_OFFERED = 10_000
 _COLUMNS_ASIDE = {"audit": ("benchmark",), "leaderboard": ("groups",), "shuffle": ("target", "groups")}
 
 
@@ -29,8 +30,11 @@ def work(fields: Fields, data: bytes, tell: Callable[[Answer], None]) -> None:
     question, upload = fields.one_of("question", _COLUMNS_ASIDE), Upload(data, fields)
     aside = {role: fields.text(role) for role in _COLUMNS_ASIDE[question] if fields.has(role)}
     if fields.is_on("preview"):
-        tell({"columns": upload.column_names()})
-        tell({"preview": preview(_read(upload, question, {}))})
+        names = upload.column_names()
+        tell({"columns": names[:_MOST_NAMES_OFFERED]})  # the table may be refused until one is set aside
+        table = _read(upload, question, {})
+        names = list(dict.fromkeys([*names, *table.frame]))  # a long table's candidates are in its cells
+        tell({"columns": names[:_MOST_NAMES_OFFERED], "preview": preview(table)})
         return
     if question == "shuffle" and "target" not in aside:
         raise InputError("Choose the target column, which the model is to predict.")
@@ -48,10 +52,11 @@ def work(fields: Fields, data: bytes, tell: Callable[[Answer], None]) -> None:
     from rademacher._views.page import page
     from rademacher._views.verdicts import verdict
 
-    flags |= aside | {"draws": run["n_draws"], "seed": result.to_dict()["seed"]}
+    flags |= aside | {"draws": run["n_draws"], "seed": result.seed}
     command = shlex.join(["rademacher", question, upload.name, *upload.flags(), *_typed(flags)])
-    result = replace(result, notes=(*table.notes, *result.notes))
-    tell({"verdict": verdict(result), "report": page([result], command=command)})
+    report = page([replace(result, notes=(*table.notes, *result.notes))], command=command)
+    notes = [note.message for note in result.notes]
+    tell({"verdict": verdict(result), "kind": result.kind, "notes": notes, "report": report})
 
 
 def _read(upload: Upload, question: str, aside: dict[str, str]) -> Table:
@@ -61,7 +66,7 @@ def _read(upload: Upload, question: str, aside: dict[str, str]) -> Table:
     )
 
 
-def _audit(fields: Fields, table: Table, columns: Answer, run: Answer) -> tuple[Result, _Flags]:
+def _audit(fields: Fields, table: Table, columns: Answer, run: Answer) -> _Answered:
     hedge, levels = fields.is_on("hedge"), fields.yes_or_no("levels")
     periods = fields.optional(fields.number, "periods_per_year", 1e-3, 1e9, "Periods a year")
     table.frame.attrs["notes"] = []  # as `read_table` leaves it: codes for missing are already settled
@@ -69,13 +74,13 @@ def _audit(fields: Fields, table: Table, columns: Answer, run: Answer) -> tuple[
     return result, {"hedge": hedge, "levels": levels, "no-levels": levels is False, "periods-per-year": periods}
 
 
-def _leaderboard(fields: Fields, table: Table, columns: Answer, run: Answer) -> tuple[Result, _Flags]:
+def _leaderboard(fields: Fields, table: Table, columns: Answer, run: Answer) -> _Answered:
     groups, lower = columns["groups"].to_numpy() if columns else None, fields.is_on("lower_is_better")
     result = rd.leaderboard(table.frame, groups=groups, higher_is_better=not lower, **run)
     return result, {"lower-is-better": lower}
 
 
-def _shuffle(fields: Fields, table: Table, columns: Answer, run: Answer) -> tuple[Result, _Flags]:
+def _shuffle(fields: Fields, table: Table, columns: Answer, run: Answer) -> _Answered:
     name, noise, y = fields.one_of("model", presets.PRESETS), fields.one_of("noise", NOISES), columns["target"]
     task = fields.optional(fields.one_of, "task", ("classify", "regress"))
     classify = task == "classify" if task else presets.holds_classes(y)

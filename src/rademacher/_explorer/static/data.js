@@ -1,6 +1,6 @@
 // Part 4: a user's file, what was read from it, and the report.
 
-import { byId, fillList, fillTable, grouped } from "./dom.js";
+import { byId, fillList, fillTable, grouped, kind } from "./dom.js";
 import { values } from "./forms.js";
 import { ask, job } from "./server.js";
 
@@ -38,12 +38,13 @@ function showPreview({ summary, notes, head, rows, is_whole }) {
   byId("preview").hidden = false;
 }
 
-function showResult({ verdict, report }, question) {
+function showResult({ verdict, kind: kindOfNumber, notes, report }, question) {
   const link = byId("download");
   URL.revokeObjectURL(link.href);
   link.href = URL.createObjectURL(new Blob([report], { type: "text/html" }));
   link.download = `${file.name.replace(/\.[^.]*$/, "")}-${question}.html`;
-  byId("verdict").textContent = verdict;
+  byId("verdict").replaceChildren(`${verdict} `, kind(kindOfNumber));
+  fillList(byId("result-notes"), notes);
   byId("report").srcdoc = report;
   byId("result").hidden = false;
   byId("verdict").focus();

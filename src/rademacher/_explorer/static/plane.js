@@ -1,5 +1,6 @@
 // Paints a fitted model's two regions, the edge between them, and the labelled points.
 
+const LARGEST_SIDE = 640; // pixels, each of which is visited on every move of a slider
 const TINT = 0.2;
 const EDGE = [60, 68, 76, 255];
 const tinted = (colour) => [...[1, 3, 5].map((at) => 255 - TINT * (255 - parseInt(colour.slice(at, at + 2), 16))), 255];
@@ -32,7 +33,8 @@ function insideBoxes({ boxes }, size) {
 
 /** `colours` are for −1 and +1, which also differ in shape. */
 export function drawPlane(canvas, points, picture, colours) {
-  const size = canvas.width;
+  const size = Math.min(LARGEST_SIDE, 2 * canvas.clientWidth || LARGEST_SIDE);
+  canvas.width = canvas.height = size;
   const context = canvas.getContext("2d");
   const image = context.createImageData(size, size);
   const pixels = new Uint32Array(image.data.buffer);
@@ -44,9 +46,9 @@ export function drawPlane(canvas, points, picture, colours) {
     pixels[at] = onEdge ? edge : fills[here];
   }
   context.putImageData(image, 0, 0);
-  const radius = size / 90;
+  const radius = Math.max(4.5, size / 90);
   context.strokeStyle = "#1c2329";
-  context.lineWidth = size / 600;
+  context.lineWidth = 1;
   points.forEach(([x, y], index) => {
     const [across, down, label] = [x * size, (1 - y) * size, picture.labels[index]];
     context.beginPath();
