@@ -1,6 +1,6 @@
 // Part 4: a user's file, what was read from it, and the report.
 
-import { byId, fillList, fillTable, grouped, kind } from "./dom.js";
+import { byId, element, fillList, fillTable, grouped, kind } from "./dom.js";
 import { values } from "./forms.js";
 import { ask, job } from "./server.js";
 
@@ -45,8 +45,9 @@ function showResult({ verdict, kind: kindOfNumber, notes, report }, question) {
   link.download = `${file.name.replace(/\.[^.]*$/, "")}-${question}.html`;
   byId("verdict").replaceChildren(`${verdict} `, kind(kindOfNumber));
   fillList(byId("result-notes"), notes);
-  byId("report").srcdoc = report;
   byId("result").hidden = false;
+  // A new frame, since a second page in the old one would add a step to the browser's history.
+  byId("report").replaceWith(element("iframe", { id: "report", title: "The report", sandbox: "", srcdoc: report }));
   byId("verdict").focus();
 }
 
