@@ -1,15 +1,15 @@
 """The compiled loop of Hansen's test: a mean and its long-run variance for each resample of rows."""
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
 from rademacher._core import FloatArray
+from rademacher._core.compiling import kernel
 
 _FORGOTTEN = 30  # blocks, after which a lag's weight is below e⁻³⁰
 
 
-@njit(cache=True, nogil=True)  # type: ignore[untyped-decorator]
+@kernel
 def means_and_errors(
     values: FloatArray, present: FloatArray, resamples: NDArray[np.intp], block: int
 ) -> tuple[FloatArray, FloatArray]:

@@ -5,24 +5,16 @@ Loads and stores take a flat C-contiguous array and do not check bounds.
 """
 
 from collections.abc import Callable
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 from llvmlite import ir
-from numba import njit, types
+from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic, models, register_model
 
-_Function = TypeVar("_Function", bound=Callable[..., Any])
+from rademacher._core.compiling import kernel as kernel
+
 _INT32 = ir.IntType(32)
-
-
-def kernel(function: _Function) -> _Function:
-    """Compile on first use, keep the result on disk, and release the GIL.
-
-    A kernel called from Python fills arrays and returns none: numba runs Python code to hand an array back,
-    and a pending Ctrl-C would surface there as a SystemError.
-    """
-    return cast(_Function, njit(cache=True, nogil=True)(function))
 
 
 def _operation(definition: Callable[..., Any]) -> Callable[..., Any]:

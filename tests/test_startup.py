@@ -1,0 +1,42 @@
+"""What a fresh process loads and says."""
+
+import os
+import subprocess
+import sys
+
+import pytest
+
+HEAVY = {"numba", "pandas", "scipy", "sklearn", "matplotlib", "jinja2", "starlette", "distributed", "pyarrow"}
+SAMPLED = "rd.complexity(rd.Stumps(np.random.rand(3000, 9)))"
+
+
+def python(code, **settings):
+    return subprocess.run(
+        [sys.executable, "-c", f"import sys, numpy as np, rademacher as rd\n{code}"],
+        env=os.environ | settings,
+        capture_output=True,
+        text=True,
+        check=True,
+    )
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "from rademacher._cli import main; main(['--help'], standalone_mode=False)",
+        "print(rd.complexity(rd.Thresholds([1, 2, 2, 3])), rd.complexity(rd.Intervals([1, 2, 3])))",
+        "print(rd.complexity(np.eye(10)), rd.complexity(np.random.rand(10, 5)))",
+    ],
+)
+def test_help_and_small_exact_jobs_load_nothing_heavy(code):
+    assert not HEAVY & set(python(f"{code}\nprint(*sys.modules)").stdout.splitlines()[-1].split())
+
+
+def test_only_a_first_compile_says_so(tmp_path):
+    first, second = (python(SAMPLED, NUMBA_CACHE_DIR=str(tmp_path)).stderr for _ in range(2))
+    assert (first.count("Compiling"), second) == (1, "")
+
+
+def test_kernels_run_with_nowhere_to_keep_them():
+    nowhere = {"NUMBA_CACHE_LOCATOR_CLASSES": "UserProvidedCacheLocator", "NUMBA_CACHE_DIR": ""}
+    assert "set NUMBA_CACHE_DIR" in python(SAMPLED, **nowhere).stderr
