@@ -90,7 +90,7 @@ def refuse_text(grid: Grid, name: str, reading: Reading, way_out: str) -> NoRetu
     values, is_percent = _numbers(text, grid.decimal)
     is_bad = (values.isna() & text.notna()).to_numpy()
     row = int(
-        (is_bad if is_bad.any() else _lacks_percent(values.to_numpy(float), is_percent.to_numpy())).argmax()
+        (is_bad if is_bad.any() else _lacks_percent(np.asarray(values, float), is_percent.to_numpy())).argmax()
     )
     cell = text.iloc[row]
     if not is_bad.any():
