@@ -98,6 +98,8 @@ def test_a_notebook_shows_a_table(name):
         ("complexity data.csv --class stumps --target y", 2),
         ("bound --complexity 0.1 --train-error 0.1 --n 500", 1),
         ("verify", 1),
+        ("audit data.csv --jobs 1 --no-levels", 1),
+        ("leaderboard data.csv --jobs 1", 1),
         ("shuffle data.csv --target y --model ridge --split ordered --jobs 1", 1),
         ("assess data.csv --target y --model ridge --draws 3 --jobs 1", 1),
     ],

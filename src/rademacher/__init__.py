@@ -3,24 +3,48 @@
 from rademacher import classes, noise, theory
 from rademacher._core import InputError, Note
 from rademacher._questions.assess import Assessment, Comparison, assess
+from rademacher._questions.audit import Audit, audit
 from rademacher._questions.bound import Bound, bound
 from rademacher._questions.complexity import Complexity, complexity
+from rademacher._questions.leaderboard import Leaderboard, leaderboard
 from rademacher._questions.loading import load
 from rademacher._questions.result import report
 from rademacher._questions.shuffle_test import ShuffleTest, shuffle_test
 from rademacher._questions.verify import Verification, verify
 from rademacher._tables import read_table
-from rademacher.classes import Finite, Fitted, Stumps, Thresholds
-from rademacher.noise import Shift, Shuffle, Signs
+from rademacher.classes import (
+    Finite,
+    Fitted,
+    Halfplanes,
+    Intervals,
+    Kernel,
+    Linear,
+    Lipschitz,
+    Monotone,
+    Stumps,
+    Thresholds,
+    Trees,
+)
+from rademacher.noise import Gaussian, Halves, Shift, Shuffle, Signs
 
 __all__ = [
     "Assessment",
+    "Audit",
     "Bound",
     "Comparison",
     "Complexity",
     "Finite",
     "Fitted",
+    "Gaussian",
+    "Halfplanes",
+    "Halves",
     "InputError",
+    "Intervals",
+    "Kernel",
+    "Leaderboard",
+    "Linear",
+    "Lipschitz",
+    "Monotone",
     "Note",
     "Shift",
     "Shuffle",
@@ -28,11 +52,14 @@ __all__ = [
     "Signs",
     "Stumps",
     "Thresholds",
+    "Trees",
     "Verification",
     "assess",
+    "audit",
     "bound",
     "classes",
     "complexity",
+    "leaderboard",
     "load",
     "noise",
     "read_table",

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, Literal, overload
 
 import numpy as np
@@ -12,6 +12,7 @@ from rademacher._core import FloatArray, InputError, Note, options, repeats
 from rademacher._core.digests import digest
 from rademacher._questions import entrants, held_out
 from rademacher._questions.bound import Bound, bound
+from rademacher._questions.certificates import certify
 from rademacher._questions.result import Result
 from rademacher._refits import attempts, models
 from rademacher._refits.capacity import Capacity, NoiseFit, losses
@@ -25,6 +26,11 @@ if TYPE_CHECKING:
 
 _USUAL_DRAWS = 30
 _COLUMNS = ("n", "train_error", "noise_fit", "stderr", "estimate", "cv_error", "test_error")
+_FITTED_AFRESH = Note(
+    "fitted_afresh",
+    "The model came already fitted, but the certificate is for a fresh fit. It covers yours only if that used "
+    "the same rows and, for a learner that makes random choices, the same random_state.",
+)
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -95,7 +101,8 @@ def assess(  # type: ignore[misc]
     Args:
         model: A classifier, regressor or pipeline. A list or dict of them gives a `Comparison`.
         groups: The subject of each row. Each then gets one coin and counts once, and folds keep it whole.
-        test: Held-out (X, y) or (X, y, groups), for a certificate. `delta` is split over the models.
+        test: Held-out (X, y) or (X, y, groups), for a certificate. Without it, only the models in
+            docs/certificates.md get one. `delta` is split over the models.
         cv: As for `shuffle_test`.
         sweep: One setting and its values, such as {"max_depth": [1, 2, 4]}, or {"rows": [100, 400]} for
             random subsets. It gives a `Comparison`.
@@ -163,18 +170,13 @@ class _Shared:
 
 
 def _obstacle(test: Rows | None, rows: Rows) -> Note | None:
-    if test is not None:
-        return held_out.why_not_certified(test, rows)
-    return (
-        Note("no_certificate", "No certificate: that takes held-out rows (test, --test).")
-        if rows.classify
-        else None
-    )
+    return None if test is None else held_out.why_not_certified(test, rows)
 
 
 def _assess(entrant: entrants.Entrant, rows: Rows, folds: Folds, shared: _Shared) -> Assessment:
     run, test = shared.run, shared.test
-    capacity = Capacity(entrant.name, Refit(entrant.estimator, rows), run.seed)
+    refit = Refit(entrant.estimator, rows)
+    capacity = Capacity(entrant.name, refit, run.seed)
     fitted, train_error, notes = capacity.real_fit()
     notes += run.confirm(f"training error of {entrant.name}", train_error, lambda: capacity.real_fit()[1])[1]
     test_error = certificate = None
@@ -192,6 +194,13 @@ def _assess(entrant: entrants.Entrant, rows: Rows, folds: Folds, shared: _Shared
                 seed=run.seed,
                 input_hash=digest(shared.input_hash, test.X, test.values, test.groups),
             )
+    else:
+        found = certify(fitted, rows, delta=shared.delta_each, seed=run.seed, input_hash=shared.input_hash)
+        certificate = found if isinstance(found, Bound) else None
+        notes += found.notes if isinstance(found, Bound) else [found]
+    if certificate:
+        certificate = _for_this_fit(certificate, refit, run.seed)
+        notes += [_FITTED_AFRESH] * models.is_fitted(entrant.estimator)
     cv_error = capacity.cv_error(folds, run)
     settings = models.chosen_settings(fitted)
     noise = capacity.noise_fit(settings, shared.n_draws, run)
@@ -224,6 +233,12 @@ def _assess(entrant: entrants.Entrant, rows: Rows, folds: Folds, shared: _Shared
         draws=noise.draws,
         notes=(*notes, *filter(None, [shared.obstacle])),
     )
+
+
+def _for_this_fit(certificate: Bound, refit: Refit, seed: int) -> Bound:
+    seeded = f", with random_state={_engine.real_seed(seed)} where none was set" * refit.learner.takes_seed
+    fit = f"The model is the one that was fitted here to these training rows{seeded}."
+    return replace(certificate, assumptions=(*certificate.assumptions, fit))
 
 
 def _noise_notes(noise: NoiseFit, settings: dict[str, Any], rows: Rows) -> Iterator[Note]:
