@@ -4,13 +4,13 @@ import functools
 import os
 from collections.abc import Callable
 from dataclasses import dataclass, fields
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
+from rademacher._cli.flags import path_to_write
 from rademacher._cli.output import warn
-from rademacher._core import InputError
+from rademacher._core.writing import write_whole
 from rademacher._tables import DATE_ORDERS, DECIMAL_MARKS, MAX_CELLS, Reading
 
 if TYPE_CHECKING:
@@ -94,18 +94,10 @@ def argument(*, required: bool = True) -> Callable[[_Command], _Command]:
     return decorate
 
 
-def _in_a_folder(context: click.Context, flag: click.Parameter, path: str | None) -> str | None:
-    """Better said before a long run than after it."""
-    if path is not None and not Path(path).parent.is_dir():
-        raise InputError(f"Cannot write {path}: there is no folder {Path(path).parent}.")
-    return path
-
-
 csv_path = click.option(
     "--csv",
     "csv_path",
-    type=click.Path(dir_okay=False, writable=True, readable=False),
-    callback=_in_a_folder,
+    callback=path_to_write,
     metavar="PATH",
     help="Also write the table as CSV.",
 )
@@ -120,20 +112,7 @@ def write_csv(frame: "pd.DataFrame", path: str) -> None:
         if dtype.kind == "O":
             safe.isetitem(at, safe.iloc[:, at].map(_as_text).to_numpy())
     # With \r\n for a line end, a cell that holds either is quoted and cannot start a row of its own.
-    data = safe.to_csv(lineterminator="\r\n").encode()
-    try:
-        if Path(path).exists() and not Path(path).is_file():  # a pipe must not be replaced
-            Path(path).write_bytes(data)
-            return
-        target = Path(path).resolve()
-        partial = target.with_name(f".{target.name}.{os.getpid()}")
-        try:
-            partial.write_bytes(data)
-            partial.replace(target)
-        finally:
-            partial.unlink(missing_ok=True)
-    except OSError as error:
-        raise InputError(f"Cannot write {path}: {error.strerror or error}.") from None
+    write_whole(path, safe.to_csv(lineterminator="\r\n").encode())
 
 
 def _as_text(cell: Any) -> Any:

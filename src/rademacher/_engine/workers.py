@@ -8,6 +8,7 @@ import warnings
 from collections.abc import Callable, Generator, Iterator
 from concurrent.futures import BrokenExecutor
 from dataclasses import dataclass
+from functools import partial
 from itertools import islice
 from typing import Any, Generic, TypeVar
 
@@ -16,6 +17,7 @@ from rademacher._core.learners import cause
 
 _Value = TypeVar("_Value")
 Span = tuple[int, int]
+_REFITTING = threading.Lock()
 
 
 class WorkerDied(Exception):
@@ -47,7 +49,7 @@ def parts(
 ) -> Generator[Part[_Value]]:
     """Each span's part as soon as it is finished. `spans` is read only a little ahead of the work."""
     if client := _dask_client():
-        return _on_cluster(client, compute, spans, n_workers)
+        return _on_cluster(client, compute if threads else partial(_one_at_a_time, compute), spans, n_workers)
     if n_workers == 1:
         return (_timed(compute, *span) for span in spans)
     return _in_pool(compute, spans, n_workers, threads)
@@ -59,6 +61,12 @@ def _timed(compute: Callable[[int, int], _Value], start: int, stop: int) -> Part
     return Part(start, stop, value, time.perf_counter() - began)
 
 
+def _one_at_a_time(compute: Callable[[int, int], _Value], start: int, stop: int) -> _Value:
+    """A Dask worker may have several threads, and a refit seeds the generators of the whole process."""
+    with _REFITTING:
+        return compute(start, stop)
+
+
 def _in_pool(
     compute: Callable[[int, int], _Value], spans: Iterator[Span], n_workers: int, threads: bool
 ) -> Generator[Part[_Value]]:
@@ -66,7 +74,8 @@ def _in_pool(
 
     pool = Parallel(
         n_workers,
-        prefer="threads" if threads else "processes",
+        # Not a mere preference: refits in threads would share their seeds, and not every backend streams.
+        backend="threading" if threads else "loky",
         return_as="generator_unordered",
         batch_size=1,
         initializer=_end_with_parent,

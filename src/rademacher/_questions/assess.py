@@ -179,6 +179,7 @@ def _assess(entrant: entrants.Entrant, rows: Rows, folds: Folds, shared: _Shared
     capacity = Capacity(entrant.name, refit, run.seed)
     fitted, train_error, notes = capacity.real_fit()
     notes += run.confirm(f"training error of {entrant.name}", train_error, lambda: capacity.real_fit()[1])[1]
+    notes += models.frozen_note(entrant.estimator)
     test_error = certificate = None
     if test is not None:
         on_test, _ = attempts.on_real_labels(

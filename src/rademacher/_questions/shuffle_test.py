@@ -134,7 +134,7 @@ def shuffle_test(
     tally = _Tally(int(_reach(draws, score, size).sum()), len(draws) - len(scored), len(draws), n_draws, delta)
     stopped = stop is not None and stop.has_stopped
 
-    risks = list(doubts.doubts(relabeller, folds, params or {}))
+    risks = [*doubts.doubts(relabeller, folds, params or {}), *models.frozen_note(model)]
     unfair = doubts.unfair_coins(relabeller, delta)
     significant = tally.n_reached < p_values.allowance(len(draws), delta) and not unfair
     notes += [*risks, *filter(None, [unfair]), *unrepeatable]

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from rademacher._core import InputError
+from rademacher._core import InputError, Note
 
 
 def is_estimator(model: Any) -> bool:
@@ -44,9 +44,24 @@ def weight_keyword(estimator: Any) -> str:
     return weight_keyword(estimator.estimator) if isinstance(estimator, BaseSearchCV) else "sample_weight"
 
 
-def splits_by_group(estimator: Any) -> bool:
-    """Whether this is a search whose own splitter needs the groups."""
-    return "Group" in type(getattr(estimator, "cv", None)).__name__
+def group_keyword(estimator: Any) -> str | None:
+    """The argument of `fit` that reaches a search whose own splitter needs the groups, if there is one."""
+    from sklearn import get_config
+
+    for name, step in estimator.steps if isinstance(getattr(estimator, "steps", None), list) else ():
+        if inner := group_keyword(step):
+            return inner if get_config()["enable_metadata_routing"] else f"{name}__{inner}"
+    return "groups" if "Group" in type(getattr(estimator, "cv", None)).__name__ else None
+
+
+def frozen_note(estimator: Any) -> list[Note]:
+    """scikit-learn's clone hands a FrozenEstimator back as it is."""
+    parts = [estimator, *(estimator.get_params().values() if hasattr(estimator, "get_params") else ())]
+    message = (
+        "A frozen step is not fitted again on noise. If it was fitted to these rows' labels, the real labels "
+        "have an advantage that no draw has, and these figures flatter the model."
+    )
+    return [Note("frozen_step", message)] * any(type(part).__name__ == "FrozenEstimator" for part in parts)
 
 
 def chosen_settings(fitted: Any) -> dict[str, Any]:

@@ -32,8 +32,8 @@ class Refit:
             raise InputError(f"params must be a dict of arguments for fit, not {params!r:.60}.")
         self.learner, self.rows, self.config = learners.Learner(estimator), rows, get_config()
         self.params = dict(params or {})
-        if rows.groups is not None and models.splits_by_group(estimator):
-            self.params.setdefault("groups", rows.groups)
+        if rows.groups is not None and (keyword := models.group_keyword(estimator)):
+            self.params.setdefault(keyword, rows.groups)
         self.pairwise = models.is_pairwise(estimator)
         self._weight_keyword = models.weight_keyword(estimator)
 

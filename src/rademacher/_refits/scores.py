@@ -61,6 +61,9 @@ def _accuracy_scorer(fitted: Any, X: Any, y: Any, sample_weight: FloatArray | No
 
 
 def _own_score(fitted: Any, X: Any, y: Any, **weights: FloatArray) -> Any:
+    if weights and hasattr(fitted, "best_estimator_"):  # a search's own score takes no weights unless routed
+        scorer = fitted.scorer_[fitted.refit] if isinstance(fitted.scorer_, dict) else fitted.scorer_
+        return scorer(fitted.best_estimator_, X, y, **weights)
     return fitted.score(X, y, **weights)
 
 

@@ -45,5 +45,6 @@ def require_distinct(grid: Grid, name: str) -> None:
             row,
             name,
             f"repeats {quoted(str(column.iloc[row]).removesuffix(' 00:00:00'))} from {earlier}. Delete one "
-            f"row, or --exclude the column if it does not label them. For a long table give {LONG_FLAG}",
+            f"row, or --exclude the column if it does not label them. A long table needs a column each "
+            f"for item, candidate and value: give {LONG_FLAG}",
         )
