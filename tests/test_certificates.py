@@ -1,4 +1,4 @@
-"""Certificates from training rows alone. Coverage cannot catch a wrong constant, so each route has a fixture."""
+"""Certificates from training rows alone. Coverage cannot catch a wrong constant, so each has a fixture."""
 
 import math
 

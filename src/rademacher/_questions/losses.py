@@ -79,8 +79,8 @@ class Loss:
             gap = "the true class's score less the best other" if self.n_classes else "label × score"
             return (
                 f"There are {self.n_classes or 'two'} classes, and the margin {self.margin:g} was fixed in "
-                f"advance. The training error is at least the mean of clip(1 − m/{self.margin:g}, 0, 1), where m "
-                f"is {gap}."
+                f"advance. The training error is at least the mean of clip(1 − m/{self.margin:g}, 0, 1), "
+                f"where m is {gap}."
             )
         if self.lipschitz:
             return (

@@ -15,7 +15,7 @@ from rademacher._questions.certificates.fit import Fit, Unknown, name_of, taken_
 from rademacher._questions.certificates.routes import Route
 from rademacher._refits.rows import Rows
 
-_ROUTES: dict[str, Callable[[Fit], list[Route]]] = {
+_ROUTES: dict[str | None, Callable[[Fit], list[Route]]] = {
     **dict.fromkeys(("DecisionTreeClassifier", "ExtraTreeClassifier"), trees.of_tree),
     **dict.fromkeys(linear.MODELS, linear.of_linear),
     **dict.fromkeys(("SVC", "NuSVC"), svms.of_svm),

@@ -79,7 +79,7 @@ class Coordinates:
             weights, biases = _pulled_back(step, weights, biases)
         is_sparse = hasattr(fit.X, "tocsr")
         axes = StandardScaler(with_mean=not is_sparse, with_std=any(map(is_scaler, fit.steps)))
-        reference = axes.fit_transform(fit.X[fit.reference])
+        reference = axes.set_output(transform="default").fit_transform(fit.X[fit.reference])
         slopes, offsets = slopes_and_offsets(axes)
         weights = weights / slopes[:, None]
         squares = (reference.data if is_sparse else reference) ** 2

@@ -68,7 +68,7 @@ def _slopes(scalers: list[Any], width: int) -> FloatArray:
 
 
 def _reference_rates(fit: Fit, X: FloatArray) -> FloatArray:
-    """The γⱼ of exp(−Σ γⱼ(xⱼ − zⱼ)²) that the same pipeline would have taken from these rows."""
+    """The rates in exp(−Σ rateⱼ·(xⱼ − zⱼ)²) that the same pipeline would have taken from these rows."""
     from sklearn.base import clone
 
     scalers = [clone(step) for step in fit.steps]
@@ -80,7 +80,7 @@ def _reference_rates(fit: Fit, X: FloatArray) -> FloatArray:
 
 
 def norm_under(points: FloatArray, weights: FloatArray, gamma: float, ratios: FloatArray) -> float:
-    """The norm of Σ wᵢ·exp(−γ‖x − pᵢ‖²) under the Gaussian kernel whose rate on axis j is γ/ratiosⱼ."""
+    """The norm of Σ wᵢ·exp(−gamma·‖x − pᵢ‖²) under the Gaussian kernel with rates gamma/ratios."""
     if (log_stretch := _log_stretch(ratios)) > 100:
         return math.inf
     points = points * np.sqrt(gamma / (2 - ratios))
