@@ -47,7 +47,8 @@ def certify(fitted: Any, rows: Rows, *, delta: float, seed: int, input_hash: str
         assumptions=(
             "The rows are independent draws from the population that the error refers to, which has only "
             f"these {fit.n_classes} classes.",
-            "The features, the kind of model and its pipeline were chosen before these rows were seen.",
+            "The features, the pipeline and the kind of model, with any kernel settings or layers, were chosen "
+            "before these rows were seen or by a search inside the model.",
             *best.assumptions,
         ),
         seed=seed,

@@ -1,7 +1,6 @@
 """Support vector machines of two classes."""
 
 import math
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -59,8 +58,7 @@ def _of_gaussian(fit: Fit, delta: float) -> Bound:
     margins = fit.margins(model.decision_function(fit.inputs)[rows, None] / norm, rows, 1.0)
     limit, its_share = intercept_limit(abs(float(model.intercept_[0])) / norm, 0.5)
     ball = _unit_ball(X[rows] * np.sqrt(fixed_rates), limit)
-    found = by_margin(fit, ball, margins, 0.5, delta * its_share, "rules from this Gaussian kernel")
-    return replace(found, assumptions=("The setting gamma was chosen in advance too.", *found.assumptions))
+    return by_margin(fit, ball, margins, 0.5, delta * its_share, "rules from this Gaussian kernel")
 
 
 def _slopes(scalers: list[Any], width: int) -> FloatArray:
