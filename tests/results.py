@@ -21,6 +21,8 @@ MANY = {"rng": 1, "n_draws": 99}
 MAKERS = {
     "exact": lambda: rd.complexity(pd.DataFrame(2 * np.eye(4) - 1, columns=NAMES), rng=1),
     "sampled": lambda: rd.complexity(rd.Stumps(X), n_draws=40, rng=1),
+    "ceiling": lambda: rd.complexity(rd.Linear(X), method="ceiling", rng=1),
+    "margin": lambda: rd.bound(result("ceiling"), train_error=0.1, margin=2, n_classes=3),
     "one draw": lambda: rd.complexity(rd.Fitted(TREE, X), n_draws=1, rng=1),
     "bound": lambda: rd.bound(result("sampled"), train_error=0.1, goal=0.3),
     "loss bound": lambda: rd.bound(0.1, train_error=-1, n=500, loss_range=(-2, 3)),

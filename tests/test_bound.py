@@ -90,14 +90,14 @@ def test_a_bounded_loss_scales_with_its_range(method):
 def test_b4_uses_the_variance_of_losses_and_not_of_predictions():
     rare = np.random.default_rng(0).random((20_000, 30)) < 0.01
     measured = rd.complexity(rare, n_draws=100)
-    assert measured.largest_variance == pytest.approx(rare.var(axis=0, ddof=1).max())
+    assert measured._basis.largest_variance == pytest.approx(rare.var(axis=0, ddof=1).max())
     as_losses = rd.bound(measured, train_error=0.01, method="B4", loss_range=(0, 1))
     assert (
         as_losses.terms["confidence"]
         < rd.bound(measured, train_error=0.01, method="B4").terms["confidence"] / 2
     )
     real = np.random.default_rng(0).random((99, 4))
-    assert rd.complexity(real).largest_variance == pytest.approx(real.var(axis=0, ddof=1).max())
+    assert rd.complexity(real)._basis.largest_variance == pytest.approx(real.var(axis=0, ddof=1).max())
 
 
 def test_u1_counts_every_column_and_rounds_errors_up():

@@ -101,10 +101,14 @@ class Sup(ABC):
     A subclass sets `n` and `kind` and defines `best`. `kind` says whether `best` is the supremum itself
     ("exact"), never below it ("upper") or never above it ("lower", as for any fitted learner). An "upper"
     class whose `best` is a ceiling only on average over coin flips sets `per_draw` to False.
+
+    Those, `outputs` and `value_range` are public. The other members serve the built-in classes, and may change.
     """
 
     n: int
     kind: SupKind
+    outputs: Literal["±1", "0/1", "real"] = "real"
+    value_range: tuple[float, float] | None = None  # that no hypothesis ever leaves
     per_draw: bool = True
     releases_gil: bool = True  # if not, workers are processes
     lanes: int = 1  # `best` takes as long for one draw as for this many
@@ -118,7 +122,7 @@ class Sup(ABC):
         return 1e4 + 100.0 * self.n
 
     def profile(self) -> Profile:
-        return Profile(description=type(self).__name__)
+        return Profile(description=type(self).__name__, outputs=self.outputs, value_range=self.value_range)
 
     def exact_mean(self) -> ExactMean | None:
         """A shortcut to the mean over all sign patterns, if there is one."""
@@ -148,6 +152,10 @@ def full_profile(sup: Sup) -> Profile:
             profile,
             value_range=profile.value_range or (-1.0, 1.0),
             draw_scale=1 / math.sqrt(sup.n) if profile.draw_scale is None else profile.draw_scale,
+        )
+    if profile.outputs not in ("±1", "0/1", "real"):
+        raise InputError(
+            f"{type(sup).__name__}.outputs must be '±1', '0/1' or 'real', not {profile.outputs!r}."
         )
     if profile.largest_rms is None and profile.value_range and sup.kind == "exact":
         return replace(profile, largest_rms=max(map(abs, profile.value_range)))

@@ -35,9 +35,12 @@ def sample(
 def batch_size(sup: Sup, n_draws: int, workers: int) -> int:
     by_time = int(_BATCH_OPERATIONS / sup.operations_per_draw())
     by_memory = min(_NOISE_CELLS // (sup.n * workers), max(_BATCH_CELLS // sup.n, _VECTOR_LANES))
-    size = max(1, min(by_time, by_memory, _MOST_IN_BATCH))
-    # Equal batches, as many for each worker, so that none sits idle at the end.
-    rounds = -(-n_draws // (size * workers))
+    lanes = max(1, min(sup.lanes, by_memory))
+    size = max(1, min(by_time, by_memory, _MOST_IN_BATCH) // lanes)
+    # Equal batches of full lanes, as many for each worker, so that none sits idle at the end.
+    blocks = -(-n_draws // lanes)
+    rounds = -(-blocks // (size * workers))
+    return lanes * -(-blocks // (rounds * workers))
     return -(-n_draws // (rounds * workers))
 
 

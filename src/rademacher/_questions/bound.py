@@ -214,19 +214,25 @@ def _from_result(result: Complexity, train_error: float, n: int | None, delta: f
     # The 0-1 loss of ±1 classifiers has half their complexity. 0/1 values are in the loss's units already.
     to_loss = loss.contraction or (0.5 if loss.range is None and result.outputs == "±1" else 1.0)
     span = loss.span
-    scale = span / (2 * math.sqrt(result.n)) if result.draw_scale is None else result.draw_scale * to_loss
+    scale = (
+        span / (2 * math.sqrt(result.n))
+        if result._basis.draw_scale is None
+        else result._basis.draw_scale * to_loss
+    )
     zero_one = not loss.contraction and (
         loss.range is None or (loss.range == (0, 1) and result.outputs == "0/1")
     )
     return _Problem(
         train_error,
-        Measured(result.value * to_loss, result.n_draws, scale, might_have_sampled=not result.always_exact),
+        Measured(
+            result.value * to_loss, result.n_draws, scale, might_have_sampled=not result._basis.always_exact
+        ),
         result.n,
         span,
         delta,
         n_listed=result.n_hypotheses if zero_one else None,
         # Only declared losses: a column of predictions has another variance than its loss.
-        largest_variance=result.largest_variance if loss.is_measured else None,
+        largest_variance=result._basis.largest_variance if loss.is_measured else None,
     )
 
 
@@ -243,10 +249,10 @@ def _why_not_certified(complexity: Complexity | float, train_error: float, loss:
             "An estimate, not a guarantee: a refit can fall short of the best fit in its class, and a learner "
             "can behave differently on noise. Only held-out rows can certify such a model.",
         )
-    if not complexity.coin_flips:
+    if not complexity._basis.coin_flips:
         return Note("not_coin_flips", f"Not certified: the theorem needs coin flips, not {complexity.noise}.")
-    if loss.is_measured and complexity.mean_range:
-        (lowest, highest), slack = complexity.mean_range, _TYPED_ROUNDING * loss.span
+    if loss.is_measured and complexity._basis.mean_range:
+        (lowest, highest), slack = complexity._basis.mean_range, _TYPED_ROUNDING * loss.span
         if not lowest - slack <= train_error <= highest + slack:
             return Note(
                 "train_error_mismatch",

@@ -40,6 +40,17 @@ class _Pattern:
     score: float
 
 
+@dataclass(frozen=True, kw_only=True)
+class _Basis:
+    """What only `bound` reads. `Profile` explains the fields."""
+
+    coin_flips: bool
+    always_exact: bool
+    draw_scale: float | None
+    mean_range: tuple[float, float] | None
+    largest_variance: float | None
+
+
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class Complexity(Result):
     """The mean over noise of the best fit. docs/reference.md describes each field."""
@@ -66,14 +77,10 @@ class Complexity(Result):
     n_hypotheses: int | None
     outputs: Literal["±1", "0/1", "real"]
     value_range: tuple[float, float] | None
-    mean_range: tuple[float, float] | None
-    largest_variance: float | None
-    always_exact: bool
     noise: str
-    coin_flips: bool
-    draw_scale: float | None
     seed: int
     input_hash: str | None
+    _basis: _Basis
     _patterns: tuple[_Pattern, ...] | None
     draws: FloatArray
 
@@ -170,7 +177,6 @@ def complexity(
         _require_resolvable(profile, sup.n)
         n_draws = n_draws or costs.default_draws(sup)
         costs.require_affordable(sups, n_draws, run.workers, least_ceiling(profile, sup.n))
-        sups = [costs.in_full_lanes(each) for each in sups]
         draws = _engine.sample(_SERIES[0], sups[0], noise, n_draws, run, profile.centre if coin_flips else None)
         values = [float(draws.mean())]
         values += [
@@ -179,22 +185,19 @@ def complexity(
     draws.flags.writeable = False
 
     exact, limited = means is not None, coin_flips and sup.kind != "lower"
+    sampled = len(draws) > 0
     sup_kind: SupKind = "upper" if by_ceiling else sup.kind
     draw_scale = profile.draw_scale if limited else None
     tail_scale = _gaussian_scale(sup, profile) if type(noise) is Gaussian else draw_scale
     return Complexity(
         value=values[0],
-        kind=_kind(sup_kind, sampled=len(draws) > 0),
+        kind=_kind(sup_kind, sampled=sampled),
         exact=exact,
         fraction=fraction,
         sup=sup_kind,
-        stderr=float(draws.std(ddof=1)) / math.sqrt(len(draws))
-        if len(draws) > 1
-        else None
-        if len(draws)
-        else 0.0,
+        stderr=_standard_error(draws),
         upper=values[0]
-        if limited and not len(draws)
+        if limited and not sampled
         else _upper(values[0], tail_scale, len(draws), delta, profile),
         delta=delta,
         n=sup.n,
@@ -213,12 +216,15 @@ def complexity(
         n_hypotheses=profile.n_listed,
         outputs=profile.outputs,
         value_range=profile.value_range,
-        mean_range=profile.mean_range,
-        largest_variance=profile.largest_variance,
-        always_exact=by_ceiling or (exact and (method == "exact" or (profile.always_exact and len(sups) == 1))),
         noise=noise.name,
-        coin_flips=coin_flips,
-        draw_scale=draw_scale,
+        _basis=_Basis(
+            coin_flips=coin_flips,
+            always_exact=by_ceiling
+            or (exact and (method == "exact" or (profile.always_exact and len(sups) == 1))),
+            draw_scale=draw_scale,
+            mean_range=profile.mean_range,
+            largest_variance=profile.largest_variance,
+        ),
         seed=seed,
         input_hash=profile.input_hash,
         _patterns=_patterns(sup, seed) if exact and sup.per_draw and sup.n <= _MOST_ROWS_IN_TABLE else None,
@@ -231,6 +237,12 @@ def _kind(sup: SupKind, *, sampled: bool) -> Kind:
     if sup == "lower":
         return "estimate"
     return "sampled" if sampled else "exact" if sup == "exact" else "certified"
+
+
+def _standard_error(draws: FloatArray) -> float | None:
+    if len(draws) < 2:
+        return None if len(draws) else 0.0
+    return float(draws.std(ddof=1)) / math.sqrt(len(draws))
 
 
 def _ceiling(sup: Sup, profile: Profile) -> float:

@@ -1,15 +1,12 @@
-"""How many draws a class gets, in what batches, and when a run is too long to start."""
+"""How many draws a class gets, and when a run is too long to start."""
 
 from rademacher._core import InputError, Sup
 from rademacher._core.contracts import ONE_SECOND
-from rademacher.classes._wrappers import SameSup
 
 LONGEST_RUN = 3 * 3600 * ONE_SECOND
 _REFITS = 30
 _FEWEST_DRAWS, _ENOUGH_DRAWS, _USUAL_DRAWS = 64, 1_000, 10_000
 _PATIENCE = 30 * ONE_SECOND  # for enough draws
-_BATCH_OPERATIONS = ONE_SECOND / 5  # what the engine aims at
-_SHORT_BATCH = ONE_SECOND / 50  # a run leaves up to one batch of lanes empty
 
 
 def default_draws(sup: Sup) -> int:
@@ -37,15 +34,3 @@ def require_affordable(sups: list[Sup], n_draws: int, workers: int, ceiling: flo
             f"{n_draws:,} draws would take about {operations / ONE_SECOND / 3600:,.0f} hours on {busy} "
             f"worker{'s' * (busy > 1)}, and the limit is about 3. Use fewer draws or more workers{way_out}."
         )
-
-
-def in_full_lanes(sup: Sup) -> Sup:
-    return _FullLanes(sup) if sup.lanes > 1 else sup
-
-
-class _FullLanes(SameSup):
-    """States its cost so that the engine's batches are whole multiples of the kernel's lanes."""
-
-    def operations_per_draw(self) -> float:
-        blocks = max(1, int(_SHORT_BATCH / self._inner.operations_per_draw() / self.lanes))
-        return _BATCH_OPERATIONS / (blocks * self.lanes + 0.5)

@@ -29,13 +29,17 @@ _CEILINGS = {
 }
 
 
-def term_name(term: str) -> str:
-    return _TERMS[term][0]
+def term_name(term: str, result: Bound) -> str:
+    return "margin loss" if result.margin and term == "train_error" else _TERMS[term][0]
+
+
+def ceiling_name(name: str) -> str:
+    return _CEILINGS[name][0]
 
 
 def complexity_lines(result: Complexity, *, patterns: bool = False) -> Iterator[Block]:
     measure, symbol = _MEASURES.get(result.noise, (f"Complexity under {result.noise} noise", "R"))
-    measure = "Rademacher complexity" if result.coin_flips else measure
+    measure = "Rademacher complexity" if result._basis.coin_flips else measure
     yield paragraph(f"{measure} of {result.hypotheses}, {result.n:,} row{'' if result.n == 1 else 's'}")
     is_ceiling = result.kind == "certified"
     value = figure(result.value, up=True) if is_ceiling else with_error(result.value, result.stderr)
@@ -66,8 +70,7 @@ def complexity_lines(result: Complexity, *, patterns: bool = False) -> Iterator[
         rows.append(("VC dimension", str(result.vc_dimension), "exact, on these rows"))
         rows.append(("Sauer's ceiling", figure(result.sauer, up=True), "proven, from the VC dimension"))
     for name, ceiling in result.ceilings.items():
-        label, source = _CEILINGS.get(name, (f"Ceiling ({name})", "as the class states it"))
-        rows.append((label, figure(ceiling, up=True), source))
+        rows.append((ceiling_name(name), figure(ceiling, up=True), _CEILINGS[name][1]))
     if result.bartlett_mendelson is not None:
         doubled = figure(result.bartlett_mendelson, up=is_ceiling)
         rows.append(("Bartlett–Mendelson", doubled, f"{result.kind}: 2·{symbol}(F ∪ −F)"))

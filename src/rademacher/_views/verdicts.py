@@ -59,8 +59,8 @@ def _of_comparison(result: Comparison) -> str:
         f"Of {len(each):,} assessed, {best} has the lowest cross-validated error, "
         f"{figure(each[best].cv_error)}. That is an estimate, and choosing the lowest flatters it."
     )
-    limits = {name: one.certificate.value for name, one in each.items() if one.certificate}
-    if not (limits := {name: limit for name, limit in limits.items() if limit < 0.5}):
+    certificates = {name: one.certificate for name, one in each.items() if one.certificate}
+    if not (limits := {name: limit.value for name, limit in certificates.items() if not limit.vacuous}):
         return f"{lowest} No useful limit is certified."
     safest = min(limits, key=limits.__getitem__)
     return (

@@ -1,6 +1,6 @@
 """Hypothesis classes: each knows how well its best member fits a draw of noise."""
 
-from rademacher._core import Draws, Profile, Sup
+from rademacher._core import Draws, Sup
 from rademacher.classes._algebra import AbsoluteHull, ConvexHull, Scaled, Shifted, Sum, Union
 from rademacher.classes._contractions import Boolean, Composed, Network, TwoLayer
 from rademacher.classes._finite import Finite
@@ -30,7 +30,6 @@ __all__ = [
     "Lipschitz",
     "Monotone",
     "Network",
-    "Profile",
     "Scaled",
     "Shifted",
     "Stump",

@@ -72,4 +72,5 @@ def _measured(fit: Fit, hypotheses: Sup) -> Complexity:
     if n_draws >= _FEWEST_DRAWS / 2:
         return complexity(hypotheses, method="sample", n_draws=max(n_draws, _FEWEST_DRAWS), rng=fit.noise_seed)
     # Ties can tip this choice, so other rows might have been sampled, and that share of δ is kept.
-    return replace(complexity(hypotheses, method="ceiling", rng=fit.noise_seed), always_exact=False)
+    ceiling = complexity(hypotheses, method="ceiling", rng=fit.noise_seed)
+    return replace(ceiling, _basis=replace(ceiling._basis, always_exact=False))

@@ -41,10 +41,14 @@ _STYLES = ("-", "--", ":", "-.")
 def bound(ax: Axes, result: Bound) -> None:
     left = 0.0
     for (name, term), colour in zip(result.terms.items(), cycle((BLUE, ORANGE, PURPLE, SKY, GREEN, GREY))):
-        ax.barh(0, term, 0.5, left=left, color=colour, ec="white", label=f"{term_name(name)} {figure(term)}")
+        ax.barh(
+            0, term, 0.5, left=left, color=colour, ec="white", label=f"{term_name(name, result)} {figure(term)}"
+        )
         left += term
     if result.loss_range:
         mark(ax, result.loss_range[1], "the highest possible loss", VERMILION, "--")
+    elif (result.n_classes or 2) > 2:
+        mark(ax, 1 - 1 / (result.n_classes or 2), "a random guess's error", VERMILION, "--")
     else:
         mark(ax, 0.5, "a coin flip's error", VERMILION, "--")
     total = figure(result.value, up=result.certified)

@@ -14,6 +14,7 @@ from rademacher._questions.shuffle_test import ShuffleTest
 from rademacher._views.figures.canvas import BLUE, GREY, INK, PALE, VERMILION, frame, key, mark, name_rows
 from rademacher._views.layout import confidence, figure
 from rademacher._views.selection import score_name
+from rademacher._views.text import ceiling_name
 
 _MOST_BARS = 48
 
@@ -76,11 +77,12 @@ def _beside_ceilings(ax: Axes, result: Complexity) -> None:
     ceilings = {
         "Massart's ceiling": result.massart,
         "Sauer's ceiling": result.sauer,
+        **{ceiling_name(name): value for name, value in result.ceilings.items()},
         "Fitting every pattern": 1.0 if result.outputs == "±1" else None,
     }
     bars = {f"R ({result.kind})": result.value} | {n: v for n, v in ceilings.items() if v is not None}
     drawn = ax.barh(range(len(bars)), list(bars.values()), 0.6, color=[BLUE] + [PALE] * (len(bars) - 1))
-    labels = [figure(value, up=at > 0) for at, value in enumerate(bars.values())]
+    labels = [figure(value, up=at > 0 or result.sup == "upper") for at, value in enumerate(bars.values())]
     ax.bar_label(drawn, labels, padding=4, color=INK)
     ax.margins(x=0.15)
     name_rows(ax, list(bars))
