@@ -1,7 +1,6 @@
 """Support vector machines of two classes."""
 
 import math
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -59,8 +58,7 @@ def _of_gaussian(fit: Fit, delta: float) -> Bound:
     margins = fit.margins(model.decision_function(fit.inputs)[rows, None] / norm, rows, 1.0)
     limit, its_share = intercept_limit(abs(float(model.intercept_[0])) / norm, 0.5)
     ball = _unit_ball(X[rows] * np.sqrt(fixed_rates), limit)
-    found = by_margin(fit, ball, margins, 0.5, delta * its_share, "rules from this Gaussian kernel")
-    return replace(found, assumptions=("The setting gamma was chosen in advance too.", *found.assumptions))
+    return by_margin(fit, ball, margins, 0.5, delta * its_share, "rules from this Gaussian kernel")
 
 
 def _slopes(scalers: list[Any], width: int) -> FloatArray:
@@ -68,7 +66,7 @@ def _slopes(scalers: list[Any], width: int) -> FloatArray:
 
 
 def _reference_rates(fit: Fit, X: FloatArray) -> FloatArray:
-    """The γⱼ of exp(−Σ γⱼ(xⱼ − zⱼ)²) that the same pipeline would have taken from these rows."""
+    """The rates in exp(−Σ rateⱼ·(xⱼ − zⱼ)²) that the same pipeline would have taken from these rows."""
     from sklearn.base import clone
 
     scalers = [clone(step) for step in fit.steps]
@@ -80,7 +78,7 @@ def _reference_rates(fit: Fit, X: FloatArray) -> FloatArray:
 
 
 def norm_under(points: FloatArray, weights: FloatArray, gamma: float, ratios: FloatArray) -> float:
-    """The norm of Σ wᵢ·exp(−γ‖x − pᵢ‖²) under the Gaussian kernel whose rate on axis j is γ/ratiosⱼ."""
+    """The norm of Σ wᵢ·exp(−gamma·‖x − pᵢ‖²) under the Gaussian kernel with rates gamma/ratios."""
     if (log_stretch := _log_stretch(ratios)) > 100:
         return math.inf
     points = points * np.sqrt(gamma / (2 - ratios))
