@@ -10,6 +10,7 @@ import time
 from pathlib import Path
 
 import numpy as np
+from scipy.stats import permutation_test
 from sklearn.tree import DecisionTreeClassifier
 from threadpoolctl import threadpool_info, threadpool_limits
 
@@ -46,6 +47,19 @@ def enumerate_by_matmul(matrix, dtype):
 def sample_by_matmul(matrix, dtype, n_draws):
     signs = (2 * rng.integers(2, size=(n_draws, len(matrix)), dtype=np.int8) - 1).astype(dtype)
     return float((signs @ matrix.astype(dtype, copy=False)).max(axis=1).mean()) / len(matrix)
+
+
+def flip_with_scipy(matrix, n_draws):
+    """With one sample, SciPy's test flips its signs. A sample of ones leaves the work to one matrix product."""
+    flips = permutation_test(
+        (np.ones(len(matrix)),),
+        lambda signs, axis: (signs @ matrix).max(axis=-1) / len(matrix),
+        permutation_type="samples",
+        vectorized=True,
+        n_resamples=n_draws,
+        batch=1000,
+    )
+    return flips.null_distribution.mean()
 
 
 def refit_stumps(features, n_draws):
@@ -99,6 +113,13 @@ def main():
             lambda m=matrix: rd.complexity(m, method="sample", n_draws=5000),
             lambda m=matrix, t=dtype: sample_by_matmul(m, t, 5000),
         )
+    returns = rng.normal(size=(2500, 200))
+    compare(
+        "Sign flips, 2,500 × 200, 5,000 draws (peer: SciPy)",
+        1,
+        lambda: rd.complexity(returns, n_draws=5000),
+        lambda: flip_with_scipy(returns, 5000),
+    )
     features = rng.normal(size=(20_000, 50))
     compare(
         "Stumps, 20,000 × 50, 1,000 draws (peer: 50 refits × 20)",

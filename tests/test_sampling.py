@@ -162,3 +162,13 @@ def test_a_pipeline_gets_its_frame_as_it_came():
     model = make_pipeline(FunctionTransformer(lambda X: X[["town"]]), OneHotEncoder(), DecisionTreeClassifier())
     assert rd.complexity(rd.Fitted(model, frame), n_draws=3).value == 1
     assert model[-1].random_state is None
+
+
+@pytest.mark.parametrize(("n_draws", "n"), [(1, 1), (64, 64), (65, 129), (200, 4100)])
+def test_bits_are_turned_as_numpy_would(n_draws, n):
+    from rademacher._core.bits import pack_across, pack_down
+    from rademacher.classes._kernels.transpose import draws_across_bits
+
+    bits = np.random.default_rng(0).random((n_draws, n)) < 0.5
+    in_use = pack_down(np.ones_like(bits))
+    assert np.array_equal(draws_across_bits(pack_across(bits))[:, :n] & in_use, pack_down(bits))

@@ -28,7 +28,7 @@ class _Announcer(event.Listener):  # type: ignore[misc]
 
     def on_start(self, started: Any) -> None:
         dispatcher = started.data["dispatcher"]
-        if dispatcher.py_func.__module__.startswith("rademacher."):
+        if str(dispatcher.py_func.__module__).startswith("rademacher."):  # it is None for generated code
             _announce(is_kept=dispatcher.stats.cache_path is not None)
 
     def on_end(self, ended: Any) -> None:

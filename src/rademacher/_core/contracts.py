@@ -10,6 +10,7 @@ from typing import Any, Literal, get_args
 import numpy as np
 from numpy.typing import NDArray
 
+from rademacher._core.draws import Draws
 from rademacher._core.messages import InputError, Note
 
 FloatArray = NDArray[np.float64]
@@ -30,6 +31,9 @@ class Noise(ABC):
     def draw(self, seed: int, start: int, stop: int, n: int) -> NDArray[Any]:
         """Draws `start` to `stop - 1`, one a row. Draw i depends on `seed`, i and `n` alone."""
 
+    def _batch(self, seed: int, start: int, stop: int, n: int, seeds: NDArray[np.uint32]) -> Draws:
+        return Draws(self.draw(seed, start, stop, n), seeds)
+
 
 class Reordering(Noise):
     """Noise that moves the real labels about. Entry j of a draw is the row whose label goes to row j."""
@@ -40,21 +44,6 @@ class Reordering(Noise):
 
         It raises InputError if this noise does not suit the rows.
         """
-
-
-@dataclass(frozen=True, eq=False)
-class Draws:
-    """A batch of noise: one row of `values` a draw, and one seed a draw for a stochastic learner.
-
-    `values` is int8 only if it holds nothing but −1 and +1.
-    """
-
-    values: NDArray[Any]
-    seeds: NDArray[np.uint32]
-
-    @property
-    def are_signs(self) -> bool:
-        return bool(self.values.dtype == np.int8)
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -112,6 +101,7 @@ class Sup(ABC):
     per_draw: bool = True
     releases_gil: bool = True  # if not, workers are processes
     lanes: int = 1  # `best` takes as long for one draw as for this many
+    reads_bits: bool = False  # a large batch of coin flips is never spread out to a byte each
 
     @abstractmethod
     def best(self, draws: Draws) -> FloatArray:

@@ -23,18 +23,21 @@ def sample(
     seed = run.seed
 
     def compute(start: int, stop: int) -> Scores:
-        draws = Draws(noise.draw(seed, start, stop, sup.n), learner_seeds(seed, start, stop))
+        draws = noise._batch(seed, start, stop, sup.n, learner_seeds(seed, start, stop))
         best = checked_best(sup, draws)
         return Scores(best if centre is None else best - _scores_on(centre, draws))
 
-    size = None if sup.kind == "lower" else batch_size(sup, n_draws, run.workers)
+    stays_packed = sup.reads_bits and centre is None and noise.name == "signs"
+    size = None if sup.kind == "lower" else batch_size(sup, n_draws, run.workers, stays_packed=stays_packed)
     job = Job(series=series, compute=compute, threads=sup.releases_gil, size=size)
     return collect(job, n_draws, run).values[:, 0]
 
 
-def batch_size(sup: Sup, n_draws: int, workers: int) -> int:
+def batch_size(sup: Sup, n_draws: int, workers: int, *, stays_packed: bool = False) -> int:
     by_time = int(_BATCH_OPERATIONS / sup.operations_per_draw())
     by_memory = min(_NOISE_CELLS // (sup.n * workers), max(_BATCH_CELLS // sup.n, _VECTOR_LANES))
+    if stays_packed:  # a word for each row is the least that fills the lanes
+        by_memory = max(by_memory, _VECTOR_LANES)
     lanes = max(1, min(sup.lanes, by_memory))
     size = max(1, min(by_time, by_memory, _MOST_IN_BATCH) // lanes)
     # Equal batches of full lanes, as many for each worker, so that none sits idle at the end.
@@ -52,6 +55,6 @@ def _scores_on(vector: FloatArray, draws: Draws) -> FloatArray:
 
 def checked_best(sup: Sup, draws: Draws) -> FloatArray:
     best = np.asarray(sup.best(draws), dtype=np.float64)
-    if best.shape != (len(draws.values),) or not np.isfinite(best).all():
+    if best.shape != (len(draws),) or not np.isfinite(best).all():
         raise InputError(f"{type(sup).__name__}.best must return one finite score for each draw.")
     return best

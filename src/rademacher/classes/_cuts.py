@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 
 from rademacher._core import Draws, ExactMean, FloatArray, InputError, Profile, Sup
 from rademacher._core.arrays import Matrix, fingerprint
+from rademacher._core.bits import count_ones
 from rademacher._core.contracts import SMALL_JOB
-from rademacher.classes._bits import pack_down
 from rademacher.classes._columns import is_always_exact
 from rademacher.classes._finite import Finite
 from rademacher.classes._threshold_means import threshold_mean
@@ -32,6 +32,7 @@ class Cut:
 
 class Cuts(Sup, ABC):
     kind = "exact"
+    lanes, reads_bits = 64, True
 
     def __init__(self, features: Matrix, *, two_sided: bool, description: str) -> None:
         self.n, n_features = features.values.shape
@@ -54,16 +55,17 @@ class Cuts(Sup, ABC):
         return self._order, self._is_cut
 
     def best(self, draws: Draws) -> FloatArray:
-        total = draws.values.sum(axis=1, dtype=np.int32 if draws.are_signs else np.float64)
-        if draws.are_signs and draws.values.size * len(self._order) > SMALL_JOB / 4:
+        if draws.are_signs and len(draws) * self._order.size > SMALL_JOB / 4:
             from rademacher.classes._kernels.running_sums import find_extremes
+            from rademacher.classes._kernels.transpose import draws_across_bits
 
-            signs = pack_down(draws.values > 0)
+            total, signs = 2 * count_ones(words := draws.words) - self.n, draws_across_bits(words)
             extremes = np.empty((2, 64 * len(signs)), np.int32)
             find_extremes(extremes, self._order, self._is_cut, signs)
             lowest, highest = extremes[:, : len(total)].astype(np.float64)
         else:
-            lowest = highest = np.zeros(len(total))
+            total, lowest = draws.values.sum(axis=1, dtype=np.float64), np.zeros(len(draws))
+            highest = lowest
             for feature in range(len(self._order)):
                 _, below = self._sums_below_cuts(feature, draws.values)
                 lowest, highest = (
@@ -79,7 +81,7 @@ class Cuts(Sup, ABC):
         return ranks + 1, np.cumsum(weights[:, self._order[feature]], axis=1, dtype=np.float64)[:, ranks]
 
     def operations_per_draw(self) -> float:
-        return 100 + self.n * (1 + len(self._order) / 15)
+        return 100 + self.n * (0.2 + len(self._order) / 15)
 
     def exact_mean(self) -> ExactMean | None:
         if len(self._order) > 1:

@@ -6,8 +6,8 @@ import numpy as np
 
 from rademacher._core import Draws, ExactMean, FloatArray, Profile, Sup
 from rademacher._core.arrays import fingerprint, row_blocks
+from rademacher._core.bits import count_ones
 from rademacher._core.contracts import SMALL_JOB
-from rademacher.classes._bits import pack_down
 from rademacher.classes._finite import Finite
 from rademacher.classes._line import Line
 from rademacher.theory import massart
@@ -19,6 +19,7 @@ class Intervals(Sup):
     """+1 inside an interval and −1 outside it. The interval may be empty."""
 
     kind = "exact"
+    lanes, reads_bits = 64, True
 
     def __init__(self, x: Any) -> None:
         self._line = Line.of(x, "Intervals")
@@ -26,21 +27,22 @@ class Intervals(Sup):
         self._n_rules = 1 + n_groups * (n_groups + 1) // 2
 
     def best(self, draws: Draws) -> FloatArray:
-        if not draws.are_signs or draws.values.size <= SMALL_JOB / 10:
+        if not draws.are_signs or len(draws) * self.n <= SMALL_JOB / 10:
             blocks = (self._line.sums_below(draws.values[rows]) for rows in row_blocks(draws.values))
             totals = [2 * _rises(sums).max(axis=1) - sums[:, -1] for sums in blocks]
             return np.asarray(np.concatenate(totals) / self.n)
         from rademacher.classes._kernels.running_sums import find_highest_rise
+        from rademacher.classes._kernels.transpose import draws_across_bits
 
-        signs = pack_down(draws.values > 0).take(self._line.order, axis=1)
+        signs = draws_across_bits(words := draws.words).take(self._line.order, axis=1)
         is_cut, rises = np.zeros(self.n, np.bool_), np.empty(64 * len(signs), np.int32)
         is_cut[self._line.ends] = True
         find_highest_rise(rises, is_cut, signs)
-        total = draws.values.sum(axis=1, dtype=np.int32)
+        total = 2 * count_ones(words) - self.n
         return np.asarray((2.0 * rises[: len(total)] - total) / self.n)
 
     def operations_per_draw(self) -> float:
-        return 100 + 1.5 * self.n
+        return 100 + 0.3 * self.n
 
     def exact_mean(self) -> ExactMean | None:
         if self.n * self._n_rules > _MOST_CELLS_TO_LIST:

@@ -33,7 +33,7 @@ class RealColumns(Columns):
             return self.plain_winners(draws)[1]
         from rademacher.classes._kernels.partial_sums import TILE, raise_to_best
 
-        packed = np.packbits(draws.values > 0, axis=1, bitorder="little")
+        packed = draws.words.view(np.uint8)
         sums = np.full((len(packed), TILE), -np.inf)
         raise_to_best(sums, self._values, packed)
         return np.asarray(sums[:, : self.width].max(axis=1) / self.n)

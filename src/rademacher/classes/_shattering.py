@@ -6,8 +6,8 @@ from itertools import combinations, islice
 import numpy as np
 from numpy.typing import NDArray
 
+from rademacher._core.bits import pack_across
 from rademacher._core.contracts import SMALL_JOB
-from rademacher.classes._bits import pack_across
 
 
 def vc_dimension(labels: NDArray[np.bool_]) -> int | None:

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from rademacher._core import Profile, Sup, options
 from rademacher._core.contracts import SMALL_JOB
 from rademacher._core.digests import digest
-from rademacher.classes._lanes import LANES, Labellings
+from rademacher.classes._lanes import LANES, RUN_BITS, Labellings
 from rademacher.classes._stumps import Stumps
 from rademacher.classes._wrappers import Ceiling, SameSup
 from rademacher.theory._counts import from_log_count, log_trees_of_depth
@@ -57,14 +57,14 @@ class _TwoLevels(Labellings):
         self.n = stumps.n
         self._order, self._is_cut = stumps.sorting()
         groups = np.cumsum(self._is_cut, axis=1, dtype=np.int32) - self._is_cut
-        self._heights = np.array([max(1, last.bit_length()) for last in groups[:, -1].tolist()], np.int32)
+        self._heights = np.array([(last >> RUN_BITS).bit_length() for last in groups[:, -1].tolist()], np.int32)
         self._leaves = np.empty_like(self._order)
-        np.put_along_axis(self._leaves, self._order, groups + (1 << self._heights[:, None]), axis=1)
+        np.put_along_axis(self._leaves, self._order, groups, axis=1)
 
     def _best_sums(self, weights: NDArray[Any]) -> NDArray[Any]:
-        from rademacher.classes._kernels.segment_tree import NODE, find_best_stumps
+        from rademacher.classes._kernels.segment_tree import find_best_stumps, room
 
-        spare = np.empty(NODE * (2 << int(self._heights.max())) + 64, weights.dtype)
+        spare = np.empty(room(int(self._heights.max())), weights.dtype)
         below, above = np.empty((2, self.n + 1, LANES), weights.dtype)
         best = np.zeros(LANES, weights.dtype)
         for order, is_cut in zip(self._order, self._is_cut, strict=True):
@@ -85,4 +85,4 @@ class _TwoLevels(Labellings):
     def operations_per_draw(self) -> float:
         # A tree that outgrows the cache costs more at each level.
         slowness = 1.0 if self.n <= 4096 else 2.0 if self.n < 2**15 else 6.0
-        return 100 + slowness * len(self._order) * self.n * float(self._heights.sum() + 10) / 4
+        return 100 + slowness * len(self._order) * self.n * float((self._heights + 2).sum() + 10) / 4

@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 
 from rademacher._core import Draws, ExactMean, FloatArray, Profile
 from rademacher._core.arrays import Matrix, fingerprint
+from rademacher._core.bits import Words, count_ones, pack_across, pack_down
 from rademacher._core.contracts import SMALL_JOB
-from rademacher.classes._bits import Words, count_ones, pack_across, pack_down
 from rademacher.classes._columns import Columns, is_always_exact, require_float_range
 from rademacher.classes._merged_rows import merged_rows_mean
 from rademacher.classes._shattering import vc_dimension
@@ -60,7 +60,7 @@ class TwoValuedColumns(Columns):
     def best(self, draws: Draws) -> FloatArray:
         if not draws.are_signs:
             return self.plain_winners(draws)[1]
-        signs = pack_across(draws.values > 0)
+        signs = draws.words
         if signs.size * len(self._distinct) <= SMALL_JOB / 20:
             distances = count_ones(signs[:, None] ^ self._distinct)
         else:

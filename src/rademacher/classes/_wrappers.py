@@ -15,7 +15,7 @@ class SameSup(Sup, ABC):
     def __init__(self, inner: Sup) -> None:
         self._inner = inner
         self.n, self.kind, self.per_draw = inner.n, inner.kind, inner.per_draw
-        self.releases_gil, self.lanes = inner.releases_gil, inner.lanes
+        self.releases_gil, self.lanes, self.reads_bits = inner.releases_gil, inner.lanes, inner.reads_bits
 
     def best(self, draws: Draws) -> FloatArray:
         return self._inner.best(draws)
@@ -44,7 +44,7 @@ class Ceiling(Sup):
         self._profile = replace(profile, draw_scale=0.0, largest_rms=0.0, only_ceilings=True, always_exact=True)
 
     def best(self, draws: Draws) -> FloatArray:
-        return np.full(len(draws.values), self._value)
+        return np.full(len(draws), self._value)
 
     def operations_per_draw(self) -> float:
         return float(self.n)

@@ -32,11 +32,13 @@ def raise_to_best(
         sums[:] = 0.0
         for block in range(len(entries)):
             _fill_tables(tables, matrix, block * _BLOCK, max(0, min(column, n_columns - TILE)))
-            chosen = entries[block]
+            chosen = entries[block].view(np.int64)  # loads are the bottleneck, so one fetches four entries
             for draw in range(n_draws):
                 total = load(sums, draw * TILE, TILE)
-                for table in range(_TABLES):
-                    total = add(total, load(tables, chosen[np.uint64(draw * _TABLES + table)], TILE))
+                for four in range(_TABLES // 4):
+                    places = chosen[np.uint64(draw * (_TABLES // 4) + four)]
+                    for table in range(4):
+                        total = add(total, load(tables, (places >> 16 * table) & 0xFFFF, TILE))
                 store(sums, draw * TILE, total)
         for at in range(0, n_draws * TILE, TILE):
             store(best, at, maximum(load(best, at, TILE), load(sums, at, TILE)))

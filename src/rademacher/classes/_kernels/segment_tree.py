@@ -6,10 +6,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rademacher.classes._kernels.vectors import add, aligned, kernel, load, maximum, minimum, store, subtract
-from rademacher.classes._lanes import LANES
+from rademacher.classes._lanes import LANES, RUN_BITS
 
 # A node holds the sum of its leaves, and their highest and lowest prefix sums.
 _HIGH, _LOW, NODE = LANES, 2 * LANES, 3 * LANES
+_RUN = 1 << RUN_BITS
+
+
+def room(height: int) -> int:
+    return ((2 * NODE + _RUN * LANES) << height) + 64
 
 
 @kernel
@@ -23,19 +28,25 @@ def find_best_stumps(
 ) -> None:
     """Fill row k of `best` with the best stump's sum over the first k rows of `order`.
 
-    `best` and `weights` are flat. `leaves[f, i]` is row i's node in the tree for feature f, whose root is
-    node 1 and `heights[f]` levels up. `spare` has room for the largest tree and 64 items over.
+    `best` and `weights` are flat. `leaves[f, i]` is row i's place among the values of feature f, whose tree has
+    its root at node 1, `heights[f]` levels above the runs. `spare` has `room` for the tallest.
     """
     best[:] = 0
     zeros = load(best, 0, LANES)
     for feature in range(len(leaves)):
-        tree = aligned(spare, NODE * (2 << heights[feature]))
-        tree[:] = 0
+        n_runs = 1 << heights[feature]
+        cells = aligned(spare, n_runs * (2 * NODE + _RUN * LANES))
+        cells[:] = 0
+        tree, sums = cells[: 2 * n_runs * NODE], cells[2 * n_runs * NODE :]
         for rank in range(len(order)):
             row = order[rank]
-            node = np.int64(leaves[feature, row])
-            total = add(load(tree, node * NODE, LANES), load(weights, row * LANES, LANES))
-            high, low = maximum(total, zeros), minimum(total, zeros)
+            leaf = np.int64(leaves[feature, row])
+            store(sums, leaf * LANES, add(load(sums, leaf * LANES, LANES), load(weights, row * LANES, LANES)))
+            total = high = low = zeros
+            for step in range(_RUN):
+                total = add(total, load(sums, ((leaf & -_RUN) + step) * LANES, LANES))
+                high, low = maximum(high, total), minimum(low, total)
+            node = n_runs + (leaf >> RUN_BITS)
             for _ in range(heights[feature]):
                 store(tree, node * NODE, total)
                 store(tree, node * NODE + _HIGH, high)

@@ -33,3 +33,11 @@ def pack_down(bits: NDArray[np.bool_]) -> Words:
 def count_ones(words: Words) -> NDArray[np.int64]:
     """Set bits in each row."""
     return np.asarray(np.bitwise_count(words.view(np.uint64)).sum(axis=-1, dtype=np.int64))
+
+
+def unpack_signs(words: Words, n: int) -> NDArray[np.int8]:
+    """(rows, words) to (rows, n), with +1 for a set bit and −1 for a clear one."""
+    signs = np.unpackbits(words.view(np.uint8), axis=1, count=n, bitorder="little").view(np.int8)
+    signs += signs
+    signs -= 1
+    return signs

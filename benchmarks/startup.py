@@ -1,0 +1,29 @@
+"""How long a fresh process takes, beside one that only imports NumPy. The best of ten turns each."""
+
+import os
+import subprocess
+import sys
+import tempfile
+
+from speed import timed
+
+SMALL_JOB = "import rademacher as rd; print(rd.complexity(rd.Thresholds([1, 2, 2, 3])))"
+KERNEL = "import numpy as np, rademacher as rd; rd.complexity(rd.Stumps(np.random.rand(3000, 9)))"
+
+
+def seconds(*words, turns=10):
+    return timed(lambda: subprocess.run([sys.executable, *words], capture_output=True, check=True), turns)[0]
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as os.environ["NUMBA_CACHE_DIR"]:
+        times = {
+            "`import numpy`": seconds("-c", "import numpy"),
+            "`rademacher --help`": seconds("-m", "rademacher", "--help"),
+            "A small exact job, with nothing compiled": seconds("-c", SMALL_JOB),
+            "Stumps, compiling": seconds("-c", KERNEL, turns=1),
+            "Stumps, compiled": seconds("-c", KERNEL),
+        }
+    print("| Process | Time | Against NumPy |\n|---|---|---|")
+    for name, taken in times.items():
+        print(f"| {name} | {taken:.2f} s | {taken / times['`import numpy`']:.1f}× |")
