@@ -229,3 +229,37 @@ def test_the_command_line_bounds_a_margin_and_refuses_a_stray_flag():
     assert fields["terms"]["complexity"] == pytest.approx(6 * rd.complexity(rd.Linear(X)).value)
     assert "--depth goes with --class trees" in command("complexity --class linear --depth 2", X).stderr
     assert "needs --depth" in command("complexity --class trees", X).stderr
+
+
+def test_the_textbook_form_pays_for_scores_that_vary_more_than_their_loss():
+    measured = rd.complexity(rd.Linear(np.ones((5000, 1)), radius=10), method="sample", n_draws=8, rng=0)
+    limit = rd.bound(measured, train_error=0, margin=1, method="textbook")
+    fixed, beyond = (9 / 4 + 4 / 8) / 5000, 4 * (10**2 - 1) / 8 / 5000
+    rate = math.sqrt(2 * math.log(20) / fixed)
+    assert limit.terms["confidence"] + limit.terms["sampling"] == pytest.approx(rate * (fixed + beyond / 2))
+
+
+def test_a_union_of_ceilings_of_unknown_spread_has_no_upper_limit():
+    class Loose(c.Sup):
+        n, kind, outputs = 400, "upper", "±1"
+
+        def best(self, draws):
+            return abs(draws.values.mean(axis=1))
+
+    both = c.Boolean(Loose(), Loose())
+    assert rd.complexity(c.Union(both, both), n_draws=10).upper is None
+
+
+def test_a_huge_offset_cannot_round_a_complexity_away():
+    X = np.random.default_rng(0).normal(size=(5000, 3))
+    for hypotheses in (
+        c.Composed(c.Shifted(rd.Stumps(X), 1e18), lipschitz=1),
+        c.Shifted(rd.Linear(X[:12]), 1e18),
+    ):
+        with pytest.raises(rd.InputError, match="rounding error"):
+            rd.complexity(hypotheses)
+
+
+def test_half_precision_does_not_excuse_an_indefinite_kernel():
+    with pytest.raises(rd.InputError, match="positive semi-definite"):
+        rd.Kernel(np.diag([-1] + [1] * 999).astype(np.float16))

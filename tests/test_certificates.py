@@ -291,3 +291,21 @@ def test_models_side_by_side_share_delta():
     result = rd.assess([Tree(max_depth=1), Tree()], X, y, n_draws=1, rng=0)
     assert [one.certificate.delta for one in result.assessments.values()] == [0.025, 0.025]
     assert "vacuous_certificate" in {note.code for note in result.notes}
+
+
+def test_a_step_that_works_in_place_changes_neither_the_rows_nor_any_figure():
+    rng = np.random.default_rng(0)
+    y = rng.integers(2, size=300)
+    X = np.column_stack([rng.normal(size=300) + 6 * y, 1e4 * rng.normal(size=300)])
+    before = X.copy()
+
+    def figures(copy):
+        model = make_pipeline(pre.StandardScaler(copy=copy), LogisticRegression())
+        tables = [
+            rd.assess([model, SVC()], X[:200], y[:200], test=test, n_draws=1, cv=2, rng=0).table
+            for test in (None, (X[200:], y[200:]))
+        ]
+        return pd.concat(tables).assign(refit=rd.complexity(rd.Fitted(model, X), n_draws=2, rng=0).value)
+
+    pd.testing.assert_frame_equal(figures(copy=False), figures(copy=True))
+    assert np.array_equal(X, before)

@@ -141,7 +141,9 @@ def full_profile(sup: Sup) -> Profile:
         profile = replace(
             profile,
             value_range=profile.value_range or (-1.0, 1.0),
-            draw_scale=1 / math.sqrt(sup.n) if profile.draw_scale is None else profile.draw_scale,
+            draw_scale=1 / math.sqrt(sup.n)
+            if profile.draw_scale is None and sup.per_draw
+            else profile.draw_scale,
         )
     if profile.outputs not in ("±1", "0/1", "real"):
         raise InputError(

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
+from copy import deepcopy
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, Literal, overload
 
@@ -183,7 +184,9 @@ def _assess(entrant: entrants.Entrant, rows: Rows, folds: Folds, shared: _Shared
     test_error = certificate = None
     if test is not None:
         on_test, _ = attempts.on_real_labels(
-            lambda: losses(fitted, test.X, test.values, rows.classify), run.seed, "Predicting the held-out rows"
+            lambda: losses(fitted, deepcopy(test.X), test.values, rows.classify),
+            run.seed,
+            "Predicting the held-out rows",
         )
         test_error = held_out.mean_loss(on_test, test)
         if not shared.obstacle:

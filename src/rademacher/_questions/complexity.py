@@ -261,7 +261,13 @@ def _gaussian_scale(sup: Sup, profile: Profile) -> float | None:
 def _exact_means(sups: list[Sup], profile: Profile, method: str, seed: int) -> list[ExactMean] | None:
     """A way to each exact mean, or None to sample."""
     whole_sums = profile.whole_sums and profile.outputs != "real" and sups[0].kind != "upper"
-    found = [sup.exact_mean() or _engine.enumeration(sup, seed, whole_sums=whole_sums) for sup in sups]
+    shortcuts = [sup.exact_mean() for sup in sups]
+    if not all(shortcuts):
+        _require_resolvable(profile, sups[0].n)
+    found = [
+        shortcut or _engine.enumeration(sup, seed, whole_sums=whole_sums)
+        for shortcut, sup in zip(shortcuts, sups, strict=True)
+    ]
     operations = sum(mean.operations if mean else math.inf for mean in found)
     if operations <= (1.5 * ONE_SECOND if method == "auto" else costs.LONGEST_RUN):
         return [mean for mean in found if mean]
@@ -277,11 +283,12 @@ def _exact_means(sups: list[Sup], profile: Profile, method: str, seed: int) -> l
 
 def _require_resolvable(profile: Profile, n: int) -> None:
     """A draw is a difference of two sums, which rounding would swamp beside a huge shared part."""
-    if profile.draw_scale and profile.value_range:
-        size = max(map(abs, profile.value_range))
+    if profile.draw_scale:
+        shared = () if profile.centre is None else (float(abs(profile.centre).max()),)
+        size = max(map(abs, (*(profile.value_range or ()), *shared)), default=0.0)
         if size > 1e9 * profile.draw_scale * math.sqrt(n):
             raise InputError(
-                f"The columns differ by too little, beside values of size {size:.3g}, to be sampled without "
+                f"The columns differ by too little, beside values of size {size:.3g}, to be scored without "
                 "rounding error. Subtract the first column from every column: the complexity stays the same."
             )
 

@@ -1,5 +1,6 @@
 """Whatever a learner finds when it is refitted on coin flips."""
 
+from copy import deepcopy
 from typing import Any
 
 import numpy as np
@@ -54,8 +55,8 @@ class Fitted(Sup):
         learners.seed_globals(seed)
         try:
             model = self._learner.fresh(seed)
-            model.fit(self._X, labels)
-            right = np.asarray(model.predict(self._X)).reshape(len(labels)) == labels
+            model.fit(deepcopy(self._X), labels)  # a step with copy=False writes over what it is given
+            right = np.asarray(model.predict(deepcopy(self._X))).reshape(len(labels)) == labels
         except Exception as error:
             raise InputError(
                 f"{self._learner.name} could not be fitted to X with coin flips for labels "

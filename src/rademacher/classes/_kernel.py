@@ -37,7 +37,9 @@ class Kernel(Ball):
             self._refuse_size(matrix)
         self._K = as_floats(matrix)
         stored = np.finfo(matrix.values.dtype).eps if matrix.values.dtype.kind == "f" else 0
-        _require_kernel(self._K, max(_ROUNDING, 2 * float(stored)))
+        _require_kernel(
+            self._K, max(_ROUNDING, 2 * min(float(stored), 2.0**-23))
+        )  # half precision would excuse anything
 
     def _refuse_size(self, matrix: Matrix) -> None:
         trace = max(0.0, float(matrix.values.diagonal().sum(dtype=np.float64)))

@@ -42,9 +42,11 @@ def textbook_terms(measured: Measured, n: int, span: float, delta: float) -> dic
     terms = {"complexity": 2 * max(0.0, measured.value), "confidence": tail}
     if measured.n_draws:
         # The tail has a ln 2 to spare, which absorbs the sampling error unless there are very few draws.
-        scale = max(measured.draw_scale, span / math.sqrt(n))
-        variance = 9 * span**2 / (4 * n) + 4 * scale**2 / measured.n_draws
-        if (excess := math.sqrt(-2 * variance * math.log(delta)) - tail) > 0:
+        allowed = 4 * span**2 / (n * measured.n_draws)
+        variance, level = 9 * span**2 / (4 * n) + allowed, -math.log(delta)
+        # Scores can vary more than their loss, by an amount that depends on the rows.
+        beyond = max(0.0, 4 * measured.draw_scale**2 / measured.n_draws - allowed)
+        if (excess := math.sqrt(2 * variance * level) * (1 + beyond / (2 * variance)) - tail) > 0:
             terms["sampling"] = excess
     return terms
 

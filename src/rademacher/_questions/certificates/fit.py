@@ -1,5 +1,6 @@
 """A fitted model taken apart: its final learner, the steps before it, and the rows as numbers."""
 
+from copy import deepcopy
 from dataclasses import dataclass
 from typing import Any
 
@@ -64,10 +65,10 @@ class Fit:
 
     @classmethod
     def of(cls, model: Any, steps: list[Any], rows: Rows, seed: int) -> "Fit":
-        X = rows.X
+        X = deepcopy(rows.X)  # a step with copy=False writes over what it is given
         while steps and name_of(steps[0]) in _FIXED_MAPS:
             X, steps = steps[0].transform(X), steps[1:]
-        inputs = X
+        inputs = deepcopy(X)
         for step in steps:
             inputs = step.transform(inputs)
         truth = np.zeros(rows.n, np.intp)
