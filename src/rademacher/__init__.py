@@ -7,6 +7,8 @@ from rademacher._questions.audit import Audit, audit
 from rademacher._questions.bound import Bound, bound
 from rademacher._questions.complexity import Complexity, complexity
 from rademacher._questions.leaderboard import Leaderboard, leaderboard
+from rademacher._questions.loading import load
+from rademacher._questions.result import report
 from rademacher._questions.shuffle_test import ShuffleTest, shuffle_test
 from rademacher._questions.verify import Verification, verify
 from rademacher.classes import Finite, Fitted, Stumps, Thresholds
@@ -36,7 +38,9 @@ __all__ = [
     "classes",
     "complexity",
     "leaderboard",
+    "load",
     "noise",
+    "report",
     "shuffle_test",
     "theory",
     "verify",

@@ -6,12 +6,16 @@ from typing import Any
 
 import click
 
-from rademacher._cli import assess, audit, bound, complexity, demo, leaderboard, shuffle, verify
+from rademacher._cli import assess, audit, bound, complexity, demo, leaderboard, report, shuffle, verify
 from rademacher._cli.output import warn
 from rademacher._core import InputError
 
 
 class _Commands(click.Group):
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        ctx.meta["arguments"] = list(args)
+        return super().parse_args(ctx, args)
+
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
@@ -34,6 +38,7 @@ class _Commands(click.Group):
         assess.command,
         audit.command,
         leaderboard.command,
+        report.command,
     ],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )

@@ -135,11 +135,11 @@ def audit(
     survives = p_adjusted <= p_values.allowance(n_draws, delta) / (n_draws + 1)
 
     best, hurdles = int(ranked[0]), np.where(tested, error * unit, np.nan) * critical
+    reach = max(critical, p_values.hurdle(outcome.largest_error, delta))
     columns = {
         "n": found.n,
         metric: found.sharpe * to_display if is_ratio else np.where(found.n, found.mean, np.nan) * to_display,
-        "lower": np.where(tested, unit, np.nan)
-        * strategies.lower_limits(found.sharpe, blocks.variance, critical),
+        "lower": np.where(tested, unit, np.nan) * strategies.lower_limits(found.sharpe, blocks.variance, reach),
         "hurdle": hurdles,
         "p_adjusted": p_adjusted,
     }

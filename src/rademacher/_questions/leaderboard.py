@@ -17,8 +17,6 @@ from rademacher._selection.items import Items, checked_items
 if TYPE_CHECKING:
     import pandas as pd
 
-_FEW_UNITS = 30
-
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class Leaderboard(Result):
@@ -131,13 +129,13 @@ def _verdict(tied: tuple[str, ...], n_models: int) -> str:
 
 def _notes(items: Items, lower: FloatArray, upper: FloatArray) -> Iterator[Note]:
     worth = standings.effective_groups(items)
-    if worth < _FEW_UNITS and items.grouped:
+    if worth < standings.FEW_UNITS and items.grouped:
         yield Note(
             "few_groups",
             f"The {len(items.sizes):,} groups are worth about {worth:.0f} of equal size. So few say little "
             "of how groups vary: the intervals are wide and rough, and few models can be told apart.",
         )
-    elif worth < _FEW_UNITS and not items.is_binary:
+    elif worth < standings.FEW_UNITS and not items.is_binary:
         yield Note("few_items", f"With only {items.n} items the intervals and the tied set are rough.")
     if (constant := lower == upper).any():
         yield Note(

@@ -24,8 +24,8 @@ def _named(returns: Returns, which: _Mask) -> str:
 
 def too_persistent(found: Survey) -> _Mask:
     """Short histories are left out of this: they are set aside for their length."""
-    few = dependence.FEWEST_BLOCKS
-    return (found.independent_periods < np.minimum(few, found.n / 4)) & (found.n >= few) & (found.deviation > 0)
+    few = dependence.USUAL_BLOCKS
+    return (found.independent_periods < np.minimum(few, found.n / 8)) & (found.n >= few) & (found.deviation > 0)
 
 
 def testable(
@@ -38,7 +38,7 @@ def testable(
         "constant": (constant, "the excess return never varies"),
         "too_persistent": (
             persistent,
-            f"each period is so like the last that the history is worth under {few} independent ones. If these "
+            f"each period is so like the last that the history is worth under {dependence.USUAL_BLOCKS} independent ones. If these "
             "are running totals or overlapping sums, pass each period's own return",
         ),
         "too_few_blocks": (

@@ -23,9 +23,9 @@ class Pairs:
     inverse_norms: NDArray[np.float32]  # 1/√Σd² for each pair, or 0 if they are identical
     worst: FloatArray  # for each model, the highest score of another against it
 
-    def n_reached(self, signs: FloatArray, wanted: slice) -> NDArray[np.int64]:
-        """For each model, the draws in which flipping the units' signs gives a rival as large a lead."""
-        flipped = (signs @ self.gaps.T)[wanted].astype(np.float32)
+    def n_reached(self, weights: FloatArray, wanted: slice) -> NDArray[np.int64]:
+        """For each model, the draws in which random weights on the units give a rival as large a lead."""
+        flipped = (weights @ self.gaps.T)[wanted].astype(np.float32)
         n_reached = np.full(len(self.worst), len(flipped), np.int64)
         step = max(1, _TILE_CELLS // flipped.shape[1])
         for model in np.flatnonzero(self.worst > 0):
@@ -37,18 +37,20 @@ class Pairs:
         return n_reached
 
 
-def paired(sums: FloatArray, means: FloatArray, sizes: FloatArray, *, allow_for_skew: bool) -> Pairs:
-    """Higher must be better. `sums` are centred on `means`."""
+def paired(sums: FloatArray, means: FloatArray, sizes: FloatArray, *, are_counts: bool) -> Pairs:
+    """Higher must be better. `sums` are centred on `means`, and `are_counts` if each was 0 or 1."""
     gaps = sums - sums.mean(axis=0)
-    skews = _third_moments(gaps) if allow_for_skew else None
+    skews = None if are_counts else _third_moments(gaps)
     gaps += (means - means.mean())[:, None] * sizes
     size = float(np.sqrt(np.vecdot(gaps, gaps).max())) or 1.0
     gaps /= size
     inverse_norms = _inverse_norms(gaps)
     totals = gaps.sum(axis=1)
     scores = (totals - totals[:, None]) * inverse_norms
-    if skews is not None:
-        # Signs erase skew. A rival with rare large losses leads too often, so it gets Hall's correction.
+    if skews is None:
+        scores -= inverse_norms / size  # the continuity correction
+    else:
+        # Weights erase skew. A rival with rare large losses leads too often, so it gets Hall's correction.
         skew = np.minimum(skews * (inverse_norms / size) ** 3, 0)
         scores += skew * (scores**2 / 3 + skew * scores**3 / 27 + 1 / 6)
     scores[means <= means[:, None]] = 0

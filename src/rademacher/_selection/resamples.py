@@ -6,11 +6,17 @@ from numpy.typing import NDArray
 from rademacher._core import FloatArray
 from rademacher.noise import Signs
 
-_BOOTSTRAP_STREAM, _STATIONARY_STREAM = 3, 4  # the engine's seeds take 1 and 2
+_BOOTSTRAP_STREAM, _STATIONARY_STREAM, _NORMAL_STREAM = 13, 14, 15  # apart from the engine's
 
 
 def signs(seed: int, start: int, stop: int, n: int) -> FloatArray:
     return Signs().draw(seed, start, stop, n).astype(np.float64)
+
+
+def normals(seed: int, start: int, stop: int, n: int) -> FloatArray:
+    from scipy.special import ndtri
+
+    return ndtri(((_words(seed, _NORMAL_STREAM, start, stop, n) >> np.uint64(12)) + 0.5) / 2**52)
 
 
 def counts(seed: int, start: int, stop: int, n: int) -> FloatArray:

@@ -145,7 +145,8 @@ class Returns:
         """A copy with one row a column, in time order, and the number of codes for missing that it held."""
         is_run = columns[-1] - columns[0] == len(columns) - 1
         chosen = self._matrix.values[:, slice(columns[0], columns[-1] + 1) if is_run else columns]
-        series = np.array(chosen[self._order].T, np.float64, order="C")
+        # Copied in its own layout first, since transposing straight from a wide table misses the cache.
+        series = np.ascontiguousarray(np.array(chosen[self._order], np.float64).T)
         n_codes = _blank_codes(series) if self._blanks_codes else 0
         if self._are_levels and convert:
             series = levels.as_returns(series, [self._matrix.name(column) for column in columns])

@@ -15,6 +15,7 @@ from rademacher._selection.studentised import resampled_t
 from rademacher._selection.tally import Tally, tally
 from rademacher.theory._certificates import kl_upper
 
+FEW_UNITS = 30
 _FEW_OUTCOMES = 20
 _TIE = 1e-12
 Limits = tuple[FloatArray, FloatArray]
@@ -33,7 +34,7 @@ def standings(items: Items, direction: int, n_draws: int, run: _engine.Run) -> O
     """`direction` is −1 if lower scores are better."""
     merits = direction * items.means / items.scale
     is_plain = items.is_binary and not items.grouped
-    pairs = paired(direction * items.sums, merits, items.sizes, allow_for_skew=not is_plain)
+    pairs = paired(direction * items.sums, merits, items.sizes, are_counts=is_plain)
     work = _Work(items, direction, merits - merits.max(), pairs)
     figures, n_reached = tally("draws", work.batch, len(items.sizes), n_draws, run)
     luck, optimism, highest, lowest = figures.T
@@ -58,7 +59,10 @@ class _Work:
             errors = resampled_t(sums, sizes[None], counts)
         luck = (self.direction * flipped).max(axis=0) / self.items.n
         figures = np.stack([luck, self._optimism(counts), errors.max(axis=0), -errors.min(axis=0)], axis=1)
-        return Tally(figures[wanted], self.pairs.n_reached(signs, wanted))
+        # Signs would give a rival with few successes too light a tail. With few units, all have a light one.
+        has_many = effective_groups(self.items) >= FEW_UNITS
+        weights = resamples.normals(seed, start, stop, len(sizes)) if has_many else signs
+        return Tally(figures[wanted], self.pairs.n_reached(weights, wanted))
 
     def _optimism(self, counts: FloatArray) -> FloatArray:
         """The leader's score, less what the winner of a resample scores on the items left out of it."""

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from rademacher._questions.audit import Audit
 from rademacher._questions.leaderboard import Leaderboard
 from rademacher._questions.other_methods import OtherMethods
-from rademacher._views.layout import confidence, figure, paragraph, table, with_error
+from rademacher._views.layout import Block, confidence, figure, paragraph, table, with_error
 
 USUAL_ROWS = 20
 _METRICS = {"sharpe": "Sharpe ratio", "mean": "mean return", "ic": "mean IC"}
@@ -23,7 +23,7 @@ def _limit(value: float, *, up: bool) -> str:
     return figure(value, up=True) if up else f"-{figure(-value, up=True)}".removeprefix("--")
 
 
-def _rest(n_rows: int, rows: int) -> Iterator[str]:
+def _rest(n_rows: int, rows: int) -> Iterator[Block]:
     if n_rows > rows:
         yield f"  … and {n_rows - rows:,} more, in .table, --csv or --json."
 
@@ -36,7 +36,7 @@ def _units(result: Audit) -> str:
     return f"annualised at {result.periods_per_year:,.10g} periods a year"
 
 
-def audit_lines(result: Audit) -> Iterator[str]:
+def audit_lines(result: Audit) -> Iterator[Block]:
     level, metric, strategies = confidence(result.delta), _METRICS[result.metric], result.table
     yield paragraph(result.verdict)
     yield paragraph(
@@ -85,7 +85,7 @@ def audit_lines(result: Audit) -> Iterator[str]:
         for name, row in ranked.iterrows()
     ]
     yield ""
-    yield table([("", *strategies.columns, ""), *rows], right=range(1, 6))
+    yield table([("", *strategies.columns, ""), *rows], right=range(1, 6), headings=1)
     yield from _rest(len(strategies), USUAL_ROWS)
     yield paragraph(
         f"The lower limits hold all at once with {level} confidence (asymptotic). Each hurdle suits that "
@@ -98,7 +98,7 @@ def audit_lines(result: Audit) -> Iterator[str]:
     yield paragraph(" ".join(result.assumptions), "Assumes: ")
 
 
-def _other_lines(others: OtherMethods) -> Iterator[str]:
+def _other_lines(others: OtherMethods) -> Iterator[Block]:
     serum = others.anti_serum
     yield paragraph(f"Other methods. The first two are about the highest Sharpe ratio, {others.strategy}.")
     yield table(
@@ -134,7 +134,7 @@ def _other_lines(others: OtherMethods) -> Iterator[str]:
     )
 
 
-def leaderboard_lines(result: Leaderboard) -> Iterator[str]:
+def leaderboard_lines(result: Leaderboard) -> Iterator[Block]:
     level, models = confidence(result.delta), result.table
     groups = f" in {result.n_groups:,} groups" if result.n_groups else ""
     yield paragraph(result.verdict)
@@ -166,7 +166,7 @@ def leaderboard_lines(result: Leaderboard) -> Iterator[str]:
             [str(name), figure(row["score"]), *spans, figure(row["p_best"]), "tied" * (name in result.tied)]
         )
     yield ""
-    yield table(rows, right=range(1, len(rows[0]) - 1))
+    yield table(rows, right=range(1, len(rows[0]) - 1), headings=1)
     yield from _rest(len(models), USUAL_ROWS)
     yield paragraph(
         f"The intervals hold all at once, and the tied set holds the truly best model, each with {level} "
