@@ -99,7 +99,7 @@ def with_sharpe(returns, sharpe):
     return returns + sharpe
 
 
-def audits(kind, n_runs, *, n=1000, width=50, sharpe=0.0, n_draws=499, seed=0):
+def audits(kind, n_runs, *, n=1000, width=50, sharpe=0.0, n_draws=379, seed=0):
     """One audit a run, or None where it was refused."""
     rng = np.random.default_rng(seed)
     for _ in range(n_runs):
@@ -110,7 +110,7 @@ def audits(kind, n_runs, *, n=1000, width=50, sharpe=0.0, n_draws=499, seed=0):
 
 
 def right_or_wrong(accuracies, *, shared=0.0, group_size=1, by_group=0.0):
-    """`shared` is the part of an item's difficulty that all models feel, and `by_group` the part its group has."""
+    """Of an item's difficulty, all models feel the part `shared`, and its group has the part `by_group`."""
 
     def draw(rng, n):
         groups, width = np.arange(n) // group_size, len(accuracies)
@@ -147,7 +147,7 @@ BOARDS = {
 }
 
 
-def board_coverage(kind, n_runs, *, n=500, n_draws=499, seed=0):
+def board_coverage(kind, n_runs, *, n=500, n_draws=379, seed=0):
     """How often the tied set holds the best model, and how often every interval holds its model's truth."""
     rng, held = np.random.default_rng(seed), []
     for _ in range(n_runs):

@@ -38,7 +38,7 @@ def testable(
         "constant": (constant, "the excess return never varies"),
         "too_persistent": (
             persistent,
-            f"each period is so like the last that the history is worth under {dependence.USUAL_BLOCKS} independent ones. If these "
+            "each period is so like the last that the history is worth only a few independent ones. If these "
             "are running totals or overlapping sums, pass each period's own return",
         ),
         "too_few_blocks": (

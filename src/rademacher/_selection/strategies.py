@@ -111,4 +111,7 @@ def lower_limits(sharpe: FloatArray, variance: FloatArray, critical: float) -> F
     with np.errstate(divide="ignore", invalid="ignore"):
         # The smaller positive root of gap² = critical²·variance(estimate − gap), in a form that cannot cancel.
         divisor = slope + np.sqrt(slope**2 + 4 * at_estimate * (1 - critical**2 * quadratic))
-        return np.where(divisor > 0, sharpe - 2 * critical * at_estimate / divisor, -np.inf)
+        root = np.where(divisor > 0, sharpe - 2 * critical * at_estimate / divisor, -np.inf)
+    # Below zero the error is held still, or heavy tails would leave no root at all.
+    held = sharpe - critical * np.sqrt(np.where(sharpe > 0, constant, at_estimate))
+    return np.where(held > 0, root, held)

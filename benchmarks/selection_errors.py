@@ -1,0 +1,66 @@
+"""How often `audit` and `leaderboard` are wrong on simulated data whose truth is known, at delta = 0.05.
+
+    python benchmarks/selection_errors.py [audit | leaderboard] [RUNS]
+
+False discoveries and power take RUNS runs (2,000 by default), and coverage half as many.
+"""
+
+import sys
+from pathlib import Path
+
+import numpy as np
+
+sys.path.insert(0, str(Path(__file__).parent.parent / "tests"))
+from markets import BOARDS, RETURNS, audits, board_coverage
+
+LENGTHS = 1000, 120
+
+
+def row(*cells):
+    print("| " + " | ".join(cells) + " |", flush=True)
+
+
+def heading(*cells):
+    print()
+    row(*cells)
+    print("|---" * len(cells) + "|")
+
+
+def false_discoveries(kind, n, n_runs):
+    """A refusal names no survivor, so refusals are shown too."""
+    found = [result and bool(result.survivors) for result in audits(kind, n_runs, n=n)]
+    refused = found.count(None) / n_runs
+    return f"{found.count(True) / n_runs:.1%}" + f" ({refused:.0%} refused)" * (refused >= 0.005)
+
+
+def coverage(kind, n, n_runs, sharpe):
+    results = audits(kind, n_runs, n=n, sharpe=sharpe, seed=1)
+    return f"{np.mean([not (result and (result.table['lower'] > sharpe).any()) for result in results]):.1%}"
+
+
+def audit_tables(n_runs):
+    heading("Returns", *(f"{what}, T = {n:,}" for n in LENGTHS for what in ("False", "Covered")))
+    for kind in RETURNS:
+        pairs = [(false_discoveries(kind, n, n_runs), coverage(kind, n, n_runs // 2, 0.1)) for n in LENGTHS]
+        row(kind, *(cell for pair in pairs for cell in pair))
+    heading("Sharpe ratio 0.3 a period", *(f"Covered, T = {n:,}" for n in LENGTHS))
+    for kind in ("normal", "Student t3", "negative lognormal", "stochastic volatility"):
+        row(kind, *(coverage(kind, n, n_runs // 2, 0.3) for n in LENGTHS))
+    heading("One true annual Sharpe ratio of 2 among 50", "Found")
+    for n, per_year in ((1000, 252), (120, 252), (120, 12)):
+        results = audits("normal", n_runs, n=n, sharpe=np.eye(50)[0] * 2 / per_year**0.5, seed=2)
+        row(f"T = {n:,}, {per_year} a year", f"{np.mean(['0' in result.survivors for result in results]):.1%}")
+
+
+def leaderboard_table(n_runs):
+    heading("Models", *(f"{what}, {n} items" for n in (500, 100) for what in ("Best is tied", "All covered")))
+    for kind in BOARDS:
+        row(kind, *(f"{share:.1%}" for n in (500, 100) for share in board_coverage(kind, n_runs // 2, n=n)))
+
+
+if __name__ == "__main__":
+    runs = next((int(word) for word in sys.argv[1:] if word.isdigit()), 2000)
+    if "leaderboard" not in sys.argv:
+        audit_tables(runs)
+    if "audit" not in sys.argv:
+        leaderboard_table(runs)
