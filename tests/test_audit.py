@@ -1,0 +1,202 @@
+"""The audit's arithmetic against plain loops, published figures and arch, and its promises by simulation."""
+
+import itertools
+import math
+
+import joblib
+import markets
+import numpy as np
+import pandas as pd
+import pytest
+from arch.bootstrap import SPA
+from scipy import optimize, stats
+
+import rademacher as rd
+from rademacher._selection import resamples, strategies
+
+
+def noise(seed, n=500, width=8):
+    return np.random.default_rng(seed).normal(0, 0.01, (n, width))
+
+
+def block_t(blocks, centre=0.0):
+    """A mean over its standard error, where blocks are independent."""
+    rows = np.concatenate(blocks)
+    return (rows.mean() - centre) * len(rows) / math.hypot(*((block - rows.mean()).sum() for block in blocks))
+
+
+@pytest.mark.parametrize(("n", "ragged"), [(120, False), (127, False), (127, True)])
+def test_p_values_equal_a_step_down_written_as_loops(n, ragged):
+    returns = noise(n, n, 6) + np.linspace(0, 0.003, 6)
+    if ragged:
+        returns[:30, 1] = returns[50:57, 4] = np.nan
+    result = rd.audit(returns, block=4, n_draws=150, rng=7)
+
+    cut = np.split(returns, [at * n // (n // 4) for at in range(1, n // 4)])
+    blocks = [[block[~np.isnan(block[:, j]), j] for block in cut] for j in range(6)]
+    t = np.array([block_t(own) for own in blocks])
+    noise_t = np.array(
+        [
+            [block_t([own[at] for at in picks], np.concatenate(own).mean()) for own in blocks]
+            for counts in resamples.counts(7, 0, 150, len(cut))
+            for picks in [np.repeat(np.arange(len(cut)), counts.astype(int))]
+        ]
+    )
+    left, expected, so_far = list(np.argsort(-t)), np.empty(6), 0
+    while left:
+        so_far = max(so_far, (1 + (noise_t[:, left].max(axis=1) >= t[left[0]]).sum()) / 151)
+        expected[left.pop(0)] = so_far
+    sharpe = np.nanmean(returns, axis=0) / np.nanstd(returns, axis=0, ddof=1)
+    assert result.table["p_adjusted"].tolist() == pytest.approx(expected)
+    assert result.table["sharpe"].tolist() == pytest.approx(sharpe)
+    assert result.table["hurdle"].tolist() == pytest.approx(np.sort(noise_t.max(axis=1))[-7] * sharpe / t)
+    assert result.draws == pytest.approx(noise_t.max(axis=1) * (sharpe / t)[t.argmax()])
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_the_figures_agree_with_each_other(seed):
+    rng = np.random.default_rng(seed)
+    kind = list(markets.RETURNS.values())[seed]
+    returns = kind(rng, 600, 300 if seed == 0 else 12)
+    result = rd.audit(
+        markets.with_sharpe(returns, rng.uniform(-0.05, 0.17, returns.shape[1])), n_draws=199, rng=seed
+    )
+    table = result.table.dropna()
+    survives = table.index.isin(result.survivors)
+    assert (survives == (table["p_adjusted"] <= 0.05)).all()
+    assert survives[table["sharpe"] > table["hurdle"]].all()
+    assert (table["sharpe"] > table["hurdle"])[table["lower"] > 0].all()
+    assert (np.isfinite(table["lower"]) & (table["lower"] < table["sharpe"])).all()
+    assert (result.score > result.hurdle) == bool(result.survivors) == (result.p_value <= 0.05)
+    assert result.p_value == table["p_adjusted"].min() == (1 + (result.draws >= result.score).sum()) / 200
+
+
+def test_a_lower_limit_is_where_the_test_of_that_value_just_rejects():
+    variance = np.array([[1e-3, 4e-4, 9e-4], [1e-3, -8e-4, 2e-3]])
+    for (a, b, c), limit in zip(variance, strategies.lower_limits(np.full(2, 0.4), variance, 3.0), strict=True):
+        root = optimize.brentq(lambda x, a=a, b=b, c=c: 0.4 - x - 3 * (a + b * x + c * x * x) ** 0.5, 0, 0.4)
+        assert limit == pytest.approx(root)
+
+
+def test_one_normal_strategy_gets_the_t_test():
+    returns = noise(3, 2000, 1)[:, 0] + 0.0001
+    result = rd.audit(returns, block=1, metric="mean", n_draws=4999, rng=0)
+    exact = stats.ttest_1samp(returns, 0, alternative="greater")
+    assert result.p_value == pytest.approx(exact.pvalue, abs=0.015)
+    assert result.table["lower"].item() == pytest.approx(exact.confidence_interval().low, abs=2e-5)
+
+
+def test_noise_best_is_the_rademacher_complexity_of_the_standardised_returns():
+    returns = noise(0, 400, 40)
+    expected = rd.complexity(stats.zscore(returns, ddof=1), n_draws=20_000, rng=1).value
+    assert rd.audit(returns, block=1, rng=0).noise_best == pytest.approx(expected, rel=0.02)
+    assert rd.audit(returns, rng=0, periods_per_year=100).noise_best == pytest.approx(10 * expected, rel=0.04)
+
+
+@pytest.mark.parametrize(("width", "block"), [(1, 5), (10, 5), (200, 5), (200, 50)])
+def test_effective_trials_counts_independent_strategies(width, block):
+    returns = np.tile(noise(width, 1000, width), 3) + noise(0, 1000, 3 * width) / 1000
+    assert rd.audit(returns, block=block, rng=0).effective_trials == pytest.approx(width, rel=0.2)
+
+
+@pytest.mark.parametrize("kind", markets.RETURNS)
+def test_false_discoveries_are_rare(kind):
+    """benchmarks/selection_errors.py is the long version. A rate of 6% gives over 13 in 100 once in 300."""
+    assert sum(bool(result.survivors) for result in markets.audits(kind, 100, n_draws=119)) <= 13
+
+
+def test_a_real_strategy_is_found_and_limits_hold():
+    sharpe = np.eye(50)[0] * 2 / 252**0.5
+    assert sum("0" in one.survivors for one in markets.audits("normal", 150, sharpe=sharpe, n_draws=119)) >= 105
+    results = markets.audits("negative lognormal", 150, width=20, sharpe=0.3, n_draws=119)
+    assert sum((one.table["lower"] > 0.3).any() for one in results) <= 14
+
+
+def test_a_few_dependent_strategies_set_the_block():
+    rng = np.random.default_rng(0)
+    returns = markets.normal(rng, 1000, 100)
+    assert rd.audit(returns, n_draws=19).block == 5
+    returns[:, 0] = markets.autoregressive(0.6)(rng, 1000, 1)[:, 0]
+    assert rd.audit(returns, n_draws=19).block >= 25
+    assert "short_block" in [note.code for note in rd.audit(returns, block=2, n_draws=19).notes]
+    short = rd.audit(markets.autoregressive(0.65)(rng, 120, 20) + 1, n_draws=99, levels=False, rng=0)
+    assert "short_history" in [note.code for note in short.notes]
+    assert "doubts" in short.verdict
+
+
+def test_the_hedge_tests_the_regression_intercept():
+    rng = np.random.default_rng(1)
+    market, cash = rng.normal(0.03, 0.04, 400), rng.uniform(0, 0.002, 400)
+    returns = cash[:, None] + np.outer(market - cash, [1.5, 0.2]) + noise(2, 400, 2) + [0, 0.004]
+    returns[:100, 1] = np.nan
+    result = rd.audit(returns, benchmark=market, risk_free=cash, hedge=True, metric="mean", block=1, rng=0)
+    fits = [stats.linregress((market - cash)[s:], (returns[:, j] - cash)[s:]) for j, s in enumerate((0, 100))]
+    assert result.table["mean"].tolist() == pytest.approx([fit.intercept for fit in fits])
+    errors = np.array([fit.intercept_stderr for fit in fits])
+    assert result.table["hurdle"].tolist() == pytest.approx(1.96 * errors, rel=0.12)
+    assert result.survivors == ("1",)
+
+
+def test_the_published_deflated_sharpe_ratios():
+    given = {"n": 1250, "variance": 0.5 / 250, "skew": -3, "kurtosis": 10}
+    found = [rd.theory.deflated_sharpe(2.5 / 250**0.5, n_trials=count, **given) for count in (100, 46)]
+    assert found == pytest.approx([0.9004, 0.9505], abs=5e-5)
+
+
+@pytest.mark.parametrize(("seed", "block"), [(0, 1), (1, 6), (2, 20)])
+def test_spa_agrees_with_arch(seed, block):
+    returns = markets.autoregressive(0.2)(np.random.default_rng(seed), 240, 12) + np.linspace(-0.4, 0.08, 12)
+    peer = SPA(np.zeros(240), -returns, block_size=block, reps=3000, seed=seed)
+    peer.compute()
+    expected = peer.pvalues["consistent"]
+    found = rd.audit(returns, block=block, compare=True, n_draws=5999, rng=seed).compare.spa_p_value
+    assert found == pytest.approx(expected, abs=3 * (expected * (1 - expected) / 2000) ** 0.5 + 1e-3)
+
+
+def test_the_other_methods_against_their_definitions():
+    returns = noise(5, 20, 6)
+    result = rd.audit(returns, compare=True, periods_per_year=4, rng=0)
+    others, slices, below = result.compare, returns.reshape(10, 2, 6), []
+
+    def sharpe(rows):
+        return rows.mean(axis=0) / rows.std(axis=0, ddof=1)
+
+    for half in itertools.combinations(range(10), 5):
+        winner = sharpe(np.vstack(slices[list(half)])).argmax()
+        below.append(stats.rankdata(sharpe(np.vstack(np.delete(slices, half, axis=0))))[winner] / 7 < 0.5)
+    assert (others.overfitting, others.n_splits) == (pytest.approx(np.mean(below)), 252)
+
+    ratios, top = sharpe(returns), returns[:, sharpe(returns).argmax()]
+    shape = {"skew": stats.skew(top), "kurtosis": stats.kurtosis(top, fisher=False)}
+    expected = rd.theory.deflated_sharpe(ratios.max(), n=20, n_trials=6, variance=ratios.var(ddof=1), **shape)
+    assert others.deflated_sharpe == pytest.approx(expected)
+    haircut = 3 * (2 * math.log(40) / 20) ** 0.5 + (2 * math.log(240) / 20) ** 0.5
+    assert others.anti_serum.lower == pytest.approx(2 * (ratios.max() - haircut) - 2 * result.noise_best)
+
+
+def test_workers_and_longer_runs_see_the_same_draws():
+    returns = noise(0, 200, 300)
+    whole = rd.audit(returns, n_draws=400, rng=1)
+    assert rd.audit(returns, n_draws=400, rng=1, n_jobs=2).to_dict() == whole.to_dict()
+    with joblib.parallel_config(backend="loky"):
+        assert rd.audit(returns, n_draws=400, rng=1, n_jobs=2).to_dict() == whole.to_dict()
+    assert rd.audit(np.asfortranarray(returns), n_draws=400, rng=1).to_dict() == whole.to_dict()
+    assert np.array_equal(rd.audit(returns, n_draws=150, rng=1).draws, whole.draws[:150])
+
+
+def test_a_checkpoint_extends_and_shortens_a_run(tmp_path):
+    returns, path, done = noise(0, 100), tmp_path / "run.db", []
+    seed = rd.audit(returns, n_draws=200, checkpoint=path, compare=True).seed
+    for n_draws in (300, 150, 400):
+        kept = rd.audit(returns, n_draws=n_draws, checkpoint=path, compare=True)
+        assert kept.to_dict() == rd.audit(returns, n_draws=n_draws, rng=seed, compare=True).to_dict()
+    rd.audit(returns, n_draws=400, checkpoint=path, progress=lambda *counts: done.append(counts))
+    assert not done
+    with pytest.raises(rd.InputError, match="differs in its data"):
+        rd.audit(returns, benchmark=0.001, checkpoint=path)
+
+
+def test_a_result_survives_saving(tmp_path):
+    result = rd.audit(pd.DataFrame(noise(0)).assign(flat=0.0), compare=True, n_draws=99)
+    result.save(tmp_path / "audit.json")
+    assert str(rd.load(tmp_path / "audit.json")) == str(result)
