@@ -11,8 +11,21 @@ from rademacher._questions.loading import load
 from rademacher._questions.result import report
 from rademacher._questions.shuffle_test import ShuffleTest, shuffle_test
 from rademacher._questions.verify import Verification, verify
-from rademacher.classes import Finite, Fitted, Stumps, Thresholds
-from rademacher.noise import Shift, Shuffle, Signs
+from rademacher._tables import read_table
+from rademacher.classes import (
+    Finite,
+    Fitted,
+    Halfplanes,
+    Intervals,
+    Kernel,
+    Linear,
+    Lipschitz,
+    Monotone,
+    Stumps,
+    Thresholds,
+    Trees,
+)
+from rademacher.noise import Gaussian, Halves, Shift, Shuffle, Signs
 
 __all__ = [
     "Assessment",
@@ -22,8 +35,16 @@ __all__ = [
     "Complexity",
     "Finite",
     "Fitted",
+    "Gaussian",
+    "Halfplanes",
+    "Halves",
     "InputError",
+    "Intervals",
+    "Kernel",
     "Leaderboard",
+    "Linear",
+    "Lipschitz",
+    "Monotone",
     "Note",
     "Shift",
     "Shuffle",
@@ -31,6 +52,7 @@ __all__ = [
     "Signs",
     "Stumps",
     "Thresholds",
+    "Trees",
     "Verification",
     "assess",
     "audit",
@@ -40,6 +62,7 @@ __all__ = [
     "leaderboard",
     "load",
     "noise",
+    "read_table",
     "report",
     "shuffle_test",
     "theory",

@@ -36,9 +36,9 @@ class _Commands(click.Group):
         verify.command,
         shuffle.command,
         assess.command,
+        report.command,
         audit.command,
         leaderboard.command,
-        report.command,
     ],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )

@@ -30,7 +30,9 @@ def require_finite(
 
 def require_filled(grid: Grid, name: str) -> None:
     if (is_missing := grid.frame[name].isna().to_numpy()).any():
-        advice = "Fill it in or delete the row. If it reads NA and that is a label, give --not-na NA"
+        advice = "Fill it in or delete the row"
+        if grid.frame[name].dtype.kind == "O":
+            advice += ". If it reads NA and that is a label, give --not-na NA"
         grid.refuse(int(is_missing.argmax()), name, f"is missing. {advice}")
 
 
@@ -43,5 +45,6 @@ def require_distinct(grid: Grid, name: str) -> None:
             row,
             name,
             f"repeats {quoted(str(column.iloc[row]).removesuffix(' 00:00:00'))} from {earlier}. Delete one "
-            f"row, or --exclude the column if it does not label them. For a long table give {LONG_FLAG}",
+            f"row, or --exclude the column if it does not label them. A long table needs a column each "
+            f"for item, candidate and value: give {LONG_FLAG}",
         )

@@ -12,6 +12,8 @@ from numpy.typing import NDArray
 from rademacher._core import InputError, Note
 from rademacher._tables.phrases import listed, quoted
 
+_FEW_COLUMNS = 20
+
 
 @dataclass(eq=False, kw_only=True)
 class Grid:
@@ -22,6 +24,7 @@ class Grid:
     row_word: str = "line"
     decimal: str | None = None  # the mark, once it is known
     typed: bool = False  # whether the file itself tells text from numbers
+    as_text: list[str] = field(default_factory=list)  # columns that are never read as numbers
     notes: list[Note] = field(default_factory=list)
     n_skipped: int = 0
 
@@ -39,6 +42,10 @@ class Grid:
     def names(self) -> list[str]:
         return self.frame.columns.tolist()
 
+    @property
+    def first_name(self) -> str:
+        return str(self.frame.columns[0])
+
     def names_of(self, kinds: str) -> list[str]:
         """The columns whose dtype is of one of these kinds. Text is O."""
         return [name for name, dtype in zip(self.names, self.frame.dtypes, strict=True) if dtype.kind in kinds]
@@ -47,10 +54,12 @@ class Grid:
         return find_name(name, self.names, self.source)
 
     def replace(self, columns: dict[str, "pd.Series[Any]"]) -> None:
-        """All at once, since a frame with thousands of columns is slow to change one by one."""
-        if columns:
+        if len(columns) > _FEW_COLUMNS:  # setting each takes time in proportion to the frame's width
             merged = {name: columns.get(str(name), column) for name, column in self.frame.items()}
             self.frame = pd.DataFrame(merged, copy=False)
+        else:
+            for name, column in columns.items():
+                self.frame[name] = column
 
     def skip_rows(self, skipped: NDArray[np.bool_]) -> None:
         self.frame = self.frame[~skipped]
@@ -70,10 +79,14 @@ class Grid:
 
 
 def matching(name: str, names: Sequence[str]) -> list[str]:
-    """The name itself, or else those that differ from it in letter case alone."""
+    """The name itself, or else those that differ from it in letter case or spacing alone."""
     if name in names:
         return [name]
-    return [other for other in names if other.casefold() == name.strip().casefold()]
+    return [other for other in names if folded(other) == folded(name)]
+
+
+def folded(name: str) -> str:
+    return " ".join(name.casefold().split())
 
 
 def find_name(name: str, names: Sequence[str], source: str, noun: str = "column") -> str:

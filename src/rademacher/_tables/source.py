@@ -26,6 +26,11 @@ _FORMATS = {
 }
 
 
+def rewound(file: IO[bytes], offset: int = 0) -> IO[bytes]:
+    file.seek(offset)
+    return file
+
+
 def format_of(file: IO[bytes]) -> str:
     """By its first bytes, since a pipe has no extension and an extension may be wrong."""
     start = file.read(8)
@@ -54,7 +59,7 @@ def opened(path: str, source: str, max_cells: int) -> Iterator[IO[bytes]]:
             elif format_of(file) == "text":
                 _require_small_text(file, source, max_cells)
             if format_of(file) == "gzip":
-                file = spooled(gzip.GzipFile(fileobj=file))
+                file = spooled(gzip.GzipFile(fileobj=file, mode="rb"))
         except (gzip.BadGzipFile, EOFError, zlib.error):
             raise InputError(f"{source} is a gzip file that is cut short or damaged. Copy it again.") from None
         except OSError as error:

@@ -36,6 +36,11 @@ def _units(result: Audit) -> str:
     return f"annualised at {result.periods_per_year:,.10g} periods a year"
 
 
+def score_name(result: Audit) -> str:
+    annualised = result.periods_per_year is not None and result.metric != "ic"
+    return f"{_METRICS[result.metric]}, {'annualised' if annualised else 'a period'}"
+
+
 def audit_lines(result: Audit) -> Iterator[Block]:
     level, metric, strategies = confidence(result.delta), _METRICS[result.metric], result.table
     yield paragraph(result.verdict)
