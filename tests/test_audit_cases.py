@@ -73,6 +73,7 @@ def test_each_strategy_keeps_its_own_history():
     [
         (0.001, "constant"),
         (0.0, "constant"),
+        (np.resize([0.02, -0.01, 0.01, -0.01, 0.01], 1000), "constant"),
         (np.nan, "too_few_blocks"),
         (RETURNS["a"][:4], "too_few_blocks"),
         (-0.01 * (np.arange(1000) % 400 == 0), "too_few_blocks"),

@@ -131,7 +131,9 @@ def test_scores_that_hardly_vary():
     perfect = rd.leaderboard(np.ones((50, 3)), rng=0)
     assert len(perfect.tied) == 3
     assert perfect.table["lower"].tolist() == pytest.approx([(0.05 / 6) ** (1 / 50)] * 3)
-    assert "constant" in codes(rd.leaderboard(RIGHT.assign(flat=0.1), rng=0))
+    flat = rd.leaderboard(RIGHT.assign(flat=0.1, rare=0.5 * (np.arange(400) > 0)), rng=0)
+    assert codes(flat) == ["no_interval"]
+    assert np.isfinite(flat.table["upper"]).tolist() == [True] * 4 + [False] * 2
     assert "few_groups" in codes(rd.leaderboard(RIGHT, groups=np.arange(400) % 6, rng=0))
 
 

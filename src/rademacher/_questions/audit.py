@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Literal, cast
 
 import numpy as np
+from numpy.typing import NDArray
 
 from rademacher import _engine
 from rademacher._core import FloatArray, InputError, Note, options
-from rademacher._core.digests import digest
 from rademacher._questions import p_values
 from rademacher._questions.enough_draws import enough_draws
 from rademacher._questions.other_methods import OtherMethods, other_methods
@@ -111,15 +111,15 @@ def audit(
     found = strategies.survey(table)
     length = _block_length(block, found, table.n)
     blocks = strategies.summed(table, found, length, is_ratio=is_ratio)
-    tested, set_aside = doubts.testable(table, found, blocks.n_active, length)
+    tested, set_aside = doubts.testable(table, found, blocks, length)
     run.resume(
         checkpoint,
         lambda: {
             "question": "audit",
-            "data": found.input_hash,
+            "data": table.input_hash,
             "block": str(length),
             "metric": metric,
-            "hedge": digest(table.market() if hedge else None),
+            "hedge": str(bool(hedge)),
         },
     )
 
@@ -192,7 +192,7 @@ def audit(
         compare=others,
         assumptions=_ASSUMPTIONS,
         seed=run.seed,
-        input_hash=found.input_hash,
+        input_hash=table.input_hash,
         draws=draws,
         notes=tuple(notes),
     )
@@ -225,7 +225,7 @@ def _verdict(n_survivors: int, n_tested: int, against: str, *, at_risk: bool) ->
     return f"{subject} {verbs[0]}: {verbs[1]} {against} by more than luck explains.{caution}"
 
 
-def _notes(lengths: "np.ndarray[Any, Any]", p_value: float, n_draws: int) -> Iterator[Note]:
+def _notes(lengths: NDArray[np.intp], p_value: float, n_draws: int) -> Iterator[Note]:
     if lengths.min() < lengths.max():
         yield Note(
             "ragged",

@@ -137,15 +137,14 @@ def _notes(items: Items, lower: FloatArray, upper: FloatArray) -> Iterator[Note]
         )
     elif worth < standings.FEW_UNITS and not items.is_binary:
         yield Note("few_items", f"With only {items.n} items the intervals and the tied set are rough.")
-    if (constant := lower == upper).any():
+    if items.is_flat.any():
         yield Note(
-            "constant",
-            f"The score never varies for {frames.some(np.array(items.names)[constant].tolist())}, so the "
-            "interval is a point. That cannot allow for a rare item that would score otherwise.",
+            "no_interval",
+            f"No interval for {frames.some(items.names[at] for at in np.flatnonzero(items.is_flat))}: the score "
+            "is the same almost everywhere, which shows nothing of the exceptions. If scores mean right or "
+            "wrong, give them as 1 or 0.",
         )
-    if not (np.isfinite(lower) & np.isfinite(upper)).all():
+    if not (np.isfinite(lower) & np.isfinite(upper) | items.is_flat).all():
         yield Note(
-            "unbounded",
-            "Some models' scores differ on so few items that resamples often miss them all, so the intervals "
-            "have no limit on one side.",
+            "unbounded", "Resamples of so few distinct scores often have no spread, so limits are missing."
         )

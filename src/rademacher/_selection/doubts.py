@@ -10,10 +10,11 @@ from rademacher._core import FloatArray, InputError, Note
 from rademacher._selection import dependence, frames
 from rademacher._selection.returns import Returns
 from rademacher._selection.step_down import Outcome
-from rademacher._selection.strategies import Survey
+from rademacher._selection.strategies import Blocks, Survey
 
 _Mask = NDArray[np.bool_]
 _WORRYING_SHARE = 0.1  # of a mean's variance, lost across the edges of blocks
+_NO_SPREAD = 1e-14
 _OTHER_UNITS = 20
 _FEW_PERIODS = 100
 
@@ -28,14 +29,13 @@ def too_persistent(found: Survey) -> _Mask:
     return (found.independent_periods < np.minimum(few, found.n / 8)) & (found.n >= few) & (found.deviation > 0)
 
 
-def testable(
-    returns: Returns, found: Survey, n_active: NDArray[np.intp], block: int
-) -> tuple[_Mask, list[Note]]:
+def testable(returns: Returns, found: Survey, blocks: Blocks, block: int) -> tuple[_Mask, list[Note]]:
     few = dependence.FEWEST_BLOCKS
     persistent, constant = too_persistent(found), (found.deviation == 0) & (found.n > 1)
-    brief = (n_active < few) & ~constant & ~persistent
+    brief = (blocks.n_active < few) & ~constant & ~persistent
+    constant |= ~brief & (blocks.variance[:, 0] * found.n < _NO_SPREAD)  # a cycle that fits the block
     reasons = {
-        "constant": (constant, "the excess return never varies"),
+        "constant": (constant, "the excess return is the same in every block"),
         "too_persistent": (
             persistent,
             "each period is so like the last that the history is worth only a few independent ones. If these "

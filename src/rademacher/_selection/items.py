@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from rademacher._core import FloatArray, InputError
 from rademacher._core.arrays import fingerprint
@@ -11,6 +12,7 @@ from rademacher._core.labels import as_codes
 from rademacher._selection import dates, frames
 
 FEWEST_UNITS = 5
+_FEWEST_UNUSUAL = 10
 MOST_MODELS = 5_000  # every pair is compared on every draw
 
 
@@ -23,6 +25,7 @@ class Items:
     sizes: FloatArray  # of the units
     n: int
     is_binary: bool
+    is_flat: NDArray[np.bool_]  # for each model: too few units differ from its usual score to resample
     input_hash: str
 
     @property
@@ -56,12 +59,18 @@ def checked_items(scores: Any, groups: Any) -> Items:
     scale = float(max(values.max(), -values.min())) or 1.0
     values /= scale  # so that no square overflows
     means = values.mean(axis=1)
-    is_constant = np.ptp(values, axis=1) == 0
-    means[is_constant] = values[is_constant, 0]
+    is_flat = np.array([not is_binary and _is_flat(row, codes, len(sizes)) for row in values])
     values -= means[:, None]
     if len(sizes) < n:
         values = np.add.reduceat(values[:, np.argsort(codes, kind="stable")], sizes.cumsum() - sizes, axis=1)
-    return Items(names, means * scale, values, scale, sizes.astype(np.float64), n, is_binary, input_hash)
+    return Items(
+        names, means * scale, values, scale, sizes.astype(np.float64), n, is_binary, is_flat, input_hash
+    )
+
+
+def _is_flat(scores: FloatArray, codes: NDArray[np.intp], n_units: int) -> bool:
+    n_unusual = np.count_nonzero(np.bincount(codes[scores != np.median(scores)]))
+    return bool(n_unusual < min(_FEWEST_UNUSUAL, n_units / 3))
 
 
 def _without_column(scores: Any, name: str) -> tuple[Any, Any]:

@@ -1,5 +1,6 @@
 """The table that `audit` is given, as checked excess returns, a few strategies at a time."""
 
+import hashlib
 from collections.abc import Iterator
 from dataclasses import dataclass
 from numbers import Real
@@ -9,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rademacher._core import FloatArray, InputError, Note, options
+from rademacher._core.digests import digest
 from rademacher._selection import dates, frames, levels
 
 FEWEST_PERIODS = 10
@@ -56,7 +58,7 @@ class Returns:
         self._blanks_codes = "notes" not in getattr(data, "attrs", {})
         self._order = self._time_order()
         self._periods: slice | NDArray[np.intp] = slice(None)
-        self._used = self._checked_periods()
+        self._used, cells_hash = self._checked_periods()
         if not self._used.all():
             self._periods = np.flatnonzero(self._used)
         self.n = int(self._used.sum())
@@ -64,6 +66,7 @@ class Returns:
             raise InputError(f"Only {self.n} rows of returns hold a return. It needs {FEWEST_PERIODS} periods.")
         self.benchmark = self._beside(benchmark, "benchmark")
         self.risk_free = self._beside(risk_free, "risk_free")
+        self.input_hash = digest(cells_hash, self.names, self.benchmark, self.risk_free)
         if hedge and self.benchmark is not None and np.ptp(self.market()) == 0:
             raise InputError("The benchmark is constant, so it cannot hedge. Leave out hedge (--hedge).")
 
@@ -152,9 +155,10 @@ class Returns:
             series = levels.as_returns(series, [self._matrix.name(column) for column in columns])
         return series, n_codes
 
-    def _checked_periods(self) -> NDArray[np.bool_]:
-        """Refuses what is not returns, and finds the rows on which some strategy has one."""
+    def _checked_periods(self) -> tuple[NDArray[np.bool_], str]:
+        """Refuses what is not returns. Gives the rows on which some strategy has one, and a hash of them."""
         used, n_codes, n_bridges = np.zeros(len(self._matrix.values), np.bool_), 0, 0
+        hashed = hashlib.sha256()
         for at in self._spans():
             series, found = self._series(self._columns[at], convert=False)
             if (infinite := np.isinf(series)).any():
@@ -167,13 +171,16 @@ class Returns:
                 starts = np.diff(~np.isnan(series) * 1, axis=1, prepend=0) == 1
                 n_bridges += int(starts.sum() - starts.any(axis=1).sum())
                 series = levels.as_returns(series, self.names[at])
-            used |= ~np.isnan(series).all(axis=0)
+            gaps = np.isnan(series)
+            series[gaps] = np.nan  # it has many bit patterns
+            hashed.update(series.data)
+            used |= ~gaps.all(axis=0)
             n_codes += found
         self._note_codes(n_codes, "returns")
         if n_bridges:
             message = f"The levels have {n_bridges:,} gaps. The change across a gap is not counted as a return."
             self.notes.append(Note("gaps_in_levels", message))
-        return used
+        return used, hashed.hexdigest()
 
     def _note_codes(self, count: int, what: str) -> None:
         if count:

@@ -57,6 +57,7 @@ class _Work:
             errors = flipped / np.where(norms > _TIE, norms, np.inf)[:, None]
         else:
             errors = resampled_t(sums, sizes[None], counts)
+            errors[self.items.is_flat] = 0  # or their endless draws would leave every model without limits
         luck = (self.direction * flipped).max(axis=0) / self.items.n
         figures = np.stack([luck, self._optimism(counts), errors.max(axis=0), -errors.min(axis=0)], axis=1)
         # Signs would give a rival with few successes too light a tail. With few units, all have a light one.
@@ -77,8 +78,9 @@ class _Work:
 
 def bootstrap_limits(items: Items, highest: float, lowest: float) -> Limits:
     errors = items.scale * np.sqrt(np.vecdot(items.sums, items.sums)) / items.n
+    errors[items.is_flat] = np.nan
     with np.errstate(invalid="ignore"):
-        below, above = (np.where(errors > 0, errors * critical, 0) for critical in (highest, lowest))
+        below, above = (np.where(errors > 0, errors * critical, np.inf) for critical in (highest, lowest))
     return items.means - below, items.means + above
 
 

@@ -1,6 +1,5 @@
 """Two passes over the returns: one to describe each strategy, and one to sum it over blocks."""
 
-import hashlib
 from dataclasses import dataclass
 from typing import Any
 
@@ -25,19 +24,14 @@ class Survey:
     sharpe: FloatArray  # NaN for a constant
     memory: FloatArray
     independent_periods: FloatArray
-    input_hash: str
 
 
 def survey(returns: Returns) -> Survey:
-    hashed, parts = hashlib.sha256(repr((returns.n, returns.names)).encode(errors="replace")), []
-    for tile in returns.tiles():
-        for array in (tile.z, tile.n.astype("<i8"), tile.mean, tile.deviation):
-            hashed.update(np.ascontiguousarray(array).data)
-        parts.append((tile.n, tile.mean, tile.deviation, dependence.correlations(tile.z)))
+    parts = [(tile.n, tile.mean, tile.deviation, dependence.correlations(tile.z)) for tile in returns.tiles()]
     n, mean, deviation, found = map(np.concatenate, zip(*parts, strict=True))
     sharpe = mean / np.where(deviation > 0, deviation, np.nan)
     memory, worth = dependence.memories(found), dependence.independent_periods(found, n)
-    return Survey(n, mean, deviation, sharpe, memory, worth, hashed.hexdigest())
+    return Survey(n, mean, deviation, sharpe, memory, worth)
 
 
 @dataclass(frozen=True, eq=False)
