@@ -10,6 +10,8 @@ from pathlib import Path
 
 import numpy as np
 
+import rademacher as rd
+
 sys.path.insert(0, str(Path(__file__).parent.parent / "tests"))
 from markets import BOARDS, RETURNS, audits, board_coverage
 
@@ -58,9 +60,23 @@ def leaderboard_table(n_runs):
         row(kind, *(f"{share:.1%}" for n in (500, 100) for share in board_coverage(kind, n_runs // 2, n=n)))
 
 
+def luck_table(n_runs):
+    heading("500 models on 400 items", "True optimism", "`optimism`", "`complexity`")
+    rng, rivals = np.random.default_rng(0), np.full(499, 0.7)
+    for kind, truth in {
+        "All at 70%": np.r_[0.7, rivals],
+        "From 75% to 55%": np.linspace(0.75, 0.55, 500),
+        "One at 90%, the rest at 70%": np.r_[0.9, rivals],
+    }.items():
+        boards = [rd.leaderboard(rng.random((400, 500)) < truth, n_draws=127, rng=rng) for _ in range(n_runs)]
+        found = [(one.score - truth[int(one.best)], one.optimism, one.complexity) for one in boards]
+        row(kind, *(f"{mean:.4f}" for mean in np.mean(found, axis=0)))
+
+
 if __name__ == "__main__":
     runs = next((int(word) for word in sys.argv[1:] if word.isdigit()), 2000)
     if "leaderboard" not in sys.argv:
         audit_tables(runs)
     if "audit" not in sys.argv:
         leaderboard_table(runs)
+        luck_table(runs // 20)

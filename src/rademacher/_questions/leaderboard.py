@@ -140,11 +140,9 @@ def _notes(items: Items, lower: FloatArray, upper: FloatArray) -> Iterator[Note]
     if items.is_flat.any():
         yield Note(
             "no_interval",
-            f"No interval for {frames.some(items.names[at] for at in np.flatnonzero(items.is_flat))}: the score "
-            "is the same almost everywhere, which shows nothing of the exceptions. If scores mean right or "
-            "wrong, give them as 1 or 0.",
+            f"No interval for {frames.some(items.names[at] for at in np.flatnonzero(items.is_flat))}: the "
+            "score is the same almost everywhere, which shows nothing of the exceptions. If scores mean right "
+            "or wrong, give them as 1 or 0.",
         )
     if not (np.isfinite(lower) & np.isfinite(upper) | items.is_flat).all():
-        yield Note(
-            "unbounded", "Resamples of so few distinct scores often have no spread, so limits are missing."
-        )
+        yield Note("unbounded", "Resamples of so few distinct scores often do not vary, so limits are missing.")

@@ -66,10 +66,13 @@ class _Work:
         return Tally(figures[wanted], self.pairs.n_reached(weights, wanted))
 
     def _optimism(self, counts: FloatArray) -> FloatArray:
-        """The leader's score, less what the winner of a resample scores on the items left out of it."""
+        """How far the winner of a resample trails the real leader, on the items left out of it.
+
+        On average the leader scores there what it did on all, so this is its score less a fair one.
+        """
         inside, outside = self._scores(counts), self._scores((counts == 0).astype(np.float64))
         winners = inside >= inside.max(axis=0) - _TIE
-        return np.asarray(-(outside * winners).sum(axis=0) / winners.sum(axis=0))
+        return np.asarray(outside[self.behind.argmax()] - (outside * winners).sum(axis=0) / winners.sum(axis=0))
 
     def _scores(self, weights: FloatArray) -> FloatArray:
         n = weights @ self.items.sizes

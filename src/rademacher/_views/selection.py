@@ -43,10 +43,11 @@ def score_name(result: Audit) -> str:
 
 def audit_lines(result: Audit) -> Iterator[Block]:
     level, metric, strategies = confidence(result.delta), _METRICS[result.metric], result.table
+    excess = "" if result.against == "zero" else " of the excess"
     yield paragraph(result.verdict)
     yield paragraph(
         f"Audit of {len(strategies):,} {'strategies' if len(strategies) > 1 else 'strategy'} over {result.n:,} "
-        f"periods, against {result.against}. Scores are the {metric}, {_units(result)}."
+        f"periods, against {result.against}. Scores are the {metric}{excess}, {_units(result)}."
     )
     yield paragraph(result.best, "Strongest evidence: ")
     yield table(
