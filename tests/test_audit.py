@@ -124,6 +124,12 @@ def test_a_few_dependent_strategies_set_the_block():
     assert "doubts" in short.verdict
 
 
+def test_limits_that_rest_on_a_drifting_volatility_get_a_note():
+    for kind, noted in ((markets.stochastic_volatility, True), (markets.normal, False)):
+        result = rd.audit(kind(np.random.default_rng(0), 1000, 10) + 0.3, n_draws=99, rng=0)
+        assert ("uncertain_volatility" in [note.code for note in result.notes]) == noted
+
+
 def test_the_hedge_tests_the_regression_intercept():
     rng = np.random.default_rng(1)
     market, cash = rng.normal(0.03, 0.04, 400), rng.uniform(0, 0.002, 400)

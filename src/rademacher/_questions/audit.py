@@ -152,6 +152,7 @@ def audit(
         *set_aside,
         *risks,
         *doubts.about_benchmark(table, hedge=hedge),
+        *doubts.about_limits(table, found, blocks, columns["lower"] > 0),
         *doubts.about_hurdle(table, outcome, critical, delta),
         *doubts.about_exposure(table, survives, hedge=hedge),
         *_notes(found.n[tested], float(p_adjusted[best]), n_draws),

@@ -78,6 +78,15 @@ def about_history(
         yield Note("few_periods", message)
 
 
+def about_limits(returns: Returns, found: Survey, blocks: Blocks, positive: _Mask) -> Iterator[Note]:
+    if (exposed := positive & (blocks.variance[:, 2] * found.sharpe**2 > blocks.variance[:, 0])).any():
+        yield Note(
+            "uncertain_volatility",
+            f"The lower limits of {_named(returns, exposed)} rest mostly on how well volatility is known. If "
+            "it drifts slowly they may be too high. The p-values are not affected.",
+        )
+
+
 def about_hurdle(returns: Returns, outcome: Outcome, critical: float, delta: float) -> Iterator[Note]:
     far_too_high = 2 * -NormalDist().inv_cdf(min(delta / len(outcome.p_adjusted), 0.05))
     if critical > far_too_high and len(sources := outcome.source[outcome.largest_t >= critical]):
