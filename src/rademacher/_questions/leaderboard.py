@@ -17,8 +17,6 @@ from rademacher._selection.items import Items, checked_items
 if TYPE_CHECKING:
     import pandas as pd
 
-_FEW_UNITS = 30
-
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class Leaderboard(Result):
@@ -131,23 +129,20 @@ def _verdict(tied: tuple[str, ...], n_models: int) -> str:
 
 def _notes(items: Items, lower: FloatArray, upper: FloatArray) -> Iterator[Note]:
     worth = standings.effective_groups(items)
-    if worth < _FEW_UNITS and items.grouped:
+    if worth < standings.FEW_UNITS and items.grouped:
         yield Note(
             "few_groups",
             f"The {len(items.sizes):,} groups are worth about {worth:.0f} of equal size. So few say little "
             "of how groups vary: the intervals are wide and rough, and few models can be told apart.",
         )
-    elif worth < _FEW_UNITS and not items.is_binary:
+    elif worth < standings.FEW_UNITS and not items.is_binary:
         yield Note("few_items", f"With only {items.n} items the intervals and the tied set are rough.")
-    if (constant := lower == upper).any():
+    if items.is_flat.any():
         yield Note(
-            "constant",
-            f"The score never varies for {frames.some(np.array(items.names)[constant].tolist())}, so the "
-            "interval is a point. That cannot allow for a rare item that would score otherwise.",
+            "no_interval",
+            f"No interval for {frames.some(items.names[at] for at in np.flatnonzero(items.is_flat))}: the "
+            "score is the same almost everywhere, which shows nothing of the exceptions. If scores mean right "
+            "or wrong, give them as 1 or 0.",
         )
-    if not (np.isfinite(lower) & np.isfinite(upper)).all():
-        yield Note(
-            "unbounded",
-            "Some models' scores differ on so few items that resamples often miss them all, so the intervals "
-            "have no limit on one side.",
-        )
+    if not (np.isfinite(lower) & np.isfinite(upper) | items.is_flat).all():
+        yield Note("unbounded", "Resamples of so few distinct scores often do not vary, so limits are missing.")

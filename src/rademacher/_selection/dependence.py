@@ -42,7 +42,8 @@ def memories(found: FloatArray) -> FloatArray:
 
 def independent_periods(found: FloatArray, n: NDArray[np.intp]) -> FloatArray:
     """What each history is worth if it is a first-order autoregression."""
-    correlation = np.maximum(found[:, 0, 0], 0)
+    measured = found[:, 0, 0]
+    correlation = np.clip(measured + (1 + 3 * measured) / np.maximum(n, 1), 0, 1)  # Kendall's bias
     return np.asarray(n * (1 - correlation) / (1 + correlation))
 
 

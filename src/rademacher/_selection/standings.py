@@ -15,6 +15,7 @@ from rademacher._selection.studentised import resampled_t
 from rademacher._selection.tally import Tally, tally
 from rademacher.theory._certificates import kl_upper
 
+FEW_UNITS = 30
 _FEW_OUTCOMES = 20
 _TIE = 1e-12
 Limits = tuple[FloatArray, FloatArray]
@@ -33,7 +34,7 @@ def standings(items: Items, direction: int, n_draws: int, run: _engine.Run) -> O
     """`direction` is −1 if lower scores are better."""
     merits = direction * items.means / items.scale
     is_plain = items.is_binary and not items.grouped
-    pairs = paired(direction * items.sums, merits, items.sizes, allow_for_skew=not is_plain)
+    pairs = paired(direction * items.sums, merits, items.sizes, are_counts=is_plain)
     work = _Work(items, direction, merits - merits.max(), pairs)
     figures, n_reached = tally("draws", work.batch, len(items.sizes), n_draws, run)
     luck, optimism, highest, lowest = figures.T
@@ -56,15 +57,22 @@ class _Work:
             errors = flipped / np.where(norms > _TIE, norms, np.inf)[:, None]
         else:
             errors = resampled_t(sums, sizes[None], counts)
+            errors[self.items.is_flat] = 0  # or their endless draws would leave every model without limits
         luck = (self.direction * flipped).max(axis=0) / self.items.n
         figures = np.stack([luck, self._optimism(counts), errors.max(axis=0), -errors.min(axis=0)], axis=1)
-        return Tally(figures[wanted], self.pairs.n_reached(signs, wanted))
+        # Signs would give a rival with few successes too light a tail. With few units, all have a light one.
+        has_many = effective_groups(self.items) >= FEW_UNITS
+        weights = resamples.normals(seed, start, stop, len(sizes)) if has_many else signs
+        return Tally(figures[wanted], self.pairs.n_reached(weights, wanted))
 
     def _optimism(self, counts: FloatArray) -> FloatArray:
-        """The leader's score, less what the winner of a resample scores on the items left out of it."""
+        """How far the winner of a resample trails the real leader, on the items left out of it.
+
+        On average the leader scores there what it did on all, so this is its score less a fair one.
+        """
         inside, outside = self._scores(counts), self._scores((counts == 0).astype(np.float64))
         winners = inside >= inside.max(axis=0) - _TIE
-        return np.asarray(-(outside * winners).sum(axis=0) / winners.sum(axis=0))
+        return np.asarray(outside[self.behind.argmax()] - (outside * winners).sum(axis=0) / winners.sum(axis=0))
 
     def _scores(self, weights: FloatArray) -> FloatArray:
         n = weights @ self.items.sizes
@@ -73,8 +81,9 @@ class _Work:
 
 def bootstrap_limits(items: Items, highest: float, lowest: float) -> Limits:
     errors = items.scale * np.sqrt(np.vecdot(items.sums, items.sums)) / items.n
+    errors[items.is_flat] = np.nan
     with np.errstate(invalid="ignore"):
-        below, above = (np.where(errors > 0, errors * critical, 0) for critical in (highest, lowest))
+        below, above = (np.where(errors > 0, errors * critical, np.inf) for critical in (highest, lowest))
     return items.means - below, items.means + above
 
 

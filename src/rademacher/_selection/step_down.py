@@ -22,6 +22,7 @@ class Outcome:
     p_adjusted: FloatArray  # in the order given, strongest first
     largest_t: FloatArray  # the rest have one entry a draw
     source: NDArray[np.intp]  # the strategy that gave it
+    largest_error: FloatArray  # of the scores, each over its standard error
     flipped_best: FloatArray  # the best score with one random sign a block
     flipped_cosine: FloatArray  # the best correlation with those signs
 
@@ -38,7 +39,8 @@ def step_down(
     work = _Work(blocks, ranked[::-1], t, to_score)
     figures, n_reached = tally("draws", work.batch, blocks.sums.shape[1], n_draws, run)
     p_adjusted = np.maximum.accumulate((n_reached[::-1] + 1) / (n_draws + 1))
-    return Outcome(p_adjusted, figures[:, 0], figures[:, 1].astype(np.intp), figures[:, 2], figures[:, 3])
+    largest, source, *others = figures.T
+    return Outcome(p_adjusted, largest, source.astype(np.intp), *others)
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,14 +54,17 @@ class _Work:
         """A strategy faces the noise of itself and all weaker ones, which is a running maximum."""
         blocks, n_blocks = self.blocks, self.blocks.sums.shape[1]
         counts, signs = (draw(seed, start, stop, n_blocks) for draw in (resamples.counts, resamples.signs))
-        largest, source, best, cosine = figures = np.full((4, stop - start), -np.inf)
+        largest, source, error, best, cosine = figures = np.full((5, stop - start), -np.inf)
         source[:] = self.weakest_first[0]
         n_reached = np.empty(len(self.weakest_first), np.int64)
         step = max(1, min(_TILE, _TILE_CELLS // n_blocks))
         for left in range(0, len(n_reached), step):
             tile = self.weakest_first[left : left + step]
             sizes = blocks.sizes if len(blocks.sizes) == 1 else blocks.sizes[tile]
-            noise = resampled_t(blocks.influence[tile], sizes, counts)
+            sums = blocks.sums[tile]
+            noise = resampled_t(sums, sizes, counts)
+            errors = noise if blocks.influence is None else resampled_t(blocks.influence[tile], sizes, counts)
+            np.maximum(error, errors.max(axis=0), out=error)
             if (higher := noise.max(axis=0) > largest).any():
                 source[higher] = tile[noise[:, higher].argmax(axis=0)]
             np.maximum(noise[0], largest, out=noise[0])
@@ -67,7 +72,6 @@ class _Work:
             largest[:] = noise[-1]
             n_reached[left : left + step] = (noise[:, wanted] >= self.t[tile, None] - _TIE).sum(axis=1)
 
-            sums = blocks.sums[tile]
             flipped = sums @ signs.T
             np.maximum(best, (flipped * self.to_score[tile, None]).max(axis=0), out=best)
             np.maximum(cosine, (flipped / np.sqrt(np.vecdot(sums, sums))[:, None]).max(axis=0), out=cosine)

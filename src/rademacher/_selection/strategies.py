@@ -1,6 +1,5 @@
 """Two passes over the returns: one to describe each strategy, and one to sum it over blocks."""
 
-import hashlib
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,6 +9,9 @@ from numpy.typing import NDArray
 from rademacher._core import FloatArray
 from rademacher._selection import dependence
 from rademacher._selection.returns import Returns
+
+_SLOW_BLOCKS = (8, 16)
+_SLOW_MARGIN = 4  # so few blocks understate a skewed spread just when it matters. Set by simulation
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,19 +24,14 @@ class Survey:
     sharpe: FloatArray  # NaN for a constant
     memory: FloatArray
     independent_periods: FloatArray
-    input_hash: str
 
 
 def survey(returns: Returns) -> Survey:
-    hashed, parts = hashlib.sha256(repr((returns.n, returns.names)).encode(errors="replace")), []
-    for tile in returns.tiles():
-        for array in (tile.z, tile.n.astype("<i8"), tile.mean, tile.deviation):
-            hashed.update(np.ascontiguousarray(array).data)
-        parts.append((tile.n, tile.mean, tile.deviation, dependence.correlations(tile.z)))
+    parts = [(tile.n, tile.mean, tile.deviation, dependence.correlations(tile.z)) for tile in returns.tiles()]
     n, mean, deviation, found = map(np.concatenate, zip(*parts, strict=True))
     sharpe = mean / np.where(deviation > 0, deviation, np.nan)
     memory, worth = dependence.memories(found), dependence.independent_periods(found, n)
-    return Survey(n, mean, deviation, sharpe, memory, worth, hashed.hexdigest())
+    return Survey(n, mean, deviation, sharpe, memory, worth)
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,7 +43,7 @@ class Blocks:
     """
 
     sums: FloatArray
-    influence: FloatArray
+    influence: FloatArray | None  # None if the score is a plain mean
     sizes: NDArray[Any]  # one row if no period is missing
     variance: FloatArray
     n_active: NDArray[np.intp]
@@ -63,7 +60,7 @@ def summed(returns: Returns, found: Survey, block: int, *, is_ratio: bool) -> Bl
     whole = np.diff(starts, append=returns.n).astype(np.min_scalar_type(2 * block))
     shape = len(found.n), len(starts)
     sums, variance, n_active = np.empty(shape), np.zeros((shape[0], 3)), np.empty(shape[0], np.intp)
-    influence = np.empty(shape) if is_ratio else sums
+    influence = np.empty(shape) if is_ratio else None
     sizes = np.tile(whole, (shape[0] if (found.n < returns.n).any() else 1, 1))
     for tile in returns.tiles():
         at = tile.at
@@ -73,19 +70,32 @@ def summed(returns: Returns, found: Survey, block: int, *, is_ratio: bool) -> Bl
         sums[at], variance[at, 0] = first, np.vecdot(first, first)
         all_active = tile.active.all()
         n_active[at] = len(starts) if all_active else np.logical_or.reduceat(tile.active, starts, 1).sum(axis=1)
-        if is_ratio:
+        if influence is not None:
             second = np.add.reduceat(tile.z * tile.z, starts, axis=1)
             mean_square = second.sum(axis=1) / np.maximum(tile.n, 1)
             second -= mean_square[:, None] * (whole if tile.present is None else sizes[at])
-            variance[at, 1], variance[at, 2] = -np.vecdot(first, second), np.vecdot(second, second) / 4
+            variance[at, 1], variance[at, 2] = -np.vecdot(first, second), _slow_spread(second) / 4
             influence[at] = first - np.nan_to_num(found.sharpe[at, None]) / 2 * second
     return Blocks(sums, influence, sizes, variance / np.maximum(found.n, 1)[:, None] ** 2, n_active)
+
+
+def _slow_spread(squares: FloatArray) -> FloatArray:
+    """Volatility clusters for far longer than returns do, so take the largest spread over longer blocks too.
+
+    It widens the limits of high Sharpe ratios, and leaves the test of zero as it is.
+    """
+    spread = slow = np.vecdot(squares, squares)
+    for count in _SLOW_BLOCKS:
+        if count < squares.shape[1]:
+            longer = np.add.reduceat(squares, np.arange(count) * squares.shape[1] // count, axis=1)
+            slow = np.maximum(slow, np.vecdot(longer, longer) * count / (count - 1))
+    return np.asarray(spread + _SLOW_MARGIN * (slow - spread))
 
 
 def lower_limits(sharpe: FloatArray, variance: FloatArray, critical: float) -> FloatArray:
     """The nearest θ below each estimate that is `critical` standard errors away, with the error taken at θ.
 
-    At θ = 0 that is the test itself, so a limit is above zero just when the strategy clears its hurdle.
+    At θ = 0 that is the test itself, so a limit is above zero only if the strategy clears its hurdle.
     """
     if not np.isfinite(critical):
         return np.full(len(sharpe), -critical)
@@ -95,4 +105,7 @@ def lower_limits(sharpe: FloatArray, variance: FloatArray, critical: float) -> F
     with np.errstate(divide="ignore", invalid="ignore"):
         # The smaller positive root of gap² = critical²·variance(estimate − gap), in a form that cannot cancel.
         divisor = slope + np.sqrt(slope**2 + 4 * at_estimate * (1 - critical**2 * quadratic))
-        return np.where(divisor > 0, sharpe - 2 * critical * at_estimate / divisor, -np.inf)
+        root = np.where(divisor > 0, sharpe - 2 * critical * at_estimate / divisor, -np.inf)
+    # Below zero the error is held still, or heavy tails would leave no root at all.
+    held = sharpe - critical * np.sqrt(np.where(sharpe > 0, constant, at_estimate))
+    return np.where(held > 0, root, held)
