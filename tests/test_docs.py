@@ -1,33 +1,80 @@
 """Every example in the manual runs, and every link leads somewhere."""
 
 import re
+import shlex
 from pathlib import Path
 
+import numpy as np
+import pandas as pd
 import pytest
+from click.testing import CliRunner
+
+from rademacher._cli import main
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+# These need a server, and have tests of their own.
+SERVED = ("explore", "--scheduler")
 
 
 def blocks(page, language):
     return re.findall(rf"```{language}\n(.*?)```", page.read_text(encoding="utf-8"), re.DOTALL)
 
 
-def pages_with(language):
-    return pytest.mark.parametrize(
-        "page", [p for p in PAGES if blocks(p, language)], ids=lambda page: page.name
-    )
+def commands(page):
+    lines = (shlex.split(line, comments=True) for code in blocks(page, "sh") for line in code.splitlines())
+    return [words[1:] for words in lines if words[:1] == ["rademacher"] and not set(words) & set(SERVED)]
 
 
-@pages_with("python")
-def test_python_examples_run_and_print_what_they_say(page, capsys, tmp_path, monkeypatch):
+def pages_with(examples):
+    return pytest.mark.parametrize("page", list(filter(examples, PAGES)), ids=lambda page: page.name)
+
+
+@pytest.fixture(autouse=True)
+def _in_a_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
+def _with_the_files_that_examples_name():
+    rng, n = np.random.default_rng(0), 120
+    numbers = pd.DataFrame(rng.normal(size=(2 * n, 3)).round(4), columns=["radius", "texture", "area"])
+    tumours = numbers.assign(diagnosis=np.where(numbers["radius"] > rng.normal(size=2 * n), "bad", "benign"))
+    returns = (numbers / 100).set_index(pd.bdate_range("2024-01-01", periods=2 * n, name="date"))
+    right = (numbers > -1).astype(int)
+    tables = {
+        "tumours": tumours[:n],
+        "new": tumours[n:],
+        "data": numbers.assign(label=right["area"]),
+        "returns": returns.iloc[:, :2].reset_index(),
+        "index": returns.iloc[:, 2].reset_index(),
+        "predictions": right,
+        "results": right,
+        "losses": (numbers**2).assign(subject=[f"s{row // 4}" for row in range(2 * n)]),
+        "tasks": right.set_axis([f"r{row % 30}__{row}" for row in range(2 * n)]).reset_index(names="id"),
+    }
+    for name, table in tables.items():
+        table.to_csv(f"{name}.csv", index=False)
+
+
+@pages_with(lambda page: blocks(page, "python"))
+def test_python_examples_run_and_print_what_they_say(page, capsys):
     names = {}
     for code in blocks(page, "python"):
         exec(code, names)
         printed = capsys.readouterr().out
         for comment in re.findall(r"^print\(.*#(.*)", code, re.MULTILINE):
             assert re.search(r"\d\.\d+", comment)[0] in printed
+
+
+@pages_with(commands)
+@pytest.mark.usefixtures("_with_the_files_that_examples_name")
+def test_commands_run_as_typed(page):
+    for words in commands(page):
+        words, saved_as = (words[:-2], words[-1]) if ">" in words else (words, "output")
+        outcome = CliRunner().invoke(main, words, catch_exceptions=False)
+        assert outcome.exit_code == ("--require-survivor" in words), outcome.stderr
+        Path(saved_as).write_text(outcome.stdout, encoding="utf-8")
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -78,7 +78,7 @@ def _in_pool(
         backend="threading" if threads else "loky",
         return_as="generator_unordered",
         batch_size=1,
-        initializer=_end_with_parent,
+        initializer=end_with_parent,
     )
     results = pool(delayed(_timed)(compute, *span) for span in spans)
     try:
@@ -92,7 +92,7 @@ def _in_pool(
             results.close()
 
 
-def _end_with_parent() -> None:
+def end_with_parent() -> None:
     """After a kill -9, joblib's workers would otherwise hold their memory and the terminal for minutes."""
     parent = os.getppid()
 

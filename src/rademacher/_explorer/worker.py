@@ -10,7 +10,7 @@ from typing import Any
 
 import rademacher as rd
 from rademacher._core import InputError
-from rademacher._engine.workers import _end_with_parent
+from rademacher._engine.workers import end_with_parent
 from rademacher._explorer import limits
 from rademacher._explorer.fields import Fields
 from rademacher._explorer.shown import Answer
@@ -97,7 +97,7 @@ def _typed(flags: _Flags) -> list[str]:
 
 
 def main() -> None:
-    _end_with_parent()
+    end_with_parent()
     channel = sys.stdout
 
     def tell(message: Answer) -> None:

@@ -22,7 +22,7 @@ class _Misfit(Exception):
     """A value that its field cannot hold. The argument is its place."""
 
 
-def load(path: FilePath) -> Result:
+def load(path: FilePath) -> Any:
     """Open a result that `save` or `--json` wrote, in this version or an earlier one."""
     stored = _parsed(path)
     if stored["question"] not in _questions():

@@ -165,5 +165,5 @@ def _coverage(subject: _Subject, rng: np.random.Generator) -> Iterator[Check]:
         "symmetrisation",
         bool(gaps.mean() <= twice_loss_complexity.mean()),
         "The mean gap is under 2R of the loss",
-        f"{gaps.mean():.4f} against {twice_loss_complexity.mean():.4f}",
+        f"{gaps.mean():z.4f} against {twice_loss_complexity.mean():z.4f}",
     )

@@ -17,6 +17,7 @@ _CHUNK = 1 << 20
 _BYTES_A_CELL = 32
 _CELLS_A_ROW = 5
 _CELLS_A_COLUMN = 100
+_COLUMNS_AT_ANY_LIMIT = 10_000
 _FORMATS = {
     b"\x1f\x8b": "gzip",
     b"PAR1": "parquet",
@@ -71,8 +72,10 @@ def require_shape(n_rows: int, n_columns: int, source: str, max_cells: int, cost
     """A row or a column takes memory of its own, so their numbers have limits too."""
     if n_rows * n_columns * cost > max_cells:
         _refuse(source, f"{max_cells // cost:,} cells")
-    for count, cells, noun in ((n_rows, _CELLS_A_ROW, "rows"), (n_columns, _CELLS_A_COLUMN, "columns")):
-        if count > (most := max(max_cells, MAX_CELLS) // cells):
+    most_rows = max(max_cells, MAX_CELLS) // _CELLS_A_ROW
+    most_columns = max(max_cells // _CELLS_A_COLUMN, _COLUMNS_AT_ANY_LIMIT)
+    for count, most, noun in ((n_rows, most_rows, "rows"), (n_columns, most_columns, "columns")):
+        if count > most:
             _refuse(source, f"{most:,} {noun}")
 
 
