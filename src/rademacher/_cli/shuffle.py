@@ -9,7 +9,9 @@ import click
 from rademacher import InputError, Shuffle, shuffle_test
 from rademacher._cli import files, flags, learning, output
 from rademacher._cli.external import Command
+from rademacher._refits.models import classifies
 from rademacher._refits.relabel import NOISES
+from rademacher._refits.smoothers import is_linear_in_labels
 
 if TYPE_CHECKING:
     from rademacher._tables.table import Table
@@ -70,6 +72,8 @@ def command(
     X, y = table.frame, table.aside[target]
     if model is not None:
         pipeline = learning.chosen_models((model,), table, target, task)[model]
+        if split is None and not groups and classifies(pipeline) and is_linear_in_labels(pipeline):
+            output.warn("Stratified folds need a refit on every draw. --split random is far faster.", "Tip: ")
     else:
         X = _whole_table(table)
         pipeline = Command(str(line), target=str(y.name), weights=weights and str(table.aside[weights].name))
