@@ -1,8 +1,10 @@
-"""What a fresh process loads and says."""
+"""What an installation holds, and what a fresh process loads and says."""
 
 import os
 import subprocess
 import sys
+import tomllib
+from pathlib import Path
 
 import pytest
 
@@ -40,3 +42,16 @@ def test_only_a_first_compile_says_so(tmp_path):
 def test_kernels_run_with_nowhere_to_keep_them():
     nowhere = {"NUMBA_CACHE_LOCATOR_CLASSES": "UserProvidedCacheLocator", "NUMBA_CACHE_DIR": ""}
     assert "set NUMBA_CACHE_DIR" in python(SAMPLED, **nowhere).stderr
+
+
+def test_a_wheel_would_hold_every_file_that_is_not_code():
+    root = Path(__file__).parent.parent
+    settings = tomllib.loads((root / "pyproject.toml").read_text(encoding="utf-8"))["tool"]["setuptools"]
+    shipped = {
+        path
+        for package, patterns in settings["package-data"].items()
+        for pattern in patterns
+        for path in root.joinpath("src", *package.split(".")).glob(pattern)
+    }
+    others = {path for path in (root / "src" / "rademacher").rglob("*.*") if "__pycache__" not in path.parts}
+    assert shipped == {path for path in others if path.suffix != ".py"}

@@ -247,7 +247,7 @@ def _why_not_certified(complexity: Complexity | float, train_error: float, loss:
         return Note(
             "refit",
             "An estimate, not a guarantee: a refit can fall short of the best fit in its class, and a learner "
-            "can behave differently on noise. Only held-out rows can certify such a model.",
+            "can behave differently on noise. For a certificate, use assess.",
         )
     if not complexity._basis.coin_flips:
         return Note("not_coin_flips", f"Not certified: the theorem needs coin flips, not {complexity.noise}.")

@@ -67,7 +67,7 @@ def complexity(ax: Axes, result: Complexity) -> None:
     histogram(ax, result.draws)
     mark(ax, result.value, f"Mean {figure(result.value)}\n({result.kind})", BLUE)
     if result.upper is not None:
-        label = f"Upper limit {figure(result.upper, up=True)}\n(certified, {confidence(result.delta)})"
+        label = f"Mean at most {figure(result.upper, up=True)}\n(certified, {confidence(result.delta)})"
         mark(ax, result.upper, label, VERMILION, "--")
     frame(ax, f"Fit to noise of {result.hypotheses}", "best fit on each draw", "draws")
     key(ax)
