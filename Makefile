@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test bench
+.PHONY: demo test bench bench-speed bench-errors
 
 demo: .venv/installed
 	$(BIN)/rademacher demo --html
@@ -13,10 +13,28 @@ test: .venv/installed-dev
 	$(BIN)/lint-imports
 	$(BIN)/pytest
 
-# A pinned OpenBLAS kernel would slow the peer and flatter the ratios.
-bench: .venv/installed
-	env -u OPENBLAS_CORETYPE -u OPENBLAS_L2_SIZE $(BIN)/python benchmarks/speed.py
-	$(BIN)/python benchmarks/resources.py
+bench: bench-speed bench-errors
+
+# A pinned OpenBLAS kernel would slow the peers and flatter the ratios.
+BENCH := env -u OPENBLAS_CORETYPE -u OPENBLAS_L2_SIZE $(BIN)/python
+
+bench-speed: .venv/installed-dev
+	$(BENCH) benchmarks/speed.py
+	$(BENCH) benchmarks/shuffles.py
+	$(BENCH) benchmarks/selection_speed.py
+	$(BENCH) benchmarks/classes.py
+	$(BENCH) benchmarks/kernels.py
+	$(BENCH) benchmarks/growth.py
+	$(BENCH) benchmarks/resources.py
+	$(BENCH) benchmarks/startup.py
+	$(BENCH) benchmarks/reading.py
+	$(BENCH) benchmarks/explorer.py
+
+bench-errors: .venv/installed-dev
+	$(BENCH) benchmarks/false_alarms.py
+	$(BENCH) benchmarks/selection_errors.py
+	$(BENCH) benchmarks/certificates.py
+	$(BENCH) benchmarks/certificates.py --coverage
 
 .venv/installed: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
