@@ -44,7 +44,6 @@ def batch_size(sup: Sup, n_draws: int, workers: int, *, stays_packed: bool = Fal
     blocks = -(-n_draws // lanes)
     rounds = -(-blocks // (size * workers))
     return lanes * -(-blocks // (rounds * workers))
-    return -(-n_draws // (rounds * workers))
 
 
 def _scores_on(vector: FloatArray, draws: Draws) -> FloatArray:

@@ -60,7 +60,7 @@ def _parsed(path: FilePath) -> dict[str, Any]:
 
 
 def _is_result(stored: Any) -> bool:
-    return isinstance(stored, dict) and "format" in stored and isinstance(stored.get("question"), str)
+    return isinstance(stored, dict) and (type(stored.get("format")), type(stored.get("question"))) == (int, str)
 
 
 def _results(stored: Any, path: FilePath) -> Iterator[Result]:
