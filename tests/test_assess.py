@@ -175,3 +175,17 @@ def test_a_certificate_names_the_fit_that_it_is_for():
     seed = int(re.search(r"random_state=(\d+)", result.certificate.assumptions[-1])[1])
     assert 1 - model.set_params(random_state=seed).fit(X, y).score(*TEST) == pytest.approx(result.test_error)
     assert "fitted_afresh" in codes(result)
+
+
+def test_a_low_limit_on_a_rare_class_is_set_beside_a_constant_guess():
+    rows, rare = np.random.default_rng(0).normal(size=(800, 2)), np.arange(800) % 20 == 0
+    first, second = (
+        rd.assess(RidgeClassifier(), rows[:400], rare[:400], test=(rows[at:], rare[at:]), n_draws=1)
+        for at in (400, 500)
+    )
+    assert first.baseline_error == pytest.approx(0.05)
+    assert {"no_better_than_baseline", "certificate_above_baseline"} <= codes(first)
+    assert "shows no skill" in " ".join(str(first).split())
+    assert first.input_hash != second.input_hash
+    assert "rare_class" in codes(rd.shuffle_test(RidgeClassifier(), rows, rare, n_draws=1))
+    assert rd.assess(LinearRegression(), X, X[:, 0], n_draws=1).baseline_error == pytest.approx(X[:, 0].var())

@@ -38,8 +38,10 @@ def _in_a_folder(tmp_path, monkeypatch):
 @pytest.fixture
 def _with_the_files_that_examples_name():
     rng, n = np.random.default_rng(0), 120
-    numbers = pd.DataFrame(rng.normal(size=(2 * n, 3)).round(4), columns=["radius", "texture", "area"])
-    tumours = numbers.assign(diagnosis=np.where(numbers["radius"] > rng.normal(size=2 * n), "bad", "benign"))
+    numbers = pd.DataFrame(rng.normal(size=(2 * n, 3)).round(4), columns=["mean radius", "texture", "area"])
+    tumours = numbers.assign(
+        diagnosis=np.where(numbers["mean radius"] > rng.normal(size=2 * n), "bad", "benign")
+    )
     returns = (numbers / 100).set_index(pd.bdate_range("2024-01-01", periods=2 * n, name="date"))
     right = (numbers > -1).astype(int)
     tables = {

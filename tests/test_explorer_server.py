@@ -195,7 +195,14 @@ def test_a_name_is_never_taken_for_a_path(monkeypatch, tmp_path):
     [
         {"question": "audit", "benchmark": "c", "hedge": True, "levels": "no", "periods_per_year": 12},
         {"question": "leaderboard", "lower_is_better": True, "exclude": ["c"], "header": "yes", "skip": 0},
-        {"question": "shuffle", "target": "label", "model": "ridge", "noise": "auto", "draws": 19},
+        {
+            "question": "shuffle",
+            "target": "label",
+            "model": "ridge",
+            "noise": "auto",
+            "scoring": "roc_auc",
+            "draws": 19,
+        },
     ],
     ids=lambda settings: settings["question"],
 )

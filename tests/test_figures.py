@@ -63,7 +63,7 @@ def test_a_capacity_curve_runs_in_the_order_of_its_setting():
     (line,) = drawn(curve).lines
     assert list(line.get_xdata()) == [0.01, 1, 100]
     assert list(line.get_ydata()) == list(curve.table["noise_fit"].iloc[[1, 2, 0]])
-    assert len(drawn(curve, figure="errors").lines) == 2
+    assert len(drawn(curve, figure="errors").lines) == 3  # training, cross-validated and a constant guess
 
 
 @pytest.mark.parametrize(

@@ -142,3 +142,12 @@ def test_a_command_sees_the_columns_in_the_order_of_the_file(tmp_path):
     (tmp_path / "place.py").write_text("import sys; print(open(sys.argv[1]).readline().index('outcome'))")
     command = shlex.quote(f"{shlex.quote(sys.executable)} -S place.py")
     assert answer(f"shuffle test.csv --target outcome --command {command} --draws 1 --jobs 1")["score"] == 0
+
+
+def test_held_out_rows_are_read_as_the_training_rows_were():
+    grades = TABLE.assign(grade=np.where(np.arange(90) == 5, "5A", np.arange(90) % 4), id=np.arange(90))
+    grades[:60].to_csv("train.csv", index=False)
+    grades[60:].assign(dose=TABLE["dose"].where(TABLE.index != 70)).to_csv("test.csv", index=False)
+    fields = answer("assess train.csv --target outcome --model ridge --text grade --test test.csv --draws 2")
+    assert (fields["n_test"], fields["test_error"] < 0.3) == (30, True)
+    assert "numbers: 'age', 'dose'; text: 'grade' (5 values); not used: 'id'" in fields["notes"][0]["message"]

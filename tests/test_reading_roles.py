@@ -161,3 +161,8 @@ def test_a_written_table_holds_no_formula(tmp_path):
     assert list(tmp_path.iterdir()) == [path]
     with pytest.raises(InputError, match="Cannot write"):
         write_csv(frame, str(tmp_path / "absent" / "out.csv"))
+
+
+def test_a_region_that_reads_as_missing_is_noted(file):
+    table = file("region,size\nEU,1.5\nNA,2.5\nEU,0.5\n").features()
+    assert [note.code for note in table.notes] == ["missing_text"]

@@ -41,16 +41,19 @@ def command(
     aside = [target, groups] if groups else [target]
     swept = None if sweep is None else _parsed_sweep(sweep)
     table = file.features(*aside)
-    held_out, notes = None, table.notes
+    held_out, notes = None, (learning.features_note(table, target), *table.notes)
     if test is not None:
-        unseen = file.beside(test).features(*aside)
+        other = file.beside(test)
+        columns = [*table.frame.items(), *((column.name, column) for column in table.aside.values())]
+        text = tuple(str(name) for name, column in columns if column.dtype.kind == "O")
+        unseen = replace(other, reading=replace(other.reading, text=text)).features(*aside)
         if absent := [name for name in table.frame if name not in unseen.frame]:
             raise InputError(
                 f"{test} lacks the column {absent[0]!r}. It needs every feature of the training file."
             )
         held_out = (unseen.frame[table.frame.columns], *(unseen.aside[name] for name in aside))
-        notes += unseen.notes
-    chosen = learning.chosen_models(specs, table, target, task)
+        notes += tuple(note for note in unseen.notes if note not in notes)
+    chosen = learning.chosen_models(specs, table, target, task, held_out and held_out[0])
     result = assess(
         chosen,
         table.frame,

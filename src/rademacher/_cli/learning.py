@@ -6,12 +6,14 @@ import click
 
 from rademacher._cli import flags, models
 from rademacher._cli.output import warn
+from rademacher._core import Note
 from rademacher._refits import presets
 
 if TYPE_CHECKING:
     from rademacher._tables.table import Table
 
 MODEL_HELP = f"{', '.join(presets.PRESETS)}, or FILE.py:NAME, which runs that file."
+_MOST_LISTED = 12
 
 options = flags.together(
     click.option("--target", required=True, metavar="NAME", help="The column to predict."),
@@ -24,14 +26,20 @@ options = flags.together(
     click.option("--folds", type=click.IntRange(2), help="Folds of cross-validation.  [default: 5]"),
     click.option(
         "--split",
-        type=click.Choice(["ordered", "random", "forward"], case_sensitive=False),
-        help="Folds of rows in order, at random, or each trained on earlier rows alone.  "
-        "[default: ordered, but stratified for classes]",
+        type=click.Choice(["stratified", "ordered", "random", "forward"], case_sensitive=False),
+        help="Folds with each class's share, in order, at random, or each trained on earlier rows alone.  "
+        "[default: stratified for classes, or else ordered]",
     ),
 )
 
 
-def chosen_models(specs: tuple[str, ...], table: "Table", target: str, task: str | None) -> dict[str, Any]:
+def chosen_models(
+    specs: tuple[str, ...], table: "Table", target: str, task: str | None, held_out: Any = None
+) -> dict[str, Any]:
+    """A preset fills gaps if there are any, in the table or in the `held_out` features."""
+    import pandas as pd
+
+    features = pd.concat([table.frame, held_out])
     y, classify = table.aside[target], task == "classify"
     if task is None and any(map(presets.is_preset, specs)):
         classify = presets.holds_classes(y)
@@ -40,18 +48,47 @@ def chosen_models(specs: tuple[str, ...], table: "Table", target: str, task: str
             "Predicting ",
         )
     return {
-        spec: presets.preset(spec, table.frame, classify=classify)
+        spec: presets.preset(spec, features, classify=classify)
         if presets.is_preset(spec)
         else models.from_file(spec)
         for spec in specs
     }
 
 
+def features_note(table: "Table", target: str) -> Note:
+    """An id or a remark that was taken for a feature should be plain to see, in the report as well."""
+    kinds: dict[str, list[str]] = {"numbers": [], "text": []}
+    for name, column in table.frame.items():
+        if column.dtype.kind in "biuf":
+            kinds["numbers"].append(repr(name))
+        else:
+            kinds["text"].append(f"{name!r} ({column.nunique():,} values)")
+    used = {*table.frame, *(column.name for column in table.aside.values())}
+    kinds["not used"] = [repr(name) for name in table.order if name not in used]
+    lists = [
+        f"{kind}: {', '.join(names[:_MOST_LISTED])}"
+        + f" and {len(names) - _MOST_LISTED:,} more" * (len(names) > _MOST_LISTED)
+        for kind, names in kinds.items()
+        if names
+    ]
+    return Note(
+        "features", f"The target is {table.aside[target].name!r}. The other columns are {'; '.join(lists)}."
+    )
+
+
 def splitter(folds: int | None, split: str | None, *, grouped: bool) -> Any:
     if split is None:
         return folds
-    from sklearn.model_selection import GroupKFold, KFold, TimeSeriesSplit
+    from sklearn.model_selection import (
+        GroupKFold,
+        KFold,
+        StratifiedGroupKFold,
+        StratifiedKFold,
+        TimeSeriesSplit,
+    )
 
     if split == "forward":
         return TimeSeriesSplit(folds or 5)
+    if split == "stratified":
+        return (StratifiedGroupKFold if grouped else StratifiedKFold)(folds or 5)
     return (GroupKFold if grouped else KFold)(folds or 5, shuffle=split == "random")

@@ -88,7 +88,10 @@ def command(
         progress=flags.shows_progress(),
         **settings,
     )
-    output.show(replace(result, notes=table.notes + result.notes), as_json=as_json)
+    output.show(
+        replace(result, notes=(learning.features_note(table, target), *table.notes, *result.notes)),
+        as_json=as_json,
+    )
     sys.exit(1 if require_significant and not result.significant else 0)
 
 

@@ -22,6 +22,7 @@ from rademacher._tables.table import Table
 # A command's flags by name. True is a flag with no value, and None or False one that is left out.
 _Flags = dict[str, Any]
 _Answered = tuple[rd.Audit | rd.Leaderboard | rd.ShuffleTest, _Flags]
+_SCORES = ("roc_auc", "balanced_accuracy")
 _MOST_NAMES_OFFERED = 10_000
 _COLUMNS_ASIDE = {"audit": ("benchmark",), "leaderboard": ("groups",), "shuffle": ("target", "groups")}
 
@@ -85,8 +86,9 @@ def _shuffle(fields: Fields, table: Table, columns: Answer, run: Answer) -> _Ans
     task = fields.optional(fields.one_of, "task", ("classify", "regress"))
     classify = task == "classify" if task else presets.holds_classes(y)
     model = presets.preset(name, table.frame, classify=classify)
-    result = rd.shuffle_test(model, table.frame, y, groups=columns.get("groups"), noise=noise, **run)
-    return result, {"model": name, "task": "classify" if classify else "regress", "noise": noise}
+    chosen: Answer = {"noise": noise, "scoring": fields.optional(fields.one_of, "scoring", _SCORES)}
+    result = rd.shuffle_test(model, table.frame, y, groups=columns.get("groups"), **chosen, **run)
+    return result, {"model": name, "task": "classify" if classify else "regress", **chosen}
 
 
 def _typed(flags: _Flags) -> list[str]:

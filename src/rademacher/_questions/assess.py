@@ -9,14 +9,14 @@ from typing import TYPE_CHECKING, Any, Literal, overload
 import numpy as np
 
 from rademacher import _engine
-from rademacher._core import FloatArray, InputError, Note, options, repeats
+from rademacher._core import FloatArray, InputError, Note, options
 from rademacher._core.digests import digest
-from rademacher._questions import entrants, held_out
+from rademacher._questions import assess_notes, entrants, held_out
 from rademacher._questions.bound import Bound, bound
 from rademacher._questions.certificates import certify
 from rademacher._questions.result import Result
 from rademacher._refits import attempts, models
-from rademacher._refits.capacity import Capacity, NoiseFit, losses
+from rademacher._refits.capacity import Capacity, losses
 from rademacher._refits.folds import Folds
 from rademacher._refits.pipelines import Refit
 from rademacher._refits.rows import Rows, checked_rows
@@ -26,12 +26,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 _USUAL_DRAWS = 30
-_COLUMNS = ("n", "train_error", "noise_fit", "stderr", "estimate", "cv_error", "test_error")
-_FITTED_AFRESH = Note(
-    "fitted_afresh",
-    "The model came already fitted, but the certificate is for a fresh fit. It covers yours only if that used "
-    "the same rows and, for a learner that makes random choices, the same random_state.",
-)
+_COLUMNS = ("n", "train_error", "noise_fit", "stderr", "estimate", "cv_error", "test_error", "baseline_error")
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -49,8 +44,10 @@ class Assessment(Result):
     estimate: float | None
     cv_error: float
     test_error: float | None
+    baseline_error: float
     certificate: Bound | None
     n: int
+    n_test: int | None
     grouped: bool
     folds: str
     n_draws: int
@@ -138,6 +135,8 @@ def assess(  # type: ignore[misc]
             "folds": digest(folds.splitter),
         },
     )
+    if unseen is not None:  # the checkpoint's draws do not depend on them, but the result does
+        input_hash = digest(input_hash, unseen.X, unseen.values, unseen.groups)
     shared = _Shared(run, n_draws, delta, delta / len(entered), input_hash, unseen, _obstacle(unseen, rows))
     results = {}
     for entrant in entered:
@@ -196,7 +195,7 @@ def _assess(entrant: entrants.Entrant, rows: Rows, folds: Folds, shared: _Shared
                 train_error=train_error,
                 delta=shared.delta_each,
                 seed=run.seed,
-                input_hash=digest(shared.input_hash, test.X, test.values, test.groups),
+                input_hash=shared.input_hash,
             )
     else:
         found = certify(fitted, rows, delta=shared.delta_each, seed=run.seed, input_hash=shared.input_hash)
@@ -204,7 +203,7 @@ def _assess(entrant: entrants.Entrant, rows: Rows, folds: Folds, shared: _Shared
         notes += found.notes if isinstance(found, Bound) else [found]
     if certificate:
         certificate = _for_this_fit(certificate, refit, run.seed)
-        notes += [_FITTED_AFRESH] * models.is_fitted(entrant.estimator)
+        notes += [assess_notes.FITTED_AFRESH] * models.is_fitted(entrant.estimator)
     cv_error = capacity.cv_error(folds, run)
     settings = models.chosen_settings(fitted)
     noise = capacity.noise_fit(settings, shared.n_draws, run)
@@ -214,7 +213,11 @@ def _assess(entrant: entrants.Entrant, rows: Rows, folds: Folds, shared: _Shared
     textbook = None
     if rows.classify and rows.n_classes == 2:
         textbook = bound(max(0.0, fits.mean()), train_error=train_error, n=rows.n_units, delta=shared.delta)
-    notes += [*_noise_notes(noise, settings, rows), *_estimate_notes(textbook, cv_error)]
+    notes += [
+        *assess_notes.about_noise(noise, settings, rows),
+        *assess_notes.about_estimate(textbook, cv_error),
+        *assess_notes.about_baseline(baseline_error := capacity.baseline_error(), cv_error, certificate),
+    ]
     return Assessment(
         model=entrant.name,
         loss="0-1" if rows.classify else "squared",
@@ -225,8 +228,10 @@ def _assess(entrant: entrants.Entrant, rows: Rows, folds: Folds, shared: _Shared
         estimate=textbook.value if textbook else None,
         cv_error=cv_error,
         test_error=test_error,
+        baseline_error=baseline_error,
         certificate=certificate,
         n=rows.n_units,
+        n_test=None if test is None else test.n_units,
         grouped=rows.groups is not None,
         folds=folds.description,
         n_draws=shared.n_draws,
@@ -243,48 +248,6 @@ def _for_this_fit(certificate: Bound, refit: Refit, seed: int) -> Bound:
     seeded = f", with random_state={_engine.real_seed(seed)} where none was set" * refit.learner.takes_seed
     fit = f"The model is the one that was fitted here to these training rows{seeded}."
     return replace(certificate, assumptions=(*certificate.assumptions, fit))
-
-
-def _noise_notes(noise: NoiseFit, settings: dict[str, Any], rows: Rows) -> Iterator[Note]:
-    if rows.groups is None:
-        count = repeats.count_repeats(repeats.row_hashes(rows.X))
-        yield from repeats.repeated_rows_note(count, rows.n, "every figure here is too low: give groups")
-    if noise.failure:
-        yield Note(
-            "failed_draws",
-            f"{np.isnan(noise.draws).sum():,} of {len(noise.draws):,} refits failed and are left out of the "
-            f"noise fit. The first cause was: {noise.failure}.",
-        )
-    if noise.n_other_settings:
-        chosen = ", ".join(f"{name}={value!s:.40}" for name, value in settings.items())
-        yield Note(
-            "search_differs",
-            f"The search chose {chosen} on the real labels, and something else on {noise.n_other_settings:,} "
-            f"of {len(noise.draws):,} draws. So the noise fit is not that of the model you have, and may be "
-            "far below.",
-        )
-
-
-def _estimate_notes(textbook: Bound | None, cv_error: float) -> Iterator[Note]:
-    if textbook is None:
-        return
-    yield Note(
-        "refit",
-        "The textbook figure is an estimate, not a guarantee: a refit can fall short of the best fit in its "
-        "class, and a learner can behave differently on noise.",
-    )
-    if textbook.vacuous:
-        yield Note(
-            "vacuous",
-            "A textbook figure of 0.5 or more says nothing about the model, good or bad. Go by the "
-            "cross-validated or held-out error.",
-        )
-    elif cv_error > textbook.value:
-        yield Note(
-            "cv_contradicts",
-            f"Cross-validation contradicts the textbook figure: an error of {cv_error:.4f} against a supposed "
-            f"limit of {textbook.value:.4f}. Do not rely on that figure.",
-        )
 
 
 def _check_sizes(entered: list[entrants.Entrant], rows: Rows, folds: Folds) -> None:

@@ -139,6 +139,8 @@ def shuffle_test(
     significant = tally.n_reached < p_values.allowance(len(draws), delta) and not unfair
     notes += [*risks, *filter(None, [unfair]), *unrepeatable]
     notes += _notes(tally, relabeller, collected.failure, n_below=int((scored <= score).sum()))
+    if pipeline.scoring == "accuracy" and not significant:
+        notes += doubts.blunt_accuracy(rows, score)
     return ShuffleTest(
         verdict=_verdict(tally, relabeller, significant, at_risk=bool(risks), unfair=bool(unfair)),
         significant=significant,

@@ -42,6 +42,12 @@ class Capacity:
         (fitted, error), notes = attempts.on_real_labels(work, seed, self._name)
         return fitted, error, notes
 
+    def baseline_error(self) -> float:
+        """Of the best constant guess: the commonest class, or the mean."""
+        if self._rows.classify:
+            return float(1 - np.bincount(self._rows.codes, self._weights).max() / self._weights.sum())
+        return self._loss_by_chance(self._rows.values)
+
     def cv_error(self, folds: Folds, run: _engine.Run) -> float:
         seed, rows = _engine.real_seed(self._seed), self._rows
         pairs, _ = attempts.on_real_labels(

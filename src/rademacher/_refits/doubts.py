@@ -14,6 +14,7 @@ from rademacher._refits.relabel import Relabeller, made_from_labels
 from rademacher._refits.rows import Rows
 
 _BEYOND_CHANCE = 3.0  # standard errors
+_LOPSIDED = 0.7
 
 
 def doubts(relabeller: Relabeller, folds: Folds | None, params: Mapping[str, Any]) -> Iterator[Note]:
@@ -62,6 +63,17 @@ def refuse_label_weights(params: Mapping[str, Any], rows: Rows) -> None:
         raise InputError(
             "The weights in params are a function of the labels, so they would give the real labels away. "
             "Pass them as sample_weight, which moves them with the labels, or set class_weight on the model."
+        )
+
+
+def blunt_accuracy(rows: Rows, score: float) -> Iterator[Note]:
+    """Not a risk of false significance, but of missing what is there."""
+    share = np.bincount(rows.codes).max() / rows.n
+    if share >= _LOPSIDED and score < share + (1 - share) / 4:
+        yield Note(
+            "rare_class",
+            f"Always guessing the commonest class has an accuracy of {share:.4f}, so accuracy can miss a real "
+            "signal here. Set scoring (--scoring) to roc_auc or balanced_accuracy.",
         )
 
 

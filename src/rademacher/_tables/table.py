@@ -101,6 +101,11 @@ def read_features(
     texts = _without(names, grid.names_of("iuf"))
     columns = {name: _text(grid, name, reading) for name in texts}
     n_missing = sum(int(column.isna().sum()) for column in columns.values())
+    if "NA" not in reading.not_na and (with_gaps := [name for name in texts if columns[name].hasnans]):
+        advice = "If NA is a label there, such as a region, give --not-na NA"
+        grid.note(
+            "missing_text", f"Empty cells and the likes of NA are missing in {listed(with_gaps)}. {advice}."
+        )
     if numbers := _without(names, texts):
         values, n_gaps = _floats(grid, numbers, reading, missing=not numeric)
         n_missing += n_gaps

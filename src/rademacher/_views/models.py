@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from rademacher._questions.assess import Assessment, Comparison
 from rademacher._questions.shuffle_test import ShuffleTest
 from rademacher._views.layout import Block, confidence, figure, paragraph, table, with_error
+from rademacher._views.verdicts import verdict
 
 
 def shuffle_lines(result: ShuffleTest) -> Iterator[Block]:
@@ -17,7 +18,7 @@ def shuffle_lines(result: ShuffleTest) -> Iterator[Block]:
         [
             ("Real score", figure(result.score), "" if result.scoring == "score" else result.scoring),
             ("Noise mean", _or_none(result.noise_mean), f"sampled: {result.noise}, seed {result.seed}"),
-            ("Hurdle", _or_none(result.hurdle), f"sampled: {level} of noise scores no higher"),
+            ("Hurdle", _or_none(result.hurdle, up=True), f"sampled: {level} of noise scores no higher"),
             (
                 "p-value",
                 figure(result.p_value),
@@ -34,8 +35,8 @@ def shuffle_lines(result: ShuffleTest) -> Iterator[Block]:
     yield paragraph(" ".join(result.assumptions), "Assumes: ")
 
 
-def _or_none(value: float) -> str:
-    return figure(value) if math.isfinite(value) else "none"
+def _or_none(value: float, *, up: bool = False) -> str:
+    return figure(value, up=up) if math.isfinite(value) else "none"
 
 
 def _noise_fit_meaning(result: Assessment) -> str:
@@ -46,6 +47,10 @@ def _noise_fit_meaning(result: Assessment) -> str:
     )
 
 
+def _baseline(result: Assessment) -> str:
+    return f"always guessing the {'commonest class' if result.n_classes else 'mean'}"
+
+
 def _setting(result: Assessment) -> str:
     task = "mean squared error" if result.n_classes is None else f"{result.n_classes} classes"
     return f"{task}; {result.n_draws:,} refits on noise, seed {result.seed}"
@@ -53,6 +58,7 @@ def _setting(result: Assessment) -> str:
 
 def assessment_lines(result: Assessment) -> Iterator[Block]:
     unit = "groups" if result.grouped else "rows"
+    yield paragraph(verdict(result))
     yield paragraph(f"{result.model} on {result.n:,} {unit} ({_setting(result)})")
     rows = [
         ("Training error", figure(result.train_error), f"exact, on these {unit}"),
@@ -64,10 +70,11 @@ def assessment_lines(result: Assessment) -> Iterator[Block]:
         )
     rows.append(("Cross-validated error", figure(result.cv_error), f"estimate: {result.folds}"))
     if result.test_error is not None:
-        rows.append(("Held-out error", figure(result.test_error), f"exact, on the held-out {unit}"))
+        rows.append(("Held-out error", figure(result.test_error), f"exact, on {result.n_test:,} other {unit}"))
     if limit := result.certificate:
         how = f"certified, {confidence(limit.delta)} confidence ({limit.method})"
         rows.append(("True error at most", figure(limit.value, up=True), how))
+    rows.append(("Baseline error", figure(result.baseline_error), f"exact: of {_baseline(result)}"))
     yield table(rows)
     if result.certificate:
         yield paragraph(" ".join(result.certificate.assumptions), "Assumes: ")
@@ -76,6 +83,7 @@ def assessment_lines(result: Assessment) -> Iterator[Block]:
 def comparison_lines(result: Comparison) -> Iterator[Block]:
     each = list(result.assessments.values())
     title = "Models side by side" if result.sweep is None else f"Capacity curve over {result.sweep}"
+    yield paragraph(verdict(result))
     yield paragraph(f"{title} ({_setting(each[0])})")
     columns = [
         ["", "", *result.assessments],
@@ -93,11 +101,33 @@ def comparison_lines(result: Comparison) -> Iterator[Block]:
     ]
     columns = [column for column in columns if any(column[2:])]
     yield table(zip(*columns, strict=True), right=range(1, len(columns)), headings=2)
-    yield paragraph(f"The noise fit is {_noise_fit_meaning(each[0])}. The other figures are errors.")
-    if limits := [one.certificate for one in each if one.certificate]:
-        assumptions = dict.fromkeys(line for limit in limits for line in limit.assumptions)
+    fullest = max(each, key=lambda one: one.n)
+    held_out = (
+        f" {fullest.n_test:,} {'groups' if fullest.grouped else 'rows'} were held out."
+        if fullest.n_test
+        else ""
+    )
+    yield paragraph(
+        f"The noise fit is {_noise_fit_meaning(fullest)}. The other figures are errors, and that of "
+        f"{_baseline(fullest)} is {figure(fullest.baseline_error)}.{held_out}"
+    )
+    if any(one.certificate for one in each):
         yield f"The certified limits hold all at once with {confidence(result.delta)} confidence."
-        yield paragraph(" ".join(assumptions), "Assumes: ")
+        yield paragraph(" ".join(assumptions(result)), "Assumes: ")
+
+
+def assumptions(result: Assessment | Comparison) -> list[str]:
+    """Each once, with the models it is about unless that is every one with a certificate."""
+    each = result.assessments if isinstance(result, Comparison) else {result.model: result}
+    certificates = {name: one.certificate for name, one in each.items() if one.certificate}
+    if not certificates:
+        unit = "groups" if next(iter(each.values())).grouped else "rows"
+        return [f"The {unit} are independent draws from one population."]
+    owners: dict[str, list[str]] = {}
+    for name, certificate in certificates.items():
+        for line in certificate.assumptions:
+            owners.setdefault(line, []).append(name)
+    return [f"{'; '.join(names)}: " * (len(names) < len(certificates)) + line for line, names in owners.items()]
 
 
 def _or_blank(value: float | None) -> str:

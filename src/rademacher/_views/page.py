@@ -10,7 +10,7 @@ from markupsafe import Markup
 
 from rademacher._questions.assess import Assessment, Comparison
 from rademacher._questions.result import Result
-from rademacher._views import blocks
+from rademacher._views import blocks, models
 from rademacher._views.layout import Grid, Paragraph, printable
 from rademacher._views.verdicts import verdict
 
@@ -88,15 +88,8 @@ def _section(result: Result) -> dict[str, Any]:
 
 
 def _assumptions(result: Result) -> list[str]:
-    match result:
-        case Comparison():
-            return list(
-                dict.fromkeys(line for one in result.assessments.values() for line in _assumptions(one))
-            )
-        case Assessment():
-            if result.certificate:
-                return list(result.certificate.assumptions)
-            return [f"The {'groups' if result.grouped else 'rows'} are independent draws from one population."]
+    if isinstance(result, Assessment | Comparison):
+        return models.assumptions(result)
     return list(getattr(result, "assumptions", ()))
 
 

@@ -20,12 +20,12 @@ _TERMS = {
 }
 _MEASURES = {"gaussian": ("Gaussian complexity", "G"), "halves": ("Fit to random halves", "Mean fit")}
 _CEILINGS = {
-    "counting": ("Counting ceiling", "proven, by Massart's lemma"),
-    "trace": ("Trace ceiling", "proven: B·√(Σ‖x‖²)/n"),
-    "longest_row": ("Longest-row ceiling", "proven: B·X/√n"),
-    "moments": ("Moment ceiling", "proven, from the features' lengths"),
-    "parts": ("Ceiling from the parts", "proven, from each part's own"),
-    "peeling": ("Peeling ceiling", "proven, from the product of the layers' norms"),
+    "counting": ("Counting ceiling", "certified, by Massart's lemma"),
+    "trace": ("Trace ceiling", "certified: B·√(Σ‖x‖²)/n"),
+    "longest_row": ("Longest-row ceiling", "certified: B·X/√n"),
+    "moments": ("Moment ceiling", "certified, from the features' lengths"),
+    "parts": ("Ceiling from the parts", "certified, from each part's own"),
+    "peeling": ("Peeling ceiling", "certified, from the product of the layers' norms"),
 }
 
 
@@ -64,11 +64,11 @@ def complexity_lines(result: Complexity, *, patterns: bool = False) -> Iterator[
         )
     if result.massart is not None:
         rows.append(
-            ("Massart's ceiling", figure(result.massart, up=True), "proven, from the number of hypotheses")
+            ("Massart's ceiling", figure(result.massart, up=True), "certified, from the number of hypotheses")
         )
     if result.sauer is not None:
         rows.append(("VC dimension", str(result.vc_dimension), "exact, on these rows"))
-        rows.append(("Sauer's ceiling", figure(result.sauer, up=True), "proven, from the VC dimension"))
+        rows.append(("Sauer's ceiling", figure(result.sauer, up=True), "certified, from the VC dimension"))
     for name, ceiling in result.ceilings.items():
         rows.append((ceiling_name(name), figure(ceiling, up=True), _CEILINGS[name][1]))
     if result.bartlett_mendelson is not None:

@@ -49,7 +49,15 @@ def _of_assessment(result: Assessment) -> str:
         f"The error of {result.model} is {figure(result.train_error)} in training and about "
         f"{figure(result.cv_error)} in cross-validation."
     )
-    return f"{errors} {_of_bound(result.certificate) if result.certificate else 'Nothing is certified.'}"
+    limit = _of_bound(result.certificate) if result.certificate else "Nothing is certified."
+    return f"{errors} {limit} {_beside_baseline(result)}"
+
+
+def _beside_baseline(result: Assessment) -> str:
+    baseline = f"A constant guess errs {figure(result.baseline_error)}"
+    if any(note.code == "certificate_above_baseline" for note in result.notes):
+        return f"{baseline}, so that limit shows no skill."
+    return f"{baseline}."
 
 
 def _of_comparison(result: Comparison) -> str:
@@ -61,9 +69,9 @@ def _of_comparison(result: Comparison) -> str:
     )
     certificates = {name: one.certificate for name, one in each.items() if one.certificate}
     if not (limits := {name: limit.value for name, limit in certificates.items() if not limit.vacuous}):
-        return f"{lowest} No useful limit is certified."
+        return f"{lowest} No useful limit is certified. {_beside_baseline(each[best])}"
     safest = min(limits, key=limits.__getitem__)
     return (
         f"{lowest} The true error of {safest} is at most {figure(limits[safest], up=True)}, certified with "
-        f"{confidence(result.delta)} confidence."
+        f"{confidence(result.delta)} confidence. {_beside_baseline(each[safest])}"
     )

@@ -35,6 +35,7 @@ _ERRORS = {
     "certificate": ("At most (certified)", GREEN, "v"),
 }
 _NOISE_FIT = {"noise_fit": ("Noise fit (estimate)", GREY, "^")}
+_BASELINE = {"baseline_error": ("A constant guess (exact)", VERMILION, "x")}
 _STYLES = ("-", "--", ":", "-.")
 
 
@@ -75,9 +76,8 @@ def assessment(ax: Axes, result: Assessment) -> None:
     ax.margins(x=0.15)
     name_rows(ax, names)
     frame(ax, f"Errors of {result.model}", _error_name(result))
-    if result.n_classes == 2:
-        mark(ax, 0.5, "a coin flip's error", VERMILION, "--")
-        key(ax)
+    mark(ax, result.baseline_error, "a constant guess", VERMILION, "--")
+    key(ax)
 
 
 def _error_name(result: Assessment) -> str:
@@ -85,7 +85,7 @@ def _error_name(result: Assessment) -> str:
 
 
 def comparison_errors(ax: Axes, result: Comparison) -> None:
-    _compare(ax, result, _ERRORS, "Errors", _error_name(next(iter(result.assessments.values()))))
+    _compare(ax, result, _ERRORS | _BASELINE, "Errors", _error_name(next(iter(result.assessments.values()))))
 
 
 def capacity(ax: Axes, result: Comparison) -> None:

@@ -43,7 +43,7 @@ def _edges(draws: FloatArray) -> FloatArray:
 def against_noise(ax: Axes, draws: FloatArray, *, real: tuple[str, float], hurdle: float, delta: float) -> None:
     histogram(ax, draws)
     if math.isfinite(hurdle):
-        mark(ax, hurdle, f"{confidence(delta)} hurdle {figure(hurdle)}", VERMILION, "--")
+        mark(ax, hurdle, f"{confidence(delta)} hurdle {figure(hurdle, up=True)}", VERMILION, "--")
     mark(ax, real[1], f"{real[0]} {figure(real[1])}", BLUE)
 
 
@@ -91,7 +91,7 @@ def _beside_ceilings(ax: Axes, result: Complexity) -> None:
 
 def audit(ax: Axes, result: Audit) -> None:
     against_noise(ax, result.draws, real=("Its score", result.score), hurdle=result.hurdle, delta=result.delta)
-    frame(ax, f"The best that noise finds, against {result.best}", score_name(result), "draws")
+    frame(ax, f"{result.best} beside the best that noise finds", score_name(result), "draws")
     key(ax)
 
 
