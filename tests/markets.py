@@ -131,6 +131,31 @@ def real_scores(means, *kinds):
     return draw
 
 
+def steady(width, *kinds):
+    """All means are equal, and the first model hardly varies."""
+
+    def draw(rng, n):
+        return np.hstack([0.1 * normal(rng, n, 1), mixture(*kinds)(rng, n, width - 1)]), np.zeros(width), None
+
+    return draw
+
+
+def marks(width, accuracy, *, full=1.0, jitter=0.0):
+    def draw(rng, n):
+        scores = full * (rng.random((n, width)) < accuracy) + jitter * normal(rng, n, width)
+        return scores, np.full(width, full * accuracy), None
+
+    return draw
+
+
+def partial_credit(width, chance):
+    def draw(rng, n):
+        lost = (rng.random((n, width)) < chance) * rng.uniform(0.5, 1, (n, width))
+        return 1 - lost, np.full(width, 1 - 0.75 * chance), None
+
+    return draw
+
+
 # The first model is a best one in each.
 BOARDS = {
     "50 equal at 70%": right_or_wrong(np.full(50, 0.7), shared=0.5),
@@ -144,6 +169,14 @@ BOARDS = {
     "50 equal, normal scores": real_scores(np.zeros(50), normal),
     "50 equal, lognormal losses": real_scores(np.zeros(50), negative_lognormal),
     "1 steady and 49 with rare losses": real_scores(np.zeros(50), normal, *[negative_lognormal] * 49),
+    "1 very steady and 19 with lognormal losses": steady(20, negative_lognormal),
+    "1 very steady and 49 with lognormal losses": steady(50, negative_lognormal),
+    "1 very steady, 10 with lognormal losses, 39 normal": steady(50, negative_lognormal, *[normal] * 4),
+    "1 very steady and 1 with lognormal losses": steady(2, negative_lognormal),
+    "1 very steady and 1 with rare crashes": steady(2, rare_crashes),
+    "50 equal at 99%, scored 0 or 100": marks(50, 0.99, full=100),
+    "10 equal at 98%, with jitter of 0.02": marks(10, 0.98, jitter=0.02),
+    "20 equal, partial credit on 3% of items": partial_credit(20, 0.03),
 }
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
+from numpy.typing import NDArray
 
 from rademacher import _engine
 from rademacher._core import FloatArray, InputError, Note, options
@@ -16,6 +17,11 @@ from rademacher._selection.items import Items, checked_items
 
 if TYPE_CHECKING:
     import pandas as pd
+
+_FIXED_SIZES = (
+    "The groups' sizes are fixed: every interval, certified or not, is for the score expected of groups of "
+    "just these sizes. If size goes with score, another draw of sizes can have a true score outside them."
+)
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -76,17 +82,19 @@ def leaderboard(
     )
     outcome = standings.standings(items, direction, n_draws, run)
 
-    columns = {"score": items.means}
+    columns, is_widened = {"score": items.means}, np.zeros(len(items.names), np.bool_)
     if items.is_binary:
         critical = p_values.hurdle(np.maximum(outcome.highest, outcome.lowest), delta)
         columns["lower"], columns["upper"] = standings.rate_limits(items, critical, delta)
-        columns["certified_lower"], columns["certified_upper"] = standings.certified_limits(items, delta)
+        if items.is_zero_one:
+            columns["certified_lower"], columns["certified_upper"] = standings.certified_limits(items, delta)
     else:
         highest, lowest = (p_values.hurdle(side, delta / 2) for side in (outcome.highest, outcome.lowest))
-        columns["lower"], columns["upper"] = standings.bootstrap_limits(items, highest, lowest)
+        limits, is_widened = standings.bootstrap_limits(items, highest, lowest, delta)
+        columns["lower"], columns["upper"] = limits
     columns["p_best"] = outcome.p_best
 
-    ranked = np.argsort(-direction * items.means, kind="stable")
+    ranked = np.argsort(-direction * items.levels, kind="stable")
     ties = outcome.p_best > p_values.allowance(n_draws, delta) / (n_draws + 1)
     tied = tuple(items.names[at] for at in ranked[ties[ranked]])
     draws = outcome.luck
@@ -110,11 +118,16 @@ def leaderboard(
         assumptions=(
             f"The {'groups' if items.grouped else 'items'} are independent draws from the kind you care about.",
             "The table holds every model that was tried, and none was trained or tuned on these items.",
+            *[_FIXED_SIZES] * (groups is not None),
         ),
         seed=run.seed,
         input_hash=items.input_hash,
         draws=draws,
-        notes=tuple(_notes(items, columns["lower"], columns["upper"])),
+        notes=(
+            *items.notes,
+            *_notes(items, columns["lower"], columns["upper"]),
+            *_rare_notes(items, is_widened, outcome.is_fragile & ~ties),
+        ),
     )
 
 
@@ -137,12 +150,36 @@ def _notes(items: Items, lower: FloatArray, upper: FloatArray) -> Iterator[Note]
         )
     elif worth < standings.FEW_UNITS and not items.is_binary:
         yield Note("few_items", f"With only {items.n} items the intervals and the tied set are rough.")
-    if items.is_flat.any():
+    if items.is_binary and not items.is_zero_one:
+        yield Note(
+            "two_values",
+            f"Every score is {items.origin:g} or {items.origin + items.scale:g}, and the intervals take it "
+            "that no other is possible. For a certificate, declare that by giving the scores as 0 and 1.",
+        )
+    if items.lacks_interval.any():
         yield Note(
             "no_interval",
-            f"No interval for {frames.some(items.names[at] for at in np.flatnonzero(items.is_flat))}: the "
-            "score is the same almost everywhere, which shows nothing of the exceptions. If scores mean right "
-            "or wrong, give them as 1 or 0.",
+            f"No interval for {_some(items, items.lacks_interval)}: the score is the same almost everywhere, "
+            "which shows too little of the exceptions. If scores mean right or wrong, give them as 1 or 0.",
         )
-    if not (np.isfinite(lower) & np.isfinite(upper) | items.is_flat).all():
+    if not (np.isfinite(lower) & np.isfinite(upper) | items.lacks_interval).all():
         yield Note("unbounded", "Resamples of so few distinct scores often do not vary, so limits are missing.")
+
+
+def _rare_notes(items: Items, is_widened: NDArray[np.bool_], is_doubtful: NDArray[np.bool_]) -> Iterator[Note]:
+    if is_widened.any():
+        yield Note(
+            "rare_scores",
+            "Some models have a few scores far from their usual ones. The items may have missed those of "
+            f"{_some(items, is_widened)}, whose intervals are widened for that.",
+        )
+    if is_doubtful.any():
+        yield Note(
+            "skewed_rivals",
+            f"The tied set leaves out {_some(items, is_doubtful)} for rivals with rare large losses. If the "
+            "items missed the worst of those, a steadier model is left out more often than delta allows.",
+        )
+
+
+def _some(items: Items, chosen: NDArray[np.bool_]) -> str:
+    return frames.some(items.names[at] for at in np.flatnonzero(chosen))

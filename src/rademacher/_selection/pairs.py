@@ -9,23 +9,26 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rademacher._core import FloatArray
+from rademacher._selection.differences import differences
 
-_TIE = 1e-5  # the draws are compared in single precision
-_IDENTICAL = 1e-12
-_TILE_CELLS = 1 << 17
+_TIE = 1e-5
+_TILE_CELLS = 1 << 16
+_UNSEEN_SKEW = 1.5  # set by simulation, on a single rival with lognormal losses
+_STRONG_SKEW, _SAFE_LEAD = -0.1, 5
 
 
 @dataclass(frozen=True, eq=False)
 class Pairs:
     """A pair's score is Σd/√Σd² over the units' differences d, which for 0/1 scores is McNemar's."""
 
-    gaps: FloatArray  # one row a model: its sums less those of the average model
-    inverse_norms: NDArray[np.float32]  # 1/√Σd² for each pair, or 0 if they are identical
+    totals: FloatArray  # one row a model and one column a unit
+    inverse_norms: FloatArray  # 1/√Σd² for each pair, or 0 if they are identical
     worst: FloatArray  # for each model, the highest score of another against it
+    is_fragile: NDArray[np.bool_]  # for each model: a few more of its rivals' rare losses could undo that lead
 
     def n_reached(self, weights: FloatArray, wanted: slice) -> NDArray[np.int64]:
         """For each model, the draws in which random weights on the units give a rival as large a lead."""
-        flipped = (weights @ self.gaps.T)[wanted].astype(np.float32)
+        flipped = (weights @ self.totals.T)[wanted]
         n_reached = np.full(len(self.worst), len(flipped), np.int64)
         step = max(1, _TILE_CELLS // flipped.shape[1])
         for model in np.flatnonzero(self.worst > 0):
@@ -39,32 +42,39 @@ class Pairs:
 
 def paired(sums: FloatArray, means: FloatArray, sizes: FloatArray, *, are_counts: bool) -> Pairs:
     """Higher must be better. `sums` are centred on `means`, and `are_counts` if each was 0 or 1."""
-    gaps = sums - sums.mean(axis=0)
-    skews = None if are_counts else _third_moments(gaps)
-    gaps += (means - means.mean())[:, None] * sizes
-    size = float(np.sqrt(np.vecdot(gaps, gaps).max())) or 1.0
-    gaps /= size
-    inverse_norms = _inverse_norms(gaps)
-    totals = gaps.sum(axis=1)
-    scores = (totals - totals[:, None]) * inverse_norms
-    if skews is None:
-        scores -= inverse_norms / size  # the continuity correction
+    totals = sums + means[:, None] * sizes
+    inverse_norms, skews = differences(totals, sizes, with_skews=not are_counts)
+    scores = (means - means[:, None]) * sizes.sum() * inverse_norms
+    if are_counts:
+        scores -= inverse_norms  # the continuity correction
     else:
         # Weights erase skew. A rival with rare large losses leads too often, so it gets Hall's correction.
-        skew = np.minimum(skews * (inverse_norms / size) ** 3, 0)
-        scores += skew * (scores**2 / 3 + skew * scores**3 / 27 + 1 / 6)
+        # It leads just when the sample missed those losses, so its own skew understates the true one.
+        np.minimum(skews, 0, out=skews)
+        shared = _shared_skews(skews, scores, len(sizes), inverse_norms > 0)
+        scores = np.minimum(_hall(scores, _UNSEEN_SKEW * skews), _hall(scores, shared))
+        scores -= _steps(sums)
+        np.minimum(skews, shared, out=skews)
     scores[means <= means[:, None]] = 0
-    return Pairs(gaps, inverse_norms.astype(np.float32), scores.max(axis=1))
+    strongest = np.arange(len(means)), scores.argmax(axis=1)
+    is_fragile = (skews[strongest] < _STRONG_SKEW) & (scores[strongest] < _SAFE_LEAD)
+    return Pairs(totals, inverse_norms, scores[strongest], is_fragile)
 
 
-def _inverse_norms(gaps: FloatArray) -> FloatArray:
-    products = gaps @ gaps.T
-    both = products.diagonal() + products.diagonal()[:, None]
-    squares = both - 2 * products
-    return np.asarray(1 / np.sqrt(np.where(squares > _IDENTICAL * both, squares, np.inf)))
+def _steps(sums: FloatArray) -> FloatArray:
+    """A continuity correction for two models whose scores are mostly one value, as with partial credit."""
+    n_unusual = np.array([np.count_nonzero(row != np.median(row)) for row in sums], np.float64)
+    n_unusual[n_unusual >= sums.shape[1] / 2] = np.inf
+    both = n_unusual + n_unusual[:, None]
+    return np.asarray(1 / np.sqrt(np.where(both > 0, both, np.inf)))
 
 
-def _third_moments(centred: FloatArray) -> FloatArray:
-    """Σ (column's − row's)³ for each pair of models."""
-    mixed = centred**2 @ centred.T
-    return np.asarray(mixed.diagonal() - mixed.diagonal()[:, None] + 3 * (mixed - mixed.T))
+def _hall(scores: FloatArray, skews: FloatArray) -> FloatArray:
+    return scores + skews * (scores**2 * (1 / 3 + skews * scores / 27) + 1 / 6)
+
+
+def _shared_skews(skews: FloatArray, scores: FloatArray, n_units: int, differ: NDArray[np.bool_]) -> FloatArray:
+    """The average skew of a model's rivals. It fades for a lead so large that little of Σd² is noise."""
+    noise = np.clip(2 * (1 - scores**2 / n_units), 0, 1) ** 1.5 * differ
+    total = noise.sum(axis=1, keepdims=True)
+    return np.asarray(noise * skews.sum(axis=1, keepdims=True) / np.where(total > 0, total, 1))

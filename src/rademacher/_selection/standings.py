@@ -5,10 +5,11 @@ from dataclasses import dataclass
 from statistics import NormalDist
 
 import numpy as np
+from numpy.typing import NDArray
 
 from rademacher import _engine
 from rademacher._core import FloatArray
-from rademacher._selection import resamples
+from rademacher._selection import exceptions, resamples
 from rademacher._selection.items import Items
 from rademacher._selection.pairs import Pairs, paired
 from rademacher._selection.studentised import resampled_t
@@ -24,6 +25,7 @@ Limits = tuple[FloatArray, FloatArray]
 @dataclass(frozen=True, eq=False)
 class Outcome:
     p_best: FloatArray  # for each model, the p-value for "no other is better"
+    is_fragile: NDArray[np.bool_]  # for each model: that p-value rests on strongly skewed differences
     luck: FloatArray  # the rest have one entry a draw. The best centred score under random signs
     optimism: FloatArray  # NaN if a resample left no item out
     highest: FloatArray  # the largest standardised error, upwards and downwards
@@ -32,13 +34,17 @@ class Outcome:
 
 def standings(items: Items, direction: int, n_draws: int, run: _engine.Run) -> Outcome:
     """`direction` is −1 if lower scores are better."""
-    merits = direction * items.means / items.scale
+    merits = direction * items.levels
     is_plain = items.is_binary and not items.grouped
     pairs = paired(direction * items.sums, merits, items.sizes, are_counts=is_plain)
-    work = _Work(items, direction, merits - merits.max(), pairs)
+    # Rounding goes by the leader's size, not by that of a model that diverged.
+    leader = merits.argmax()
+    tie = _TIE * float(abs(merits[leader]) + np.abs(items.sums[leader] / items.sizes).max())
+    work = _Work(items, direction, merits - merits[leader], tie, pairs)
     figures, n_reached = tally("draws", work.batch, len(items.sizes), n_draws, run)
     luck, optimism, highest, lowest = figures.T
-    return Outcome((n_reached + 1) / (n_draws + 1), luck * items.scale, optimism * items.scale, highest, lowest)
+    p_best = (n_reached + 1) / (n_draws + 1)
+    return Outcome(p_best, pairs.is_fragile, luck * items.scale, optimism * items.scale, highest, lowest)
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,6 +52,7 @@ class _Work:
     items: Items
     direction: int
     behind: FloatArray  # each model's score less the leader's, where higher is better
+    tie: float
     pairs: Pairs
 
     def batch(self, seed: int, start: int, stop: int, wanted: slice) -> Tally:
@@ -71,7 +78,7 @@ class _Work:
         On average the leader scores there what it did on all, so this is its score less a fair one.
         """
         inside, outside = self._scores(counts), self._scores((counts == 0).astype(np.float64))
-        winners = inside >= inside.max(axis=0) - _TIE
+        winners = inside >= inside.max(axis=0) - self.tie
         return np.asarray(outside[self.behind.argmax()] - (outside * winners).sum(axis=0) / winners.sum(axis=0))
 
     def _scores(self, weights: FloatArray) -> FloatArray:
@@ -79,12 +86,17 @@ class _Work:
         return self.behind[:, None] + self.direction * (self.items.sums @ weights.T) / np.where(n, n, np.nan)
 
 
-def bootstrap_limits(items: Items, highest: float, lowest: float) -> Limits:
-    errors = items.scale * np.sqrt(np.vecdot(items.sums, items.sums)) / items.n
-    errors[items.is_flat] = np.nan
+def bootstrap_limits(
+    items: Items, highest: float, lowest: float, delta: float
+) -> tuple[Limits, NDArray[np.bool_]]:
+    """The limits, and for each model whether they were widened for exceptions that it may have missed."""
+    errors = np.sqrt(np.vecdot(items.sums, items.sums)) / items.n
+    errors[items.lacks_interval] = np.nan
     with np.errstate(invalid="ignore"):
         below, above = (np.where(errors > 0, errors * critical, np.inf) for critical in (highest, lowest))
-    return items.means - below, items.means + above
+    drop, rise = exceptions.unseen(items.sums, items.sizes, delta / (2 * len(errors)))
+    lower, upper = items.levels - np.maximum(below, drop), items.levels + np.maximum(above, rise)
+    return (items.in_units(lower), items.in_units(upper)), (drop > below) | (rise > above)
 
 
 def rate_limits(items: Items, critical: float, delta: float) -> Limits:
@@ -96,13 +108,17 @@ def rate_limits(items: Items, critical: float, delta: float) -> Limits:
         n = _effective_items(items)
         # Korn and Graubard: the fewer the groups, the less is known of how they vary.
         n *= (NormalDist().inv_cdf(level) / stdtrit(max(effective_groups(items) - 1, 1), level)) ** 2
-    elif (n * np.minimum(items.means, 1 - items.means)).min() >= _FEW_OUTCOMES - 1e-6:
+    elif (n * np.minimum(items.levels, 1 - items.levels)).min() >= _FEW_OUTCOMES - 1e-6:
         level = min(max(NormalDist().cdf(-critical), level), delta / 2)
-    return _clopper_pearson(items.means, n, level)
+    lower, upper = _clopper_pearson(items.levels, n, level)
+    return items.in_units(lower), items.in_units(upper)
 
 
 def certified_limits(items: Items, delta: float) -> Limits:
-    """A union over the models and both sides. A group counts for no more than if its items were all alike."""
+    """A union over the models and both sides. A group counts for no more than if its items were all alike.
+
+    The groups' sizes are taken as fixed, so the limits are for the score expected of groups of these sizes.
+    """
     level = delta / (2 * len(items.means))
     if not items.grouped:
         return _clopper_pearson(items.means, np.full(len(items.means), float(items.n)), level)
@@ -118,7 +134,7 @@ def effective_groups(items: Items) -> float:
 
 def _effective_items(items: Items) -> FloatArray:
     """A model with few failures shows little of how they cluster, so it gets at least the models' average."""
-    n_groups, binomial = len(items.sizes), items.means * (1 - items.means) * items.n
+    n_groups, binomial = len(items.sizes), items.levels * (1 - items.levels) * items.n
     clustered = np.vecdot(items.sums, items.sums) * n_groups / (n_groups - 1)
     pooled = clustered.sum() / binomial.sum() if binomial.any() else items.n / effective_groups(items)
     return np.asarray(items.n / np.maximum(clustered / np.where(binomial > 0, binomial, 1), max(pooled, 1)))

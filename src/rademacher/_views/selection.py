@@ -174,9 +174,16 @@ def leaderboard_lines(result: Leaderboard) -> Iterator[Block]:
     yield ""
     yield table(rows, right=range(1, len(rows[0]) - 1), headings=1)
     yield from _rest(len(models), USUAL_ROWS)
+    scope = (
+        "for the score expected of groups of just these sizes"
+        if result.n_groups
+        else "if the items are independent draws"
+    )
     yield paragraph(
         f"The intervals hold all at once, and the tied set holds the truly best model, each with {level} "
         "confidence (asymptotic). Ties come from comparing models item by item, which can separate two whose "
-        "intervals overlap." + " The certified intervals hold all at once at any sample size." * certified
+        "intervals overlap."
+        + f" The certified intervals hold all at once at any sample size, {scope}."
+        * certified
     )
     yield paragraph(" ".join(result.assumptions), "Assumes: ")

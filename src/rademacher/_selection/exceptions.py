@@ -1,0 +1,50 @@
+"""Real scores that are nearly the same on all but a few items, where a resample knows too little.
+
+A rule that looked at each model alone would give intervals to just those that met unusually many exceptions.
+"""
+
+import math
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rademacher._core import FloatArray
+
+_FEWEST_UNUSUAL = 10
+_PLAINLY_MORE = 4
+_BULK, _FAR = 0.9, 6
+
+
+def flatness(values: FloatArray, codes: NDArray[np.intp]) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
+    """The models with too few unusual units to resample, and those together with all that may be like them."""
+    n_unusual = np.array([np.count_nonzero(np.bincount(codes[row != np.median(row)])) for row in values])
+    n_units = codes.max() + 1
+    is_flat = n_unusual < min(_FEWEST_UNUSUAL, n_units / 3)
+    return is_flat, is_flat.any() & (n_unusual < min(_PLAINLY_MORE * _FEWEST_UNUSUAL, n_units / 2))
+
+
+def unseen(sums: FloatArray, sizes: FloatArray, level: float) -> tuple[FloatArray, FloatArray]:
+    """How far down and up each mean would move if the model has exceptions like the others', and met none.
+
+    An event of chance ln(1/level)/n is missed by all of n units with chance under `level`.
+    """
+    chance = -math.expm1(math.log(level) * float(sizes @ sizes) / float(sizes.sum()) ** 2)
+    spreads, drops, rises = np.array([_extent(row / sizes) for row in sums]).T
+    return chance * _reach(drops, spreads), chance * _reach(rises, spreads)
+
+
+def _extent(scores: FloatArray) -> tuple[float, float, float]:
+    ordered = np.sort(scores)
+    ordered -= ordered[len(ordered) // 2]
+    return np.sort(np.abs(ordered))[int(_BULK * (len(ordered) - 1))], -ordered[0], ordered[-1]
+
+
+def _reach(furthest: FloatArray, spreads: FloatArray) -> FloatArray:
+    """It takes two models to show a kind of exception, so that one that blew up does not widen the rest."""
+    shows = (spreads > 0) & (furthest > _FAR * spreads)
+    if shows.sum() < 2:
+        return np.zeros(len(spreads))
+    size, ratio = (
+        np.quantile(each, 0.5, method="lower") for each in (furthest[shows], furthest[shows] / spreads[shows])
+    )
+    return np.asarray(np.minimum(size, ratio * spreads))
