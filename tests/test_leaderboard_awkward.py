@@ -67,6 +67,12 @@ def test_skewed_rivals_still_beat_a_worse_model_and_a_near_thing_is_noted():
     assert all("'0'" not in note.message for note in far.notes if note.code == "skewed_rivals")
 
 
+def test_a_steady_model_narrowly_beaten_by_a_noisy_one_is_noted():
+    noise = np.random.default_rng(0).normal(size=(100, 2))
+    result = rd.leaderboard((noise - noise.mean(axis=0)) * [0.1, 1] + [0, 0.3], n_draws=199, rng=0)
+    assert (result.tied, codes(result)) == (("1",), ["skewed_rivals"])
+
+
 @pytest.mark.parametrize("size", [3e5, 1e8, 1e30])
 @pytest.mark.parametrize("n_diverged", [1, 12])
 def test_diverged_models_leave_the_others_alone(size, n_diverged):

@@ -176,8 +176,9 @@ def _rare_notes(items: Items, is_widened: NDArray[np.bool_], is_doubtful: NDArra
     if is_doubtful.any():
         yield Note(
             "skewed_rivals",
-            f"The tied set leaves out {_some(items, is_doubtful)} for rivals with rare large losses. If the "
-            "items missed the worst of those, a steadier model is left out more often than delta allows.",
+            f"The tied set leaves out {_some(items, is_doubtful)} for rivals whose scores are skewed or vary "
+            "far more. If they have rare large losses that the items missed, a steadier model is left out more "
+            "often than delta allows.",
         )
 
 

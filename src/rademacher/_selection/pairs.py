@@ -14,7 +14,7 @@ from rademacher._selection.differences import differences
 _TIE = 1e-5
 _TILE_CELLS = 1 << 16
 _UNSEEN_SKEW = 1.5  # set by simulation, on a single rival with lognormal losses
-_STRONG_SKEW, _SAFE_LEAD = -0.1, 5
+_STRONG_SKEW, _FAR_STEADIER, _SAFE_LEAD = -0.1, 3, 5
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,7 +57,10 @@ def paired(sums: FloatArray, means: FloatArray, sizes: FloatArray, *, are_counts
         np.minimum(skews, shared, out=skews)
     scores[means <= means[:, None]] = 0
     strongest = np.arange(len(means)), scores.argmax(axis=1)
-    is_fragile = (skews[strongest] < _STRONG_SKEW) & (scores[strongest] < _SAFE_LEAD)
+    # A rival that met none of its rare losses shows no skew. All that shows is that it varies far more.
+    spreads = np.sqrt(np.vecdot(sums, sums))
+    is_steadier = (spreads[strongest[1]] > _FAR_STEADIER * spreads) & (not are_counts)
+    is_fragile = ((skews[strongest] < _STRONG_SKEW) | is_steadier) & (scores[strongest] < _SAFE_LEAD)
     return Pairs(totals, inverse_norms, scores[strongest], is_fragile)
 
 

@@ -25,7 +25,7 @@ Limits = tuple[FloatArray, FloatArray]
 @dataclass(frozen=True, eq=False)
 class Outcome:
     p_best: FloatArray  # for each model, the p-value for "no other is better"
-    is_fragile: NDArray[np.bool_]  # for each model: that p-value rests on strongly skewed differences
+    is_fragile: NDArray[np.bool_]  # for each model: that p-value rests on its rivals' unseen tails
     luck: FloatArray  # the rest have one entry a draw. The best centred score under random signs
     optimism: FloatArray  # NaN if a resample left no item out
     highest: FloatArray  # the largest standardised error, upwards and downwards
