@@ -13,7 +13,7 @@ import numpy as np
 import rademacher as rd
 
 sys.path.insert(0, str(Path(__file__).parent.parent / "tests"))
-from markets import BOARDS, RETURNS, audits, board_coverage
+from markets import BOARDS, RETURNS, audits, board_coverage, positive_lognormal
 
 LENGTHS = 1000, 120
 
@@ -48,6 +48,9 @@ def audit_tables(n_runs):
     heading("Sharpe ratio 0.3 a period", *(f"Covered, T = {n:,}" for n in LENGTHS))
     for kind in ("normal", "Student t3", "negative lognormal", "stochastic volatility"):
         row(kind, *(coverage(kind, n, n_runs // 2, 0.3) for n in LENGTHS))
+    heading("Sharpe ratio −0.1 a period", *(f"Covered, T = {n:,}" for n in LENGTHS))
+    for name, kind in (("Student t3", "Student t3"), ("positive lognormal", positive_lognormal)):
+        row(name, *(coverage(kind, n, n_runs // 2, -0.1) for n in LENGTHS))
     heading("One true annual Sharpe ratio of 2 among 50", "Found")
     for n, per_year in ((1000, 252), (120, 252), (120, 12)):
         results = audits("normal", n_runs, n=n, sharpe=np.eye(50)[0] * 2 / per_year**0.5, seed=2)

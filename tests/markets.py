@@ -45,6 +45,19 @@ def negative_lognormal(rng, n, width):
     return (np.e**0.5 - np.exp(normal(rng, n, width))) / (np.e * (np.e - 1)) ** 0.5
 
 
+def positive_lognormal(rng, n, width):
+    return -negative_lognormal(rng, n, width)
+
+
+def faint_drift(share, phi):
+    """A mean that wanders too little to be seen in any one strategy."""
+
+    def draw(rng, n, width):
+        return (1 - share) ** 0.5 * normal(rng, n, width) + share**0.5 * autoregressive(phi)(rng, n, width)
+
+    return draw
+
+
 def stochastic_volatility(rng, n, width):
     return normal(rng, n, width) * np.exp(0.5 * autoregressive(0.98)(rng, n, width) - 0.25)
 
@@ -87,6 +100,8 @@ RETURNS |= {
     "a tenth smoothed": mixture(overlapping, *[normal] * 9),
     "half AR(1), half skewed": mixture(autoregressive(0.6), negative_lognormal),
     "AR(1) at 0.05": autoregressive(0.05),
+    "2% of variance AR(1) at 0.95": faint_drift(0.02, 0.95),
+    "1% of variance AR(1) at 0.98": faint_drift(0.01, 0.98),
 }
 
 
@@ -100,11 +115,11 @@ def with_sharpe(returns, sharpe):
 
 
 def audits(kind, n_runs, *, n=1000, width=50, sharpe=0.0, n_draws=379, seed=0):
-    """One audit a run, or None where it was refused."""
-    rng = np.random.default_rng(seed)
+    """One audit a run, or None where it was refused. `kind` is a name in RETURNS or a function like those."""
+    rng, draw = np.random.default_rng(seed), RETURNS.get(kind, kind)
     for _ in range(n_runs):
         try:
-            yield rd.audit(with_sharpe(RETURNS[kind](rng, n, width), sharpe), n_draws=n_draws, rng=rng)
+            yield rd.audit(with_sharpe(draw(rng, n, width), sharpe), n_draws=n_draws, rng=rng)
         except rd.InputError:
             yield None
 

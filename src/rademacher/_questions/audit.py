@@ -124,11 +124,13 @@ def audit(
     )
 
     # Everything is worked out in units of each strategy's deviation, and `unit` turns that into the score.
-    unit = to_display * (np.ones(len(tested)) if is_ratio else found.deviation)
+    per_period = np.ones(len(tested)) if is_ratio else found.deviation
+    unit = to_display * per_period
     error = np.sqrt(blocks.variance[:, 0])
     t = found.sharpe / np.where(tested, error, np.nan)
     ranked = np.argsort(-t, kind="stable")[: tested.sum()]
-    outcome = step_down(blocks, ranked, t, unit / np.maximum(found.n, 1), n_draws, run)
+    # The draws stay per period, since a checkpoint may be resumed with another periods_per_year.
+    outcome = step_down(blocks, ranked, t, per_period / np.maximum(found.n, 1), n_draws, run)
     critical = p_values.hurdle(outcome.largest_t, delta)
     p_adjusted = np.full(len(tested), np.nan)
     p_adjusted[ranked] = outcome.p_adjusted
@@ -164,7 +166,7 @@ def audit(
             table,
             found,
             tested,
-            complexity=noise_best / to_display,
+            complexity=noise_best,
             to_display=to_display,
             block=length,
             delta=delta,
@@ -178,7 +180,7 @@ def audit(
         score=float(columns[metric][best]),
         hurdle=float(hurdles[best]),
         p_value=float(p_adjusted[best]),
-        noise_best=noise_best,
+        noise_best=noise_best * to_display,
         effective_trials=effective_trials(outcome.flipped_cosine, blocks.sums.shape[1], len(ranked)),
         kind="asymptotic",
         table=frames.by_name(columns, table.names),
@@ -201,7 +203,7 @@ def audit(
 
 def _block_length(given: int | None, found: strategies.Survey, n: int) -> int:
     if given is None:
-        usable = (found.deviation > 0) & ~doubts.too_persistent(found)
+        usable = (found.deviation > 0) & ~found.persistent & ~found.spaced
         return dependence.block_length(found.memory[usable], found.n[usable]) if usable.any() else 1
     if options.whole_number("block", given, 1) > (longest := n // dependence.FEWEST_BLOCKS):
         raise InputError(

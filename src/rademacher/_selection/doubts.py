@@ -17,29 +17,35 @@ _WORRYING_SHARE = 0.1  # of a mean's variance, lost across the edges of blocks
 _NO_SPREAD = 1e-14
 _OTHER_UNITS = 20
 _FEW_PERIODS = 100
+_PERSISTENT = (
+    "each period is so like the last that the history is worth only a few independent ones. If these are "
+    "running totals or overlapping sums, pass each period's own return"
+)
 
 
 def _named(returns: Returns, which: _Mask) -> str:
     return frames.some(returns.names[at] for at in np.flatnonzero(which))
 
 
-def too_persistent(found: Survey) -> _Mask:
-    """Short histories are left out of this: they are set aside for their length."""
-    few = dependence.USUAL_BLOCKS
-    return (found.independent_periods < np.minimum(few, found.n / 8)) & (found.n >= few) & (found.deviation > 0)
-
-
 def testable(returns: Returns, found: Survey, blocks: Blocks, block: int) -> tuple[_Mask, list[Note]]:
     few = dependence.FEWEST_BLOCKS
-    persistent, constant = too_persistent(found), (found.deviation == 0) & (found.n > 1)
-    brief = (blocks.n_active < few) & ~constant & ~persistent
-    constant |= ~brief & (blocks.variance[:, 0] * found.n < _NO_SPREAD)  # a cycle that fits the block
+    persistent, constant = found.persistent, (found.deviation == 0) & (found.n > 1)
+    spaced = found.spaced & ~constant
+    if 2 * persistent.sum() > (n_judged := int((~constant & ~spaced & (found.n >= few)).sum())):
+        raise InputError(
+            f"The table cannot be tested. In {persistent.sum():,} of {n_judged:,} strategies "
+            f"({_named(returns, persistent)}) {_PERSISTENT}. If only those are at fault, leave them out."
+        )
+    brief = (blocks.n_active < few) & ~constant & ~persistent & ~spaced
+    # A cycle that fits the block is constant too.
+    constant |= ~brief & ~spaced & (blocks.variance[:, 0] * found.n < _NO_SPREAD)
     reasons = {
         "constant": (constant, "the excess return is the same in every block"),
-        "too_persistent": (
-            persistent,
-            "each period is so like the last that the history is worth only a few independent ones. If these "
-            "are running totals or overlapping sums, pass each period's own return",
+        "too_persistent": (persistent, _PERSISTENT),
+        "longer_periods": (
+            spaced,
+            "most of the returns are more than a row apart, like monthly ones in a daily table. Audit longer "
+            "periods in a table of their own. If a blank means out of the market, write 0",
         ),
         "too_few_blocks": (
             brief,
@@ -51,7 +57,7 @@ def testable(returns: Returns, found: Survey, blocks: Blocks, block: int) -> tup
         for code, (which, why) in reasons.items()
         if which.any()
     ]
-    tested = ~(constant | persistent | brief)
+    tested = ~(constant | persistent | spaced | brief)
     if not tested.any():
         raise InputError(f"No strategy can be tested. {' '.join(map(str, notes))}")
     return tested, notes
@@ -71,6 +77,14 @@ def about_history(
             yield Note(
                 "short_block", f"For {subject}, so p-values may be too small. Leave out block (--block)."
             )
+    elif found.shared_memory > _WORRYING_SHARE * block:
+        longer = min(found.shared_memory / _WORRYING_SHARE, returns.n / dependence.FEWEST_BLOCKS)
+        advice = f" See what survives with a block (--block) of {int(longer):,} or more." * (longer >= block + 1)
+        yield Note(
+            "shared_dependence",
+            f"Taken together, the strategies show signs of a slow serial dependence that blocks of {block:,} "
+            f"miss, so p-values may be too small.{advice}",
+        )
     elif (longest := int(found.n[tested].max())) < _FEW_PERIODS:
         message = (
             f"{longest} periods are too few to reveal serial dependence or a rare loss that has yet to come."

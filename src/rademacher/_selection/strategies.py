@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from rademacher._core import FloatArray
 from rademacher._selection import dependence
-from rademacher._selection.returns import Returns
+from rademacher._selection.returns import Returns, Tile
 
 _SLOW_BLOCKS = (8, 16)
 _SLOW_MARGIN = 4  # so few blocks understate a skewed spread just when it matters. Set by simulation
@@ -23,15 +23,34 @@ class Survey:
     deviation: FloatArray
     sharpe: FloatArray  # NaN for a constant
     memory: FloatArray
-    independent_periods: FloatArray
+    shared_memory: float  # of all together. It is part of `memory` if it sets the block
+    spaced: NDArray[np.bool_]  # most of its returns are more than a row apart
+    persistent: NDArray[np.bool_]
 
 
 def survey(returns: Returns) -> Survey:
-    parts = [(tile.n, tile.mean, tile.deviation, dependence.correlations(tile.z)) for tile in returns.tiles()]
-    n, mean, deviation, found = map(np.concatenate, zip(*parts, strict=True))
+    pool, parts = dependence.Pool(), []
+    for tile in returns.tiles():
+        spaced = _is_spaced(tile)
+        persistence = np.where(spaced, 0, dependence.persistence(tile.z, tile.n))
+        # What may be set aside must not lengthen the others' blocks.
+        pooled = ~spaced & (persistence <= dependence.SUSPECT)
+        found = dependence.correlations(tile.z, pool, tile.n * pooled)
+        parts.append((tile.n, tile.mean, tile.deviation, found, spaced, persistence))
+    n, mean, deviation, found, spaced, persistence = map(np.concatenate, zip(*parts, strict=True))
     sharpe = mean / np.where(deviation > 0, deviation, np.nan)
-    memory, worth = dependence.memories(found), dependence.independent_periods(found, n)
-    return Survey(n, mean, deviation, sharpe, memory, worth)
+    shared, persistent = pool.memory(), dependence.too_persistent(persistence)
+    memory = dependence.memories(found)
+    if pool.sets_block(n[(deviation > 0) & ~spaced & ~persistent]):
+        memory = np.maximum(memory, shared)
+    return Survey(n, mean, deviation, sharpe, memory, shared, spaced, persistent)
+
+
+def _is_spaced(tile: Tile) -> NDArray[np.bool_]:
+    if tile.present is None:
+        return np.zeros(len(tile.n), np.bool_)
+    n_adjacent = (tile.present[:, 1:] & tile.present[:, :-1]).sum(axis=1)
+    return np.asarray((2 * n_adjacent < tile.n - 1) & (tile.n >= dependence.FEWEST_BLOCKS))
 
 
 @dataclass(frozen=True, eq=False)
@@ -106,6 +125,7 @@ def lower_limits(sharpe: FloatArray, variance: FloatArray, critical: float) -> F
         # The smaller positive root of gap² = critical²·variance(estimate − gap), in a form that cannot cancel.
         divisor = slope + np.sqrt(slope**2 + 4 * at_estimate * (1 - critical**2 * quadratic))
         root = np.where(divisor > 0, sharpe - 2 * critical * at_estimate / divisor, -np.inf)
-    # Below zero the error is held still, or heavy tails would leave no root at all.
+    # Below zero heavy tails may leave no root at all, so take one step towards it from an error held still.
     held = sharpe - critical * np.sqrt(np.where(sharpe > 0, constant, at_estimate))
-    return np.where(held > 0, root, held)
+    at_held = np.maximum(constant + held * (linear + held * quadratic), 0)
+    return np.where(held > 0, root, np.minimum(held, sharpe - critical * np.sqrt(at_held)))
