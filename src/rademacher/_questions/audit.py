@@ -14,7 +14,7 @@ from rademacher._questions import p_values
 from rademacher._questions.enough_draws import enough_draws
 from rademacher._questions.other_methods import OtherMethods, other_methods
 from rademacher._questions.result import Result
-from rademacher._selection import dependence, doubts, frames, strategies
+from rademacher._selection import dependence, doubts, frames, mismatches, strategies
 from rademacher._selection.returns import Returns
 from rademacher._selection.step_down import effective_trials, step_down
 
@@ -149,9 +149,11 @@ def audit(
     draws.flags.writeable = False
     noise_best = max(0.0, float(outcome.flipped_best.mean())) if len(ranked) > 1 else 0.0
     risks = list(doubts.about_history(table, found, tested, length, chosen=block is None))
+    mismatched = list(mismatches.notes(table, survives, hedge=hedge))
     notes = [
         *table.notes,
         *set_aside,
+        *mismatched,
         *risks,
         *doubts.about_benchmark(table, hedge=hedge),
         *doubts.about_limits(table, found, blocks, columns["lower"] > 0),
@@ -159,6 +161,8 @@ def audit(
         *doubts.about_exposure(table, survives, hedge=hedge),
         *_notes(found.n[tested], float(p_adjusted[best]), n_draws),
     ]
+    # The other risks only make survivors too many, but a mismatch can mislead either way.
+    at_risk = bool(mismatched or (risks and survives.any()))
     against = _against(benchmark is not None, risk_free is not None, hedge)
     others = None
     if compare:
@@ -174,7 +178,7 @@ def audit(
             run=run,
         )
     return Audit(
-        verdict=_verdict(int(survives.sum()), len(ranked), against, at_risk=bool(risks)),
+        verdict=_verdict(int(survives.sum()), len(ranked), against, at_risk=at_risk),
         survivors=tuple(table.names[at] for at in ranked[survives[ranked]]),
         best=table.names[best],
         score=float(columns[metric][best]),
@@ -219,12 +223,12 @@ def _against(has_benchmark: bool, has_risk_free: bool, hedge: bool) -> str:
 
 
 def _verdict(n_survivors: int, n_tested: int, against: str, *, at_risk: bool) -> str:
+    caution = " That holds only if the notes' doubts do not apply." if at_risk else ""
     if not n_survivors:
         subject = "the best of these strategies" if n_tested > 1 else "this strategy"
-        return f"Nothing survives: against {against}, noise alone could have produced {subject}."
+        return f"Nothing survives: against {against}, noise alone could have produced {subject}.{caution}"
     verbs = ("survives", "it beats") if n_survivors == 1 else ("survive", "they beat")
     subject = f"{n_survivors:,} of {n_tested:,} strategies" if n_tested > 1 else "The strategy"
-    caution = " That holds only if the notes' doubts do not apply." if at_risk else ""
     return f"{subject} {verbs[0]}: {verbs[1]} {against} by more than luck explains.{caution}"
 
 

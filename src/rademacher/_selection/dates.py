@@ -14,6 +14,7 @@ _YEAR = 365.25
 _USUAL_RATES = (1, 2, 4, 12, 26, 52, 252, 365)
 _NEAR = 0.05
 _SHORTEST_MONTH = 27
+_LONG_WEEKEND = 4  # days
 
 
 def is_dated(labels: "pd.Index[Any] | None") -> bool:
@@ -62,12 +63,26 @@ def places(wanted: "pd.Index[Any]", offered: "pd.Index[Any]", what: str) -> NDAr
     if not (is_dated(wanted) and is_dated(offered)):
         return offered.get_indexer(wanted)
     days = [_days(labels) for labels in (wanted, offered)]
+    zoned = [pd.DatetimeIndex(labels).tz is not None for labels in (wanted, offered)]
     gap = min(np.diff(np.sort(each)).min(initial=10**6) for each in days)
     if gap >= 1:
         months = [each.astype("datetime64[D]").astype("datetime64[M]").astype(np.int64) for each in days]
         by_month = gap >= _SHORTEST_MONTH and all(len(set(each)) == len(each) for each in months)
         own, other = months if by_month else days
-        return pd.Index(other).get_indexer(pd.Index(own))
-    if (pd.DatetimeIndex(wanted).tz is None) != (pd.DatetimeIndex(offered).tz is None):
+        by_calendar = pd.Index(other).get_indexer(pd.Index(own))
+        # One instant can fall on two days in two zones.
+        exact = offered.get_indexer(wanted) if all(zoned) else by_calendar
+        return exact if ((exact >= 0) & (exact != by_calendar)).any() else by_calendar
+    if any(zoned) and not all(zoned):
         raise InputError(f"Only one of the returns and {what} has a time zone. Give both one, or neither.")
     return offered.get_indexer(wanted)
+
+
+def require_same_days(own: "pd.Index[Any]", matched: "pd.Index[Any]", what: str) -> None:
+    """A return belongs to its whole month, but a level only to its day."""
+    if is_dated(own) and is_dated(matched) and (far := abs(_days(own) - _days(matched)) > _LONG_WEEKEND).any():
+        raise InputError(
+            f"The strategies' level of {spelt(own[far.argmax()])} would be matched with the {what}'s of "
+            f"{spelt(matched[far.argmax()])}, so their returns would cover other days. Give levels on the same "
+            "dates."
+        )

@@ -15,7 +15,6 @@ from rademacher._selection.strategies import Blocks, Survey
 _Mask = NDArray[np.bool_]
 _WORRYING_SHARE = 0.1  # of a mean's variance, lost across the edges of blocks
 _NO_SPREAD = 1e-14
-_OTHER_UNITS = 20
 _FEW_PERIODS = 100
 _PERSISTENT = (
     "each period is so like the last that the history is worth only a few independent ones. If these are "
@@ -79,7 +78,9 @@ def about_history(
             )
     elif found.shared_memory > _WORRYING_SHARE * block:
         longer = min(found.shared_memory / _WORRYING_SHARE, returns.n / dependence.FEWEST_BLOCKS)
-        advice = f" See what survives with a block (--block) of {int(longer):,} or more." * (longer >= block + 1)
+        advice = f" See what survives with a block (--block) of {int(longer):,} or more." * (
+            longer >= block + 1
+        )
         yield Note(
             "shared_dependence",
             f"Taken together, the strategies show signs of a slow serial dependence that blocks of {block:,} "
@@ -114,24 +115,11 @@ def about_hurdle(returns: Returns, outcome: Outcome, critical: float, delta: flo
 
 
 def about_benchmark(returns: Returns, *, hedge: bool) -> Iterator[Note]:
-    if returns.benchmark is None:
-        return
-    if returns.risk_free is not None and not hedge:
+    if returns.benchmark is not None and returns.risk_free is not None and not hedge:
         message = (
             "The risk-free rate cancels between a strategy and its benchmark, so it matters only with hedge."
         )
         yield Note("risk_free_unused", message)
-    own = returns.typical_deviation()
-    if (
-        own
-        and (ratio := float(returns.benchmark.std()) / own) > 1e-6
-        and not 1 / _OTHER_UNITS < ratio < _OTHER_UNITS
-    ):
-        yield Note(
-            "benchmark_units",
-            f"The benchmark varies {ratio:.3g} times as much as the typical strategy. Check that one is not in "
-            "percent and the other in decimals.",
-        )
 
 
 def about_exposure(returns: Returns, survivors: _Mask, *, hedge: bool) -> Iterator[Note]:

@@ -9,6 +9,7 @@ import numpy as np
 
 from rademacher._core import InputError
 from rademacher._core.arrays import Matrix, as_matrix
+from rademacher._tables.spelling import DATE_NAME
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -58,10 +59,21 @@ def _with_labels_as_index(frame: "pd.DataFrame") -> "pd.DataFrame":
     at = dated[0] if len(dated) == 1 else 0
     column = frame.iloc[:, at]
     kind = pd.api.types.infer_dtype(column)
-    if kind in _DATE_KINDS or (kind == "string" and pd.to_numeric(column, errors="coerce").isna().all()):
+    is_text = kind == "string" and pd.to_numeric(column, errors="coerce").isna().all()
+    if kind in _DATE_KINDS or is_text or _holds_numbered_dates(column):
         others = [place for place in range(frame.shape[1]) if place != at]
         return frame.take(others, axis=1).set_axis(pd.Index(column))
     return frame
+
+
+def _holds_numbered_dates(column: "pd.Series[Any]") -> bool:
+    import pandas as pd
+
+    from rademacher._tables.dates import number_form
+
+    if not (len(column) and DATE_NAME.fullmatch(str(column.name))):
+        return False
+    return number_form(pd.to_numeric(column.iloc[:1], errors="coerce").astype(float).iloc[0]) is not None
 
 
 def _with_plain_numbers(frame: "pd.DataFrame") -> "pd.DataFrame":
@@ -79,10 +91,14 @@ def _as_dates_if_possible(index: "pd.Index[Any]") -> "pd.Index[Any]":
 
     if isinstance(index, pd.PeriodIndex):
         return index.to_timestamp()
+    if isinstance(index, pd.DatetimeIndex):
+        return index
     if index.inferred_type in _DATE_KINDS:
-        return (
-            index if isinstance(index, pd.DatetimeIndex) else pd.to_datetime(index, utc=True).tz_convert(None)
-        )
+        try:
+            return pd.DatetimeIndex(index)
+        except (TypeError, ValueError):  # offsets that change with the season
+            local = pd.DatetimeIndex([pd.Timestamp(label).tz_localize(None) for label in index])
+            return local if local.is_normalized else pd.to_datetime(index, utc=True)
     if index.inferred_type == "string" and index.str.match(r"\d{4}-\d\d").all():
         try:
             return pd.to_datetime(index, format="ISO8601")

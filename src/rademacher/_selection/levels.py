@@ -1,9 +1,14 @@
 """Telling equity curves from returns, and turning one into the other."""
 
+from typing import TYPE_CHECKING, Any
+
 import numpy as np
 from numpy.typing import NDArray
 
 from rademacher._core import FloatArray, InputError
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 FLAG = "levels=True (--levels)"
 _LEAST_LEVEL = 0.5  # an interest rate is positive and smooth too, but smaller
@@ -28,6 +33,15 @@ def refusal(subject: str) -> InputError:
         "to turn levels into returns. If it is 1 + return, subtract 1. If it is a rate, name it as risk_free "
         "(--risk-free). If it does hold returns, give levels=False (--no-levels)."
     )
+
+
+def require_oldest_first(labels: "pd.Index[Any]") -> None:
+    """Read backwards, a curve that falls is one that rises."""
+    if labels.dtype.kind in "iuf" and labels.is_monotonic_decreasing and labels.is_unique:
+        raise InputError(
+            f"The rows' labels fall from {labels[0]} to {labels[-1]}, so the levels may be newest first. Give "
+            "dates, or put the rows oldest first and number them upwards."
+        )
 
 
 def as_returns(series: FloatArray, names: list[str]) -> FloatArray:

@@ -11,13 +11,12 @@ from numpy.typing import NDArray
 
 from rademacher._core import FloatArray, InputError, Note, options
 from rademacher._core.digests import digest
-from rademacher._selection import dates, frames, levels
+from rademacher._selection import date_labels, dates, frames, levels, skipped
 
 FEWEST_PERIODS = 10
 _TILE_CELLS = 1 << 16
 _MISSING_CODES = (-99.99, -999.0)
 _ROUNDING = 1e-7  # single precision, which the returns may have passed through
-_OTHER_FREQUENCY = 1.5  # a seven-day week has 1.4 times the rows of a five-day one
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,9 +39,10 @@ class Returns:
     def __init__(self, data: Any, benchmark: Any, risk_free: Any, *, hedge: bool, are_levels: bool | None):
         if hedge and benchmark is None:
             raise InputError("hedge needs a benchmark to hedge with. Give benchmark (--benchmark) too.")
-        self._matrix, self.labels = frames.labelled(data, "returns")
+        self._matrix, labels = frames.labelled(data, "returns")
         self._hedge, self._are_levels = hedge, are_levels
         self.notes: list[Note] = []
+        self.labels = date_labels.as_dates(labels, "returns", self.notes)
         n_rows, width = self._matrix.values.shape
         if n_rows < FEWEST_PERIODS:
             raise InputError(
@@ -80,11 +80,21 @@ class Returns:
         assert self.benchmark is not None
         return self.benchmark if self.risk_free is None else self.benchmark - self.risk_free
 
-    def typical_deviation(self) -> float:
-        """Of the returns as given, from up to a hundred of the strategies."""
-        picked = self._columns[:: -(-len(self._columns) // 100)]
-        series = (self._series(picked[at : at + 1])[0][0] for at in range(len(picked)))
-        return float(np.median([np.nanstd(each) for each in series if not np.isnan(each).all()] or [0]))
+    def as_given(self) -> tuple[FloatArray, FloatArray, FloatArray]:
+        """With nothing subtracted: each strategy's mean and deviation, and their standardised sum by period."""
+        means, deviations, total = [], [], np.zeros(self.n)
+        for at in self._spans():
+            series = self._series(self._columns[at])[0][:, self._periods]
+            present = ~np.isnan(series)
+            series[~present], n = 0, present.sum(axis=1)
+            size = np.maximum(abs(series).max(axis=1), np.finfo(np.float64).tiny)
+            series /= size[:, None]
+            means.append(_centre(series, present, n) * size)
+            spread = np.sqrt(np.vecdot(series, series) / np.maximum(n, 1))
+            spread[spread <= _ROUNDING] = 0
+            deviations.append(spread * size)
+            total += 1 / np.where(spread > 0, spread, np.inf) @ series
+        return np.concatenate(means), np.concatenate(deviations), total
 
     def tiles(self, among: NDArray[np.bool_] | None = None) -> Iterator[Tile]:
         return (self.tile(at) for at in self._spans() if among is None or among[at].any())
@@ -137,6 +147,8 @@ class Returns:
 
     def _time_order(self) -> slice | NDArray[np.intp]:
         if self.labels is None or not dates.is_dated(self.labels):
+            if self._are_levels and self.labels is not None:
+                levels.require_oldest_first(self.labels)
             return slice(None)
         dates.require_distinct(self.labels, "returns")
         if self.labels.is_monotonic_increasing:
@@ -195,6 +207,7 @@ class Returns:
             return np.full(self.n, options.number(what, given))
         if isinstance(given, str):
             series, n_codes = self._series(np.array([self._place_of(given)]), convert=False)
+            self._check_skipped(series[0], np.arange(len(self._used)), what)
         else:
             series = self._aligned(given, what)[None]
             n_codes = _blank_codes(series) if self._blanks_codes else 0
@@ -220,6 +233,7 @@ class Returns:
         if matrix.values.shape[1] != 1:
             raise InputError(f"{what} must be one column, and it has {frames.some(matrix.names or [], 8)}.")
         values, n_rows = matrix.values[:, 0].astype(np.float64), len(self._matrix.values)
+        labels = date_labels.as_dates(labels, what, self.notes)
         if labels is None or self.labels is None:
             if len(values) != n_rows:
                 raise InputError(
@@ -229,20 +243,23 @@ class Returns:
             if labels is not None or self.labels is not None:
                 message = f"Only one of returns and {what} has dates, so their rows were matched by position."
                 self.notes.append(Note("matched_by_position", message))
+            self._check_skipped(values[self._order], np.arange(n_rows), what)
             return values[self._order]
-        places = dates.places(self.labels[self._order], labels, what)
-        found = places[places >= 0]
-        if len(found) and dates.is_dated(labels) and not (self._are_levels and what == "benchmark"):
-            n_within = int(((labels >= labels[found].min()) & (labels <= labels[found].max())).sum())
-            if n_within > _OTHER_FREQUENCY * len(found):
-                raise InputError(
-                    f"{what} has {n_within:,} rows over the dates for which returns has {len(found):,}, so its "
-                    "periods are shorter. Compound it to the same periods first."
-                )
-            if n_unused := n_within - len(found):
-                message = f"{what} has {n_unused:,} dates between those of the returns, which were not used."
-                self.notes.append(Note("unmatched_dates", message))
+        dates.require_distinct(labels, what)
+        if labels.dtype.kind in "Miuf":
+            order = labels.argsort()
+            labels, values = labels[order], values[order]
+        own = self.labels[self._order]
+        places = dates.places(own, labels, what)
+        if self._are_levels and what == "benchmark":
+            dates.require_same_days(own[places >= 0], labels[places[places >= 0]], what)
+        self._check_skipped(values, places, what)
         return np.where(places >= 0, values[places], np.nan)
+
+    def _check_skipped(self, values: FloatArray, places: NDArray[np.intp], what: str) -> None:
+        """A level takes in whatever rows were skipped, and a return does not."""
+        if not (self._are_levels and what == "benchmark"):
+            self.notes += skipped.checked(values, places[places >= 0], places[self._used & (places >= 0)], what)
 
 
 def _centre(series: FloatArray, present: NDArray[np.bool_] | None, n: NDArray[np.intp]) -> FloatArray:

@@ -56,23 +56,27 @@ def audit_lines(result: Audit) -> Iterator[Block]:
             (
                 "Its hurdle",
                 _limit(result.hurdle, up=True),
-                f"asymptotic: {level} of searches of noise stay below",
+                f"approximate: the score it needs for {level} confidence, given its history and all the tries",
             ),
             (
                 "p-value",
                 figure(result.p_value),
-                "asymptotic: the chance that some strategy looks as good by luck",
+                "approximate: the chance that luck gives some strategy evidence this strong",
             ),
             (
                 "Noise best",
                 figure(result.noise_best),
-                "sampled: the highest score that noise reaches on average",
+                "simulated: the highest score that pure luck reaches, on average",
             ),
-            ("Effective trials", f"{result.effective_trials:,.0f}", f"estimate: of {result.n_tested:,} tested"),
+            (
+                "Effective trials",
+                f"{result.effective_trials:,.0f}",
+                f"estimate: the {result.n_tested:,} tested are as lucky as this many unrelated ones",
+            ),
             (
                 "Block",
                 f"{result.block:,}",
-                f"periods; bootstrap-t, {result.n_draws:,} draws, seed {result.seed}",
+                f"periods resampled together; bootstrap-t, {result.n_draws:,} draws, seed {result.seed}",
             ),
         ]
     )
@@ -94,9 +98,10 @@ def audit_lines(result: Audit) -> Iterator[Block]:
     yield table([("", *strategies.columns, ""), *rows], right=range(1, 6), headings=1)
     yield from _rest(len(strategies), USUAL_ROWS)
     yield paragraph(
-        f"The lower limits hold all at once with {level} confidence (asymptotic). Each hurdle suits that "
+        f"The lower limits hold all at once with about {level} confidence. Each hurdle suits that "
         "strategy's own history and noise. A score above it survives; one just below it can too, once stronger "
-        "survivors are out of the race. The adjusted p-value decides."
+        "survivors are out of the race. The adjusted p-value decides. Approximate figures (asymptotic ones) "
+        "grow more accurate with a longer history."
     )
     if result.compare:
         yield ""
@@ -127,7 +132,7 @@ def _other_lines(others: OtherMethods) -> Iterator[Block]:
             (
                 "SPA p-value",
                 figure(others.spa_p_value),
-                "asymptotic: like our p-value, but it discounts plainly bad strategies and names no survivor",
+                "approximate: like our p-value, but it discounts plainly bad strategies and names no survivor",
             ),
             (
                 "Overfitting",
