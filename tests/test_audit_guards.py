@@ -1,12 +1,14 @@
 """Tables that could mislead the audit into a false discovery or a wrong limit."""
 
 import runpy
+from functools import partial
 from pathlib import Path
 
 import markets
 import numpy as np
 import pandas as pd
 import pytest
+from arch.data import nasdaq
 from test_audit_cases import DAYS, MARKET, RETURNS, assert_same, audit, codes
 
 import rademacher as rd
@@ -169,7 +171,10 @@ def test_the_printout_promises_nothing_about_the_highest_score_of_noise():
     assert not any(words in printed for words in ("stay below", "asymptotic:", "sampled:"))
 
 
-def test_the_example_runs(capsys):
+def test_the_example_runs(capsys, monkeypatch):
+    prices = nasdaq.load()[-600:]  # all twenty years take too long
+    monkeypatch.setattr(nasdaq, "load", lambda: prices)
+    monkeypatch.setattr(rd, "audit", partial(rd.audit, n_draws=99))
     runpy.run_path(str(Path(__file__).parent.parent / "examples" / "trading_rules.py"))
     printed = capsys.readouterr().out
     assert printed.count("Audit of 2,949 strategies") == 2

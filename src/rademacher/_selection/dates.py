@@ -82,7 +82,7 @@ def require_same_days(own: "pd.Index[Any]", matched: "pd.Index[Any]", what: str)
     """A return belongs to its whole month, but a level only to its day."""
     if is_dated(own) and is_dated(matched) and (far := abs(_days(own) - _days(matched)) > _LONG_WEEKEND).any():
         raise InputError(
-            f"The strategies' level of {spelt(own[far.argmax()])} would be matched with the {what}'s of "
-            f"{spelt(matched[far.argmax()])}, so their returns would cover other days. Give levels on the same "
+            f"The strategies' level of {spelt(own[far][0])} would be matched with the {what}'s of "
+            f"{spelt(matched[far][0])}, so their returns would cover other days. Give levels on the same "
             "dates."
         )
