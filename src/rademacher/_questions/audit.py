@@ -14,7 +14,7 @@ from rademacher._questions import p_values
 from rademacher._questions.enough_draws import enough_draws
 from rademacher._questions.other_methods import OtherMethods, other_methods
 from rademacher._questions.result import Result
-from rademacher._selection import dependence, doubts, frames, strategies
+from rademacher._selection import dependence, doubts, frames, mismatches, strategies
 from rademacher._selection.returns import Returns
 from rademacher._selection.step_down import effective_trials, step_down
 
@@ -124,11 +124,13 @@ def audit(
     )
 
     # Everything is worked out in units of each strategy's deviation, and `unit` turns that into the score.
-    unit = to_display * (np.ones(len(tested)) if is_ratio else found.deviation)
+    per_period = np.ones(len(tested)) if is_ratio else found.deviation
+    unit = to_display * per_period
     error = np.sqrt(blocks.variance[:, 0])
     t = found.sharpe / np.where(tested, error, np.nan)
     ranked = np.argsort(-t, kind="stable")[: tested.sum()]
-    outcome = step_down(blocks, ranked, t, unit / np.maximum(found.n, 1), n_draws, run)
+    # The draws stay per period, since a checkpoint may be resumed with another periods_per_year.
+    outcome = step_down(blocks, ranked, t, per_period / np.maximum(found.n, 1), n_draws, run)
     critical = p_values.hurdle(outcome.largest_t, delta)
     p_adjusted = np.full(len(tested), np.nan)
     p_adjusted[ranked] = outcome.p_adjusted
@@ -147,9 +149,11 @@ def audit(
     draws.flags.writeable = False
     noise_best = max(0.0, float(outcome.flipped_best.mean())) if len(ranked) > 1 else 0.0
     risks = list(doubts.about_history(table, found, tested, length, chosen=block is None))
+    mismatched = list(mismatches.notes(table, survives, hedge=hedge))
     notes = [
         *table.notes,
         *set_aside,
+        *mismatched,
         *risks,
         *doubts.about_benchmark(table, hedge=hedge),
         *doubts.about_limits(table, found, blocks, columns["lower"] > 0),
@@ -157,6 +161,8 @@ def audit(
         *doubts.about_exposure(table, survives, hedge=hedge),
         *_notes(found.n[tested], float(p_adjusted[best]), n_draws),
     ]
+    # The other risks only make survivors too many, but a mismatch can mislead either way.
+    at_risk = bool(mismatched or (risks and survives.any()))
     against = _against(benchmark is not None, risk_free is not None, hedge)
     others = None
     if compare:
@@ -164,7 +170,7 @@ def audit(
             table,
             found,
             tested,
-            complexity=noise_best / to_display,
+            complexity=noise_best,
             to_display=to_display,
             block=length,
             delta=delta,
@@ -172,13 +178,13 @@ def audit(
             run=run,
         )
     return Audit(
-        verdict=_verdict(int(survives.sum()), len(ranked), against, at_risk=bool(risks)),
+        verdict=_verdict(int(survives.sum()), len(ranked), against, at_risk=at_risk),
         survivors=tuple(table.names[at] for at in ranked[survives[ranked]]),
         best=table.names[best],
         score=float(columns[metric][best]),
         hurdle=float(hurdles[best]),
         p_value=float(p_adjusted[best]),
-        noise_best=noise_best,
+        noise_best=noise_best * to_display,
         effective_trials=effective_trials(outcome.flipped_cosine, blocks.sums.shape[1], len(ranked)),
         kind="asymptotic",
         table=frames.by_name(columns, table.names),
@@ -201,7 +207,7 @@ def audit(
 
 def _block_length(given: int | None, found: strategies.Survey, n: int) -> int:
     if given is None:
-        usable = (found.deviation > 0) & ~doubts.too_persistent(found)
+        usable = (found.deviation > 0) & ~found.persistent & ~found.spaced
         return dependence.block_length(found.memory[usable], found.n[usable]) if usable.any() else 1
     if options.whole_number("block", given, 1) > (longest := n // dependence.FEWEST_BLOCKS):
         raise InputError(
@@ -217,12 +223,12 @@ def _against(has_benchmark: bool, has_risk_free: bool, hedge: bool) -> str:
 
 
 def _verdict(n_survivors: int, n_tested: int, against: str, *, at_risk: bool) -> str:
+    caution = " That holds only if the notes' doubts do not apply." if at_risk else ""
     if not n_survivors:
         subject = "the best of these strategies" if n_tested > 1 else "this strategy"
-        return f"Nothing survives: against {against}, noise alone could have produced {subject}."
+        return f"Nothing survives: against {against}, noise alone could have produced {subject}.{caution}"
     verbs = ("survives", "it beats") if n_survivors == 1 else ("survive", "they beat")
     subject = f"{n_survivors:,} of {n_tested:,} strategies" if n_tested > 1 else "The strategy"
-    caution = " That holds only if the notes' doubts do not apply." if at_risk else ""
     return f"{subject} {verbs[0]}: {verbs[1]} {against} by more than luck explains.{caution}"
 
 
