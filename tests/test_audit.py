@@ -206,3 +206,13 @@ def test_a_result_survives_saving(tmp_path):
     result = rd.audit(pd.DataFrame(noise(0)).assign(flat=0.0), compare=True, n_draws=99)
     result.save(tmp_path / "audit.json")
     assert str(rd.load(tmp_path / "audit.json")) == str(result)
+
+
+def test_a_result_names_its_benchmark_keeps_reading_notes_and_owns_up_to_a_close_call(tmp_path):
+    returns = pd.DataFrame(np.random.default_rng(0).normal(0, 0.01, (400, 2)), columns=["fund", "index"])
+    gap = returns["fund"] - returns["index"]
+    returns["fund"] += 1.645 * gap.std() / 20 - gap.mean()
+    (path := tmp_path / "returns.csv").write_text("Daily returns\n\n" + returns.to_csv(index=False))
+    result = rd.audit(rd.read_table(path, columns=["fund", "index"]), benchmark="index", n_draws=199, rng=0)
+    assert "the benchmark 'index'" in result.verdict
+    assert {"rows_above", "close_call"} <= {note.code for note in result.notes}

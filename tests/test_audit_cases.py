@@ -116,7 +116,9 @@ def test_a_benchmark_is_matched_by_date():
 def test_months_match_whichever_day_stands_for_them():
     returns = RETURNS[:120].set_axis(pd.date_range("2000-01", periods=120, freq="ME"))
     benchmark = MARKET[:120].set_axis(pd.period_range("2000-01", periods=120, freq="M"))
-    assert_same(audit(returns, benchmark=benchmark[::-1]), audit(returns, benchmark=benchmark.to_numpy()))
+    assert_same(
+        audit(returns, benchmark=benchmark[::-1].rename(None)), audit(returns, benchmark=benchmark.to_numpy())
+    )
 
 
 def test_notes_on_the_benchmark():

@@ -248,6 +248,9 @@ STORED = {
     "complexity": lambda **run: rd.complexity(X, n_draws=20, **run),
     "shuffle_test": lambda **run: rd.shuffle_test(GaussianNB(), X, y, n_draws=4, **run),
     "assess": lambda **run: rd.assess(GaussianNB(), X, y, n_draws=4, **run),
+    "exact": lambda **run: rd.complexity(X[:12], **run),
+    "audit": lambda **run: rd.audit(X / 100, n_draws=39, **run),
+    "leaderboard": lambda **run: rd.leaderboard(X > 0, n_draws=39, **run),
 }
 
 
@@ -255,7 +258,9 @@ STORED = {
 def test_checkpoints_of_format_1_open_with_no_work_left(path, question):
     shutil.copy(SAMPLES / f"{question}-format-1.sqlite", path)
     resumed = STORED[question](checkpoint=path, progress=lambda *_: pytest.fail("a draw was computed again"))
-    np.testing.assert_allclose(resumed.draws, STORED[question](rng=11).draws)
+    fresh = STORED[question](rng=11)
+    np.testing.assert_allclose(resumed.draws, fresh.draws, rtol=1e-4)  # single precision varies by processor
+    assert getattr(resumed, "value", 0) == pytest.approx(getattr(fresh, "value", 0))
 
 
 def test_editing_a_step_of_the_pipeline_makes_it_another(path):

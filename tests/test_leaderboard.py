@@ -45,7 +45,7 @@ def test_two_models_get_mcnemars_test(wins, losses):
     scores = [[1, 0]] * wins + [[0, 1]] * losses + [[1, 1], [0, 0]] * 100
     table = rd.leaderboard(scores, n_draws=9999, rng=0).table
     exact = stats.binomtest(wins, wins + losses, alternative="greater").pvalue
-    assert table["p_best"].tolist() == pytest.approx([1, exact], abs=0.01)
+    assert table["p_value"].tolist() == pytest.approx([1, exact], abs=0.01)
 
 
 def test_real_scores_get_the_t_interval_and_the_paired_t_test():
@@ -55,7 +55,9 @@ def test_real_scores_get_the_t_interval_and_the_paired_t_test():
     expected = stats.ttest_1samp(scores[:, 0], 0).confidence_interval()
     assert (alone["lower"], alone["upper"]) == pytest.approx(expected, abs=0.005)
     paired = stats.ttest_rel(*scores.T).pvalue / 2
-    assert rd.leaderboard(scores, n_draws=4999, rng=0).table["p_best"].min() == pytest.approx(paired, abs=0.015)
+    assert rd.leaderboard(scores, n_draws=4999, rng=0).table["p_value"].min() == pytest.approx(
+        paired, abs=0.015
+    )
 
 
 def test_complexity_is_that_of_the_centred_columns():

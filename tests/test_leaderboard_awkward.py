@@ -84,7 +84,7 @@ def test_diverged_models_leave_the_others_alone(size, n_diverged):
         return rd.leaderboard(np.hstack([size * diverged, losses]), higher_is_better=False, n_draws=199, rng=0)
 
     mild, wild = board(1e3), board(size)
-    assert wild.table["p_best"].tolist() == pytest.approx(mild.table["p_best"], abs=0.011)
+    assert wild.table["p_value"].tolist() == pytest.approx(mild.table["p_value"], abs=0.011)
     assert wild.optimism == pytest.approx(mild.optimism)
     assert wild.table[LIMITS][-9:].to_numpy() == pytest.approx(mild.table[LIMITS][-9:].to_numpy())
     losses[:, 0] -= 0.5

@@ -13,7 +13,7 @@ from rademacher._cli import files, flags, output
 from rademacher._questions.audit import METRICS
 from rademacher._selection.frames import some
 
-_SOURCES = "a column of FILE, another file, FILE2:COLUMN, or a number"
+_SOURCES = "a column of FILE, another file, FILE2:COLUMN, or one period's return"
 
 
 @click.command("audit")
@@ -60,7 +60,7 @@ def command(
     table.frame.attrs["notes"] = []  # as `read_table` leaves it: codes for missing are already settled
     result = audit(table.frame, progress=flags.shows_progress(), **settings)
     if csv_path:
-        files.write_csv(result.table, csv_path)
+        files.write_csv(result.table.assign(survives=result.table.index.isin(result.survivors)), csv_path)
     output.show(replace(result, notes=(*notes, *result.notes)), as_json=as_json)
     sys.exit(1 if require_survivor and not result.survivors else 0)
 

@@ -40,7 +40,7 @@ def command(
         settings["groups"] = _prefixes(table.frame.index, groups_before)
     result = leaderboard(table.frame, progress=flags.shows_progress(), **settings)
     if csv_path:
-        files.write_csv(result.table, csv_path)
+        files.write_csv(result.table.assign(tied=result.table.index.isin(result.tied)), csv_path)
     output.show(replace(result, notes=table.notes + result.notes), as_json=as_json)
 
 

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
+from numbers import Real
 from typing import TYPE_CHECKING, Any, Literal, cast
 
 import numpy as np
@@ -151,6 +152,7 @@ def audit(
     risks = list(doubts.about_history(table, found, tested, length, chosen=block is None))
     mismatched = list(mismatches.notes(table, survives, hedge=hedge))
     notes = [
+        *frames.reading_notes(returns),
         *table.notes,
         *set_aside,
         *mismatched,
@@ -160,10 +162,11 @@ def audit(
         *doubts.about_hurdle(table, outcome, critical, delta),
         *doubts.about_exposure(table, survives, hedge=hedge),
         *_notes(found.n[tested], float(p_adjusted[best]), n_draws),
+        *p_values.close_call(round(p_adjusted[best] * (n_draws + 1)) - 1, n_draws, delta),
     ]
     # The other risks only make survivors too many, but a mismatch can mislead either way.
     at_risk = bool(mismatched or (risks and survives.any()))
-    against = _against(benchmark is not None, risk_free is not None, hedge)
+    against = _against(benchmark, risk_free is not None, hedge)
     others = None
     if compare:
         others = other_methods(
@@ -216,9 +219,13 @@ def _block_length(given: int | None, found: strategies.Survey, n: int) -> int:
     return int(given)
 
 
-def _against(has_benchmark: bool, has_risk_free: bool, hedge: bool) -> str:
-    if has_benchmark:
-        return "the benchmark at equal beta" if hedge else "the benchmark"
+def _against(benchmark: Any, has_risk_free: bool, hedge: bool) -> str:
+    if isinstance(benchmark, Real):
+        return f"a return of {float(benchmark):g} a period"
+    if benchmark is not None:
+        names = getattr(benchmark, "columns", [getattr(benchmark, "name", benchmark)])
+        name = f" {names[0]!r:.60}" if isinstance(names[0], str) and names[0] else ""
+        return f"the benchmark{name}{' at equal beta' * hedge}"
     return "the risk-free rate" if has_risk_free else "zero"
 
 

@@ -92,7 +92,7 @@ def leaderboard(
         highest, lowest = (p_values.hurdle(side, delta / 2) for side in (outcome.highest, outcome.lowest))
         limits, is_widened = standings.bootstrap_limits(items, highest, lowest, delta)
         columns["lower"], columns["upper"] = limits
-    columns["p_best"] = outcome.p_best
+    columns["p_value"] = outcome.p_best
 
     ranked = np.argsort(-direction * items.levels, kind="stable")
     ties = outcome.p_best > p_values.allowance(n_draws, delta) / (n_draws + 1)
@@ -124,6 +124,7 @@ def leaderboard(
         input_hash=items.input_hash,
         draws=draws,
         notes=(
+            *frames.reading_notes(scores),
             *items.notes,
             *_notes(items, columns["lower"], columns["upper"]),
             *_rare_notes(items, is_widened, outcome.is_fragile & ~ties),

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from rademacher import theory
-from rademacher._core import FloatArray
+from rademacher._core import FloatArray, Note
 
 
 def allowance(n_draws: int, delta: float) -> int:
@@ -28,3 +28,12 @@ def interval(n_reached: int, n_draws: int, delta: float) -> tuple[float, float]:
     """Clopper and Pearson's 1 − `delta` interval for the p-value that endless draws would give."""
     lower = 1 - theory.clopper_pearson(n_draws - n_reached, n_draws, delta=delta / 2)
     return lower, theory.clopper_pearson(n_reached, n_draws, delta=delta / 2)
+
+
+def close_call(n_reached: int, n_draws: int, delta: float) -> list[Note]:
+    low, high = interval(n_reached, n_draws, 0.05)
+    message = (
+        f"The p-value is so near {delta:g} that another seed could change the verdict. Give more draws "
+        "(n_draws, --draws)."
+    )
+    return [Note("close_call", message)] * (n_reached > 0 and low < delta < high)

@@ -139,6 +139,7 @@ def shuffle_test(
     significant = tally.n_reached < p_values.allowance(len(draws), delta) and not unfair
     notes += [*risks, *filter(None, [unfair]), *unrepeatable]
     notes += _notes(tally, relabeller, collected.failure, n_below=int((scored <= score).sum()))
+    notes += p_values.close_call(tally.n_reached, len(draws), delta)
     if pipeline.scoring == "accuracy" and not significant:
         notes += doubts.blunt_accuracy(rows, score)
     return ShuffleTest(

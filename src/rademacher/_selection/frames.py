@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from rademacher._core import InputError
+from rademacher._core import InputError, Note
 from rademacher._core.arrays import Matrix, as_matrix
 from rademacher._tables.spelling import DATE_NAME
 
@@ -118,3 +118,10 @@ def by_name(columns: Mapping[str, Any], names: list[str]) -> "pd.DataFrame":
     import pandas as pd
 
     return pd.DataFrame(dict(columns), index=pd.Index(names, dtype="str", name="name"))
+
+
+def reading_notes(data: Any) -> list[Note]:
+    """Those that `read_table` left on a frame."""
+    records = getattr(data, "attrs", {}).get("notes")
+    records = records if isinstance(records, list) else []
+    return [Note(**each) for each in records if isinstance(each, dict) and set(each) == {"code", "message"}]

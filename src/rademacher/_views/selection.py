@@ -167,14 +167,14 @@ def leaderboard_lines(result: Leaderboard) -> Iterator[Block]:
     )
     certified = "certified_lower" in models
     ranked = models.sort_values("score", ascending=not result.higher_is_better, kind="stable").head(USUAL_ROWS)
-    rows = [["", "score", "interval", *["certified"] * certified, "p_best", ""]]
+    rows = [["", "score", "interval", *["certified"] * certified, "p_value", ""]]
     for name, row in ranked.iterrows():
         spans = [
             f"{_limit(row[f'{kind}lower'], up=False)} to {_limit(row[f'{kind}upper'], up=True)}"
             for kind in ["", *["certified_"] * certified]
         ]
         rows.append(
-            [str(name), figure(row["score"]), *spans, figure(row["p_best"]), "tied" * (name in result.tied)]
+            [str(name), figure(row["score"]), *spans, figure(row["p_value"]), "tied" * (name in result.tied)]
         )
     yield ""
     yield table(rows, right=range(1, len(rows[0]) - 1), headings=1)
