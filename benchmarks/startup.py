@@ -1,9 +1,11 @@
 """How long a fresh process takes, beside one that only imports NumPy. The best of ten turns each."""
 
+import compileall
 import os
 import subprocess
 import sys
 import tempfile
+from importlib.util import find_spec
 
 from speed import timed
 
@@ -16,6 +18,8 @@ def seconds(*words, turns=10):
 
 
 if __name__ == "__main__":
+    # As pip does on installing. Where Python may not write bytecode, a checkout would otherwise have none.
+    compileall.compile_dir(*find_spec("rademacher").submodule_search_locations, quiet=1)
     with tempfile.TemporaryDirectory() as os.environ["NUMBA_CACHE_DIR"]:
         times = {
             "`import numpy`": seconds("-c", "import numpy"),

@@ -125,3 +125,10 @@ def test_the_convention_is_a_doubling_only_with_negations():
     both = rd.complexity(np.hstack([signs, -signs]))
     assert both.bartlett_mendelson == 2 * both.value
     assert rd.complexity(rd.Thresholds([1, 2, 3]), bartlett_mendelson=True).bartlett_mendelson == 5 / 3
+
+
+def test_a_real_class_cut_into_many_strips_is_the_sum_of_its_blocks():
+    top, bottom = np.random.default_rng(0).normal(size=(2, 14, 2))
+    matrix = np.vstack([np.repeat(top, 2, axis=1), np.tile(bottom, 2)])
+    halves = (rd.complexity(top).value + rd.complexity(bottom).value) / 2
+    assert rd.complexity(matrix, method="exact").value == pytest.approx(halves, rel=1e-10)

@@ -1,11 +1,13 @@
 """A batch of noise."""
 
+from collections.abc import Iterator
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from rademacher._core.arrays import row_blocks
 from rademacher._core.bits import Words, pack_across, unpack_signs
 
 
@@ -34,6 +36,10 @@ class Draws:
         """Signs as bits, one row a draw."""
         return pack_across(self._values > 0)
 
+    def blocks(self) -> Iterator[NDArray[Any]]:
+        """`values`, a few draws at a time."""
+        return (self._values[rows] for rows in row_blocks(self._values))
+
 
 class PackedSigns(Draws):
     """Coin flips as the generator made them. A kernel that reads bits never pays to spread them out."""
@@ -53,3 +59,7 @@ class PackedSigns(Draws):
     @property
     def words(self) -> Words:
         return self._values
+
+    def blocks(self) -> Iterator[NDArray[Any]]:
+        spread_out = np.broadcast_to(0, (len(self), self._n))
+        return (unpack_signs(self._values[rows], self._n) for rows in row_blocks(spread_out))

@@ -3,7 +3,6 @@
 import numpy as np
 
 from rademacher._core import Draws, FloatArray, InputError, Noise, Sup
-from rademacher._core.arrays import row_blocks
 from rademacher._core.contracts import ONE_SECOND
 from rademacher._engine.collect import Scores, collect
 from rademacher._engine.loop import Job, Run
@@ -27,7 +26,7 @@ def sample(
         best = checked_best(sup, draws)
         return Scores(best if centre is None else best - _scores_on(centre, draws))
 
-    stays_packed = sup.reads_bits and centre is None and noise.name == "signs"
+    stays_packed = sup.reads_bits and noise.name == "signs"
     size = None if sup.kind == "lower" else batch_size(sup, n_draws, run.workers, stays_packed=stays_packed)
     job = Job(series=series, compute=compute, threads=sup.releases_gil, size=size)
     return collect(job, n_draws, run).values[:, 0]
@@ -36,8 +35,10 @@ def sample(
 def batch_size(sup: Sup, n_draws: int, workers: int, *, stays_packed: bool = False) -> int:
     by_time = int(_BATCH_OPERATIONS / sup.operations_per_draw())
     by_memory = min(_NOISE_CELLS // (sup.n * workers), max(_BATCH_CELLS // sup.n, _VECTOR_LANES))
-    if stays_packed:  # a word for each row is the least that fills the lanes
-        by_memory = max(by_memory, _VECTOR_LANES)
+    if (
+        stays_packed
+    ):  # a sign and its copies take a third of a byte. A word a row is the least to fill the lanes
+        by_memory = max(3 * by_memory, _VECTOR_LANES)
     lanes = max(1, min(sup.lanes, by_memory))
     size = max(1, min(by_time, by_memory, _MOST_IN_BATCH) // lanes)
     # Equal batches of full lanes, as many for each worker, so that none sits idle at the end.
@@ -48,7 +49,7 @@ def batch_size(sup: Sup, n_draws: int, workers: int, *, stays_packed: bool = Fal
 
 def _scores_on(vector: FloatArray, draws: Draws) -> FloatArray:
     # Not a matrix product, whose rounding depends on the size of the batch.
-    sums = [(draws.values[rows] * vector).sum(axis=1) for rows in row_blocks(draws.values)]
+    sums = [(block * vector).sum(axis=1) for block in draws.blocks()]
     return np.asarray(np.concatenate(sums) / len(vector))
 
 

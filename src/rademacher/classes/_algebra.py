@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from rademacher._core import Draws, ExactMean, FloatArray, InputError, Profile, Sup, options
-from rademacher._core.arrays import as_matrix, row_blocks
+from rademacher._core.arrays import as_matrix
 from rademacher.classes._coordinates import as_floats, require_moderate
 from rademacher.classes._parts import Built, as_sup, least_ceiling, negated
 
@@ -50,7 +50,7 @@ class Shifted(Built):
         super().__init__([inner], self._offset)
 
     def best(self, draws: Draws) -> FloatArray:
-        sums = [(draws.values[rows] * self._offset).sum(axis=1) for rows in row_blocks(draws.values)]
+        sums = [(block * self._offset).sum(axis=1) for block in draws.blocks()]
         return np.asarray(self._parts[0].best(draws) + np.concatenate(sums) / self.n)
 
     def exact_mean(self) -> ExactMean | None:

@@ -20,6 +20,7 @@ class Finite(Sup):
     """
 
     kind = "exact"
+    reads_bits = True
 
     def __init__(self, matrix: Any) -> None:
         checked = as_matrix(matrix, "The matrix")

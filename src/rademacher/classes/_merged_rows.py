@@ -11,7 +11,7 @@ from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 import numpy as np
@@ -25,6 +25,8 @@ from rademacher.theory._coins import heads_counts, heads_law
 _HOPELESS = 1e16  # states × columns: days of work
 _TILE = 32  # the kernel's vector
 _COLUMNS_AT_ONCE = 512
+_PART_CELLS = 4e9  # states × columns: about a tenth of a second
+_LONGEST_STRIP = 16
 _ROWS_EXACT_IN_FLOATS = 45  # weights are multiples of 2^-45 and sums are at most 45, so nothing rounds
 
 
@@ -66,20 +68,30 @@ def merged_rows_mean(columns: Columns, *, step: Fraction | None) -> ExactMean | 
     law = cache(heads_law if in_floats else lambda size: np.array(heads_counts(size), dtype=object))
     scale = (1 if step is None else step) * Fraction(1, columns.n * (1 if in_floats else 2**coins))
 
-    side = _TILE * max(1, min(16, int(math.sqrt(4e9 / columns.width)) // _TILE))
-    across = -(-right.n_states // side)
+    side = _TILE * max(1, min(16, int(math.sqrt(_PART_CELLS / columns.width)) // _TILE))
+    across, down = -(-right.n_states // side), -(-left.n_states // side)
+
+    # A part is a strip of squares: handing out parts of a millisecond would keep a second thread waiting.
+    strip = max(1, min(_LONGEST_STRIP, int(_PART_CELLS / columns.width / side**2))) if in_floats else 1
+
+    @lru_cache(maxsize=2 * strip)  # making states holds the GIL, and the next part needs the same ones
+    def right_states(first: int) -> tuple[FloatArray, Any]:
+        return right.states(np.arange(first, min(first + side, right.n_states)), law)
 
     def part(index: int) -> Fraction:
-        top, first = side * (index // across), side * (index % across)
+        top, start = side * (index % down), side * strip * (index // down)
         left_sums, left_weights = left.states(np.arange(top, min(top + side, left.n_states)), law)
-        right_sums, right_weights = right.states(np.arange(first, min(first + side, right.n_states)), law)
-        best = _best_sums(columns, left, left_sums, right, right_sums, step, compiled=not small)
-        best = best if in_floats else best.astype(np.int64).astype(object)
-        return scale * Fraction((np.einsum("pq,q->p", best, right_weights) * left_weights).sum())
+        total = Fraction(0)
+        for first in range(start, min(start + side * strip, right.n_states), side):
+            right_sums, right_weights = right_states(first)
+            best = _best_sums(columns, left, left_sums, right, right_sums, step, compiled=not small)
+            best = best if in_floats else best.astype(np.int64).astype(object)
+            total += Fraction((np.einsum("pq,q->p", best, right_weights) * left_weights).sum())
+        return scale * total
 
     return ExactMean(
         operations=operations + (0 if in_floats else in_integers),
-        n_parts=across * -(-left.n_states // side),
+        n_parts=-(-across // strip) * down,
         part=part,
         rounded=step is None or (in_floats and coins > _ROWS_EXACT_IN_FLOATS),
     )
