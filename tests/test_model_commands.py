@@ -26,7 +26,8 @@ def gap(X, y):
 """
 SCRIPT = """
 import csv, os, sys
-rows = list(csv.DictReader(open(sys.argv[-1])))
+with open(sys.argv[-1]) as table:
+    rows = list(csv.DictReader(table))
 print("fitting with seed", int(os.environ["RADEMACHER_SEED"]))
 ages = [float(row["age"]) for row in rows if row["outcome"] == "ill"]
 print(sum(ages) / len(ages), end="\\n\\n")
