@@ -22,6 +22,15 @@ def test_intervals_have_their_known_means(n, expected):
     assert (result.fraction, result.vc_dimension) == (expected if n > 3 else pytest.approx(expected), 2)
 
 
+@pytest.mark.parametrize(("n_draws", "n"), [(129, 70_001), (449, 20_000), (2100, 1025)])
+def test_long_batches_of_intervals_match_running_sums(n_draws, n):
+    x = np.random.default_rng(n).integers(n, size=n)
+    signs = rd.Signs().draw(0, 0, n_draws, n)
+    below = np.array([np.bincount(x + 1, weights=row).cumsum() for row in signs])
+    expected = 2 * (below - np.minimum.accumulate(below, axis=1)).max(axis=1) - below[:, -1]
+    assert np.array_equal(rd.Intervals(x).best(Draws(signs, np.zeros(n_draws, np.uint32))), expected / n)
+
+
 @pytest.mark.parametrize("seed", range(10))
 def test_intervals_are_counted_exactly_and_name_their_winners(seed):
     x = np.random.default_rng(seed).integers(1 + seed, size=7)

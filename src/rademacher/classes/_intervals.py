@@ -13,6 +13,7 @@ from rademacher.classes._line import Line
 from rademacher.theory import massart
 
 _MOST_CELLS_TO_LIST = 1 << 18
+_WORDS_IN_CACHE = 1 << 16  # rows are read in sorted order, which jumps about
 
 
 class Intervals(Sup):
@@ -34,10 +35,12 @@ class Intervals(Sup):
         from rademacher.classes._kernels.running_sums import find_highest_rise
         from rademacher.classes._kernels.transpose import draws_across_bits
 
-        signs = draws_across_bits(words := draws.words).take(self._line.order, axis=1)
-        is_cut, rises = np.zeros(self.n, np.bool_), np.empty(64 * len(signs), np.int32)
+        words, is_cut = draws.words, np.zeros(self.n, np.bool_)
         is_cut[self._line.ends] = True
-        find_highest_rise(rises, is_cut, signs)
+        rises, step = np.empty(len(words) + 63, np.int32), 64 * max(1, _WORDS_IN_CACHE // self.n)
+        for first in range(0, len(words), step):
+            signs = draws_across_bits(words[first : first + step])
+            find_highest_rise(rises[first:], self._line.order, is_cut, signs)
         total = 2 * count_ones(words) - self.n
         return np.asarray((2.0 * rises[: len(total)] - total) / self.n)
 

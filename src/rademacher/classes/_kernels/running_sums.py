@@ -41,15 +41,23 @@ def find_extremes(
 
 @kernel
 def find_highest_rise(
-    rises: NDArray[np.int32], is_cut: NDArray[np.bool_], sorted_signs: NDArray[np.int64]
+    rises: NDArray[np.int32],
+    order: NDArray[np.intp],
+    is_cut: NDArray[np.bool_],
+    packed_signs: NDArray[np.int64],
 ) -> None:
-    """Fill in each draw's highest sum of the signs between two cuts. They are packed as above, by rank."""
-    for word in range(len(sorted_signs)):
-        signs = sorted_signs[word]
+    """Fill in each draw's highest sum of the signs between two cuts. They are packed as above."""
+    in_order = np.empty(_GATHER, np.int64)
+    for word in range(len(packed_signs)):
+        signs = packed_signs[word]
         ending_here = highest = zeros = splat(np.int32(0), 64)
-        for rank in range(len(signs)):
-            ending_here = add(ending_here, signs_of(signs[rank]))
-            if is_cut[rank]:
-                ending_here = maximum(ending_here, zeros)
-                highest = maximum(highest, ending_here)
+        for first in range(0, len(order), _GATHER):
+            rows, cuts = order[first : first + _GATHER], is_cut[first : first + _GATHER]
+            for rank in range(len(rows)):
+                in_order[rank] = signs[np.uint32(rows[rank])]
+            for rank in range(len(rows)):
+                ending_here = add(ending_here, signs_of(in_order[rank]))
+                if cuts[rank]:
+                    ending_here = maximum(ending_here, zeros)
+                    highest = maximum(highest, ending_here)
         store(rises, 64 * word, highest)
