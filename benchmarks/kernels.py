@@ -3,10 +3,12 @@
 The limit is the rate of a loop of independent 64-byte vector operations that never leaves the registers.
 A job's rate is the operations of that size that its method needs, over the time of the whole public call. So
 loads, stores, drawing the noise and checking the input all count against it.
+
+Two processes that share nothing, each doing the whole job, show what a second core can add on this machine.
 """
 
-import math
-import time
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 
 import numpy as np
 from numba import njit
@@ -21,17 +23,17 @@ VECTOR = 64  # bytes
 
 @njit
 def spin(cells, turns):
-    a, b, c, d = load(cells, 0, 64), load(cells, 64, 64), load(cells, 128, 64), load(cells, 192, 64)
+    a, b, c = load(cells, 0, 64), load(cells, 64, 64), load(cells, 128, 64)
+    d, e, f = load(cells, 192, 64), load(cells, 256, 64), load(cells, 320, 64)
     for _ in range(turns):
-        a, c = add(a, b), add(c, d)
-        b, d = maximum(b, c), maximum(d, a)
-    store(cells, 0, add(add(a, b), add(c, d)))
+        a, b, c = add(a, d), add(b, e), add(c, f)
+        d, e, f = maximum(d, b), maximum(e, c), maximum(f, a)
+    store(cells, 0, add(add(add(a, b), add(c, d)), add(e, f)))
 
 
 def peak_rate():
-    cells, turns = rng.integers(100, size=256, dtype=np.int32), 20_000_000
-    spin(cells, 1)
-    return turns * 4 * (64 * 4 // VECTOR) / timed(lambda: spin(cells, turns), 5)[0]
+    cells, turns = rng.integers(100, size=384, dtype=np.int32), 5_000_000
+    return turns * 6 * (64 * 4 // VECTOR) / timed(lambda: spin(cells, turns), 5)[0]
 
 
 def jobs():
@@ -60,18 +62,39 @@ def jobs():
     yield sampled("L2 ball, 5,000 × 1,000", rd.Linear(rng.normal(size=(5000, 1000))), 6000, 5e6 * 8)
 
 
+kept = {}  # a worker's job, so that sending it is not timed
+
+
+def keep(job):
+    threadpool_limits(1)
+    kept["job"] = job
+
+
+def run_kept(_):
+    kept["job"]()
+
+
+def measure(job):
+    """The best of five turns: seconds on one thread, on two, and for two jobs at once, and the limit's rate."""
+    with ProcessPoolExecutor(2, initializer=keep, initargs=(job,)) as pool:
+        ways = job, partial(job, n_jobs=2), lambda: list(pool.map(run_kept, range(2)))
+        turns = [([timed(way, 1)[0] for way in ways], peak_rate()) for _ in range(5)]
+    seconds, rates = zip(*turns, strict=True)
+    return *np.min(seconds, axis=0), max(rates)
+
+
 def main():
-    peak = peak_rate()
+    rows = [
+        (name, operations, *measure(partial(rd.complexity, hypotheses, rng=0, **settings)))
+        for name, hypotheses, settings, operations in jobs()
+    ]
+    peak = max(rate for *_, rate in rows)
     print(f"{machine()}\nLimit: {peak / 1e9:.1f} billion vector operations a second")
-    print("| Job | One thread | Share of the limit | Gain from two threads |\n|---|---|---|---|")
-    for name, hypotheses, settings, operations in jobs():
-        seconds = {1: math.inf, 2: math.inf}
-        for n_jobs in (1, 2) * 4:
-            start = time.perf_counter()
-            rd.complexity(hypotheses, rng=0, n_jobs=n_jobs, **settings)
-            seconds[n_jobs] = min(seconds[n_jobs], time.perf_counter() - start)
-        share, gain = operations / seconds[1] / peak, seconds[1] / seconds[2]
-        print(f"| {name} | {seconds[1]:.2f} s | {share:.0%} | {gain:.2f}× |", flush=True)
+    print("| Job | One thread | Share of the limit | Gain from two threads | From two processes |")
+    print("|---" * 5 + "|")
+    for name, operations, one, two, pair, _ in rows:
+        share = operations / one / peak
+        print(f"| {name} | {one:.2f} s | {share:.0%} | {one / two:.2f}× | {2 * one / pair:.2f}× |")
 
 
 if __name__ == "__main__":
