@@ -20,8 +20,8 @@ from sklearn.tree import DecisionTreeClassifier
 from threadpoolctl import threadpool_limits
 
 import rademacher as rd
-from rademacher._questions.certificates import certify
-from rademacher._refits.rows import checked_rows
+from rademacher._certificates.in_sample import certify
+from rademacher._pipelines.rows import checked_rows
 
 MODELS = {
     "Stump": DecisionTreeClassifier(max_depth=1, random_state=0),

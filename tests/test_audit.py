@@ -12,7 +12,8 @@ from arch.bootstrap import SPA
 from scipy import optimize, stats
 
 import rademacher as rd
-from rademacher._selection import resamples, strategies
+from rademacher._backtests import block_sums
+from rademacher._bootstrap import resamples
 
 
 def noise(seed, n=500, width=8):
@@ -73,7 +74,7 @@ def test_the_figures_agree_with_each_other(seed):
 
 def test_a_lower_limit_is_where_the_test_of_that_value_just_rejects():
     variance = np.array([[1e-3, 4e-4, 9e-4], [1e-3, -8e-4, 2e-3]])
-    for (a, b, c), limit in zip(variance, strategies.lower_limits(np.full(2, 0.4), variance, 3.0), strict=True):
+    for (a, b, c), limit in zip(variance, block_sums.lower_limits(np.full(2, 0.4), variance, 3.0), strict=True):
         root = optimize.brentq(lambda x, a=a, b=b, c=c: 0.4 - x - 3 * (a + b * x + c * x * x) ** 0.5, 0, 0.4)
         assert limit == pytest.approx(root)
 

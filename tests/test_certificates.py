@@ -22,10 +22,11 @@ from sklearn.svm import SVC, LinearSVC
 from sklearn.tree import DecisionTreeClassifier as Tree
 
 import rademacher as rd
-from rademacher._questions.certificates import certify, steps
-from rademacher._questions.certificates.fit import Fit, taken_apart
-from rademacher._questions.certificates.svms import norm_under
-from rademacher._refits.rows import checked_rows
+from rademacher._certificates import preprocessing
+from rademacher._certificates.fit import Fit, taken_apart
+from rademacher._certificates.in_sample import certify
+from rademacher._certificates.svms import norm_under
+from rademacher._pipelines.rows import checked_rows
 from rademacher.theory import _counts as counts
 
 pytestmark = pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
@@ -137,7 +138,7 @@ def test_preprocessing_is_absorbed_without_changing_a_score(before):
     X, y = clouds(200, 5)
     fitted = make_pipeline(*before, RidgeClassifier()).fit(X := X * [1, 10, 0.1, 3, 5] + 4, y)
     fit = parts(fitted, X, y)
-    layer = steps.Coordinates.of(fit, np.atleast_2d(fit.model.coef_).T, np.ravel(fit.model.intercept_))
+    layer = preprocessing.Coordinates.of(fit, np.atleast_2d(fit.model.coef_).T, np.ravel(fit.model.intercept_))
     scores = layer.rows @ layer.weights + layer.biases
     np.testing.assert_allclose(scores[:, 0], fitted.decision_function(X)[fit.others], atol=1e-9)
 

@@ -10,7 +10,7 @@ import pytest
 from test_leaderboard import RIGHT, codes
 
 import rademacher as rd
-from rademacher._selection.differences import differences
+from rademacher._rankings.differences import differences
 
 LIMITS = ["score", "lower", "upper"]
 

@@ -10,7 +10,7 @@ from sklearn.naive_bayes import GaussianNB
 
 import rademacher as rd
 from rademacher._cli import main
-from rademacher._refits.presets import PRESETS
+from rademacher._pipelines.presets import PRESETS
 
 RNG = np.random.default_rng(0)
 TABLE = pd.DataFrame(RNG.normal(size=(90, 2)).round(3), columns=["age", "dose"])

@@ -13,7 +13,7 @@ import pytest
 
 import rademacher as rd
 from rademacher._cli import main
-from rademacher._questions.result import Result
+from rademacher._results.result import Result
 
 SAMPLES = Path(__file__).parent / "samples"
 SAVED = sorted(SAMPLES.glob("*.json"))

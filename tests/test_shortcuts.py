@@ -17,7 +17,7 @@ from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.preprocessing import FunctionTransformer, OneHotEncoder, StandardScaler, TargetEncoder
 
 import rademacher as rd
-from rademacher._refits.pipelines import CrossValidated
+from rademacher._pipelines.refit import CrossValidated
 
 RNG = np.random.default_rng(0)
 X, WIDE, TIED = RNG.normal(5, 3, (48, 4)), RNG.normal(size=(48, 70)), RNG.integers(3, size=(48, 2))

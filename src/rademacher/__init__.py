@@ -7,10 +7,10 @@ from rademacher._questions.audit import Audit, audit
 from rademacher._questions.bound import Bound, bound
 from rademacher._questions.complexity import Complexity, complexity
 from rademacher._questions.leaderboard import Leaderboard, leaderboard
-from rademacher._questions.loading import load
-from rademacher._questions.result import report
 from rademacher._questions.shuffle_test import ShuffleTest, shuffle_test
 from rademacher._questions.verify import Verification, verify
+from rademacher._results.loading import load
+from rademacher._results.result import report
 from rademacher._tables import read_table
 from rademacher.classes import (
     Finite,

@@ -11,7 +11,7 @@ import click
 from rademacher import InputError, Note, audit
 from rademacher._cli import files, flags, output
 from rademacher._questions.audit import METRICS
-from rademacher._selection.frames import some
+from rademacher._tables.frames import some
 
 _SOURCES = "a column of FILE, another file, FILE2:COLUMN, or one period's return"
 

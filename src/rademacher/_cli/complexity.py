@@ -8,7 +8,7 @@ import click
 from rademacher import Gaussian, Halves, InputError, Signs, Stumps, bound, complexity
 from rademacher._cli import families, files, flags, output
 from rademacher._questions.complexity import METHODS
-from rademacher._questions.result import plain
+from rademacher._results.result import plain
 
 _NOISES = {noise.name: noise for noise in (Signs(), Gaussian(), Halves())}
 

@@ -6,7 +6,7 @@ import click
 
 from rademacher import Bound, Complexity, Fitted, Stumps, bound, complexity
 from rademacher._cli import flags, output
-from rademacher._questions.result import FORMAT, plain
+from rademacher._results.result import FORMAT, plain
 
 _REFITS = 20
 

@@ -7,7 +7,7 @@ import click
 from rademacher._cli import flags, models
 from rademacher._cli.output import warn
 from rademacher._core import Note
-from rademacher._refits import presets
+from rademacher._pipelines import presets
 
 if TYPE_CHECKING:
     from rademacher._tables.table import Table

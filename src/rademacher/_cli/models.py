@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from rademacher._core import InputError, learners
-from rademacher._refits.presets import PRESETS
+from rademacher._pipelines.presets import PRESETS
 
 
 def from_file(spec: str) -> Any:

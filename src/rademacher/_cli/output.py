@@ -10,7 +10,7 @@ import click
 from click.core import ParameterSource
 
 from rademacher._core import Note
-from rademacher._questions.result import Result, report
+from rademacher._results.result import Result, report
 
 _Result = TypeVar("_Result", bound=Result)
 _NO_EFFECT = ("n_jobs", "checkpoint", "as_json", "csv_path")  # on the result

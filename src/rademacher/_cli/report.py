@@ -3,7 +3,7 @@
 import click
 
 from rademacher._cli import flags, output
-from rademacher._questions.loading import load_all
+from rademacher._results.loading import load_all
 
 
 @click.command("report")

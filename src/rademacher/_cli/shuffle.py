@@ -9,9 +9,9 @@ import click
 from rademacher import InputError, Shuffle, shuffle_test
 from rademacher._cli import files, flags, learning, output
 from rademacher._cli.external import Command
-from rademacher._refits.models import classifies
-from rademacher._refits.relabel import NOISES
-from rademacher._refits.smoothers import is_linear_in_labels
+from rademacher._pipelines.estimators import classifies
+from rademacher._pipelines.linear_smoothers import is_linear_in_labels
+from rademacher._pipelines.null_labels import NOISES
 
 if TYPE_CHECKING:
     from rademacher._tables.table import Table

@@ -6,7 +6,7 @@ import click
 
 from rademacher import verify
 from rademacher._cli import flags, output
-from rademacher._questions.tampers import TAMPERS
+from rademacher._complexity.planted_faults import TAMPERS
 
 
 @click.command("verify")

@@ -18,9 +18,9 @@ from rademacher._explorer import calculator, engine, flexibility, guards, limits
 from rademacher._explorer.fields import Fields
 from rademacher._explorer.jobs import Jobs
 from rademacher._explorer.shown import Answer
-from rademacher._questions.result import plain
-from rademacher._refits.presets import PRESETS
-from rademacher._refits.relabel import NOISES
+from rademacher._pipelines.null_labels import NOISES
+from rademacher._pipelines.presets import PRESETS
+from rademacher._results.result import plain
 
 _MEDIA_TYPES = {"html": "text/html", "css": "text/css", "js": "text/javascript", "svg": "image/svg+xml"}
 

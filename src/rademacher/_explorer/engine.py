@@ -7,10 +7,10 @@ from itertools import combinations, product
 import numpy as np
 
 import rademacher as rd
+from rademacher._complexity.planted_faults import MeanOverHypotheses
 from rademacher._core import InputError, Profile, Sup
 from rademacher._explorer.fields import Fields
 from rademacher._explorer.shown import Answer, Shown, shown
-from rademacher._questions.tampers import MeanOverHypotheses
 from rademacher._views.layout import confidence, figure, with_error
 
 MOST_POINTS = 10

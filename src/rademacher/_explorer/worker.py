@@ -15,8 +15,8 @@ from rademacher._explorer import limits
 from rademacher._explorer.fields import Fields
 from rademacher._explorer.shown import Answer
 from rademacher._explorer.upload import Upload, preview
-from rademacher._refits import presets
-from rademacher._refits.relabel import NOISES
+from rademacher._pipelines import presets
+from rademacher._pipelines.null_labels import NOISES
 from rademacher._tables.table import Table
 
 # A command's flags by name. True is a flag with no value, and None or False one that is left out.

@@ -9,17 +9,17 @@ from typing import TYPE_CHECKING, Any, Literal, overload
 import numpy as np
 
 from rademacher import _engine
+from rademacher._certificates import held_out
+from rademacher._certificates.in_sample import certify
 from rademacher._core import FloatArray, InputError, Note, options
 from rademacher._core.digests import digest
-from rademacher._questions import assess_notes, entrants, held_out
+from rademacher._pipelines import assessment_notes, attempts, candidates, estimators
+from rademacher._pipelines.capacity import Capacity, losses
+from rademacher._pipelines.folds import Folds
+from rademacher._pipelines.refit import Refit
+from rademacher._pipelines.rows import Rows, checked_rows
 from rademacher._questions.bound import Bound, bound
-from rademacher._questions.certificates import certify
-from rademacher._questions.result import Result
-from rademacher._refits import attempts, models
-from rademacher._refits.capacity import Capacity, losses
-from rademacher._refits.folds import Folds
-from rademacher._refits.pipelines import Refit
-from rademacher._refits.rows import Rows, checked_rows
+from rademacher._results.result import Result
 from rademacher.noise import Shuffle
 
 if TYPE_CHECKING:
@@ -31,7 +31,7 @@ _COLUMNS = ("n", "train_error", "noise_fit", "stderr", "estimate", "cv_error", "
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class Assessment(Result):
-    """One model's errors beside its fit to noise. docs/models.md describes each field."""
+    """One model's errors beside its fit to noise. docs/estimators.md describes each field."""
 
     question = "assess"
 
@@ -112,16 +112,16 @@ def assess(  # type: ignore[misc]
         "n_draws", _USUAL_DRAWS if n_draws is None else n_draws, 1, _engine.MOST_DRAWS
     )
     setting, entered = (
-        (None, entrants.named(model)) if sweep is None else entrants.swept(entrants.named(model), sweep)
+        (None, candidates.named(model)) if sweep is None else candidates.swept(candidates.named(model), sweep)
     )
-    kinds = {models.classifies(entrant.estimator) for entrant in entered} - {None}
+    kinds = {estimators.classifies(entrant.estimator) for entrant in entered} - {None}
     if len(kinds) > 1:
         raise InputError("Classifiers and regressors have different errors. Assess them in separate calls.")
     rows = checked_rows(X, y, classify=next(iter(kinds), None), groups=groups)
     if rows.values.ndim > 1:
         raise InputError(f"assess needs one column of labels, and y has {rows.values.shape[1]}.")
     folds = Folds(cv, rows)
-    if setting == entrants.ROWS:
+    if setting == candidates.ROWS:
         _check_sizes(entered, rows, folds)
     unseen = None if test is None else held_out.held_out_rows(test, rows, groups)
 
@@ -140,12 +140,12 @@ def assess(  # type: ignore[misc]
     shared = _Shared(run, n_draws, delta, delta / len(entered), input_hash, unseen, _obstacle(unseen, rows))
     results = {}
     for entrant in entered:
-        if setting == entrants.ROWS:
+        if setting == candidates.ROWS:
             subset = _first_units(rows, entrant.value, run.seed)
             results[entrant.name] = _assess(entrant, subset, Folds(cv, subset), shared)
         else:
             results[entrant.name] = _assess(entrant, rows, folds, shared)
-    if sweep is None and entrants.is_one_model(model):
+    if sweep is None and candidates.is_one_model(model):
         return results[entered[0].name]
     return Comparison(
         table=_table(results, None if setting is None else [entrant.value for entrant in entered]),
@@ -173,13 +173,13 @@ def _obstacle(test: Rows | None, rows: Rows) -> Note | None:
     return None if test is None else held_out.why_not_certified(test, rows)
 
 
-def _assess(entrant: entrants.Entrant, rows: Rows, folds: Folds, shared: _Shared) -> Assessment:
+def _assess(entrant: candidates.Entrant, rows: Rows, folds: Folds, shared: _Shared) -> Assessment:
     run, test = shared.run, shared.test
     refit = Refit(entrant.estimator, rows)
     capacity = Capacity(entrant.name, refit, run.seed)
     fitted, train_error, notes = capacity.real_fit()
     notes += run.confirm(f"training error of {entrant.name}", train_error, lambda: capacity.real_fit()[1])[1]
-    notes += models.frozen_note(entrant.estimator)
+    notes += estimators.frozen_note(entrant.estimator)
     test_error = certificate = None
     if test is not None:
         on_test, _ = attempts.on_real_labels(
@@ -203,9 +203,9 @@ def _assess(entrant: entrants.Entrant, rows: Rows, folds: Folds, shared: _Shared
         notes += found.notes if isinstance(found, Bound) else [found]
     if certificate:
         certificate = _for_this_fit(certificate, refit, run.seed)
-        notes += [assess_notes.FITTED_AFRESH] * models.is_fitted(entrant.estimator)
+        notes += [assessment_notes.FITTED_AFRESH] * estimators.is_fitted(entrant.estimator)
     cv_error = capacity.cv_error(folds, run)
-    settings = models.chosen_settings(fitted)
+    settings = estimators.chosen_settings(fitted)
     noise = capacity.noise_fit(settings, shared.n_draws, run)
     noise.draws.flags.writeable = False
     fits = noise.draws[~np.isnan(noise.draws)]
@@ -214,9 +214,9 @@ def _assess(entrant: entrants.Entrant, rows: Rows, folds: Folds, shared: _Shared
     if rows.classify and rows.n_classes == 2:
         textbook = bound(max(0.0, fits.mean()), train_error=train_error, n=rows.n_units, delta=shared.delta)
     notes += [
-        *assess_notes.about_noise(noise, settings, rows),
-        *assess_notes.about_estimate(textbook, cv_error),
-        *assess_notes.about_baseline(baseline_error := capacity.baseline_error(), cv_error, certificate),
+        *assessment_notes.about_noise(noise, settings, rows),
+        *assessment_notes.about_estimate(textbook, cv_error),
+        *assessment_notes.about_baseline(baseline_error := capacity.baseline_error(), cv_error, certificate),
     ]
     return Assessment(
         model=entrant.name,
@@ -250,12 +250,12 @@ def _for_this_fit(certificate: Bound, refit: Refit, seed: int) -> Bound:
     return replace(certificate, assumptions=(*certificate.assumptions, fit))
 
 
-def _check_sizes(entered: list[entrants.Entrant], rows: Rows, folds: Folds) -> None:
+def _check_sizes(entered: list[candidates.Entrant], rows: Rows, folds: Folds) -> None:
     for entrant in entered:
         options.whole_number(
             f"Each number of {'rows' if rows.groups is None else 'groups'}", entrant.value, 2, rows.n_units
         )
-        if folds.listed or models.is_pairwise(entrant.estimator):
+        if folds.listed or estimators.is_pairwise(entrant.estimator):
             raise InputError("A sweep over rows cannot use listed folds or a precomputed kernel.")
 
 

@@ -10,14 +10,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rademacher import _engine
+from rademacher._backtests import block_length, block_sums, diagnostics, mismatches
+from rademacher._backtests.other_methods import OtherMethods, other_methods
+from rademacher._backtests.returns import Returns
+from rademacher._backtests.romano_wolf import effective_trials, step_down
+from rademacher._bootstrap.draw_count import enough_draws
 from rademacher._core import FloatArray, InputError, Note, options
-from rademacher._questions import p_values
-from rademacher._questions.enough_draws import enough_draws
-from rademacher._questions.other_methods import OtherMethods, other_methods
-from rademacher._questions.result import Result
-from rademacher._selection import dependence, doubts, frames, mismatches, strategies
-from rademacher._selection.returns import Returns
-from rademacher._selection.step_down import effective_trials, step_down
+from rademacher._engine import p_values
+from rademacher._results.result import Result
+from rademacher._tables import frames
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -109,10 +110,10 @@ def audit(
     periods_per_year = periods_per_year or table.periods_per_year()
     to_display = float((periods_per_year or 1) ** _YEAR_POWERS[metric])
 
-    found = strategies.survey(table)
+    found = block_sums.survey(table)
     length = _block_length(block, found, table.n)
-    blocks = strategies.summed(table, found, length, is_ratio=is_ratio)
-    tested, set_aside = doubts.testable(table, found, blocks, length)
+    blocks = block_sums.summed(table, found, length, is_ratio=is_ratio)
+    tested, set_aside = diagnostics.testable(table, found, blocks, length)
     run.resume(
         checkpoint,
         lambda: {
@@ -142,14 +143,14 @@ def audit(
     columns = {
         "n": found.n,
         metric: found.sharpe * to_display if is_ratio else np.where(found.n, found.mean, np.nan) * to_display,
-        "lower": np.where(tested, unit, np.nan) * strategies.lower_limits(found.sharpe, blocks.variance, reach),
+        "lower": np.where(tested, unit, np.nan) * block_sums.lower_limits(found.sharpe, blocks.variance, reach),
         "hurdle": hurdles,
         "p_adjusted": p_adjusted,
     }
     draws = outcome.largest_t * error[best] * unit[best]
     draws.flags.writeable = False
     noise_best = max(0.0, float(outcome.flipped_best.mean())) if len(ranked) > 1 else 0.0
-    risks = list(doubts.about_history(table, found, tested, length, chosen=block is None))
+    risks = list(diagnostics.about_history(table, found, tested, length, chosen=block is None))
     mismatched = list(mismatches.notes(table, survives, hedge=hedge))
     notes = [
         *frames.reading_notes(returns),
@@ -157,10 +158,10 @@ def audit(
         *set_aside,
         *mismatched,
         *risks,
-        *doubts.about_benchmark(table, hedge=hedge),
-        *doubts.about_limits(table, found, blocks, columns["lower"] > 0),
-        *doubts.about_hurdle(table, outcome, critical, delta),
-        *doubts.about_exposure(table, survives, hedge=hedge),
+        *diagnostics.about_benchmark(table, hedge=hedge),
+        *diagnostics.about_limits(table, found, blocks, columns["lower"] > 0),
+        *diagnostics.about_hurdle(table, outcome, critical, delta),
+        *diagnostics.about_exposure(table, survives, hedge=hedge),
         *_notes(found.n[tested], float(p_adjusted[best]), n_draws),
         *p_values.close_call(round(p_adjusted[best] * (n_draws + 1)) - 1, n_draws, delta),
     ]
@@ -208,11 +209,11 @@ def audit(
     )
 
 
-def _block_length(given: int | None, found: strategies.Survey, n: int) -> int:
+def _block_length(given: int | None, found: block_sums.Survey, n: int) -> int:
     if given is None:
         usable = (found.deviation > 0) & ~found.persistent & ~found.spaced
-        return dependence.block_length(found.memory[usable], found.n[usable]) if usable.any() else 1
-    if options.whole_number("block", given, 1) > (longest := n // dependence.FEWEST_BLOCKS):
+        return block_length.block_length(found.memory[usable], found.n[usable]) if usable.any() else 1
+    if options.whole_number("block", given, 1) > (longest := n // block_length.FEWEST_BLOCKS):
         raise InputError(
             f"Blocks of {given:,} leave too few in {n:,} periods. Give a block of at most {longest:,}, or none."
         )

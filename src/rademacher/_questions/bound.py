@@ -5,10 +5,10 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Literal
 
+from rademacher._certificates.losses import Loss
 from rademacher._core import InputError, Note, options
 from rademacher._questions.complexity import Complexity
-from rademacher._questions.losses import Loss
-from rademacher._questions.result import Result
+from rademacher._results.result import Result
 from rademacher.theory import _certificates as certificates
 from rademacher.theory._certificates import Measured
 

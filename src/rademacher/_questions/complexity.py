@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING, Any, Literal
 import numpy as np
 
 from rademacher import _engine, theory
+from rademacher._complexity import costs
 from rademacher._core import ExactMean, FloatArray, InputError, Noise, Note, Profile, Sup, SupKind, options
 from rademacher._core.contracts import ONE_SECOND, Reordering, full_profile
 from rademacher._core.digests import digest
-from rademacher._questions import costs
-from rademacher._questions.result import Result
-from rademacher.classes._parts import as_sup, least_ceiling, sauer_ceiling
+from rademacher._results.result import Result
+from rademacher.classes._helpers.parts import as_sup, least_ceiling, sauer_ceiling
 from rademacher.noise import Gaussian, Halves, Signs
 from rademacher.theory._certificates import sampling_margin
 

@@ -8,12 +8,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rademacher import _engine
+from rademacher._bootstrap.draw_count import enough_draws
 from rademacher._core import FloatArray, InputError, Note, options
-from rademacher._questions import p_values
-from rademacher._questions.enough_draws import enough_draws
-from rademacher._questions.result import Result
-from rademacher._selection import frames, standings
-from rademacher._selection.items import Items, checked_items
+from rademacher._engine import p_values
+from rademacher._rankings import intervals
+from rademacher._rankings.scores import Items, checked_items
+from rademacher._results.result import Result
+from rademacher._tables import frames
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -80,17 +81,17 @@ def leaderboard(
     run.resume(
         checkpoint, lambda: {"question": "leaderboard", "data": items.input_hash, "direction": str(direction)}
     )
-    outcome = standings.standings(items, direction, n_draws, run)
+    outcome = intervals.standings(items, direction, n_draws, run)
 
     columns, is_widened = {"score": items.means}, np.zeros(len(items.names), np.bool_)
     if items.is_binary:
         critical = p_values.hurdle(np.maximum(outcome.highest, outcome.lowest), delta)
-        columns["lower"], columns["upper"] = standings.rate_limits(items, critical, delta)
+        columns["lower"], columns["upper"] = intervals.rate_limits(items, critical, delta)
         if items.is_zero_one:
-            columns["certified_lower"], columns["certified_upper"] = standings.certified_limits(items, delta)
+            columns["certified_lower"], columns["certified_upper"] = intervals.certified_limits(items, delta)
     else:
         highest, lowest = (p_values.hurdle(side, delta / 2) for side in (outcome.highest, outcome.lowest))
-        limits, is_widened = standings.bootstrap_limits(items, highest, lowest, delta)
+        limits, is_widened = intervals.bootstrap_limits(items, highest, lowest, delta)
         columns["lower"], columns["upper"] = limits
     columns["p_value"] = outcome.p_best
 
@@ -142,14 +143,14 @@ def _verdict(tied: tuple[str, ...], n_models: int) -> str:
 
 
 def _notes(items: Items, lower: FloatArray, upper: FloatArray) -> Iterator[Note]:
-    worth = standings.effective_groups(items)
-    if worth < standings.FEW_UNITS and items.grouped:
+    worth = intervals.effective_groups(items)
+    if worth < intervals.FEW_UNITS and items.grouped:
         yield Note(
             "few_groups",
             f"The {len(items.sizes):,} groups are worth about {worth:.0f} of equal size. So few say little "
             "of how groups vary: the intervals are wide and rough, and few models can be told apart.",
         )
-    elif worth < standings.FEW_UNITS and not items.is_binary:
+    elif worth < intervals.FEW_UNITS and not items.is_binary:
         yield Note("few_items", f"With only {items.n} items the intervals and the tied set are rough.")
     if items.is_binary and not items.is_zero_one:
         yield Note(

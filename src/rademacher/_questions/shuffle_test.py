@@ -11,14 +11,14 @@ from numpy.typing import NDArray
 from rademacher import _engine
 from rademacher._core import FloatArray, InputError, Noise, Note, options
 from rademacher._core.digests import digest
-from rademacher._questions import p_values
-from rademacher._questions.result import Result
-from rademacher._refits import doubts, models
-from rademacher._refits.folds import Folds
-from rademacher._refits.pipelines import CrossValidated, Function, Refit
-from rademacher._refits.relabel import Relabeller
-from rademacher._refits.rows import checked_rows
-from rademacher._refits.shuffled import Shuffled
+from rademacher._engine import p_values
+from rademacher._pipelines import diagnostics, estimators
+from rademacher._pipelines.folds import Folds
+from rademacher._pipelines.null_distribution import Shuffled
+from rademacher._pipelines.null_labels import Relabeller
+from rademacher._pipelines.refit import CrossValidated, Function, Refit
+from rademacher._pipelines.rows import checked_rows
+from rademacher._results.result import Result
 
 _USUAL_DRAWS = 999
 _TIE = 1e-12
@@ -26,7 +26,7 @@ _TIE = 1e-12
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class ShuffleTest(Result):
-    """A pipeline's real score beside its scores on noise. docs/models.md describes each field."""
+    """A pipeline's real score beside its scores on noise. docs/estimators.md describes each field."""
 
     question = "shuffle_test"
 
@@ -94,18 +94,18 @@ def shuffle_test(
     n_draws = options.whole_number(
         "n_draws", _USUAL_DRAWS if n_draws is None else n_draws, 1, _engine.MOST_DRAWS
     )
-    is_estimator = models.is_estimator(model)
+    is_estimator = estimators.is_estimator(model)
     if not is_estimator and not callable(model):
         raise InputError(f"model must be an estimator or a function f(X, y) -> score, not {model!r:.60}.")
     if not is_estimator and any(option is not None for option in (cv, scoring, params)):
         raise InputError("A function does its own splitting and scoring. Leave out cv, scoring and params.")
-    rows = checked_rows(X, y, classify=models.classifies(model), groups=groups, weights=sample_weight)
+    rows = checked_rows(X, y, classify=estimators.classifies(model), groups=groups, weights=sample_weight)
     relabeller = Relabeller(rows, noise)
     folds = Folds(cv, rows, in_time_order=relabeller.unit == "period") if is_estimator else None
     pipeline = (
         CrossValidated(Refit(model, rows, params), folds, scoring) if folds else Function(model, rows, groups)
     )
-    doubts.refuse_label_weights(params or {}, rows)
+    diagnostics.refuse_label_weights(params or {}, rows)
 
     def data_hash() -> str:
         return digest(X, rows.values, rows.groups, rows.weights)
@@ -134,14 +134,14 @@ def shuffle_test(
     tally = _Tally(int(_reach(draws, score, size).sum()), len(draws) - len(scored), len(draws), n_draws, delta)
     stopped = stop is not None and stop.has_stopped
 
-    risks = [*doubts.doubts(relabeller, folds, params or {}), *models.frozen_note(model)]
-    unfair = doubts.unfair_coins(relabeller, delta)
+    risks = [*diagnostics.doubts(relabeller, folds, params or {}), *estimators.frozen_note(model)]
+    unfair = diagnostics.unfair_coins(relabeller, delta)
     significant = tally.n_reached < p_values.allowance(len(draws), delta) and not unfair
     notes += [*risks, *filter(None, [unfair]), *unrepeatable]
     notes += _notes(tally, relabeller, collected.failure, n_below=int((scored <= score).sum()))
     notes += p_values.close_call(tally.n_reached, len(draws), delta)
     if pipeline.scoring == "accuracy" and not significant:
-        notes += doubts.blunt_accuracy(rows, score)
+        notes += diagnostics.blunt_accuracy(rows, score)
     return ShuffleTest(
         verdict=_verdict(tally, relabeller, significant, at_risk=bool(risks), unfair=bool(unfair)),
         significant=significant,

@@ -9,11 +9,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from rademacher._complexity.planted_faults import TAMPERS
 from rademacher._core import FloatArray, Sup, options
 from rademacher._questions.bound import bound
 from rademacher._questions.complexity import complexity
-from rademacher._questions.result import Result
-from rademacher._questions.tampers import TAMPERS
+from rademacher._results.result import Result
 from rademacher.classes import Finite, Stumps, Thresholds
 from rademacher.noise import Signs
 

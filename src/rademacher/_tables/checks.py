@@ -4,7 +4,7 @@ import numpy as np
 
 from rademacher._core import FloatArray
 from rademacher._tables.grid import Grid
-from rademacher._tables.long import LONG_FLAG
+from rademacher._tables.infer.long import LONG_FLAG
 from rademacher._tables.phrases import quoted
 
 

@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 
 from rademacher._core import InputError, Note
 from rademacher._tables.grid import Grid, matching
-from rademacher._tables.header import Header, read_header
-from rademacher._tables.layout import Section, sections
+from rademacher._tables.infer.header import Header, read_header
+from rademacher._tables.infer.layout import Section, sections
 from rademacher._tables.options import DECIMAL_MARKS, Reading
 from rademacher._tables.phrases import counted, quoted
 from rademacher._tables.records import Records, Row

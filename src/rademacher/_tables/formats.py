@@ -14,7 +14,7 @@ import pandas as pd
 from rademacher._core import InputError
 from rademacher._tables.delimited import read_delimited
 from rademacher._tables.grid import Grid
-from rademacher._tables.header import joined
+from rademacher._tables.infer.header import joined
 from rademacher._tables.options import Reading
 from rademacher._tables.records import Records, with_separator
 from rademacher._tables.source import format_of, opened, require_bytes, require_shape, rewound

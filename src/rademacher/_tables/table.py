@@ -8,11 +8,12 @@ import numpy as np
 import pandas as pd
 
 from rademacher._core import FloatArray, InputError, Note
-from rademacher._tables import cells, checks, roles, summaries
+from rademacher._tables import cells, checks
 from rademacher._tables.codes import blank_codes
 from rademacher._tables.formats import read_grid
 from rademacher._tables.grid import Grid, matching
-from rademacher._tables.long import Long, find_long, widened
+from rademacher._tables.infer import roles, summaries
+from rademacher._tables.infer.long import Long, find_long, widened
 from rademacher._tables.options import Reading
 from rademacher._tables.phrases import counted, listed, quoted
 from rademacher._tables.spelling import UNNAMED, names_rows

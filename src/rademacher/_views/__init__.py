@@ -8,9 +8,9 @@ from rademacher._questions.audit import Audit
 from rademacher._questions.bound import Bound
 from rademacher._questions.complexity import Complexity
 from rademacher._questions.leaderboard import Leaderboard
-from rademacher._questions.result import Result
 from rademacher._questions.shuffle_test import ShuffleTest
 from rademacher._questions.verify import Verification
+from rademacher._results.result import Result
 from rademacher._views import models, selection, text
 from rademacher._views.layout import Block, paragraph
 

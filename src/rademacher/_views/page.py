@@ -9,7 +9,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from rademacher._questions.assess import Assessment, Comparison
-from rademacher._questions.result import Result
+from rademacher._results.result import Result
 from rademacher._views import blocks, models
 from rademacher._views.layout import Grid, Paragraph, printable
 from rademacher._views.verdicts import verdict

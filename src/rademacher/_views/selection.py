@@ -3,9 +3,9 @@
 import math
 from collections.abc import Iterator
 
+from rademacher._backtests.other_methods import OtherMethods
 from rademacher._questions.audit import Audit
 from rademacher._questions.leaderboard import Leaderboard
-from rademacher._questions.other_methods import OtherMethods
 from rademacher._views.layout import Block, confidence, figure, paragraph, table, with_error
 
 USUAL_ROWS = 20

@@ -3,9 +3,9 @@
 from rademacher._questions.assess import Assessment, Comparison
 from rademacher._questions.bound import Bound
 from rademacher._questions.complexity import Complexity
-from rademacher._questions.result import Result
 from rademacher._questions.shuffle_test import ShuffleTest
 from rademacher._questions.verify import Verification
+from rademacher._results.result import Result
 from rademacher._views.layout import confidence, figure
 
 

@@ -8,8 +8,8 @@ import numpy as np
 
 from rademacher._core import Draws, ExactMean, FloatArray, InputError, Profile, Sup, options
 from rademacher._core.arrays import as_matrix
-from rademacher.classes._coordinates import as_floats, require_moderate
-from rademacher.classes._parts import Built, as_sup, least_ceiling, negated
+from rademacher.classes._helpers.coordinates import as_floats, require_moderate
+from rademacher.classes._helpers.parts import Built, as_sup, least_ceiling, negated
 
 
 class Scaled(Built):

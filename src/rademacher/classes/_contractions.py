@@ -9,11 +9,11 @@ import numpy as np
 
 from rademacher._core import Draws, ExactMean, FloatArray, InputError, Profile
 from rademacher._core.digests import digest
-from rademacher.classes._balls import Ball
-from rademacher.classes._coordinates import checked_range, checked_size, require_moderate
+from rademacher.classes._helpers.balls import Ball
+from rademacher.classes._helpers.coordinates import checked_range, checked_size, require_moderate
+from rademacher.classes._helpers.parts import Built
+from rademacher.classes._helpers.wrappers import Ceiling
 from rademacher.classes._linear import Linear
-from rademacher.classes._parts import Built
-from rademacher.classes._wrappers import Ceiling
 
 
 class _Contracted(Built):

@@ -6,9 +6,9 @@ import numpy as np
 
 from rademacher._core import Draws, ExactMean, FloatArray, Profile, Sup
 from rademacher._core.arrays import as_matrix
-from rademacher.classes._columns import Columns
-from rademacher.classes._real_columns import RealColumns
-from rademacher.classes._two_valued_columns import TwoValuedColumns
+from rademacher.classes._helpers.columns import Columns
+from rademacher.classes._helpers.real_columns import RealColumns
+from rademacher.classes._helpers.two_valued_columns import TwoValuedColumns
 
 _MOST_CELLS_TO_MIRROR = 1 << 22
 

@@ -10,9 +10,9 @@ from rademacher._core import InputError, Profile
 from rademacher._core.arrays import as_matrix, fingerprint
 from rademacher._core.contracts import ONE_SECOND
 from rademacher._core.repeats import repeated_rows_note
-from rademacher.classes._coordinates import as_floats
-from rademacher.classes._lanes import LANES, Labellings
-from rademacher.classes._sweep import CLEAR, Sweep
+from rademacher.classes._helpers.coordinates import as_floats
+from rademacher.classes._helpers.lanes import LANES, Labellings
+from rademacher.classes._helpers.sweep import CLEAR, Sweep
 from rademacher.theory import massart
 
 _MOST_POINTS = 10_000  # the sweep takes two bytes a pair

@@ -9,7 +9,7 @@ from rademacher._core.arrays import fingerprint, row_blocks
 from rademacher._core.bits import count_ones
 from rademacher._core.contracts import SMALL_JOB
 from rademacher.classes._finite import Finite
-from rademacher.classes._line import Line
+from rademacher.classes._helpers.line import Line
 from rademacher.theory import massart
 
 _MOST_CELLS_TO_LIST = 1 << 18

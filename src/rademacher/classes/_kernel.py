@@ -8,9 +8,9 @@ import numpy as np
 from rademacher._core import Draws, FloatArray, InputError, Profile
 from rademacher._core.arrays import Matrix, as_matrix, fingerprint
 from rademacher._core.contracts import ONE_SECOND
-from rademacher.classes._balls import Ball
-from rademacher.classes._coordinates import as_floats
-from rademacher.classes._products import quadratic_forms
+from rademacher.classes._helpers.balls import Ball
+from rademacher.classes._helpers.coordinates import as_floats
+from rademacher.classes._helpers.products import quadratic_forms
 from rademacher.theory import norm_ball
 
 _MOST_ROWS = 15_000  # checking the matrix takes two copies of it and n³/3 operations

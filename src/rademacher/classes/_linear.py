@@ -8,9 +8,9 @@ import numpy as np
 from rademacher._core import Draws, FloatArray, InputError, Profile, options
 from rademacher._core.arrays import as_matrix, count_rows, fingerprint, row_blocks
 from rademacher._core.digests import digest
-from rademacher.classes._balls import Ball
-from rademacher.classes._coordinates import as_floats, require_moderate
-from rademacher.classes._products import block_products
+from rademacher.classes._helpers.balls import Ball
+from rademacher.classes._helpers.coordinates import as_floats, require_moderate
+from rademacher.classes._helpers.products import block_products
 from rademacher.theory import massart, norm_ball
 
 _WIDEST_FOR_SPECTRUM = 256

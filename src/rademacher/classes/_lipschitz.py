@@ -9,9 +9,9 @@ import numpy as np
 from rademacher._core import Draws, ExactMean, FloatArray, InputError, Profile, Sup, options
 from rademacher._core.arrays import fingerprint, row_blocks
 from rademacher._core.contracts import SMALL_JOB
-from rademacher.classes._coordinates import as_floats, checked_range, checked_size
-from rademacher.classes._line import Line
-from rademacher.classes._slopes import find_best_paths
+from rademacher.classes._helpers.coordinates import as_floats, checked_range, checked_size
+from rademacher.classes._helpers.line import Line
+from rademacher.classes._helpers.slopes import find_best_paths
 from rademacher.theory._certificates import draw_scale
 from rademacher.theory._coins import mean_absolute_sums
 

@@ -8,10 +8,10 @@ import numpy as np
 from rademacher._core import Profile
 from rademacher._core.contracts import full_profile
 from rademacher.classes._algebra import ConvexHull, Scaled, Shifted
-from rademacher.classes._coordinates import checked_range
-from rademacher.classes._line import Line
+from rademacher.classes._helpers.coordinates import checked_range
+from rademacher.classes._helpers.line import Line
+from rademacher.classes._helpers.wrappers import SameSup
 from rademacher.classes._thresholds import Thresholds
-from rademacher.classes._wrappers import SameSup
 
 
 class Monotone(SameSup):

@@ -9,7 +9,7 @@ from rademacher._core import InputError, Profile, Sup
 from rademacher._core.arrays import as_matrix
 from rademacher._core.labels import two_classes
 from rademacher._core.repeats import repeated_rows_note
-from rademacher.classes._cuts import Cuts
+from rademacher.classes._helpers.cuts import Cuts
 
 
 @dataclass(frozen=True, kw_only=True)

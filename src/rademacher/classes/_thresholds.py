@@ -4,7 +4,7 @@ from typing import Any
 
 from rademacher._core import InputError, Sup
 from rademacher._core.arrays import as_matrix
-from rademacher.classes._cuts import Cuts
+from rademacher.classes._helpers.cuts import Cuts
 
 
 class Thresholds(Cuts):

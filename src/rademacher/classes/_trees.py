@@ -9,9 +9,9 @@ from numpy.typing import NDArray
 from rademacher._core import Profile, Sup, options
 from rademacher._core.contracts import SMALL_JOB
 from rademacher._core.digests import digest
-from rademacher.classes._lanes import LANES, RUN_BITS, Labellings
+from rademacher.classes._helpers.lanes import LANES, RUN_BITS, Labellings
+from rademacher.classes._helpers.wrappers import Ceiling, SameSup
 from rademacher.classes._stumps import Stumps
-from rademacher.classes._wrappers import Ceiling, SameSup
 from rademacher.theory._counts import from_log_count, log_trees_of_depth
 
 _DEEPEST = 64

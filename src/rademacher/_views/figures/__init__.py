@@ -11,7 +11,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from rademacher._core import InputError, options
-from rademacher._questions.result import Result
+from rademacher._results.result import Result
 from rademacher._views.figures import candidates, errors, noise
 from rademacher._views.figures.canvas import SIZE
 

@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from rademacher.classes._helpers.lanes import LANES, RUN_BITS
 from rademacher.classes._kernels.vectors import add, aligned, kernel, load, maximum, minimum, store, subtract
-from rademacher.classes._lanes import LANES, RUN_BITS
 
 # A node holds the sum of its leaves, and their highest and lowest prefix sums.
 _HIGH, _LOW, NODE = LANES, 2 * LANES, 3 * LANES

@@ -1,0 +1,1 @@
+"""Resamples and studentised means, for backtests and rankings."""

@@ -1,0 +1,76 @@
+"""The ways from a class that holds the model to a bound on its error."""
+
+import math
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+
+from rademacher._certificates.fit import Fit
+from rademacher._core import FloatArray, Profile, Sup
+from rademacher._core.contracts import ONE_SECOND
+from rademacher._questions.bound import Bound, bound
+from rademacher._questions.complexity import Complexity, complexity
+from rademacher.classes._helpers.wrappers import Ceiling
+from rademacher.theory._counts import from_log_count
+
+# Given a δ. How many routes a model has may depend on its settings and the table's shape, and nothing else.
+Route = Callable[[float], Bound]
+
+_FEWEST_DRAWS, _MOST_DRAWS = 32, 2_000
+
+
+def share(place: int) -> float:
+    """Of δ, for a place in an endless list. The shares of places 1, 2, 3, … add up to 1."""
+    return 1 / (place * (place + 1))
+
+
+def by_class(fit: Fit, hypotheses: Sup, delta: float) -> Bound:
+    measured = _measured(fit, hypotheses)
+    found = bound(measured, train_error=float(fit.wrong.mean()), delta=delta)
+    return replace(found, assumptions=(f"The bound covers all {measured.hypotheses}.",))
+
+
+def by_count(fit: Fit, description: str, log_count: float, delta: float) -> Bound:
+    """`log_count` is for the patterns of right and wrong that the class can make on these rows."""
+    n = len(fit.wrong)
+    profile = Profile(
+        description=description, outputs="±1", ceilings={"counting": from_log_count(log_count, n)}
+    )
+    return by_class(fit, Ceiling(n, profile), delta)
+
+
+def by_margin(fit: Fit, scores: Sup, margins: FloatArray, scale: float, delta: float, covers: str) -> Bound:
+    """The best bound over a grid of margins, from twice `scale` down to where none could be of use."""
+    measured = _measured(fit, scores)
+    grid = (scale * 2 ** (1 - np.arange(scores.n.bit_length() + 2) / 2)).tolist()
+    bounds = (
+        bound(
+            measured,
+            train_error=float(np.clip(1 - margins / margin, 0, 1).mean()),
+            margin=margin,
+            n_classes=fit.n_classes if fit.n_classes > 2 else None,
+            delta=delta / len(grid),
+        )
+        for margin in grid
+    )
+    best = min(bounds, key=lambda found: found.value)
+    return replace(best, assumptions=(f"The bound covers all {covers}, at any margin.",))
+
+
+def intercept_limit(intercept: float, scale: float) -> tuple[float, float]:
+    """The first of scale/8, scale/4, … that is at least `intercept`, and its share of δ."""
+    place = 1
+    while math.ldexp(scale, place - 4) < intercept:
+        place += 1
+    return math.ldexp(scale, place - 4), share(place)
+
+
+def _measured(fit: Fit, hypotheses: Sup) -> Complexity:
+    """By as many draws as a second or two allow, or else by a ceiling."""
+    n_draws = min(_MOST_DRAWS, int(ONE_SECOND / hypotheses.operations_per_draw()))
+    if n_draws >= _FEWEST_DRAWS / 2:
+        return complexity(hypotheses, method="sample", n_draws=max(n_draws, _FEWEST_DRAWS), rng=fit.noise_seed)
+    # Ties can tip this choice, so other rows might have been sampled, and that share of δ is kept.
+    ceiling = complexity(hypotheses, method="ceiling", rng=fit.noise_seed)
+    return replace(ceiling, _basis=replace(ceiling._basis, always_exact=False))

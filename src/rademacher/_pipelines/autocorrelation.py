@@ -1,0 +1,53 @@
+"""How long the labels remember their past, and what cutting them into blocks would lose."""
+
+import math
+
+import numpy as np
+
+from rademacher._pipelines.rows import Rows
+
+MOST_LOST_VARIANCE = 0.15  # of a noise score. Beyond this, false alarms neared 7% at δ = 0.05
+_FEWEST_SPANS = 16
+_MOST_CLASSES = 10
+
+
+def loss_by_length(persistence: float) -> float:
+    """Blocks lose this, over their length, of the variance of a sum of AR(1) terms."""
+    persistence = min(persistence, 0.999)
+    return 2 * persistence / (1 - persistence**2)
+
+
+def over_long_spans(rows: Rows, *, standard_errors: float) -> float:
+    """The most that means over 1, 2, 4, … rows would lose, or 0 if none are related beyond chance.
+
+    A slow signal under white noise hardly shows at lag 1.
+    """
+    common = np.argsort(np.bincount(rows.codes))[-_MOST_CLASSES:]
+    series = (rows.codes[:, None] == common if rows.classify else rows.codes[:, None]).astype(np.float64)
+    width, loss = 1, 0.0
+    while len(series) >= _FEWEST_SPANS:
+        centred = series - series.mean(axis=0)
+        persistence = (centred[1:] * centred[:-1]).sum() / max((centred**2).sum(), 1e-300) + 1 / len(series)
+        if persistence * math.sqrt(len(series)) > standard_errors:
+            loss = max(loss, width * loss_by_length(persistence))
+        series, width = series[:-1:2] + series[1::2], 2 * width
+    return loss
+
+
+def autocorrelation(rows: Rows, *, within_groups: bool = False) -> float:
+    """Of the labels at lag 1: by rank for numbers, and pooled over the indicators of classes."""
+    groups = rows.units if within_groups else np.zeros(rows.n, np.intp)
+    order = np.argsort(groups, kind="stable")
+    codes, groups = rows.codes[order], groups[order]
+    sizes, neighbours = np.bincount(groups)[groups], groups[1:] == groups[:-1]
+    # Each term is measured from its mean under shuffling, which in a small group is well below 0.
+    others = np.maximum(sizes - 1, 1)
+    if rows.classify:
+        _, cells, counts = np.unique(groups * rows.n + codes, return_inverse=True, return_counts=True)
+        chance = (np.bincount(groups, (counts[cells] - 1) / others)[groups] / sizes)[1:]
+        excess, most = (codes[1:] == codes[:-1]) - chance, 1 - chance
+    else:
+        centred = codes - np.bincount(groups, codes)[groups] / sizes
+        most = (np.bincount(groups, centred**2)[groups] / sizes)[1:]
+        excess = centred[1:] * centred[:-1] + most / others[1:]
+    return float(excess[neighbours].sum() / max(most[neighbours].sum(), 1e-300))

@@ -1,0 +1,82 @@
+"""Cross-validation folds that keep a p-value valid."""
+
+from collections.abc import Iterable
+from copy import deepcopy
+from numbers import Integral
+from typing import Any
+
+import numpy as np
+
+from rademacher._core import InputError, learners, options
+from rademacher._core.labels import Codes
+from rademacher._pipelines.rows import Rows
+
+Fold = tuple[Codes, Codes]
+_USUAL_FOLDS = 5
+_BLIND_TO_LABELS = (
+    "GroupKFold GroupShuffleSplit KFold LeaveOneGroupOut LeaveOneOut LeavePGroupsOut LeavePOut PredefinedSplit "
+    "RepeatedKFold ShuffleSplit TimeSeriesSplit"
+)
+
+
+class Folds:
+    """A splitter that may look at the labels splits anew on each draw, as it did on the real ones.
+
+    Folds made from the real labels and then kept would suit those labels better than any draw.
+    """
+
+    def __init__(self, cv: Any, rows: Rows, *, in_time_order: bool = False) -> None:
+        from sklearn import model_selection
+
+        self._X, self._groups = rows.X, rows.groups
+        if cv is None or isinstance(cv, Integral):
+            cv = _usual_splitter(cv, rows, in_time_order)
+        self.listed = isinstance(cv, str) or not hasattr(cv, "split")
+        self.splitter: Any = _checked_list(cv, rows.n) if self.listed else cv
+        self.given = self.listed or isinstance(cv, model_selection.PredefinedSplit)
+        blind = [getattr(model_selection, name) for name in _BLIND_TO_LABELS.split()]
+        self.fixed = self.listed or type(cv) in blind
+
+    @property
+    def description(self) -> str:
+        if self.listed:
+            return f"{len(self.splitter):,} given folds"
+        count = getattr(self.splitter, "n_splits", None)
+        return type(self.splitter).__name__ + (f"({count})" if count else "")
+
+    def split(self, y: Any, seed: int) -> Iterable[Fold]:
+        splitter = self.splitter
+        if self.listed:
+            return list(splitter)
+        if learners.is_unseeded_splitter(splitter):
+            splitter = learners.seeded_splitter(splitter, seed)
+        elif isinstance(getattr(splitter, "random_state", None), np.random.RandomState):
+            splitter = deepcopy(splitter)
+        folds: Iterable[Fold] = splitter.split(self._X, y, self._groups)
+        return folds
+
+
+def _usual_splitter(cv: Any, rows: Rows, in_time_order: bool) -> Any:
+    from sklearn.model_selection import GroupKFold, KFold, StratifiedGroupKFold, StratifiedKFold
+
+    count = min(_USUAL_FOLDS, rows.n_units) if cv is None else options.whole_number("cv", cv, 2)
+    if rows.n_units < max(count, 2):
+        unit = "rows" if rows.groups is None else "groups"
+        raise InputError(f"{max(count, 2)} folds need as many {unit}, and there are {rows.n_units}.")
+    stratify = rows.classify and rows.values.ndim == 1 and not in_time_order
+    if rows.groups is None:
+        return StratifiedKFold(count) if stratify else KFold(count)
+    return StratifiedGroupKFold(count) if stratify and rows.one_label_a_group else GroupKFold(count)
+
+
+def _checked_list(cv: Any, n: int) -> list[Fold]:
+    try:
+        folds = [(np.arange(n)[np.asarray(train)], np.arange(n)[np.asarray(test)]) for train, test in cv]
+    except (TypeError, ValueError, IndexError):
+        folds = []
+    if not folds:
+        raise InputError(
+            f"cv must be a number of folds, a splitter, or (train, test) pairs of row numbers below {n:,}, "
+            f"not {cv!r:.60}."
+        )
+    return folds

@@ -1,0 +1,140 @@
+"""From draws of noise to the labels that a pipeline is given."""
+
+import math
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rademacher._core import FloatArray, InputError, Noise, options
+from rademacher._core.contracts import Reordering
+from rademacher._core.labels import Codes, first_rows, is_constant_within
+from rademacher._pipelines import autocorrelation
+from rademacher._pipelines.rows import Rows
+from rademacher.noise import Shift, Shuffle, Signs
+from rademacher.noise._shuffle import Unit
+
+NOISES = ("auto", "shuffle", "within", "whole", "blocks", "shift", "signs")
+_FEWEST_BLOCKS = 5  # 120 orders, enough for a p-value of 0.01
+_LOST_VARIANCE = 0.04  # of a noise score, by cutting the series into blocks
+_EXCHANGEABLE = {
+    "row": "any order of the labels would be as likely, as it is for independent rows",
+    "row in group": "any order of the labels within a group would be as likely",
+    "group": "the groups would be as likely to have one another's labels",
+    "period": "the labels would be a stationary series, in time order, whose memory is short beside its length",
+}
+
+
+class Relabelling(NamedTuple):
+    """One row a draw: whose label each row takes and, for a flipped number, the sign it gets."""
+
+    sources: Codes
+    signs: NDArray[np.int8] | None
+
+
+class Relabeller:
+    def __init__(self, rows: Rows, noise: Noise | str | None) -> None:
+        self.rows, self.noise = rows, _chosen(noise, rows)
+        self.too_short_for_blocks = (
+            isinstance(noise, str) and noise.casefold() == "blocks" and isinstance(self.noise, Shift)
+        )
+        if rows.codes.max() == 0:
+            raise InputError("Every row has the same label, so there is nothing to learn. Check the target.")
+        if isinstance(self.noise, Reordering):
+            self.log_arrangements = self.noise.log_arrangements(rows.codes)
+        elif rows.values.ndim > 1:
+            raise InputError("Coin flips need one column of labels. Use a shuffle for several.")
+        else:
+            self.log_arrangements = rows.n_units * math.log(rows.n_classes if rows.classify else 2)
+        if self.log_arrangements < math.log(1.5):
+            advice = "Shuffle whole groups instead" if rows.groups is not None else "Choose another noise"
+            raise InputError(f"{self.noise.name.capitalize()} never change these labels. {advice}.")
+        # Weights made from the labels, such as class weights, would give the real labels away if they stayed.
+        self.weights_follow = rows.weights is not None and made_from_labels(rows.weights, rows)
+
+    @property
+    def name(self) -> str:
+        if isinstance(self.noise, Reordering):
+            return self.noise.name
+        flips = "sign flips" if not self.rows.classify else "coin flips" if self.rows.n_classes == 2 else "dice"
+        return flips if self.rows.groups is None else f"{flips}, one a group"
+
+    @property
+    def unit(self) -> Unit:
+        if isinstance(self.noise, Shuffle):
+            return self.noise._unit
+        if isinstance(self.noise, Signs):
+            return "row" if self.rows.groups is None else "group"
+        return "period"
+
+    @property
+    def assumption(self) -> str:
+        if not isinstance(self.noise, Signs):
+            return f"With nothing to find, {_EXCHANGEABLE[self.unit]}."
+        chance = (
+            "class would be as likely" if self.rows.classify else "target would be as likely as its negative"
+        )
+        return f"With nothing to find, each {chance}, independently for each {self.unit}."
+
+    def draw(self, seed: int, start: int, stop: int) -> Relabelling:
+        rows = self.rows
+        if isinstance(self.noise, Reordering):
+            return Relabelling(self.noise.draw(seed, start, stop, rows.n), None)
+        if not rows.classify:
+            signs = self.noise.draw(seed, start, stop, rows.n_units)[:, rows.units]
+            return Relabelling(np.broadcast_to(np.arange(rows.n), signs.shape), signs)
+        # One throw a group. Rows whose labels differ within a group go on differing.
+        apart = rows.codes - rows.codes[first_rows(rows.units)][rows.units]
+        throws = _dice(seed, start, stop, rows.n_units, rows.n_classes)[:, rows.units]
+        return Relabelling(first_rows(rows.codes)[(throws + apart) % rows.n_classes], None)
+
+    def labels(self, seed: int, index: int) -> tuple[Any, FloatArray | None]:
+        """One draw's labels, in the container of the real ones, and its weights."""
+        (sources,), signs = self.draw(seed, index, index + 1)
+        rows = self.rows
+        y = rows.reordered(sources) if signs is None else rows.like_y(rows.values * signs[0])
+        return y, rows.weights[sources] if rows.weights is not None and self.weights_follow else rows.weights
+
+
+def _dice(seed: int, start: int, stop: int, n: int, sides: int) -> NDArray[Any]:
+    if sides == 2:
+        return Signs().draw(seed, start, stop, n) > 0
+    raw = np.random.PCG64(seed).advance(start * n).random_raw((stop - start, n))
+    return (raw % np.uint64(sides)).astype(np.intp)
+
+
+def made_from_labels(weights: FloatArray, rows: Rows) -> bool:
+    if weights.min() == weights.max():
+        return False
+    if rows.classify:
+        return is_constant_within(weights, rows.codes)
+    keys = (rows.values, abs(rows.values)) if rows.values.ndim == 1 else ()
+    steps = (np.diff(weights[np.argsort(key)]) for key in keys)
+    return any((step >= 0).all() or (step <= 0).all() for step in steps)
+
+
+def _chosen(noise: Noise | str | None, rows: Rows) -> Noise:
+    if isinstance(noise, Reordering | Signs):
+        return noise
+    if not isinstance(noise, str | None):
+        raise InputError(f"noise must be Shuffle(...), Shift(), Signs() or one of {NOISES}, not {noise!r:.60}.")
+    name = options.one_of("noise", noise or "auto", NOISES)
+    if name == "auto":
+        name = "shuffle" if rows.groups is None else "whole" if rows.one_label_a_group else "within"
+    if name in ("within", "whole"):
+        if rows.groups is None:
+            raise InputError(f"noise={name!r} needs groups (--groups): one for each row.")
+        return Shuffle(within=rows.groups) if name == "within" else Shuffle(whole=rows.groups)
+    if name == "blocks":
+        return _blocks(rows)
+    return {"shuffle": Shuffle(), "shift": Shift(), "signs": Signs()}[name]
+
+
+def _blocks(rows: Rows) -> Noise:
+    at_lag_one = autocorrelation.loss_by_length(
+        abs(autocorrelation.autocorrelation(rows)) + 1 / math.sqrt(rows.n)
+    )
+    loss_by_length = max(at_lag_one, autocorrelation.over_long_spans(rows, standard_errors=2))
+    n_blocks = max(_FEWEST_BLOCKS, int(rows.n / max(loss_by_length / _LOST_VARIANCE, 1)))
+    length = max(1, rows.n // n_blocks)
+    return Shuffle(block=length) if loss_by_length / length <= autocorrelation.MOST_LOST_VARIANCE else Shift()

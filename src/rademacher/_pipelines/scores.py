@@ -1,0 +1,134 @@
+"""Scorers: scikit-learn's, a Sharpe ratio, and the common ones for many draws at once."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from rademacher._core import FloatArray, InputError
+from rademacher._pipelines.estimators import classifies
+from rademacher._pipelines.rows import Rows
+
+# Of (truth, output, weights), with one column a draw. NaN hands a draw back to the plain scorer.
+Metric = Callable[[Any, Any, FloatArray], FloatArray]
+
+
+def checked_scorer(scoring: Any, estimator: Any, rows: Rows) -> tuple[str, Callable[..., Any]]:
+    """The score's name, and a function of (fitted, X, y)."""
+    from sklearn.base import ClassifierMixin, RegressorMixin
+    from sklearn.metrics import get_scorer, get_scorer_names
+    from sklearn.pipeline import Pipeline
+
+    if callable(scoring):
+        if str(getattr(scoring, "__module__", "")).startswith("sklearn.metrics") and hasattr(
+            scoring, "__name__"
+        ):
+            raise InputError(
+                f"{scoring.__name__} is a metric. Give make_scorer({scoring.__name__}), or its name."
+            )
+        return getattr(scoring, "__name__", "score"), scoring
+    if scoring is None:
+        final = estimator
+        while type(final) is Pipeline:
+            final = final.steps[-1][1]
+        if not hasattr(estimator, "score"):
+            raise InputError(f"{type(final).__name__} has no score method. Give scoring, such as 'accuracy'.")
+        # Nearest neighbours restate the usual method.
+        method = ClassifierMixin.score if type(final).__name__ == "KNeighborsClassifier" else type(final).score
+        usual = {ClassifierMixin.score: "accuracy", RegressorMixin.score: "r2"}.get(method, "score")
+        return usual, _quick_scorer(usual, estimator, rows) or _own_score
+    name = scoring.strip().casefold() if isinstance(scoring, str) else None
+    if name == "sharpe":
+        if rows.classify or rows.values.ndim > 1:
+            raise InputError("The Sharpe scorer needs a regressor, and one column of returns as its target.")
+        return name, _sharpe_scorer
+    if name not in get_scorer_names():
+        raise InputError(
+            "scoring must be one scorer: a function of (model, X, y), 'sharpe', or a scikit-learn name such "
+            f"as 'accuracy', 'roc_auc', 'f1_macro', 'r2' or 'neg_mean_squared_error'. It is {scoring!r:.60}."
+        )
+    return str(name), _quick_scorer(str(name), estimator, rows) or get_scorer(name)
+
+
+def _quick_scorer(name: str, estimator: Any, rows: Rows) -> Callable[..., float] | None:
+    """The labels were checked once. scikit-learn's accuracy checks them in each fold, at the cost of a fit."""
+    return _accuracy_scorer if name == "accuracy" and classifies(estimator) and rows.values.ndim == 1 else None
+
+
+def _accuracy_scorer(fitted: Any, X: Any, y: Any, sample_weight: FloatArray | None = None) -> float:
+    truth, predicted = np.asarray(y).ravel(), np.asarray(fitted.predict(X))
+    return float(np.average(predicted.reshape(truth.shape) == truth, weights=sample_weight))
+
+
+def _own_score(fitted: Any, X: Any, y: Any, **weights: FloatArray) -> Any:
+    if weights and hasattr(fitted, "best_estimator_"):  # a search's own score takes no weights unless routed
+        scorer = fitted.scorer_[fitted.refit] if isinstance(fitted.scorer_, dict) else fitted.scorer_
+        return scorer(fitted.best_estimator_, X, y, **weights)
+    return fitted.score(X, y, **weights)
+
+
+def _sharpe_scorer(fitted: Any, X: Any, y: Any, sample_weight: FloatArray | None = None) -> float:
+    returns, forecasts = (np.asarray(column, np.float64).reshape(-1, 1) for column in (y, fitted.predict(X)))
+    return float(
+        _sharpe(returns, forecasts, np.ones(len(returns)) if sample_weight is None else sample_weight)[0]
+    )
+
+
+def _mean(values: Any, weights: FloatArray) -> FloatArray:
+    return np.asarray((values * weights[:, None]).sum(axis=0) / weights.sum())
+
+
+def _ratio(top: Any, bottom: Any) -> FloatArray:
+    return np.asarray(top / np.where(bottom > 0, bottom, np.nan))
+
+
+def _variance(values: FloatArray, weights: FloatArray) -> FloatArray:
+    """0 for a constant, whose mean may have been rounded."""
+    return np.where(np.ptp(values, axis=0) > 0, _mean((values - _mean(values, weights)) ** 2, weights), 0.0)
+
+
+def _sharpe(returns: FloatArray, forecasts: FloatArray, weights: FloatArray) -> FloatArray:
+    """Per period, of holding one unit long or short as the forecast's sign says. Never trading scores 0."""
+    profits, n = np.sign(forecasts) * returns, len(returns)
+    deviation = np.sqrt(_variance(profits, weights) * n / max(n - 1, 1))
+    return np.where(profits.any(axis=0), _ratio(_mean(profits, weights), deviation), 0.0)
+
+
+def _squared_error(truth: FloatArray, output: FloatArray, weights: FloatArray) -> FloatArray:
+    return _mean((truth - output) ** 2, weights)
+
+
+def _balanced_accuracy(truth: Any, output: Any, weights: FloatArray) -> FloatArray:
+    masks = (truth == code for code in range(max(truth.max(), output.max()) + 1))
+    recalls = np.array(
+        [_ratio(_mean(mask & (output == truth), weights), _mean(mask, weights)) for mask in masks]
+    )
+    return np.asarray(np.nanmean(recalls, axis=0))
+
+
+def _area_under_roc(truth: Any, margins: FloatArray, weights: FloatArray) -> FloatArray:
+    order = np.argsort(margins, axis=0)
+    margins, positive = (
+        np.take_along_axis(margins, order, 0),
+        np.take_along_axis(truth, order, 0) * weights[order],
+    )
+    up_to = np.cumsum(negative := weights[order] - positive, axis=0)
+    # A run of ties counts the negatives below it, and half of those in it.
+    starts = np.diff(margins, axis=0, prepend=-np.inf) > 0
+    below = np.maximum.accumulate(np.where(starts, up_to - negative, 0), axis=0)
+    through = np.minimum.accumulate(np.where(np.roll(starts, -1, axis=0), up_to, np.inf)[::-1], axis=0)[::-1]
+    return _ratio((positive * (below + through)).sum(axis=0) / 2, positive.sum(axis=0) * up_to[-1])
+
+
+OF_CLASSES: dict[str, Metric] = {
+    "accuracy": lambda truth, output, weights: _mean(truth == output, weights),
+    "balanced_accuracy": _balanced_accuracy,
+    "roc_auc": _area_under_roc,
+}
+OF_NUMBERS: dict[str, Metric] = {
+    "r2": lambda y, output, weights: 1 - _ratio(_squared_error(y, output, weights), _variance(y, weights)),
+    "neg_mean_squared_error": lambda y, output, weights: -_squared_error(y, output, weights),
+    "neg_root_mean_squared_error": lambda y, output, weights: -np.sqrt(_squared_error(y, output, weights)),
+    "neg_mean_absolute_error": lambda y, output, weights: -_mean(abs(y - output), weights),
+    "sharpe": _sharpe,
+}

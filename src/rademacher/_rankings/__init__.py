@@ -1,0 +1,1 @@
+"""Models scored on the same items: what `leaderboard` computes with."""

@@ -1,0 +1,1 @@
+"""What the questions answer with: one record each, and its saved form."""

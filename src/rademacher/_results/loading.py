@@ -1,0 +1,150 @@
+"""Saved results, rebuilt from JSON by their fields' annotations. Nothing in a file is ever run."""
+
+import json
+import math
+import os
+from collections.abc import Iterator
+from dataclasses import MISSING, fields, is_dataclass
+from decimal import Decimal
+from fractions import Fraction
+from pathlib import Path
+from types import NoneType, UnionType
+from typing import Any, Literal, Union, get_args, get_origin, get_type_hints
+
+import numpy as np
+
+from rademacher._core import FloatArray, InputError
+from rademacher._core.writing import FilePath
+from rademacher._results.result import FORMAT, Result
+
+
+class _Misfit(Exception):
+    """A value that its field cannot hold. The argument is its place."""
+
+
+def load(path: FilePath) -> Any:
+    """Open a result that `save` or `--json` wrote, in this version or an earlier one."""
+    stored = _parsed(path)
+    if stored["question"] not in _questions():
+        raise InputError(f"{path} is not one result that this version knows. It is {stored['question']!r:.40}.")
+    return next(_results(stored, path))
+
+
+def load_all(path: FilePath) -> list[Result]:
+    """Some commands print several results in one object."""
+    return list(_results(_parsed(path), path)) or [load(path)]
+
+
+def _questions() -> dict[str, type[Result]]:
+    return {kind.question: kind for kind in Result.__subclasses__()}
+
+
+def _parsed(path: FilePath) -> dict[str, Any]:
+    if not isinstance(path, str | os.PathLike):
+        raise InputError(f"path must be the path of a file, not {path!r:.60}.")
+    advice = "Give a file written by a result's save() or by a command's --json."
+    try:
+        stored = json.loads(Path(path).expanduser().read_bytes())
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror or error}.") from None
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{path} is not JSON, or is cut short ({error}). {advice}") from None
+    if not _is_result(stored):
+        raise InputError(f"{path} is not a saved result. {advice}")
+    if stored["format"] != FORMAT:
+        raise InputError(
+            f"{path} has format {stored['format']!r:.20}, and this version of rademacher reads format "
+            f"{FORMAT}. Upgrade rademacher."
+        )
+    return dict(stored)
+
+
+def _is_result(stored: Any) -> bool:
+    return isinstance(stored, dict) and (type(stored.get("format")), type(stored.get("question"))) == (int, str)
+
+
+def _results(stored: Any, path: FilePath) -> Iterator[Result]:
+    if _is_result(stored) and (kind := _questions().get(stored["question"])):
+        try:
+            yield _rebuilt(kind, stored, "", {})
+        except _Misfit as misfit:
+            raise InputError(f"{path} is damaged: {misfit!s:.80} is missing or of the wrong kind.") from None
+        own = {field.name.lstrip("_") for field in fields(kind)}
+        stored = {name: value for name, value in stored.items() if name not in own}
+    if isinstance(stored, dict | list):
+        for part in stored.values() if isinstance(stored, dict) else stored:
+            yield from _results(part, path)
+
+
+def _rebuilt(hint: Any, value: Any, place: str, infinite: dict[str, Any]) -> Any:
+    import pandas as pd
+
+    def inner(hint: Any, value: Any, key: object) -> Any:
+        return _rebuilt(hint, value, f"{place}/{key}", infinite)
+
+    origin, parts = get_origin(hint), get_args(hint)
+    if value is None and place in infinite:
+        value = math.inf if infinite[place] == 1 else -math.inf
+    if origin in (Union, UnionType):
+        return _first_that_fits(parts, value, place, infinite)
+    if hint is float and isinstance(value, int | float | None):
+        return math.nan if value is None else value
+    if hint is Any or (hint in (str, int, bool, NoneType) and type(value) is hint):
+        return value
+    if origin is Literal and value in parts:
+        return value
+    if hint is Fraction and isinstance(value, str):
+        return _fraction(value, place)
+    if isinstance(value, list):
+        if hint == FloatArray:
+            numbers = [v if type(v) is float else inner(float, v, at) for at, v in enumerate(value)]
+            array = np.array(numbers, np.float64)
+            array.flags.writeable = False
+            return array
+        if hint is pd.DataFrame:
+            records = _rebuilt(tuple[dict[str, float | str], ...], value, place, infinite)
+            if records and all(isinstance(record.get("name"), str) for record in records):
+                return pd.DataFrame(records).set_index("name")
+        if origin is tuple and len(hints := parts[:1] * len(value) if ... in parts else parts) == len(value):
+            return tuple(map(inner, hints, value, range(len(value))))
+    if isinstance(value, dict):
+        if origin is dict:
+            return {key: inner(parts[1], item, key) for key, item in value.items()}
+        if is_dataclass(hint):
+            return _record(hint, value, place, infinite)
+    raise _Misfit(place)
+
+
+def _first_that_fits(hints: tuple[Any, ...], value: Any, place: str, infinite: dict[str, Any]) -> Any:
+    if value is None and NoneType in hints:
+        return None
+    misfits = []
+    for hint in hints:
+        try:
+            return _rebuilt(hint, value, place, infinite)
+        except _Misfit as misfit:
+            misfits.append(misfit)
+    raise misfits[0]
+
+
+def _fraction(text: str, place: str) -> Fraction:
+    top, _, bottom = text.partition("/")
+    if not (top.removeprefix("-").isdecimal() and bottom.isdecimal() and Decimal(bottom)):
+        raise _Misfit(place)
+    return Fraction(int(Decimal(top)), int(Decimal(bottom)))
+
+
+def _record(kind: Any, stored: dict[str, Any], place: str, infinite: dict[str, Any]) -> Any:
+    import pandas as pd
+
+    if issubclass(kind, Result):
+        signs = _rebuilt(dict[str, int], stored.get("infinite"), f"{place}/infinite", {})
+        infinite = {place + key: sign for key, sign in signs.items()}
+    hints, given = get_type_hints(kind, localns={"pd": pd}), {}
+    for field in fields(kind):
+        name = field.name.lstrip("_")
+        if name in stored:
+            given[field.name] = _rebuilt(hints[field.name], stored[name], f"{place}/{name}", infinite)
+        elif field.default is MISSING:  # a field added later needs a default, for the files from before it
+            raise _Misfit(f"{place}/{name}")
+    return kind(**given)

@@ -1,1 +1,0 @@
-"""The best of many columns: what `audit` and `leaderboard` compute with."""

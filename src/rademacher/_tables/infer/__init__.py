@@ -1,0 +1,1 @@
+"""Guesses at a file's layout, for a table that does not state it."""

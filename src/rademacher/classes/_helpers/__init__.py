@@ -1,0 +1,1 @@
+"""What the classes share, and the methods behind their exact means."""
