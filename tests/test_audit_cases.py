@@ -136,7 +136,7 @@ def test_notes_on_the_benchmark():
 def test_equity_curves_are_refused_with_the_flag_that_converts_them():
     curves = 100 * (1 + RETURNS).cumprod()
     for levels in (curves, curves / 100, curves[:12], 1 + RETURNS, RETURNS.assign(e=curves["e"])):
-        with pytest.raises(rd.InputError, match=r"levels=True \(--levels\)"):
+        with pytest.raises(rd.InputError, match="Give levels=True to"):
             audit(levels)
     assert_same(audit(curves, levels=True), audit(RETURNS[1:]))
     prices = (1 + MARKET).cumprod()
@@ -223,10 +223,10 @@ def test_every_kind_of_table_gives_the_same_answer():
         (RETURNS[:1], {}, "a row per period"),
         (RETURNS * 0, {}, "No strategy can be tested"),
         (RETURNS * np.nan, {}, "Only 0 rows"),
-        (RETURNS.assign(b=np.inf), {}, "infinite value at row 0, column 'b'"),
+        (RETURNS.assign(b=np.inf), {}, r"row 0 \(counting from 0\), column 'b' is 'inf', not a finite"),
         (RETURNS.assign(b="x"), {}, "the text 'x' at row 0, column 'b'"),
-        (RETURNS.set_axis(list("abcda"), axis=1), {}, "2 columns named 'a'"),
-        (pd.concat([RETURNS, RETURNS[:1]]), {}, "more than one row for 2020-01-01"),
+        (RETURNS.set_axis(list("abcda"), axis=1), {}, "more than one column named 'a'"),
+        (pd.concat([RETURNS, RETURNS[:1]]), {}, "row 1000 .* repeats '2020-01-01' from row 0"),
         (RETURNS, {"benchmark": MARKET[5:]}, "no value for 5 of the 1,000 periods, first at 2020-01-01"),
         (RETURNS[::20], {"benchmark": MARKET}, "periods are shorter"),
         (RETURNS, {"benchmark": [0.0] * 9}, "has 9 rows"),

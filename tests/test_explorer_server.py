@@ -25,6 +25,7 @@ from rademacher._core import InputError
 from rademacher._explorer import limits, worker
 from rademacher._explorer.fields import Fields
 from rademacher._explorer.jobs import Jobs
+from rademacher._explorer.spelling import spelt
 
 PREVIEW = {"question": "audit", "name": "mine.csv", "preview": True}
 
@@ -169,7 +170,11 @@ def pickled_array():
         (ENDLESS | {"target": ""}, features_csv(), "Choose the target"),
         (PREVIEW, b"", "^mine.csv "),
         (PREVIEW, pickled_array(), "^mine.csv "),
-        (PREVIEW, b"a,b\n" + b"1,2\n" * 1000, "^mine.csv has more than .* 1,000 cells. Use the command line.$"),
+        (
+            PREVIEW,
+            b"a,b\n" + b"1,2\n" * 1000,
+            "^mine.csv has more than .* 1,000 cells.*--max-cells on the command line.$",
+        ),
         (PREVIEW, gzip.compress(b"1" * 20_000), "^mine.csv unpacks to more than"),
     ],
     ids=["code", "draws", "no target", "empty", "pickle", "cells", "gzip"],
@@ -177,8 +182,9 @@ def pickled_array():
 def test_jobs_that_are_refused(monkeypatch, settings, data, message):
     monkeypatch.setattr(limits, "MOST_CELLS", 1000)
     monkeypatch.setattr(limits, "MOST_UNPACKED_BYTES", 10_000)
-    with pytest.raises(InputError, match=message):
+    with pytest.raises(InputError) as refusal:
         in_this_process(monkeypatch, settings, data)
+    assert re.search(message, spelt(refusal.value))
 
 
 def test_a_name_is_never_taken_for_a_path(monkeypatch, tmp_path):

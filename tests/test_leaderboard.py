@@ -151,7 +151,7 @@ def test_a_checkpoint_and_a_saved_result(tmp_path):
     ("scores", "options", "said"),
     [
         (RIGHT[:1], {}, "a row per item"),
-        (RIGHT.assign(b=RIGHT["b"][1:]), {}, r"missing value \(NaN\) at row 0, column 'b'"),
+        (RIGHT.assign(b=RIGHT["b"][1:]), {}, r"row 0 \(counting from 0\), column 'b' is missing"),
         (np.zeros((6, 5001)), {}, "transpose"),
         (RIGHT, {"groups": [1, 2]}, "2 groups for 400 rows"),
         (RIGHT, {"groups": np.arange(400) % 2}, "There are 2 groups"),

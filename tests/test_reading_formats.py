@@ -19,7 +19,7 @@ import pytest
 
 from rademacher import InputError, read_table
 from rademacher._tables import Reading
-from rademacher._tables.table import read_features, read_numbers
+from rademacher._tables.files import read_features, read_numbers
 
 SHARED = Path(__file__).parent.parent.parent / "shared" / "data"
 FRAME = pd.DataFrame(
@@ -79,7 +79,7 @@ def test_each_format_cut_short(read, name):
 
 @pytest.mark.parametrize("name", FORMATS)
 def test_each_format_past_the_limit(read, name):
-    with pytest.raises(InputError, match=r"limit of \d cells.*--max-cells"):
+    with pytest.raises(InputError, match=r"limit of \d cells.*max_cells"):
         read(FORMATS[name], max_cells=5)
 
 
@@ -202,7 +202,7 @@ class TestRealFiles:
         frame = read_table(SHARED / "49_Industry_Portfolios.CSV")
         assert (frame.shape, frame.index[0]) == ((1074, 49), pd.Timestamp("1926-07"))
         assert frame["Hlth"].mean() == pytest.approx(1.05, abs=0.005)
-        assert "7 more, which --table N chooses" in frame.attrs["notes"][0]["message"]
+        assert "Read the first of 8 tables" in frame.attrs["notes"][0]["message"]
         annual = read_table(SHARED / "49_Industry_Portfolios.CSV", table=3)
         assert list(annual.index.year) == list(range(1927, 2016))
 

@@ -65,7 +65,7 @@ def test_the_values_of_a_long_table_among_other_numbers(file):
     assert file(text.replace("f1", "score")).numbers().frame["b"].tolist() == [0.25, 0]
     assert file(text, columns=("seconds",)).numbers().frame["b"].tolist() == [4, 7]
     assert file(text, long=("model", "item", "f1")).numbers().frame["q1"].tolist() == [0.5, 0.25]
-    with pytest.raises(InputError, match=r"among 'f1', 'seconds'\. Name it with --column"):
+    with pytest.raises(InputError, match=r"among 'f1', 'seconds'\. Name it with `columns`"):
         file(text).numbers()
 
 
@@ -77,10 +77,10 @@ def test_the_values_of_a_long_table_among_other_numbers(file):
         (LONG.replace(",3", ","), (), "line 4, column 'ret' is missing"),
         (LONG.replace("b,3", ",3"), (), "line 4, column 'strategy' is missing"),
         (SCORES.replace("0,x", "0,z"), ("repo",), "line 3, column 'repo' differs from line 2"),
-        (SCORES.replace("item,model,score,repo", "p,q,r").replace(",x", "").replace(",y", ""), (), "--long"),
+        (SCORES.replace("item,model,score,repo", "p,q,r").replace(",x", "").replace(",y", ""), (), "`long`"),
         ("a,g\n1,x\n2,\n", ("g",), "line 3, column 'g' is missing"),
         ("a,w\n1,0.5\n2,\n", ("w",), "line 3, column 'w' is missing"),
-        ("a,b\n1,0.5\n2,-99.99\n", (), "line 3, column 'b' is -99.99, a code for missing.*--not-na"),
+        ("a,b\n1,0.5\n2,-99.99\n", (), "line 3, column 'b' is -99.99, a code for missing.*not_na='-99.99'"),
     ],
 )
 def test_refusals(file, text, aside, message):
@@ -134,7 +134,7 @@ def test_a_panel_keeps_its_order_unless_it_runs_newest_first(file):
 
 def test_a_stray_word_among_features(file):
     text = "kids,y\n0,1\n02,0\n3+,1\n1,0\n"
-    with pytest.raises(InputError, match=r"line 4, column 'kids' is '3\+'.*--text 'kids'"):
+    with pytest.raises(InputError, match=r"line 4, column 'kids' is '3\+'.*text='kids'"):
         file(text).features("y")
     with pytest.raises(InputError, match="line 4, column 'kids'"):
         file(text).features("kids")
@@ -143,7 +143,7 @@ def test_a_stray_word_among_features(file):
 
 def test_a_label_that_reads_na(file):
     text = "x,region\n1,EU\n2,NA\n"
-    with pytest.raises(InputError, match="--not-na NA"):
+    with pytest.raises(InputError, match="not_na='NA'"):
         file(text).features("region")
     assert file(text, not_na=("NA",)).features("region").aside["region"].tolist() == ["EU", "NA"]
 

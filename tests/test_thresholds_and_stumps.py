@@ -9,7 +9,7 @@ import pytest
 from sklearn.datasets import load_breast_cancer
 
 import rademacher as rd
-from rademacher.classes import _threshold_means
+from rademacher.classes._helpers import threshold_means
 
 
 def points(sizes):
@@ -17,7 +17,7 @@ def points(sizes):
 
 
 def from_recursion(sizes, two_sided):
-    mean = _threshold_means.threshold_mean(np.asarray(sizes), two_sided=two_sided)
+    mean = threshold_means.threshold_mean(np.asarray(sizes), two_sided=two_sided)
     return sum(map(mean.part, range(mean.n_parts)))
 
 
@@ -67,12 +67,12 @@ def test_long_recursions_agree_with_the_listed_class(sizes, two_sided):
 
 
 def test_the_corridor_agrees_with_the_closed_form():
-    corridor = _threshold_means._two_sided_with_ties(np.ones(301, int), 301)
+    corridor = threshold_means._two_sided_with_ties(np.ones(301, int), 301)
     closed = rd.complexity(rd.Thresholds(range(301), two_sided=True))
     assert float(sum(map(corridor.part, range(corridor.n_parts)))) == pytest.approx(closed.value, rel=1e-12)
 
 
-@pytest.mark.parametrize("formula", [_threshold_means._one_sided, _threshold_means._two_sided])
+@pytest.mark.parametrize("formula", [threshold_means._one_sided, threshold_means._two_sided])
 @pytest.mark.parametrize("n", [2000, 2001])
 def test_floating_point_forms_agree_with_the_counts(formula, n):
     assert float(formula(n, False)) == pytest.approx(float(formula(n, True)), rel=1e-12)

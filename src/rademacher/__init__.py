@@ -2,15 +2,25 @@
 
 from rademacher import classes, noise, theory
 from rademacher._core import InputError, Note
-from rademacher._questions.assess import Assessment, Comparison, assess
-from rademacher._questions.audit import Audit, audit
-from rademacher._questions.bound import Bound, bound
-from rademacher._questions.complexity import Complexity, complexity
-from rademacher._questions.leaderboard import Leaderboard, leaderboard
-from rademacher._questions.shuffle_test import ShuffleTest, shuffle_test
-from rademacher._questions.verify import Verification, verify
-from rademacher._results.loading import load
-from rademacher._results.result import report
+from rademacher._questions.assess import assess
+from rademacher._questions.audit import audit
+from rademacher._questions.bound import bound
+from rademacher._questions.complexity import complexity
+from rademacher._questions.leaderboard import leaderboard
+from rademacher._questions.load import load
+from rademacher._questions.report import report
+from rademacher._questions.shuffle_test import shuffle_test
+from rademacher._questions.verify import verify
+from rademacher._results import (
+    Assessment,
+    Audit,
+    Bound,
+    Comparison,
+    Complexity,
+    Leaderboard,
+    ShuffleTest,
+    Verification,
+)
 from rademacher._tables import read_table
 from rademacher.classes import (
     Finite,
@@ -26,6 +36,8 @@ from rademacher.classes import (
     Trees,
 )
 from rademacher.noise import Gaussian, Halves, Shift, Shuffle, Signs
+
+__version__ = "0.1.0"
 
 __all__ = [
     "Assessment",

@@ -1,103 +1,39 @@
-"""How long a block must be.
-
-Blocks of length b miss the covariance across their edges, and so understate a mean's variance by a share of
-about memory/b. If sums of s periods have lag-1 correlation r and little beyond, memory = 2rs/(1 + 2r). It is
-measured at s = 1, 2, 4, … so that dependence which is weak but slow is seen as well, in each strategy
-and in all of them together.
-"""
-
-from statistics import NormalDist
+"""How many periods the block bootstrap keeps together."""
 
 import numpy as np
 from numpy.typing import NDArray
 
-from rademacher._core import FloatArray
+from rademacher._core import FloatArray, InputError, option, options
 
 FEWEST_BLOCKS = 10  # in a strategy's own history, or it is not tested
 USUAL_BLOCKS = 14  # a chosen block leaves at least this many
-SUSPECT = 0.5  # a `persistence` within a factor of two of failing
-_TOLERATED_SHARE = 0.04
-_FALSE_ALARMS = 0.05
-_FEWEST_SUMS = 24
-_LIKELY, _SURE = 3, 4  # standard errors of pooled evidence
+_TOLERATED_SHARE = 0.04  # of a mean's variance, lost across the edges of blocks
+_SHARE_OF_CUBE_ROOT = 0.5  # of the periods: the shortest block
 
 
-class Pool:
-    """All strategies' lag-1 products, period by period, which show what is too weak to see in any one."""
-
-    def __init__(self) -> None:
-        self._products: dict[int, FloatArray] = {}
-        self._totals: dict[int, FloatArray] = {}
-
-    def add(self, scale: int, products: FloatArray, squares: FloatArray, n: NDArray[np.intp]) -> None:
-        """Each strategy counts by its `n` periods."""
-        n = np.where((squares > 0) & (2 * n >= scale * _FEWEST_SUMS), n, 0)
-        self._products[scale] = self._products.get(scale, 0) + n / np.where(n, squares, 1) @ products
-        # Taking out a mean lowers each correlation by scale/n, which adds up over many strategies.
-        totals = np.array([n.sum(), scale * np.count_nonzero(n)], np.float64)
-        self._totals[scale] = self._totals.get(scale, 0) + totals
-
-    def memory(self, n_errors: float = _LIKELY) -> float:
-        """The error comes from the spread over time, so correlated or copied strategies add no confidence."""
-        from scipy.special import stdtrit
-
-        memory = 0.0
-        for scale, products in self._products.items():
-            weight, bias = self._totals[scale]
-            total, error = products.sum() + bias, products.std(ddof=1) * len(products) ** 0.5
-            if total > -stdtrit(len(products) - 1, NormalDist().cdf(-n_errors)) * error:
-                memory = max(memory, float(2 * total * scale / (weight + 2 * total)))
-        return memory
-
-    def sets_block(self, n: NDArray[np.intp]) -> bool:
-        """A block so long that it leaves short histories untested takes surer evidence."""
-        if not len(n) or self.memory(_SURE):
-            return True
-        without, within = (block_length(np.full(len(n), memory), n) for memory in (0, self.memory()))
-        return not ((n >= FEWEST_BLOCKS * without) & (n < FEWEST_BLOCKS * within)).any()
-
-
-def correlations(z: FloatArray, pool: Pool, n_pooled: NDArray[np.intp]) -> FloatArray:
-    """For each row and scale, the lag-1 correlation and its score against chance, whatever the volatility."""
-    found: list[FloatArray] = []
-    while not found or z.shape[1] >= _FEWEST_SUMS:
-        products = z[:, 1:] * z[:, :-1]
-        scales = np.stack([np.vecdot(z, z), np.sqrt(np.vecdot(products, products))], axis=1)
-        pool.add(2 ** len(found), products, scales[:, 0], n_pooled)
-        found.append(products.sum(axis=1)[:, None] / np.where(scales > 0, scales, np.inf))
-        z = z[:, :-1:2] + z[:, 1::2]
-    return np.stack(found, axis=1)
-
-
-def memories(found: FloatArray) -> FloatArray:
-    """Each strategy's memory in periods. It is 0 unless chance, among this many strategies, is ruled out."""
-    correlation, score = found[..., 0], found[..., 1]
-    n_distinct = len(np.unique(correlation[:, 0].round(10)))  # copies give chance no further tries
-    scales = 2 ** np.arange(found.shape[1])
-    limits = [-NormalDist().inv_cdf(_FALSE_ALARMS / (2 * scale * n_distinct)) for scale in scales]
-    real = np.where(score > limits, correlation, 0)
-    return np.asarray((2 * real * scales / (1 + 2 * real)).max(axis=1))
-
-
-def persistence(z: FloatArray, n: NDArray[np.intp]) -> FloatArray:
-    """The independent periods that a test needs, over what each history is worth as an autoregression.
-
-    It is 0 for a short history, which is set aside for its length.
-    """
-    measured = np.vecdot(z[:, 1:], z[:, :-1]) / np.maximum(n - 1, 1)
-    correlation = np.clip(measured + (1 + 3 * measured) / np.maximum(n, 1), 0, 1 - 1e-9)  # Kendall's bias
-    worth = np.maximum(n, 1) * (1 - correlation) / (1 + correlation)
-    return np.where(n >= USUAL_BLOCKS, np.minimum(USUAL_BLOCKS, n / 8) / worth, 0)
-
-
-def too_persistent(persistence: FloatArray) -> NDArray[np.bool_]:
-    """Where most of the suspects fail, the others are the same kind of series and passed by luck."""
-    failed, suspect = persistence > 1, persistence > SUSPECT
-    return suspect if 2 * failed.sum() > suspect.sum() else failed
-
-
-def block_length(memory: FloatArray, n: NDArray[np.intp]) -> int:
+def block_length(correlation_lengths: FloatArray, n: NDArray[np.intp]) -> int:
     """Enough for the most dependent strategy, as far as its history allows."""
+    if not len(n):
+        return 1
     # Even with none to be seen, short blocks cost little and absorb what is too weak to detect.
-    least = int(np.cbrt(np.median(n)) / 2 + 1e-9)
-    return max(1, least, int(np.minimum(np.ceil(memory / _TOLERATED_SHARE), n // USUAL_BLOCKS).max()))
+    least = int(np.cbrt(np.median(n)) * _SHARE_OF_CUBE_ROOT + 1e-9)
+    needed = np.minimum(np.ceil(correlation_lengths / _TOLERATED_SHARE), n // USUAL_BLOCKS)
+    return max(1, least, int(needed.max()))
+
+
+def excludes_a_history(correlation_length: float, n: NDArray[np.intp]) -> bool:
+    """Whether allowing for this much dependence would leave some strategy too few blocks to be tested."""
+    without, within = (block_length(np.full(len(n), length), n) for length in (0, correlation_length))
+    return bool(((n >= FEWEST_BLOCKS * without) & (n < FEWEST_BLOCKS * within)).any())
+
+
+def checked_block(given: object, n: int) -> int:
+    block = options.whole_number("block", given, 1)
+    if block > (longest := n // FEWEST_BLOCKS):
+        raise InputError(
+            f"Blocks of {block:,} leave too few in {n:,} periods. Give a "
+            + option("block")
+            + f" of at most {longest:,}, or none.",
+            code="too_little_data",
+        )
+    return block

@@ -1,4 +1,4 @@
-"""Two passes over the returns: one to describe each strategy, and one to sum it over blocks."""
+"""Each strategy summed over blocks of periods, and the standard errors and limits that follow."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from rademacher._backtests import block_length
-from rademacher._backtests.returns import Returns, Tile
+from rademacher._backtests.returns import Returns
+from rademacher._backtests.summary import Summary
 from rademacher._core import FloatArray
 
 _SLOW_BLOCKS = (8, 16)
@@ -15,46 +15,7 @@ _SLOW_MARGIN = 4  # so few blocks understate a skewed spread just when it matter
 
 
 @dataclass(frozen=True, eq=False)
-class Survey:
-    """One entry a strategy, in per-period units."""
-
-    n: NDArray[np.intp]
-    mean: FloatArray
-    deviation: FloatArray
-    sharpe: FloatArray  # NaN for a constant
-    memory: FloatArray
-    shared_memory: float  # of all together. It is part of `memory` if it sets the block
-    spaced: NDArray[np.bool_]  # most of its returns are more than a row apart
-    persistent: NDArray[np.bool_]
-
-
-def survey(returns: Returns) -> Survey:
-    pool, parts = block_length.Pool(), []
-    for tile in returns.tiles():
-        spaced = _is_spaced(tile)
-        persistence = np.where(spaced, 0, block_length.persistence(tile.z, tile.n))
-        # What may be set aside must not lengthen the others' blocks.
-        pooled = ~spaced & (persistence <= block_length.SUSPECT)
-        found = block_length.correlations(tile.z, pool, tile.n * pooled)
-        parts.append((tile.n, tile.mean, tile.deviation, found, spaced, persistence))
-    n, mean, deviation, found, spaced, persistence = map(np.concatenate, zip(*parts, strict=True))
-    sharpe = mean / np.where(deviation > 0, deviation, np.nan)
-    shared, persistent = pool.memory(), block_length.too_persistent(persistence)
-    memory = block_length.memories(found)
-    if pool.sets_block(n[(deviation > 0) & ~spaced & ~persistent]):
-        memory = np.maximum(memory, shared)
-    return Survey(n, mean, deviation, sharpe, memory, shared, spaced, persistent)
-
-
-def _is_spaced(tile: Tile) -> NDArray[np.bool_]:
-    if tile.present is None:
-        return np.zeros(len(tile.n), np.bool_)
-    n_adjacent = (tile.present[:, 1:] & tile.present[:, :-1]).sum(axis=1)
-    return np.asarray((2 * n_adjacent < tile.n - 1) & (tile.n >= block_length.FEWEST_BLOCKS))
-
-
-@dataclass(frozen=True, eq=False)
-class Blocks:
+class BlockSums:
     """One row a strategy and one column a block, in units of the strategy's standard deviation.
 
     A Sharpe ratio θ is estimated with the error of the mean of z − θ(z² − 1)/2. `influence` holds the sums of
@@ -74,13 +35,13 @@ def block_starts(n: int, block: int) -> NDArray[np.intp]:
     return np.arange(count) * n // count
 
 
-def summed(returns: Returns, found: Survey, block: int, *, is_ratio: bool) -> Blocks:
+def summed(returns: Returns, summary: Summary, block: int, *, is_ratio: bool) -> BlockSums:
     starts = block_starts(returns.n, block)
     whole = np.diff(starts, append=returns.n).astype(np.min_scalar_type(2 * block))
-    shape = len(found.n), len(starts)
+    shape = len(summary.n), len(starts)
     sums, variance, n_active = np.empty(shape), np.zeros((shape[0], 3)), np.empty(shape[0], np.intp)
     influence = np.empty(shape) if is_ratio else None
-    sizes = np.tile(whole, (shape[0] if (found.n < returns.n).any() else 1, 1))
+    sizes = np.tile(whole, (shape[0] if (summary.n < returns.n).any() else 1, 1))
     for tile in returns.tiles():
         at = tile.at
         if tile.present is not None:
@@ -94,8 +55,8 @@ def summed(returns: Returns, found: Survey, block: int, *, is_ratio: bool) -> Bl
             mean_square = second.sum(axis=1) / np.maximum(tile.n, 1)
             second -= mean_square[:, None] * (whole if tile.present is None else sizes[at])
             variance[at, 1], variance[at, 2] = -np.vecdot(first, second), _slow_spread(second) / 4
-            influence[at] = first - np.nan_to_num(found.sharpe[at, None]) / 2 * second
-    return Blocks(sums, influence, sizes, variance / np.maximum(found.n, 1)[:, None] ** 2, n_active)
+            influence[at] = first - np.nan_to_num(summary.sharpe[at, None]) / 2 * second
+    return BlockSums(sums, influence, sizes, variance / np.maximum(summary.n, 1)[:, None] ** 2, n_active)
 
 
 def _slow_spread(squares: FloatArray) -> FloatArray:

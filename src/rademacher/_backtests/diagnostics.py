@@ -1,4 +1,4 @@
-"""Which strategies cannot be tested, and what a reader should know about those that were."""
+"""What a reader of an audit should know."""
 
 from collections.abc import Iterator
 from statistics import NormalDist
@@ -6,126 +6,89 @@ from statistics import NormalDist
 import numpy as np
 from numpy.typing import NDArray
 
-from rademacher._backtests import block_length
-from rademacher._backtests.block_sums import Blocks, Survey
+from rademacher._backtests.block_length import FEWEST_BLOCKS
+from rademacher._backtests.evidence import Evidence
 from rademacher._backtests.returns import Returns
-from rademacher._backtests.romano_wolf import Outcome
-from rademacher._core import FloatArray, InputError, Note
-from rademacher._tables import frames
+from rademacher._backtests.strategies import Strategies
+from rademacher._core import FloatArray, Note, doubt, info, option
+from rademacher._core.phrases import listed
+from rademacher._engine import p_values
 
 _Mask = NDArray[np.bool_]
 _WORRYING_SHARE = 0.1  # of a mean's variance, lost across the edges of blocks
-_NO_SPREAD = 1e-14
 _FEW_PERIODS = 100
-_PERSISTENT = (
-    "each period is so like the last that the history is worth only a few independent ones. If these are "
-    "running totals or overlapping sums, pass each period's own return"
-)
 
 
-def _named(returns: Returns, which: _Mask) -> str:
-    return frames.some(returns.names[at] for at in np.flatnonzero(which))
-
-
-def testable(returns: Returns, found: Survey, blocks: Blocks, block: int) -> tuple[_Mask, list[Note]]:
-    few = block_length.FEWEST_BLOCKS
-    persistent, constant = found.persistent, (found.deviation == 0) & (found.n > 1)
-    spaced = found.spaced & ~constant
-    if 2 * persistent.sum() > (n_judged := int((~constant & ~spaced & (found.n >= few)).sum())):
-        raise InputError(
-            f"The table cannot be tested. In {persistent.sum():,} of {n_judged:,} strategies "
-            f"({_named(returns, persistent)}) {_PERSISTENT}. If only those are at fault, leave them out."
-        )
-    brief = (blocks.n_active < few) & ~constant & ~persistent & ~spaced
-    # A cycle that fits the block is constant too.
-    constant |= ~brief & ~spaced & (blocks.variance[:, 0] * found.n < _NO_SPREAD)
-    reasons = {
-        "constant": (constant, "the excess return is the same in every block"),
-        "too_persistent": (persistent, _PERSISTENT),
-        "longer_periods": (
-            spaced,
-            "most of the returns are more than a row apart, like monthly ones in a daily table. Audit longer "
-            "periods in a table of their own. If a blank means out of the market, write 0",
-        ),
-        "too_few_blocks": (
-            brief,
-            f"fewer than {few} blocks of {block:,} period{'s' * (block > 1)} hold a return other than zero",
-        ),
-    }
-    notes = [
-        Note(code, f"Set aside untested: {_named(returns, which)}, as {why}.")
-        for code, (which, why) in reasons.items()
-        if which.any()
-    ]
-    tested = ~(constant | persistent | spaced | brief)
-    if not tested.any():
-        raise InputError(f"No strategy can be tested. {' '.join(map(str, notes))}")
-    return tested, notes
-
-
-def about_history(
-    returns: Returns, found: Survey, tested: _Mask, block: int, *, chosen: bool
-) -> Iterator[Note]:
+def about_history(strategies: Strategies, *, block_was_given: bool) -> Iterator[Note]:
     """Each of these means that false discoveries may be more likely than stated."""
-    if (strained := tested & (found.memory > _WORRYING_SHARE * block)).any():
-        subject = f"{_named(returns, strained)}: blocks of {block:,} miss some of the serial dependence"
-        if chosen:
-            yield Note(
-                "short_history", f"The history is too short for {subject}, so p-values may be too small."
-            )
-        else:
-            yield Note(
-                "short_block", f"For {subject}, so p-values may be too small. Leave out block (--block)."
-            )
-    elif found.shared_memory > _WORRYING_SHARE * block:
-        longer = min(found.shared_memory / _WORRYING_SHARE, returns.n / block_length.FEWEST_BLOCKS)
-        advice = f" See what survives with a block (--block) of {int(longer):,} or more." * (
-            longer >= block + 1
+    returns, summary, block = strategies.returns, strategies.summary, strategies.block
+    if (strained := strategies.tested & (summary.correlation_length > _WORRYING_SHARE * block)).any():
+        problem = (
+            f"{returns.named(strained)}: blocks of {block:,} miss some of the serial dependence, so p-values "
+            "may be too small."
         )
-        yield Note(
+        if block_was_given:
+            yield doubt("short_block", f"For {problem} Leave out " + option("block") + ".")
+        else:
+            yield doubt("short_history", f"The history is too short for {problem}")
+    elif summary.pooled_length > _WORRYING_SHARE * block:
+        longer = int(min(summary.pooled_length / _WORRYING_SHARE, returns.n / FEWEST_BLOCKS))
+        advice = " See what survives with " + option("block", longer) + " or more." if longer > block else ""
+        yield doubt(
             "shared_dependence",
             f"Taken together, the strategies show signs of a slow serial dependence that blocks of {block:,} "
-            f"miss, so p-values may be too small.{advice}",
+            "miss, so p-values may be too small." + advice,
         )
-    elif (longest := int(found.n[tested].max())) < _FEW_PERIODS:
-        message = (
-            f"{longest} periods are too few to reveal serial dependence or a rare loss that has yet to come."
+    elif (longest := int(summary.n[strategies.tested].max())) < _FEW_PERIODS:
+        yield doubt(
+            "few_periods",
+            f"{longest} periods are too few to reveal serial dependence or a rare loss that has yet to come.",
         )
-        yield Note("few_periods", message)
 
 
-def about_limits(returns: Returns, found: Survey, blocks: Blocks, positive: _Mask) -> Iterator[Note]:
-    if (exposed := positive & (blocks.variance[:, 2] * found.sharpe**2 > blocks.variance[:, 0])).any():
-        yield Note(
+def about_evidence(strategies: Strategies, evidence: Evidence, delta: float) -> Iterator[Note]:
+    returns = strategies.returns
+    if returns.benchmark is not None and returns.risk_free is not None and not returns.hedge:
+        yield info(
+            "risk_free_unused",
+            "The risk-free rate cancels between a strategy and its benchmark, so it matters only with "
+            + option("hedge", True)
+            + ".",
+        )
+    yield from _about_limits(strategies, evidence)
+    yield from _about_hurdle(returns, evidence, delta)
+    yield from _about_exposure(returns, evidence.survives)
+    yield from _about_lengths(strategies.summary.n[strategies.tested])
+    yield from _about_draws(evidence, delta)
+
+
+def _about_limits(strategies: Strategies, evidence: Evidence) -> Iterator[Note]:
+    from_mean, _, from_volatility = strategies.blocks.variance.T
+    exposed = (evidence.lower > 0) & (from_volatility * strategies.summary.sharpe**2 > from_mean)
+    if exposed.any():
+        yield info(
             "uncertain_volatility",
-            f"The lower limits of {_named(returns, exposed)} rest mostly on how well volatility is known. If "
-            "it drifts slowly they may be too high. The p-values are not affected.",
+            f"The lower limits of {strategies.returns.named(exposed)} rest mostly on how well volatility is "
+            "known. If it drifts slowly they may be too high. The p-values are not affected.",
         )
 
 
-def about_hurdle(returns: Returns, outcome: Outcome, critical: float, delta: float) -> Iterator[Note]:
-    far_too_high = 2 * -NormalDist().inv_cdf(min(delta / len(outcome.p_adjusted), 0.05))
-    if critical > far_too_high and len(sources := outcome.source[outcome.largest_t >= critical]):
+def _about_hurdle(returns: Returns, evidence: Evidence, delta: float) -> Iterator[Note]:
+    steps, critical = evidence.step_down, evidence.critical_t
+    far_too_high = 2 * -NormalDist().inv_cdf(min(delta / len(evidence.ranked), 0.05))
+    if critical > far_too_high and len(sources := steps.source[steps.largest_t >= critical]):
         share = np.bincount(sources, minlength=len(returns.names)) / len(sources)
-        worst = frames.some(returns.names[at] for at in np.argsort(-share)[: min(3, np.count_nonzero(share))])
-        yield Note(
+        worst = listed(returns.names[at] for at in np.argsort(-share)[: min(3, np.count_nonzero(share))])
+        yield doubt(
             "high_hurdle",
             "The hurdle is unusually high for every strategy, because some have few blocks or rest on a few "
             f"extreme periods. Those that raise it most: {worst}.",
         )
 
 
-def about_benchmark(returns: Returns, *, hedge: bool) -> Iterator[Note]:
-    if returns.benchmark is not None and returns.risk_free is not None and not hedge:
-        message = (
-            "The risk-free rate cancels between a strategy and its benchmark, so it matters only with hedge."
-        )
-        yield Note("risk_free_unused", message)
-
-
-def about_exposure(returns: Returns, survivors: _Mask, *, hedge: bool) -> Iterator[Note]:
+def _about_exposure(returns: Returns, survivors: _Mask) -> Iterator[Note]:
     """Without a benchmark, the market is taken to be what all the strategies have in common."""
-    if hedge or not survivors.any() or (returns.benchmark is None and survivors.sum() < 3):
+    if returns.hedge or not survivors.any() or (returns.benchmark is None and survivors.sum() < 3):
         return
     market = _average(returns) if returns.benchmark is None else returns.market()
     n_exposed = 0
@@ -139,16 +102,21 @@ def about_exposure(returns: Returns, survivors: _Mask, *, hedge: bool) -> Iterat
         else:
             exposed = (tile.deviation * together * premium > tile.mean * variance / 2) & (market.std() > 0)
         n_exposed += int((exposed & survivors[tile.at]).sum())
-    if 2 * n_exposed > survivors.sum():
-        share = f"{n_exposed:,} of {survivors.sum():,} survivors"
-        yield Note(
-            "market_exposure",
-            f"For {share}, one common factor explains over half of the variance. If it is the market, they may "
-            "show only that it rose. Give it as benchmark (--benchmark) to test for more."
-            if returns.benchmark is None
-            else f"For {share}, extra exposure to the benchmark explains over half of the lead. Give hedge "
-            "(--hedge) to test what is left.",
+    if 2 * n_exposed <= survivors.sum():
+        return
+    if returns.benchmark is None:
+        finding = (
+            "one common factor explains over half of the variance. If it is the market, they may show only "
+            "that "
+            "it rose. Give it as " + option("benchmark") + " to test for more."
         )
+    else:
+        finding = (
+            "extra exposure to the benchmark explains over half of the lead. Give "
+            + option("hedge", True)
+            + " to test what is left."
+        )
+    yield doubt("market_exposure", f"For {n_exposed:,} of {survivors.sum():,} survivors, " + finding)
 
 
 def _average(returns: Returns) -> FloatArray:
@@ -157,3 +125,24 @@ def _average(returns: Returns) -> FloatArray:
         total += tile.z.sum(axis=0)
         count += len(tile.z) if tile.present is None else tile.present.sum(axis=0)
     return total / count
+
+
+def _about_lengths(lengths: NDArray[np.intp]) -> Iterator[Note]:
+    if lengths.min() < lengths.max():
+        yield info(
+            "ragged",
+            f"Histories run from {lengths.min():,} to {lengths.max():,} periods, and each strategy keeps its "
+            "own. A shorter one faces a higher hurdle, so the highest score need not be the best evidence.",
+        )
+
+
+def _about_draws(evidence: Evidence, delta: float) -> Iterator[Note]:
+    n_draws = len(evidence.draws)
+    n_reached = round(evidence.p_adjusted[evidence.best] * (n_draws + 1)) - 1
+    if not n_reached:
+        yield info(
+            "resolution",
+            f"No draw reached the best strategy. Its p-value, 1/{n_draws + 1:,}, is the limit of resolution of "
+            "this many draws.",
+        )
+    yield from p_values.close_call(n_reached, n_draws, delta)

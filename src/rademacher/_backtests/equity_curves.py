@@ -5,12 +5,12 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from rademacher._core import FloatArray, InputError
+from rademacher._core import FloatArray, InputError, option
 
 if TYPE_CHECKING:
     import pandas as pd
 
-FLAG = "levels=True (--levels)"
+ARE_LEVELS, ARE_RETURNS = option("levels", True), option("levels", False)
 _LEAST_LEVEL = 0.5  # an interest rate is positive and smooth too, but smaller
 _FEWEST_ROWS = 5
 
@@ -29,9 +29,22 @@ def look_like_levels(series: FloatArray) -> NDArray[np.bool_]:
 
 def refusal(subject: str) -> InputError:
     return InputError(
-        f"{subject} looks like an equity curve or a price: it is always positive and moves little. Give {FLAG} "
-        "to turn levels into returns. If it is 1 + return, subtract 1. If it is a rate, name it as risk_free "
-        "(--risk-free). If it does hold returns, give levels=False (--no-levels)."
+        f"{subject} looks like an equity curve or a price: it is always positive and moves little. Give "
+        + ARE_LEVELS
+        + " to turn levels into returns. If it is 1 + return, subtract 1. If it is a rate, name it as "
+        + option("risk_free")
+        + ". If it does hold returns, give "
+        + ARE_RETURNS
+        + ".",
+        code="ambiguous",
+    )
+
+
+def benchmark_refusal() -> InputError:
+    return InputError(
+        "The benchmark looks like a price, and the strategies do not. Pass its returns, or give levels for "
+        "both with " + ARE_LEVELS + ". If it does hold returns, give " + ARE_RETURNS + ".",
+        code="ambiguous",
     )
 
 
@@ -40,7 +53,8 @@ def require_oldest_first(labels: "pd.Index[Any]") -> None:
     if labels.dtype.kind in "iuf" and labels.is_monotonic_decreasing and labels.is_unique:
         raise InputError(
             f"The rows' labels fall from {labels[0]} to {labels[-1]}, so the levels may be newest first. Give "
-            "dates, or put the rows oldest first and number them upwards."
+            "dates, or put the rows oldest first and number them upwards.",
+            code="ambiguous",
         )
 
 
@@ -52,7 +66,8 @@ def as_returns(series: FloatArray, names: list[str]) -> FloatArray:
     if wrong.any():
         raise InputError(
             f"{names[wrong.argmax()]!r} is not always positive, so it cannot be a level. If it holds returns, "
-            f"leave out {FLAG}. If it is a running total of profit, pass its differences."
+            "leave out " + ARE_LEVELS + ". If it is a running total of profit, pass its differences.",
+            code="bad_value",
         )
     returns = np.full_like(series, np.nan)
     np.divide(np.diff(series, axis=1), earlier, out=returns[:, 1:], where=earlier > 0)

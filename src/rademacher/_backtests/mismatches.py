@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rademacher._backtests.returns import Returns
-from rademacher._core import FloatArray, Note
-from rademacher._tables import frames
+from rademacher._core import FloatArray, Note, doubt, option
+from rademacher._core.phrases import quoted
 
 _OTHER_UNITS = 10
 _FLAT = 1e-6
@@ -17,7 +17,7 @@ _A_PERIOD = 0.15, 0.008  # without dates
 _CLEAR_CORRELATION = 0.3
 
 
-def notes(returns: Returns, survivors: NDArray[np.bool_], *, hedge: bool) -> Iterator[Note]:
+def notes(returns: Returns, survivors: NDArray[np.bool_]) -> Iterator[Note]:
     """The typical strategy is judged, and so is each survivor, since a table may mix units too."""
     benchmark = returns.benchmark
     if benchmark is None and returns.risk_free is None:
@@ -25,10 +25,10 @@ def notes(returns: Returns, survivors: NDArray[np.bool_], *, hedge: bool) -> Ite
     mean, deviation, average = returns.as_given()
     if not (varies := deviation > 0).any():
         return
-    names = ["the typical strategy", *(frames.some([returns.names[at]]) for at in np.flatnonzero(survivors))]
+    names = ["the typical strategy", *(quoted(returns.names[at]) for at in np.flatnonzero(survivors))]
     mean, deviation = (np.r_[np.median(each[varies]), each[survivors]] for each in (abs(mean), deviation))
 
-    rates = {"risk_free": returns.risk_free if hedge or benchmark is None else None}
+    rates = {"risk_free": returns.risk_free if returns.hedge or benchmark is None else None}
     if benchmark is not None and np.ptp(benchmark) <= _FLAT * deviation[0]:
         rates["benchmark"] = benchmark
     elif benchmark is not None:
@@ -43,7 +43,7 @@ def _about_spread(benchmark: FloatArray, deviation: FloatArray, names: list[str]
     size = abs(benchmark).max()
     ratio = (benchmark / size).std() * size / np.where(deviation > 0, deviation, np.nan)
     if (odd := (ratio >= _OTHER_UNITS) | (ratio <= 1 / _OTHER_UNITS)).any():
-        yield Note(
+        yield doubt(
             "benchmark_units",
             f"The benchmark varies {ratio[odd.argmax()]:.3g} times as much as {names[odd.argmax()]}. Check "
             "that one is not in percent and the other in decimals.",
@@ -63,9 +63,10 @@ def _about_rate(
         problem = "is large beside the returns, as if it were in percent or for a whole year"
     else:
         return
-    yield Note(
+    yield doubt(
         f"{what}_units",
-        f"{what} averages {rate:.3g} a period, which {problem}. Give it for one period, in the returns' units.",
+        option(what)
+        + f" averages {rate:.3g} a period, which {problem}. Give it for one period, in the returns' units.",
     )
 
 
@@ -75,7 +76,7 @@ def _about_timing(benchmark: FloatArray, average: FloatArray) -> Iterator[Note]:
     scale = float(np.sqrt((one @ one) * (other @ other))) or np.inf
     same, shifted = abs(one @ other) / scale, max(abs(one[1:] @ other[:-1]), abs(one[:-1] @ other[1:])) / scale
     if shifted > max(_CLEAR_CORRELATION, 2 * same, 5 / len(one) ** 0.5):
-        yield Note(
+        yield doubt(
             "benchmark_shifted",
             f"The strategies move with the benchmark of the period before or after (correlation {shifted:.2f}) "
             f"more than with that of their own ({same:.2f}). Check that the dates mean the same periods.",

@@ -10,13 +10,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rademacher._backtests import alignment, equity_curves
-from rademacher._core import FloatArray, InputError, Note, options
+from rademacher._core import FloatArray, InputError, calendar, doubt, option, options
 from rademacher._core.digests import digest
-from rademacher._tables import calendar, date_labels, frames
+from rademacher._core.messages import prefixed
+from rademacher._core.phrases import counted, listed
+from rademacher._core.types import Cells
 
 FEWEST_PERIODS = 10
 _TILE_CELLS = 1 << 16
-_MISSING_CODES = (-99.99, -999.0)
 _ROUNDING = 1e-7  # single precision, which the returns may have passed through
 
 
@@ -37,44 +38,66 @@ class Tile:
 class Returns:
     """The caller's numbers stay where they are. `tiles` converts them afresh on each pass."""
 
-    def __init__(self, data: Any, benchmark: Any, risk_free: Any, *, hedge: bool, are_levels: bool | None):
+    def __init__(
+        self,
+        data: Any,
+        benchmark: Any,
+        risk_free: Any,
+        *,
+        hedge: bool,
+        are_levels: bool | None,
+        not_na: Cells = (),
+    ) -> None:
+        from rademacher._tables.frames import as_table
+
         if hedge and benchmark is None:
-            raise InputError("hedge needs a benchmark to hedge with. Give benchmark (--benchmark) too.")
-        self._matrix, labels = frames.labelled(data, "returns")
-        self._hedge, self._are_levels = hedge, are_levels
-        self.notes: list[Note] = []
-        self.labels = date_labels.as_dates(labels, "returns", self.notes)
-        n_rows, width = self._matrix.values.shape
-        if n_rows < FEWEST_PERIODS:
             raise InputError(
-                f"returns has {n_rows} row{'s' * (n_rows > 1)}. It needs a row per period, at least "
-                f"{FEWEST_PERIODS}, and a column per strategy. Summary figures cannot show how noisy they are."
+                "A hedge needs a benchmark to hedge with. Give " + option("benchmark") + " too.",
+                code="conflicting_options",
+            )
+        self.hedge, self._are_levels, self._not_na = hedge, are_levels, not_na
+        self._table = table = as_table(data, "returns", not_na, series=True)
+        self._values, self._all_names = table.frame.to_numpy(), table.frame.columns.tolist()
+        self.notes = list(table.notes)
+        if len(self._values) < FEWEST_PERIODS:
+            raise InputError(
+                f"returns has {counted(len(self._values), 'row')}. It needs a row per period, at least "
+                f"{FEWEST_PERIODS}, and a column per strategy. Summary figures cannot show how noisy they are.",
+                code="too_little_data",
             )
         roles = [self._place_of(given) for given in (benchmark, risk_free) if isinstance(given, str)]
-        self._columns = np.setdiff1d(np.arange(width), np.array(roles, np.intp))
-        self.names = [self._matrix.name(column) for column in self._columns.tolist()]
+        self._columns = np.setdiff1d(np.arange(len(self._all_names)), np.array(roles, np.intp))
+        self.names: list[str] = [self._all_names[column] for column in self._columns.tolist()]
         if not self.names:
-            raise InputError("returns has no strategy beside the benchmark and the risk-free rate.")
-        # `read_table` has already settled the codes, as its caller wished.
-        self._blanks_codes = "notes" not in getattr(data, "attrs", {})
-        self._order = self._time_order()
-        self._periods: slice | NDArray[np.intp] = slice(None)
+            raise InputError(
+                "returns has no strategy beside the benchmark and the risk-free rate.", code="bad_shape"
+            )
+        if are_levels and table.labels is not None:
+            equity_curves.require_oldest_first(table.labels)
+
         self._used, cells_hash = self._checked_periods()
-        if not self._used.all():
-            self._periods = np.flatnonzero(self._used)
+        self._periods = slice(None) if self._used.all() else np.flatnonzero(self._used)
         self.n = int(self._used.sum())
         if self.n < FEWEST_PERIODS:
-            raise InputError(f"Only {self.n} rows of returns hold a return. It needs {FEWEST_PERIODS} periods.")
+            raise InputError(
+                f"Only {self.n} rows of returns hold a return. It needs {FEWEST_PERIODS} periods.",
+                code="too_little_data",
+            )
         self.benchmark = self._beside(benchmark, "benchmark")
         self.risk_free = self._beside(risk_free, "risk_free")
         self.input_hash = digest(cells_hash, self.names, self.benchmark, self.risk_free)
-        if hedge and self.benchmark is not None and np.ptp(self.market()) == 0:
-            raise InputError("The benchmark is constant, so it cannot hedge. Leave out hedge (--hedge).")
+        if hedge and np.ptp(self.market()) == 0:
+            raise InputError(
+                "The benchmark is constant, so it cannot hedge. Leave out " + option("hedge") + ".",
+                code="unsupported",
+            )
+
+    def named(self, chosen: NDArray[np.bool_]) -> str:
+        return listed(self.names[at] for at in np.flatnonzero(chosen))
 
     def periods_per_year(self) -> float | None:
-        if self.labels is None or not calendar.is_dated(self.labels):
-            return None
-        return calendar.periods_per_year(self.labels[self._order][self._used])
+        dates = self._table.frame.index
+        return calendar.periods_per_year(dates[self._used]) if calendar.is_dated(dates) else None
 
     def market(self) -> FloatArray:
         """The benchmark over the risk-free rate."""
@@ -85,7 +108,7 @@ class Returns:
         """With nothing subtracted: each strategy's mean and deviation, and their standardised sum by period."""
         means, deviations, total = [], [], np.zeros(self.n)
         for at in self._spans():
-            series = self._series(self._columns[at])[0][:, self._periods]
+            series = self._series(at)
             present = ~np.isnan(series)
             series[~present], n = 0, present.sum(axis=1)
             size = np.maximum(abs(series).max(axis=1), np.finfo(np.float64).tiny)
@@ -101,12 +124,12 @@ class Returns:
         return (self.tile(at) for at in self._spans() if among is None or among[at].any())
 
     def tile(self, at: slice) -> Tile:
-        excess = self._series(self._columns[at])[0][:, self._periods]
+        excess = self._series(at)
         gaps = np.isnan(excess)
         present = ~gaps if gaps.any() else None
         n = np.full(len(excess), self.n) if present is None else present.sum(axis=1)
         size = np.nan_to_num(np.fmax(np.fmax.reduce(excess, axis=1), -np.fmin.reduce(excess, axis=1)))
-        base = self.risk_free if self._hedge or self.benchmark is None else self.benchmark
+        base = self.risk_free if self.hedge or self.benchmark is None else self.benchmark
         if base is not None:
             excess -= base
             size = np.maximum(size, abs(base).max())
@@ -116,7 +139,7 @@ class Returns:
         size[size == 0] = 1
         excess /= size[:, None]  # so that no square overflows
         mean = _centre(excess, present, n)
-        leverage = self._hedged(excess, mean, present, n) if self._hedge else None
+        leverage = self._hedged(excess, mean, present, n) if self.hedge else None
         deviation = np.sqrt(np.vecdot(excess, excess) / np.maximum(n - 1, 1))
         deviation[deviation <= _ROUNDING] = 0
         excess *= np.divide(1, deviation, out=np.zeros(len(n)), where=deviation > 0)[:, None]
@@ -137,47 +160,35 @@ class Returns:
         return np.asarray(1 - (n * premium * inverse)[:, None] * market)
 
     def _spans(self) -> Iterator[slice]:
-        step = max(1, _TILE_CELLS // len(self._matrix.values))
+        step = max(1, _TILE_CELLS // len(self._values))
         return (slice(left, left + step) for left in range(0, len(self.names), step))
 
     def _place_of(self, name: str) -> int:
-        names = self._matrix.names or []
-        if name not in names:
-            raise InputError(f"returns has no column {name!r}. It has {frames.some(names, 8)}.")
-        return names.index(name)
+        if name not in self._all_names:
+            raise InputError(
+                f"returns has no column {name!r}. It has {listed(self._all_names, 8)}.", code="bad_option"
+            )
+        return int(self._all_names.index(name))
 
-    def _time_order(self) -> slice | NDArray[np.intp]:
-        if self.labels is None or not calendar.is_dated(self.labels):
-            if self._are_levels and self.labels is not None:
-                equity_curves.require_oldest_first(self.labels)
-            return slice(None)
-        calendar.require_distinct(self.labels, "returns")
-        if self.labels.is_monotonic_increasing:
-            return slice(None)
-        self.notes.append(Note("sorted_by_date", "The rows were not oldest first, and were sorted by date."))
-        return self.labels.argsort()
-
-    def _series(self, columns: NDArray[np.intp], *, convert: bool = True) -> tuple[FloatArray, int]:
-        """A copy with one row a column, in time order, and the number of codes for missing that it held."""
+    def _cells(self, columns: NDArray[np.intp]) -> FloatArray:
+        """A copy with one row a column."""
         is_run = columns[-1] - columns[0] == len(columns) - 1
-        chosen = self._matrix.values[:, slice(columns[0], columns[-1] + 1) if is_run else columns]
+        chosen = self._values[:, slice(columns[0], columns[-1] + 1) if is_run else columns]
         # Copied in its own layout first, since transposing straight from a wide table misses the cache.
-        series = np.ascontiguousarray(np.array(chosen[self._order], np.float64).T)
-        n_codes = _blank_codes(series) if self._blanks_codes else 0
-        if self._are_levels and convert:
-            series = equity_curves.as_returns(series, [self._matrix.name(column) for column in columns])
-        return series, n_codes
+        return np.ascontiguousarray(np.array(chosen, np.float64).T)
+
+    def _series(self, at: slice) -> FloatArray:
+        """Some strategies' returns, on the periods in use."""
+        cells = self._cells(self._columns[at])
+        return (equity_curves.as_returns(cells, self.names[at]) if self._are_levels else cells)[
+            :, self._periods
+        ]
 
     def _checked_periods(self) -> tuple[NDArray[np.bool_], str]:
         """Refuses what is not returns. Gives the rows on which some strategy has one, and a hash of them."""
-        used, n_codes, n_bridges = np.zeros(len(self._matrix.values), np.bool_), 0, 0
-        hashed = hashlib.sha256()
+        used, n_bridges, hashed = np.zeros(len(self._values), np.bool_), 0, hashlib.sha256()
         for at in self._spans():
-            series, found = self._series(self._columns[at], convert=False)
-            if (infinite := np.isinf(series)).any():
-                column, row = np.argwhere(infinite)[0]
-                row = np.arange(len(used))[self._order][row]
-                self._matrix.refuse("an infinite value", row, self._columns[at][column])
+            series = self._cells(self._columns[at])
             if self._are_levels is None and (curves := equity_curves.look_like_levels(series)).any():
                 raise equity_curves.refusal(f"Column {self.names[at][curves.argmax()]!r}")
             if self._are_levels:
@@ -188,17 +199,10 @@ class Returns:
             series[gaps] = np.nan  # it has many bit patterns
             hashed.update(series.data)
             used |= ~gaps.all(axis=0)
-            n_codes += found
-        self._note_codes(n_codes, "returns")
         if n_bridges:
             message = f"The levels have {n_bridges:,} gaps. The change across a gap is not counted as a return."
-            self.notes.append(Note("gaps_in_levels", message))
+            self.notes.append(doubt("gaps_in_levels", message))
         return used, hashed.hexdigest()
-
-    def _note_codes(self, count: int, what: str) -> None:
-        if count:
-            message = f"Read -99.99 or -999 as missing in {count:,} cell{'s' * (count > 1)} of {what}."
-            self.notes.append(Note("missing_code", message))
 
     def _beside(self, given: Any, what: str) -> FloatArray | None:
         """The benchmark or the risk-free rate in each period. A risk-free rate is never a level."""
@@ -206,65 +210,43 @@ class Returns:
             return None
         if isinstance(given, Real):
             return np.full(self.n, options.number(what, given))
-        if isinstance(given, str):
-            series, n_codes = self._series(np.array([self._place_of(given)]), convert=False)
-            self._check_skipped(series[0], np.arange(len(self._used)), what)
+        is_level = what == "benchmark" and bool(self._are_levels)
+        values, places = self._located(given, what, is_level=is_level)
+        series = np.where(places >= 0, values[places], np.nan)
+        if is_level:  # it takes in whatever rows were skipped, and a return does not
+            series = equity_curves.as_returns(series[None], [what])[0]
         else:
-            series = self._aligned(given, what)[None]
-            n_codes = _blank_codes(series) if self._blanks_codes else 0
-        self._note_codes(n_codes, what)
-        if what == "benchmark" and self._are_levels:
-            series = equity_curves.as_returns(series, [what])
-        elif what == "benchmark" and self._are_levels is None and equity_curves.look_like_levels(series)[0]:
-            raise InputError(
-                "benchmark looks like a price, and the strategies do not. Pass its returns, or give levels for "
-                f"both with {equity_curves.FLAG}. If it does hold returns, give levels=False (--no-levels)."
-            )
-        if (lacking := self._used & ~np.isfinite(series[0])).any():
-            first = np.arange(len(lacking))[self._order][lacking.argmax()]
-            where = (
-                f"row {first} (counting from 0)" if self.labels is None else calendar.spelt(self.labels[first])
-            )
-            raise InputError(
-                f"{what} has no value for {lacking.sum():,} of the {self.n:,} periods, first at {where}. "
-                "Extend it, or cut the returns to the periods that it covers."
-            )
-        return np.asarray(series[0, self._periods])
-
-    def _aligned(self, given: Any, what: str) -> FloatArray:
-        matrix, labels = frames.labelled(given, what)
-        if matrix.values.shape[1] != 1:
-            raise InputError(f"{what} must be one column, and it has {frames.some(matrix.names or [], 8)}.")
-        values, n_rows = matrix.values[:, 0].astype(np.float64), len(self._matrix.values)
-        labels = date_labels.as_dates(labels, what, self.notes)
-        if labels is None or self.labels is None:
-            if len(values) != n_rows:
-                raise InputError(
-                    f"{what} has {len(values):,} rows and returns has {n_rows:,}. Give both dates, or give "
-                    "them the same rows."
-                )
-            if labels is not None or self.labels is not None:
-                message = f"Only one of returns and {what} has dates, so their rows were matched by position."
-                self.notes.append(Note("matched_by_position", message))
-            self._check_skipped(values[self._order], np.arange(n_rows), what)
-            return values[self._order]
-        calendar.require_distinct(labels, what)
-        if labels.dtype.kind in "Miuf":
-            order = labels.argsort()
-            labels, values = labels[order], values[order]
-        own = self.labels[self._order]
-        places = calendar.places(own, labels, what)
-        if self._are_levels and what == "benchmark":
-            calendar.require_same_days(own[places >= 0], labels[places[places >= 0]], what)
-        self._check_skipped(values, places, what)
-        return np.where(places >= 0, values[places], np.nan)
-
-    def _check_skipped(self, values: FloatArray, places: NDArray[np.intp], what: str) -> None:
-        """A level takes in whatever rows were skipped, and a return does not."""
-        if not (self._are_levels and what == "benchmark"):
-            self.notes += alignment.checked(
+            self.notes += alignment.check_skipped(
                 values, places[places >= 0], places[self._used & (places >= 0)], what
             )
+        if what == "benchmark" and self._are_levels is None and equity_curves.look_like_levels(series[None])[0]:
+            raise equity_curves.benchmark_refusal()
+        if (lacking := self._used & ~np.isfinite(series)).any():
+            first, labels = int(lacking.argmax()), self._table.labels
+            where = f"row {first} (counting from 0)" if labels is None else calendar.spelt(labels[first])
+            raise InputError(
+                option(what)
+                + f" has no value for {lacking.sum():,} of the {self.n:,} periods, first at {where}. "
+                "Extend it, or cut the returns to the periods that it covers.",
+                code="mismatch",
+            )
+        return np.asarray(series[self._periods])
+
+    def _located(self, given: Any, what: str, *, is_level: bool) -> tuple[FloatArray, NDArray[np.intp]]:
+        """A series' values, and the place among them of each row of the returns, or −1."""
+        from rademacher._tables.frames import as_table
+
+        if isinstance(given, str):
+            return self._cells(np.array([self._place_of(given)]))[0], np.arange(len(self._values))
+        other = as_table(given, what, self._not_na, series=True)
+        if other.frame.shape[1] != 1:
+            options.refuse(what, f"one column, and it has {listed(other.frame.columns, 8)}.")
+        self.notes += [prefixed(f"{other.source}: ", note) for note in other.notes]
+        if self._table.labels is not None and other.labels is not None:
+            return alignment.by_label(self._table, other, what, is_level=is_level)
+        values, places, notes = alignment.by_position(self._table, other, what)
+        self.notes += notes
+        return values, places
 
 
 def _centre(series: FloatArray, present: NDArray[np.bool_] | None, n: NDArray[np.intp]) -> FloatArray:
@@ -274,14 +256,3 @@ def _centre(series: FloatArray, present: NDArray[np.bool_] | None, n: NDArray[np
     if present is not None:
         series *= present
     return mean
-
-
-def _blank_codes(series: FloatArray) -> int:
-    """Where values run as low as a code, as profits in dollars may, it is a value."""
-    count = 0
-    for at in np.flatnonzero(np.fmin.reduce(series, axis=1) < -99):
-        codes = np.isclose(series[at, :, None], _MISSING_CODES, rtol=_ROUNDING, atol=0).any(axis=1)
-        if not (series[at, ~codes] < -100).any():
-            series[at, codes] = np.nan
-            count += int(codes.sum())
-    return count

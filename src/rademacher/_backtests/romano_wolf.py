@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rademacher import _engine
-from rademacher._backtests.block_sums import Blocks
+from rademacher._backtests.block_sums import BlockSums
 from rademacher._bootstrap import resamples
 from rademacher._bootstrap.studentised import resampled_t
 from rademacher._bootstrap.tally import Tally, tally
@@ -18,7 +18,7 @@ _TIE = 1e-9
 
 
 @dataclass(frozen=True, eq=False)
-class Outcome:
+class StepDown:
     p_adjusted: FloatArray  # in the order given, strongest first
     largest_t: FloatArray  # the rest have one entry a draw
     source: NDArray[np.intp]  # the strategy that gave it
@@ -28,24 +28,24 @@ class Outcome:
 
 
 def step_down(
-    blocks: Blocks,
+    blocks: BlockSums,
     ranked: NDArray[np.intp],
     t: FloatArray,
     to_score: FloatArray,
     n_draws: int,
     run: _engine.Run,
-) -> Outcome:
+) -> StepDown:
     """`ranked` lists the strategies to test by falling `t`. `to_score` turns a strategy's sum into a score."""
-    work = _Work(blocks, ranked[::-1], t, to_score)
+    work = _Resampler(blocks, ranked[::-1], t, to_score)
     figures, n_reached = tally("draws", work.batch, blocks.sums.shape[1], n_draws, run)
     p_adjusted = np.maximum.accumulate((n_reached[::-1] + 1) / (n_draws + 1))
     largest, source, *others = figures.T
-    return Outcome(p_adjusted, largest, source.astype(np.intp), *others)
+    return StepDown(p_adjusted, largest, source.astype(np.intp), *others)
 
 
 @dataclass(frozen=True, eq=False)
-class _Work:
-    blocks: Blocks
+class _Resampler:
+    blocks: BlockSums
     weakest_first: NDArray[np.intp]
     t: FloatArray
     to_score: FloatArray

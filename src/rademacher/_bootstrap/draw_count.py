@@ -3,7 +3,7 @@
 import math
 
 from rademacher import _engine
-from rademacher._core import InputError, options
+from rademacher._core import InputError, option, options
 from rademacher._engine import p_values
 
 _USUAL_DRAWS = 1999
@@ -11,17 +11,15 @@ _BEYOND_THE_QUANTILE = 20
 
 
 def enough_draws(n_draws: int | None, delta: float, *, sides: int = 1) -> int:
-    if not sides * _BEYOND_THE_QUANTILE / _engine.MOST_DRAWS <= delta <= 0.5:
-        least = sides * _BEYOND_THE_QUANTILE / _engine.MOST_DRAWS
-        raise InputError(
-            f"delta must be between {least:g} and 0.5, not {delta:g}. For 95% confidence, give 0.05."
-        )
+    least = sides * _BEYOND_THE_QUANTILE / _engine.MOST_DRAWS
+    options.number("delta", delta, least, 0.5, "For 95% confidence, give 0.05.")
     if n_draws is None:
         return max(_USUAL_DRAWS, math.ceil(sides * _BEYOND_THE_QUANTILE / delta) - 1)
     n_draws = options.whole_number("n_draws", n_draws, 1, _engine.MOST_DRAWS)
     if not p_values.allowance(n_draws, delta / sides):
         raise InputError(
-            f"{n_draws:,} draws are too few for delta = {delta:g}. Give n_draws (--draws) of at least "
-            f"{math.ceil(sides / delta) - 1:,}, or leave it out."
+            f"{n_draws:,} draws are too few for delta = {delta:g}. Give " + option("n_draws") + " of at least "
+            f"{math.ceil(sides / delta) - 1:,}, or leave it out.",
+            code="bad_option",
         )
     return n_draws

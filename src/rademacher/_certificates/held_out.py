@@ -6,41 +6,48 @@ import numpy as np
 
 from rademacher import theory
 from rademacher._certificates.leakage import copied_rows
-from rademacher._core import FloatArray, InputError, Note
+from rademacher._core import FloatArray, InputError, Note, info, option
 from rademacher._core.labels import as_codes
+from rademacher._core.messages import words_of
 from rademacher._pipelines.rows import Rows, checked_rows
-from rademacher._questions.bound import Bound
+from rademacher._results import Bound
 from rademacher.theory._certificates import kl_upper
 
 
 def held_out_rows(test: Any, train: Rows, train_groups: Any) -> Rows:
     if not isinstance(test, tuple | list) or len(test) not in (2, 3):
-        raise InputError("test must be (X, y), or (X, y, groups), of rows that played no part in the training.")
+        raise InputError(
+            option("test") + " must be (X, y), or (X, y, groups), of rows that played no part in the training.",
+            code="bad_option",
+        )
     X, y, groups = (*test, None)[:3]
     try:
         rows = checked_rows(X, y, classify=train.classify, groups=groups)
     except InputError as error:
-        raise InputError(f"In the held-out rows: {error}") from None
+        raise InputError("In the held-out rows: " + words_of(error), code=error.code) from None
     if train.classify and not set(as_codes(y, "label")[1]) & set(as_codes(train.y, "label")[1]):
-        raise InputError("No held-out label occurs among the training labels. Spell them in the same way.")
+        raise InputError(
+            "No held-out label occurs among the training labels. Spell them in the same way.", code="mismatch"
+        )
     if groups is not None and train_groups is not None:
         seen = set(as_codes(train_groups, "group")[1])
         if shared := [group for group in as_codes(groups, "group")[1] if group in seen]:
             raise InputError(
                 f"{len(shared):,} held-out groups, such as {shared[0]!r:.40}, are also in the training rows. "
-                "Hold out whole groups, under names of their own."
+                "Hold out whole groups, under names of their own.",
+                code="mismatch",
             )
     return rows
 
 
 def why_not_certified(test: Rows, train: Rows) -> Note | None:
     if not train.classify:
-        return Note("no_certificate", "No certificate: the squared error has no upper limit.")
+        return info("no_certificate", "No certificate: the squared error has no upper limit.")
     if train.groups is not None and test.groups is None:
-        return Note(
+        return info(
             "no_certificate",
             "No certificate: the training rows come in groups, so the held-out rows may not be independent. "
-            "Give their groups too, as test=(X, y, groups).",
+            "Give their groups too, in " + option("test") + ".",
         )
     return copied_rows(test, train)
 

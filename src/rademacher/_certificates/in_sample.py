@@ -11,9 +11,10 @@ from typing import Any
 from rademacher._certificates import linear, networks, svms, trees
 from rademacher._certificates.fit import Fit, Unknown, name_of, taken_apart
 from rademacher._certificates.routes import Route
-from rademacher._core import InputError, Note, repeats
+from rademacher._core import InputError, Note, info, option, repeats
+from rademacher._core.messages import words_of
 from rademacher._pipelines.rows import Rows
-from rademacher._questions.bound import Bound
+from rademacher._results import Bound
 
 _ROUTES: dict[str | None, Callable[[Fit], list[Route]]] = {
     **dict.fromkeys(("DecisionTreeClassifier", "ExtraTreeClassifier"), trees.of_tree),
@@ -22,22 +23,29 @@ _ROUTES: dict[str | None, Callable[[Fit], list[Route]]] = {
     "AdaBoostClassifier": trees.of_boosted_stumps,
     "MLPClassifier": networks.of_network,
 }
-_VACUOUS = Note(
+_VACUOUS = info(
     "vacuous_certificate",
     "The certificate is true but no better than guessing, which says nothing about the model. It takes more "
-    "rows, a smaller model or held-out rows (test, --test).",
+    "rows, a smaller model or held-out rows, in " + option("test") + ".",
 )
 
 
 def certify(fitted: Any, rows: Rows, *, delta: float, seed: int, input_hash: str) -> Bound | Note:
     """A limit on the true error of a model fitted to `rows`, or a note that says why there is none."""
     if not rows.classify:
-        return Note("no_certificate", "No certificate: the squared error has no upper limit.")
+        return info("no_certificate", "No certificate: the squared error has no upper limit.")
     try:
         fit, best = _best_bound(fitted, rows, delta, seed)
     except (Unknown, InputError) as reason:
-        why = str(reason) if isinstance(reason, Unknown) else f"its class cannot be measured ({reason})"
-        return Note("no_certificate", f"No certificate: {why}. Held-out rows (test, --test) would give one.")
+        why = (
+            str(reason)
+            if isinstance(reason, Unknown)
+            else "its class cannot be measured (" + words_of(reason) + ")"
+        )
+        return info(
+            "no_certificate",
+            "No certificate: " + why + ". Held-out rows, in " + option("test") + ", would give one.",
+        )
     vacuous = best.value >= 1 - 1 / fit.n_classes
     return replace(
         best,

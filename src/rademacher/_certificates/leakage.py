@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rademacher import theory
-from rademacher._core import Note, repeats
+from rademacher._core import Note, doubt, option, repeats
 from rademacher._pipelines.rows import Rows
 
 _BEYOND_CHANCE = 1e-4
@@ -29,16 +29,20 @@ def copied_rows(test: Rows, train: Rows) -> Note | None:
         or (shared > 2 and _pairs_straddle(hashes, train.n))
         or (is_measured and shared > max(2, test.n / 100))
     ):
-        return Note(
+        return doubt(
             "test_overlap",
             f"No certificate: {overlap:,} of {test.n:,} held-out rows are copies of training rows, which is "
             "more than chance explains. Hold out rows that the model has never seen, by group if rows repeat.",
         )
     if test.groups is None and _rate_at_least(copies, test.n) > by_chance * max(1, test.n / train.n):
-        return Note(
+        return doubt(
             "test_overlap",
             f"No certificate: {copies:,} of {test.n:,} held-out rows repeat another, which is more than chance "
-            "explains. Keep one of each, or give their groups as test=(X, y, groups).",
+            "explains. Keep one of each, or give their "
+            + option("groups")
+            + " too, in "
+            + option("test")
+            + ".",
         )
     return None
 

@@ -5,7 +5,7 @@ import numpy as np
 from rademacher._certificates import preprocessing
 from rademacher._certificates.fit import Fit, dense
 from rademacher._certificates.routes import Route, by_class, by_count, by_margin, intercept_limit
-from rademacher._questions.bound import Bound
+from rademacher._results import Bound
 from rademacher.classes import Halfplanes, Linear, Stumps
 from rademacher.theory._counts import log_linear_rules
 

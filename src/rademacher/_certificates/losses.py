@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from rademacher._core import InputError, Note, options
+from rademacher._core import InputError, Note, info, option, options
 from rademacher.classes._helpers.coordinates import checked_range
 
 
@@ -10,10 +10,10 @@ from rademacher.classes._helpers.coordinates import checked_range
 class Loss:
     """With nothing set, the 0-1 loss of two classes."""
 
-    range: tuple[float, float] | None
-    margin: float | None
-    lipschitz: float | None
-    n_classes: int | None
+    range: tuple[float, float] | None = None
+    margin: float | None = None
+    lipschitz: float | None = None
+    n_classes: int | None = None
 
     @classmethod
     def checked(
@@ -25,14 +25,30 @@ class Loss:
     ) -> "Loss":
         if margin is not None and (loss_range is not None or lipschitz is not None):
             raise InputError(
-                "margin is for classifiers, and sets its own loss. Leave out loss_range and lipschitz."
+                option("margin")
+                + " is for classifiers, and sets its own loss. Leave out "
+                + option("loss_range")
+                + " and "
+                + option("lipschitz")
+                + ".",
+                code="conflicting_options",
             )
         if lipschitz is not None and loss_range is None:
             raise InputError(
-                "lipschitz needs loss_range (--loss-range), the range that the loss can ever take."
+                option("lipschitz")
+                + " needs "
+                + option("loss_range")
+                + ", the range that the loss can ever take.",
+                code="conflicting_options",
             )
         if n_classes is not None and margin is None:
-            raise InputError("n_classes goes with margin. For a list of models, measure their 0/1 losses.")
+            raise InputError(
+                option("n_classes")
+                + " goes with "
+                + option("margin")
+                + ". For a list of models, measure their 0/1 losses.",
+                code="conflicting_options",
+            )
         return cls(
             None if loss_range is None else checked_range("loss_range", loss_range),
             None if margin is None else options.number("margin", margin, 1e-100, 1e100),
@@ -68,7 +84,7 @@ class Loss:
     def vacuous_note(self) -> Note:
         what = "the highest possible loss" if self.range else "a coin flip's error"
         what = "a random guess's error" if (self.n_classes or 2) > 2 else what
-        return Note(
+        return info(
             "vacuous",
             f"Vacuous: not below {what}, {self.trivial:g}. That says nothing about the model, good or bad.",
         )

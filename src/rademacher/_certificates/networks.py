@@ -8,7 +8,7 @@ from rademacher._certificates import preprocessing
 from rademacher._certificates.fit import Fit, Unknown, dense
 from rademacher._certificates.routes import Route, by_count, by_margin
 from rademacher._core import Sup
-from rademacher._questions.bound import Bound
+from rademacher._results import Bound
 from rademacher.classes import Linear, TwoLayer
 from rademacher.theory._counts import log_choices, log_linear_rules
 

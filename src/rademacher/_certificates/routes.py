@@ -6,12 +6,18 @@ from dataclasses import replace
 
 import numpy as np
 
+from rademacher import _engine
 from rademacher._certificates.fit import Fit
+from rademacher._certificates.losses import Loss
+from rademacher._certificates.rademacher_bound import rademacher_bound
+from rademacher._complexity import means
+from rademacher._complexity.problem import Problem
+from rademacher._complexity.summary import summarised
 from rademacher._core import FloatArray, Profile, Sup
 from rademacher._core.contracts import ONE_SECOND
-from rademacher._questions.bound import Bound, bound
-from rademacher._questions.complexity import Complexity, complexity
+from rademacher._results import Bound, Complexity
 from rademacher.classes._helpers.wrappers import Ceiling
+from rademacher.noise import Signs
 from rademacher.theory._counts import from_log_count
 
 # Given a δ. How many routes a model has may depend on its settings and the table's shape, and nothing else.
@@ -27,7 +33,7 @@ def share(place: int) -> float:
 
 def by_class(fit: Fit, hypotheses: Sup, delta: float) -> Bound:
     measured = _measured(fit, hypotheses)
-    found = bound(measured, train_error=float(fit.wrong.mean()), delta=delta)
+    found = rademacher_bound(measured, Loss(), train_error=float(fit.wrong.mean()), n=measured.n, delta=delta)
     return replace(found, assumptions=(f"The bound covers all {measured.hypotheses}.",))
 
 
@@ -45,11 +51,11 @@ def by_margin(fit: Fit, scores: Sup, margins: FloatArray, scale: float, delta: f
     measured = _measured(fit, scores)
     grid = (scale * 2 ** (1 - np.arange(scores.n.bit_length() + 2) / 2)).tolist()
     bounds = (
-        bound(
+        rademacher_bound(
             measured,
+            Loss.checked(None, margin, None, fit.n_classes if fit.n_classes > 2 else None),
             train_error=float(np.clip(1 - margins / margin, 0, 1).mean()),
-            margin=margin,
-            n_classes=fit.n_classes if fit.n_classes > 2 else None,
+            n=measured.n,
             delta=delta / len(grid),
         )
         for margin in grid
@@ -69,8 +75,14 @@ def intercept_limit(intercept: float, scale: float) -> tuple[float, float]:
 def _measured(fit: Fit, hypotheses: Sup) -> Complexity:
     """By as many draws as a second or two allow, or else by a ceiling."""
     n_draws = min(_MOST_DRAWS, int(ONE_SECOND / hypotheses.operations_per_draw()))
-    if n_draws >= _FEWEST_DRAWS / 2:
-        return complexity(hypotheses, method="sample", n_draws=max(n_draws, _FEWEST_DRAWS), rng=fit.noise_seed)
+    is_affordable = n_draws >= _FEWEST_DRAWS / 2
+    problem = Problem.checked(hypotheses, Signs(), "sample" if is_affordable else "ceiling")
+    if problem.by_ceiling:
+        mean = means.ceiling(problem)
+    else:
+        mean = means.sampled(problem, max(n_draws, _FEWEST_DRAWS), _engine.Run(fit.noise_seed, None, False))
+    measured = summarised(problem, mean, delta=0.05, seed=fit.noise_seed)  # the bound does not read this δ
+    if is_affordable:
+        return measured
     # Ties can tip this choice, so other rows might have been sampled, and that share of δ is kept.
-    ceiling = complexity(hypotheses, method="ceiling", rng=fit.noise_seed)
-    return replace(ceiling, _basis=replace(ceiling._basis, always_exact=False))
+    return replace(measured, _basis=replace(measured._basis, always_exact=False))

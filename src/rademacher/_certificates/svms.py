@@ -10,7 +10,7 @@ from rademacher._certificates.fit import Fit, Unknown, dense
 from rademacher._certificates.linear import of_linear
 from rademacher._certificates.routes import Route, by_count, by_margin, intercept_limit, share
 from rademacher._core import FloatArray, Profile, Sup
-from rademacher._questions.bound import Bound
+from rademacher._results import Bound
 from rademacher.classes import Kernel
 from rademacher.classes._helpers.wrappers import Ceiling
 from rademacher.theory._counts import log_linear_rules

@@ -9,7 +9,8 @@ import numpy as np
 from rademacher._certificates import preprocessing
 from rademacher._certificates.fit import Fit, Unknown, dense, name_of
 from rademacher._certificates.routes import Route, by_class, by_count, by_margin, share
-from rademacher._questions.bound import Bound
+from rademacher._core.phrases import counted
+from rademacher._results import Bound
 from rademacher.classes import ConvexHull, Stumps, Trees
 from rademacher.theory._counts import log_choices, log_linear_rules, log_trees_of_size
 
@@ -22,7 +23,7 @@ def of_tree(fit: Fit) -> list[Route]:
     if depth <= 2 and fit.n_classes == 2:
         return [lambda delta: by_class(fit, Trees(X, depth=depth), delta * share(depth))]
     log_count = log_trees_of_size(n_splits, Stumps(X).n_cuts, fit.n_classes)
-    description = f"trees of {n_splits:,} split{'s' * (n_splits > 1)}"
+    description = f"trees of {counted(n_splits, 'split')}"
     return [lambda delta: by_count(fit, description, log_count, delta * share(n_splits))]
 
 
@@ -36,7 +37,7 @@ def of_boosted_stumps(fit: Fit) -> list[Route]:
         raise Unknown("AdaBoost's class is known only for plain votes of stumps")
     stumps = Stumps(dense(fit.X))
 
-    def counted(delta: float) -> Bound:
+    def with_count(delta: float) -> Bound:
         size = len({(voter.tree_.feature[0], voter.tree_.threshold[0]) for voter in voters})
         log_count = log_choices(stumps.n_cuts, size) + log_linear_rules(size + 1, stumps.n, fit.n_classes)
         return by_count(fit, f"weighted votes of {size:,} stumps", log_count, delta * share(size))
@@ -49,4 +50,4 @@ def of_boosted_stumps(fit: Fit) -> list[Route]:
         margins = fit.margins(votes[:, None], np.arange(stumps.n), 1.0)
         return by_margin(fit, ConvexHull(stumps), margins, 0.5, delta, "weighted votes of stumps")
 
-    return [counted, with_margin] if fit.n_classes == 2 else [counted]
+    return [with_count, with_margin] if fit.n_classes == 2 else [with_count]

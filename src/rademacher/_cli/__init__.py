@@ -6,6 +6,7 @@ from typing import Any
 
 import click
 
+from rademacher import __version__
 from rademacher._cli import (
     assess,
     audit,
@@ -18,7 +19,7 @@ from rademacher._cli import (
     shuffle,
     verify,
 )
-from rademacher._cli.output import warn
+from rademacher._cli.output import show_error
 from rademacher._core import InputError
 
 
@@ -31,7 +32,7 @@ class _Commands(click.Group):
         try:
             return super().invoke(ctx)
         except InputError as error:
-            warn(str(error), "Error: ", wrap=False)
+            show_error(error)
             ctx.exit(2)
         except KeyboardInterrupt:
             click.echo("Interrupted.", err=True)
@@ -54,7 +55,7 @@ class _Commands(click.Group):
     ],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
-@click.version_option(package_name="rademacher")
+@click.version_option(__version__, prog_name="rademacher")
 def main() -> None:
     """How much of this result could noise alone have produced?
 

@@ -41,7 +41,8 @@ def command(
     aside = [target, groups] if groups else [target]
     swept = None if sweep is None else _parsed_sweep(sweep)
     table = file.features(*aside)
-    held_out, notes = None, (learning.features_note(table, target), *table.notes)
+    held_out: Any = None
+    notes = (learning.features_note(table, target), *table.notes)
     if test is not None:
         other = file.beside(test)
         columns = [*table.frame.items(), *((column.name, column) for column in table.aside.values())]
@@ -49,7 +50,8 @@ def command(
         unseen = replace(other, reading=replace(other.reading, text=text)).features(*aside)
         if absent := [name for name in table.frame if name not in unseen.frame]:
             raise InputError(
-                f"{test} lacks the column {absent[0]!r}. It needs every feature of the training file."
+                f"{test} lacks the column {absent[0]!r}. It needs every feature of the training file.",
+                code="mismatch",
             )
         held_out = (unseen.frame[table.frame.columns], *(unseen.aside[name] for name in aside))
         notes += tuple(note for note in unseen.notes if note not in notes)
@@ -79,7 +81,9 @@ def _only(result: Comparison) -> Any:
 def _parsed_sweep(text: str) -> dict[str, list[Any]]:
     setting, _, values = text.partition("=")
     if not values.strip():
-        raise InputError(f"--sweep takes a setting and its values, as in max_depth=1,2,4. It is {text!r}.")
+        raise InputError(
+            f"--sweep takes a setting and its values, as in max_depth=1,2,4. It is {text!r}.", code="bad_option"
+        )
     return {setting.strip(): [_value(word.strip()) for word in values.split(",")]}
 
 

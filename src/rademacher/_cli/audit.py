@@ -8,10 +8,10 @@ from typing import Any
 
 import click
 
-from rademacher import InputError, Note, audit
+from rademacher import InputError, audit
 from rademacher._cli import files, flags, output
+from rademacher._core.phrases import listed
 from rademacher._questions.audit import METRICS
-from rademacher._tables.frames import some
 
 _SOURCES = "a column of FILE, another file, FILE2:COLUMN, or one period's return"
 
@@ -53,15 +53,13 @@ def command(
     given = {"benchmark": benchmark, "risk_free": risk_free}
     columns = {role: text for role, text in given.items() if text is not None and _is_column(text)}
     table = file.numbers(*columns.values(), missing=True)
-    notes = list(table.notes)
     for role, text in given.items():
         if text is not None:
-            settings[role] = table.aside[text] if role in columns else _from_elsewhere(file, text, notes)
-    table.frame.attrs["notes"] = []  # as `read_table` leaves it: codes for missing are already settled
-    result = audit(table.frame, progress=flags.shows_progress(), **settings)
+            settings[role] = table.column(text) if role in columns else _from_elsewhere(file, text)
+    result = audit(table, progress=flags.shows_progress(), **settings)
     if csv_path:
         files.write_csv(result.table.assign(survives=result.table.index.isin(result.survivors)), csv_path)
-    output.show(replace(result, notes=(*notes, *result.notes)), as_json=as_json)
+    output.show(result, as_json=as_json)
     sys.exit(1 if require_survivor and not result.survivors else 0)
 
 
@@ -83,16 +81,18 @@ def _is_column(text: str) -> bool:
     return _path_and_column(text) is None and _as_number(text) is None
 
 
-def _from_elsewhere(file: files.File, text: str, notes: list[Note]) -> Any:
+def _from_elsewhere(file: files.File, text: str) -> Any:
     if not (found := _path_and_column(text)):
         return _as_number(text)
     path, columns = found
     other = file.beside(path)
     table = replace(other, reading=replace(other.reading, columns=columns)).numbers(missing=True)
     if table.frame.shape[1] > 1:
-        raise InputError(f"{path} has the columns {some(table.frame.columns, 8)}. Choose one as {path}:COLUMN.")
-    notes += [Note(note.code, f"{path}: {note.message}") for note in table.notes]
-    return table.frame
+        raise InputError(
+            f"{path} has the columns {listed(table.frame.columns, 8)}. Choose one as {path}:COLUMN.",
+            code="ambiguous",
+        )
+    return table
 
 
 def _is_file(path: str) -> bool:

@@ -20,7 +20,8 @@ from rademacher._questions.bound import METHODS
     type=click.Choice(METHODS, case_sensitive=False),
     default="auto",
     show_default=True,
-    help="auto is B3 for a FILE and textbook for a number. U1 is for a FILE of classifiers.",
+    help="auto is mcdiarmid (B3) for a FILE and textbook for a number. bousquet is B4. union (U1) is for a "
+    "FILE of classifiers.",
 )
 @click.option(
     "--loss-range",
@@ -63,11 +64,16 @@ def command(
     the bound certified. Or give --n with --complexity or --noise-accuracy.
     """
     if sum(source is not None for source in (file, number, noise_accuracy)) != 1:
-        raise InputError("Give exactly one of FILE, --complexity and --noise-accuracy.")
+        raise InputError(
+            "Give exactly one of FILE, --complexity and --noise-accuracy.", code="conflicting_options"
+        )
     if noise_accuracy is not None and (loss_range or margin is not None):
-        raise InputError("--noise-accuracy is for the 0-1 loss. For another, give --complexity or FILE.")
+        raise InputError(
+            "--noise-accuracy is for the 0-1 loss. For another, give --complexity or FILE.",
+            code="conflicting_options",
+        )
     if file is None and family.name != "matrix":
-        raise InputError("--class needs a FILE to measure the class on.")
+        raise InputError("--class needs a FILE to measure the class on.", code="conflicting_options")
 
     measured: Complexity | float
     if file is not None:

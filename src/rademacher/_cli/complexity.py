@@ -5,12 +5,10 @@ from typing import Any
 
 import click
 
-from rademacher import Gaussian, Halves, InputError, Signs, Stumps, bound, complexity
+from rademacher import InputError, Stumps, bound, complexity
 from rademacher._cli import families, files, flags, output
-from rademacher._questions.complexity import METHODS
+from rademacher._complexity.problem import METHODS, NOISES
 from rademacher._results.result import plain
-
-_NOISES = {noise.name: noise for noise in (Signs(), Gaussian(), Halves())}
 
 
 @click.command("complexity")
@@ -18,7 +16,7 @@ _NOISES = {noise.name: noise for noise in (Signs(), Gaussian(), Halves())}
 @click.option("--target", metavar="NAME", help="With stumps: the labels. Adds the best stump and its bound.")
 @click.option(
     "--noise",
-    type=click.Choice(list(_NOISES), case_sensitive=False),
+    type=click.Choice(list(NOISES), case_sensitive=False),
     default="signs",
     show_default=True,
     help="gaussian gives the Gaussian complexity, and halves the maximum discrepancy.",
@@ -40,7 +38,6 @@ def command(
     file: files.File,
     family: families.Family,
     target: str | None,
-    noise: str,
     patterns: bool,
     goal: float | None,
     as_json: bool,
@@ -48,28 +45,35 @@ def command(
 ) -> None:
     """Measure how well a class fits coin flips on the rows of a FILE (- for standard input)."""
     if target is not None and family.name != "stumps":
-        raise InputError("--target goes with --class stumps. To leave a column out, use --exclude.")
+        raise InputError(
+            "--target goes with --class stumps. To leave a column out, use --exclude.",
+            code="conflicting_options",
+        )
     if goal is not None and target is None:
-        raise InputError("--goal needs a bound. Add --class stumps --target NAME, or use rademacher bound.")
+        raise InputError(
+            "--goal needs a bound. Add --class stumps --target NAME, or use rademacher bound.",
+            code="conflicting_options",
+        )
 
     hypotheses, table = family.read(file, *([] if target is None else [target]))
     stump = None
     if isinstance(hypotheses, Stumps) and target is not None:
         stump = hypotheses.best_stump(table.aside[target])
-    result = complexity(hypotheses, noise=_NOISES[noise], progress=flags.shows_progress(), **settings)
+    result = complexity(hypotheses, progress=flags.shows_progress(), **settings)
     result = output.signed(replace(result, notes=table.notes + result.notes))
     limit = stump and output.signed(bound(result, train_error=stump.train_error, delta=result.delta, goal=goal))
     if patterns and result.patterns is None:
-        raise InputError("--patterns needs an exact run on at most 10 rows.")
+        raise InputError("--patterns needs an exact run on at most 10 rows.", code="conflicting_options")
 
     if as_json:
         output.show_json(
             result.to_dict() | ({"stump": plain(stump), "bound": limit.to_dict()} if limit else {})
         )
     else:
-        from rademacher._views.text import complexity_lines, stump_text
+        from rademacher._views.complexity import VIEW, with_patterns
+        from rademacher._views.stumps import stump_text
 
-        click.echo("\n".join(map(str, complexity_lines(result, patterns=patterns))))
+        click.echo("\n".join(map(str, with_patterns(result) if patterns else VIEW.numbers(result))))
         if stump and limit:
             click.echo(f"\n{stump_text(stump, result.n)}\n")
             output.show_text(limit)

@@ -34,7 +34,7 @@ def command(delta: float, n_draws: int | None, rng: int | None, n_jobs: int, as_
         "stumps": (measured, bound(measured, train_error=stump.train_error, delta=delta, goal=0.2))
     }
     if not as_json:
-        from rademacher._views.text import stump_text
+        from rademacher._views.stumps import stump_text
 
         click.echo(f"Breast cancer data: {len(X)} tumours, {X.shape[1]} features, benign or malignant.\n")
         click.echo(f"{measured}\n\n{stump_text(stump, len(X))}\n\n{models['stumps'][1]}\n")
@@ -51,7 +51,7 @@ def command(delta: float, n_draws: int | None, rng: int | None, n_jobs: int, as_
         ]
         output.show_json({"format": FORMAT, "question": "demo", "stump": plain(stump), "models": records})
     else:
-        from rademacher._views.text import side_by_side
+        from rademacher._views.stumps import side_by_side
 
         click.echo(
             f"Beside two learners, each refitted on {_REFITS} sets of coin flips:\n{side_by_side(models)}"

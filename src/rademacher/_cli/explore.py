@@ -18,7 +18,8 @@ def command(port: int, opens: bool) -> None:
     """Serve an interactive page on this computer alone, until Ctrl-C."""
     if not (find_spec("starlette") and find_spec("uvicorn")):
         raise InputError(
-            "explore needs Starlette and uvicorn. In a clone of rademacher, run: pip install '.[explore]'"
+            "explore needs Starlette and uvicorn. In a clone of rademacher, run: pip install '.[explore]'",
+            code="unavailable",
         )
     from rademacher._explorer.server import serve
 

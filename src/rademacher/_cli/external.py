@@ -27,9 +27,12 @@ class Command:
         try:
             self._words = shlex.split(line, posix=os.name != "nt")
         except ValueError as error:
-            raise InputError(f"--command cannot be split into words: {error}.") from None
+            raise InputError(f"--command cannot be split into words: {error}.", code="bad_option") from None
         if not self._words or not shutil.which(self._words[0]):
-            raise InputError(f"--command must start with a program that can be run, and {line!r:.60} does not.")
+            raise InputError(
+                f"--command must start with a program that can be run, and {line!r:.60} does not.",
+                code="bad_option",
+            )
         if not any(_PLACE in word for word in self._words):
             self._words.append(_PLACE)
         self._target, self._weights = target, weights

@@ -70,9 +70,11 @@ def options(command: _Command) -> _Command:
         for name in given:
             if name not in _CLASSES[family][1]:
                 owners = " or ".join(owner for owner, (_, settings) in _CLASSES.items() if name in settings)
-                raise InputError(f"--{name.replace('_', '-')} goes with --class {owners}.")
+                raise InputError(
+                    f"--{name.replace('_', '-')} goes with --class {owners}.", code="conflicting_options"
+                )
         if family == "trees" and "depth" not in given:
-            raise InputError("--class trees needs --depth, such as --depth 2.")
+            raise InputError("--class trees needs --depth, such as --depth 2.", code="conflicting_options")
         return command(family=Family(family, given), **others)
 
     return _FLAGS(with_family)

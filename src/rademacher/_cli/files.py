@@ -57,13 +57,13 @@ class File:
 
     def numbers(self, *aside: str, missing: bool = False) -> "Table":
         """One column of floats a candidate. Missing cells are refused unless `missing`."""
-        from rademacher._tables.table import read_numbers
+        from rademacher._tables.files import read_numbers
 
         return _announced(read_numbers(self.path, self.reading, aside, missing=missing))
 
     def features(self, *aside: str, numeric: bool = False) -> "Table":
         """A model's features, with their text and missing cells unless they must be `numeric`."""
-        from rademacher._tables.table import read_features
+        from rademacher._tables.files import read_features
 
         return _announced(read_features(self.path, self.reading, aside, numeric=numeric))
 

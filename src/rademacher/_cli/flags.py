@@ -33,13 +33,14 @@ def _use_cluster(context: click.Context, _: click.Parameter, address: str | None
         from distributed import Client
     except ImportError:
         raise InputError(
-            "--scheduler needs Dask. In a clone of rademacher, run: pip install '.[dask]'"
+            "--scheduler needs Dask. In a clone of rademacher, run: pip install '.[dask]'", code="unavailable"
         ) from None
     try:
         client = context.with_resource(Client(address, timeout=10, set_as_default=False))
     except (OSError, ValueError) as error:
         raise InputError(
-            f"No Dask scheduler answers at {address} ({cause(error)}). Start one with: dask scheduler"
+            f"No Dask scheduler answers at {address} ({cause(error)}). Start one with: dask scheduler",
+            code="unavailable",
         ) from None
     context.with_resource(parallel_config(backend="dask", client=client))
 
@@ -50,20 +51,24 @@ def path_to_write(context: click.Context, _: click.Parameter, path: str | None) 
         return None
     target = Path(path).expanduser().resolve()
     if not target.parent.is_dir():
-        raise InputError(f"Cannot write {path}: there is no folder {Path(path).parent}.")
+        raise InputError(f"Cannot write {path}: there is no folder {Path(path).parent}.", code="bad_file")
     if target.is_dir() or not os.access(target if target.exists() else target.parent, os.W_OK):
-        raise InputError(f"Cannot write {path}: it is a folder, or is read-only.")
+        raise InputError(f"Cannot write {path}: it is a folder, or is read-only.", code="bad_file")
     words = [word.partition("=")[2] if word.startswith("--") else word for word in context.meta["arguments"]]
     if sum(os.path.realpath(word) == str(target) for word in words) > 1:
         raise InputError(
-            f"{path} is named twice, and writing it would destroy what it holds. Give another path."
+            f"{path} is named twice, and writing it would destroy what it holds. Give another path.",
+            code="bad_file",
         )
     return path
 
 
 def keep_report_path(context: click.Context, flag: click.Parameter, path: str | None) -> None:
     if path and Path(path).is_file() and Path(path).suffix.casefold() not in (".html", ".htm"):
-        raise InputError(f"--html would overwrite {path}, which is not named like a page. Give another path.")
+        raise InputError(
+            f"--html would overwrite {path}, which is not named like a page. Give another path.",
+            code="bad_file",
+        )
     context.meta["html"] = path_to_write(context, flag, path)
 
 

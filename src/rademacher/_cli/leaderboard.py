@@ -1,6 +1,5 @@
 """rademacher leaderboard"""
 
-from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -32,16 +31,16 @@ def command(
 ) -> None:
     """Find which models tie with the best. FILE has a row for each item and a column for each model."""
     if groups is not None and groups_before is not None:
-        raise InputError("Give one of --groups and --groups-before, not both.")
+        raise InputError("Give one of --groups and --groups-before, not both.", code="conflicting_options")
     table = file.numbers(*[groups] if groups is not None else [])
     if groups is not None:
         settings["groups"] = table.aside[groups].to_numpy()
     elif groups_before is not None:
         settings["groups"] = _prefixes(table.frame.index, groups_before)
-    result = leaderboard(table.frame, progress=flags.shows_progress(), **settings)
+    result = leaderboard(table, progress=flags.shows_progress(), **settings)
     if csv_path:
         files.write_csv(result.table.assign(tied=result.table.index.isin(result.tied)), csv_path)
-    output.show(replace(result, notes=table.notes + result.notes), as_json=as_json)
+    output.show(result, as_json=as_json)
 
 
 def _prefixes(items: "pd.Index[Any]", mark: str) -> list[str]:
@@ -49,6 +48,7 @@ def _prefixes(items: "pd.Index[Any]", mark: str) -> list[str]:
     for name in names:
         if not mark or mark not in name:
             raise InputError(
-                f"The item {name!r:.60} has no {mark!r} in its name. Check --groups-before and --index."
+                f"The item {name!r:.60} has no {mark!r} in its name. Check --groups-before and --index.",
+                code="bad_option",
             )
     return [name.partition(mark)[0] for name in names]

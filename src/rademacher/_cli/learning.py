@@ -6,7 +6,8 @@ import click
 
 from rademacher._cli import flags, models
 from rademacher._cli.output import warn
-from rademacher._core import Note
+from rademacher._core import Note, info
+from rademacher._core.phrases import listed
 from rademacher._pipelines import presets
 
 if TYPE_CHECKING:
@@ -65,13 +66,8 @@ def features_note(table: "Table", target: str) -> Note:
             kinds["text"].append(f"{name!r} ({column.nunique():,} values)")
     used = {*table.frame, *(column.name for column in table.aside.values())}
     kinds["not used"] = [repr(name) for name in table.order if name not in used]
-    lists = [
-        f"{kind}: {', '.join(names[:_MOST_LISTED])}"
-        + f" and {len(names) - _MOST_LISTED:,} more" * (len(names) > _MOST_LISTED)
-        for kind, names in kinds.items()
-        if names
-    ]
-    return Note(
+    lists = [f"{kind}: {listed(names, _MOST_LISTED, str)}" for kind, names in kinds.items() if names]
+    return info(
         "features", f"The target is {table.aside[target].name!r}. The other columns are {'; '.join(lists)}."
     )
 

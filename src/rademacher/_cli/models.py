@@ -14,10 +14,12 @@ def from_file(spec: str) -> Any:
     """Runs the file. A function or class that needs no arguments is called for the model that it makes."""
     file, _, name = spec.rpartition(":")
     if not file.casefold().endswith(".py"):
-        raise InputError(f"--model must be one of {', '.join(PRESETS)}, or FILE.py:NAME. It is {spec!r}.")
+        raise InputError(
+            f"--model must be one of {', '.join(PRESETS)}, or FILE.py:NAME. It is {spec!r}.", code="bad_option"
+        )
     path = Path(file).expanduser().absolute()
     if not path.is_file():
-        raise InputError(f"--model names the file {file}, which does not exist.")
+        raise InputError(f"--model names the file {file}, which does not exist.", code="bad_file")
     sys.path.append(str(path.parent))  # for the modules beside it
     try:
         # Under a name that cannot be imported, so that its code is sent to the workers whole.
@@ -29,9 +31,12 @@ def from_file(spec: str) -> Any:
         ):
             found = found()
     except (Exception, SystemExit) as error:
-        raise InputError(f"Running {file} failed ({learners.cause(error)}).") from error
+        raise InputError(f"Running {file} failed ({learners.cause(error)}).", code="model_failed") from error
     if found is None:
-        raise InputError(f"{file} has no model named {name!r}. Name an estimator, or a function of (X, y).")
+        raise InputError(
+            f"{file} has no model named {name!r}. Name an estimator, or a function of (X, y).",
+            code="bad_option",
+        )
     return found
 
 

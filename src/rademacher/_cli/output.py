@@ -9,8 +9,10 @@ from typing import Any, TypeVar
 import click
 from click.core import ParameterSource
 
-from rademacher._core import Note
-from rademacher._results.result import Result, report
+from rademacher._core import InputError, Note
+from rademacher._core.messages import words_of
+from rademacher._questions.report import report
+from rademacher._results import Result
 
 _Result = TypeVar("_Result", bound=Result)
 _NO_EFFECT = ("n_jobs", "checkpoint", "as_json", "csv_path")  # on the result
@@ -22,7 +24,14 @@ def warn(message: str, lead: str, *, wrap: bool = True) -> None:
     click.echo(paragraph(message, lead) if wrap else lead + printable(message), err=True)
 
 
+def show_error(error: InputError) -> None:
+    from rademacher._views.flags import as_flag
+
+    warn(words_of(error).spelt(as_flag), "Error: ", wrap=False)
+
+
 def show_notes(notes: Iterable[Note]) -> None:
+    """Those of a result that has been `signed`."""
     for note in dict.fromkeys(notes):
         warn(note.message, "Note: ")
 
@@ -38,7 +47,9 @@ def show_json(fields: dict[str, Any]) -> None:
 
 
 def signed(result: _Result) -> _Result:
-    """With the command that would repeat it."""
+    """With the command that would repeat it, and with flags in its notes."""
+    from rademacher._views.flags import as_flag
+
     context = click.get_current_context()
     values = context.params | {"rng": getattr(result, "seed", None)}
     words = ["rademacher", str(context.command.name)]
@@ -47,7 +58,7 @@ def signed(result: _Result) -> _Result:
         given = name == "rng" or context.get_parameter_source(name) is ParameterSource.COMMANDLINE
         if given and name not in _NO_EFFECT and values.get(name) is not None:
             words += _typed(parameter, values[name])
-    return replace(result, command=shlex.join(words))
+    return replace(result._spelt(as_flag), command=shlex.join(words))
 
 
 def _typed(parameter: click.Parameter, value: Any) -> list[str]:

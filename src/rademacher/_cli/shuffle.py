@@ -60,13 +60,14 @@ def command(
 ) -> None:
     """Run a pipeline on FILE's real target and on noise, and see how often noise scores as well."""
     if (model is None) == (line is None):
-        raise InputError("Give exactly one of --model and --command.")
+        raise InputError("Give exactly one of --model and --command.", code="conflicting_options")
     if line is not None and (task or folds or split or settings["scoring"]):
         raise InputError(
-            "A command does its own splitting and scoring. Leave out --task, --folds, --split and --scoring."
+            "A command does its own splitting and scoring. Leave out --task, --folds, --split and --scoring.",
+            code="conflicting_options",
         )
     if block is not None and noise not in ("auto", "blocks"):
-        raise InputError("--block goes with --noise blocks.")
+        raise InputError("--block goes with --noise blocks.", code="conflicting_options")
 
     table = file.features(*filter(None, (target, groups, weights)))
     X, y = table.frame, table.aside[target]

@@ -1,7 +1,8 @@
 """How many draws a class gets, and when a run is too long to start."""
 
-from rademacher._core import InputError, Sup
+from rademacher._core import InputError, Sup, option
 from rademacher._core.contracts import ONE_SECOND
+from rademacher._core.phrases import counted
 
 LONGEST_RUN = 3 * 3600 * ONE_SECOND
 _REFITS = 30
@@ -29,8 +30,14 @@ def require_affordable(sups: list[Sup], n_draws: int, workers: int, ceiling: flo
     busy = min(workers, -(-n_draws // sups[0].lanes))
     operations = max(n_draws, sups[0].lanes) * sum(sup.operations_per_draw() for sup in sups) / busy
     if operations > LONGEST_RUN:
-        way_out = "" if ceiling is None else f", or method='ceiling' (--method ceiling) for R ≤ {ceiling:.4g}"
+        way_out = "" if ceiling is None else ", or " + option("method", "ceiling") + f" for R ≤ {ceiling:.4g}"
         raise InputError(
-            f"{n_draws:,} draws would take about {operations / ONE_SECOND / 3600:,.0f} hours on {busy} "
-            f"worker{'s' * (busy > 1)}, and the limit is about 3. Use fewer draws or more workers{way_out}."
+            f"{n_draws:,} draws would take about {operations / ONE_SECOND / 3600:,.0f} hours on "
+            f"{counted(busy, 'worker')}, and the limit is about 3. Use fewer draws with "
+            + option("n_draws")
+            + " or more workers with "
+            + option("n_jobs")
+            + way_out
+            + ".",
+            code="too_large",
         )

@@ -2,6 +2,19 @@
 
 from rademacher._core.contracts import ExactMean, FloatArray, Noise, Profile, Sup, SupKind
 from rademacher._core.draws import Draws
-from rademacher._core.messages import InputError, Note
+from rademacher._core.messages import InputError, Note, doubt, info, option
 
-__all__ = ["Draws", "ExactMean", "FloatArray", "InputError", "Noise", "Note", "Profile", "Sup", "SupKind"]
+__all__ = [
+    "Draws",
+    "ExactMean",
+    "FloatArray",
+    "InputError",
+    "Noise",
+    "Note",
+    "Profile",
+    "Sup",
+    "SupKind",
+    "doubt",
+    "info",
+    "option",
+]

@@ -127,7 +127,8 @@ class Sup(ABC):
         if not self.per_draw:
             raise InputError(
                 f"{type(self).__name__} has a ceiling on its mean alone, which says nothing of F ∪ −F. "
-                "Measure AbsoluteHull(F), and double it for Bartlett and Mendelson's figure."
+                "Measure AbsoluteHull(F), and double it for Bartlett and Mendelson's figure.",
+                code="unsupported",
             )
         return _WithNegations(self)
 
@@ -135,7 +136,10 @@ class Sup(ABC):
 def full_profile(sup: Sup) -> Profile:
     """The class's profile, with what follows from its range filled in."""
     if sup.kind not in get_args(SupKind):
-        raise InputError(f"{type(sup).__name__}.kind must be 'exact', 'upper' or 'lower', not {sup.kind!r}.")
+        raise InputError(
+            f"{type(sup).__name__}.kind must be 'exact', 'upper' or 'lower', not {sup.kind!r}.",
+            code="bad_option",
+        )
     profile = sup.profile()
     if profile.outputs == "±1":
         profile = replace(
@@ -147,7 +151,8 @@ def full_profile(sup: Sup) -> Profile:
         )
     if profile.outputs not in ("±1", "0/1", "real"):
         raise InputError(
-            f"{type(sup).__name__}.outputs must be '±1', '0/1' or 'real', not {profile.outputs!r}."
+            f"{type(sup).__name__}.outputs must be '±1', '0/1' or 'real', not {profile.outputs!r}.",
+            code="bad_option",
         )
     if profile.largest_rms is None and profile.value_range and sup.kind == "exact":
         return replace(profile, largest_rms=max(map(abs, profile.value_range)))

@@ -20,13 +20,19 @@ def as_codes(column: Any, what: str, n: int | None = None) -> tuple[Codes, list[
     if values.ndim == 2 and values.shape[1] == 1:
         values = values[:, 0]
     if values.ndim != 1:
-        raise InputError(f"The {what}s must be one column, not an array of shape {values.shape}.")
+        raise InputError(
+            f"The {what}s must be one column, not an array of shape {values.shape}.", code="bad_shape"
+        )
     if n is not None and len(values) != n:
-        raise InputError(f"There are {len(values):,} {what}s for {n:,} rows. Give one {what} for each row.")
+        raise InputError(
+            f"There are {len(values):,} {what}s for {n:,} rows. Give one {what} for each row.", code="mismatch"
+        )
     codes, found = pd.factorize(values, sort=True)
     if (codes < 0).any():
         raise InputError(
-            f"The {what} at row {codes.argmin()} (counting from 0) is missing. Fill it in or leave out the row."
+            f"The {what} at row {codes.argmin()} (counting from 0) is missing. Fill it in or leave out the "
+            "row.",
+            code="bad_value",
         )
     return codes, [value.item() if isinstance(value, np.generic) else value for value in found.tolist()]
 
@@ -47,6 +53,7 @@ def two_classes(y: Any) -> tuple[list[Any], NDArray[np.int8]]:
         shown = ", ".join(f"{label!r:.30}" for label in labels[:5]) + (", …" if len(labels) > 5 else "")
         raise InputError(
             f"The labels must take two values and they take {len(labels):,} ({shown}). "
-            "Recode them as one class against the rest."
+            "Recode them as one class against the rest.",
+            code="bad_value",
         )
     return labels, (2 * codes - 1).astype(np.int8)

@@ -1,18 +1,161 @@
-"""The two ways the library speaks up."""
+"""The two ways the library speaks up: an error, and a note on a result.
 
-from dataclasses import dataclass
+A message never spells an option itself. It holds `option("dates", "day-first")`, which a Python caller reads
+as `dates='day-first'` and the command line prints as `--dates day-first`.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from typing import Literal, NoReturn
+
+Severity = Literal["info", "doubt", "error"]
+ErrorCode = Literal[
+    "ambiguous",
+    "bad_checkpoint",
+    "bad_file",
+    "bad_input",
+    "bad_option",
+    "bad_shape",
+    "bad_value",
+    "conflicting_options",
+    "mismatch",
+    "model_failed",
+    "too_large",
+    "too_little_data",
+    "unavailable",
+    "unsupported",
+]
+
+
+@dataclass(frozen=True)
+class Option:
+    """A keyword of a public call. `value` is None to speak of the keyword alone."""
+
+    name: str
+    value: str | float | None = None
+
+
+Spelling = Callable[[Option], str]
+
+
+def as_keyword(given: Option) -> str:
+    return f"`{given.name}`" if given.value is None else f"{given.name}={given.value!r}"
+
+
+@dataclass(frozen=True)
+class Phrase:
+    """Words with options among them. Join it to other words with +."""
+
+    parts: tuple[str | Option, ...]
+
+    @classmethod
+    def of(cls, words: "Words") -> "Phrase":
+        return words if isinstance(words, Phrase) else cls((str(words),))
+
+    def __add__(self, other: "Words") -> "Phrase":
+        return Phrase(self.parts + Phrase.of(other).parts)
+
+    def __radd__(self, other: str) -> "Phrase":
+        return Phrase.of(other) + self
+
+    def __format__(self, spec: str) -> NoReturn:
+        raise TypeError("An f-string would fix the options' spelling. Join a Phrase with +.")
+
+    @property
+    def option(self) -> str | None:
+        """The first one named, which is the first remedy offered."""
+        return next((part.name for part in self.parts if isinstance(part, Option)), None)
+
+    def spelt(self, spelling: Spelling = as_keyword) -> str:
+        return "".join(part if isinstance(part, str) else spelling(part) for part in self.parts)
+
+
+Words = str | Phrase
+
+
+def option(name: str, value: str | float | None = None) -> Phrase:
+    return Phrase((Option(name, value),))
+
+
+def either(name: str, first: str | bool, second: str | bool) -> Phrase:
+    return option(name, first) + " or " + option(name, second)
+
+
+def see(name: str, value: str | float | None = None) -> Phrase:
+    """The end of a sentence that says what was done, and which option would undo it."""
+    return " (see " + option(name, value) + ")."
 
 
 class InputError(ValueError):
-    """The input cannot be answered. The message says where, and what to do."""
+    """The input cannot be answered. The message says where, and what to do.
+
+    Attributes
+    ----------
+    code : str
+        The kind of fault, such as ``"ambiguous"`` or ``"too_large"``. It is stable; the wording may change.
+    option : str or None
+        The keyword that is at fault or that settles the matter, if there is one.
+    severity : str
+        Always ``"error"``.
+    """
+
+    severity: Severity = "error"
+
+    def __init__(self, message: Words = "", *, code: ErrorCode = "bad_input") -> None:
+        self._phrase = Phrase.of(message)
+        self.code, self.option = code, self._phrase.option
+        super().__init__(self._phrase.spelt())
 
 
 @dataclass(frozen=True)
 class Note:
-    """A caveat kept on a result. `code` is stable; the wording of `message` may change."""
+    """A caveat kept on a result.
+
+    Attributes
+    ----------
+    code : str
+        What it is about. It is stable; the wording of `message` may change.
+    message : str
+        The caveat in words.
+    severity : {"doubt", "info"} or None
+        A doubt could change the verdict, and information could not. None if a saved result does not say.
+    option : str or None
+        The keyword that settles the matter, if there is one.
+    """
 
     code: str
     message: str
+    severity: Severity | None = field(default=None, compare=False)
+    option: str | None = field(default=None, compare=False)
 
     def __str__(self) -> str:
         return self.message
+
+
+def info(code: str, words: Words) -> Note:
+    """A note that leaves the verdict as it is."""
+    return _note(code, Phrase.of(words), "info")
+
+
+def doubt(code: str, words: Words) -> Note:
+    """A note that could change the verdict."""
+    return _note(code, Phrase.of(words), "doubt")
+
+
+def _note(code: str, phrase: Phrase, severity: Severity | None) -> Note:
+    note = Note(code, phrase.spelt(), severity, phrase.option)
+    object.__setattr__(note, "_phrase", phrase)  # not a field, so that a saved note is plain text
+    return note
+
+
+def words_of(said: Note | InputError) -> Phrase:
+    return Phrase.of(getattr(said, "_phrase", str(said)))
+
+
+def prefixed(lead: str, note: Note) -> Note:
+    """The same note, led by the model or the file that it is about."""
+    return _note(note.code, lead + words_of(note), note.severity)
+
+
+def respelt(note: Note, spelling: Spelling) -> Note:
+    return replace(note, message=words_of(note).spelt(spelling))

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rademacher._core.digests import digest
-from rademacher._core.messages import Note
+from rademacher._core.messages import Note, Words, doubt
 
 
 def row_hashes(X: Any) -> NDArray[np.int64]:
@@ -30,9 +30,9 @@ def count_repeats(hashes: NDArray[np.int64]) -> int:
     return len(hashes) - len(np.unique(hashes))
 
 
-def repeated_rows_note(repeats: int, n: int, advice: str) -> tuple[Note, ...]:
+def repeated_rows_note(repeats: int, n: int, advice: Words) -> tuple[Note, ...]:
     message = (
         f"{repeats:,} of {n:,} rows repeat another row's features. If they are copies of one subject and not "
-        f"chance, the rows are not independent and {advice}."
+        "chance, the rows are not independent and "
     )
-    return (Note("repeated_rows", message),) if repeats else ()
+    return (doubt("repeated_rows", message + advice + "."),) if repeats else ()

@@ -4,14 +4,19 @@ import os
 import secrets
 from pathlib import Path
 
+from rademacher._core import options
 from rademacher._core.messages import InputError
 
 FilePath = str | os.PathLike[str]
 
 
-def write_whole(path: FilePath, data: bytes) -> None:
+def require_path(name: str, path: object) -> None:
     if not isinstance(path, str | os.PathLike):
-        raise InputError(f"path must be the path of a file, not {path!r:.60}.")
+        options.refuse(name, f"the path of a file, not {path!r:.60}.")
+
+
+def write_whole(path: FilePath, data: bytes) -> None:
+    require_path("path", path)
     given = Path(path).expanduser()
     try:
         if given.exists() and not given.is_file():  # a pipe must not be replaced
@@ -30,4 +35,4 @@ def write_whole(path: FilePath, data: bytes) -> None:
         finally:
             partial.unlink(missing_ok=True)
     except OSError as error:
-        raise InputError(f"Cannot write {path}: {error.strerror or error}.") from None
+        raise InputError(f"Cannot write {path}: {error.strerror or error}.", code="bad_file") from None

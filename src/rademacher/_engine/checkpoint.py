@@ -10,7 +10,8 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import NoReturn
 
-from rademacher._core import InputError
+from rademacher._core import InputError, option
+from rademacher._core.writing import FilePath, require_path
 
 FORMAT = 1
 _APPLICATION_ID = b"RADE"
@@ -31,10 +32,9 @@ Record = tuple[int, int, bytes]
 class Checkpoint:
     """Each call is one transaction, so that any number of runs can share the file."""
 
-    def __init__(self, path: object, settings: dict[str, str], seed: int, *, seed_given: bool) -> None:
+    def __init__(self, path: FilePath, settings: dict[str, str], seed: int, *, seed_given: bool) -> None:
         """`settings` is everything that the draws depend on. A seed not given yields to the file's."""
-        if not isinstance(path, str | os.PathLike):
-            raise InputError(f"checkpoint must be the path of a file, not {path!r:.60}.")
+        require_path("checkpoint", path)
         self._path = Path(path).expanduser().absolute()
         self._require_ours()
         with self._transaction() as database:
@@ -64,13 +64,19 @@ class Checkpoint:
 
     def refuse(self, problem: str) -> NoReturn:
         raise InputError(
-            f"The checkpoint {self._path} {problem}. It was left as it is: give another path to start afresh."
+            f"The checkpoint {self._path} {problem}. It was left as it is: give "
+            + option("checkpoint")
+            + " another path to start afresh.",
+            code="bad_checkpoint",
         )
 
     def _require_ours(self) -> None:
         """By its first bytes, since SQLite may write to any database that it opens."""
         if not self._path.parent.is_dir():
-            raise InputError(f"The checkpoint's folder {self._path.parent} does not exist. Make it first.")
+            raise InputError(
+                f"The checkpoint's folder {self._path.parent} does not exist. Make it first.",
+                code="bad_checkpoint",
+            )
         if not self._path.exists():
             return
         if not self._path.is_file() or not os.access(self._path, os.R_OK):

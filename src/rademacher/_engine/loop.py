@@ -11,7 +11,7 @@ from typing import Any, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from rademacher._core import InputError, Note, options
+from rademacher._core import InputError, Note, doubt, option, options
 from rademacher._engine import workers
 from rademacher._engine.checkpoint import Checkpoint, Record
 from rademacher._engine.progress import Progress, reporter
@@ -21,7 +21,7 @@ CheckpointPath = str | os.PathLike[str] | None
 _PART_SECONDS = 0.2
 _UNSAVED_SECONDS = 0.1  # of work. Tiny parts share a commit
 _MOST_DEATHS = 3  # in a row, with the first missing draw still missing
-_UNREPEATABLE = Note(
+_UNREPEATABLE = doubt(
     "unrepeatable",
     "The pipeline scores differently each time it runs, so a change to it could have gone unnoticed. The real "
     "score is the one in the checkpoint.",
@@ -57,10 +57,14 @@ class Run:
 
     def __init__(self, rng: Seed, n_jobs: int | None, progress: Progress) -> None:
         if n_jobs is not None and options.whole_number("n_jobs", n_jobs, -1024, 1024) == 0:
-            raise InputError("n_jobs cannot be 0. Give a number of workers, or -1 for every core.")
+            raise InputError(
+                option("n_jobs") + " cannot be 0. Give a number of workers, or -1 for every core.",
+                code="bad_option",
+            )
         self.seed, self.workers = as_seed(rng), workers.count(n_jobs)
         self.checkpoint: Checkpoint | None = None
-        self._seed_given, self._progress = rng is not None, progress
+        self._seed_given = rng is not None
+        self._progress = progress if callable(progress) else options.switch("progress", progress)
 
     def resume(self, path: CheckpointPath, settings: Callable[[], dict[str, str]]) -> None:
         """Keep finished work in `path`, if there is one. This may change a seed that was not given."""
@@ -99,7 +103,8 @@ class Run:
                     kept = "The finished draws are in the checkpoint. " if self.checkpoint else ""
                     raise InputError(
                         f"Workers died {_MOST_DEATHS} times at about draw {deaths[-1]:,}. {kept}The fit "
-                        "may crash or run out of memory: try fewer workers (n_jobs, --jobs)."
+                        "may crash or run out of memory: try fewer workers, with " + option("n_jobs") + ".",
+                        code="unavailable",
                     ) from error.__cause__
 
     def _work(self, job: Job, ledger: Ledger) -> None:

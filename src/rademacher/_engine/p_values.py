@@ -1,11 +1,13 @@
 """Reading a real score against the scores of noise."""
 
 import math
+from collections.abc import Iterator
 
 import numpy as np
+from numpy.typing import NDArray
 
 from rademacher import theory
-from rademacher._core import FloatArray, Note
+from rademacher._core import FloatArray, Note, doubt, option
 
 
 def allowance(n_draws: int, delta: float) -> int:
@@ -24,16 +26,18 @@ def p_value(n_reached: int, n_draws: int) -> float:
     return (n_reached + 1) / (n_draws + 1)
 
 
+def is_significant(p_values: FloatArray, n_draws: int, delta: float) -> NDArray[np.bool_]:
+    return p_values <= allowance(n_draws, delta) / (n_draws + 1)
+
+
 def interval(n_reached: int, n_draws: int, delta: float) -> tuple[float, float]:
     """Clopper and Pearson's 1 − `delta` interval for the p-value that endless draws would give."""
     lower = 1 - theory.clopper_pearson(n_draws - n_reached, n_draws, delta=delta / 2)
     return lower, theory.clopper_pearson(n_reached, n_draws, delta=delta / 2)
 
 
-def close_call(n_reached: int, n_draws: int, delta: float) -> list[Note]:
+def close_call(n_reached: int, n_draws: int, delta: float) -> Iterator[Note]:
     low, high = interval(n_reached, n_draws, 0.05)
-    message = (
-        f"The p-value is so near {delta:g} that another seed could change the verdict. Give more draws "
-        "(n_draws, --draws)."
-    )
-    return [Note("close_call", message)] * (n_reached > 0 and low < delta < high)
+    if n_reached > 0 and low < delta < high:
+        problem = f"The p-value is so near {delta:g} that another seed could change the verdict."
+        yield doubt("close_call", f"{problem} Give more draws, with " + option("n_draws") + ".")

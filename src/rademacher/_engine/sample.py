@@ -56,5 +56,7 @@ def _scores_on(vector: FloatArray, draws: Draws) -> FloatArray:
 def checked_best(sup: Sup, draws: Draws) -> FloatArray:
     best = np.asarray(sup.best(draws), dtype=np.float64)
     if best.shape != (len(draws),) or not np.isfinite(best).all():
-        raise InputError(f"{type(sup).__name__}.best must return one finite score for each draw.")
+        raise InputError(
+            f"{type(sup).__name__}.best must return one finite score for each draw.", code="model_failed"
+        )
     return best

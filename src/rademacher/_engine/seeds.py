@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from rademacher._core import options
 
-Seed = int | np.integer | np.random.Generator | None
+Seed = int | np.integer | np.random.Generator | np.random.SeedSequence | None
 _SEED_BITS = 32  # short enough to retype
 
 
@@ -16,7 +16,9 @@ def as_seed(rng: Seed) -> int:
         return secrets.randbits(_SEED_BITS)
     if isinstance(rng, np.random.Generator):
         return int(rng.integers(1 << _SEED_BITS))
-    return options.whole_number("The seed (rng)", rng, 0)
+    if isinstance(rng, np.random.SeedSequence):
+        return int(rng.generate_state(1)[0])
+    return options.whole_number("rng", rng, 0)
 
 
 def real_seed(seed: int) -> int:

@@ -41,7 +41,9 @@ def count(n_jobs: int | None) -> int:
     try:
         return max(1, int(effective_n_jobs(n_jobs)))
     except TimeoutError:
-        raise InputError("The Dask cluster has no workers. Start some with: dask worker ADDRESS") from None
+        raise InputError(
+            "The Dask cluster has no workers. Start some with: dask worker ADDRESS", code="unavailable"
+        ) from None
 
 
 def parts(
@@ -142,7 +144,8 @@ def _on_cluster(
     except Exception as error:
         raise InputError(
             f"The Dask cluster could not do the work ({cause(error)}). Check that it is still running, and "
-            "that its scheduler and workers can import rademacher and the pipeline's modules."
+            "that its scheduler and workers can import rademacher and the pipeline's modules.",
+            code="unavailable",
         ) from error
     finally:
         if client.status == "running":

@@ -47,7 +47,7 @@ def bound(fields: Fields) -> Answer:
 def law(fields: Fields) -> Answer:
     radius, length = fields.number("radius", 0.01, 100), fields.number("length", 0.01, 100)
     if (n := fields.whole_number("n", 1, MOST_ROWS)) not in _LAW_SIZES:
-        raise InputError(f"n must be one of {_LAW_SIZES}, not {n}.")
+        raise InputError(f"n must be one of {_LAW_SIZES}, not {n}.", code="bad_option")
     X = np.random.default_rng(0).normal(size=(_LAW_SIZES[-1], _LAW_FEATURES))
     X *= length / np.linalg.norm(X, axis=1, keepdims=True)
     ceilings = {size: rd.theory.norm_ball(radius, length, size) for size in _LAW_SIZES}

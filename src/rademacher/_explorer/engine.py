@@ -97,9 +97,11 @@ def witness(fields: Fields) -> Answer:
 def _own_vectors(fields: Fields, n: int) -> list[str]:
     vectors = fields.texts("vectors")
     if not 1 <= len(vectors) <= MOST_OWN:
-        raise InputError(f"Your class needs from 1 to {MOST_OWN} label vectors, and has {len(vectors):,}.")
+        raise InputError(
+            f"Your class needs from 1 to {MOST_OWN} label vectors, and has {len(vectors):,}.", code="bad_option"
+        )
     if any(len(vector) != n or vector.strip("+-") for vector in vectors):
-        raise InputError(f"Each label vector must be {n} signs, each + or -.")
+        raise InputError(f"Each label vector must be {n} signs, each + or -.", code="bad_option")
     return list(vectors)
 
 
@@ -114,8 +116,9 @@ def _complexity(result: rd.Complexity) -> Shown:
     if not result.exact:
         how = f"{result.n_draws:,} draws; ± is a standard error"
         return Shown("R", with_error(result.value, result.stderr), result.kind, how, result.value)
-    is_ratio = result.fraction is not None and result.fraction.denominator > 1
-    how = f"{result.fraction}, " * is_ratio + f"the mean over all {2**result.n:,} sign patterns"
+    how = f"the mean over all {2**result.n:,} sign patterns"
+    if result.fraction is not None and result.fraction.denominator > 1:
+        how = f"{result.fraction}, {how}"
     return shown("R", result.value, result.kind, how)
 
 
@@ -131,7 +134,9 @@ def _ceilings(result: rd.Complexity) -> list[Shown]:
 
 def _limits(result: rd.Complexity, limit: rd.Bound) -> list[Shown]:
     level = f"{confidence(limit.delta)} confidence"
-    how = f"on true minus training error, {level}" + ". Vacuous on so few points" * limit.vacuous
+    how = f"on true minus training error, {level}"
+    if limit.vacuous:
+        how += ". Vacuous on so few points"
     limits = [shown("Generalisation bound", limit.value, limit.kind, how)]
     if not result.exact and result.upper is not None:
         limits.insert(0, shown("Upper limit", result.upper, "certified", f"on R, from the draws, {level}"))

@@ -17,27 +17,27 @@ class Fields:
         except (ValueError, RecursionError):
             self._values = None
         if not isinstance(self._values, dict):
-            raise InputError("The request is not a JSON object.")
+            raise InputError("The request is not a JSON object.", code="bad_option")
 
     def has(self, name: str) -> bool:
         return self._values.get(name) not in (None, "", [])
 
     def _given(self, name: str, label: str | None = None) -> Any:
         if not self.has(name):
-            raise InputError(f"{label or name} needs a value.")
+            raise InputError(f"{label or name} needs a value.", code="bad_option")
         return self._values[name]
 
     def number(self, name: str, low: float, high: float, label: str | None = None) -> float:
-        return options.number(label or name, self._given(name, label), low, high)
+        return options.number(name, self._given(name, label), low, high, label=label or name)
 
     def whole_number(self, name: str, low: int, high: int, label: str | None = None) -> int:
-        return options.whole_number(label or name, self._given(name, label), low, high)
+        return options.whole_number(name, self._given(name, label), low, high, label=label or name)
 
     def seed(self) -> int:
         return self.whole_number("seed", 0, _LARGEST_SEED, "The seed")
 
     def one_of(self, name: str, choices: Collection[str]) -> str:
-        return options.one_of(name, self._given(name), choices)
+        return options.one_of(name, self._given(name), choices, label=name)
 
     def is_on(self, name: str) -> bool:
         return self._values.get(name) is True
@@ -51,13 +51,13 @@ class Fields:
 
     def text(self, name: str, label: str | None = None) -> str:
         if not isinstance(value := self._given(name, label), str):
-            raise InputError(f"{label or name} must be text.")
+            raise InputError(f"{label or name} must be text.", code="bad_option")
         return value
 
     def texts(self, name: str) -> tuple[str, ...]:
         values = self._values.get(name, [])
         if not isinstance(values, list) or not all(isinstance(value, str) for value in values):
-            raise InputError(f"{name} must be a list of texts.")
+            raise InputError(f"{name} must be a list of texts.", code="bad_option")
         return tuple(values)
 
 

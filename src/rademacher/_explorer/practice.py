@@ -54,7 +54,7 @@ def _typed(text: str) -> float:
     text = text.replace(",", "" if _THOUSANDS.fullmatch(text) else ".")
     match = re.fullmatch(rf"({_NUMBER})\s*(?:(%)|/\s*({_NUMBER}))?", text) if len(text) < 40 else None
     if not match or not (divisor := 100 if match[2] else float(match[3] or 1)):
-        raise InputError("Write a number such as 0.25, 1/4 or 25%, or the word never.")
+        raise InputError("Write a number such as 0.25, 1/4 or 25%, or the word never.", code="bad_value")
     return float(match[1]) / divisor
 
 

@@ -34,7 +34,8 @@ def serve(port: int, announce: Callable[[str], None]) -> None:
         listener = socket.create_server((_LOOPBACK, port))
     except OSError as error:
         raise InputError(
-            f"Cannot listen on port {port}: {os.strerror(error.errno or 0)}. Try without --port."
+            f"Cannot listen on port {port}: {os.strerror(error.errno or 0)}. Try without --port.",
+            code="unavailable",
         ) from None
     with listener:
         # Headers and body are separate writes, and the second would wait 40 ms for an acknowledgement.

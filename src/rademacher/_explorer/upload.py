@@ -10,26 +10,27 @@ from contextlib import suppress
 from typing import TypeVar
 
 from rademacher._core import InputError
+from rademacher._core.messages import Option
 from rademacher._explorer import limits
 from rademacher._explorer.fields import Fields
 from rademacher._explorer.shown import Answer
+from rademacher._explorer.spelling import READING_COUNTS, READING_LISTS, READING_WORDS, spelt
 from rademacher._tables import Reading
+from rademacher._tables.files import read_features, read_numbers
 from rademacher._tables.formats import read_grid
-from rademacher._tables.table import Table, read_features, read_numbers
+from rademacher._tables.table import Table
+from rademacher._views.flags import flag_words
 
 _Found = TypeVar("_Found")
-_LISTS = {"columns": "--column", "exclude": "--exclude", "text": "--text", "na": "--na", "not_na": "--not-na"}
-_WORDS, _COUNTS = ("index", "sheet", "dates", "decimal"), ("table", "skip")
 _EXCERPT_ROWS, _EXCERPT_COLUMNS = 8, 20
-_READERS_ADVICE = "Save a smaller table or, if there is memory for it, raise --max-cells."
 
 
 class Upload:
     def __init__(self, data: bytes, fields: Fields) -> None:
         self.name, self._data = fields.text("name")[:200], data
-        given: Answer = {name: fields.texts(name) for name in _LISTS}
-        given |= {name: fields.optional(fields.text, name) for name in _WORDS}
-        given |= {name: fields.optional(fields.whole_number, name, 0, 10**9) for name in _COUNTS}
+        given: Answer = {name: fields.texts(name) for name in READING_LISTS}
+        given |= {name: fields.optional(fields.text, name) for name in READING_WORDS}
+        given |= {name: fields.optional(fields.whole_number, name, 0, 10**9) for name in READING_COUNTS}
         self.reading = Reading(
             **given,
             long=fields.texts("long") or None,
@@ -39,7 +40,10 @@ class Upload:
         most = limits.MOST_UNPACKED_BYTES
         with suppress(OSError, EOFError, zlib.error):  # not gzip, or damaged, which the reader will say
             if gzip.GzipFile(fileobj=io.BytesIO(data)).seek(most + 1) > most:
-                raise InputError(f"{self.name} unpacks to more than {most // 10**6} MB. Use the command line.")
+                raise InputError(
+                    f"{self.name} unpacks to more than {most // 10**6} MB. Use the command line.",
+                    code="too_large",
+                )
 
     def numbers(self, aside: Sequence[str], *, missing: bool) -> Table:
         return self._read(lambda: read_numbers("-", self.reading, aside, missing=missing, shown_as=self.name))
@@ -54,18 +58,14 @@ class Upload:
     def flags(self) -> list[str]:
         """What would make the command line read it in the same way."""
         reading = self.reading
-        pairs = [(flag, value) for name, flag in _LISTS.items() for value in getattr(reading, name)]
-        pairs += [(f"--{name}", getattr(reading, name)) for name in _WORDS + _COUNTS]
-        words = [str(word) for pair in pairs if pair[1] is not None for word in pair]
-        words += ["--long", *reading.long] if reading.long else []
-        return words + {True: ["--header"], False: ["--no-header"], None: []}[reading.header]
+        given = [Option(name, value) for name in READING_LISTS for value in getattr(reading, name)]
+        given += [Option(name, getattr(reading, name)) for name in (*READING_WORDS, *READING_COUNTS, "header")]
+        words = [word for option in given if option.value is not None for word in flag_words(option)]
+        return [*words, "--long", *reading.long] if reading.long else words
 
     def _read(self, read: Callable[[], _Found]) -> _Found:
         sys.stdin = io.TextIOWrapper(io.BytesIO(self._data))
-        try:
-            return read()
-        except InputError as error:
-            raise InputError(str(error).replace(_READERS_ADVICE, "Use the command line.")) from None
+        return read()
 
 
 def preview(table: Table) -> Answer:
@@ -74,14 +74,16 @@ def preview(table: Table) -> Answer:
         *(column.iloc[:_EXCERPT_ROWS] for column in table.aside.values()),
         *dict(corner.items()).values(),
     ]
-    labels = corner.index.astype("str") if corner.index.name or corner.index.dtype.kind != "i" else None
+    head = [str(column.name) for column in columns]
     cells = [[_cell(value) for value in column] for column in columns]
+    if corner.index.name or corner.index.dtype.kind != "i":
+        head.insert(0, str(corner.index.name or ""))
+        cells.insert(0, list(corner.index.astype(str)))
     return {
         "summary": table.summary,
-        "notes": [note.message for note in table.notes],
-        "head": [str(corner.index.name or "")] * (labels is not None)
-        + [str(column.name) for column in columns],
-        "rows": list(zip(*([] if labels is None else [labels]), *cells, strict=True)),
+        "notes": list(map(spelt, table.notes)),
+        "head": head,
+        "rows": list(zip(*cells, strict=True)),
         "is_whole": corner.shape == table.frame.shape,
     }
 

@@ -10,14 +10,17 @@ from typing import Any
 
 import rademacher as rd
 from rademacher._core import InputError
+from rademacher._core.messages import Option
 from rademacher._engine.workers import end_with_parent
 from rademacher._explorer import limits
 from rademacher._explorer.fields import Fields
 from rademacher._explorer.shown import Answer
+from rademacher._explorer.spelling import spelt
 from rademacher._explorer.upload import Upload, preview
 from rademacher._pipelines import presets
 from rademacher._pipelines.null_labels import NOISES
 from rademacher._tables.table import Table
+from rademacher._views.flags import as_flag, flag_words
 
 # A command's flags by name. True is a flag with no value, and None or False one that is left out.
 _Flags = dict[str, Any]
@@ -38,7 +41,7 @@ def work(fields: Fields, data: bytes, tell: Callable[[Answer], None]) -> None:
         tell({"columns": names[:_MOST_NAMES_OFFERED], "preview": preview(table)})
         return
     if question == "shuffle" and "target" not in aside:
-        raise InputError("Choose the target column, which the model is to predict.")
+        raise InputError("Choose the target column, which the model is to predict.", code="conflicting_options")
     run = {
         "n_draws": fields.optional(fields.whole_number, "draws", 1, limits.MOST_DRAWS, "The number of draws"),
         "rng": fields.seed() if fields.has("seed") else None,
@@ -50,14 +53,16 @@ def work(fields: Fields, data: bytes, tell: Callable[[Answer], None]) -> None:
     result, flags = answer(fields, table, {role: table.aside[name] for role, name in aside.items()}, run)
     tell({"stage": "Writing the report"})
 
+    from rademacher._views import view_of
     from rademacher._views.page import page
-    from rademacher._views.verdicts import verdict
 
     flags |= aside | {"draws": run["n_draws"], "seed": result.seed}
     command = shlex.join(["rademacher", question, upload.name, *upload.flags(), *_typed(flags)])
-    report = page([replace(result, notes=(*table.notes, *result.notes))], command=command)
-    notes = [note.message for note in result.notes]
-    tell({"verdict": verdict(result), "kind": result.kind, "notes": notes, "report": report})
+    if question == "shuffle":  # the other questions are given the table, and so have its notes
+        result = replace(result, notes=(*table.notes, *result.notes))
+    report = page([result._spelt(as_flag)], command=command)  # it is read apart from this page
+    notes = [spelt(note) for note in result.notes if note not in table.notes]
+    tell({"verdict": view_of(result).verdict(result), "kind": result.kind, "notes": notes, "report": report})
 
 
 def _read(upload: Upload, question: str, aside: dict[str, str]) -> Table:
@@ -70,14 +75,14 @@ def _read(upload: Upload, question: str, aside: dict[str, str]) -> Table:
 def _audit(fields: Fields, table: Table, columns: Answer, run: Answer) -> _Answered:
     hedge, levels = fields.is_on("hedge"), fields.yes_or_no("levels")
     periods = fields.optional(fields.number, "periods_per_year", 1e-3, 1e9, "Periods a year")
-    table.frame.attrs["notes"] = []  # as `read_table` leaves it: codes for missing are already settled
-    result = rd.audit(table.frame, **columns, hedge=hedge, levels=levels, periods_per_year=periods, **run)
+    benchmark = table.column(fields.text("benchmark")) if columns else None
+    result = rd.audit(table, benchmark=benchmark, hedge=hedge, levels=levels, periods_per_year=periods, **run)
     return result, {"hedge": hedge, "levels": levels, "no-levels": levels is False, "periods-per-year": periods}
 
 
 def _leaderboard(fields: Fields, table: Table, columns: Answer, run: Answer) -> _Answered:
     groups, lower = columns["groups"].to_numpy() if columns else None, fields.is_on("lower_is_better")
-    result = rd.leaderboard(table.frame, groups=groups, higher_is_better=not lower, **run)
+    result = rd.leaderboard(table, groups=groups, higher_is_better=not lower, **run)
     return result, {"lower-is-better": lower}
 
 
@@ -93,9 +98,7 @@ def _shuffle(fields: Fields, table: Table, columns: Answer, run: Answer) -> _Ans
 
 def _typed(flags: _Flags) -> list[str]:
     given = {name: value for name, value in flags.items() if value is not None and value is not False}
-    return [
-        word for name, value in given.items() for word in (f"--{name}", str(value))[: 1 + (value is not True)]
-    ]
+    return [word for name, value in given.items() for word in flag_words(Option(name, value))]
 
 
 def main() -> None:
@@ -109,7 +112,7 @@ def main() -> None:
         try:
             work(Fields(sys.stdin.buffer.readline()), sys.stdin.buffer.read(), tell)
         except InputError as error:
-            tell({"error": str(error)})
+            tell({"error": spelt(error)})
 
 
 if __name__ == "__main__":

@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from rademacher._core import InputError, Note, learners
+from rademacher._core import InputError, Note, doubt, learners
 from rademacher._engine import Scores
 from rademacher._pipelines.refit import NotANumber
 
@@ -19,11 +19,13 @@ def on_real_labels(work: Callable[[], _Value], seed: int, subject: str) -> tuple
         try:
             value = work()
         except Exception as error:
-            advice = " Choose folds or a score that these rows can support." * isinstance(error, NotANumber)
+            advice = (
+                " Choose folds or a score that these rows can support." if isinstance(error, NotANumber) else ""
+            )
             raise InputError(
-                f"{subject} failed on the real labels ({_cause(error, warned)}).{advice}"
+                f"{subject} failed on the real labels ({_cause(error, warned)}).{advice}", code="model_failed"
             ) from error
-    notes = [Note("pipeline_warning", f"{subject} gave a warning ({_said(first)}).") for first in warned[:1]]
+    notes = [doubt("pipeline_warning", f"{subject} gave a warning ({_said(first)}).") for first in warned[:1]]
     return value, notes
 
 

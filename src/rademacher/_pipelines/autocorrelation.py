@@ -1,4 +1,4 @@
-"""How long the labels remember their past, and what cutting them into blocks would lose."""
+"""The labels' autocorrelation, and what cutting them into blocks would lose."""
 
 import math
 
@@ -34,7 +34,7 @@ def over_long_spans(rows: Rows, *, standard_errors: float) -> float:
     return loss
 
 
-def autocorrelation(rows: Rows, *, within_groups: bool = False) -> float:
+def at_lag_one(rows: Rows, *, within_groups: bool = False) -> float:
     """Of the labels at lag 1: by rank for numbers, and pooled over the indicators of classes."""
     groups = rows.units if within_groups else np.zeros(rows.n, np.intp)
     order = np.argsort(groups, kind="stable")

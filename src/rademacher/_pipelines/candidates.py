@@ -5,14 +5,20 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from rademacher._core import InputError, learners
+import numpy as np
+
+from rademacher import _engine
+from rademacher._core import InputError, learners, option, options
 from rademacher._pipelines import estimators
+from rademacher._pipelines.folds import Folds
+from rademacher._pipelines.rows import Rows
+from rademacher.noise import Shuffle
 
 ROWS = "rows"
 
 
 @dataclass(frozen=True)
-class Entrant:
+class Candidate:
     name: str
     estimator: Any
     value: Any = None  # of the swept setting
@@ -22,54 +28,88 @@ def is_one_model(model: Any) -> bool:
     return not isinstance(model, Mapping | list | tuple)
 
 
-def named(model: Any) -> list[Entrant]:
+def named(model: Any) -> list[Candidate]:
     given = [model] if is_one_model(model) else list(model.values() if isinstance(model, Mapping) else model)
     for estimator in given or [None]:
         if not estimators.is_estimator(estimator) or not hasattr(estimator, "predict"):
             raise InputError(
                 "assess needs an estimator with fit and predict, or a list or dict of them, not "
-                f"{estimator!r:.60}."
+                f"{estimator!r:.60}.",
+                code="bad_option",
             )
     names = list(map(str, model)) if isinstance(model, Mapping) else [learners.Learner(e).name for e in given]
-    return [Entrant(*pair) for pair in zip(_distinct(names), given, strict=True)]
+    return [Candidate(*pair) for pair in zip(_distinct(names), given, strict=True)]
 
 
-def swept(entrants: list[Entrant], sweep: Any) -> tuple[str, list[Entrant]]:
-    """The setting's name, and each entrant at each of its values."""
+def all_classify(candidates: list[Candidate]) -> bool | None:
+    """None if no estimator says."""
+    kinds = {estimators.classifies(candidate.estimator) for candidate in candidates} - {None}
+    if len(kinds) > 1:
+        raise InputError(
+            "Classifiers and regressors have different errors. Assess them in separate calls.",
+            code="unsupported",
+        )
+    return next(iter(kinds), None)
+
+
+def swept(candidates: list[Candidate], sweep: Any) -> tuple[str, list[Candidate]]:
+    """The setting's name, and each candidate at each of its values."""
     if not isinstance(sweep, Mapping) or len(sweep) != 1:
-        raise InputError("sweep must name one setting and its values, as in {'max_depth': [1, 2, 4]}.")
+        raise InputError(
+            option("sweep") + " must name one setting and its values, as in {'max_depth': [1, 2, 4]}.",
+            code="bad_option",
+        )
     ((setting, given),) = sweep.items()
     if isinstance(given, str) or not isinstance(given, Iterable) or not (values := list(given)):
-        raise InputError(f"sweep needs a list of values for {setting!r}, not {given!r:.60}.")
+        raise InputError(
+            option("sweep") + f" needs a list of values for {setting!r}, not {given!r:.60}.", code="bad_option"
+        )
     labels = _distinct(
         [f"{setting}={value:.4g}" if isinstance(value, float) else f"{setting}={value}" for value in values]
     )
     return str(setting), [
-        Entrant(
-            label if len(entrants) == 1 else f"{entrant.name}, {label}",
-            entrant.estimator if setting == ROWS else _with_setting(entrant, setting, value),
+        Candidate(
+            label if len(candidates) == 1 else f"{candidate.name}, {label}",
+            candidate.estimator if setting == ROWS else _with_setting(candidate, setting, value),
             value,
         )
-        for entrant in entrants
+        for candidate in candidates
         for label, value in zip(labels, values, strict=True)
     ]
 
 
-def _with_setting(entrant: Entrant, setting: str, value: Any) -> Any:
+def _with_setting(candidate: Candidate, setting: str, value: Any) -> Any:
     from sklearn.base import clone
 
-    names = list(entrant.estimator.get_params()) if hasattr(entrant.estimator, "get_params") else []
+    names = list(candidate.estimator.get_params()) if hasattr(candidate.estimator, "get_params") else []
     matches = [setting] if setting in names else [name for name in names if name.endswith(f"__{setting}")]
     if len(matches) != 1:
         last_step = [name for name in names if name.rpartition("__")[0] == names[-1].rpartition("__")[0]]
-        options = matches or [name.rpartition("__")[2] for name in last_step]
+        choices = matches or [name.rpartition("__")[2] for name in last_step]
         raise InputError(
-            f"{entrant.name} has no single setting named {setting!r}. Choose from "
-            f"{', '.join([ROWS, *options])}."
+            f"{candidate.name} has no single setting named {setting!r}. Choose from "
+            f"{', '.join([ROWS, *choices])}.",
+            code="bad_option",
         )
-    return clone(entrant.estimator).set_params(**{matches[0]: value})
+    return clone(candidate.estimator).set_params(**{matches[0]: value})
 
 
 def _distinct(names: list[str]) -> list[str]:
     counts = Counter(names)
     return [name if counts[name] == 1 else f"{name} #{place}" for place, name in enumerate(names, 1)]
+
+
+def require_sweepable_rows(candidates: list[Candidate], rows: Rows, folds: Folds) -> None:
+    for candidate in candidates:
+        label = f"Each number of {'rows' if rows.groups is None else 'groups'}"
+        options.whole_number("sweep", candidate.value, 2, rows.n_units, label=label)
+        if folds.listed or estimators.is_pairwise(candidate.estimator):
+            raise InputError(
+                "A sweep over rows cannot use listed folds or a precomputed kernel.", code="conflicting_options"
+            )
+
+
+def first_units(rows: Rows, count: int, seed: int) -> Rows:
+    """The start of one random order, so that each subset holds the smaller ones."""
+    places = Shuffle().draw(_engine.real_seed(seed), 0, 1, rows.n_units)[0]
+    return rows.subset(np.flatnonzero(places[rows.units] < count))

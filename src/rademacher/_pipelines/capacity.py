@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rademacher import _engine
-from rademacher._core import FloatArray, InputError, Note
+from rademacher._core import FloatArray, InputError, Note, option
 from rademacher._core.digests import digest
 from rademacher._core.labels import Codes
 from rademacher._pipelines import attempts, estimators
@@ -67,7 +67,10 @@ class Capacity:
         errors, failure = _engine.collect(job, len(pairs), run)
         if failure:
             raise InputError(
-                f"{self._name} failed in cross-validation ({failure}). Choose other folds with cv."
+                f"{self._name} failed in cross-validation ({failure}). Choose other folds with "
+                + option("cv")
+                + ".",
+                code="model_failed",
             )
         return float(np.average(errors[:, 0], weights=[self._weights[test].sum() for _, test in pairs]))
 
@@ -92,7 +95,9 @@ class Capacity:
         job = _engine.Job(series=f"{self._name}: draws", compute=compute, threads=False)
         values, failure = _engine.collect(job, n_draws, run, width=2)
         if np.isnan(values).all():
-            raise InputError(f"{self._name} could not be fitted to any draw of noise ({failure}).")
+            raise InputError(
+                f"{self._name} could not be fitted to any draw of noise ({failure}).", code="model_failed"
+            )
         return NoiseFit(values[:, 0].copy(), failure, int(np.nansum(values[:, 1])))
 
     def _noise(self, index: int) -> Any:

@@ -1,4 +1,4 @@
-"""Signs that a shuffle test's noise does not describe the data. Each risks false significance."""
+"""How well a shuffle test's noise suits the data."""
 
 import math
 from collections.abc import Iterator, Mapping
@@ -6,48 +6,52 @@ from typing import Any
 
 import numpy as np
 
-from rademacher._core import FloatArray, InputError, Note, repeats
+from rademacher._core import FloatArray, InputError, Note, doubt, info, option, repeats
 from rademacher._core.contracts import Reordering
 from rademacher._pipelines import autocorrelation
 from rademacher._pipelines.folds import Folds
 from rademacher._pipelines.null_labels import Relabeller, made_from_labels
 from rademacher._pipelines.rows import Rows
+from rademacher.noise import Shuffle
 
 _BEYOND_CHANCE = 3.0  # standard errors
 _LOPSIDED = 0.7
 
 
-def doubts(relabeller: Relabeller, folds: Folds | None, params: Mapping[str, Any]) -> Iterator[Note]:
+def about_null(relabeller: Relabeller, folds: Folds | None, params: Mapping[str, Any]) -> Iterator[Note]:
+    """Signs that the noise does not describe the data. Each risks false significance."""
     rows, unit = relabeller.rows, relabeller.unit
     if unit == "row" and rows.groups is not None and rows.n_units < rows.n:
-        yield Note(
+        yield doubt(
             "groups_ignored",
             "The labels were shuffled across groups. If labels are alike within a group, a model can beat such "
-            "noise by recognising the groups alone. Leave out noise to respect them.",
+            "noise by recognising the groups alone. Leave out " + option("noise") + " to respect them.",
         )
     if unit in ("row", "row in group"):
         yield from _autocorrelated(rows, within_groups=unit == "row in group")
         hashes = repeats.row_hashes(rows.X) + (rows.units if unit == "row in group" else 0)
-        advice = "the p-value is too small: give each subject as a group"
+        advice = "the p-value is too small: give each row's subject in " + option("groups")
         yield from repeats.repeated_rows_note(repeats.count_repeats(hashes), rows.n, advice)
-    if (block := getattr(relabeller.noise, "_block", None)) and (
+    block = relabeller.noise._block if isinstance(relabeller.noise, Shuffle) else None
+    if block and (
         autocorrelation.over_long_spans(rows, standard_errors=_BEYOND_CHANCE)
         > block * autocorrelation.MOST_LOST_VARIANCE
     ):
-        yield Note(
+        yield doubt(
             "short_blocks",
-            f"The labels remember more than blocks of {block:,} rows keep, so this noise is too easy to beat. "
-            "Use noise 'shift', or 'blocks' with no length.",
+            f"The labels are related over longer spans than blocks of {block:,} rows keep, so this noise is "
+            "too easy to beat. "
+            "Use " + option("noise", "shift") + ", or " + option("noise", "blocks") + " with no length.",
         )
     staying = [rows.weights] if rows.weights is not None and not relabeller.weights_follow else []
     if any(_tied_to_labels(weights, rows) for weights in staying + _weights_in(params, rows)):
-        yield Note(
+        yield doubt(
             "weights_depend_on_labels",
             "The weights are related to the labels but stayed with their rows, so only the real labels match "
             "them. Work such weights out inside the pipeline, so that they are made anew on each draw.",
         )
     if folds and folds.given and rows.classify and _look_stratified(folds, rows):
-        yield Note(
+        yield doubt(
             "folds_depend_on_labels",
             "The given folds balance the classes better than chance would. Folds stratified on the real labels "
             "favour them over noise: give the splitter itself, so that it runs again on each draw.",
@@ -63,7 +67,10 @@ def refuse_label_weights(params: Mapping[str, Any], rows: Rows) -> None:
     if any(made_from_labels(weights, rows) for weights in _weights_in(params, rows)):
         raise InputError(
             "The weights in params are a function of the labels, so they would give the real labels away. "
-            "Pass them as sample_weight, which moves them with the labels, or set class_weight on the model."
+            "Pass them as "
+            + option("sample_weight")
+            + ", which moves them with the labels, or set class_weight on the model.",
+            code="unsupported",
         )
 
 
@@ -71,10 +78,10 @@ def blunt_accuracy(rows: Rows, score: float) -> Iterator[Note]:
     """Not a risk of false significance, but of missing what is there."""
     share = np.bincount(rows.codes).max() / rows.n
     if share >= _LOPSIDED and score < share + (1 - share) / 4:
-        yield Note(
+        yield doubt(
             "rare_class",
             f"Always guessing the commonest class has an accuracy of {share:.4f}, so accuracy can miss a real "
-            "signal here. Set scoring (--scoring) to roc_auc or balanced_accuracy.",
+            "signal here. Set " + option("scoring") + " to roc_auc or balanced_accuracy.",
         )
 
 
@@ -95,18 +102,25 @@ def unfair_coins(relabeller: Relabeller, delta: float) -> Note | None:
     spread = sum(float(unit @ unit) for unit in excess)
     if spread == 0 or chdtrc(k - 1, (k - 1) * sum(unit.sum() ** 2 for unit in excess) / spread) > delta:
         return None
-    return Note("unfair_coins", f"{problem}. Use a shuffle, which keeps the labels' own distribution.")
+    return doubt(
+        "unfair_coins",
+        f"{problem}. Use " + option("noise", "shuffle") + ", which keeps the labels' own distribution.",
+    )
 
 
 def _autocorrelated(rows: Rows, *, within_groups: bool) -> Iterator[Note]:
-    correlation = autocorrelation.autocorrelation(rows, within_groups=within_groups)
+    correlation = autocorrelation.at_lag_one(rows, within_groups=within_groups)
     n_pairs = rows.n - (rows.n_units if within_groups else 1)
     slowly = not within_groups and autocorrelation.over_long_spans(rows, standard_errors=_BEYOND_CHANCE)
     if slowly or abs(correlation) * math.sqrt(n_pairs) > _BEYOND_CHANCE:
-        yield Note(
+        yield doubt(
             "autocorrelated_target",
             f"Nearby labels are related (the lag-1 autocorrelation is {correlation:.2f}). If the rows are in "
-            "time order, this noise is too easy to beat: use noise 'shift' or 'blocks'. If they are merely "
+            "time order, this noise is too easy to beat: use "
+            + option("noise", "shift")
+            + " or "
+            + option("noise", "blocks")
+            + ". If they are merely "
             "sorted, or depend on one another only through the features, all is well.",
         )
 
@@ -132,3 +146,23 @@ def _look_stratified(folds: Folds, rows: Rows) -> bool:
     variances = (expected * (1 - shares) * (1 - expected / shares / rows.n))[1:, 1:]
     chance = math.prod(math.erf(1 / math.sqrt(2 * v)) for v in variances.ravel().tolist() if v > 0)
     return bool(abs(counts - expected).max() < 1 and chance < 0.5)
+
+
+def about_noise(relabeller: Relabeller, n_draws: int) -> Iterator[Note]:
+    if relabeller.log_arrangements < math.log(n_draws):
+        count = round(math.exp(relabeller.log_arrangements))
+        yield info(
+            "few_arrangements",
+            f"This noise can arrange the labels in only {count:,} ways, so endless draws would give a p-value "
+            f"of at least 1/{count:,}.",
+        )
+    if relabeller.too_short_for_blocks:
+        yield info(
+            "shifts_for_blocks",
+            "The target's autocorrelation lasts too long beside its length to cut it into blocks, which would "
+            "make noise too easy to beat. Circular shifts were used instead.",
+        )
+    if relabeller.weights_follow:
+        yield info(
+            "weights_follow_labels", "The weights are a function of the labels, so they moved with them."
+        )

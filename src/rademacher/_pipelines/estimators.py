@@ -1,13 +1,16 @@
 """What kind of estimator this is, and how to hand it weights and groups."""
 
+from collections.abc import Iterator
 from typing import Any
 
-from rademacher._core import InputError, Note
+from rademacher._core import InputError, Note, doubt
 
 
 def is_estimator(model: Any) -> bool:
     if isinstance(model, type):
-        raise InputError(f"{model.__name__} is a class. Give an instance of it: {model.__name__}().")
+        raise InputError(
+            f"{model.__name__} is a class. Give an instance of it: {model.__name__}().", code="bad_option"
+        )
     return hasattr(model, "fit")
 
 
@@ -54,14 +57,15 @@ def group_keyword(estimator: Any) -> str | None:
     return "groups" if "Group" in type(getattr(estimator, "cv", None)).__name__ else None
 
 
-def frozen_note(estimator: Any) -> list[Note]:
+def frozen_note(estimator: Any) -> Iterator[Note]:
     """scikit-learn's clone hands a FrozenEstimator back as it is."""
     parts = [estimator, *(estimator.get_params().values() if hasattr(estimator, "get_params") else ())]
-    message = (
-        "A frozen step is not fitted again on noise. If it was fitted to these rows' labels, the real labels "
-        "have an advantage that no draw has, and these figures flatter the model."
-    )
-    return [Note("frozen_step", message)] * any(type(part).__name__ == "FrozenEstimator" for part in parts)
+    if any(type(part).__name__ == "FrozenEstimator" for part in parts):
+        yield doubt(
+            "frozen_step",
+            "A frozen step is not fitted again on noise. If it was fitted to these rows' labels, the real "
+            "labels have an advantage that no draw has, and these figures flatter the model.",
+        )
 
 
 def chosen_settings(fitted: Any) -> dict[str, Any]:

@@ -20,7 +20,7 @@ _MOST_IN_BLOCK = 64
 
 
 @dataclass(frozen=True, eq=False)
-class Shortcut:
+class FastPath:
     rows: Rows
     scoring: str
     folds: list[tuple[Codes, Codes, Smoother]]
@@ -77,7 +77,7 @@ class Shortcut:
         return found
 
 
-def find_shortcut(pipeline: CrossValidated, relabeller: Relabeller, run_seed: int) -> Shortcut | None:
+def find_fast_path(pipeline: CrossValidated, relabeller: Relabeller, run_seed: int) -> FastPath | None:
     refit, rows = pipeline.refit, relabeller.rows
     known = scores.OF_CLASSES if rows.classify else scores.OF_NUMBERS
     if not (
@@ -102,4 +102,4 @@ def find_shortcut(pipeline: CrossValidated, relabeller: Relabeller, run_seed: in
         if smoother is None or cells > _MOST_CELLS:
             return None
         folds.append((train, test, smoother))
-    return Shortcut(rows, pipeline.scoring, folds)
+    return FastPath(rows, pipeline.scoring, folds)

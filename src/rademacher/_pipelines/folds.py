@@ -62,7 +62,9 @@ def _usual_splitter(cv: Any, rows: Rows, in_time_order: bool) -> Any:
     count = min(_USUAL_FOLDS, rows.n_units) if cv is None else options.whole_number("cv", cv, 2)
     if rows.n_units < max(count, 2):
         unit = "rows" if rows.groups is None else "groups"
-        raise InputError(f"{max(count, 2)} folds need as many {unit}, and there are {rows.n_units}.")
+        raise InputError(
+            f"{max(count, 2)} folds need as many {unit}, and there are {rows.n_units}.", code="too_little_data"
+        )
     stratify = rows.classify and rows.values.ndim == 1 and not in_time_order
     if rows.groups is None:
         return StratifiedKFold(count) if stratify else KFold(count)
@@ -75,8 +77,9 @@ def _checked_list(cv: Any, n: int) -> list[Fold]:
     except (TypeError, ValueError, IndexError):
         folds = []
     if not folds:
-        raise InputError(
-            f"cv must be a number of folds, a splitter, or (train, test) pairs of row numbers below {n:,}, "
-            f"not {cv!r:.60}."
+        options.refuse(
+            "cv",
+            f"a number of folds, a splitter, or (train, test) pairs of row numbers below {n:,}, not "
+            f"{cv!r:.60}.",
         )
     return folds

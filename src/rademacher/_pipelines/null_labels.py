@@ -6,10 +6,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from rademacher._core import FloatArray, InputError, Noise, options
+from rademacher._core import FloatArray, InputError, Noise, option, options
 from rademacher._core.contracts import Reordering
 from rademacher._core.labels import Codes, first_rows, is_constant_within
-from rademacher._pipelines import autocorrelation
+from rademacher._pipelines import autocorrelation, own_noise
 from rademacher._pipelines.rows import Rows
 from rademacher.noise import Shift, Shuffle, Signs
 from rademacher.noise._shuffle import Unit
@@ -17,6 +17,7 @@ from rademacher.noise._shuffle import Unit
 NOISES = ("auto", "shuffle", "within", "whole", "blocks", "shift", "signs")
 _FEWEST_BLOCKS = 5  # 120 orders, enough for a p-value of 0.01
 _LOST_VARIANCE = 0.04  # of a noise score, by cutting the series into blocks
+_STANDARD_ERRORS = 2  # of a slow autocorrelation, for it to lengthen the blocks
 _EXCHANGEABLE = {
     "row": "any order of the labels would be as likely, as it is for independent rows",
     "row in group": "any order of the labels within a group would be as likely",
@@ -39,28 +40,47 @@ class Relabeller:
             isinstance(noise, str) and noise.casefold() == "blocks" and isinstance(self.noise, Shift)
         )
         if rows.codes.max() == 0:
-            raise InputError("Every row has the same label, so there is nothing to learn. Check the target.")
+            raise InputError(
+                "Every row has the same label, so there is nothing to learn. Check the target.",
+                code="too_little_data",
+            )
         if isinstance(self.noise, Reordering):
             self.log_arrangements = self.noise.log_arrangements(rows.codes)
         elif rows.values.ndim > 1:
-            raise InputError("Coin flips need one column of labels. Use a shuffle for several.")
+            raise InputError(
+                "Coin flips need one column of labels. Use a shuffle for several.", code="unsupported"
+            )
+        elif self.is_own and rows.classify and rows.n_classes > 2:
+            raise InputError(
+                f"Signs cannot choose among {rows.n_classes:,} classes. Use a noise that reorders the rows.",
+                code="unsupported",
+            )
         else:
             self.log_arrangements = rows.n_units * math.log(rows.n_classes if rows.classify else 2)
         if self.log_arrangements < math.log(1.5):
             advice = "Shuffle whole groups instead" if rows.groups is not None else "Choose another noise"
-            raise InputError(f"{self.noise.name.capitalize()} never change these labels. {advice}.")
+            raise InputError(
+                f"{self.noise.name.capitalize()} never change these labels. {advice}.", code="unsupported"
+            )
         # Weights made from the labels, such as class weights, would give the real labels away if they stayed.
         self.weights_follow = rows.weights is not None and made_from_labels(rows.weights, rows)
 
     @property
+    def is_own(self) -> bool:
+        return isinstance(self.noise, own_noise.OwnOrders | own_noise.OwnSigns)
+
+    @property
     def name(self) -> str:
-        if isinstance(self.noise, Reordering):
+        if self.is_own or isinstance(self.noise, Reordering):
             return self.noise.name
         flips = "sign flips" if not self.rows.classify else "coin flips" if self.rows.n_classes == 2 else "dice"
         return flips if self.rows.groups is None else f"{flips}, one a group"
 
     @property
-    def unit(self) -> Unit:
+    def unit(self) -> Unit | None:
+        """What the noise takes to be interchangeable, if that is known."""
+        if self.is_own:
+            return None
         if isinstance(self.noise, Shuffle):
             return self.noise._unit
         if isinstance(self.noise, Signs):
@@ -69,6 +89,12 @@ class Relabeller:
 
     @property
     def assumption(self) -> str:
+        if self.unit is None:
+            return (
+                f"With nothing to find, the real labels would be as likely as any draw of {self.name}. Those "
+                "draws are uniform over a group of rearrangements: no change is one of them, and so is any two "
+                "in turn."
+            )
         if not isinstance(self.noise, Signs):
             return f"With nothing to find, {_EXCHANGEABLE[self.unit]}."
         chance = (
@@ -83,6 +109,9 @@ class Relabeller:
         if not rows.classify:
             signs = self.noise.draw(seed, start, stop, rows.n_units)[:, rows.units]
             return Relabelling(np.broadcast_to(np.arange(rows.n), signs.shape), signs)
+        if self.is_own:  # its signs may go together, so they flip the real labels
+            flips = self.noise.draw(seed, start, stop, rows.n_units)[:, rows.units] < 0
+            return Relabelling(first_rows(rows.codes)[rows.codes ^ flips], None)
         # One throw a group. Rows whose labels differ within a group go on differing.
         apart = rows.codes - rows.codes[first_rows(rows.units)][rows.units]
         throws = _dice(seed, start, stop, rows.n_units, rows.n_classes)[:, rows.units]
@@ -114,16 +143,21 @@ def made_from_labels(weights: FloatArray, rows: Rows) -> bool:
 
 
 def _chosen(noise: Noise | str | None, rows: Rows) -> Noise:
-    if isinstance(noise, Reordering | Signs):
-        return noise
+    if isinstance(noise, Noise):
+        return (
+            noise if isinstance(noise, Reordering) or type(noise) is Signs else own_noise.checked(noise, rows)
+        )
     if not isinstance(noise, str | None):
-        raise InputError(f"noise must be Shuffle(...), Shift(), Signs() or one of {NOISES}, not {noise!r:.60}.")
+        options.refuse("noise", f"a Noise, such as Shuffle(...), or one of {NOISES}, not {noise!r:.60}.")
     name = options.one_of("noise", noise or "auto", NOISES)
     if name == "auto":
         name = "shuffle" if rows.groups is None else "whole" if rows.one_label_a_group else "within"
     if name in ("within", "whole"):
         if rows.groups is None:
-            raise InputError(f"noise={name!r} needs groups (--groups): one for each row.")
+            raise InputError(
+                option("noise", name) + " needs " + option("groups") + ": one for each row.",
+                code="conflicting_options",
+            )
         return Shuffle(within=rows.groups) if name == "within" else Shuffle(whole=rows.groups)
     if name == "blocks":
         return _blocks(rows)
@@ -131,10 +165,8 @@ def _chosen(noise: Noise | str | None, rows: Rows) -> Noise:
 
 
 def _blocks(rows: Rows) -> Noise:
-    at_lag_one = autocorrelation.loss_by_length(
-        abs(autocorrelation.autocorrelation(rows)) + 1 / math.sqrt(rows.n)
-    )
-    loss_by_length = max(at_lag_one, autocorrelation.over_long_spans(rows, standard_errors=2))
+    at_lag_one = autocorrelation.loss_by_length(abs(autocorrelation.at_lag_one(rows)) + 1 / math.sqrt(rows.n))
+    loss_by_length = max(at_lag_one, autocorrelation.over_long_spans(rows, standard_errors=_STANDARD_ERRORS))
     n_blocks = max(_FEWEST_BLOCKS, int(rows.n / max(loss_by_length / _LOST_VARIANCE, 1)))
     length = max(1, rows.n // n_blocks)
     return Shuffle(block=length) if loss_by_length / length <= autocorrelation.MOST_LOST_VARIANCE else Shift()

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING, Any
 
-from rademacher._core import InputError
+from rademacher._core import InputError, option
 from rademacher._core.labels import as_codes
 from rademacher._pipelines.rows import looks_like_classes
 
@@ -23,7 +23,10 @@ def holds_classes(y: "pd.Series[Any]") -> bool:
     if len(labels) > 20 and len(labels) > len(y) / 2 and y.dtype.kind not in "iuf":
         raise InputError(
             f"The target {y.name!r} is text with {len(labels):,} different values in {len(y):,} rows. "
-            "Choose another column, correct any stray words, or insist with --task classify."
+            "Choose another column, correct any stray words, or insist with "
+            + option("task", "classify")
+            + ".",
+            code="ambiguous",
         )
     return looks_like_classes(y.to_numpy(), codes)
 
@@ -54,7 +57,10 @@ def _learner(name: str, classify: bool) -> Any:
 
     if name == "logistic" and not classify:
         raise InputError(
-            "logistic is for classes, and the target was read as numbers. Use linear, or --task classify."
+            "logistic is for classes, and the target was read as numbers. Use linear, or "
+            + option("task", "classify")
+            + ".",
+            code="unsupported",
         )
     logistic = linear_model.LogisticRegression(max_iter=1000)
     classifier, regressor = {

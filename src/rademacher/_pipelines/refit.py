@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from rademacher._core import FloatArray, InputError, learners
+from rademacher._core import FloatArray, InputError, learners, options
 from rademacher._core.labels import Codes
 from rademacher._pipelines import estimators
 from rademacher._pipelines.folds import Fold, Folds
@@ -29,7 +29,7 @@ class Refit:
         from sklearn import get_config
 
         if not isinstance(params, Mapping | None):
-            raise InputError(f"params must be a dict of arguments for fit, not {params!r:.60}.")
+            options.refuse("params", f"a dict of arguments for fit, not {params!r:.60}.")
         self.learner, self.rows, self.config = learners.Learner(estimator), rows, get_config()
         self.params = dict(params or {})
         if rows.groups is not None and (keyword := estimators.group_keyword(estimator)):
@@ -98,7 +98,10 @@ class Function:
         self._seeds = [n for n in _SEED_NAMES if n in named and named[n].default in (None, named[n].empty)]
         self._groups = {"groups": groups} if "groups" in named and groups is not None else {}
         if rows.weights is not None and "sample_weight" not in named:
-            raise InputError("To be given the weights, the function needs an argument named sample_weight.")
+            raise InputError(
+                "To be given the weights, the function needs an argument named sample_weight.",
+                code="conflicting_options",
+            )
         self.description = str(getattr(function, "__name__", type(function).__name__))
         self.settings = {"model": function}
 

@@ -66,7 +66,7 @@ def checked_rows(X: Any, y: Any, *, classify: bool | None, groups: Any = None, w
     """`classify` is None where only the labels can tell."""
     n = count_rows(X, "X")
     if y is None:
-        raise InputError("y is None. Give one label or target value for each row.")
+        raise InputError("y is None. Give one label or target value for each row.", code="bad_option")
     values = np.asarray(y)
     if values.ndim == 2 and values.shape[1] > 1:
         columns = [as_codes(column, "label", n)[0] for column in values.T]
@@ -100,12 +100,15 @@ def _checked_weights(weights: Any, n: int) -> FloatArray:
     matrix = as_matrix(weights, "sample_weight")
     matrix.require_finite()
     if matrix.values.shape != (n, 1):
-        raise InputError(f"There are {matrix.values.size:,} weights for {n:,} rows. Give one for each row.")
+        raise InputError(
+            f"There are {matrix.values.size:,} weights for {n:,} rows. Give one for each row.", code="mismatch"
+        )
     values = matrix.values[:, 0].astype(np.float64)
     if values.min() < 0 or values.max() == 0:
         raise InputError(
             f"Weights must be 0 or more, and not all 0. Row {values.argmin()} (counting from 0) has "
-            f"{values.min():g}."
+            f"{values.min():g}.",
+            code="bad_value",
         )
     return values
 

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from rademacher._core import FloatArray, InputError
+from rademacher._core import FloatArray, InputError, option
 from rademacher._pipelines.estimators import classifies
 from rademacher._pipelines.rows import Rows
 
@@ -24,7 +24,8 @@ def checked_scorer(scoring: Any, estimator: Any, rows: Rows) -> tuple[str, Calla
             scoring, "__name__"
         ):
             raise InputError(
-                f"{scoring.__name__} is a metric. Give make_scorer({scoring.__name__}), or its name."
+                f"{scoring.__name__} is a metric. Give make_scorer({scoring.__name__}), or its name.",
+                code="bad_option",
             )
         return getattr(scoring, "__name__", "score"), scoring
     if scoring is None:
@@ -32,7 +33,12 @@ def checked_scorer(scoring: Any, estimator: Any, rows: Rows) -> tuple[str, Calla
         while type(final) is Pipeline:
             final = final.steps[-1][1]
         if not hasattr(estimator, "score"):
-            raise InputError(f"{type(final).__name__} has no score method. Give scoring, such as 'accuracy'.")
+            raise InputError(
+                f"{type(final).__name__} has no score method. Give a score, such as "
+                + option("scoring", "accuracy")
+                + ".",
+                code="conflicting_options",
+            )
         # Nearest neighbours restate the usual method.
         method = ClassifierMixin.score if type(final).__name__ == "KNeighborsClassifier" else type(final).score
         usual = {ClassifierMixin.score: "accuracy", RegressorMixin.score: "r2"}.get(method, "score")
@@ -40,12 +46,17 @@ def checked_scorer(scoring: Any, estimator: Any, rows: Rows) -> tuple[str, Calla
     name = scoring.strip().casefold() if isinstance(scoring, str) else None
     if name == "sharpe":
         if rows.classify or rows.values.ndim > 1:
-            raise InputError("The Sharpe scorer needs a regressor, and one column of returns as its target.")
+            raise InputError(
+                "The Sharpe scorer needs a regressor, and one column of returns as its target.",
+                code="unsupported",
+            )
         return name, _sharpe_scorer
     if name not in get_scorer_names():
         raise InputError(
-            "scoring must be one scorer: a function of (model, X, y), 'sharpe', or a scikit-learn name such "
-            f"as 'accuracy', 'roc_auc', 'f1_macro', 'r2' or 'neg_mean_squared_error'. It is {scoring!r:.60}."
+            option("scoring")
+            + " must be one scorer: a function of (model, X, y), 'sharpe', or a scikit-learn name such "
+            f"as 'accuracy', 'roc_auc', 'f1_macro', 'r2' or 'neg_mean_squared_error'. It is {scoring!r:.60}.",
+            code="bad_option",
         )
     return str(name), _quick_scorer(str(name), estimator, rows) or get_scorer(name)
 

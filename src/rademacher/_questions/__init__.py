@@ -1,1 +1,1 @@
-"""One module a question, each with its result."""
+"""One file for each public call."""

@@ -1,30 +1,21 @@
 """How much of the best of many backtests is luck, and which of them are real?"""
 
-import math
-from collections.abc import Iterator
-from dataclasses import dataclass
 from numbers import Real
-from typing import TYPE_CHECKING, Any, Literal, cast
-
-import numpy as np
-from numpy.typing import NDArray
+from typing import Any
 
 from rademacher import _engine
-from rademacher._backtests import block_length, block_sums, diagnostics, mismatches
-from rademacher._backtests.other_methods import OtherMethods, other_methods
+from rademacher._backtests import diagnostics, mismatches
+from rademacher._backtests.evidence import Evidence, weigh
+from rademacher._backtests.other_methods import other_methods
 from rademacher._backtests.returns import Returns
-from rademacher._backtests.romano_wolf import effective_trials, step_down
+from rademacher._backtests.strategies import Strategies
 from rademacher._bootstrap.draw_count import enough_draws
-from rademacher._core import FloatArray, InputError, Note, options
-from rademacher._engine import p_values
-from rademacher._results.result import Result
-from rademacher._tables import frames
+from rademacher._core import InputError, Note, option, options
+from rademacher._core.types import Candidates, Cells, Series
+from rademacher._results.audit import Audit, Metric
+from rademacher._results.result import by_name
 
-if TYPE_CHECKING:
-    import pandas as pd
-
-Metric = Literal["sharpe", "mean", "ic"]
-METRICS = ("sharpe", "mean", "ic")
+METRICS: tuple[Metric, ...] = ("sharpe", "mean", "ic")
 _YEAR_POWERS = {"sharpe": 0.5, "mean": 1.0, "ic": 0.0}
 _ASSUMPTIONS = (
     "The table holds every strategy that was tried, and none was tuned on these periods beforehand.",
@@ -33,48 +24,18 @@ _ASSUMPTIONS = (
 )
 
 
-@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
-class Audit(Result):
-    """Many strategies against what noise makes of as many tries. docs/backtests.md describes each field."""
-
-    question = "audit"
-
-    verdict: str
-    survivors: tuple[str, ...]
-    best: str
-    score: float
-    hurdle: float
-    p_value: float
-    noise_best: float
-    effective_trials: float
-    kind: Literal["asymptotic"]
-    table: "pd.DataFrame"
-    metric: Metric
-    against: str
-    periods_per_year: float | None
-    block: int
-    n: int
-    n_tested: int
-    n_draws: int
-    delta: float
-    compare: OtherMethods | None
-    assumptions: tuple[str, ...]
-    seed: int
-    input_hash: str
-    draws: FloatArray
-
-
 def audit(
-    returns: Any,
+    returns: Candidates,
     *,
-    benchmark: Any = None,
-    risk_free: Any = None,
+    benchmark: Series | None = None,
+    risk_free: Series | None = None,
     hedge: bool = False,
     levels: bool | None = None,
     metric: Metric = "sharpe",
     periods_per_year: float | None = None,
     block: int | None = None,
     compare: bool = False,
+    not_na: Cells = (),
     delta: float = 0.05,
     n_draws: int | None = None,
     rng: _engine.Seed = None,
@@ -84,118 +45,76 @@ def audit(
 ) -> Audit:
     """Find which of many strategies have a mean excess return above zero, allowing for the search among them.
 
-    Args:
-        returns: One row a period and one column a strategy, with NaN where a strategy has no return.
-        benchmark: What to beat: a series, which is matched by date, a column's name, or a return a period.
-        risk_free: The return on cash in each period, given in the same ways.
-        hedge: Subtract each strategy's own beta times the benchmark, and so test its alpha.
-        levels: True if the strategies and the benchmark are equity curves, and False if they are returns.
-            By default they are returns, and refused if they look like levels.
-        metric: "sharpe", "mean", or "ic" for a table of each period's information coefficients.
-        periods_per_year: For display only. By default from the dates; without dates nothing is annualised.
-        block: Periods in a block of the bootstrap. By default from the most dependent strategies.
-        compare: Add the Rademacher Anti-Serum, the deflated Sharpe ratio, Hansen's SPA and the probability
-            of backtest overfitting.
-        n_draws: 1,999 by default, or more if `delta` needs them.
-        rng, n_jobs, checkpoint, progress: As for `complexity`.
+    Parameters
+    ----------
+    returns : table
+        One row a period and one column a strategy, with NaN where a strategy has no return.
+    benchmark : series, str or float, optional
+        What to beat: a series, which is matched by date, a column's name, or a return a period.
+    risk_free : series, str or float, optional
+        The return on cash in each period, given in the same ways.
+    hedge : bool
+        Subtract each strategy's own beta times the benchmark, and so test its alpha.
+    levels : bool, optional
+        True if the strategies and the benchmark are equity curves, and False if they are returns. By default
+        they are returns, and refused if they look like levels.
+    metric : {"sharpe", "mean", "ic"}
+        "ic" is for a table of each period's information coefficients.
+    periods_per_year : float, optional
+        For display only. By default from the dates; without dates nothing is annualised.
+    block : int, optional
+        Periods in a block of the bootstrap. By default from the most dependent strategies.
+    compare : bool
+        Add the Rademacher Anti-Serum, the deflated Sharpe ratio, Hansen's SPA and the probability of backtest
+        overfitting.
+    not_na : float or list of float, optional
+        Numbers to keep that would otherwise be read as codes for missing, such as -999.
+    delta : float
+        The chance of any false discovery: the family-wise error rate.
+    n_draws : int, optional
+        1,999 by default, or more if `delta` needs them.
+    rng, n_jobs, checkpoint, progress
+        As for `complexity`.
+
+    Returns
+    -------
+    Audit
     """
     delta, run = options.failure_chance(delta), _engine.Run(rng, n_jobs, progress)
-    n_draws, metric = enough_draws(n_draws, delta), cast(Metric, options.one_of("metric", metric, METRICS))
-    is_ratio = metric == "sharpe"
-    if compare and not is_ratio:
-        raise InputError("The methods that compare adds are about Sharpe ratios. Leave out metric or compare.")
+    n_draws, metric = enough_draws(n_draws, delta), options.one_of("metric", metric, METRICS)
+    hedge, compare = options.switch("hedge", hedge), _checked_compare(compare, metric)
+    levels = None if levels is None else options.switch("levels", levels)
     if periods_per_year is not None:
         periods_per_year = options.number("periods_per_year", periods_per_year, 1e-3, 1e12)
-    table = Returns(returns, benchmark, risk_free, hedge=hedge, are_levels=levels)
+
+    table = Returns(returns, benchmark, risk_free, hedge=hedge, are_levels=levels, not_na=not_na)
     periods_per_year = periods_per_year or table.periods_per_year()
-    to_display = float((periods_per_year or 1) ** _YEAR_POWERS[metric])
-
-    found = block_sums.survey(table)
-    length = _block_length(block, found, table.n)
-    blocks = block_sums.summed(table, found, length, is_ratio=is_ratio)
-    tested, set_aside = diagnostics.testable(table, found, blocks, length)
-    run.resume(
-        checkpoint,
-        lambda: {
-            "question": "audit",
-            "data": table.input_hash,
-            "block": str(length),
-            "metric": metric,
-            "hedge": str(bool(hedge)),
-        },
+    annualiser = float((periods_per_year or 1) ** _YEAR_POWERS[metric])
+    strategies = Strategies.of(table, block, is_ratio=metric == "sharpe")
+    run.resume(checkpoint, lambda: _checkpoint_settings(strategies, metric))
+    evidence = weigh(strategies, annualiser, delta, n_draws, run)
+    others = (
+        other_methods(strategies, evidence.noise_best, annualiser, delta, n_draws, run) if compare else None
     )
+    notes, at_risk = _notes(strategies, evidence, delta, block_was_given=block is not None)
 
-    # Everything is worked out in units of each strategy's deviation, and `unit` turns that into the score.
-    per_period = np.ones(len(tested)) if is_ratio else found.deviation
-    unit = to_display * per_period
-    error = np.sqrt(blocks.variance[:, 0])
-    t = found.sharpe / np.where(tested, error, np.nan)
-    ranked = np.argsort(-t, kind="stable")[: tested.sum()]
-    # The draws stay per period, since a checkpoint may be resumed with another periods_per_year.
-    outcome = step_down(blocks, ranked, t, per_period / np.maximum(found.n, 1), n_draws, run)
-    critical = p_values.hurdle(outcome.largest_t, delta)
-    p_adjusted = np.full(len(tested), np.nan)
-    p_adjusted[ranked] = outcome.p_adjusted
-    survives = p_adjusted <= p_values.allowance(n_draws, delta) / (n_draws + 1)
-
-    best, hurdles = int(ranked[0]), np.where(tested, error * unit, np.nan) * critical
-    reach = max(critical, p_values.hurdle(outcome.largest_error, delta))
-    columns = {
-        "n": found.n,
-        metric: found.sharpe * to_display if is_ratio else np.where(found.n, found.mean, np.nan) * to_display,
-        "lower": np.where(tested, unit, np.nan) * block_sums.lower_limits(found.sharpe, blocks.variance, reach),
-        "hurdle": hurdles,
-        "p_adjusted": p_adjusted,
-    }
-    draws = outcome.largest_t * error[best] * unit[best]
-    draws.flags.writeable = False
-    noise_best = max(0.0, float(outcome.flipped_best.mean())) if len(ranked) > 1 else 0.0
-    risks = list(diagnostics.about_history(table, found, tested, length, chosen=block is None))
-    mismatched = list(mismatches.notes(table, survives, hedge=hedge))
-    notes = [
-        *frames.reading_notes(returns),
-        *table.notes,
-        *set_aside,
-        *mismatched,
-        *risks,
-        *diagnostics.about_benchmark(table, hedge=hedge),
-        *diagnostics.about_limits(table, found, blocks, columns["lower"] > 0),
-        *diagnostics.about_hurdle(table, outcome, critical, delta),
-        *diagnostics.about_exposure(table, survives, hedge=hedge),
-        *_notes(found.n[tested], float(p_adjusted[best]), n_draws),
-        *p_values.close_call(round(p_adjusted[best] * (n_draws + 1)) - 1, n_draws, delta),
-    ]
-    # The other risks only make survivors too many, but a mismatch can mislead either way.
-    at_risk = bool(mismatched or (risks and survives.any()))
-    against = _against(benchmark, risk_free is not None, hedge)
-    others = None
-    if compare:
-        others = other_methods(
-            table,
-            found,
-            tested,
-            complexity=noise_best,
-            to_display=to_display,
-            block=length,
-            delta=delta,
-            n_draws=n_draws,
-            run=run,
-        )
+    best, ranked, against = evidence.best, evidence.ranked, _against(table, benchmark)
+    survivors = tuple(table.names[at] for at in ranked[evidence.survives[ranked]])
     return Audit(
-        verdict=_verdict(int(survives.sum()), len(ranked), against, at_risk=at_risk),
-        survivors=tuple(table.names[at] for at in ranked[survives[ranked]]),
+        verdict=_verdict(len(survivors), len(ranked), against, at_risk=at_risk),
+        survivors=survivors,
         best=table.names[best],
-        score=float(columns[metric][best]),
-        hurdle=float(hurdles[best]),
-        p_value=float(p_adjusted[best]),
-        noise_best=noise_best * to_display,
-        effective_trials=effective_trials(outcome.flipped_cosine, blocks.sums.shape[1], len(ranked)),
+        score=float(evidence.score[best]),
+        hurdle=float(evidence.hurdle[best]),
+        p_value=float(evidence.p_adjusted[best]),
+        noise_best=evidence.noise_best * annualiser,
+        effective_trials=evidence.effective_trials,
         kind="asymptotic",
-        table=frames.by_name(columns, table.names),
+        table=by_name(_columns(strategies, evidence, metric), table.names),
         metric=metric,
         against=against,
         periods_per_year=periods_per_year,
-        block=length,
+        block=strategies.block,
         n=table.n,
         n_tested=len(ranked),
         n_draws=n_draws,
@@ -204,30 +123,66 @@ def audit(
         assumptions=_ASSUMPTIONS,
         seed=run.seed,
         input_hash=table.input_hash,
-        draws=draws,
-        notes=tuple(notes),
+        draws=evidence.draws,
+        notes=notes,
     )
 
 
-def _block_length(given: int | None, found: block_sums.Survey, n: int) -> int:
-    if given is None:
-        usable = (found.deviation > 0) & ~found.persistent & ~found.spaced
-        return block_length.block_length(found.memory[usable], found.n[usable]) if usable.any() else 1
-    if options.whole_number("block", given, 1) > (longest := n // block_length.FEWEST_BLOCKS):
+def _checked_compare(compare: object, metric: Metric) -> bool:
+    if options.switch("compare", compare) and metric != "sharpe":
         raise InputError(
-            f"Blocks of {given:,} leave too few in {n:,} periods. Give a block of at most {longest:,}, or none."
+            "The methods that "
+            + option("compare")
+            + " adds are about Sharpe ratios. Leave it out, or leave out "
+            + option("metric")
+            + ".",
+            code="conflicting_options",
         )
-    return int(given)
+    return bool(compare)
 
 
-def _against(benchmark: Any, has_risk_free: bool, hedge: bool) -> str:
+def _checkpoint_settings(strategies: Strategies, metric: Metric) -> dict[str, str]:
+    return {
+        "question": "audit",
+        "data": strategies.returns.input_hash,
+        "block": str(strategies.block),
+        "metric": metric,
+        "hedge": str(strategies.returns.hedge),
+    }
+
+
+def _notes(
+    strategies: Strategies, evidence: Evidence, delta: float, *, block_was_given: bool
+) -> tuple[tuple[Note, ...], bool]:
+    """The notes, and whether the verdict must point to them."""
+    mismatched = list(mismatches.notes(strategies.returns, evidence.survives))
+    risks = list(diagnostics.about_history(strategies, block_was_given=block_was_given))
+    others = diagnostics.about_evidence(strategies, evidence, delta)
+    notes = (*strategies.returns.notes, *strategies.set_aside, *mismatched, *risks, *others)
+    # The other risks only make survivors too many, but a mismatch can mislead either way.
+    return notes, bool(mismatched or (risks and evidence.survives.any()))
+
+
+def _columns(strategies: Strategies, evidence: Evidence, metric: Metric) -> dict[str, Any]:
+    return {
+        "n": strategies.summary.n,
+        metric: evidence.score,
+        "lower": evidence.lower,
+        "hurdle": evidence.hurdle,
+        "p_adjusted": evidence.p_adjusted,
+    }
+
+
+def _against(table: Returns, benchmark: Any) -> str:
     if isinstance(benchmark, Real):
         return f"a return of {float(benchmark):g} a period"
-    if benchmark is not None:
-        names = getattr(benchmark, "columns", [getattr(benchmark, "name", benchmark)])
-        name = f" {names[0]!r:.60}" if isinstance(names[0], str) and names[0] else ""
-        return f"the benchmark{name}{' at equal beta' * hedge}"
-    return "the risk-free rate" if has_risk_free else "zero"
+    if benchmark is None:
+        return "zero" if table.risk_free is None else "the risk-free rate"
+    name = getattr(getattr(benchmark, "frame", benchmark), "columns", [getattr(benchmark, "name", benchmark)])[
+        0
+    ]
+    against = f"the benchmark {name!r:.60}" if isinstance(name, str) and name else "the benchmark"
+    return f"{against} at equal beta" if table.hedge else against
 
 
 def _verdict(n_survivors: int, n_tested: int, against: str, *, at_risk: bool) -> str:
@@ -238,18 +193,3 @@ def _verdict(n_survivors: int, n_tested: int, against: str, *, at_risk: bool) ->
     verbs = ("survives", "it beats") if n_survivors == 1 else ("survive", "they beat")
     subject = f"{n_survivors:,} of {n_tested:,} strategies" if n_tested > 1 else "The strategy"
     return f"{subject} {verbs[0]}: {verbs[1]} {against} by more than luck explains.{caution}"
-
-
-def _notes(lengths: NDArray[np.intp], p_value: float, n_draws: int) -> Iterator[Note]:
-    if lengths.min() < lengths.max():
-        yield Note(
-            "ragged",
-            f"Histories run from {lengths.min():,} to {lengths.max():,} periods, and each strategy keeps its "
-            "own. A shorter one faces a higher hurdle, so the highest score need not be the best evidence.",
-        )
-    if math.isclose(p_value, p_values.p_value(0, n_draws)):
-        yield Note(
-            "resolution",
-            f"No draw reached the best strategy. Its p-value, 1/{n_draws + 1:,}, is the limit of resolution of "
-            "this many draws.",
-        )

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 from itertools import product
 from typing import Any
 
@@ -13,7 +12,7 @@ from rademacher._complexity.planted_faults import TAMPERS
 from rademacher._core import FloatArray, Sup, options
 from rademacher._questions.bound import bound
 from rademacher._questions.complexity import complexity
-from rademacher._results.result import Result
+from rademacher._results.verification import Check, Verification
 from rademacher.classes import Finite, Stumps, Thresholds
 from rademacher.noise import Signs
 
@@ -21,24 +20,6 @@ _SEED = 2002
 _ROUNDING = 1e-12
 # A class's values, and the class if it is not just their list, to the Sup under test.
 _Subject = Callable[..., Sup]
-
-
-@dataclass(frozen=True)
-class Check:
-    name: str
-    passed: bool
-    claim: str
-    found: str
-
-
-@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
-class Verification(Result):
-    question = "verify"
-
-    passed: bool
-    tamper: str | None
-    seed: int
-    checks: tuple[Check, ...]
 
 
 def verify(*, tamper: str | None = None) -> Verification:

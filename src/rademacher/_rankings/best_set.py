@@ -13,12 +13,14 @@ from rademacher._rankings.differences import differences
 
 _TIE = 1e-5
 _TILE_CELLS = 1 << 16
-_UNSEEN_SKEW = 1.5  # set by simulation, on a single rival with lognormal losses
-_STRONG_SKEW, _FAR_STEADIER, _SAFE_LEAD = -0.1, 3, 5
+_UNSEEN_SKEW = (
+    1.5  # the true skew over the seen one. Set by simulation, on a single rival with lognormal losses
+)
+_STRONG_SKEW, _FAR_STEADIER, _SAFE_LEAD = -0.1, 3, 5  # these choose a note, and move no p-value
 
 
 @dataclass(frozen=True, eq=False)
-class Pairs:
+class PairedTests:
     """A pair's score is Σd/√Σd² over the units' differences d, which for 0/1 scores is McNemar's."""
 
     totals: FloatArray  # one row a model and one column a unit
@@ -40,7 +42,7 @@ class Pairs:
         return n_reached
 
 
-def paired(sums: FloatArray, means: FloatArray, sizes: FloatArray, *, are_counts: bool) -> Pairs:
+def paired_tests(sums: FloatArray, means: FloatArray, sizes: FloatArray, *, are_counts: bool) -> PairedTests:
     """Higher must be better. `sums` are centred on `means`, and `are_counts` if each was 0 or 1."""
     totals = sums + means[:, None] * sizes
     inverse_norms, skews = differences(totals, sizes, with_skews=not are_counts)
@@ -53,7 +55,7 @@ def paired(sums: FloatArray, means: FloatArray, sizes: FloatArray, *, are_counts
         np.minimum(skews, 0, out=skews)
         shared = _shared_skews(skews, scores, len(sizes), inverse_norms > 0)
         scores = np.minimum(_hall(scores, _UNSEEN_SKEW * skews), _hall(scores, shared))
-        scores -= _steps(sums)
+        scores -= _continuity_corrections(sums)
         np.minimum(skews, shared, out=skews)
     scores[means <= means[:, None]] = 0
     strongest = np.arange(len(means)), scores.argmax(axis=1)
@@ -61,10 +63,10 @@ def paired(sums: FloatArray, means: FloatArray, sizes: FloatArray, *, are_counts
     spreads = np.sqrt(np.vecdot(sums, sums))
     is_steadier = (spreads[strongest[1]] > _FAR_STEADIER * spreads) & (not are_counts)
     is_fragile = ((skews[strongest] < _STRONG_SKEW) | is_steadier) & (scores[strongest] < _SAFE_LEAD)
-    return Pairs(totals, inverse_norms, scores[strongest], is_fragile)
+    return PairedTests(totals, inverse_norms, scores[strongest], is_fragile)
 
 
-def _steps(sums: FloatArray) -> FloatArray:
+def _continuity_corrections(sums: FloatArray) -> FloatArray:
     """A continuity correction for two models whose scores are mostly one value, as with partial credit."""
     n_unusual = np.array([np.count_nonzero(row != np.median(row)) for row in sums], np.float64)
     n_unusual[n_unusual >= sums.shape[1] / 2] = np.inf

@@ -1,61 +1,53 @@
-"""Columns of a leaderboard that may not be a model's scores."""
+"""What a reader of a leaderboard should know."""
 
-import re
-from collections import Counter
 from collections.abc import Iterator
 
 import numpy as np
 from numpy.typing import NDArray
 
-from rademacher._core import FloatArray, InputError, Note
-from rademacher._tables import frames
-
-_ID_NAME = re.compile(
-    r"(?i:(.*[ _.-])?(id|idx|uid|index)|row|row[ _]?(no|num|number)|item|task|question|problem|example"
-    r"|unnamed: \d+)|.*[a-z](Id|ID)"
-)
-_FEWEST_COUNTED = 10
+from rademacher._core import FloatArray, Note, doubt, info
+from rademacher._rankings.scores import FEW_UNITS, Scores
 
 
-def stray_notes(values: FloatArray, names: list[str]) -> Iterator[Note]:
-    """One row a model. A column whose name and values both say it labels the items is refused."""
-    if len(names) < 2:
-        return
-    lows, highs = values.min(axis=1), values.max(axis=1)
-    has_two = ((values == lows[:, None]) | (values == highs[:, None])).all(axis=1)
-    is_counted = np.zeros(len(names), np.bool_)
-    for at in np.flatnonzero(~has_two & (values == values.round()).all(axis=1)):
-        if _ID_NAME.fullmatch(names[at]):
-            raise InputError(
-                f"The column {names[at]!r:.60} looks like the items' ids, not a model's scores. Make it the "
-                "index or the groups, or leave it out. If it is a model, rename it."
-            )
-        is_counted[at] = _counts_rows(values[at])
-    if is_counted.any():
-        yield Note(
-            "id_column",
-            f"{_listed(names, is_counted)} was ranked as a model, but runs like row numbers. If it labels the "
-            "items, make it the index: the verdict is wrong until then.",
+def about_intervals(items: Scores, lower: FloatArray, upper: FloatArray) -> Iterator[Note]:
+    worth = items.effective_groups
+    if worth < FEW_UNITS and items.grouped:
+        yield doubt(
+            "few_groups",
+            f"The {len(items.sizes):,} groups are worth about {worth:.0f} of equal size. So few say little "
+            "of how groups vary: the intervals are wide and rough, and few models can be told apart.",
         )
-    ends = Counter(zip(lows[has_two & (lows < highs)], highs[has_two & (lows < highs)], strict=True))
-    for (low, high), _ in ends.most_common(1):
-        is_usual = has_two & np.isin(lows, (low, high)) & np.isin(highs, (low, high))
-        is_off = ((lows < low) | (highs > high)) & ~is_counted
-        if is_off.any() and 2 * is_usual.sum() >= len(names):
-            yield Note(
-                "odd_column",
-                f"{_listed(names, is_off)} was ranked as a model, but goes outside the {low:g} and {high:g} "
-                "that the others score. If it is no score, or is in other units, the verdict is wrong.",
-            )
+    elif worth < FEW_UNITS and not items.is_binary:
+        yield doubt("few_items", f"With only {items.n} items the intervals and the tied set are rough.")
+    if items.is_binary and not items.is_zero_one:
+        yield info(
+            "two_values",
+            f"Every score is {items.origin:g} or {items.origin + items.scale:g}, and the intervals take it "
+            "that no other is possible. For a certificate, declare that by giving the scores as 0 and 1.",
+        )
+    if items.lacks_interval.any():
+        yield info(
+            "no_interval",
+            f"No interval for {items.named(items.lacks_interval)}: the score is the same almost everywhere, "
+            "which shows too little of the exceptions. If scores mean right or wrong, give them as 1 or 0.",
+        )
+    if not (np.isfinite(lower) & np.isfinite(upper) | items.lacks_interval).all():
+        yield info("unbounded", "Resamples of so few distinct scores often do not vary, so limits are missing.")
 
 
-def _counts_rows(column: FloatArray) -> bool:
-    """Whether whole numbers run one way with no repeat, or are consecutive in some order."""
-    if len(column) < _FEWEST_COUNTED:
-        return False
-    steps = np.diff(column)
-    return bool((steps > 0).all() or (steps < 0).all() or (np.diff(np.sort(column)) == 1).all())
-
-
-def _listed(names: list[str], chosen: NDArray[np.bool_]) -> str:
-    return frames.some(names[at] for at in np.flatnonzero(chosen))
+def about_outliers(
+    items: Scores, is_widened: NDArray[np.bool_], is_doubtful: NDArray[np.bool_]
+) -> Iterator[Note]:
+    if is_widened.any():
+        yield info(
+            "rare_scores",
+            "Some models have a few scores far from their usual ones. The items may have missed those of "
+            f"{items.named(is_widened)}, whose intervals are widened for that.",
+        )
+    if is_doubtful.any():
+        yield doubt(
+            "skewed_rivals",
+            f"The tied set leaves out {items.named(is_doubtful)} for rivals whose scores are skewed or vary "
+            "far more. If they have rare large losses that the items missed, a steadier model is left out more "
+            "often than delta allows.",
+        )

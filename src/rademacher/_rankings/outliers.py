@@ -1,6 +1,6 @@
 """Real scores that are nearly the same on all but a few items, where a resample knows too little.
 
-A rule that looked at each model alone would give intervals to just those that met unusually many exceptions.
+A rule that looked at each model alone would give intervals to just those that met unusually many outliers.
 """
 
 import math
@@ -10,21 +10,23 @@ from numpy.typing import NDArray
 
 from rademacher._core import FloatArray
 
-_FEWEST_UNUSUAL = 10
-_PLAINLY_MORE = 4
-_BULK, _FAR = 0.9, 6
+_FEWEST_UNUSUAL = 10  # units away from the median, for a resample to know their spread
+_PLAINLY_MORE = 4  # times that, for a model to be unlike one with too few
+_BULK, _FAR = 0.9, 6  # an outlier lies this many times as far out as this share of the scores
 
 
-def flatness(values: FloatArray, codes: NDArray[np.intp]) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
+def nearly_constant(values: FloatArray, codes: NDArray[np.intp]) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
     """The models with too few unusual units to resample, and those together with all that may be like them."""
     n_unusual = np.array([np.count_nonzero(np.bincount(codes[row != np.median(row)])) for row in values])
     n_units = codes.max() + 1
-    is_flat = n_unusual < min(_FEWEST_UNUSUAL, n_units / 3)
-    return is_flat, is_flat.any() & (n_unusual < min(_PLAINLY_MORE * _FEWEST_UNUSUAL, n_units / 2))
+    is_nearly_constant = n_unusual < min(_FEWEST_UNUSUAL, n_units / 3)
+    return is_nearly_constant, is_nearly_constant.any() & (
+        n_unusual < min(_PLAINLY_MORE * _FEWEST_UNUSUAL, n_units / 2)
+    )
 
 
-def unseen(sums: FloatArray, sizes: FloatArray, level: float) -> tuple[FloatArray, FloatArray]:
-    """How far down and up each mean would move if the model has exceptions like the others', and met none.
+def unseen_shifts(sums: FloatArray, sizes: FloatArray, level: float) -> tuple[FloatArray, FloatArray]:
+    """How far down and up each mean would move if the model has outliers like the others', and met none.
 
     An event of chance ln(1/level)/n is missed by all of n units with chance under `level`.
     """
@@ -40,7 +42,7 @@ def _extent(scores: FloatArray) -> tuple[float, float, float]:
 
 
 def _reach(furthest: FloatArray, spreads: FloatArray) -> FloatArray:
-    """It takes two models to show a kind of exception, so that one that blew up does not widen the rest."""
+    """It takes two models to show a kind of outlier, so that one that blew up does not widen the rest."""
     shows = (spreads > 0) & (furthest > _FAR * spreads)
     if shows.sum() < 2:
         return np.zeros(len(spreads))

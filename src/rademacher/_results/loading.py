@@ -2,7 +2,6 @@
 
 import json
 import math
-import os
 from collections.abc import Iterator
 from dataclasses import MISSING, fields, is_dataclass
 from decimal import Decimal
@@ -14,7 +13,7 @@ from typing import Any, Literal, Union, get_args, get_origin, get_type_hints
 import numpy as np
 
 from rademacher._core import FloatArray, InputError
-from rademacher._core.writing import FilePath
+from rademacher._core.writing import FilePath, require_path
 from rademacher._results.result import FORMAT, Result
 
 
@@ -22,17 +21,19 @@ class _Misfit(Exception):
     """A value that its field cannot hold. The argument is its place."""
 
 
-def load(path: FilePath) -> Any:
-    """Open a result that `save` or `--json` wrote, in this version or an earlier one."""
+def load_one(path: FilePath) -> Result:
     stored = _parsed(path)
     if stored["question"] not in _questions():
-        raise InputError(f"{path} is not one result that this version knows. It is {stored['question']!r:.40}.")
+        raise InputError(
+            f"{path} is not one result that this version knows. It is {stored['question']!r:.40}.",
+            code="bad_file",
+        )
     return next(_results(stored, path))
 
 
 def load_all(path: FilePath) -> list[Result]:
     """Some commands print several results in one object."""
-    return list(_results(_parsed(path), path)) or [load(path)]
+    return list(_results(_parsed(path), path)) or [load_one(path)]
 
 
 def _questions() -> dict[str, type[Result]]:
@@ -40,21 +41,21 @@ def _questions() -> dict[str, type[Result]]:
 
 
 def _parsed(path: FilePath) -> dict[str, Any]:
-    if not isinstance(path, str | os.PathLike):
-        raise InputError(f"path must be the path of a file, not {path!r:.60}.")
+    require_path("path", path)
     advice = "Give a file written by a result's save() or by a command's --json."
     try:
         stored = json.loads(Path(path).expanduser().read_bytes())
     except OSError as error:
-        raise InputError(f"Cannot read {path}: {error.strerror or error}.") from None
+        raise InputError(f"Cannot read {path}: {error.strerror or error}.", code="bad_file") from None
     except (ValueError, RecursionError) as error:
-        raise InputError(f"{path} is not JSON, or is cut short ({error}). {advice}") from None
+        raise InputError(f"{path} is not JSON, or is cut short ({error}). {advice}", code="bad_file") from None
     if not _is_result(stored):
-        raise InputError(f"{path} is not a saved result. {advice}")
+        raise InputError(f"{path} is not a saved result. {advice}", code="bad_file")
     if stored["format"] != FORMAT:
         raise InputError(
             f"{path} has format {stored['format']!r:.20}, and this version of rademacher reads format "
-            f"{FORMAT}. Upgrade rademacher."
+            f"{FORMAT}. Upgrade rademacher.",
+            code="bad_file",
         )
     return dict(stored)
 
@@ -68,7 +69,9 @@ def _results(stored: Any, path: FilePath) -> Iterator[Result]:
         try:
             yield _rebuilt(kind, stored, "", {})
         except _Misfit as misfit:
-            raise InputError(f"{path} is damaged: {misfit!s:.80} is missing or of the wrong kind.") from None
+            raise InputError(
+                f"{path} is damaged: {misfit!s:.80} is missing or of the wrong kind.", code="bad_file"
+            ) from None
         own = {field.name.lstrip("_") for field in fields(kind)}
         stored = {name: value for name, value in stored.items() if name not in own}
     if isinstance(stored, dict | list):

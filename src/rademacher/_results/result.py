@@ -3,19 +3,22 @@
 import json
 import math
 import platform
-from dataclasses import dataclass, field, fields, is_dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields, is_dataclass, replace
 from decimal import Decimal
 from fractions import Fraction
 from functools import cache
 from types import ModuleType
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 import numpy as np
 
-from rademacher._core import InputError, Note
+from rademacher._core import Note
+from rademacher._core.messages import Spelling, respelt
 from rademacher._core.writing import FilePath, write_whole
 
 if TYPE_CHECKING:
+    import pandas as pd
     from matplotlib.axes import Axes
 
 FORMAT = 1
@@ -52,30 +55,32 @@ class Result:
 
     def plot(self, ax: "Axes | None" = None, *, figure: str | None = None) -> "Axes":
         """Draw on matplotlib axes, or on new ones. `figure` chooses where there are several."""
-        axes: Axes = _views().plot(self, ax, figure)
+        axes: Axes = views().plot(self, ax, figure)
         return axes
 
+    def _spelt(self, spelling: Spelling) -> Self:
+        """With the options in its notes as a front end writes them."""
+        return replace(self, notes=tuple(respelt(note, spelling) for note in self.notes))
+
     def __str__(self) -> str:
-        return str(_views().as_text(self))
+        return str(views().as_text(self))
 
     def __repr__(self) -> str:
         return str(self)
 
     def _repr_html_(self) -> str:
-        return str(_views().as_html(self))
+        return str(views().as_html(self))
 
 
-def report(*results: Result, path: FilePath) -> None:
-    """Write one offline HTML file: each verdict, its figures, numbers and caveats, and how to repeat it."""
-    for result in results or [None]:
-        if not isinstance(result, Result):
-            raise InputError(
-                f"report takes results, as in report(first, second, path='report.html'), not {result!r:.60}."
-            )
-    write_whole(path, _views().as_page(list(results)).encode())
+def by_name(columns: Mapping[str, Any], names: list[str]) -> "pd.DataFrame":
+    """A result's table, with one row a candidate."""
+    import pandas as pd
+
+    return pd.DataFrame(dict(columns), index=pd.Index(names, name="name"))
 
 
-def _views() -> ModuleType:
+def views() -> ModuleType:
+    """Imported on use, since the views import the results."""
     from rademacher import _views
 
     return _views

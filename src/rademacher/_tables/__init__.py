@@ -1,6 +1,7 @@
-"""Files in, checked tables out. pandas is imported only when a file is read.
+"""The one way in: files and frames become checked tables. pandas is imported only when one is read.
 
-A file becomes a `Grid` of named cells (`formats`), and a grid becomes a `Table` (`table`).
+A file becomes a `Grid` of named cells (`formats`), whose columns are given their roles (`files`). A frame
+states those itself (`frames`). Both then pass the same `checks`, and come out as a `Table`.
 """
 
 from rademacher._tables.options import DATE_ORDERS, DECIMAL_MARKS, MAX_CELLS, Reading

@@ -1,50 +1,75 @@
-"""Refusals of cells that are missing, infinite or repeated, by line and column."""
+"""What every table must pass, from a file or from a frame. A refusal names the row and the column."""
+
+from typing import Any
 
 import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
 
-from rademacher._core import FloatArray
-from rademacher._tables.grid import Grid
-from rademacher._tables.infer.long import LONG_FLAG
-from rademacher._tables.phrases import quoted
+from rademacher._core import calendar, option
+from rademacher._core.phrases import quoted
+from rademacher._tables.codes import without_codes
+from rademacher._tables.grid import Column, Grid
+from rademacher._tables.options import Reading
+
+
+def checked_numbers(
+    grid: Grid, values: NDArray[Any], names: list[str], reading: Reading, *, missing: bool, aside: bool = False
+) -> NDArray[Any]:
+    """With NaN for the codes that mean missing. No cell may be infinite, or absent unless `missing`."""
+    require_finite(grid, values, names, missing=missing, aside=aside)
+    blanked = without_codes(values, names, grid, reading)
+    if not missing and blanked is not values:
+        row, at = np.argwhere(np.isnan(blanked))[0]
+        code = f"{values[row, at]:g}"
+        advice = "Give " + option("not_na", code) + " if it is a value, or delete the row"
+        grid.refuse(row, names[at], f"is {code}, a code for missing. " + advice, "ambiguous")
+    return blanked
 
 
 def require_finite(
-    values: FloatArray, names: list[str], grid: Grid, *, missing: bool, aside: bool = False
-) -> int:
-    """Gives the number of missing cells, which are allowed only if `missing`."""
-    if (is_finite := np.isfinite(values)).all():
-        return 0
-    if (is_bad := np.isinf(values) if missing else ~is_finite).any():
-        row = int(is_bad.any(axis=1).argmax())
-        name = names[int(is_bad[row].argmax())]
-        advice = "or delete the row" if aside else "delete the row, or leave out the column with --exclude"
-        if np.isinf(cell := grid.frame[name].iloc[row]):
-            grid.refuse(row, name, f"is {quoted(cell)}, not a finite number. Correct it, {advice}")
-        if np.isnan(cell):
-            grid.refuse(row, name, f"is missing. Fill it in, {advice}")
-        grid.refuse(
-            row, name, f"is {cell:g}, a code for missing. Give --not-na {cell:g} if it is a value, {advice}"
+    grid: Grid, values: NDArray[Any], names: list[str], *, missing: bool, aside: bool = False
+) -> None:
+    if (is_bad := np.isinf(values) if missing else ~np.isfinite(values)).any():
+        at = int(is_bad[row := int(is_bad.any(axis=1).argmax())].argmax())
+        problem = (
+            "is missing. Fill it in"
+            if np.isnan(values[row, at])
+            else f"is {quoted(values[row, at])}, not a finite number. Correct it"
         )
-    return int(is_finite.size - is_finite.sum())
+        exclude = " with " + option("exclude") if grid.is_file else ""
+        advice = "or delete the row" if aside else "delete the row, or leave out the column" + exclude
+        grid.refuse(row, names[at], f"{problem}, " + advice)
 
 
-def require_filled(grid: Grid, name: str) -> None:
-    if (is_missing := grid.frame[name].isna().to_numpy()).any():
-        advice = "Fill it in or delete the row"
-        if grid.frame[name].dtype.kind == "O":
-            advice += ". If it reads NA and that is a label, give --not-na NA"
-        grid.refuse(int(is_missing.argmax()), name, f"is missing. {advice}")
+def require_filled(grid: Grid, column: Column) -> None:
+    if column.hasnans:
+        may_read_na = grid.is_file and column.dtype.kind == "O"
+        keep = ". If it reads NA and that is a label, give " + option("not_na", "NA") if may_read_na else ""
+        grid.refuse(int(column.isna().argmax()), column.name, "is missing. Fill it in or delete the row" + keep)
 
 
-def require_distinct(grid: Grid, name: str) -> None:
-    column = grid.frame[name]
-    if (repeats := column.duplicated().to_numpy()).any():
-        row = int(repeats.argmax())
-        earlier = grid.place(int((column == column.iloc[row]).to_numpy().argmax()))
-        grid.refuse(
-            row,
-            name,
-            f"repeats {quoted(str(column.iloc[row]).removesuffix(' 00:00:00'))} from {earlier}. Delete one "
-            f"row, or --exclude the column if it does not label them. A long table needs a column each "
-            f"for item, candidate and value: give {LONG_FLAG}",
-        )
+def require_labels(grid: Grid, column: Column) -> None:
+    """Each row must have a date or a label of its own."""
+    require_filled(grid, column)
+    if not column.is_unique:
+        label = column.iloc[row := int(column.duplicated().argmax())]
+        problem = f"repeats {quoted(calendar.spelt(label))} from {grid.place(int((column == label).argmax()))}"
+        others = ", or leave out the column with " + option("exclude") + " if it does not label the rows. "
+        others += "A long table needs a column each for item, candidate and value: give " + option("long")
+        grid.refuse(row, column.name, f"{problem}. Delete one row" + (others if grid.is_file else ""))
+
+
+def oldest_first(grid: Grid, frame: pd.DataFrame, *, sort: bool) -> tuple[pd.DataFrame, NDArray[np.intp]]:
+    """With each row's old place. Rows that run newest first are turned round, and if `sort` any are sorted."""
+    dates = frame.index
+    if (
+        not calendar.is_dated(dates)
+        or dates.is_monotonic_increasing
+        or not (sort or dates.is_monotonic_decreasing)
+    ):
+        return frame, np.arange(len(frame))
+    how = "ran newest first" if dates.is_monotonic_decreasing else "were not in order of date"
+    grid.info("sorted_by_date", f"The rows {how}, and now run oldest first.")
+    rows = dates.argsort(kind="stable")
+    return frame.iloc[rows], rows

@@ -1,15 +1,17 @@
 """Numbers that stand for a missing value, such as -99.99."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from contextlib import suppress
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from rademacher._core import FloatArray
+from rademacher._core import FloatArray, option
+from rademacher._core.messages import see
+from rademacher._core.phrases import counted, listed
 from rademacher._tables.grid import Grid
 from rademacher._tables.options import Reading
-from rademacher._tables.phrases import counted, listed
 
 # Each is a code where the column's other values stay within its reach. A loss of 100% may stand by -99.99.
 _REACH = dict.fromkeys((-99.99, -999.0, -999.99, -9999.0, -9999.99, -99999.0, -999999.0), 1.05)
@@ -21,48 +23,42 @@ _FAR = 3  # times the largest of the others
 _OFTEN = 3
 
 
-def blank_codes(values: FloatArray, names: list[str], grid: Grid, reading: Reading) -> None:
-    """Sets the codes to NaN in place, with a note."""
-    given = _numbers_among(reading.na)
-    settled = given + _numbers_among(reading.not_na)
-    usual = [code for code in _SUSPECTS if code not in settled]
+def without_codes(values: NDArray[Any], names: list[str], grid: Grid, reading: Reading) -> NDArray[Any]:
+    """`values` itself if it holds no code, or else a copy with NaN for them. Each choice leaves a note."""
+    given, kept = _numbers_among(reading.na), _numbers_among(reading.not_na)
+    usual = _single(np.array(_SUSPECTS))
     lowest, highest = _single(np.fmin.reduce(values)), _single(np.fmax.reduce(values))
-    is_suspect = (
-        (lowest <= -99) | (highest >= 999) | np.isin([lowest, highest], _single(np.array(usual))).any(axis=0)
-    )
-    counts, doubted = Counter[float](), []
+    is_suspect = (lowest <= -99) | (highest >= 999) | np.isin([lowest, highest], usual).any(axis=0)
+    blanked, counts, doubted = values, Counter[float](), defaultdict[float, list[str]](list)
     for at in range(len(names)) if given else np.flatnonzero(is_suspect).tolist():
-        column, single = values[:, at], _single(values[:, at])
-        found = {code: cells for code in usual if (cells := single == np.float32(code)).any()}
+        single = _single(column := values[:, at].astype(float))
+        found = {code: cells for code in _SUSPECTS if (cells := single == np.float32(code)).any()}
+        found |= {code: cells for code in given if code not in found and (cells := column == code).any()}
         others = column[~np.logical_or.reduce([np.isnan(column), *found.values()])]
-        for code, cells in list(found.items()):
-            if not _is_code(code, cells.sum() >= _OFTEN, others):
-                del found[code]
-                if _is_doubtful(code, cells.sum() >= _OFTEN, others):
-                    doubted.append((names[at], code))
-        found |= {code: cells for code in given if (cells := _matches(column, code)).any()}
         for code, cells in found.items():
-            column[cells] = np.nan
-            counts[code] += int(cells.sum())
+            is_code = code in given or _is_code(code, cells.sum() >= _OFTEN, others)
+            if is_code and (code in given or code not in kept):
+                blanked = values.astype(float) if blanked is values else blanked
+                blanked[cells, at] = np.nan
+                counts[code] += int(cells.sum())
+            elif is_code:
+                grid.info("kept_code", f"{code:g} was kept as a number, as " + option("not_na") + " asks.")
+            elif code not in kept and _is_doubtful(code, cells.sum() >= _OFTEN, others):
+                doubted[code].append(names[at])
     for code, count in counts.items():
-        where = "" if code in given else f" (see --not-na {code:g})"
-        grid.note("missing_code", f"Read {code:g} as missing in {counted(count, 'cell')}{where}.")
-    for code in dict.fromkeys(code for _, code in doubted):
-        grid.note(
-            "possible_missing_code",
-            f"{code:g} in {listed([name for name, other in doubted if other == code])} was kept as a number. "
-            f"If it means missing, give --na {code:g}.",
-        )
+        undo = "." if code in given else see("not_na", f"{code:g}")
+        grid.doubt("missing_code", f"Read {code:g} as missing in {counted(count, 'cell')}" + undo)
+    for code, where in doubted.items():
+        advice = "give " + option("na", f"{code:g}") if grid.is_file else "replace it with NaN"
+        message = f"{code:g} in {listed(where, 6)} was kept as a number. If it means missing, "
+        grid.doubt("possible_missing_code", message + advice + ".")
+    return blanked
 
 
-def _single(values: FloatArray) -> NDArray[np.float32]:
+def _single(values: NDArray[Any]) -> NDArray[np.float32]:
     """The file may have held -99.99 in single precision, or divided it by 100."""
     with np.errstate(over="ignore"):
         return values.astype(np.float32)
-
-
-def _matches(column: FloatArray, code: float) -> NDArray[np.bool_]:
-    return np.asarray(_single(column) == np.float32(code) if code in _SUSPECTS else column == code)
 
 
 def _is_code(code: float, recurs: bool, others: FloatArray) -> bool:

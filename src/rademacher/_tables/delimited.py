@@ -3,50 +3,54 @@
 import io
 import re
 from collections.abc import Iterator
-from typing import IO
+from itertools import compress
+from typing import IO, Any
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from rademacher._core import InputError, Note
-from rademacher._tables.grid import Grid, matching
+from rademacher._core import InputError, Note, doubt, info, option
+from rademacher._core.messages import Words
+from rademacher._core.options import refuse
+from rademacher._core.phrases import counted, quoted
+from rademacher._tables.cells import EITHER_MARK
+from rademacher._tables.grid import PANDAS, TEXT, Grid, matching
 from rademacher._tables.infer.header import Header, read_header
 from rademacher._tables.infer.layout import Section, sections
 from rademacher._tables.options import DECIMAL_MARKS, Reading
-from rademacher._tables.phrases import counted, quoted
-from rademacher._tables.records import Records, Row
-from rademacher._tables.source import require_shape, rewound
-from rademacher._tables.spelling import ID_NAME, SOME_ID_NAME, decimal_marks, missing_words
+from rademacher._tables.records import Records, Row, lines_of
+from rademacher._tables.source import require_shape
+from rademacher._tables.spelling import decimal_marks, is_id_name, missing_words
 
 _MOST_LISTED_TABLES = 12
 _FEWEST_COMPARED = 10  # rows
+_EXACT_FLOATS: dict[str, Any] = {"float_precision": "round_trip"} if PANDAS < (3, 1) else {}
 _DIGITS_AS_TEXT = re.compile("0[0-9]+|[0-9]{16,}")
 
 
 def read_delimited(records: Records, reading: Reading) -> Grid:
-    start = int(np.searchsorted(records.lines, (reading.skip or 0) + 1))
-    if not (head := records.head(start)):
-        raise InputError(f"{records.source} is empty{f' after --skip {reading.skip}' if reading.skip else ''}.")
+    if not (head := records.head(reading.skip or 0)):
+        after = " after " + option("skip", reading.skip) if reading.skip else ""
+        raise InputError(f"{records.source} is empty" + after + ".", code="too_little_data")
     tables = list(sections(records, head, starts_at_top=reading.skip is not None))
     if (number := reading.table or 1) > len(tables):
-        raise InputError(f"{records.source} has {counted(len(tables), 'table')}, so no --table {number}.")
+        refuse("table", f"at most {len(tables):,}, as {records.source} has {counted(len(tables), 'table')}.")
     section = tables[number - 1]
     header = read_header(records, section.opening, reading.header)
     rows = records.used[slice(*np.searchsorted(records.used, [header.stop, section.stop]))]
     if not len(rows):
-        raise InputError(f"{records.source} has no rows of values.")
+        raise InputError(f"{records.source} has no rows of values.", code="too_little_data")
 
     first_rows = [row for row in section.opening.rows if header.stop <= row.at < section.stop]
     decimal = DECIMAL_MARKS[reading.decimal] if reading.decimal else _decimal_mark(records, first_rows, header)
     as_text = _text_columns(first_rows, header, reading)
-    frame = _named_columns(records, rows, header, reading, decimal, as_text)
-    n_blank = int(rows[-1] - rows[0]) + 1 - len(rows)
+    n_blank = int(records.after_blank[rows[0] + 1 : rows[-1] + 1].sum())
     notes = [*_skipped(records, section, n_blank), *header.notes, *_maybe_cut(records, rows, first_rows)]
     if len(tables) > 1 and reading.table is None:
         notes.insert(0, _more_tables(records, tables))
     return Grid(
-        frame=frame,
+        frame=_named_columns(records, rows, header, reading, decimal, as_text),
         source=records.source,
         row_word=records.row_word,
         decimal=decimal,
@@ -65,10 +69,8 @@ def _decimal_mark(records: Records, first_rows: list[Row], header: Header) -> st
     # Where semicolons are the custom, so is a point between thousands.
     for row, name, cell in cells if records.separator == ";" else []:
         if "." in cell and decimal_marks(cell):
-            raise InputError(
-                f"{records.source}, {records.place(row.line)}, column {quoted(name)} is {quoted(cell)}, which "
-                "may have a decimal mark or thousands. Give --decimal comma or --decimal point."
-            )
+            where = f"{records.source}, {records.place(row.at)}, column {quoted(name)}"
+            raise InputError(f"{where} is {quoted(cell)}, " + EITHER_MARK + ".", code="ambiguous")
     return None
 
 
@@ -78,7 +80,7 @@ def _text_columns(first_rows: list[Row], header: Header, reading: Reading) -> li
     return [found for name in wanted for found in matching(name, header.names)] + [
         name
         for at, name in enumerate(header.names)
-        if (ID_NAME.fullmatch(name) or SOME_ID_NAME.fullmatch(name))
+        if is_id_name(name)
         and any(_DIGITS_AS_TEXT.fullmatch(cell) for row in first_rows for cell in row.cells[at : at + 1])
     ]
 
@@ -100,7 +102,7 @@ def _named_columns(
     if (short := widths < n_named).any():
         raise _uneven(records, rows[short.argmax()], n_named)
 
-    frame = pd.read_csv(
+    frame: pd.DataFrame = pd.read_csv(
         _stream(records, rows),
         sep=records.separator,
         header=None,
@@ -110,14 +112,17 @@ def _named_columns(
         skip_blank_lines=False,
         skipinitialspace=True,
         decimal=decimal or ".",
-        dtype=dict.fromkeys(map(names.index, as_text), "str") or None,
+        dtype=dict.fromkeys(map(names.index, as_text), TEXT) or None,
         na_values=missing_words(Reading(not_na=reading.not_na)),
         keep_default_na=False,
         low_memory=False,
+        **_EXACT_FLOATS,
     )
     if len(frame) != len(rows):
-        raise InputError(f"{records.source} has quotes that do not pair up. Save it as CSV again.")
-    frame.index = pd.Index(records.lines[rows])
+        raise InputError(
+            f"{records.source} has quotes that do not pair up. Save it as CSV again.", code="bad_file"
+        )
+    frame.index = pd.Index(rows + 1)
     if width > len(names) and (surplus := frame.iloc[:, len(names) :].notna().any(axis=1).to_numpy()).any():
         raise _uneven(records, rows[surplus.argmax()], len(names))
     padding = [at for at in range(width) if (at >= len(names) or not names[at]) and frame[at].isna().all()]
@@ -127,39 +132,38 @@ def _named_columns(
 
 
 def _stream(records: Records, rows: NDArray[np.intp]) -> IO[bytes]:
-    """Text that begins with these rows. It is a copy only if blank rows lie between them."""
-    if not len(breaks := np.flatnonzero(np.diff(rows) > 1)):
-        return rewound(records.text, records.starts[rows[0]])
-    starts = records.starts[rows[np.r_[0, breaks + 1]]]
-    sizes = [*(records.starts[rows[breaks] + 1] - starts[:-1]).tolist(), -1]
-    parts = (
-        rewound(records.text, start).read(size) for start, size in zip(starts.tolist(), sizes, strict=True)
-    )
-    return io.BytesIO(b"".join(parts))
+    """Text that begins with these rows. It is a copy only if blank lines lie between them."""
+    stream = io.BytesIO(records.text)
+    stream.seek(records.starts[rows[0]])
+    if records.after_blank[rows[1:]].any():
+        return io.BytesIO(b"".join(compress(lines_of(stream.read()), ~records.after_blank[rows[0] + 1 :])))
+    return stream
 
 
 def _uneven(records: Records, at: int, n_columns: int) -> InputError:
     width = int(records.widths[at])
+    advice: Words
     if width > n_columns:
         advice = f"Put quotes round a cell that holds {quoted(records.separator)}, or name every column"
     elif at == records.used[-1]:
         advice = "If the file was cut short, copy it again. Otherwise delete or complete that row"
     else:
-        advice = "Delete or complete that row. If it is above the header, give --skip"
+        advice = "Delete or complete that row. If it is above the header, give " + option("skip")
     return InputError(
-        f"{records.source}, {records.place(records.lines[at])} has {counted(width, 'cell')} where the table "
-        f"has {counted(n_columns, 'column')}. {advice}."
+        f"{records.source}, {records.place(at)} has {counted(width, 'cell')} where the table "
+        f"has {counted(n_columns, 'column')}. " + advice + ".",
+        code="bad_shape",
     )
 
 
 def _maybe_cut(records: Records, rows: NDArray[np.intp], first_rows: list[Row]) -> Iterator[Note]:
     """A file that is cut within its last cell still has every cell."""
-    if rows[-1] != len(records.widths) - 1 or rewound(records.text, records.starts[-1]).read().endswith(b"\n"):
+    if rows[-1] != len(records.widths) - 1 or records.text.endswith((b"\n", b"\r")):
         return
     last = records.row(int(rows[-1]))
     others = [row.cells[-1] for row in first_rows if row.at != last.at]
     if len(others) >= _FEWEST_COMPARED and len(last.cells[-1]) < min(map(len, others)):
-        yield Note(
+        yield doubt(
             "maybe_cut_short",
             f"The file stops at {quoted(last.cells[-1])} with no line end, and the cells above are longer. "
             "If it was cut short, copy it again.",
@@ -169,24 +173,21 @@ def _maybe_cut(records: Records, rows: NDArray[np.intp], first_rows: list[Row]) 
 def _skipped(records: Records, section: Section, n_blank: int) -> Iterator[Note]:
     def describe(rows: list[Row], where: str) -> str:
         count = counted(len(rows), records.row_word)
-        return f"Skipped {count} {where} the table, from {records.place(rows[0].line)}: {quoted(rows[0].text)}."
+        return f"Skipped {count} {where} the table, from {records.place(rows[0].at)}: {quoted(rows[0].text)}."
 
     if section.opening.above:
-        yield Note("rows_above", describe(section.opening.above, "above"))
+        yield info("rows_above", describe(section.opening.above, "above"))
     if section.footer:
-        yield Note("rows_below", describe(section.footer, "below"))
+        yield info("rows_below", describe(section.footer, "below"))
     if n_blank:
-        yield Note("empty_rows", f"Skipped {counted(n_blank, 'empty row')}.")
+        yield info("empty_rows", f"Skipped {counted(n_blank, 'empty row')}.")
 
 
 def _more_tables(records: Records, tables: list[Section]) -> Note:
     places = [
-        f"{number} on {records.place(table.opening.rows[0].line)}"
+        f"{number} on {records.place(table.opening.rows[0].at)}"
         + (f", {quoted(table.opening.above[-1].text)}" if table.opening.above else "")
         for number, table in enumerate(tables[:_MOST_LISTED_TABLES], 1)
     ]
-    return Note(
-        "more_tables",
-        f"Read the first of {len(tables):,} tables. There {'is' if len(tables) == 2 else 'are'} "
-        f"{len(tables) - 1:,} more, which --table N chooses: {'; '.join(places)}.",
-    )
+    found = f"Read the first of {len(tables):,} tables: {'; '.join(places)}."
+    return info("more_tables", f"{found} Choose another with " + option("table") + ".")

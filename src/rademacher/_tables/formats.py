@@ -12,13 +12,13 @@ import numpy as np
 import pandas as pd
 
 from rademacher._core import InputError
+from rademacher._core.options import refuse
 from rademacher._tables.delimited import read_delimited
 from rademacher._tables.grid import Grid
 from rademacher._tables.infer.header import joined
 from rademacher._tables.options import Reading
-from rademacher._tables.records import Records, with_separator
-from rademacher._tables.source import format_of, opened, require_bytes, require_shape, rewound
-from rademacher._tables.text import as_utf8
+from rademacher._tables.records import Records, lines_of, with_separator
+from rademacher._tables.source import as_utf8, damaged, format_of, opened, require_bytes, require_shape
 from rademacher._tables.workbook import read_workbook
 
 _JSON_START = re.compile(rb'\s*(?:(?:#|//|```).*\s+)*(?:\[?\{ ?"|[\[{]\r?\n)')
@@ -31,21 +31,23 @@ def read_grid(path: str, source: str, reading: Reading) -> Grid:
         if kind == "workbook":
             return read_workbook(file, source, reading)
         if reading.sheet is not None:
-            raise InputError(f"{source} is not a workbook, so it has no --sheet {reading.sheet}.")
+            refuse("sheet", f"left out, as {source} is not a workbook.")
         if kind in ("parquet", "npy"):
             _refuse_layout_flags(source, reading)
             return (_parquet if kind == "parquet" else _array)(file, source, reading)
         text = as_utf8(file, source)
-        if _JSON_START.match(rewound(text).read(1000)):
-            _refuse_layout_flags(source, reading)
-            return _json_lines(text, source, reading)
-        text, separator = with_separator(text, decimal_comma=reading.decimal == "comma")
-        return read_delimited(Records(text, separator, source, "line"), reading)
+    if not text or text.isspace():
+        raise InputError(f"{source} is empty.", code="too_little_data")
+    if _JSON_START.match(text[:1000]):
+        _refuse_layout_flags(source, reading)
+        return _json_lines(text, source, reading)
+    text, separator = with_separator(text, decimal_comma=reading.decimal == "comma")
+    return read_delimited(Records(text, separator, source, "line"), reading)
 
 
 def _refuse_layout_flags(source: str, reading: Reading) -> None:
     if reading.skip or (reading.table or 1) > 1:
-        raise InputError(f"{source} holds one table and nothing else. Leave out --skip and --table.")
+        refuse("skip" if reading.skip else "table", f"left out, as {source} holds one table and nothing else.")
 
 
 def _parquet(file: IO[bytes], source: str, reading: Reading) -> Grid:
@@ -62,15 +64,11 @@ def _parquet(file: IO[bytes], source: str, reading: Reading) -> Grid:
     except InputError:
         raise
     except (pyarrow.ArrowException, OSError, ValueError, KeyError, TypeError):
-        raise InputError(f"{source} is a Parquet file that is cut short or damaged. Copy it again.") from None
+        raise damaged(source, "Parquet") from None
 
-    levels = [
-        [str(cell).strip() for cell in frame.columns.get_level_values(at)]
-        for at in range(frame.columns.nlevels)
-    ]
-    names = (
-        joined(levels, [str(title or "") for title in frame.columns.names]) if len(levels) > 1 else levels[0]
-    )
+    titles = [str(title or "") for title in frame.columns.names]
+    levels = [[str(cell).strip() for cell in frame.columns.get_level_values(at)] for at in range(len(titles))]
+    names = joined(levels, titles) if len(levels) > 1 else levels[0]
     if not isinstance(frame.index, pd.RangeIndex) or frame.index.name:
         names = [str(name or "") for name in frame.index.names] + names
         frame = pd.concat([frame.index.to_frame(index=False), frame.reset_index(drop=True)], axis=1)
@@ -79,24 +77,23 @@ def _parquet(file: IO[bytes], source: str, reading: Reading) -> Grid:
 
 def _array(file: IO[bytes], source: str, reading: Reading) -> Grid:
     layout = np.lib.format
-    damaged = InputError(f"{source} is a NumPy file that is cut short or damaged. Save it again.")
     try:
         is_first_version = layout.read_magic(file) == (1, 0)
-        shape, _, dtype = (layout.read_array_header_1_0 if is_first_version else layout.read_array_header_2_0)(
-            file
-        )
+        read_header = layout.read_array_header_1_0 if is_first_version else layout.read_array_header_2_0
+        shape, _, dtype = read_header(file)
     except (ValueError, SyntaxError, TokenError):
-        raise damaged from None
+        raise damaged(source, "NumPy") from None
     if dtype.hasobject:
-        raise InputError(f"{source} holds pickled objects, which are never loaded. Save an array of numbers.")
+        message = f"{source} holds pickled objects, which are never loaded. Save an array of numbers."
+        raise InputError(message, code="bad_file")
     fields = dtype.names or ()
     if len(shape) not in ((1,) if fields else (1, 2)) or any(dtype[field].shape for field in fields):
-        raise InputError(f"{source} has shape {shape}. A table has rows and columns, with one value a cell.")
+        raise InputError(f"{source} has shape {shape}. A table has one value a cell.", code="bad_shape")
     n_columns = len(fields) or (shape[1] if len(shape) == 2 else 1)
     require_shape(shape[0], n_columns, source, reading.max_cells)
     start = file.tell()
     if file.seek(0, 2) - start < math.prod(shape) * dtype.itemsize:
-        raise damaged
+        raise damaged(source, "NumPy")
     file.seek(0)
     values = layout.read_array(file, allow_pickle=False)
     frame = pd.DataFrame(values.astype(dtype.newbyteorder("="), copy=False), copy=False)
@@ -109,7 +106,7 @@ def _typed_grid(frame: pd.DataFrame, names: list[str], source: str) -> Grid:
     return Grid(frame=frame, source=source, row_word="row", typed=True)
 
 
-def _json_lines(text: IO[bytes], source: str, reading: Reading) -> Grid:
+def _json_lines(text: bytes, source: str, reading: Reading) -> Grid:
     records = _json_records(text, source)
     batches, keys, n_rows = [], set[str](), 0
     while batch := dict(islice(records, _JSON_BATCH)):
@@ -122,9 +119,9 @@ def _json_lines(text: IO[bytes], source: str, reading: Reading) -> Grid:
     return Grid(frame=frame, source=source, typed=True)
 
 
-def _json_records(text: IO[bytes], source: str) -> Iterator[tuple[int, dict[str, Any]]]:
+def _json_records(text: bytes, source: str) -> Iterator[tuple[int, dict[str, Any]]]:
     """pandas' own reader would not say which line is at fault."""
-    for number, line in enumerate(rewound(text), 1):
+    for number, line in enumerate(lines_of(text), 1):
         if line.strip() and not line.startswith(b"```"):
             try:
                 record = json.loads(line.decode())
@@ -133,6 +130,7 @@ def _json_records(text: IO[bytes], source: str) -> Iterator[tuple[int, dict[str,
             if not isinstance(record, dict):
                 raise InputError(
                     f"{source}, line {number} is not one whole JSON object. Each line needs its own, such as "
-                    '{"item": "q1", "model": "a", "score": 1}.'
+                    '{"item": "q1", "model": "a", "score": 1}.',
+                    code="bad_file",
                 )
             yield number, record

@@ -1,127 +1,139 @@
-"""A user's table taken apart into numbers, column names and row labels, without copying the numbers."""
+"""A frame, an array or nested lists as a checked table, without copying the numbers."""
 
-from collections import Counter
-from collections.abc import Iterable, Mapping
-from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from collections.abc import Mapping
+from dataclasses import asdict, fields
+from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from rademacher._core import InputError, Note
-from rademacher._core.arrays import Matrix, as_matrix
+from rademacher._core.arrays import as_matrix
+from rademacher._core.calendar import spelt
+from rademacher._tables import checks, dates
+from rademacher._tables.grid import TEXT, Column, Grid
+from rademacher._tables.options import Reading, each
 from rademacher._tables.spelling import DATE_NAME
-
-if TYPE_CHECKING:
-    import pandas as pd
+from rademacher._tables.table import Table
 
 _DATE_KINDS = ("datetime64", "datetime", "date", "period")
+_NOTE_FIELDS = {field.name for field in fields(Note)}
+_ABOUT_KEPT_CELLS = ("kept_code", "possible_missing_code")  # the checks say these again, if they still hold
 
 
-def labelled(data: Any, what: str) -> tuple[Matrix, "pd.Index[Any] | None"]:
-    """The numbers, with a distinct name for each column, and the rows' dates or labels if there are any."""
-    import pandas as pd
+def as_table(data: Any, source: str, not_na: object, *, series: bool) -> Table:
+    """The columns of a table of `series` may have gaps, and its rows are put in order of date."""
+    if isinstance(data, Table):
+        return data
+    record = getattr(data, "attrs", {})
+    numbers, labels = _taken_apart(data, source)
+    matrix = as_matrix(numbers, source)
+    names = matrix.names or list(map(str, range(matrix.values.shape[1])))
+    cells = pd.DataFrame(matrix.values, columns=names, copy=False)
+    grid = Grid(frame=cells, source=source, row_word="row", is_file=False, notes=_recorded_notes(record))
+    if labels is not None and labels.nlevels == 1:
+        column = pd.Series(_as_stamps(labels), name=labels.name or "index")
+        column = _as_dates(grid, column) if series and column.dtype.kind != "M" else column
+        if series and column.dtype.kind == "M":
+            checks.require_labels(grid, column)
+        labels = pd.Index(column)
+    reading = Reading(not_na=(*each(not_na), *each(record.get("not_na"))))
+    values = checks.checked_numbers(grid, matrix.values, names, reading, missing=series)
+    frame, rows = pd.DataFrame(values, labels, names, copy=False), np.arange(len(values))
+    if series:
+        frame, rows = checks.oldest_first(grid, frame, sort=True)
+    return Table(frame, source, tuple(dict.fromkeys(grid.notes)), rows)
 
-    labels = None
+
+def with_record(table: Table, reading: Reading) -> pd.DataFrame:
+    """The frame, with what `as_table` reads back: as plain values, since pandas saves `attrs` as JSON."""
+    table.frame.attrs["notes"] = list(map(asdict, table.notes))
+    if reading.not_na:
+        table.frame.attrs["not_na"] = list(reading.not_na)
+    return table.frame
+
+
+def _recorded_notes(record: Mapping[str, Any]) -> list[Note]:
+    saved = record["notes"] if isinstance(record.get("notes"), list) else []
+    saved = [one for one in saved if isinstance(one, dict) and {"code", "message"} <= set(one) <= _NOTE_FIELDS]
+    return [Note(**one) for one in saved if one["code"] not in _ABOUT_KEPT_CELLS]
+
+
+def _taken_apart(data: Any, source: str) -> tuple[Any, "pd.Index[Any] | None"]:
+    """The cells, with NaN for every kind of gap, and the rows' labels. `as_matrix` refuses text."""
+    if isinstance(data, np.ma.MaskedArray) and data.dtype.kind in "biuf":
+        return np.ma.filled(data.astype(np.float64), np.nan), None
+    if isinstance(data, list | tuple):
+        return _with_nan(data), None
     if type(data).__module__.startswith("polars"):
         data = data if hasattr(data, "columns") else data.to_frame()
-        data = pd.DataFrame({name: data[name].to_numpy() for name in data.columns}, copy=False)
-    elif isinstance(data, Mapping | pd.Series):
-        try:
-            data = pd.DataFrame(data)
-        except ValueError as error:
-            raise InputError(f"{what} is not a table ({error}). Give every column one value a row.") from None
-    if isinstance(data, pd.DataFrame):
-        data = _with_labels_as_index(data)
-        labels = None if data.index.equals(pd.RangeIndex(len(data))) else _as_dates_if_possible(data.index)
-        data = _with_plain_numbers(data)
-    elif isinstance(data, np.ma.MaskedArray) and data.dtype.kind in "biuf":
-        data = np.ma.filled(data.astype(np.float64), np.nan)
-    elif isinstance(data, list | tuple):
-        data = [
-            [np.nan if cell is None else cell for cell in row] if isinstance(row, list | tuple) else row
-            for row in (np.nan if row is None else row for row in data)
-        ]
-    matrix = as_matrix(data, what)
-    names = matrix.names or [str(column) for column in range(matrix.values.shape[1])]
-    if len(set(names)) < len(names):
-        ((name, count),) = Counter(names).most_common(1)
-        raise InputError(f"{what} has {count:,} columns named {name!r}. Give each its own name.")
-    return replace(matrix, names=names), labels
+        data = {name: data[name].to_numpy() for name in data.columns}
+    if not isinstance(data, Mapping | pd.Series | pd.DataFrame):
+        return data, None
+    try:
+        frame = _with_labels_as_index(pd.DataFrame(data, copy=False))
+    except ValueError as error:
+        message = f"{source} is not a table ({error}). Give every column one value a row."
+        raise InputError(message, code="bad_shape") from None
+    kinds = set(frame.dtypes)
+    if len(kinds) > 1 or not all(isinstance(dtype, np.dtype) and dtype.kind != "O" for dtype in kinds):
+        are_numbers = all(dtype.kind in "biuf" for dtype in kinds)
+        return frame.astype(float) if are_numbers else frame.astype(object).where(
+            frame.notna(), np.nan
+        ), frame.index
+    return frame, frame.index
 
 
-def _with_labels_as_index(frame: "pd.DataFrame") -> "pd.DataFrame":
+def _with_nan(cells: Any) -> Any:
+    return (
+        list(map(_with_nan, cells)) if isinstance(cells, list | tuple) else np.nan if cells is None else cells
+    )
+
+
+def _with_labels_as_index(frame: pd.DataFrame) -> pd.DataFrame:
     """Polars has no index, so there the first column holds the dates or the items' names."""
-    import pandas as pd
-
     if frame.shape[1] < 2 or not isinstance(frame.index, pd.RangeIndex):
         return frame
     dated = [at for at, dtype in enumerate(frame.dtypes) if dtype.kind == "M"]
-    at = dated[0] if len(dated) == 1 else 0
-    column = frame.iloc[:, at]
+    column = frame.iloc[:, at := dated[0] if len(dated) == 1 else 0]
     kind = pd.api.types.infer_dtype(column)
     is_text = kind == "string" and pd.to_numeric(column, errors="coerce").isna().all()
     if kind in _DATE_KINDS or is_text or _holds_numbered_dates(column):
-        others = [place for place in range(frame.shape[1]) if place != at]
-        return frame.take(others, axis=1).set_axis(pd.Index(column))
+        return frame.take(np.delete(np.arange(frame.shape[1]), at), axis=1).set_axis(pd.Index(column))
     return frame
 
 
-def _holds_numbered_dates(column: "pd.Series[Any]") -> bool:
-    import pandas as pd
-
-    from rademacher._tables.dates import number_form
-
-    if not (len(column) and DATE_NAME.fullmatch(str(column.name))):
-        return False
-    return number_form(pd.to_numeric(column.iloc[:1], errors="coerce").astype(float).iloc[0]) is not None
-
-
-def _with_plain_numbers(frame: "pd.DataFrame") -> "pd.DataFrame":
-    """pandas' NA becomes NaN. Text is left for `as_matrix` to refuse by row and column."""
-    kinds = set(frame.dtypes)
-    if len(kinds) == 1 and all(isinstance(dtype, np.dtype) and dtype.kind != "O" for dtype in kinds):
-        return frame
-    if all(dtype.kind in "biuf" for dtype in kinds):
-        return frame.astype(np.float64)
-    return frame.astype(object).where(frame.notna(), np.nan)
+def _as_stamps(labels: "pd.Index[Any]") -> "pd.Index[Any]":
+    """Periods and Python's dates become pandas' own."""
+    if isinstance(labels, pd.PeriodIndex):
+        return labels.to_timestamp()
+    if labels.inferred_type not in _DATE_KINDS:
+        return labels
+    try:
+        return pd.DatetimeIndex(labels)
+    except (TypeError, ValueError):  # offsets that change with the season
+        local = pd.DatetimeIndex([pd.Timestamp(label).tz_localize(None) for label in labels])
+        return local if local.is_normalized else pd.to_datetime(labels, utc=True)
 
 
-def _as_dates_if_possible(index: "pd.Index[Any]") -> "pd.Index[Any]":
-    import pandas as pd
-
-    if isinstance(index, pd.PeriodIndex):
-        return index.to_timestamp()
-    if isinstance(index, pd.DatetimeIndex):
-        return index
-    if index.inferred_type in _DATE_KINDS:
-        try:
-            return pd.DatetimeIndex(index)
-        except (TypeError, ValueError):  # offsets that change with the season
-            local = pd.DatetimeIndex([pd.Timestamp(label).tz_localize(None) for label in index])
-            return local if local.is_normalized else pd.to_datetime(index, utc=True)
-    if index.inferred_type == "string" and index.str.match(r"\d{4}-\d\d").all():
-        try:
-            return pd.to_datetime(index, format="ISO8601")
-        except ValueError:
-            pass
-    return index
+def _holds_numbered_dates(column: Column) -> bool:
+    numbers = pd.to_numeric(column.iloc[:1], errors="coerce").astype(float)
+    return bool(DATE_NAME.fullmatch(str(column.name)) and any(map(dates.number_form, numbers)))
 
 
-def some(names: Iterable[str], most: int = 3) -> str:
-    """A few names for a message."""
-    names = list(names)
-    shown = ", ".join(repr(name if len(name) <= 60 else f"{name[:59]}…") for name in names[:most])
-    return shown + (f" and {len(names) - most:,} more" if len(names) > most else "")
-
-
-def by_name(columns: Mapping[str, Any], names: list[str]) -> "pd.DataFrame":
-    import pandas as pd
-
-    return pd.DataFrame(dict(columns), index=pd.Index(names, dtype="str", name="name"))
-
-
-def reading_notes(data: Any) -> list[Note]:
-    """Those that `read_table` left on a frame."""
-    records = getattr(data, "attrs", {}).get("notes")
-    records = records if isinstance(records, list) else []
-    return [Note(**each) for each in records if isinstance(each, dict) and set(each) == {"code", "message"}]
+def _as_dates(grid: Grid, labels: Column) -> Column:
+    """Other labels stay as they are. Most numbers may as well count rows, unless they are named for dates."""
+    stamps, name = labels, str(labels.name)
+    if (numbers := pd.to_numeric(labels, errors="coerce")).notna().all():
+        form = dates.number_form(numbers.iloc[0]) or ""
+        is_named = DATE_NAME.fullmatch(name) or (form, name.casefold()) == ("years", "year")
+        if form.startswith("YYYY") or (form and is_named):
+            stamps = labels if (found := dates.from_numbers(numbers, form)).hasnans else found
+    elif dates.holds_dates(text := labels.astype(TEXT).str.strip()):
+        stamps = dates.from_text(grid, text, None)
+        stamps = stamps.dt.tz_localize("UTC") if any(note.code == "utc" for note in grid.notes) else stamps
+    if stamps is not labels:
+        grid.info(
+            "labels_as_dates", f"The labels were read as dates: {labels.iloc[0]} is {spelt(stamps.iloc[0])}."
+        )
+    return stamps.rename(name)

@@ -1,27 +1,36 @@
-"""A file's cells under their names, with what it takes to point a user at one."""
+"""A table's cells under their names, with what it takes to point a user at one."""
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any, NoReturn
+from typing import Any, NoReturn, TypeAlias
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from rademacher._core import InputError, Note
-from rademacher._tables.phrases import listed, quoted
+from rademacher._core import InputError, Note, doubt, info
+from rademacher._core.messages import ErrorCode, Words
+from rademacher._core.phrases import listed, quoted
 
 _FEW_COLUMNS = 20
+PANDAS = tuple(map(int, pd.__version__.split(".")[:2]))
+# pandas 3's "str". Before it, that name meant objects, and spelt a gap as "nan".
+TEXT = (
+    pd.StringDtype("pyarrow", na_value=np.nan)
+    if PANDAS >= (2, 3)
+    else pd.api.types.pandas_dtype("string[pyarrow_numpy]")
+)
+Column: TypeAlias = "pd.Series[Any]"
 
 
 @dataclass(eq=False, kw_only=True)
 class Grid:
-    """`frame` is indexed by each row's number in the file. The steps that follow change it in place."""
+    """`frame` is indexed by each row's number at its source. The steps that follow change it in place."""
 
     frame: pd.DataFrame
     source: str
     row_word: str = "line"
+    is_file: bool = True
     decimal: str | None = None  # the mark, once it is known
     typed: bool = False  # whether the file itself tells text from numbers
     as_text: list[str] = field(default_factory=list)  # columns that are never read as numbers
@@ -30,13 +39,11 @@ class Grid:
 
     def __post_init__(self) -> None:
         if self.frame.empty:
-            raise InputError(f"{self.source} has no rows of values.")
-        if repeated := [name for name, count in Counter(self.names).items() if count > 1]:
-            first, second = [at + 1 for at, name in enumerate(self.names) if name == repeated[0]][:2]
-            raise InputError(
-                f"{self.source} has more than one column named {quoted(repeated[0])} "
-                f"(columns {first} and {second}). Give each its own name."
-            )
+            raise InputError(f"{self.source} has no rows of values.", code="too_little_data")
+        if not (names := self.frame.columns).is_unique:
+            first, second, *_ = np.flatnonzero(names == (name := names[names.duplicated()][0])) + 1
+            problem = f"has more than one column named {quoted(name)} (columns {first} and {second})"
+            raise InputError(f"{self.source} {problem}. Give each its own name.", code="ambiguous")
 
     @property
     def names(self) -> list[str]:
@@ -53,7 +60,7 @@ class Grid:
     def find(self, name: str) -> str:
         return find_name(name, self.names, self.source)
 
-    def replace(self, columns: dict[str, "pd.Series[Any]"]) -> None:
+    def replace(self, columns: dict[str, Column]) -> None:
         if len(columns) > _FEW_COLUMNS:  # setting each takes time in proportion to the frame's width
             merged = {name: columns.get(str(name), column) for name, column in self.frame.items()}
             self.frame = pd.DataFrame(merged, copy=False)
@@ -62,20 +69,32 @@ class Grid:
                 self.frame[name] = column
 
     def skip_rows(self, skipped: NDArray[np.bool_]) -> None:
-        self.frame = self.frame[~skipped]
+        self.frame = self.frame.take(np.flatnonzero(~skipped))
         self.n_skipped += int(skipped.sum())
         if self.frame.empty:
-            raise InputError(f"{self.source} has only summary figures. It needs a row for each period or item.")
+            problem = "has only summary figures. It needs a row for each period or item"
+            raise InputError(f"{self.source} {problem}.", code="too_little_data")
 
-    def note(self, code: str, message: str) -> None:
-        self.notes.append(Note(code, message))
+    def info(self, code: str, words: Words) -> None:
+        self.notes.append(info(code, words))
+
+    def doubt(self, code: str, words: Words) -> None:
+        self.notes.append(doubt(code, words))
 
     def place(self, row: int) -> str:
-        return f"{self.row_word} {self.frame.index[row]}"
+        return f"{self.row_word} {self.frame.index[row]}" + ("" if self.is_file else " (counting from 0)")
 
-    def refuse(self, row: int, name: str, problem: str) -> NoReturn:
+    def refuse(self, row: int, name: object, problem: Words, code: ErrorCode = "bad_value") -> NoReturn:
         """`row` is a position in the frame."""
-        raise InputError(f"{self.source}, {self.place(row)}, column {quoted(name)} {problem}.")
+        raise InputError(f"{self.source}, {self.place(row)}, column {quoted(name)} " + problem + ".", code=code)
+
+
+def spells(text: Column, pattern: str) -> "pd.Series[bool]":
+    return text.str.fullmatch(f"(?:{pattern})", na=False)
+
+
+def holds(text: Column, part: str) -> "pd.Series[bool]":
+    return text.str.contains(part, regex=False, na=False)
 
 
 def matching(name: str, names: Sequence[str]) -> list[str]:
@@ -91,5 +110,6 @@ def folded(name: str) -> str:
 
 def find_name(name: str, names: Sequence[str], source: str, noun: str = "column") -> str:
     if len(matches := matching(name, names)) != 1:
-        raise InputError(f"{source} has no single {noun} named {quoted(name)}. It has {listed(names, 12)}.")
+        message = f"{source} has no single {noun} named {quoted(name)}. It has {listed(names, 12)}."
+        raise InputError(message, code="bad_option")
     return matches[0]

@@ -1,9 +1,9 @@
 """What a user can say about a file. Each field is named as its flag is."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
-from rademacher._core import InputError
-from rademacher._core.options import one_of, whole_number
+from rademacher._core.options import one_of, refuse, whole_number
 
 MAX_CELLS = 250_000_000
 DATE_ORDERS = ("day-first", "month-first", "year-first")
@@ -36,12 +36,19 @@ class Reading:
             if getattr(self, name) is not None:
                 object.__setattr__(self, name, one_of(name, getattr(self, name), choices))
         if not isinstance(self.header, bool | None):
-            raise InputError(f"header must be True or False, not {self.header!r}. To pass lines, use skip.")
+            refuse("header", f"True or False, not {self.header!r}. To pass lines, use skip.")
         if self.long is not None and len(self.long) != 3:
-            raise InputError("long must name three columns: the date or item, the candidate and the value.")
+            refuse("long", "three columns: the date or item, the candidate and the value.")
 
     def dialect(self) -> "Reading":
         """Without what points into one file: its columns, sheet, table and lines."""
         return replace(
             self, columns=(), exclude=(), index=None, long=None, text=(), sheet=None, table=None, skip=None
         )
+
+
+def each(given: object) -> tuple[str, ...]:
+    """One name or cell, or several, as a tuple of text."""
+    if given is None:
+        return ()
+    return tuple(map(str, given if isinstance(given, Iterable) and not isinstance(given, str) else [given]))

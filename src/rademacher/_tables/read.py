@@ -3,11 +3,12 @@
 import logging
 import os
 from collections.abc import Iterable
-from dataclasses import asdict
 from typing import TYPE_CHECKING, Literal
 
-from rademacher._core import InputError
-from rademacher._tables.options import MAX_CELLS, Reading
+from rademacher._core.options import switch
+from rademacher._core.types import Cells
+from rademacher._core.writing import FilePath, require_path
+from rademacher._tables.options import MAX_CELLS, Reading, each
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -16,7 +17,7 @@ _Names = str | Iterable[str]
 
 
 def read_table(
-    path: str | os.PathLike[str],
+    path: FilePath,
     *,
     features: bool = False,
     columns: _Names = (),
@@ -30,8 +31,8 @@ def read_table(
     header: bool | None = None,
     dates: Literal["day-first", "month-first", "year-first"] | None = None,
     decimal: Literal["point", "comma"] | None = None,
-    na: _Names = (),
-    not_na: _Names = (),
+    na: Cells = (),
+    not_na: Cells = (),
     max_cells: int = MAX_CELLS,
 ) -> "pd.DataFrame":
     """A CSV, TSV, Excel, Parquet, NumPy or JSON Lines file as floats, with one column a candidate.
@@ -40,41 +41,33 @@ def read_table(
     comes out wide. With `features`, text columns are kept, dates may repeat and rows keep their order.
 
     Whatever was skipped or set right is logged as a warning to the `rademacher` logger, and kept in
-    `frame.attrs["notes"]` as a list of `{"code", "message"}`. What is ambiguous raises `InputError`, which
-    names the flag that settles it. Each flag is a keyword here: `--max-cells` is `max_cells`, and `--column`
-    is `columns`.
+    `frame.attrs["notes"]` as a list of each note's fields. What is ambiguous raises `InputError`, which names
+    the keyword that settles it. docs/input-files.md describes them.
     """
-    from rademacher._tables.table import read_features, read_numbers
+    from rademacher._tables.files import read_features, read_numbers
+    from rademacher._tables.frames import with_record
 
-    if not isinstance(path, str | os.PathLike):
-        raise InputError(f"path must be the path of a file, not a {type(path).__name__}.")
+    require_path("path", path)
+    read = read_features if switch("features", features) else read_numbers
     reading = Reading(
-        columns=_each(columns),
-        exclude=_each(exclude),
+        columns=each(columns),
+        exclude=each(exclude),
         index=None if index is None else str(index),
-        long=None if long is None else _each(long),
-        text=_each(text),
+        long=None if long is None else each(long),
+        text=each(text),
         sheet=None if sheet is None else str(sheet),
         table=table,
         skip=skip,
         header=header,
         dates=dates,
         decimal=decimal,
-        na=_each(na),
-        not_na=_each(not_na),
+        na=each(na),
+        not_na=each(not_na),
         max_cells=max_cells,
     )
-    found = (read_features if features else read_numbers)(os.fspath(path), reading, missing=True)
+    found = read(os.fspath(path), reading, missing=True)
     logger = logging.getLogger("rademacher")
     logger.info("Read %s", found.summary)
     for note in found.notes:
         logger.warning("%s", note.message)
-    # Plain records, since pandas writes attrs into a Parquet file as JSON.
-    found.frame.attrs["notes"] = [asdict(note) for note in found.notes]
-    return found.frame
-
-
-def _each(names: _Names | None) -> tuple[str, ...]:
-    if names is None:
-        return ()
-    return tuple(map(str, names if isinstance(names, Iterable) and not isinstance(names, str) else [names]))
+    return with_record(found, reading)

@@ -1,6 +1,7 @@
-"""A path, a pipe or a gzip stream as a file whose size is known to be within the limit."""
+"""A path, a pipe or a gzip stream as a file whose size is within the limit, and text as UTF-8."""
 
 import gzip
+import math
 import sys
 import tempfile
 import zlib
@@ -8,9 +9,11 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import IO, NoReturn
+from typing import IO, Any, NoReturn
 
-from rademacher._core import InputError
+import charset_normalizer
+
+from rademacher._core import InputError, option
 from rademacher._tables.options import MAX_CELLS
 
 _CHUNK = 1 << 20
@@ -25,11 +28,14 @@ _FORMATS = {
     b"PK\x03\x04": "workbook",
     b"\xd0\xcf\x11\xe0": "workbook",
 }
-
-
-def rewound(file: IO[bytes], offset: int = 0) -> IO[bytes]:
-    file.seek(offset)
-    return file
+# Its scoring is for prose, and takes −1 in UTF-8 for Windows-1252. With one letter to score, what decodes wins.
+_DECODING: dict[str, Any] = {
+    "cp_isolation": ["utf_8", "utf_16", "cp1252"],
+    "steps": 1,
+    "chunk_size": 1,
+    "threshold": math.inf,
+    "preemptive_behaviour": False,
+}
 
 
 def format_of(file: IO[bytes]) -> str:
@@ -62,10 +68,24 @@ def opened(path: str, source: str, max_cells: int) -> Iterator[IO[bytes]]:
             if format_of(file) == "gzip":
                 file = spooled(gzip.GzipFile(fileobj=file, mode="rb"))
         except (gzip.BadGzipFile, EOFError, zlib.error):
-            raise InputError(f"{source} is a gzip file that is cut short or damaged. Copy it again.") from None
+            raise damaged(source, "gzip") from None
         except OSError as error:
-            raise InputError(f"Cannot read {source}: {error.strerror or error}.") from None
+            raise InputError(f"Cannot read {source}: {error.strerror or error}.", code="bad_file") from None
         yield file
+
+
+def as_utf8(file: IO[bytes], source: str) -> bytes:
+    match = charset_normalizer.from_bytes(file.read(), **_DECODING).best()
+    if match is None or "\0" in str(match):
+        message = f"{source} is not a text file, nor Excel, Parquet or NumPy. Save it as CSV in UTF-8."
+        raise InputError(message, code="bad_file")
+    return bytes(match.raw) if match.encoding == "utf_8" and not match.bom else str(match).encode()
+
+
+def damaged(source: str, kind: str) -> InputError:
+    return InputError(
+        f"{source} is a {kind} file that is cut short or damaged. Copy it again.", code="bad_file"
+    )
 
 
 def require_shape(n_rows: int, n_columns: int, source: str, max_cells: int, cost: int = 1) -> None:
@@ -85,10 +105,8 @@ def require_bytes(n_bytes: int, source: str, max_cells: int, cost: int = 1) -> N
 
 
 def _refuse(source: str, limit: str) -> NoReturn:
-    raise InputError(
-        f"{source} has more than the limit of {limit}. Save a smaller table or, if there is memory for it, "
-        "raise --max-cells."
-    )
+    advice = "Save a smaller table or, if there is memory for it, raise " + option("max_cells")
+    raise InputError(f"{source} has more than the limit of {limit}. " + advice + ".", code="too_large")
 
 
 def _require_small_text(file: IO[bytes], source: str, max_cells: int) -> None:

@@ -68,14 +68,14 @@ DATE_NAME = _names(r"(.*[ _])?(dates?|datetime|timestamp)( ?\(.*\))?|datum|fecha
 # These may as well name a feature or a candidate, so the cells have to agree.
 PERIOD_NAME = _names(r"time|day|week|month|quarter|year|period|t|dt|ds|ts|step|#|n|nr|no\.?|obs|index")
 ID_NAME = _names(r"id|idx|uid|uuid|row|row[ _]?(no|num|number|names?)|item|task|question|problem|example")
-SOME_ID_NAME = re.compile(r".*[ _.-](?i:id)|.*[a-z](Id|ID)")
+SOME_ID_NAME = re.compile(r".*[ _.-](?i:id|idx|uid)|.*[a-z](Id|ID)")
 CANDIDATE_NAME = _names(
     r"(candidate|model|strategy|signal|system|agent|method|checkpoint|run|variable|series|rule|portfolio"
     r"|fund|factor|asset|ticker|symbol)[ _]?(name|id)?|name"
 )
 VALUE_NAME = _names(r"values?|scores?|ret|returns?|pnl|correct|is_correct|passed|resolved|loss|acc|accuracy")
 
-_ROWS_NAME = _names("|".join(kind.pattern for kind in (UNNAMED, DATE_NAME, PERIOD_NAME, ID_NAME)))
+_ROWS_NAME = _names("|".join(kind.pattern for kind in (UNNAMED, DATE_NAME, PERIOD_NAME)))
 _NUMBER = {mark: re.compile(pattern) for mark, pattern in NUMBER.items()}
 _OTHER_NUMBER = re.compile(f"{BOOLEAN}|(?i:[-+]?inf(?:inity)?)")
 _DATE = re.compile(DATE)
@@ -110,6 +110,15 @@ def missing_words(reading: Reading, *, among_numbers: bool = False) -> list[str]
     return [word for word in ("", *usual, *reading.na) if word not in reading.not_na]
 
 
+def is_id_name(name: str) -> bool:
+    return bool(ID_NAME.fullmatch(name) or SOME_ID_NAME.fullmatch(name))
+
+
+def may_hold_ids(name: str) -> bool:
+    """An index may as well be a market's, so the cells have to agree."""
+    return bool(is_id_name(name) or UNNAMED.fullmatch(name) or re.fullmatch("(?i)(.*[ _.-])?index", name))
+
+
 def names_rows(name: str) -> bool:
     """Whether a column of this name may hold the rows' dates or labels."""
-    return bool(_ROWS_NAME.fullmatch(name) or SOME_ID_NAME.fullmatch(name))
+    return bool(_ROWS_NAME.fullmatch(name) or is_id_name(name))

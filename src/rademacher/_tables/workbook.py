@@ -10,11 +10,11 @@ from typing import IO
 
 from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
-from rademacher._core import InputError, Note
+from rademacher._core import InputError, info, option
+from rademacher._core.phrases import listed, quoted
 from rademacher._tables.delimited import read_delimited
 from rademacher._tables.grid import Grid, find_name
 from rademacher._tables.options import DECIMAL_MARKS, Reading
-from rademacher._tables.phrases import listed, quoted
 from rademacher._tables.records import Records
 from rademacher._tables.source import require_bytes, require_shape
 from rademacher._tables.spelling import kind_of
@@ -39,7 +39,8 @@ def read_workbook(file: IO[bytes], source: str, reading: Reading) -> Grid:
     except (CalamineError, zipfile.BadZipFile, zlib.error, NotImplementedError):
         raise InputError(
             f"{source} is not a workbook that can be opened. It may be damaged, locked, or a zip or .npz "
-            "archive. Save the table as .xlsx or CSV."
+            "archive. Save the table as .xlsx or CSV.",
+            code="bad_file",
         ) from None
 
     page, mark = io.StringIO(), DECIMAL_MARKS[reading.decimal or "point"]
@@ -47,12 +48,11 @@ def read_workbook(file: IO[bytes], source: str, reading: Reading) -> Grid:
         [_text(cell, mark) for cell in row] for row in rows
     )
     del rows
-    grid = read_delimited(
-        Records(io.BytesIO(page.getvalue().encode()), "\t", f"{source}, sheet {quoted(name)}", "row"), reading
-    )
+    text = page.getvalue().encode() or b"\n"
+    grid = read_delimited(Records(text, "\t", f"{source}, sheet {quoted(name)}", "row"), reading)
     if others:
-        message = f"Read sheet {quoted(name)}. There is also {listed(others)}, which --sheet NAME chooses."
-        grid.notes.insert(0, Note("more_sheets", message))
+        message = f"Read sheet {quoted(name)}. There is also {listed(others, 6)}. Choose another with "
+        grid.notes.insert(0, info("more_sheets", message + option("sheet") + "."))
     return grid
 
 
@@ -78,7 +78,7 @@ def _choose(book: CalamineWorkbook, source: str, wanted: str | None) -> tuple[st
         return find_name(wanted, names, source, "sheet"), []
     shown = [sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible]
     if not shown:
-        raise InputError(f"{source} has no visible sheet. Name one with --sheet.")
+        raise InputError(f"{source} has no visible sheet. Give " + option("sheet") + ".", code="ambiguous")
     if len(shown) == 1:
         return shown[0], []
     chosen = next((name for name in shown if _holds_values(book, name)), shown[0])

@@ -1,44 +1,55 @@
 """Showing results. Views read them and compute no statistic."""
 
-from collections.abc import Iterable
-from typing import Any
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
 
-from rademacher._questions.assess import Assessment, Comparison
-from rademacher._questions.audit import Audit
-from rademacher._questions.bound import Bound
-from rademacher._questions.complexity import Complexity
-from rademacher._questions.leaderboard import Leaderboard
-from rademacher._questions.shuffle_test import ShuffleTest
-from rademacher._questions.verify import Verification
-from rademacher._results.result import Result
-from rademacher._views import models, selection, text
+from rademacher._results import Result
+from rademacher._views import (
+    assessment,
+    audit,
+    bound,
+    comparison,
+    complexity,
+    leaderboard,
+    shuffle_test,
+    verification,
+)
 from rademacher._views.layout import Block, paragraph
+from rademacher._views.view import View
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+# By the result's `question`.
+VIEWS: dict[str, View[Any]] = {
+    "assess": assessment.VIEW,
+    "audit": audit.VIEW,
+    "bound": bound.VIEW,
+    "compare": comparison.VIEW,
+    "complexity": complexity.VIEW,
+    "leaderboard": leaderboard.VIEW,
+    "shuffle_test": shuffle_test.VIEW,
+    "verify": verification.VIEW,
+}
 
 
-def blocks(result: Result) -> Iterable[Block]:
-    match result:
-        case Complexity():
-            return text.complexity_lines(result)
-        case Bound():
-            return text.bound_lines(result)
-        case Verification():
-            return text.verification_lines(result)
-        case ShuffleTest():
-            return models.shuffle_lines(result)
-        case Assessment():
-            return models.assessment_lines(result)
-        case Comparison():
-            return models.comparison_lines(result)
-        case Audit():
-            return selection.audit_lines(result)
-        case Leaderboard():
-            return selection.leaderboard_lines(result)
-    raise TypeError(f"No view for {type(result).__name__}")
+def view_of(result: Result) -> View[Any]:
+    return VIEWS[result.question]
 
 
 def as_text(result: Result, *, notes: bool = True) -> str:
-    said = [paragraph(note.message, "Note: ") for note in result.notes if notes]
-    return "\n".join(map(str, [*blocks(result), *said]))
+    return "\n".join(map(str, _blocks(result, notes)))
+
+
+def _blocks(result: Result, notes: bool) -> Iterator[Block]:
+    view = view_of(result)
+    if view.prints_verdict:
+        yield paragraph(view.verdict(result))
+    yield from view.numbers(result)
+    if assumptions := view.assumptions(result):
+        yield paragraph(" ".join(assumptions), "Assumes: ")
+    if notes:
+        yield from (paragraph(note.message, "Note: ") for note in result.notes)
 
 
 def as_html(result: Result) -> str:
@@ -53,7 +64,7 @@ def as_page(results: list[Result]) -> str:
     return page(results)
 
 
-def plot(result: Result, ax: Any, figure: str | None) -> Any:
-    from rademacher._views import figures
+def plot(result: Result, ax: "Axes | None", figure: str | None) -> "Axes":
+    from rademacher._views import plotting
 
-    return figures.plot(result, ax, figure)
+    return plotting.plot(result, ax, figure)

@@ -5,7 +5,7 @@ import math
 import textwrap
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from decimal import ROUND_CEILING, ROUND_HALF_EVEN, Decimal, localcontext
+from decimal import ROUND_CEILING, ROUND_FLOOR, ROUND_HALF_EVEN, Decimal, localcontext
 
 from rich.console import Console
 from rich.table import Table
@@ -19,9 +19,9 @@ def printable(text: str) -> str:
     return "".join(letter if letter.isprintable() else ascii(letter)[1:-1] for letter in text)
 
 
-def figure(value: float, *, up: bool = False) -> str:
-    """Four decimals, or four digits where decimals would hide the value. `up` keeps a printed limit true."""
-    with localcontext(rounding=ROUND_CEILING if up else ROUND_HALF_EVEN):
+def figure(value: float, *, up: bool = False, down: bool = False) -> str:
+    """Four decimals, or four digits where decimals would hide the value. A limit rounds `up` or `down`."""
+    with localcontext(rounding=ROUND_CEILING if up else ROUND_FLOOR if down else ROUND_HALF_EVEN):
         digits = Decimal(repr(float(value)))
         return f"{digits:.4f}" if value == 0 or 1e-3 <= abs(value) < 1e12 else f"{digits:.4g}"
 
@@ -38,7 +38,7 @@ def with_error(value: float, stderr: float | None) -> str:
 
 
 @dataclass(frozen=True)
-class Grid:
+class TextTable:
     rows: list[Sequence[str]]
     right: Sequence[int]
     n_headings: int
@@ -64,12 +64,12 @@ class Paragraph:
         return textwrap.fill(printable(self.text), WIDTH, initial_indent=self.lead, subsequent_indent=indent)
 
 
-Block = Grid | Paragraph | str
+Block = TextTable | Paragraph | str
 
 
-def table(rows: Iterable[Sequence[str]], right: Sequence[int] = (), *, headings: int = 0) -> Grid:
+def table(rows: Iterable[Sequence[str]], right: Sequence[int] = (), *, headings: int = 0) -> TextTable:
     """Indented columns. Those in `right` are aligned right, and the first `headings` rows name them."""
-    return Grid(list(rows), right, headings)
+    return TextTable(list(rows), right, headings)
 
 
 def paragraph(text: str, lead: str = "") -> Paragraph:

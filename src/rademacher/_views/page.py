@@ -1,6 +1,5 @@
 """Results as HTML: a whole offline report, or a table for a notebook."""
 
-import re
 from collections.abc import Sequence
 from functools import cache
 from typing import Any
@@ -8,22 +7,11 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from rademacher._questions.assess import Assessment, Comparison
+from rademacher._results import Comparison
 from rademacher._results.result import Result
-from rademacher._views import blocks, models
-from rademacher._views.layout import Grid, Paragraph, printable
-from rademacher._views.verdicts import verdict
+from rademacher._views import view_of
+from rademacher._views.layout import Paragraph, TextTable, printable
 
-_TITLES = {
-    "complexity": "Fit to noise",
-    "bound": "Bound on the true error",
-    "verify": "Self-check",
-    "shuffle_test": "Shuffle test",
-    "assess": "Model assessment",
-    "compare": "Models compared",
-    "audit": "Backtest audit",
-    "leaderboard": "Leaderboard",
-}
 _KINDS = {
     "exact": "Counted in full, or given by a closed form. It describes these rows.",
     "sampled": "From random draws of noise. Another seed would move it a little. More draws steady it.",
@@ -31,7 +19,6 @@ _KINDS = {
     "asymptotic": "Right in the limit of much data. Its error rate is measured on simulations, not proven.",
     "estimate": "A best guess. It is no guarantee, and can err in either direction.",
 }
-_NO_CERTIFICATE = re.compile(r"not certified|no certificate", re.IGNORECASE)
 
 
 @cache
@@ -44,13 +31,13 @@ def _templates() -> Environment:
         lstrip_blocks=True,
         finalize=lambda value: printable(value) if type(value) is str else value,
     )
-    templates.tests["grid"] = lambda block: isinstance(block, Grid)
+    templates.tests["grid"] = lambda block: isinstance(block, TextTable)
     return templates
 
 
 def page(results: Sequence[Result], *, command: str | None = None) -> str:
     """`command` stands in for the results' own."""
-    from rademacher._views.figures import as_svgs
+    from rademacher._views.plotting import as_svgs
 
     sections = [
         _section(result)
@@ -69,28 +56,16 @@ def fragment(result: Result) -> str:
 
 
 def _section(result: Result) -> dict[str, Any]:
-    said = verdict(result)
-    shown = [Paragraph(block, "") if isinstance(block, str) else block for block in blocks(result) if block]
-    numbers = [
-        block
-        for block in shown
-        if isinstance(block, Grid) or not (block.lead.startswith("Assumes") or block.text in said)
-    ]
-    words = _NO_CERTIFICATE.sub("", " ".join(map(repr, numbers))).casefold()
+    view = view_of(result)
+    kinds, blocks = view.kinds(result), filter(None, view.numbers(result))
     return {
-        "title": _TITLES[result.question],
-        "verdict": said,
-        "numbers": numbers,
-        "kinds": {kind: meaning for kind, meaning in _KINDS.items() if kind in words},
-        "assumptions": _assumptions(result),
+        "title": view.title,
+        "verdict": view.verdict(result),
+        "numbers": [Paragraph(block, "") if isinstance(block, str) else block for block in blocks],
+        "kinds": {kind: meaning for kind, meaning in _KINDS.items() if kind in kinds},
+        "assumptions": view.assumptions(result),
         "notes": list(dict.fromkeys(note.message for note in result.notes)),
     }
-
-
-def _assumptions(result: Result) -> list[str]:
-    if isinstance(result, Assessment | Comparison):
-        return models.assumptions(result)
-    return list(getattr(result, "assumptions", ()))
 
 
 def _record(result: Result, command: str | None) -> dict[str, str]:

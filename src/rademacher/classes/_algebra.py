@@ -2,12 +2,12 @@
 
 import math
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 
 from rademacher._core import Draws, ExactMean, FloatArray, InputError, Profile, Sup, options
 from rademacher._core.arrays import as_matrix
+from rademacher._core.types import Hypotheses, Numbers
 from rademacher.classes._helpers.coordinates import as_floats, require_moderate
 from rademacher.classes._helpers.parts import Built, as_sup, least_ceiling, negated
 
@@ -15,7 +15,7 @@ from rademacher.classes._helpers.parts import Built, as_sup, least_ceiling, nega
 class Scaled(Built):
     """Each member times `factor`. A factor of −1 negates the class."""
 
-    def __init__(self, hypotheses: Any, factor: float) -> None:
+    def __init__(self, hypotheses: Hypotheses, factor: float) -> None:
         self._factor = options.number("factor", factor)
         require_moderate(abs(self._factor), "factor")
         super().__init__([hypotheses], self._factor)
@@ -41,11 +41,14 @@ class Scaled(Built):
 class Shifted(Built):
     """Each member plus one fixed function, given as a number or as its value on each row."""
 
-    def __init__(self, hypotheses: Any, offset: Any) -> None:
+    def __init__(self, hypotheses: Hypotheses, offset: Numbers) -> None:
         inner = as_sup(hypotheses)
         values = as_floats(as_matrix(np.full(inner.n, offset) if np.isscalar(offset) else offset, "offset"))
         if values.shape != (inner.n, 1):
-            raise InputError(f"offset has {values.size:,} values for {inner.n:,} rows. Give one, or one a row.")
+            raise InputError(
+                f"offset has {values.size:,} values for {inner.n:,} rows. Give one, or one a row.",
+                code="mismatch",
+            )
         self._offset = values[:, 0]
         super().__init__([inner], self._offset)
 
@@ -71,7 +74,7 @@ class Shifted(Built):
 class Sum(Built):
     """f₁ + f₂ + …, with each term chosen freely from its own class."""
 
-    def __init__(self, *classes: Any) -> None:
+    def __init__(self, *classes: Hypotheses) -> None:
         super().__init__(classes)
 
     def best(self, draws: Draws) -> FloatArray:
@@ -93,7 +96,7 @@ class Sum(Built):
 class ConvexHull(Built):
     """Weighted votes of the members, with weights of at least 0 that add up to 1. The sup is unchanged."""
 
-    def __init__(self, hypotheses: Any) -> None:
+    def __init__(self, hypotheses: Hypotheses) -> None:
         super().__init__([hypotheses])
 
     def best(self, draws: Draws) -> FloatArray:
@@ -115,7 +118,7 @@ class ConvexHull(Built):
 class Union(Built):
     """Every member of every class."""
 
-    def __init__(self, *classes: Any) -> None:
+    def __init__(self, *classes: Hypotheses) -> None:
         super().__init__(classes)
         ranges = [profile.value_range for profile in self._profiles if profile.value_range]
         known = len(ranges) == len(self._parts)
@@ -123,7 +126,8 @@ class Union(Built):
         if self.kind == "upper" and not self.per_draw and not known:
             raise InputError(
                 "A union with a part that has only a ceiling needs the range of every part's values. Give "
-                "Composed a value_range."
+                "Composed a value_range.",
+                code="unsupported",
             )
 
     def _luck(self) -> float:
@@ -159,7 +163,7 @@ class Union(Built):
 class AbsoluteHull(ConvexHull):
     """Weighted sums of the members, with weights of either sign whose sizes add up to at most 1."""
 
-    def __init__(self, hypotheses: Any) -> None:
+    def __init__(self, hypotheses: Hypotheses) -> None:
         inner = as_sup(hypotheses)
         profile = inner.profile()
         self._name = profile.description

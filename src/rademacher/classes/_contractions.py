@@ -7,8 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from rademacher._core import Draws, ExactMean, FloatArray, InputError, Profile
+from rademacher._core import Draws, ExactMean, FloatArray, InputError, Profile, Sup
 from rademacher._core.digests import digest
+from rademacher._core.types import Hypotheses, Numbers, Sparse
 from rademacher.classes._helpers.balls import Ball
 from rademacher.classes._helpers.coordinates import checked_range, checked_size, require_moderate
 from rademacher.classes._helpers.parts import Built
@@ -19,7 +20,7 @@ from rademacher.classes._linear import Linear
 class _Contracted(Built):
     """R is at most `factor` times the sum of the parts' own. That holds of the mean, not of each draw."""
 
-    def __init__(self, parts: Sequence[Any], factor: float, *settings: Any) -> None:
+    def __init__(self, parts: Sequence[Hypotheses], factor: float, *settings: Any) -> None:
         super().__init__(parts, factor, *settings)
         self._factor, self.per_draw = factor, False
         self.kind = "lower" if self.kind == "lower" else "upper"
@@ -38,7 +39,7 @@ class Composed(_Contracted):
     """
 
     def __init__(
-        self, hypotheses: Any, *, lipschitz: float, value_range: tuple[float, float] | None = None
+        self, hypotheses: Hypotheses, *, lipschitz: float, value_range: tuple[float, float] | None = None
     ) -> None:
         self._range = None if value_range is None else checked_range("value_range", value_range)
         super().__init__([hypotheses], checked_size("lipschitz", lipschitz), self._range)
@@ -51,11 +52,13 @@ class Composed(_Contracted):
 class Boolean(_Contracted):
     """One fixed Boolean function, such as AND or XOR, of a member of each ±1 class."""
 
-    def __init__(self, *classes: Any) -> None:
+    def __init__(self, *classes: Hypotheses) -> None:
         super().__init__(classes, 1.0)
         for profile in self._profiles:
             if profile.outputs != "±1":
-                raise InputError(f"Boolean needs classes with ±1 outputs, unlike {profile.description}.")
+                raise InputError(
+                    f"Boolean needs classes with ±1 outputs, unlike {profile.description}.", code="unsupported"
+                )
 
     def profile(self) -> Profile:
         summed = self._as_multiple_of_sum(f"a Boolean function of {self._names()}", 1.0)
@@ -69,10 +72,11 @@ class TwoLayer(_Contracted):
     ball, or another `TwoLayer` to add a layer.
     """
 
-    def __init__(self, units: Any, *, radius: float = 1.0, lipschitz: float = 1.0) -> None:
+    def __init__(self, units: Sup, *, radius: float = 1.0, lipschitz: float = 1.0) -> None:
         if not isinstance(units, Ball | TwoLayer):
             raise InputError(
-                f"TwoLayer needs its units as a ball, as in TwoLayer(Linear(X)), not {type(units).__name__}."
+                f"TwoLayer needs its units as a ball, as in TwoLayer(Linear(X)), not {type(units).__name__}.",
+                code="bad_option",
             )
         self._radius = checked_size("radius", radius)
         super().__init__([units], 2 * self._radius * checked_size("lipschitz", lipschitz))
@@ -93,9 +97,11 @@ class Network(Ceiling):
     `radii` limits the Frobenius norm of each layer's weights, the output layer's included.
     """
 
-    def __init__(self, X: Any, *, radii: Sequence[float]) -> None:
+    def __init__(self, X: Numbers | Sparse, *, radii: Sequence[float]) -> None:
         if np.ndim(radii) != 1 or len(radii) == 0:
-            raise InputError(f"radii must list one number for each layer of weights, not {radii!r:.60}.")
+            raise InputError(
+                f"radii must list one number for each layer of weights, not {radii!r:.60}.", code="bad_option"
+            )
         depth, product = len(radii), math.prod(checked_size("Each of radii", radius) for radius in radii)
         if all(radii):  # a product that underflows must not pass for a true zero
             require_moderate(max(product, math.ulp(0)), "The product of radii")

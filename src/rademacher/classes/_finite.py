@@ -1,11 +1,10 @@
 """A list of hypotheses, given by their values on the rows."""
 
-from typing import Any
-
 import numpy as np
 
 from rademacher._core import Draws, ExactMean, FloatArray, Profile, Sup
 from rademacher._core.arrays import as_matrix
+from rademacher._core.types import Numbers
 from rademacher.classes._helpers.columns import Columns
 from rademacher.classes._helpers.real_columns import RealColumns
 from rademacher.classes._helpers.two_valued_columns import TwoValuedColumns
@@ -22,7 +21,7 @@ class Finite(Sup):
     kind = "exact"
     reads_bits = True
 
-    def __init__(self, matrix: Any) -> None:
+    def __init__(self, matrix: Numbers) -> None:
         checked = as_matrix(matrix, "The matrix")
         self.n = len(checked.values)
         self._names = checked.names

@@ -1,16 +1,16 @@
 """Whatever a learner finds when it is refitted on coin flips."""
 
 from copy import deepcopy
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from rademacher._core import Draws, FloatArray, InputError, Profile, Sup, learners, repeats
+from rademacher._core import Draws, FloatArray, InputError, Profile, Sup, learners, option, repeats
 from rademacher._core.arrays import count_rows
 from rademacher._core.contracts import ONE_SECOND
 from rademacher._core.digests import digest
 from rademacher._core.labels import as_codes
+from rademacher._core.types import Estimator, Features, Labels
 
 
 class Fitted(Sup):
@@ -26,15 +26,18 @@ class Fitted(Sup):
     kind = "lower"
     releases_gil = False
 
-    def __init__(self, estimator: Any, X: Any, *, groups: Any = None) -> None:
+    def __init__(self, estimator: Estimator, X: Features, *, groups: Labels | None = None) -> None:
         from sklearn.base import is_classifier
 
         if isinstance(estimator, type) or not all(hasattr(estimator, m) for m in ("fit", "get_params")):
             raise InputError(
-                f"Fitted needs a scikit-learn classifier, as in Fitted(SVC(), X), not {estimator!r:.60}."
+                f"Fitted needs a scikit-learn classifier, as in Fitted(SVC(), X), not {estimator!r:.60}.",
+                code="bad_option",
             )
         if hasattr(estimator, "__sklearn_tags__") and not is_classifier(estimator):
-            raise InputError(f"{type(estimator).__name__} is not a classifier. Fitted needs one.")
+            raise InputError(
+                f"{type(estimator).__name__} is not a classifier. Fitted needs one.", code="bad_option"
+            )
         n_rows = count_rows(X, "X")
         self._groups = np.arange(n_rows) if groups is None else as_codes(groups, "group", n_rows)[0]
         self.n = int(self._groups.max()) + 1
@@ -42,7 +45,10 @@ class Fitted(Sup):
 
     def best(self, draws: Draws) -> FloatArray:
         if not draws.are_signs:
-            raise InputError("A classifier can be refitted only on ±1 noise. Use noise=Signs().")
+            raise InputError(
+                "A classifier can be refitted only on ±1 noise. Leave out " + option("noise") + ".",
+                code="unsupported",
+            )
         with learners.repeatable():
             return np.array(
                 [self._score(*draw) for draw in zip(draws.values, draws.seeds.tolist(), strict=True)]
@@ -60,7 +66,8 @@ class Fitted(Sup):
         except Exception as error:
             raise InputError(
                 f"{self._learner.name} could not be fitted to X with coin flips for labels "
-                f"({learners.cause(error)})."
+                f"({learners.cause(error)}).",
+                code="model_failed",
             ) from error
         return 2 * float(np.mean(np.bincount(self._groups, right) / np.bincount(self._groups))) - 1
 
@@ -75,5 +82,7 @@ class Fitted(Sup):
             input_hash=digest(self._learner.estimator, self._X, self._groups),
             outputs="±1",
             whole_sums=not grouped,
-            notes=repeats.repeated_rows_note(repeated, self.n, "this figure is too low: give groups"),
+            notes=repeats.repeated_rows_note(
+                repeated, self.n, "this figure is too low: give " + option("groups")
+            ),
         )

@@ -6,10 +6,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from rademacher._core import InputError, Profile
+from rademacher._core import InputError, Profile, option
 from rademacher._core.arrays import as_matrix, fingerprint
 from rademacher._core.contracts import ONE_SECOND
 from rademacher._core.repeats import repeated_rows_note
+from rademacher._core.types import Numbers
 from rademacher.classes._helpers.coordinates import as_floats
 from rademacher.classes._helpers.lanes import LANES, Labellings
 from rademacher.classes._helpers.sweep import CLEAR, Sweep
@@ -22,13 +23,14 @@ _ONE_BUILDER = threading.Lock()
 class Halfplanes(Labellings):
     """+1 on one side of any line in the plane and −1 on the other, both constants included."""
 
-    def __init__(self, X: Any) -> None:
+    def __init__(self, X: Numbers) -> None:
         features = as_matrix(X, "X")
         self.n, width = features.values.shape
         if width != 2:
             raise InputError(
                 f"Half-planes need two columns and X has {width:,}. Choose two. For more, use a Linear ball, "
-                "or theory.sauer with a VC dimension of one more than the number of columns."
+                "or theory.sauer with a VC dimension of one more than the number of columns.",
+                code="bad_shape",
             )
         self._X = as_floats(features)
         self._order = np.lexsort(self._X.T[::-1])
@@ -54,8 +56,9 @@ class Halfplanes(Labellings):
             raise InputError(
                 f"Half-planes on {count:,} distinct points would take {2 * count**2 / 1e9:,.1f} GB and about "
                 f"{1000 * self.operations_per_draw() / ONE_SECOND:,.0f} seconds for 1,000 draws. The limit is "
-                f"{_MOST_POINTS:,} points. Use method='ceiling' (--method ceiling), which proves "
-                f"R ≤ {self._massart() + 5e-5:.4f}."
+                f"{_MOST_POINTS:,} points. Use " + option("method", "ceiling") + ", which proves "
+                f"R ≤ {self._massart() + 5e-5:.4f}.",
+                code="too_large",
             )
         with _ONE_BUILDER:
             if self._built is None:

@@ -8,6 +8,7 @@ from rademacher._core import Draws, ExactMean, FloatArray, Profile, Sup
 from rademacher._core.arrays import fingerprint, row_blocks
 from rademacher._core.bits import count_ones
 from rademacher._core.contracts import SMALL_JOB
+from rademacher._core.types import Numbers
 from rademacher.classes._finite import Finite
 from rademacher.classes._helpers.line import Line
 from rademacher.theory import massart
@@ -22,7 +23,7 @@ class Intervals(Sup):
     kind = "exact"
     lanes, reads_bits = 64, True
 
-    def __init__(self, x: Any) -> None:
+    def __init__(self, x: Numbers) -> None:
         self._line = Line.of(x, "Intervals")
         self.n, n_groups = len(self._line.order), len(self._line.ends)
         self._n_rules = 1 + n_groups * (n_groups + 1) // 2

@@ -1,13 +1,13 @@
 """Balls in the space of a kernel."""
 
 import math
-from typing import Any
 
 import numpy as np
 
 from rademacher._core import Draws, FloatArray, InputError, Profile
 from rademacher._core.arrays import Matrix, as_matrix, fingerprint
 from rademacher._core.contracts import ONE_SECOND
+from rademacher._core.types import Numbers
 from rademacher.classes._helpers.balls import Ball
 from rademacher.classes._helpers.coordinates import as_floats
 from rademacher.classes._helpers.products import quadratic_forms
@@ -24,14 +24,15 @@ class Kernel(Ball):
     features, must have been chosen before the rows were seen.
     """
 
-    def __init__(self, K: Any, *, radius: float = 1.0, intercept: float = 0.0) -> None:
+    def __init__(self, K: Numbers, *, radius: float = 1.0, intercept: float = 0.0) -> None:
         super().__init__(radius, intercept)
         matrix = as_matrix(K, "K")
         self.n, width = matrix.values.shape
         if self.n != width:
             raise InputError(
                 f"K must be square, with the kernel of rows i and j at [i, j], and it is {self.n:,} × "
-                f"{width:,}. For features, use Linear or compute their kernel first."
+                f"{width:,}. For features, use Linear or compute their kernel first.",
+                code="bad_shape",
             )
         if self.n > _MOST_ROWS:
             self._refuse_size(matrix)
@@ -47,7 +48,8 @@ class Kernel(Ball):
         raise InputError(
             f"Checking a kernel on {self.n:,} rows would take {16 * self.n**2 / 1e9:,.0f} GB and about "
             f"{self.n**3 / 100 / ONE_SECOND:,.0f} seconds. The limit is {_MOST_ROWS:,} rows. If K is a kernel, "
-            f"the trace ceiling {ceiling:.4g} holds and is within √2 of R. See theory.norm_ball."
+            f"the trace ceiling {ceiling:.4g} holds and is within √2 of R. See theory.norm_ball.",
+            code="too_large",
         )
 
     def _unit_sums(self, draws: Draws) -> FloatArray:
@@ -79,12 +81,14 @@ def _require_kernel(K: FloatArray, rounding: float) -> None:
     if work[row, column] > 4 * slack:
         raise InputError(
             f"K is not symmetric: it has {K[row, column]:.17g} at [{row}, {column}] and {K[column, row]:.17g} "
-            f"at [{column}, {row}]. Give the kernel of the rows with themselves."
+            f"at [{column}, {row}]. Give the kernel of the rows with themselves.",
+            code="bad_value",
         )
     np.copyto(work, K)
     work[np.diag_indices_from(work)] += len(K) * slack or 1.0
     if failed_at := dpotrf(work.T, overwrite_a=True, clean=False)[1]:
         raise InputError(
             f"K is not positive semi-definite, as its first {failed_at:,} rows and columns already show. "
-            "Distances and the sigmoid are not kernels. If K was rounded, compute it again with every digit."
+            "Distances and the sigmoid are not kernels. If K was rounded, compute it again with every digit.",
+            code="bad_value",
         )

@@ -8,6 +8,8 @@ import numpy as np
 from rademacher._core import Draws, FloatArray, InputError, Profile, options
 from rademacher._core.arrays import as_matrix, count_rows, fingerprint, row_blocks
 from rademacher._core.digests import digest
+from rademacher._core.phrases import counted
+from rademacher._core.types import Numbers, Sparse
 from rademacher.classes._helpers.balls import Ball
 from rademacher.classes._helpers.coordinates import as_floats, require_moderate
 from rademacher.classes._helpers.products import block_products
@@ -23,7 +25,9 @@ class Linear(Ball):
     `X` may be sparse. These are scores and not labels, so `bound` needs a margin or a Lipschitz loss.
     """
 
-    def __init__(self, X: Any, *, radius: float = 1.0, norm: float = 2.0, intercept: float = 0.0) -> None:
+    def __init__(
+        self, X: Numbers | Sparse, *, radius: float = 1.0, norm: float = 2.0, intercept: float = 0.0
+    ) -> None:
         super().__init__(radius, intercept)
         if not (isinstance(norm, float) and norm == math.inf):
             norm = options.number("norm", norm, 1, hint="Below 1, the ball has the complexity of norm=1.")
@@ -66,7 +70,7 @@ class Linear(Ball):
         if 1 < p <= 2 and not self._is_sparse and self._width <= _WIDEST_FOR_SPECTRUM:
             rms = math.sqrt(np.linalg.eigvalsh(X.T @ X)[-1] / n)
         unit = Profile(
-            description=f"linear scores on {self._width:,} feature{'s' * (self._width > 1)} with L{p:g} norm",
+            description=f"linear scores on {counted(self._width, 'feature')} with L{p:g} norm",
             input_hash=digest(X, p) if self._is_sparse else fingerprint(f"linear, {p!r}", X),
             largest_rms=rms,
             ceilings=ceilings,
@@ -79,13 +83,16 @@ def checked_sparse(X: Any) -> Any:
 
     count_rows(X, "X")
     if X.ndim != 2 or X.dtype.kind not in "biuf":
-        raise InputError(f"A sparse X must be a table of real numbers, not {X.dtype} of shape {X.shape}.")
+        raise InputError(
+            f"A sparse X must be a table of real numbers, not {X.dtype} of shape {X.shape}.", code="bad_value"
+        )
     rows = csr_array(X.tocsr(), dtype=np.float64, copy=True)
     rows.sum_duplicates()
     if len(bad := np.flatnonzero(~np.isfinite(rows.data))):
         raise InputError(
             f"X has {rows.data[bad[0]]} at row {np.searchsorted(rows.indptr, bad[0], side='right') - 1}, "
-            f"column {rows.indices[bad[0]]} (counting from 0). Every cell must be a finite number."
+            f"column {rows.indices[bad[0]]} (counting from 0). Every cell must be a finite number.",
+            code="bad_value",
         )
     require_moderate(float(np.abs(rows.data).max(initial=0)), "The largest value in X")
     return rows

@@ -2,13 +2,13 @@
 
 import math
 from fractions import Fraction
-from typing import Any
 
 import numpy as np
 
-from rademacher._core import Draws, ExactMean, FloatArray, InputError, Profile, Sup, options
+from rademacher._core import Draws, ExactMean, FloatArray, InputError, Profile, Sup, option, options
 from rademacher._core.arrays import fingerprint, row_blocks
 from rademacher._core.contracts import SMALL_JOB
+from rademacher._core.types import Numbers
 from rademacher.classes._helpers.coordinates import as_floats, checked_range, checked_size
 from rademacher.classes._helpers.line import Line
 from rademacher.classes._helpers.slopes import find_best_paths
@@ -27,14 +27,21 @@ class Lipschitz(Sup):
 
     def __init__(
         self,
-        x: Any,
+        x: Numbers,
         *,
         constant: float = 1.0,
         anchor: float | None = None,
         value_range: tuple[float, float] | None = None,
     ) -> None:
         if anchor is not None and value_range is not None:
-            raise InputError("Give anchor or value_range, not both: either holds the functions in place.")
+            raise InputError(
+                "Give "
+                + option("anchor")
+                + " or "
+                + option("value_range")
+                + ", not both: either holds the functions in place.",
+                code="conflicting_options",
+            )
         self._constant = checked_size("constant", constant)
         self._anchor = options.number("anchor", 0.0 if anchor is None else anchor, -1e50, 1e50)
         self._range = None if value_range is None else checked_range("value_range", value_range)

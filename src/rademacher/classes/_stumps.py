@@ -8,7 +8,9 @@ import numpy as np
 from rademacher._core import InputError, Profile, Sup
 from rademacher._core.arrays import as_matrix
 from rademacher._core.labels import two_classes
+from rademacher._core.phrases import counted
 from rademacher._core.repeats import repeated_rows_note
+from rademacher._core.types import Labels, Numbers
 from rademacher.classes._helpers.cuts import Cuts
 
 
@@ -32,17 +34,19 @@ class Stump:
 class Stumps(Cuts):
     """Every ±1 rule that compares one feature with one threshold, either way round."""
 
-    def __init__(self, X: Any) -> None:
+    def __init__(self, X: Numbers) -> None:
         features = as_matrix(X, "X")
         width = features.values.shape[1]
-        description = f"stumps on {width:,} feature{'' if width == 1 else 's'}"
+        description = f"stumps on {counted(width, 'feature')}"
         super().__init__(features, two_sided=True, description=description)
 
-    def best_stump(self, y: Any) -> Stump:
+    def best_stump(self, y: Labels) -> Stump:
         """The stump with the fewest errors on labels of two classes."""
         labels, signs = two_classes(y)
         if len(signs) != self.n:
-            raise InputError(f"There are {len(signs):,} labels for {self.n:,} rows. Give one label a row.")
+            raise InputError(
+                f"There are {len(signs):,} labels for {self.n:,} rows. Give one label a row.", code="mismatch"
+            )
         (cut,), (agreement,) = self._best_cuts(signs[None])
         below, above = labels[:: cut.sign]
         n_errors = (self.n - int(agreement)) // 2

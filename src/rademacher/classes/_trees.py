@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from rademacher._core import Profile, Sup, options
 from rademacher._core.contracts import SMALL_JOB
 from rademacher._core.digests import digest
+from rademacher._core.types import Numbers
 from rademacher.classes._helpers.lanes import LANES, RUN_BITS, Labellings
 from rademacher.classes._helpers.wrappers import Ceiling, SameSup
 from rademacher.classes._stumps import Stumps
@@ -23,7 +24,7 @@ class Trees(SameSup):
     The sup is exact to depth 2. Deeper trees get a proven ceiling from the number of their labellings.
     """
 
-    def __init__(self, X: Any, *, depth: int) -> None:
+    def __init__(self, X: Numbers, *, depth: int) -> None:
         depth = options.whole_number("depth", depth, 1, _DEEPEST)
         stumps = Stumps(X)
         self._profile = stumps.profile()

@@ -1,7 +1,7 @@
 """Shuffles: of rows, within groups, of whole groups, or of blocks."""
 
 import math
-from typing import Any, Literal
+from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from rademacher._core import InputError, options
 from rademacher._core.contracts import Reordering
 from rademacher._core.labels import Codes, as_codes, is_constant_within
+from rademacher._core.types import Labels
 
 Unit = Literal["row", "row in group", "group", "period"]  # what a noise takes to be interchangeable
 
@@ -16,16 +17,22 @@ Unit = Literal["row", "row in group", "group", "period"]  # what a noise takes t
 class Shuffle(Reordering):
     """The real labels in a random order. By default every order is as likely, which suits independent rows.
 
-    Args:
-        within: A group for each row. Labels move only inside their group.
-        whole: A group for each row. Groups swap their labels. Either each group has one label, or all groups
-            have the same size.
-        block: Runs of this many rows swap their labels. Rows left over at the end keep theirs.
+    Parameters
+    ----------
+    within : labels, optional
+        A group for each row. Labels move only inside their group.
+    whole : labels, optional
+        A group for each row. Groups swap their labels. Either each group has one label, or all groups have the
+        same size.
+    block : int, optional
+        Runs of this many rows swap their labels. Rows left over at the end keep theirs.
     """
 
-    def __init__(self, *, within: Any = None, whole: Any = None, block: int | None = None) -> None:
-        if sum(option is not None for option in (within, whole, block)) > 1:
-            raise InputError("Shuffle takes one of within, whole and block.")
+    def __init__(
+        self, *, within: Labels | None = None, whole: Labels | None = None, block: int | None = None
+    ) -> None:
+        if sum(given is not None for given in (within, whole, block)) > 1:
+            raise InputError("Shuffle takes one of within, whole and block.", code="conflicting_options")
         groups = whole if within is None else within
         self._groups = None if groups is None else as_codes(groups, "group")[0]
         self._block = None if block is None else options.whole_number("block", block, 1)
@@ -81,7 +88,8 @@ class Shuffle(Reordering):
         if sizes.min() < sizes.max():
             raise InputError(
                 "Whole groups can swap labels only if each group has one label or all have the same size. "
-                f"These have mixed labels and {sizes.min():,} to {sizes.max():,} rows. Shuffle within them."
+                f"These have mixed labels and {sizes.min():,} to {sizes.max():,} rows. Shuffle within them.",
+                code="unsupported",
             )
         return _log_orders(in_order.reshape(len(sizes), -1))
 
@@ -89,7 +97,8 @@ class Shuffle(Reordering):
         assert self._groups is not None
         if len(self._groups) != n:
             raise InputError(
-                f"The shuffle has {len(self._groups):,} groups for {n:,} rows. Give one for each row."
+                f"The shuffle has {len(self._groups):,} groups for {n:,} rows. Give one for each row.",
+                code="mismatch",
             )
         return self._groups
 

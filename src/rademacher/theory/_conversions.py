@@ -13,4 +13,7 @@ def to_bartlett_mendelson(complexity_with_negations: float) -> float:
 
 def from_noise_accuracy(accuracy: float) -> float:
     """2·accuracy − 1, for a classifier's training accuracy on coin flips. From a refit it is an estimate."""
-    return 2 * options.number("The accuracy on noise", accuracy, 0.5, 1, "For 62%, give 0.62.") - 1
+    return (
+        2 * options.number("accuracy", accuracy, 0.5, 1, "For 62%, give 0.62.", label="The accuracy on noise")
+        - 1
+    )

@@ -25,7 +25,9 @@ def deflated_sharpe(
         luckiest = math.sqrt(variance) * ((1 - _EULER) * near + _EULER * far)
     spread = 1 - skew * sharpe + (kurtosis - 1) / 4 * sharpe**2
     if spread <= 0:
-        raise InputError("No returns have this skew with this kurtosis, which must be above 1 + skew².")
+        raise InputError(
+            "No returns have this skew with this kurtosis, which must be above 1 + skew².", code="bad_option"
+        )
     return normal.cdf((sharpe - luckiest) * math.sqrt((n - 1) / spread))
 
 

@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import accumulate, zip_longest
 
-from rademacher._core import InputError, Note
+from rademacher._core import InputError, Note, info, option
+from rademacher._core.messages import either, see
+from rademacher._core.phrases import counted, quoted
 from rademacher._tables.infer.layout import Opening
-from rademacher._tables.phrases import counted, quoted
 from rademacher._tables.records import Records, Row
 from rademacher._tables.spelling import SUMMARY, Kind, kind_of, names_rows
 
@@ -28,20 +29,20 @@ class Header:
 
 def read_header(records: Records, opening: Opening, has_header: bool | None) -> Header:
     top, notes = opening.rows[0], []
-    where = records.place(top.line)
+    where = records.place(top.at)
     if has_header is None:
         has_header = _holds_names(records, opening)
         if not has_header:
-            notes.append(Note("no_header", f"No header was found, so {where} is values (see --header)."))
+            notes.append(info("no_header", f"No header was found, so {where} is values" + see("header", True)))
         elif all(kind_of(cell).is_value for cell in top.filled[1:9] or top.filled):
-            notes.append(Note("numbered_header", f"The numbers on {where} are names (see --no-header)."))
+            notes.append(info("numbered_header", f"The numbers on {where} are names" + see("header", False)))
     if not has_header:
         return Header([str(at) for at in range(opening.span)], top.at, notes)
 
     levels, index_name, last, n_skipped = [top.cells], "", top, 0
     for row in opening.rows[1:]:
         if _is_units(row, opening):
-            notes.append(Note("units_row", f"Skipped {records.place(row.line)}, {quoted(row.text)}, as units."))
+            notes.append(info("units_row", f"Skipped {records.place(row.at)}, {quoted(row.text)}, as units."))
             n_skipped += 1
         elif not index_name and _names_the_index(row, len(levels), opening):
             index_name = row.cells[0]
@@ -56,7 +57,7 @@ def read_header(records: Records, opening: Opening, has_header: bool | None) -> 
     names = _joined_rows(levels, index_name, opening.kinds[0])
     example = quoted(next((name for name in names[1:] if name), names[0]))
     message = f"The header takes {len(levels)} rows from {where}. Each column has one name, such as {example}."
-    notes = [note for note in notes if note.code != "numbered_header"] + [Note("header_rows", message)]
+    notes = [note for note in notes if note.code != "numbered_header"] + [info("header_rows", message)]
     return Header(names, last.at + 1, notes, n_skipped)
 
 
@@ -100,21 +101,19 @@ def _are_names(cells: Sequence[str]) -> bool:
 
 def _holds_names(records: Records, opening: Opening) -> bool:
     top, *rows = opening.rows
-    where = f"{records.source}, {records.place(top.line)}"
+    where = f"{records.source}, {records.place(top.at)}"
     if (found := _looks_like_names(top, rows, opening)) is None:
-        raise InputError(f"{where} could be names or values. Give --header or --no-header.")
+        advice = "Give " + either("header", True, False)
+        raise InputError(f"{where} could be names or values. " + advice + ".", code="ambiguous")
     above = opening.above[-1] if opening.above and not top.after_blank else None
     # The line above may be the real header, short of a name.
-    if (
-        above
-        and not above.cells[0].startswith("#")
-        and (not found or (Kind.WORD not in top.kinds and above.extent > 1))
-    ):
-        raise InputError(
-            f"{where} has {counted(top.extent, 'cell')}, and the {records.row_word} above it has "
-            f"{above.extent:,}. Give every column a name, or --no-header if {quoted(above.text)} is a title. "
-            "For one column of numbers like 1,5 give --decimal comma."
-        )
+    if not above or above.cells[0].startswith("#"):
+        return found
+    if not found or (Kind.WORD not in top.kinds and above.extent > 1):
+        sizes = f"{counted(top.extent, 'cell')}, and the {records.row_word} above it has {above.extent:,}"
+        advice = "Give every column a name, or " + option("header", False) + f" if {quoted(above.text)} is a "
+        advice += "title. For one column of numbers like 1,5 give " + option("decimal", "comma")
+        raise InputError(f"{where} has {sizes}. " + advice + ".", code="ambiguous")
     return found
 
 
@@ -166,11 +165,8 @@ def _is_units(row: Row, opening: Opening) -> bool:
         return True
     if all(_UNIT.fullmatch(cell) for cell in row.filled):
         return True
-    return (
-        opening.kinds[0] is Kind.DATE
-        and not row.cells[0]
-        and _are_names(opening.rows[0].cells[1 : opening.span])
-    )
+    lacks_date = opening.kinds[0] is Kind.DATE and not row.cells[0]
+    return lacks_date and _are_names(opening.rows[0].cells[1 : opening.span])
 
 
 def _names_the_index(row: Row, n_levels: int, opening: Opening) -> bool:

@@ -39,8 +39,7 @@ class Section:
 def sections(records: Records, head: list[Row], *, starts_at_top: bool) -> Iterator[Section]:
     """The tables from these rows on. Another can only begin after a blank row."""
     opening = _opening(head, starts_at_top)
-    after_blank = records.used[1:][np.diff(records.used) > 1]
-    for at in after_blank.tolist():
+    for at in records.used[records.after_blank[records.used]].tolist():
         if at <= opening.rows[min(1, len(opening.rows) - 1)].at or _continues(opening, records.row(at)):
             continue
         if (head := records.head(at)) and _is_another(following := _opening(head), opening):

@@ -7,16 +7,17 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from rademacher._core import InputError
+from rademacher._core import InputError, option
+from rademacher._core.messages import see
+from rademacher._core.phrases import listed, quoted
 from rademacher._tables.cells import is_whole, number_share, whole_if_possible
 from rademacher._tables.grid import Grid, find_name, folded, matching
 from rademacher._tables.options import Reading
-from rademacher._tables.phrases import listed, quoted
 from rademacher._tables.source import require_shape
 from rademacher._tables.spelling import CANDIDATE_NAME, SOME_ID_NAME, UNNAMED, VALUE_NAME, names_rows
 
 _WIDEST = 50  # columns
-LONG_FLAG = "--long DATE_OR_ITEM CANDIDATE VALUE"
+_LONG = option("long") + ", naming the columns of the date or item, the candidate and the value"
 
 
 class Long(NamedTuple):
@@ -33,11 +34,8 @@ def find_long(grid: Grid, names: list[str], key: str | None, chosen: list[str]) 
     frame = grid.frame
     texts = [name for name in names if frame[name].dtype.kind == "O"]
     texts = [name for name in texts if name in grid.as_text or number_share(frame[name]) < 0.5]
-    repeating = [
-        name
-        for name in names
-        if (name in texts or is_whole(frame[name])) and not frame[name].dropna().is_unique
-    ]
+    discrete = [name for name in names if name in texts or is_whole(frame[name])]
+    repeating = [name for name in discrete if not frame[name].dropna().is_unique]
     candidate = _first([name for name in repeating if CANDIDATE_NAME.fullmatch(name)], texts)
     if candidate is not None and candidate not in texts and (key is None or frame[key].is_unique):
         candidate = candidate if frame[candidate].max() > 1 else None  # or else it is a column of 0/1 scores
@@ -61,11 +59,12 @@ def find_long(grid: Grid, names: list[str], key: str | None, chosen: list[str]) 
     if has_own_labels and (not CANDIDATE_NAME.fullmatch(candidate) or frame.duplicated([key, candidate]).any()):
         return None
     if value is None:
-        among = f" among {listed(numeric)}" if numeric else ""
-        raise InputError(
-            f"{grid.source} has a row for each {quoted(key)} and {quoted(candidate)}, but no one column of "
-            f"values{among}. Name it with --column, or give {LONG_FLAG}."
+        among = f" among {listed(numeric, 6)}" if numeric else ""
+        problem = (
+            f"has a row for each {quoted(key)} and {quoted(candidate)}, but no one column of values{among}"
         )
+        advice = "Name it with " + option("columns") + ", or give " + _LONG
+        raise InputError(f"{grid.source} {problem}. " + advice + ".", code="ambiguous")
     return Long(key, candidate, value)
 
 
@@ -86,17 +85,18 @@ def _is_grid(frame: pd.DataFrame, one: str, other: str) -> bool:
 
 
 def _refuse_if_nameless(grid: Grid, names: list[str], varied: list[str], repeating: list[str]) -> None:
-    if len(names) == 3 and varied:
-        for other in repeating:
-            if (
-                other != varied[0]
-                and _is_grid(grid.frame, varied[0], other)
-                and _is_grid(grid.frame, other, varied[0])
-            ):
-                raise InputError(
-                    f"{grid.source} has a row for each {quoted(varied[0])} and {quoted(other)}, and either "
-                    f"could be the candidates. Give {LONG_FLAG}."
-                )
+    if len(names) != 3 or not varied:
+        return
+    for other in repeating:
+        if (
+            other != (one := varied[0])
+            and _is_grid(grid.frame, one, other)
+            and _is_grid(grid.frame, other, one)
+        ):
+            problem = (
+                f"has a row for each {quoted(one)} and {quoted(other)}, and either could be the candidates"
+            )
+            raise InputError(f"{grid.source} {problem}. Give " + _LONG + ".", code="ambiguous")
 
 
 def _refuse_two_spellings(
@@ -106,15 +106,12 @@ def _refuse_two_spellings(
     if labels.dtype.kind != "O":
         return
     merged = pd.factorize(labels.map(folded))[0]
-    if (
-        merged.max() + 1 < len(labels)
-        and not pd.MultiIndex.from_arrays([merged[codes], partners]).has_duplicates
-    ):
+    if merged.max() + 1 < len(labels) and pd.MultiIndex.from_arrays([merged[codes], partners]).is_unique:
         later = int(pd.Index(merged).duplicated().argmax())
         earlier = int((merged == merged[later]).argmax())
         other = f"{grid.place(int((codes == earlier).argmax()))} has {quoted(labels[earlier])}"
         problem = f"is {quoted(labels[later])}, while {other}. Spell them alike, or further apart"
-        grid.refuse(int((codes == later).argmax()), name, problem)
+        grid.refuse(int((codes == later).argmax()), name, problem, "ambiguous")
 
 
 def widened(
@@ -124,15 +121,11 @@ def widened(
     frame = grid.frame
     rows, keys = pd.factorize(frame[long.key])
     columns, found = pd.factorize(whole_if_possible(frame[long.candidate]))
-    if (repeats := frame.duplicated([long.key, long.candidate]).to_numpy()).any():
+    if (repeats := pd.Index(rows * len(found) + columns).duplicated()).any():
         row = int(repeats.argmax())
         earlier = int(((rows == rows[row]) & (columns == columns[row])).argmax())
-        grid.refuse(
-            row,
-            long.candidate,
-            f"is {quoted(found[columns[row]])} again for the {quoted(long.key)} of {grid.place(earlier)}. "
-            f"Keep one row for each pair, or name other columns with {LONG_FLAG}",
-        )
+        problem = f"is {quoted(found[columns[row]])} again for the {quoted(long.key)} of {grid.place(earlier)}"
+        grid.refuse(row, long.candidate, f"{problem}. Keep one row for each pair, or give " + _LONG)
     _refuse_two_spellings(grid, long.candidate, columns, found, rows)
     _refuse_two_spellings(grid, long.key, rows, keys, columns)
     every = list(map(str, found))
@@ -154,7 +147,8 @@ def widened(
         raise InputError(
             f"{grid.source} has no {quoted(long.value)} for {quoted(wide.columns[column])} and the "
             f"{quoted(long.key)} of {grid.place(first_rows[row])}, {quoted(keys[row])}. Add it, or leave out "
-            "that candidate with --exclude."
+            "that candidate with " + option("exclude") + ".",
+            code="bad_value",
         )
 
     beside = list(dict.fromkeys([long.key, *(found for name in aside for found in matching(name, grid.names))]))
@@ -165,10 +159,10 @@ def widened(
             problem = f"differs from {grid.place(first_rows[rows[row]])}, which has the same {quoted(long.key)}"
             grid.refuse(row, name, f"{problem}. Make them agree")
     unused = [name for name in grid.names if name not in (*long, *beside)]
-    grid.note(
+    grid.info(
         "long_table",
         f"Read as a long table, with a row for each {quoted(long.key)}, a column for each "
         f"{quoted(long.candidate)} and the values in {quoted(long.value)}"
-        f"{', leaving out ' + listed(unused) if unused else ''} (see --long).",
+        f"{', leaving out ' + listed(unused, 6) if unused else ''}" + see("long"),
     )
     return replace(grid, frame=pd.concat([frame[beside].iloc[first_rows], wide], axis=1)), names

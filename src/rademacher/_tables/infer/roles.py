@@ -6,22 +6,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from rademacher._core.phrases import quoted
 from rademacher._tables import dates
 from rademacher._tables.cells import is_whole, number_share, starts_as_numbers
-from rademacher._tables.grid import Grid, matching
-from rademacher._tables.phrases import quoted
-from rademacher._tables.spelling import (
-    DATE,
-    DATE_NAME,
-    ID_NAME,
-    PERIOD_NAME,
-    SOME_ID_NAME,
-    TIME,
-    UNNAMED,
-    names_rows,
-)
+from rademacher._tables.grid import Column, Grid, matching, spells
+from rademacher._tables.spelling import DATE_NAME, ID_NAME, PERIOD_NAME, TIME, UNNAMED, is_id_name, names_rows
 
-_PROBE = 200  # rows
 _CALENDAR_NAME = re.compile(r"(?i)year|quarter|month|week|day|weekday|hour")
 _FEWEST_COUNTED = 5  # rows. Fewer may go 1, 2, 3 by chance
 
@@ -37,15 +27,15 @@ def settle_dates(grid: Grid, names: list[str], order: str | None, *, features: b
         for name in names
         if names_rows(name) or not pd.api.types.is_number(first_row[name]) or dates.number_form(first_row[name])
     ]
-    stamps: pd.Series[Any] | None
+    stamps: Column | None
     for name in sorted(suspects, key=lambda name: not DATE_NAME.fullmatch(name)):
         column = grid.frame[name]
         if features and column.hasnans and not (given or name == grid.first_name or name.casefold() == "date"):
             continue
         if column.dtype.kind == "M":
-            stamps = dates.from_stamps(grid, name)
+            stamps = dates.from_stamps(grid, column)
         elif column.dtype.kind == "O":
-            stamps = dates.from_text(grid, name, order) if holds_dates(column, name) else None
+            stamps = dates.from_text(grid, column, order) if dates.holds_dates(column) else None
             if stamps is None and (DATE_NAME.fullmatch(name) or UNNAMED.fullmatch(name) or _is_hint(name)):
                 _doubt_text(grid, name, features)
         else:
@@ -59,12 +49,6 @@ def settle_dates(grid: Grid, names: list[str], order: str | None, *, features: b
 
 def _row(grid: Grid, at: int) -> dict[str, Any]:
     return dict(zip(grid.names, grid.frame.iloc[at].tolist(), strict=True))
-
-
-def holds_dates(text: "pd.Series[str]", name: str) -> bool:
-    probe = text.dropna().iloc[:_PROBE]
-    n_dates = int(probe.str.fullmatch(DATE).sum())
-    return n_dates > 0 and (2 * n_dates >= len(probe) or bool(DATE_NAME.fullmatch(name)))
 
 
 def _is_hint(name: str) -> bool:
@@ -81,13 +65,13 @@ def _doubt_text(grid: Grid, name: str, features: bool) -> None:
         grid.refuse(row, name, f"is {quoted(text.iloc[row])}, not a date. Correct it or delete the row")
     if DATE_NAME.fullmatch(name):
         problem = "is in no known form of date, such as 2024-01-31, so the rows keep their order"
-        grid.note("unread_dates", f"Column {quoted(name)} {problem}.")
+        grid.doubt("unread_dates", f"Column {quoted(name)} {problem}.")
 
 
-def _numbered_dates(grid: Grid, name: str, *, features: bool, given: bool) -> "pd.Series[Any] | None":
+def _numbered_dates(grid: Grid, name: str, *, features: bool, given: bool) -> "Column | None":
     column = grid.frame[name]
     numbers = column.dropna()
-    if numbers.empty or ID_NAME.fullmatch(name) or SOME_ID_NAME.fullmatch(name):
+    if numbers.empty or is_id_name(name):
         return None
     if not (form := dates.number_form(numbers.iloc[len(numbers) // 2]) or dates.number_form(numbers.iloc[0])):
         return None
@@ -103,7 +87,7 @@ def _numbered_dates(grid: Grid, name: str, *, features: bool, given: bool) -> "p
         row = int(is_bad.argmax())
         grid.refuse(row, name, f"is {column.iloc[row]:.15g}, not a date like the others ({form}). Correct it")
     column_name = "with no name" if UNNAMED.fullmatch(name) else quoted(name)
-    grid.note("numbered_dates", f"The column {column_name} was read as dates ({form}).")
+    grid.info("numbered_dates", f"The column {column_name} was read as dates ({form}).")
     return stamps
 
 
@@ -123,7 +107,7 @@ def _only_dates_would(grid: Grid, name: str, form: str, features: bool) -> bool:
     return form != "years" or bool((np.abs(steps) == 1).all())
 
 
-def _with_other_parts(grid: Grid, name: str, stamps: "pd.Series[Any]") -> tuple["pd.Series[Any]", list[str]]:
+def _with_other_parts(grid: Grid, name: str, stamps: Column) -> tuple[Column, list[str]]:
     """Joins a date to its column of times, and a year to its month and day."""
     if name.casefold() == "year" and (months := matching("month", grid.names)[:1]):
         days = matching("day", grid.names)[:1]
@@ -132,8 +116,8 @@ def _with_other_parts(grid: Grid, name: str, stamps: "pd.Series[Any]") -> tuple[
             return whole, months + days
     if stamps.equals(stamps.dt.normalize()):
         for other in grid.names_of("O")[:5]:
-            if other != name and PERIOD_NAME.fullmatch(other) and grid.frame[other].str.fullmatch(TIME).all():
-                return dates.with_time_of_day(stamps, grid.frame[other]), [other]
+            if other != name and PERIOD_NAME.fullmatch(other) and spells(grid.frame[other], TIME).all():
+                return stamps + dates.times_of_day(grid.frame[other]), [other]
     return stamps, []
 
 
@@ -170,7 +154,7 @@ def calendar_columns(grid: Grid, names: list[str]) -> list[str]:
 def _only_row_numbers_would(grid: Grid) -> bool:
     """Whether the first column runs one way in whole numbers, as 101, 102, 105 does, and the next does not."""
 
-    def is_numbering(column: "pd.Series[Any]") -> bool:
+    def is_numbering(column: Column) -> bool:
         is_ordered = column.is_monotonic_increasing or column.is_monotonic_decreasing
         return is_whole(column) and is_ordered and column.is_unique and column.min() >= 0
 
@@ -178,7 +162,7 @@ def _only_row_numbers_would(grid: Grid) -> bool:
     return len(grid.frame) > _FEWEST_COUNTED and found == [True, False]
 
 
-def counts_rows(column: "pd.Series[Any]") -> bool:
+def counts_rows(column: Column) -> bool:
     """Whether it goes 0, 1, 2, … or 1, 2, 3, …"""
     if column.dtype.kind not in "iuf" or column.iloc[0] not in (0, 1):
         return False
@@ -193,19 +177,12 @@ def _labels_with_text(grid: Grid, name: str, features: bool) -> bool:
         return True
     if name.casefold() == "id" or (not features and (ID_NAME.fullmatch(name) or DATE_NAME.fullmatch(name))):
         return True
+    is_placed = name == grid.first_name or names_rows(name)
     if features:
-        is_placed = name == grid.first_name or names_rows(name)
         # Sentences that all differ are what a text model reads.
-        return (
-            is_placed
-            and text.is_unique
-            and len(text) > 2
-            and text.str.count(" ").mean() < 1
-            and number_share(text) < 0.5
-        )
-    if number_share(text) >= 0.5 or (
-        name != grid.first_name and not names_rows(name) and starts_as_numbers(text)
-    ):
+        are_words = is_placed and text.is_unique and len(text) > 2 and text.str.count(" ").mean() < 1
+        return are_words and number_share(text) < 0.5
+    if number_share(text) >= 0.5 or (not is_placed and starts_as_numbers(text)):
         return False
     return text.is_unique or (name == grid.first_name and 2 * text.nunique() > len(text))
 
@@ -223,7 +200,7 @@ def _labels_with_numbers(grid: Grid, name: str, features: bool) -> bool:
         return column.is_unique or (name == grid.first_name and column.max() > 1)
     if ID_NAME.fullmatch(name):
         return column.is_unique or (column.max() > 1 and (not features or name.casefold() == "id"))
-    if SOME_ID_NAME.fullmatch(name) or name.casefold() == "index":
+    if is_id_name(name) or name.casefold() == "index":
         return column.is_unique and len(column) > 2
     is_ordered = is_rising or (column.is_unique and column.is_monotonic_decreasing)
     return len(column) > 2 and (counts_rows(column) if features else is_ordered)

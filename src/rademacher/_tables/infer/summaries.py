@@ -5,10 +5,10 @@ from itertools import filterfalse, islice
 
 import numpy as np
 
-from rademacher._core import FloatArray
+from rademacher._core import FloatArray, option
+from rademacher._core.phrases import listed, quoted
 from rademacher._tables.cells import is_number
-from rademacher._tables.grid import Grid
-from rademacher._tables.phrases import listed, quoted
+from rademacher._tables.grid import Grid, spells
 from rademacher._tables.spelling import CANDIDATE_NAME, DATE, SUMMARY, TOTAL, Kind, kind_of, names_rows
 
 _PROBE = 200  # rows
@@ -17,6 +17,7 @@ _COMPARED_COLUMNS = 30
 _COMPARED_CELLS = 300_000
 _EDGES = ((0, 3), (1, 2), (0, 2), (1, 1), (0, 1), (1, 0))  # rows above and below, the most first
 _FEWEST_BINARY = 7  # rows
+_LEAVE_OUT = "leave it out with " + option("exclude") + "."
 _SUMMARY_COLUMN = re.compile(rf"{TOTAL}|(?i:sum|mean|average|avg|overall)")
 
 
@@ -26,23 +27,22 @@ def skip_labelled_summaries(grid: Grid, kept: list[str]) -> None:
     ends = [*texts[:2], *texts[-1:]]
     for name in dict.fromkeys([*ends, *filter(names_rows, texts)]):
         text = grid.frame[name]
-        if name in kept or not text.drop_duplicates().str.fullmatch(SUMMARY).any():
+        if name in kept or not spells(text.drop_duplicates(), SUMMARY).any():
             continue
-        found = text.str.fullmatch(SUMMARY).to_numpy()
+        found = spells(text, SUMMARY).to_numpy()
         rest = text[~found].dropna().iloc[:_PROBE]
         is_numeric = 2 * is_number(rest).sum() > len(rest)
         if is_numeric and name != grid.first_name and not names_rows(name):
             continue
-        if not is_numeric and 2 * rest.str.fullmatch(DATE).sum() <= len(rest):
+        if not is_numeric and 2 * spells(rest, DATE).sum() <= len(rest):
             found = found & ~text.duplicated(keep=False).to_numpy()  # or else it is a category
             at_end = np.logical_and.accumulate(found[::-1])[::-1] & (2 * rest.nunique() >= len(rest))
-            found = at_end | (found & text.str.fullmatch(TOTAL).to_numpy())
+            found = at_end | (found & spells(text, TOTAL).to_numpy())
         if found.any():
             more = f" and {found.sum() - 1:,} more like it" if found.sum() > 1 else ""
             row = int(found.argmax())
-            grid.note(
-                "summary_row", f"Skipped {grid.place(row)}, {quoted(text.iloc[row])}{more}, as a summary."
-            )
+            skipped = f"{grid.place(row)}, {quoted(text.iloc[row])}{more}"
+            grid.info("summary_row", f"Skipped {skipped}, as a summary.")
             grid.skip_rows(found)
 
 
@@ -57,7 +57,7 @@ def skip_unlabelled_summaries(grid: Grid, kept: list[str]) -> None:
         rest, edge = values[n_above : len(values) - n_below], np.r_[:n_above, -n_below:0]
         if len(rest) >= 3 and all(words := _figures_of(rest, values[edge])):
             for row, word in zip(edge.tolist(), words, strict=True):
-                grid.note(
+                grid.info(
                     "summary_row", f"Skipped {grid.place(row)}, which holds the {word} of the other rows."
                 )
             grid.skip_rows(np.isin(np.arange(len(values)), edge % len(values)))
@@ -103,37 +103,33 @@ def _refuse_odd_edge(grid: Grid, values: FloatArray) -> None:
         return
     if (is_odd_row := is_odd.sum(axis=1) > max(1, values.shape[1] / 2)).any():
         row, name = int(is_odd_row.argmax()), grid.first_name
-        grid.refuse(
-            row,
-            name,
-            f"is {quoted(labels.iloc[row])}, whose cells are not 0 or 1 as the others are. Delete that row "
-            f"if it is a summary. If it is an item, give --text {quoted(name)}",
-        )
+        problem = f"is {quoted(labels.iloc[row])}, whose cells are not 0 or 1 as the others are"
+        advice = "Delete that row if it is a summary. If it is an item, give " + option("text", name)
+        grid.refuse(row, name, f"{problem}. " + advice, "ambiguous")
 
 
 def note_doubtful_item(grid: Grid, key: str) -> None:
     if isinstance(first := grid.frame[key].iloc[0], str) and re.fullmatch(SUMMARY, first):
-        grid.note(
-            "possible_summary_row", f"{quoted(first)} counts as an item. If it is a summary, delete its row."
-        )
+        message = f"{quoted(first)} counts as an item. If it is a summary, delete its row."
+        grid.doubt("possible_summary_row", message)
 
 
 def note_doubtful_candidates(grid: Grid, values: FloatArray, names: list[str], key: str | None) -> None:
     are_dates = len(names) > 2 and all(kind_of(name) is Kind.DATE for name in names)
     if are_dates or (key is not None and key.casefold() != "name" and CANDIDATE_NAME.fullmatch(key)):
-        grid.note(
+        grid.doubt(
             "maybe_transposed",
             "Each column counts as a candidate, and each row as a period or item. The names suggest the "
             "opposite. If so, transpose the table.",
         )
     if found := [name for name in names if _SUMMARY_COLUMN.fullmatch(name)]:
-        grid.note("summary_column", f"{listed(found)} counts as a candidate. If it is a summary, --exclude it.")
-    if (counts := _columns_of_counts(values)) and 2 * len(counts) <= len(names):
-        grid.note(
-            "possible_labels",
-            f"{listed([names[at] for at in counts])} counts as a candidate, but holds whole numbers unlike the "
-            "others. If it is an id, a date or a count, --exclude it.",
+        grid.doubt(
+            "summary_column", f"{listed(found, 6)} counts as a candidate. If it is a summary, " + _LEAVE_OUT
         )
+    if (counts := _columns_of_counts(values)) and 2 * len(counts) <= len(names):
+        shown = listed([names[at] for at in counts], 6)
+        message = f"{shown} counts as a candidate, but holds whole numbers unlike the others"
+        grid.doubt("possible_labels", f"{message}. If it is an id, a date or a count, " + _LEAVE_OUT)
 
 
 def _columns_of_counts(values: FloatArray) -> list[int]:

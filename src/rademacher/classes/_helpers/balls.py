@@ -44,9 +44,10 @@ class Ball(Sup, ABC):
         if unit.largest_rms is not None:
             rms = min(rms, radius * unit.largest_rms + intercept)
         spare = intercept / math.sqrt(self.n)
+        description = f"{unit.description} ≤ {radius:g}"
         return replace(
             unit,
-            description=f"{unit.description} ≤ {radius:g}" + f", |intercept| ≤ {intercept:g}" * bool(intercept),
+            description=f"{description}, |intercept| ≤ {intercept:g}" if intercept else description,
             input_hash=digest(unit.input_hash, radius, intercept),
             value_range=(-float(reach.max()), float(reach.max())),
             draw_scale=draw_scale(self.n, envelope, rms**2),

@@ -20,7 +20,8 @@ def require_squarable(size: float, what: str) -> None:
     if size > 1e100 or 0 < size < 1e-100:
         raise InputError(
             f"The matrix's {what} is {size:.3g}, outside 1e-100 to 1e100. "
-            "Rescale it: the complexity scales by the same factor."
+            "Rescale it: the complexity scales by the same factor.",
+            code="bad_value",
         )
 
 
@@ -30,7 +31,8 @@ def require_float_range(matrix: Matrix, low: float, high: float) -> None:
     if matrix.values.dtype.kind in "iu" and size >= 2**53:
         raise InputError(
             "The matrix has integers too large for floating point to tell apart (2^53 or more). "
-            "Subtract its first column from every column: the complexity stays the same."
+            "Subtract its first column from every column: the complexity stays the same.",
+            code="bad_value",
         )
 
 

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from rademacher._core import FloatArray, InputError, options
+from rademacher._core import FloatArray, InputError, option, options
 from rademacher._core.arrays import Matrix
 
 _LARGEST, _SMALLEST = 1e50, 1e-50  # two such factors can still be squared
@@ -20,7 +20,8 @@ def as_floats(matrix: Matrix) -> FloatArray:
     if matrix.values.dtype.kind in "iu" and size >= 2**53:
         raise InputError(
             f"{matrix.what} has integers too large for floating point to tell apart (2^53 or more). Subtract "
-            "a fixed number from them."
+            "a fixed number from them.",
+            code="bad_value",
         )
     require_moderate(size, f"The largest value in {matrix.what}")
     return values
@@ -29,7 +30,10 @@ def as_floats(matrix: Matrix) -> FloatArray:
 def require_moderate(size: float, what: str) -> None:
     """Squares that overflow, or underflow to zero, would give a false limit."""
     if size > _LARGEST or 0 < size < _SMALLEST:
-        raise InputError(f"{what} is {size:.3g} in size, outside {_SMALLEST:g} to {_LARGEST:g}. Rescale it.")
+        raise InputError(
+            f"{what} is {size:.3g} in size, outside {_SMALLEST:g} to {_LARGEST:g}. Rescale it.",
+            code="bad_value",
+        )
 
 
 def checked_size(name: str, value: object) -> float:
@@ -43,8 +47,10 @@ def checked_range(name: str, ends: Any) -> tuple[float, float]:
     try:
         first, second = ends
     except (TypeError, ValueError):
-        raise InputError(f"{name} must be a pair (lowest, highest), not {ends!r:.60}.") from None
-    low, high = (options.number(f"Each end of {name}", end, -1e100, 1e100) for end in (first, second))
+        options.refuse(name, f"a pair (lowest, highest), not {ends!r:.60}.")
+    low, high = (options.number(name, end, -1e100, 1e100) for end in (first, second))
     if high - low < 1e-100:
-        raise InputError(f"{name} must run from lowest to highest, not from {low:g} to {high:g}.")
+        raise InputError(
+            option(name) + f" must run from lowest to highest, not from {low:g} to {high:g}.", code="bad_option"
+        )
     return low, high

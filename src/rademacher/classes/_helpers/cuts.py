@@ -37,7 +37,9 @@ class Cuts(Sup, ABC):
     def __init__(self, features: Matrix, *, two_sided: bool, description: str) -> None:
         self.n, n_features = features.values.shape
         if self.n > _MOST_ROWS:
-            raise InputError(f"{features.what} has {self.n:,} rows, and the limit is {_MOST_ROWS:,}.")
+            raise InputError(
+                f"{features.what} has {self.n:,} rows, and the limit is {_MOST_ROWS:,}.", code="too_large"
+            )
         features.require_finite()
         self._features, self._two_sided, self._description = features, two_sided, description
         self._order = np.empty((n_features, self.n), np.int32)

@@ -20,7 +20,7 @@ class Line:
     def checked(x: Any, what: str) -> Matrix:
         points = as_matrix(x, "x")
         if (width := points.values.shape[1]) != 1:
-            raise InputError(f"{what} need one column and x has {width}. Choose one.")
+            raise InputError(f"{what} need one column and x has {width}. Choose one.", code="bad_shape")
         points.require_finite()
         return points
 

@@ -46,12 +46,15 @@ class Built(Sup, ABC):
     def __init__(self, parts: Sequence[Any], *settings: Any) -> None:
         name = type(self).__name__
         if not parts:
-            raise InputError(f"{name} needs at least one class.")
+            raise InputError(f"{name} needs at least one class.", code="bad_option")
         self._parts = [as_sup(part) for part in parts]
         self._profiles = [full_profile(part) for part in self._parts]
         self.n, kinds = self._parts[0].n, {part.kind for part in self._parts}
         if other := next((part.n for part in self._parts if part.n != self.n), None):
-            raise InputError(f"The parts of a {name} must be on the same rows, not {self.n:,} and {other:,}.")
+            raise InputError(
+                f"The parts of a {name} must be on the same rows, not {self.n:,} and {other:,}.",
+                code="mismatch",
+            )
         self.kind = "lower" if "lower" in kinds else "upper" if "upper" in kinds else "exact"
         self.per_draw = all(part.per_draw for part in self._parts)
         self.releases_gil = all(part.releases_gil for part in self._parts)

@@ -1,45 +1,22 @@
-"""Strategies and models, each with its limits."""
+"""Strategies or models, each with its limits."""
 
 from collections.abc import Collection
 from typing import TYPE_CHECKING
 
 import numpy as np
-from matplotlib.axes import Axes
-from matplotlib.ticker import StrMethodFormatter
 
-from rademacher._questions.audit import Audit
-from rademacher._questions.leaderboard import Leaderboard
-from rademacher._views.figures.canvas import BLUE, GREY, INK, VERMILION, frame, key, mark, name_rows
-from rademacher._views.layout import confidence
-from rademacher._views.selection import score_name
+from rademacher._views.figures.canvas import BLUE, GREY, INK, frame, name_rows
 
 if TYPE_CHECKING:
     import pandas as pd
+    from matplotlib.axes import Axes
 
-_MOST_NAMED = 50
+MOST_NAMED = 50
 _MOST_SHOWN = 400
 
 
-def audit(ax: Axes, result: Audit) -> None:
-    table = result.table.dropna(subset="p_adjusted")
-    table = table.assign(score=table[result.metric], upper=table[result.metric])
-    title = f"Strategies, with simultaneous {confidence(result.delta)} lower limits"
-    ranked = table.sort_values("score", ascending=False, kind="stable")
-    _candidates(ax, ranked, result.survivors, ("survives", "could be luck"), title, score_name(result))
-    mark(ax, 0, "no edge", VERMILION, "--", level=len(table) > _MOST_NAMED)
-    key(ax)
-
-
-def leaderboard(ax: Axes, result: Leaderboard) -> None:
-    ranked = result.table.sort_values("score", ascending=not result.higher_is_better, kind="stable")
-    title = f"Models, with simultaneous {confidence(result.delta)} intervals"
-    quantity = f"score ({'higher' if result.higher_is_better else 'lower'} is better)"
-    _candidates(ax, ranked, result.tied, ("could be the best", "beaten"), title, quantity)
-    key(ax)
-
-
-def _candidates(
-    ax: Axes,
+def intervals(
+    ax: "Axes",
     ranked: "pd.DataFrame",
     chosen: Collection[str],
     labels: tuple[str, str],
@@ -47,7 +24,7 @@ def _candidates(
     quantity: str,
 ) -> None:
     """A few by name. Many by rank, on a scale that gives the leaders room and thins out the rest."""
-    n, named = len(ranked), len(ranked) <= _MOST_NAMED
+    n, named = len(ranked), len(ranked) <= MOST_NAMED
     places = np.arange(n) if n <= _MOST_SHOWN else np.unique(np.geomspace(1, n, _MOST_SHOWN).round()) - 1
     shown = ranked.iloc[places.astype(int)]
     ends = shown[["lower", "score", "upper"]].to_numpy()
@@ -79,5 +56,5 @@ def _candidates(
         frame(ax, title, quantity)
     else:
         ax.set_xscale("log")
-        ax.xaxis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))
-        frame(ax, title, "rank" + f" ({len(shown)} of {n:,} are shown)" * (len(shown) < n), quantity)
+        ax.xaxis.set_major_formatter("{x:,.0f}")
+        frame(ax, title, f"rank ({len(shown)} of {n:,} are shown)" if len(shown) < n else "rank", quantity)

@@ -1,50 +1,31 @@
-"""Audits and leaderboards as text."""
+"""An audit, shown."""
 
 import math
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
-from rademacher._backtests.other_methods import OtherMethods
-from rademacher._questions.audit import Audit
-from rademacher._questions.leaderboard import Leaderboard
-from rademacher._views.layout import Block, confidence, figure, paragraph, table, with_error
+from rademacher._results.audit import Audit, OtherMethods
+from rademacher._views.candidates import USUAL_ROWS, cell, rest
+from rademacher._views.figures.canvas import (
+    VERMILION,
+    frame,
+    key,
+    mark,
+)
+from rademacher._views.figures.histogram import against_noise
+from rademacher._views.figures.intervals import MOST_NAMED, intervals
+from rademacher._views.layout import Block, confidence, figure, paragraph, table
+from rademacher._views.view import View
 
-USUAL_ROWS = 20
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
 _METRICS = {"sharpe": "Sharpe ratio", "mean": "mean return", "ic": "mean IC"}
 
 
-def _number(value: float) -> str:
-    return "" if math.isnan(value) else figure(value) if math.isfinite(value) else "none"
-
-
-def _limit(value: float, *, up: bool) -> str:
-    """Rounded outwards, so that the printed limit is true."""
-    if not math.isfinite(value) or value == 0:
-        return _number(value)
-    return figure(value, up=True) if up else f"-{figure(-value, up=True)}".removeprefix("--")
-
-
-def _rest(n_rows: int, rows: int) -> Iterator[Block]:
-    if n_rows > rows:
-        yield f"  … and {n_rows - rows:,} more, in .table, --csv or --json."
-
-
-def _units(result: Audit) -> str:
-    if result.metric == "ic":
-        return "a period"
-    if result.periods_per_year is None:
-        return "a period, not annualised"
-    return f"annualised at {result.periods_per_year:,.10g} periods a year"
-
-
-def score_name(result: Audit) -> str:
-    annualised = result.periods_per_year is not None and result.metric != "ic"
-    return f"{_METRICS[result.metric]}, {'annualised' if annualised else 'a period'}"
-
-
-def audit_lines(result: Audit) -> Iterator[Block]:
+def _numbers(result: Audit) -> Iterator[Block]:
     level, metric, strategies = confidence(result.delta), _METRICS[result.metric], result.table
     excess = "" if result.against == "zero" else " of the excess"
-    yield paragraph(result.verdict)
     yield paragraph(
         f"Audit of {len(strategies):,} {'strategies' if len(strategies) > 1 else 'strategy'} over {result.n:,} "
         f"periods, against {result.against}. Scores are the {metric}{excess}, {_units(result)}."
@@ -55,7 +36,7 @@ def audit_lines(result: Audit) -> Iterator[Block]:
             ("Its score", figure(result.score), "exact, on its own history"),
             (
                 "Its hurdle",
-                _limit(result.hurdle, up=True),
+                cell(result.hurdle, up=True),
                 f"approximate: the score it needs for {level} confidence, given its history and all the tries",
             ),
             (
@@ -86,17 +67,17 @@ def audit_lines(result: Audit) -> Iterator[Block]:
         (
             str(name),
             f"{row['n']:,.0f}",
-            _number(row[result.metric]),
-            _limit(row["lower"], up=False),
-            _limit(row["hurdle"], up=True),
-            _number(row["p_adjusted"]),
+            cell(row[result.metric]),
+            cell(row["lower"], down=True),
+            cell(row["hurdle"], up=True),
+            cell(row["p_adjusted"]),
             "survives" if name in result.survivors else "untested" if math.isnan(row["p_adjusted"]) else "",
         )
         for name, row in ranked.iterrows()
     ]
     yield ""
     yield table([("", *strategies.columns, ""), *rows], right=range(1, 6), headings=1)
-    yield from _rest(len(strategies), USUAL_ROWS)
+    yield from rest(len(strategies))
     yield paragraph(
         f"The lower limits hold all at once with about {level} confidence. Each hurdle suits that "
         "strategy's own history and noise. A score above it survives; one just below it can too, once stronger "
@@ -106,7 +87,6 @@ def audit_lines(result: Audit) -> Iterator[Block]:
     if result.compare:
         yield ""
         yield from _other_lines(result.compare)
-    yield paragraph(" ".join(result.assumptions), "Assumes: ")
 
 
 def _other_lines(others: OtherMethods) -> Iterator[Block]:
@@ -136,7 +116,7 @@ def _other_lines(others: OtherMethods) -> Iterator[Block]:
             ),
             (
                 "Overfitting",
-                _number(others.overfitting) or "none",
+                cell(others.overfitting) or "none",
                 f"exact over {others.n_splits:,} splits: how often one half's winner is below the median in "
                 "the other. It judges the ranking, not the profit",
             ),
@@ -145,50 +125,40 @@ def _other_lines(others: OtherMethods) -> Iterator[Block]:
     )
 
 
-def leaderboard_lines(result: Leaderboard) -> Iterator[Block]:
-    level, models = confidence(result.delta), result.table
-    groups = f" in {result.n_groups:,} groups" if result.n_groups else ""
-    yield paragraph(result.verdict)
-    yield paragraph(
-        f"Leaderboard of {len(models):,} model{'s' * (len(models) > 1)} on {result.n:,} items{groups}. "
-        f"{'Higher' if result.higher_is_better else 'Lower'} is better. "
-        f"{result.n_draws:,} draws, seed {result.seed}."
-    )
-    yield table(
-        [
-            ("Best score", figure(result.score), "exact, on these items"),
-            ("Optimism", figure(result.optimism), "estimate: how much of it is luck, given the real gaps"),
-            (
-                "Complexity",
-                with_error(result.complexity, result.stderr),
-                "sampled: how much would be, if all were equally good",
-            ),
-        ]
-    )
-    certified = "certified_lower" in models
-    ranked = models.sort_values("score", ascending=not result.higher_is_better, kind="stable").head(USUAL_ROWS)
-    rows = [["", "score", "interval", *["certified"] * certified, "p_value", ""]]
-    for name, row in ranked.iterrows():
-        spans = [
-            f"{_limit(row[f'{kind}lower'], up=False)} to {_limit(row[f'{kind}upper'], up=True)}"
-            for kind in ["", *["certified_"] * certified]
-        ]
-        rows.append(
-            [str(name), figure(row["score"]), *spans, figure(row["p_value"]), "tied" * (name in result.tied)]
-        )
-    yield ""
-    yield table(rows, right=range(1, len(rows[0]) - 1), headings=1)
-    yield from _rest(len(models), USUAL_ROWS)
-    scope = (
-        "for the score expected of groups of just these sizes"
-        if result.n_groups
-        else "if the items are independent draws"
-    )
-    yield paragraph(
-        f"The intervals hold all at once, and the tied set holds the truly best model, each with {level} "
-        "confidence (asymptotic). Ties come from comparing models item by item, which can separate two whose "
-        "intervals overlap."
-        + f" The certified intervals hold all at once at any sample size, {scope}."
-        * certified
-    )
-    yield paragraph(" ".join(result.assumptions), "Assumes: ")
+def _units(result: Audit) -> str:
+    if result.metric == "ic":
+        return "a period"
+    if result.periods_per_year is None:
+        return "a period, not annualised"
+    return f"annualised at {result.periods_per_year:,.10g} periods a year"
+
+
+def _score_name(result: Audit) -> str:
+    annualised = result.periods_per_year is not None and result.metric != "ic"
+    return f"{_METRICS[result.metric]}, {'annualised' if annualised else 'a period'}"
+
+
+def _draw_noise(ax: "Axes", result: Audit) -> None:
+    against_noise(ax, result.draws, real=("Its score", result.score), hurdle=result.hurdle, delta=result.delta)
+    frame(ax, f"{result.best} beside the best that noise finds", _score_name(result), "draws")
+    key(ax)
+
+
+def _draw_candidates(ax: "Axes", result: Audit) -> None:
+    table = result.table.dropna(subset="p_adjusted")
+    table = table.assign(score=table[result.metric], upper=table[result.metric])
+    title = f"Strategies, with simultaneous {confidence(result.delta)} lower limits"
+    ranked = table.sort_values("score", ascending=False, kind="stable")
+    intervals(ax, ranked, result.survivors, ("survives", "could be luck"), title, _score_name(result))
+    mark(ax, 0, "no edge", VERMILION, "--", level=len(table) > MOST_NAMED)
+    key(ax)
+
+
+VIEW: View[Audit] = View(
+    title="Backtest audit",
+    verdict=lambda result: result.verdict,
+    numbers=_numbers,
+    kinds=lambda result: {"exact", "sampled", "asymptotic", "estimate"},
+    figures={"noise": _draw_noise, "candidates": _draw_candidates},
+    assumptions=lambda result: result.assumptions,
+)

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from rademacher._core import InputError
+from rademacher._core.messages import InputError
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -14,14 +14,13 @@ _YEAR = 365.25
 _USUAL_RATES = (1, 2, 4, 12, 26, 52, 252, 365)
 _NEAR = 0.05
 _SHORTEST_MONTH = 27
-_LONG_WEEKEND = 4  # days
 
 
 def is_dated(labels: "pd.Index[Any] | None") -> bool:
     return labels is not None and labels.dtype.kind == "M"
 
 
-def _days(dates: "pd.Index[Any]") -> NDArray[np.int64]:
+def day_numbers(dates: "pd.Index[Any]") -> NDArray[np.int64]:
     """Each row's day on its own clock, counted from 1970."""
     import pandas as pd
 
@@ -30,7 +29,7 @@ def _days(dates: "pd.Index[Any]") -> NDArray[np.int64]:
 
 def periods_per_year(dates: "pd.Index[Any]") -> float | None:
     """Rows a day times days a year, so that nights and weekends do not count as trading time."""
-    days, rows = np.unique(_days(dates), return_counts=True)
+    days, rows = np.unique(day_numbers(dates), return_counts=True)
     if len(days) < 2:
         return None
     rate = _YEAR * (len(days) - 1) / (days[-1] - days[0])
@@ -42,15 +41,6 @@ def periods_per_year(dates: "pd.Index[Any]") -> float | None:
     return float(round(rate * (usual_day if abs(usual_day / mean_day - 1) < _NEAR else mean_day), 2))
 
 
-def require_distinct(labels: "pd.Index[Any]", what: str) -> None:
-    if is_dated(labels) and labels.hasnans:
-        raise InputError(f"Row {labels.isna().argmax()} of {what} (counting from 0) has no date. Give it one.")
-    if not labels.is_unique:
-        raise InputError(
-            f"{what} has more than one row for {spelt(labels[labels.duplicated()][0])}. Give one row a period."
-        )
-
-
 def spelt(label: Any) -> str:
     return str(label).removesuffix(" 00:00:00")
 
@@ -59,10 +49,9 @@ def places(wanted: "pd.Index[Any]", offered: "pd.Index[Any]", what: str) -> NDAr
     """Where each wanted label is among those offered, or −1. Monthly series match by month, daily by day."""
     import pandas as pd
 
-    require_distinct(offered, what)
     if not (is_dated(wanted) and is_dated(offered)):
         return offered.get_indexer(wanted)
-    days = [_days(labels) for labels in (wanted, offered)]
+    days = [day_numbers(labels) for labels in (wanted, offered)]
     zoned = [pd.DatetimeIndex(labels).tz is not None for labels in (wanted, offered)]
     gap = min(np.diff(np.sort(each)).min(initial=10**6) for each in days)
     if gap >= 1:
@@ -74,15 +63,7 @@ def places(wanted: "pd.Index[Any]", offered: "pd.Index[Any]", what: str) -> NDAr
         exact = offered.get_indexer(wanted) if all(zoned) else by_calendar
         return exact if ((exact >= 0) & (exact != by_calendar)).any() else by_calendar
     if any(zoned) and not all(zoned):
-        raise InputError(f"Only one of the returns and {what} has a time zone. Give both one, or neither.")
-    return offered.get_indexer(wanted)
-
-
-def require_same_days(own: "pd.Index[Any]", matched: "pd.Index[Any]", what: str) -> None:
-    """A return belongs to its whole month, but a level only to its day."""
-    if is_dated(own) and is_dated(matched) and (far := abs(_days(own) - _days(matched)) > _LONG_WEEKEND).any():
         raise InputError(
-            f"The strategies' level of {spelt(own[far][0])} would be matched with the {what}'s of "
-            f"{spelt(matched[far][0])}, so their returns would cover other days. Give levels on the same "
-            "dates."
+            f"Only one of the returns and {what} has a time zone. Give both one, or neither.", code="mismatch"
         )
+    return offered.get_indexer(wanted)

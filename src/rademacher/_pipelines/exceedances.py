@@ -1,0 +1,81 @@
+"""How many draws of a permutation test reach the real score, and when that count is enough to stop."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rademacher._core import FloatArray, Note, doubt, info
+from rademacher._engine import Scores, p_values
+
+_TIE = 1e-12
+_SUSPICIOUSLY_LOW = 0.02  # the real score's quantile among the draws
+
+
+def _reach(draws: FloatArray, score: float, size: float = 0.0) -> NDArray[np.bool_]:
+    """Scores equal but for rounding tie, and a failed draw counts against significance."""
+    return ~(draws < score - _TIE * max(abs(score), size))
+
+
+class BesagClifford:
+    """Stop at the h-th draw that reaches the score. If that is draw L, then h/L is a valid p-value."""
+
+    def __init__(self, score: float, h: int) -> None:
+        self._score, self._wanted, self.has_stopped = score, h, False
+
+    def __call__(self, draws: FloatArray) -> int | None:
+        reached = np.flatnonzero(_reach(draws[:, 0], self._score))
+        if len(reached) < self._wanted:
+            self._wanted -= len(reached)
+            return None
+        self.has_stopped = True
+        return int(reached[self._wanted - 1]) + 1
+
+
+@dataclass(frozen=True)
+class Exceedances:
+    n_reached: int  # failures included
+    n_failed: int
+    n_below: int  # draws that scored no higher than the real labels
+    n_draws: int
+    n_planned: int
+    noise_mean: float
+    failure: str | None
+
+    @classmethod
+    def of(cls, score: float, collected: Scores, n_planned: int) -> "Exceedances":
+        draws = collected.values[:, 0]
+        scored = draws[~np.isnan(draws)]
+        size = float(np.median(abs(scored))) if len(scored) else 0.0
+        return cls(
+            n_reached=int(_reach(draws, score, size).sum()),
+            n_failed=len(draws) - len(scored),
+            n_below=int((scored <= score).sum()),
+            n_draws=len(draws),
+            n_planned=n_planned,
+            noise_mean=float(scored.mean()) if len(scored) else math.nan,
+            failure=collected.failure,
+        )
+
+    def notes(self, delta: float) -> Iterator[Note]:
+        if self.n_failed:
+            yield doubt(
+                "failed_draws",
+                f"{self.n_failed:,} of {self.n_draws:,} draws failed, and each counts as reaching the real "
+                f"score. The first cause was: {self.failure}.",
+            )
+        if not self.n_reached:
+            yield info(
+                "resolution",
+                f"No draw reached the real score. The p-value, 1/{self.n_draws + 1:,}, is the limit of "
+                "resolution of this many draws.",
+            )
+        if self.n_below + 1 <= _SUSPICIOUSLY_LOW * (self.n_draws - self.n_failed + 1):
+            yield doubt(
+                "worse_than_noise",
+                "Nearly every draw beat the real score. Higher must be better, so if it is a loss, negate it. "
+                "If the rows are sorted, unshuffled folds can also do this.",
+            )
+        yield from p_values.close_call(self.n_reached, self.n_draws, delta)

@@ -1,0 +1,58 @@
+"""Columns of a leaderboard that may not be a model's scores."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rademacher._core import FloatArray, InputError, Note, doubt
+from rademacher._core.phrases import listed
+from rademacher._tables.spelling import may_hold_ids
+
+_FEWEST_COUNTED = 10
+
+
+def stray_notes(values: FloatArray, names: list[str]) -> Iterator[Note]:
+    """One row a model. A column whose name and values both say it labels the items is refused."""
+    if len(names) < 2:
+        return
+    lows, highs = values.min(axis=1), values.max(axis=1)
+    has_two = ((values == lows[:, None]) | (values == highs[:, None])).all(axis=1)
+    is_counted = np.zeros(len(names), np.bool_)
+    for at in np.flatnonzero(~has_two & (values == values.round()).all(axis=1)):
+        if may_hold_ids(names[at]):
+            raise InputError(
+                f"The column {names[at]!r:.60} looks like the items' ids, not a model's scores. Make it the "
+                "index or the groups, or leave it out. If it is a model, rename it.",
+                code="ambiguous",
+            )
+        is_counted[at] = _counts_rows(values[at])
+    if is_counted.any():
+        yield doubt(
+            "id_column",
+            f"{_listed(names, is_counted)} was ranked as a model, but runs like row numbers. If it labels the "
+            "items, make it the index: the verdict is wrong until then.",
+        )
+    ends = Counter(zip(lows[has_two & (lows < highs)], highs[has_two & (lows < highs)], strict=True))
+    for (low, high), _ in ends.most_common(1):
+        is_usual = has_two & np.isin(lows, (low, high)) & np.isin(highs, (low, high))
+        is_off = ((lows < low) | (highs > high)) & ~is_counted
+        if is_off.any() and 2 * is_usual.sum() >= len(names):
+            yield doubt(
+                "odd_column",
+                f"{_listed(names, is_off)} was ranked as a model, but goes outside the {low:g} and {high:g} "
+                "that the others score. If it is no score, or is in other units, the verdict is wrong.",
+            )
+
+
+def _counts_rows(column: FloatArray) -> bool:
+    """Whether whole numbers run one way with no repeat, or are consecutive in some order."""
+    if len(column) < _FEWEST_COUNTED:
+        return False
+    steps = np.diff(column)
+    return bool((steps > 0).all() or (steps < 0).all() or (np.diff(np.sort(column)) == 1).all())
+
+
+def _listed(names: list[str], chosen: NDArray[np.bool_]) -> str:
+    return listed(names[at] for at in np.flatnonzero(chosen))

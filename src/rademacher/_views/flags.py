@@ -1,0 +1,28 @@
+"""Options as the command line spells them."""
+
+import shlex
+
+from rademacher._core.messages import Option
+
+# The others are the keyword with hyphens.
+_FLAGS = {
+    "columns": "column",
+    "cv": "folds",
+    "n_draws": "draws",
+    "n_jobs": "jobs",
+    "rng": "seed",
+    "sample_weight": "weights",
+}
+
+
+def flag_words(option: Option) -> list[str]:
+    flag = _FLAGS.get(option.name, option.name.replace("_", "-"))
+    if option.value is False:
+        return [f"--no-{flag}"]
+    if option.value is None or option.value is True:
+        return [f"--{flag}"]
+    return [f"--{flag}", str(option.value)]
+
+
+def as_flag(option: Option) -> str:
+    return shlex.join(flag_words(option))

@@ -1,0 +1,44 @@
+"""The self-check, shown."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from rademacher._results import Verification
+from rademacher._views.figures.canvas import GREEN, VERMILION, frame, literal, name_rows
+from rademacher._views.layout import Block, table
+from rademacher._views.view import View
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+
+def _numbers(result: Verification) -> Iterator[Block]:
+    yield "Self-check" + (f", with the {result.tamper!r} fault planted" if result.tamper else "")
+    yield table(("ok" if check.passed else "FAILED", check.claim, check.found) for check in result.checks)
+    failed = sum(not check.passed for check in result.checks)
+    yield (
+        f"{failed} of {len(result.checks)} checks failed."
+        if failed
+        else f"All {len(result.checks)} checks passed."
+    )
+
+
+def _draw_checks(ax: "Axes", result: Verification) -> None:
+    for row, check in enumerate(result.checks):
+        word, colour, marker = ("passed", GREEN, "o") if check.passed else ("FAILED", VERMILION, "X")
+        ax.plot(0, row, marker, color=colour)
+        ax.text(0.03, row, f"{word}: {literal(check.found)}", va="center", fontsize="small", usetex=False)
+    name_rows(ax, [check.name.replace("_", " ") for check in result.checks])
+    ax.set(xlim=(-0.03, 1), xticks=[])
+    ax.spines[["left", "bottom"]].set_visible(False)
+    frame(ax, "Known answers, recomputed", "")
+
+
+VIEW: View[Verification] = View(
+    title="Self-check",
+    verdict=lambda result: f"The self-check {'passed' if result.passed else 'FAILED'}.",
+    numbers=_numbers,
+    kinds=lambda result: set(),
+    figures={"checks": _draw_checks},
+    prints_verdict=False,
+)
