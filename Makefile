@@ -1,17 +1,34 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test bench bench-speed bench-errors
+.PHONY: demo check test test-oldest test-newest lint bench bench-speed bench-errors
 
 demo: .venv/installed
 	$(BIN)/rademacher demo --html
 
-test: .venv/installed-dev
+PYTEST := -m pytest --numprocesses auto --maxprocesses 4 --dist loadfile
+
+check: lint
+	$(BIN)/python $(PYTEST) -m 'not slow'
+
+test: lint
+	$(BIN)/python $(PYTEST)
+
+# At the lower limits of the dependencies. Each version of numba would throw out the other's kernels.
+test-oldest: .venv-oldest/installed
+	NUMBA_CACHE_DIR=$(CURDIR)/.venv-oldest/kernels .venv-oldest/bin/python $(PYTEST)
+
+# With the latest of everything, as in: make test-newest PYTHON=python3.15
+test-newest:
+	$(PYTHON) -m venv --clear .venv-newest
+	.venv-newest/bin/python -m pip install --quiet --editable '.[test]'
+	.venv-newest/bin/python $(PYTEST)
+
+lint: .venv/installed-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
-	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
 
 bench: bench-speed bench-errors
 
@@ -43,4 +60,9 @@ bench-errors: .venv/installed-dev
 
 .venv/installed-dev: .venv/installed
 	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable '.[dev]'
+	touch $@
+
+.venv-oldest/installed: pyproject.toml constraints-oldest.txt
+	$(PYTHON) -m venv --clear .venv-oldest
+	.venv-oldest/bin/python -m pip install --quiet --constraint constraints-oldest.txt --editable '.[test]'
 	touch $@

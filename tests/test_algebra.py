@@ -6,13 +6,12 @@ import math
 import brute
 import numpy as np
 import pytest
-from click.testing import CliRunner
 from scipy.stats import kstest
 from sklearn.tree import ExtraTreeClassifier
+from support import run
 
 import rademacher as rd
 from rademacher import classes as c
-from rademacher._cli import main
 
 RNG = np.random.default_rng(0)
 X = RNG.normal(size=(10, 2))
@@ -202,7 +201,7 @@ def test_what_cannot_be_answered_is_refused(call, message):
 
 def command(line, table):
     text = "\n".join(",".join(map(str, row)) for row in [[f"x{j}" for j in range(table.shape[1])], *table])
-    return CliRunner().invoke(main, [*line.split(), "-", "--seed", "1", "--json"], input=text)
+    return run(*line.split(), "-", "--seed", "1", "--json", text=text)
 
 
 @pytest.mark.parametrize(

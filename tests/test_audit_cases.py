@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 import polars as pl
 import pytest
-from test_cli import answer, run
+from support import answer, codes, run
 
 import rademacher as rd
 
@@ -21,10 +21,6 @@ MARKET = pd.Series(_rng.normal(0.0003, 0.01, 1000), DAYS, name="market")
 
 def audit(returns, **options):
     return rd.audit(returns, **{"n_draws": 199, "rng": 0} | options)
-
-
-def codes(result):
-    return [note.code for note in result.notes]
 
 
 def assert_same(one, other):

@@ -9,7 +9,8 @@ import numpy as np
 import pandas as pd
 import pytest
 from arch.data import nasdaq
-from test_audit_cases import DAYS, MARKET, RETURNS, assert_same, audit, codes
+from support import codes
+from test_audit_cases import DAYS, MARKET, RETURNS, assert_same, audit
 
 import rademacher as rd
 

@@ -4,6 +4,7 @@ import brute
 import numpy as np
 import pytest
 from scipy.stats import binom
+from support import codes
 
 import rademacher as rd
 from rademacher.theory import _certificates as certificates
@@ -11,10 +12,6 @@ from rademacher.theory import _certificates as certificates
 rng = np.random.default_rng(0)
 SIGNS = brute.coins(rng, 2000, 500)
 MEASURED = rd.complexity(SIGNS, n_draws=500, rng=0)
-
-
-def codes(result):
-    return [note.code for note in result.notes]
 
 
 @pytest.mark.parametrize(

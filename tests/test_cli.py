@@ -8,22 +8,10 @@ import sys
 
 import numpy as np
 import pytest
-from click.testing import CliRunner
 from sklearn.datasets import load_breast_cancer
-
-from rademacher._cli import main
+from support import answer, run
 
 CLEAN = "a,b,c,d\n1,-1,-1,-1\n1,1,-1,-1\n1,1,1,-1\n"
-
-
-def run(*args, text=None):
-    return CliRunner().invoke(main, list(map(str, args)), input=text, catch_exceptions=False)
-
-
-def answer(*args, text=None):
-    result = run(*args, "--json", text=text)
-    assert result.exit_code == 0, result.stderr
-    return json.loads(result.stdout, parse_constant=pytest.fail)
 
 
 def test_a_matrix():

@@ -11,11 +11,10 @@ import joblib
 import numpy as np
 import pandas as pd
 import pytest
-from click.testing import CliRunner
 from distributed import Client
+from support import run
 
 import rademacher as rd
-from rademacher._cli import main
 
 X = np.random.default_rng(0).normal(size=(40, 2))
 
@@ -51,8 +50,8 @@ def test_the_command_line_and_complexity_give_the_same_draws_on_a_cluster(cluste
     client, _ = cluster
     pd.DataFrame({"a": X[:, 0], "y": X[:, 1] > 0}).to_csv(path := tmp_path / "rows.csv", index=False)
     args = ["shuffle", str(path), "--target=y", "--model=tree", "--draws=10", "--seed=1", "--json"]
-    local = CliRunner().invoke(main, [*args, "--jobs=1"], catch_exceptions=False)
-    remote = CliRunner().invoke(main, [*args, "--scheduler", client.scheduler.address], catch_exceptions=False)
+    local = run(*args, "--jobs=1")
+    remote = run(*args, "--scheduler", client.scheduler.address)
     assert json.loads(remote.stdout) == json.loads(local.stdout)
     with joblib.parallel_config(backend="dask", client=client):
         draws = rd.complexity(X, rng=0).draws

@@ -7,10 +7,9 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
-from click.testing import CliRunner
+from support import run
 
-from rademacher._cli import main
-
+pytestmark = pytest.mark.usefixtures("in_a_folder")
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 # These need a server, and have tests of their own.
@@ -28,11 +27,6 @@ def commands(page):
 
 def pages_with(examples):
     return pytest.mark.parametrize("page", list(filter(examples, PAGES)), ids=lambda page: page.name)
-
-
-@pytest.fixture(autouse=True)
-def _in_a_folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
 
 
 @pytest.fixture
@@ -74,7 +68,7 @@ def test_python_examples_run_and_print_what_they_say(page, capsys):
 def test_commands_run_as_typed(page):
     for words in commands(page):
         words, saved_as = (words[:-2], words[-1]) if ">" in words else (words, "output")
-        outcome = CliRunner().invoke(main, words, catch_exceptions=False)
+        outcome = run(*words)
         assert outcome.exit_code == ("--require-survivor" in words), outcome.stderr
         Path(saved_as).write_text(outcome.stdout, encoding="utf-8")
 

@@ -17,10 +17,9 @@ from urllib.parse import urlencode, urlsplit
 
 import numpy as np
 import pytest
-from click.testing import CliRunner
 from explorer_support import ENDLESS, explorer, features_csv
+from support import run
 
-from rademacher._cli import main
 from rademacher._core import InputError
 from rademacher._explorer import limits, worker
 from rademacher._explorer.fields import Fields
@@ -145,14 +144,14 @@ def test_ctrl_c_during_a_job_ends_both_processes_cleanly():
 
 def test_a_busy_port_gets_one_message():
     with socket.create_server(("127.0.0.1", 0)) as taken:
-        result = CliRunner().invoke(main, ["explore", "--no-open", "--port", str(taken.getsockname()[1])])
+        result = run("explore", "--no-open", "--port", str(taken.getsockname()[1]))
     assert result.exit_code == 2
     assert "Cannot listen on port" in result.output
 
 
 def test_a_missing_extra_is_named(monkeypatch):
     monkeypatch.setitem(sys.modules, "uvicorn", None)
-    result = CliRunner().invoke(main, ["explore"])
+    result = run("explore")
     assert result.exit_code == 2
     assert "pip install '.[explore]'" in result.output
 
@@ -217,7 +216,7 @@ def test_the_reports_command_repeats_the_run(monkeypatch, tmp_path, settings):
     monkeypatch.chdir(tmp_path)
     report = in_this_process(monkeypatch, settings | {"name": "my data.csv"}, features_csv())["report"]
     command = shlex.split(html.unescape(re.search(r"rademacher (\w+ &#39;my data[^<]*)", report)[1]))
-    repeated = CliRunner().invoke(main, [*command, "--jobs", "1", "--html", "again.html"])
+    repeated = run(*command, "--jobs", "1", "--html", "again.html")
     assert repeated.exit_code == 0, repeated.output
 
     def tables(page):

@@ -7,7 +7,8 @@ import markets
 import numpy as np
 import pandas as pd
 import pytest
-from test_leaderboard import RIGHT, codes
+from support import codes
+from test_leaderboard import RIGHT
 
 import rademacher as rd
 from rademacher._rankings.differences import differences

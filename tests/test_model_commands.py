@@ -5,11 +5,10 @@ import sys
 import numpy as np
 import pandas as pd
 import pytest
-from click.testing import CliRunner
+import support
 from sklearn.naive_bayes import GaussianNB
 
 import rademacher as rd
-from rademacher._cli import main
 from rademacher._pipelines.presets import PRESETS
 
 RNG = np.random.default_rng(0)
@@ -35,8 +34,7 @@ print(sum(ages) / len(ages), end="\\n\\n")
 
 
 @pytest.fixture(autouse=True)
-def folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+def folder(in_a_folder, tmp_path, monkeypatch):
     monkeypatch.setattr(sys, "path", sys.path.copy())
     TABLE[:60].to_csv("train.csv", index=False)
     TABLE[60:][["outcome", "dose", "age"]].to_csv("test.csv", index=False)
@@ -46,7 +44,7 @@ def folder(tmp_path, monkeypatch):
 
 def run(line):
     args = shlex.split(line)
-    return CliRunner().invoke(main, [args[0], "--seed=0", "--jobs=1", *args[1:]], catch_exceptions=False)
+    return support.run(args[0], "--seed=0", "--jobs=1", *args[1:])
 
 
 def answer(line):

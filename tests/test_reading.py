@@ -5,8 +5,9 @@ import logging
 import numpy as np
 import pandas as pd
 import pytest
+from support import codes
 
-from rademacher import InputError, read_table
+from rademacher import InputError
 
 ROWS = ["2024-01-02,0.012,-0.004", "2024-01-03,-0.3,0.02", "2024-01-15,0.1,0.25", "2024-02-20,0,1.5"]
 BODY = "\n".join(ROWS) + "\n"
@@ -16,19 +17,6 @@ SERIALS = [45293, 45294, 45306, 45342]
 VALUES = [[0.012, -0.004], [-0.3, 0.02], [0.1, 0.25], [0, 1.5]]
 SCORES = "item,a,b\nq0,1,1\nq1,0,0\nq2,1,0\nq3,1,1\nq4,0,0\nq5,1,1\n"
 GERMAN = CLEAN.replace(",", ";").replace(".", ",")
-
-
-@pytest.fixture
-def read(tmp_path):
-    def read(data, **flags):
-        (path := tmp_path / "table.csv").write_bytes(data.encode() if isinstance(data, str) else data)
-        return read_table(path, **flags)
-
-    return read
-
-
-def codes(frame):
-    return [note["code"] for note in frame.attrs["notes"]]
 
 
 def with_dates(*cells, name="date"):

@@ -1,19 +1,22 @@
-"""Random tables, written in random dialects without pandas, must come back cell for cell."""
+"""Any table, written in any dialect without pandas, must come back cell for cell."""
 
 import csv
 import datetime
 import gzip
 import io
-import random
+from dataclasses import dataclass
 from decimal import Decimal
 
 import numpy as np
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
-from rademacher import InputError, read_table
+from rademacher import InputError
 
 NAMES = ["alpha", "Beta 2", "é€", "x;y", "a, b", 'say "hi"', "MA(5)", "long/short", "May", "t", "v1.2", "=x"]
-DATES = [
+SERIAL = "serial"
+DATE_FORMS = [
     "%Y-%m-%d",
     "%d/%m/%Y",
     "%m/%d/%Y",
@@ -22,7 +25,7 @@ DATES = [
     "%B %d, %Y",
     "%Y%m%d",
     "%Y/%m/%d %H:%M",
-    None,
+    SERIAL,
 ]
 TITLES = [
     [],
@@ -30,91 +33,128 @@ TITLES = [
     [["Net of fees, in dollars"], []],
     [["Account", "1234"], ["As of", "2024-05-06"], []],
 ]
+CELLS = st.decimals("-9.9999", "9.9999", places=4) | st.none()
 
 
-def random_table(rng):
-    """Every table has a 25th of the month and a fraction in its first row, which settle the dialect."""
-    names = rng.sample(NAMES, rng.randint(1, 6))
-    first = datetime.datetime(rng.randint(1990, 2030), rng.randint(1, 12), 25)
-    step = rng.choice([1, 7, 30])
-    days = [first + datetime.timedelta(step * at) for at in range(rng.randint(3, 25))]
-    cells = [
-        [None if rng.random() < 0.1 else Decimal(rng.randint(-99_999, 99_999)) / 10_000 for _ in names]
-        for _ in days
-    ]
-    cells[0] = [Decimal("0.0625")] * len(names)
-    return names, days, cells
+@dataclass
+class Table:
+    names: list
+    days: list
+    cells: list
 
 
-def rows_of(rng, names, days, cells, *, can_encode_minus):
-    form, gap, mark = rng.choice(DATES), rng.choice(["", "NA", "#N/A", "-99.99"]), rng.choice(".,")
-    negative = rng.choice(["-{}", "({})", *["−{}"] * can_encode_minus])
-    is_percent = rng.random() < 0.3
-
-    def number(cell):
-        if cell is None:
-            return gap.replace(".", mark) if not is_percent or gap != "-99.99" else ""
-        digits = (f"{abs(cell) * 100:.2f}%" if is_percent else f"{abs(cell):.4f}").replace(".", mark)
-        return negative.format(digits) if cell < 0 else digits
-
-    dates = [day.strftime(form) if form else str((day - datetime.datetime(1899, 12, 30)).days) for day in days]
-    rows = [[date, *map(number, row)] for date, row in zip(dates, cells, strict=True)][:: rng.choice([1, -1])]
-    if rng.random() < 0.25:
-        header = ["Date", "strategy", "return"]
-        rows = [[row[0], name, row[at]] for at, name in enumerate(names, 1) for row in rows]
-        order = rng.sample(range(3), 3)
-    else:
-        header, order = [rng.choice(["date", "DATE ", "Datum"]), *names], list(range(1, len(names) + 1))
-        order.insert(rng.randint(0, len(names)), 0)
-        rows = [["", *["(net)"] * len(names)]] * (rng.random() < 0.2) + rows
-        rows += [["Total", *[number(Decimal(1))] * len(names)]] * (rng.random() < 0.3)
-    return [[row[at] for at in order] for row in [header, *rows]]
-
-
-def written(rng, rows, encoding):
-    width, padding = len(rows[0]), [""] * rng.choice([0, 0, 2])
-    for _ in range(rng.choice([0, 0, 2])):
-        rows.insert(rng.randint(1, len(rows)), [])
-    rows = rng.choice(TITLES) + rows + rng.choice([[], [[], ["Source: a desk"]]])
-    if rng.random() < 0.5:
-        rows = [row + [""] * (width - len(row)) for row in rows]
-    writer = csv.writer(
-        page := io.StringIO(),
-        delimiter=rng.choice(",;\t"),
-        lineterminator=rng.choice(["\n", "\r\n", "\r"]),
-        quoting=rng.choice([csv.QUOTE_MINIMAL, csv.QUOTE_ALL]),
+@st.composite
+def tables(draw):
+    """Each has a 25th of the month and a fraction in its first row, which settle the dialect."""
+    names = draw(st.lists(st.sampled_from(NAMES), min_size=1, max_size=6, unique=True))
+    rows = draw(st.lists(st.lists(CELLS, min_size=len(names), max_size=len(names)), min_size=2, max_size=24))
+    first = datetime.datetime(draw(st.integers(1990, 2030)), draw(st.integers(1, 12)), 25)
+    step = datetime.timedelta(draw(st.sampled_from([1, 7, 30])))
+    return Table(
+        names, [first + step * at for at in range(len(rows) + 1)], [[Decimal("0.0625")] * len(names), *rows]
     )
-    writer.writerows(row + padding for row in rows)
-    data = page.getvalue().encode(encoding)
-    return gzip.compress(data) if rng.random() < 0.2 else data
 
 
-@pytest.mark.parametrize("seed", range(4))
-def test_random_tables_in_random_dialects(tmp_path, seed):
-    rng, path = random.Random(seed), tmp_path / "table.csv"
-    for _ in range(25):
-        names, days, cells = random_table(rng)
-        encoding = rng.choice(["utf-8", "utf-8-sig", "utf-16", "cp1252"])
-        rows = rows_of(rng, names, days, cells, can_encode_minus=encoding != "cp1252")
-        path.write_bytes(written(rng, rows, encoding))
-        frame = read_table(path)
-        assert (list(frame.columns), list(frame.index)) == (names, days)
-        np.testing.assert_array_equal(frame, np.array(cells, float))
+@dataclass
+class Spelling:
+    date_form: str
+    gap: str
+    mark: str
+    negative: str
+    in_percent: bool
+
+    def date(self, day):
+        if self.date_form == SERIAL:
+            return str((day - datetime.datetime(1899, 12, 30)).days)
+        return day.strftime(self.date_form)
+
+    def number(self, cell):
+        if cell is None:
+            return "" if self.in_percent and self.gap == "-99.99" else self.gap.replace(".", self.mark)
+        digits = f"{abs(cell) * 100:.2f}%" if self.in_percent else f"{abs(cell):.4f}"
+        digits = digits.replace(".", self.mark)
+        return self.negative.format(digits) if cell < 0 else digits
 
 
-@pytest.mark.parametrize("seed", range(2))
-def test_a_word_in_any_cell_is_refused(tmp_path, seed):
-    rng, path = random.Random(seed), tmp_path / "table.csv"
-    for _ in range(25):
-        rows = rows_of(rng, *random_table(rng), can_encode_minus=True)
-        values = [
-            (row, at)
-            for row in rows[1:]
-            for at, cell in enumerate(row)
-            if cell[1:2].isdigit() or "0625" in cell
-        ]
-        row, at = rng.choice([(row, at) for row, at in values if "Total" not in row and row[at] not in NAMES])
-        row[at] = "oops"
-        path.write_bytes(written(rng, rows, "utf-8"))
-        with pytest.raises(InputError, match=r"line \d+, column"):
-            read_table(path)
+spellings = st.builds(
+    Spelling,
+    date_form=st.sampled_from(DATE_FORMS),
+    gap=st.sampled_from(["", "NA", "#N/A", "-99.99"]),
+    mark=st.sampled_from(".,"),
+    negative=st.sampled_from(["-{}", "({})", "−{}"]),
+    in_percent=st.booleans(),
+)
+
+
+@st.composite
+def layouts(draw, table, spelling):
+    """The table's rows of text under their header: wide or long, in either direction and any column order."""
+    rows = [
+        [spelling.date(day), *map(spelling.number, row)]
+        for day, row in zip(table.days, table.cells, strict=True)
+    ]
+    if draw(st.booleans()):
+        rows.reverse()
+    if draw(st.booleans()):
+        rows = [[row[0], name, row[at]] for at, name in enumerate(table.names, 1) for row in rows]
+        rows.insert(0, ["Date", "strategy", "return"])
+        order = draw(st.permutations(range(3)))
+    else:
+        width = len(table.names)
+        if draw(st.booleans()):
+            rows.insert(0, ["", *["(net)"] * width])
+        if draw(st.booleans()):
+            rows.append(["Total", *[spelling.number(Decimal(1))] * width])
+        rows.insert(0, [draw(st.sampled_from(["date", "DATE ", "Datum"])), *table.names])
+        order = list(range(1, width + 1))
+        order.insert(draw(st.integers(0, width)), 0)
+    return [[row[at] for at in order] for row in rows]
+
+
+@st.composite
+def files(draw, rows):
+    """The rows as bytes, with whatever else a person or a spreadsheet would put round them."""
+    width, rows = len(rows[0]), list(rows)
+    for at in draw(st.lists(st.integers(1, len(rows)), max_size=2)):
+        rows.insert(at, [])
+    rows = draw(st.sampled_from(TITLES)) + rows + draw(st.sampled_from([[], [[], ["Source: a desk"]]]))
+    if draw(st.booleans()):
+        rows = [row + [""] * (width - len(row)) for row in rows]
+    padding = draw(st.sampled_from([[], ["", ""]]))
+    csv.writer(
+        page := io.StringIO(),
+        delimiter=draw(st.sampled_from(",;\t")),
+        lineterminator=draw(st.sampled_from(["\n", "\r\n", "\r", "\r\r\n"])),
+        quoting=draw(st.sampled_from([csv.QUOTE_MINIMAL, csv.QUOTE_ALL])),
+    ).writerows(row + padding for row in rows)
+    encodings = ["utf-8", "utf-8-sig", "utf-16"]
+    if "−" not in page.getvalue():
+        encodings.append("cp1252")
+    data = page.getvalue().encode(draw(st.sampled_from(encodings)))
+    return gzip.compress(data) if draw(st.booleans()) else data
+
+
+@settings(max_examples=120)
+@given(table=tables(), spelling=spellings, data=st.data())
+def test_any_table_in_any_dialect(read, table, spelling, data):
+    frame = read(data.draw(layouts(table, spelling).flatmap(files)))
+    assert (list(frame.columns), list(frame.index)) == (table.names, table.days)
+    np.testing.assert_array_equal(frame, np.array(table.cells, float))
+
+
+@settings(max_examples=60)
+@given(table=tables(), spelling=spellings, data=st.data())
+def test_a_word_in_any_cell_is_refused(read, table, spelling, data):
+    rows = data.draw(layouts(table, spelling))
+    values = {spelling.number(cell) for row in table.cells for cell in row if cell is not None}
+    values |= set(map(spelling.date, table.days))
+    places = [(row, at) for row in rows for at, cell in enumerate(row) if cell in values and "Total" not in row]
+    row, at = data.draw(st.sampled_from(places))
+    row[at] = "oops"
+    with pytest.raises(InputError, match=r"line \d+, column"):
+        read(data.draw(files(rows)))
+
+
+@given(st.lists(st.floats(-98, 98), min_size=2, max_size=2))
+def test_every_digit_of_a_float_is_kept(read, numbers):
+    assert read("a\n" + "".join(f"{number!r}\n" for number in numbers))["a"].tolist() == numbers

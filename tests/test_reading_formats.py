@@ -57,15 +57,6 @@ FORMATS = {
 }
 
 
-@pytest.fixture
-def read(tmp_path):
-    def read(data, **flags):
-        (path := tmp_path / "table").write_bytes(data)
-        return read_table(path, **flags)
-
-    return read
-
-
 @pytest.mark.parametrize("name", FORMATS)
 def test_each_format(read, name):
     pd.testing.assert_frame_equal(read(FORMATS[name]), FRAME)
@@ -81,6 +72,13 @@ def test_each_format_cut_short(read, name):
 def test_each_format_past_the_limit(read, name):
     with pytest.raises(InputError, match=r"limit of \d cells.*max_cells"):
         read(FORMATS[name], max_cells=5)
+
+
+@pytest.mark.parametrize("name", FORMATS)
+def test_each_format_gives_a_frame_that_can_be_edited(read, name):
+    frame = read(FORMATS[name])
+    frame.iloc[0, 0] = 7
+    assert frame["a"].iloc[0] == 7
 
 
 def test_sheets(read):

@@ -9,11 +9,10 @@ from pathlib import Path
 import matplotlib as mpl
 import numpy as np
 import pytest
-from click.testing import CliRunner
+import support
 from results import MAKERS, NAMES, result
 
 import rademacher as rd
-from rademacher._cli import main
 
 
 class Page(HTMLParser):
@@ -36,14 +35,13 @@ def written(path):
 
 
 @pytest.fixture(autouse=True)
-def _in_a_folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+def _with_a_file(in_a_folder):
     values = np.random.default_rng(0).integers(2, size=(60, 3))
     np.savetxt("data.csv", values, "%d", ",", header="a,b,y", comments="")
 
 
 def run(line):
-    return CliRunner().invoke(main, shlex.split(line), catch_exceptions=False)
+    return support.run(*shlex.split(line))
 
 
 def test_a_report_of_everything_is_small_offline_and_keeps_names_as_text():

@@ -23,16 +23,13 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 from sklearn.tree import ExtraTreeClassifier
+from support import codes
 
 import rademacher as rd
 
 RNG = np.random.default_rng(0)
 X, NUMBERS = RNG.normal(size=(60, 3)), RNG.normal(size=60)
 LABELS = (X[:, 0] + NUMBERS > 0).astype(int)
-
-
-def codes(result):
-    return {note.code for note in result.notes}
 
 
 def first_column(X, y):
@@ -257,7 +254,7 @@ def test_a_loss_given_as_a_score_and_a_warning_are_noted():
     result = rd.shuffle_test(
         make_pipeline(StandardScaler(), LogisticRegression(max_iter=1)), X, LABELS, n_draws=2
     )
-    assert (result.n_failed, codes(result) >= {"pipeline_warning"}) == (0, True)
+    assert (result.n_failed, "pipeline_warning" in codes(result)) == (0, True)
 
 
 def test_the_result_is_strict_json_and_repeats_from_its_seed():
@@ -290,16 +287,16 @@ def scale_in_place(X, y):
         ({"groups": [1, 2]}, "2 groups for 60 rows"),
         ({"groups": np.arange(60) % 2, "cv": 3}, "3 folds need as many groups"),
         ({"groups": np.arange(60) % 7, "noise": "whole"}, "mixed labels and 8 to 9 rows"),
-        ({"noise": "within"}, "needs groups"),
+        ({"noise": "within"}, "needs `groups`"),
         ({"noise": rd.Shuffle(block=40)}, "never change"),
         ({"noise": rd.Shuffle(within=[1, 2])}, "2 groups for 60 rows"),
-        ({"noise": rd.Shift}, "noise must be"),
+        ({"noise": rd.Shift}, "`noise` must be"),
         ({"sample_weight": -np.ones(60)}, "0 or more"),
-        ({"scoring": "acuracy"}, "scoring must be"),
+        ({"scoring": "acuracy"}, "`scoring` must be"),
         ({"scoring": ["accuracy", "f1"]}, "one scorer"),
         ({"scoring": accuracy_score}, "make_scorer"),
         ({"scoring": "sharpe"}, "needs a regressor"),
-        ({"cv": "five"}, "cv must be"),
+        ({"cv": "five"}, "`cv` must be"),
         ({"cv": [([0, 1], [99])]}, "below 60"),
         ({"n_draws": 10**8}, "10,000,000"),
     ],

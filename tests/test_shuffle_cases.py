@@ -14,12 +14,9 @@ from sklearn.model_selection import GridSearchCV, KFold, LeaveOneOut, Predefined
 from sklearn.naive_bayes import GaussianNB
 from sklearn.pipeline import make_pipeline
 from sklearn.tree import DecisionTreeClassifier
+from support import codes
 
 import rademacher as rd
-
-
-def codes(result):
-    return {note.code for note in result.notes}
 
 
 def correlation(X, y):
@@ -168,7 +165,7 @@ def test_a_search_that_turns_modest_on_noise_is_exposed():
     result = rd.assess(search, X, y, cv=2, n_draws=3, rng=0)
     assert result.estimate < 0.2 < result.cv_error
     assert result.certificate is None
-    assert codes(result) >= {"cv_contradicts", "search_differs", "refit"}
+    assert set(codes(result)) >= {"cv_contradicts", "search_differs", "refit"}
 
 
 def test_selection_inside_the_pipeline_reruns_on_each_draw():
@@ -197,7 +194,7 @@ def test_a_slow_signal_under_white_noise_is_not_cut_into_short_blocks():
 
 def test_class_weights_in_params_are_refused():
     X, y = np.random.default_rng(0).normal(size=(100, 2)), np.arange(100) % 7 == 0
-    with pytest.raises(rd.InputError, match="Pass them as sample_weight"):
+    with pytest.raises(rd.InputError, match="Pass them as `sample_weight`"):
         rd.shuffle_test(RidgeClassifier(), X, y, params={"sample_weight": 1 + 5 * y})
     related = {"sample_weight": 1 + 5 * y + X[:, 0] ** 2}
     assert "weights_depend_on_labels" in codes(

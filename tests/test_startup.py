@@ -1,6 +1,7 @@
 """What an installation holds, and what a fresh process loads and says."""
 
 import os
+import re
 import subprocess
 import sys
 import tomllib
@@ -55,3 +56,13 @@ def test_a_wheel_would_hold_every_file_that_is_not_code():
     }
     others = {path for path in (root / "src" / "rademacher").rglob("*.*") if "__pycache__" not in path.parts}
     assert shipped == {path for path in others if path.suffix != ".py"}
+
+
+def test_the_oldest_libraries_under_test_are_the_declared_lower_limits():
+    root = Path(__file__).parent.parent
+    project = tomllib.loads((root / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+    extras = project["optional-dependencies"]
+    pins = dict(re.findall(r"^(\S+)==(\S+)", (root / "constraints-oldest.txt").read_text(), re.MULTILINE))
+    for requirement in [*project["dependencies"], *extras["dask"], *extras["explore"]]:
+        name, limit = re.fullmatch(r"([\w-]+).*>=(.*)", requirement).groups()
+        assert pins[name] in (limit, f"{limit}.0")

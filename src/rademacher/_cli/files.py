@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from rademacher._tables.table import Table as Table
 
 _Command = Callable[..., Any]
+_DIALECT = ("header", "dates", "decimal", "na", "not_na", "max_cells")
 _FORMULA_STARTS = ("=", "+", "-", "@")
 _READING = (
     click.option("--column", "columns", multiple=True, metavar="NAME", help="Use this column. Repeatable."),
@@ -68,8 +69,8 @@ class File:
         return _announced(read_features(self.path, self.reading, aside, numeric=numeric))
 
     def beside(self, path: str) -> "File":
-        """Another file in the same dialect."""
-        return File(os.fspath(path), self.reading.dialect())
+        """Another file in the same dialect, without what points into this one: its columns, sheet and lines."""
+        return File(os.fspath(path), Reading(**{name: getattr(self.reading, name) for name in _DIALECT}))
 
 
 def _announced(table: "Table") -> "Table":

@@ -12,7 +12,7 @@ from rademacher._core.contracts import Reordering
 from rademacher._core.labels import Codes
 from rademacher._pipelines.rows import Rows
 
-_PROBED_DRAWS = 8
+_PROBED_DRAWS = 32
 
 
 class _Own(Noise):
@@ -66,5 +66,9 @@ def checked(noise: Noise, rows: Rows) -> OwnOrders | OwnSigns:
             + option("noise")
             + " must depend on the seed and i alone: make it with np.random.default_rng([seed, i]).",
             code="bad_option",
+        )
+    if (together == together[0]).all():
+        raise InputError(
+            option("noise") + " gives the same draw every time. Make draw i depend on i.", code="bad_option"
         )
     return own

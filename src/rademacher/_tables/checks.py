@@ -32,11 +32,9 @@ def require_finite(
 ) -> None:
     if (is_bad := np.isinf(values) if missing else ~np.isfinite(values)).any():
         at = int(is_bad[row := int(is_bad.any(axis=1).argmax())].argmax())
-        problem = (
-            "is missing. Fill it in"
-            if np.isnan(values[row, at])
-            else f"is {quoted(values[row, at])}, not a finite number. Correct it"
-        )
+        problem = "is missing. Fill it in"
+        if np.isinf(cell := values[row, at]):
+            problem = f"is {quoted(cell)}, not a finite number. Correct it"
         exclude = " with " + option("exclude") if grid.is_file else ""
         advice = "or delete the row" if aside else "delete the row, or leave out the column" + exclude
         grid.refuse(row, names[at], f"{problem}, " + advice)
@@ -63,11 +61,8 @@ def require_labels(grid: Grid, column: Column) -> None:
 def oldest_first(grid: Grid, frame: pd.DataFrame, *, sort: bool) -> tuple[pd.DataFrame, NDArray[np.intp]]:
     """With each row's old place. Rows that run newest first are turned round, and if `sort` any are sorted."""
     dates = frame.index
-    if (
-        not calendar.is_dated(dates)
-        or dates.is_monotonic_increasing
-        or not (sort or dates.is_monotonic_decreasing)
-    ):
+    is_disordered = calendar.is_dated(dates) and not dates.is_monotonic_increasing
+    if not (is_disordered and (sort or dates.is_monotonic_decreasing)):
         return frame, np.arange(len(frame))
     how = "ran newest first" if dates.is_monotonic_decreasing else "were not in order of date"
     grid.info("sorted_by_date", f"The rows {how}, and now run oldest first.")

@@ -20,9 +20,10 @@ from rademacher._tables.infer.header import Header, read_header
 from rademacher._tables.infer.layout import Section, sections
 from rademacher._tables.options import DECIMAL_MARKS, Reading
 from rademacher._tables.records import Records, Row, lines_of
-from rademacher._tables.source import require_shape
+from rademacher._tables.source import fault, require_shape
 from rademacher._tables.spelling import decimal_marks, is_id_name, missing_words
 
+_Rows = NDArray[np.intp]  # the lines on which they start
 _MOST_LISTED_TABLES = 12
 _FEWEST_COMPARED = 10  # rows
 _EXACT_FLOATS: dict[str, Any] = {"float_precision": "round_trip"} if PANDAS < (3, 1) else {}
@@ -32,7 +33,7 @@ _DIGITS_AS_TEXT = re.compile("0[0-9]+|[0-9]{16,}")
 def read_delimited(records: Records, reading: Reading) -> Grid:
     if not (head := records.head(reading.skip or 0)):
         after = " after " + option("skip", reading.skip) if reading.skip else ""
-        raise InputError(f"{records.source} is empty" + after + ".", code="too_little_data")
+        raise fault(records.source, "is empty" + after, "too_little_data")
     tables = list(sections(records, head, starts_at_top=reading.skip is not None))
     if (number := reading.table or 1) > len(tables):
         refuse("table", f"at most {len(tables):,}, as {records.source} has {counted(len(tables), 'table')}.")
@@ -40,7 +41,7 @@ def read_delimited(records: Records, reading: Reading) -> Grid:
     header = read_header(records, section.opening, reading.header)
     rows = records.used[slice(*np.searchsorted(records.used, [header.stop, section.stop]))]
     if not len(rows):
-        raise InputError(f"{records.source} has no rows of values.", code="too_little_data")
+        raise fault(records.source, "has no rows of values", "too_little_data")
 
     first_rows = [row for row in section.opening.rows if header.stop <= row.at < section.stop]
     decimal = DECIMAL_MARKS[reading.decimal] if reading.decimal else _decimal_mark(records, first_rows, header)
@@ -70,28 +71,21 @@ def _decimal_mark(records: Records, first_rows: list[Row], header: Header) -> st
     for row, name, cell in cells if records.separator == ";" else []:
         if "." in cell and decimal_marks(cell):
             where = f"{records.source}, {records.place(row.at)}, column {quoted(name)}"
-            raise InputError(f"{where} is {quoted(cell)}, " + EITHER_MARK + ".", code="ambiguous")
+            raise fault(where, f"is {quoted(cell)}, " + EITHER_MARK, "ambiguous")
     return None
 
 
 def _text_columns(first_rows: list[Row], header: Header, reading: Reading) -> list[str]:
     """Those that the user calls text, and labels that a number would not keep, such as 007."""
     wanted = (*reading.text, *(reading.long or ())[1:2])
-    return [found for name in wanted for found in matching(name, header.names)] + [
-        name
-        for at, name in enumerate(header.names)
-        if is_id_name(name)
-        and any(_DIGITS_AS_TEXT.fullmatch(cell) for row in first_rows for cell in row.cells[at : at + 1])
-    ]
+    ids = [(at, name) for at, name in enumerate(header.names) if is_id_name(name)]
+    cells = ((name, cell) for at, name in ids for row in first_rows for cell in row.cells[at : at + 1])
+    padded = {name for name, cell in cells if _DIGITS_AS_TEXT.fullmatch(cell)}
+    return [*(found for name in wanted for found in matching(name, header.names)), *padded]
 
 
 def _named_columns(
-    records: Records,
-    rows: NDArray[np.intp],
-    header: Header,
-    reading: Reading,
-    decimal: str | None,
-    as_text: list[str],
+    records: Records, rows: _Rows, header: Header, reading: Reading, decimal: str | None, as_text: list[str]
 ) -> pd.DataFrame:
     names = [""] * records.margin + header.names
     n_named = max((at + 1 for at, name in enumerate(names) if name), default=0)
@@ -119,9 +113,7 @@ def _named_columns(
         **_EXACT_FLOATS,
     )
     if len(frame) != len(rows):
-        raise InputError(
-            f"{records.source} has quotes that do not pair up. Save it as CSV again.", code="bad_file"
-        )
+        raise fault(records.source, "has quotes that do not pair up. Save it as CSV again")
     frame.index = pd.Index(rows + 1)
     if width > len(names) and (surplus := frame.iloc[:, len(names) :].notna().any(axis=1).to_numpy()).any():
         raise _uneven(records, rows[surplus.argmax()], len(names))
@@ -131,7 +123,7 @@ def _named_columns(
     return frame
 
 
-def _stream(records: Records, rows: NDArray[np.intp]) -> IO[bytes]:
+def _stream(records: Records, rows: _Rows) -> IO[bytes]:
     """Text that begins with these rows. It is a copy only if blank lines lie between them."""
     stream = io.BytesIO(records.text)
     stream.seek(records.starts[rows[0]])
@@ -149,14 +141,11 @@ def _uneven(records: Records, at: int, n_columns: int) -> InputError:
         advice = "If the file was cut short, copy it again. Otherwise delete or complete that row"
     else:
         advice = "Delete or complete that row. If it is above the header, give " + option("skip")
-    return InputError(
-        f"{records.source}, {records.place(at)} has {counted(width, 'cell')} where the table "
-        f"has {counted(n_columns, 'column')}. " + advice + ".",
-        code="bad_shape",
-    )
+    problem = f"has {counted(width, 'cell')} where the table has {counted(n_columns, 'column')}. "
+    return fault(f"{records.source}, {records.place(at)}", problem + advice, "bad_shape")
 
 
-def _maybe_cut(records: Records, rows: NDArray[np.intp], first_rows: list[Row]) -> Iterator[Note]:
+def _maybe_cut(records: Records, rows: _Rows, first_rows: list[Row]) -> Iterator[Note]:
     """A file that is cut within its last cell still has every cell."""
     if rows[-1] != len(records.widths) - 1 or records.text.endswith((b"\n", b"\r")):
         return

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from rademacher._core import FloatArray, InputError, option
+from rademacher._core import FloatArray, option
 from rademacher._core.messages import see
 from rademacher._core.options import refuse
 from rademacher._core.phrases import counted, listed, quoted
@@ -16,6 +16,7 @@ from rademacher._tables.grid import TEXT, Column, Grid, matching
 from rademacher._tables.infer import roles, summaries
 from rademacher._tables.infer.long import Long, find_long, widened
 from rademacher._tables.options import Reading
+from rademacher._tables.source import fault
 from rademacher._tables.spelling import UNNAMED, names_rows
 from rademacher._tables.table import Table
 
@@ -24,12 +25,7 @@ _LEAVE_OUT = "leave out the column with " + option("exclude")
 
 
 def read_numbers(
-    path: str,
-    reading: Reading,
-    aside: Sequence[str] = (),
-    *,
-    missing: bool = False,
-    shown_as: str | None = None,
+    path: str, reading: Reading, aside: Sequence[str] = (), *, missing: bool = False, shown_as: str = ""
 ) -> Table:
     """One column of floats a candidate, and one row a date or item. Messages call the file `shown_as`."""
     grid = _typed_grid(path, reading, shown_as)
@@ -69,7 +65,7 @@ def read_features(
     *,
     missing: bool = False,
     numeric: bool = False,
-    shown_as: str | None = None,
+    shown_as: str = "",
 ) -> Table:
     """Text and gaps stay as they are, unless every feature must be `numeric`. `missing` is about `aside`."""
     if reading.long:
@@ -95,13 +91,11 @@ def read_features(
         values = _floats(grid, numbers, reading, missing=not numeric)
         columns |= {name: _number(grid, name, values[:, at]) for at, name in enumerate(numbers)}
     frame = pd.DataFrame({name: columns[name] for name in names}, copy=False)
-    if numeric:
-        frame = frame.astype(float)
     beside = {typed: _aside(grid, grid.find(typed), reading, key, missing) for typed in aside}
-    return _table(grid, frame, key, beside, sort=False)
+    return _table(grid, frame.astype(float) if numeric else frame, key, beside, sort=False)
 
 
-def _typed_grid(path: str, reading: Reading, shown_as: str | None) -> Grid:
+def _typed_grid(path: str, reading: Reading, shown_as: str) -> Grid:
     grid = read_grid(path, shown_as or ("<stdin>" if path == "-" else path), reading)
     kept = [grid.find(name) for name in reading.text]
     grid.as_text += kept
@@ -159,13 +153,10 @@ def _columns(
     names = _without(names, labels)
     for name in [] if chosen else filter(UNNAMED.fullmatch, names):
         if grid.frame[name].dtype.kind != "O":
-            advice = (
-                "Name it, choose it with " + option("columns") + " or " + option("index") + ", or " + _LEAVE_OUT
-            )
-            grid.refuse(int(grid.frame[name].notna().to_numpy().argmax()), name, "has no header. " + advice)
+            advice = "Name it, choose it with " + option("columns") + " or " + option("index") + ", or "
+            grid.refuse(int(grid.frame[name].notna().argmax()), name, "has no header. " + advice + _LEAVE_OUT)
     if not names:
-        message = f"{grid.source} has no columns left to use. It has {listed(grid.names, 6)}."
-        raise InputError(message, code="bad_shape")
+        raise fault(grid.source, f"has no columns left to use. It has {listed(grid.names, 6)}", "bad_shape")
     return key, names
 
 
@@ -179,8 +170,7 @@ def _without_words(grid: Grid, names: list[str], reading: Reading) -> list[str]:
         if reading.columns or cells.is_number(text).any() or cells.starts_as_numbers(text):
             cells.refuse_text(grid, name, reading, _LEAVE_OUT)
     if not (numbers := _without(names, words)):
-        message = f"{grid.source} has no columns of numbers, only text in {listed(words, 6)}."
-        raise InputError(message, code="bad_value")
+        raise fault(grid.source, f"has no columns of numbers, only text in {listed(words, 6)}", "bad_value")
     if words:
         grid.info("text_columns", f"Left out, as they hold no numbers: {listed(words, 6)}.")
     return numbers
@@ -189,7 +179,7 @@ def _without_words(grid: Grid, names: list[str], reading: Reading) -> list[str]:
 def _floats(
     grid: Grid, names: list[str], reading: Reading, *, missing: bool, aside: bool = False
 ) -> FloatArray:
-    values = grid.frame[names].to_numpy(float)
+    values = grid.frame[names].to_numpy(float, copy=True)
     return checks.checked_numbers(grid, values, names, reading, missing=missing, aside=aside)
 
 

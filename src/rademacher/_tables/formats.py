@@ -18,7 +18,7 @@ from rademacher._tables.grid import Grid
 from rademacher._tables.infer.header import joined
 from rademacher._tables.options import Reading
 from rademacher._tables.records import Records, lines_of, with_separator
-from rademacher._tables.source import as_utf8, damaged, format_of, opened, require_bytes, require_shape
+from rademacher._tables.source import as_utf8, damaged, fault, format_of, opened, require_bytes, require_shape
 from rademacher._tables.workbook import read_workbook
 
 _JSON_START = re.compile(rb'\s*(?:(?:#|//|```).*\s+)*(?:\[?\{ ?"|[\[{]\r?\n)')
@@ -36,8 +36,6 @@ def read_grid(path: str, source: str, reading: Reading) -> Grid:
             _refuse_layout_flags(source, reading)
             return (_parquet if kind == "parquet" else _array)(file, source, reading)
         text = as_utf8(file, source)
-    if not text or text.isspace():
-        raise InputError(f"{source} is empty.", code="too_little_data")
     if _JSON_START.match(text[:1000]):
         _refuse_layout_flags(source, reading)
         return _json_lines(text, source, reading)
@@ -84,11 +82,12 @@ def _array(file: IO[bytes], source: str, reading: Reading) -> Grid:
     except (ValueError, SyntaxError, TokenError):
         raise damaged(source, "NumPy") from None
     if dtype.hasobject:
-        message = f"{source} holds pickled objects, which are never loaded. Save an array of numbers."
-        raise InputError(message, code="bad_file")
+        raise fault(source, "holds pickled objects, which are never loaded. Save an array of numbers")
     fields = dtype.names or ()
     if len(shape) not in ((1,) if fields else (1, 2)) or any(dtype[field].shape for field in fields):
-        raise InputError(f"{source} has shape {shape}. A table has one value a cell.", code="bad_shape")
+        raise fault(
+            source, f"has shape {shape}. A table has rows and columns, with one value a cell", "bad_shape"
+        )
     n_columns = len(fields) or (shape[1] if len(shape) == 2 else 1)
     require_shape(shape[0], n_columns, source, reading.max_cells)
     start = file.tell()
@@ -128,9 +127,6 @@ def _json_records(text: bytes, source: str) -> Iterator[tuple[int, dict[str, Any
             except (ValueError, RecursionError):
                 record = None
             if not isinstance(record, dict):
-                raise InputError(
-                    f"{source}, line {number} is not one whole JSON object. Each line needs its own, such as "
-                    '{"item": "q1", "model": "a", "score": 1}.',
-                    code="bad_file",
-                )
+                advice = 'Each line needs its own, such as {"item": "q1", "model": "a", "score": 1}'
+                raise fault(f"{source}, line {number}", f"is not one whole JSON object. {advice}")
             yield number, record

@@ -7,12 +7,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rademacher._core import InputError, Note
+from rademacher._core import Note
 from rademacher._core.arrays import as_matrix
 from rademacher._core.calendar import spelt
 from rademacher._tables import checks, dates
 from rademacher._tables.grid import TEXT, Column, Grid
 from rademacher._tables.options import Reading, each
+from rademacher._tables.source import fault
 from rademacher._tables.spelling import DATE_NAME
 from rademacher._tables.table import Table
 
@@ -73,21 +74,20 @@ def _taken_apart(data: Any, source: str) -> tuple[Any, "pd.Index[Any] | None"]:
     try:
         frame = _with_labels_as_index(pd.DataFrame(data, copy=False))
     except ValueError as error:
-        message = f"{source} is not a table ({error}). Give every column one value a row."
-        raise InputError(message, code="bad_shape") from None
+        raise fault(
+            source, f"is not a table ({error}). Give each column one value a row", "bad_shape"
+        ) from None
     kinds = set(frame.dtypes)
-    if len(kinds) > 1 or not all(isinstance(dtype, np.dtype) and dtype.kind != "O" for dtype in kinds):
-        are_numbers = all(dtype.kind in "biuf" for dtype in kinds)
-        return frame.astype(float) if are_numbers else frame.astype(object).where(
-            frame.notna(), np.nan
-        ), frame.index
-    return frame, frame.index
+    if any(dtype.kind not in "biuf" for dtype in kinds):
+        return frame.astype(object).where(frame.notna(), np.nan), frame.index
+    is_plain = len(kinds) == 1 and isinstance(kinds.pop(), np.dtype)
+    return frame if is_plain else frame.astype(float), frame.index
 
 
 def _with_nan(cells: Any) -> Any:
-    return (
-        list(map(_with_nan, cells)) if isinstance(cells, list | tuple) else np.nan if cells is None else cells
-    )
+    if isinstance(cells, list | tuple):
+        return list(map(_with_nan, cells))
+    return np.nan if cells is None else cells
 
 
 def _with_labels_as_index(frame: pd.DataFrame) -> pd.DataFrame:
@@ -133,7 +133,6 @@ def _as_dates(grid: Grid, labels: Column) -> Column:
         stamps = dates.from_text(grid, text, None)
         stamps = stamps.dt.tz_localize("UTC") if any(note.code == "utc" for note in grid.notes) else stamps
     if stamps is not labels:
-        grid.info(
-            "labels_as_dates", f"The labels were read as dates: {labels.iloc[0]} is {spelt(stamps.iloc[0])}."
-        )
+        example = f"{labels.iloc[0]} is {spelt(stamps.iloc[0])}"
+        grid.info("labels_as_dates", f"The labels were read as dates: {example}.")
     return stamps.rename(name)

@@ -8,18 +8,15 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from rademacher._core import InputError, Note, doubt, info
+from rademacher._core import Note, doubt, info
 from rademacher._core.messages import ErrorCode, Words
 from rademacher._core.phrases import listed, quoted
+from rademacher._tables.source import fault
 
 _FEW_COLUMNS = 20
 PANDAS = tuple(map(int, pd.__version__.split(".")[:2]))
 # pandas 3's "str". Before it, that name meant objects, and spelt a gap as "nan".
-TEXT = (
-    pd.StringDtype("pyarrow", na_value=np.nan)
-    if PANDAS >= (2, 3)
-    else pd.api.types.pandas_dtype("string[pyarrow_numpy]")
-)
+TEXT: Any = pd.StringDtype("pyarrow", na_value=np.nan) if PANDAS >= (2, 3) else "string[pyarrow_numpy]"
 Column: TypeAlias = "pd.Series[Any]"
 
 
@@ -39,11 +36,11 @@ class Grid:
 
     def __post_init__(self) -> None:
         if self.frame.empty:
-            raise InputError(f"{self.source} has no rows of values.", code="too_little_data")
+            raise fault(self.source, "has no rows of values", "too_little_data")
         if not (names := self.frame.columns).is_unique:
             first, second, *_ = np.flatnonzero(names == (name := names[names.duplicated()][0])) + 1
             problem = f"has more than one column named {quoted(name)} (columns {first} and {second})"
-            raise InputError(f"{self.source} {problem}. Give each its own name.", code="ambiguous")
+            raise fault(self.source, f"{problem}. Give each its own name", "ambiguous")
 
     @property
     def names(self) -> list[str]:
@@ -73,7 +70,7 @@ class Grid:
         self.n_skipped += int(skipped.sum())
         if self.frame.empty:
             problem = "has only summary figures. It needs a row for each period or item"
-            raise InputError(f"{self.source} {problem}.", code="too_little_data")
+            raise fault(self.source, problem, "too_little_data")
 
     def info(self, code: str, words: Words) -> None:
         self.notes.append(info(code, words))
@@ -86,7 +83,7 @@ class Grid:
 
     def refuse(self, row: int, name: object, problem: Words, code: ErrorCode = "bad_value") -> NoReturn:
         """`row` is a position in the frame."""
-        raise InputError(f"{self.source}, {self.place(row)}, column {quoted(name)} " + problem + ".", code=code)
+        raise fault(f"{self.source}, {self.place(row)}, column {quoted(name)}", problem, code)
 
 
 def spells(text: Column, pattern: str) -> "pd.Series[bool]":
@@ -110,6 +107,6 @@ def folded(name: str) -> str:
 
 def find_name(name: str, names: Sequence[str], source: str, noun: str = "column") -> str:
     if len(matches := matching(name, names)) != 1:
-        message = f"{source} has no single {noun} named {quoted(name)}. It has {listed(names, 12)}."
-        raise InputError(message, code="bad_option")
+        problem = f"has no single {noun} named {quoted(name)}. It has {listed(names, 12)}"
+        raise fault(source, problem, "bad_option")
     return matches[0]

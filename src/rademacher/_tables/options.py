@@ -1,7 +1,7 @@
 """What a user can say about a file. Each field is named as its flag is."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from rademacher._core.options import one_of, refuse, whole_number
 
@@ -39,12 +39,6 @@ class Reading:
             refuse("header", f"True or False, not {self.header!r}. To pass lines, use skip.")
         if self.long is not None and len(self.long) != 3:
             refuse("long", "three columns: the date or item, the candidate and the value.")
-
-    def dialect(self) -> "Reading":
-        """Without what points into one file: its columns, sheet, table and lines."""
-        return replace(
-            self, columns=(), exclude=(), index=None, long=None, text=(), sheet=None, table=None, skip=None
-        )
 
 
 def each(given: object) -> tuple[str, ...]:

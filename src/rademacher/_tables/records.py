@@ -11,7 +11,7 @@ from itertools import chain, groupby, islice, pairwise, repeat
 import numpy as np
 from numpy.typing import NDArray
 
-from rademacher._core import InputError
+from rademacher._tables.source import fault
 from rademacher._tables.spelling import Kind, kind_of
 
 _HEAD_ROWS = 100
@@ -60,7 +60,7 @@ class Records:
 
     def __init__(self, text: bytes, separator: str, source: str, row_word: str) -> None:
         self.text, self.separator, self.source, self.row_word = text, separator, source, row_word
-        measures = np.hstack([_measured(batch, separator.encode()) for batch in _batches(text)])
+        measures = np.hstack([_measured(batch, separator.encode()) for batch in _batches(text or b"\n")])
         self.starts, self.widths = np.append(0, measures[0].cumsum()), measures[1]
         is_blank = self.widths == 0
         for at in np.flatnonzero(self.widths == _HIDDEN).tolist():
@@ -84,7 +84,7 @@ class Records:
             csv.field_size_limit(usual_limit)
         if at + reader.line_num > len(self.widths):
             problem = "opens a quote that is never closed. Close it or, if it was cut short, copy it again"
-            raise InputError(f"{self.source}, {self.place(at)} {problem}.", code="bad_file")
+            raise fault(f"{self.source}, {self.place(at)}", problem)
         return cells, at + reader.line_num
 
     def row(self, at: int) -> Row:
@@ -135,7 +135,7 @@ def with_separator(text: bytes, *, decimal_comma: bool) -> tuple[bytes, str]:
     separator = max(_SEPARATORS, key=longest_run)
     if decimal_comma and separator == "," and b'"' not in head:
         return text, ";"  # one column
-    if 2 * longest_run(separator) <= len(unquoted) and _is_aligned(unquoted[-1]):
+    if head and 2 * longest_run(separator) <= len(unquoted) and _is_aligned(unquoted[-1]):
         return b"".join(b"\t".join(line.split()) + b"\n" for line in lines_of(text)), "\t"
     return text, separator
 

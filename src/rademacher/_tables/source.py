@@ -2,10 +2,11 @@
 
 import gzip
 import math
+import os
 import sys
 import tempfile
 import zlib
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
@@ -14,6 +15,7 @@ from typing import IO, Any, NoReturn
 import charset_normalizer
 
 from rademacher._core import InputError, option
+from rademacher._core.messages import ErrorCode, Words
 from rademacher._tables.options import MAX_CELLS
 
 _CHUNK = 1 << 20
@@ -40,6 +42,7 @@ _DECODING: dict[str, Any] = {
 
 def format_of(file: IO[bytes]) -> str:
     """By its first bytes, since a pipe has no extension and an extension may be wrong."""
+    file.seek(0)
     start = file.read(8)
     file.seek(0)
     return next((name for magic, name in _FORMATS.items() if start.startswith(magic)), "text")
@@ -54,7 +57,6 @@ def opened(path: str, source: str, max_cells: int) -> Iterator[IO[bytes]]:
             copy = stack.enter_context(tempfile.SpooledTemporaryFile(16 * _CHUNK))
             for chunk in _checked_chunks(stream, source, max_cells):
                 copy.write(chunk)
-            copy.seek(0)
             return copy
 
         try:
@@ -63,8 +65,10 @@ def opened(path: str, source: str, max_cells: int) -> Iterator[IO[bytes]]:
                 file = spooled(sys.stdin.buffer)
             elif not (file := stack.enter_context(Path(path).expanduser().open("rb"))).seekable():
                 file = spooled(file)
-            elif format_of(file) == "text":
-                _require_small_text(file, source, max_cells)
+            elif format_of(file) == "text" and (size := os.fstat(file.fileno()).st_size) > 2 * max_cells:
+                # Counting costs a pass, which a smaller file is spared. Its shape is checked later.
+                require_bytes(size, source, max_cells)
+                deque(_checked_chunks(file, source, max_cells), maxlen=0)
             if format_of(file) == "gzip":
                 file = spooled(gzip.GzipFile(fileobj=file, mode="rb"))
         except (gzip.BadGzipFile, EOFError, zlib.error):
@@ -77,15 +81,16 @@ def opened(path: str, source: str, max_cells: int) -> Iterator[IO[bytes]]:
 def as_utf8(file: IO[bytes], source: str) -> bytes:
     match = charset_normalizer.from_bytes(file.read(), **_DECODING).best()
     if match is None or "\0" in str(match):
-        message = f"{source} is not a text file, nor Excel, Parquet or NumPy. Save it as CSV in UTF-8."
-        raise InputError(message, code="bad_file")
+        raise fault(source, "is not a text file, nor Excel, Parquet or NumPy. Save it as CSV in UTF-8")
     return bytes(match.raw) if match.encoding == "utf_8" and not match.bom else str(match).encode()
 
 
+def fault(source: str, problem: Words, code: ErrorCode = "bad_file") -> InputError:
+    return InputError(f"{source} " + problem + ".", code=code)
+
+
 def damaged(source: str, kind: str) -> InputError:
-    return InputError(
-        f"{source} is a {kind} file that is cut short or damaged. Copy it again.", code="bad_file"
-    )
+    return fault(source, f"is a {kind} file that is cut short or damaged. Copy it again")
 
 
 def require_shape(n_rows: int, n_columns: int, source: str, max_cells: int, cost: int = 1) -> None:
@@ -106,18 +111,7 @@ def require_bytes(n_bytes: int, source: str, max_cells: int, cost: int = 1) -> N
 
 def _refuse(source: str, limit: str) -> NoReturn:
     advice = "Save a smaller table or, if there is memory for it, raise " + option("max_cells")
-    raise InputError(f"{source} has more than the limit of {limit}. " + advice + ".", code="too_large")
-
-
-def _require_small_text(file: IO[bytes], source: str, max_cells: int) -> None:
-    size = file.seek(0, 2)
-    file.seek(0)
-    require_bytes(size, source, max_cells)
-    # Counting costs a pass, which a file of a few hundred megabytes is spared. Its shape is checked later.
-    if size > 2 * max_cells:
-        for _ in _checked_chunks(file, source, max_cells):
-            pass
-        file.seek(0)
+    raise fault(source, f"has more than the limit of {limit}. " + advice, "too_large")
 
 
 def _checked_chunks(stream: IO[bytes] | gzip.GzipFile, source: str, max_cells: int) -> Iterator[bytes]:

@@ -5,6 +5,7 @@ The patterns that are plain strings also run on whole columns, so they keep to w
 
 import re
 from enum import Enum
+from functools import partial
 
 from rademacher._tables.options import Reading
 
@@ -59,10 +60,7 @@ SUMMARY = (
 )
 
 
-def _names(pattern: str) -> re.Pattern[str]:
-    return re.compile(pattern, re.IGNORECASE)
-
-
+_names = partial(re.compile, flags=re.IGNORECASE)
 UNNAMED = _names(r"|unnamed: \d+|__index_level_\d+__")
 DATE_NAME = _names(r"(.*[ _])?(dates?|datetime|timestamp)( ?\(.*\))?|datum|fecha|caldt|yyyymm(dd)?")
 # These may as well name a feature or a candidate, so the cells have to agree.

@@ -10,13 +10,13 @@ from typing import IO
 
 from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
-from rademacher._core import InputError, info, option
+from rademacher._core import info, option
 from rademacher._core.phrases import listed, quoted
 from rademacher._tables.delimited import read_delimited
 from rademacher._tables.grid import Grid, find_name
 from rademacher._tables.options import DECIMAL_MARKS, Reading
 from rademacher._tables.records import Records
-from rademacher._tables.source import require_bytes, require_shape
+from rademacher._tables.source import fault, require_bytes, require_shape
 from rademacher._tables.spelling import kind_of
 
 _PROBE = 100  # rows and columns
@@ -37,18 +37,15 @@ def read_workbook(file: IO[bytes], source: str, reading: Reading) -> Grid:
             require_shape(last_row + 1, last_column + 1, source, reading.max_cells, cost=_CELL_COST)
             rows = sheet.to_python(skip_empty_area=False)
     except (CalamineError, zipfile.BadZipFile, zlib.error, NotImplementedError):
-        raise InputError(
-            f"{source} is not a workbook that can be opened. It may be damaged, locked, or a zip or .npz "
-            "archive. Save the table as .xlsx or CSV.",
-            code="bad_file",
-        ) from None
+        advice = "It may be damaged, locked, or a zip or .npz archive. Save the table as .xlsx or CSV"
+        raise fault(source, f"is not a workbook that can be opened. {advice}") from None
 
     page, mark = io.StringIO(), DECIMAL_MARKS[reading.decimal or "point"]
     csv.writer(page, delimiter="\t", lineterminator="\n").writerows(
         [_text(cell, mark) for cell in row] for row in rows
     )
     del rows
-    text = page.getvalue().encode() or b"\n"
+    text = page.getvalue().encode()
     grid = read_delimited(Records(text, "\t", f"{source}, sheet {quoted(name)}", "row"), reading)
     if others:
         message = f"Read sheet {quoted(name)}. There is also {listed(others, 6)}. Choose another with "
@@ -78,7 +75,7 @@ def _choose(book: CalamineWorkbook, source: str, wanted: str | None) -> tuple[st
         return find_name(wanted, names, source, "sheet"), []
     shown = [sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible]
     if not shown:
-        raise InputError(f"{source} has no visible sheet. Give " + option("sheet") + ".", code="ambiguous")
+        raise fault(source, "has no visible sheet. Give " + option("sheet"), "ambiguous")
     if len(shown) == 1:
         return shown[0], []
     chosen = next((name for name in shown if _holds_values(book, name)), shown[0])

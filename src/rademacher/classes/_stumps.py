@@ -1,7 +1,7 @@
 """Decision stumps."""
 
+from collections.abc import Hashable
 from dataclasses import dataclass, replace
-from typing import Any
 
 import numpy as np
 
@@ -20,8 +20,8 @@ class Stump:
 
     feature: str | None
     threshold: float | None
-    above: Any
-    below: Any
+    above: Hashable
+    below: Hashable
     n_errors: int
     train_error: float
 

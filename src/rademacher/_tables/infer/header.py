@@ -5,11 +5,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import accumulate, zip_longest
 
-from rademacher._core import InputError, Note, info, option
+from rademacher._core import Note, info, option
 from rademacher._core.messages import either, see
 from rademacher._core.phrases import counted, quoted
 from rademacher._tables.infer.layout import Opening
 from rademacher._tables.records import Records, Row
+from rademacher._tables.source import fault
 from rademacher._tables.spelling import SUMMARY, Kind, kind_of, names_rows
 
 _UNIT = re.compile(
@@ -103,8 +104,7 @@ def _holds_names(records: Records, opening: Opening) -> bool:
     top, *rows = opening.rows
     where = f"{records.source}, {records.place(top.at)}"
     if (found := _looks_like_names(top, rows, opening)) is None:
-        advice = "Give " + either("header", True, False)
-        raise InputError(f"{where} could be names or values. " + advice + ".", code="ambiguous")
+        raise fault(where, "could be names or values. Give " + either("header", True, False), "ambiguous")
     above = opening.above[-1] if opening.above and not top.after_blank else None
     # The line above may be the real header, short of a name.
     if not above or above.cells[0].startswith("#"):
@@ -113,7 +113,7 @@ def _holds_names(records: Records, opening: Opening) -> bool:
         sizes = f"{counted(top.extent, 'cell')}, and the {records.row_word} above it has {above.extent:,}"
         advice = "Give every column a name, or " + option("header", False) + f" if {quoted(above.text)} is a "
         advice += "title. For one column of numbers like 1,5 give " + option("decimal", "comma")
-        raise InputError(f"{where} has {sizes}. " + advice + ".", code="ambiguous")
+        raise fault(where, f"has {sizes}. " + advice, "ambiguous")
     return found
 
 

@@ -7,13 +7,13 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from rademacher._core import InputError, option
+from rademacher._core import option
 from rademacher._core.messages import see
 from rademacher._core.phrases import listed, quoted
 from rademacher._tables.cells import is_whole, number_share, whole_if_possible
 from rademacher._tables.grid import Grid, find_name, folded, matching
 from rademacher._tables.options import Reading
-from rademacher._tables.source import require_shape
+from rademacher._tables.source import fault, require_shape
 from rademacher._tables.spelling import CANDIDATE_NAME, SOME_ID_NAME, UNNAMED, VALUE_NAME, names_rows
 
 _WIDEST = 50  # columns
@@ -27,7 +27,7 @@ class Long(NamedTuple):
 
 
 def find_long(grid: Grid, names: list[str], key: str | None, chosen: list[str]) -> Long | None:
-    """`key` is the column of dates or the user's index, and `chosen` what --column names in the file."""
+    """`key` is the column of dates or the user's index, and `chosen` the columns that the user named."""
     names = [name for name in names if name != key and not UNNAMED.fullmatch(name)]
     if not 2 <= len(names) <= _WIDEST:
         return None
@@ -64,7 +64,7 @@ def find_long(grid: Grid, names: list[str], key: str | None, chosen: list[str]) 
             f"has a row for each {quoted(key)} and {quoted(candidate)}, but no one column of values{among}"
         )
         advice = "Name it with " + option("columns") + ", or give " + _LONG
-        raise InputError(f"{grid.source} {problem}. " + advice + ".", code="ambiguous")
+        raise fault(grid.source, f"{problem}. " + advice, "ambiguous")
     return Long(key, candidate, value)
 
 
@@ -96,7 +96,7 @@ def _refuse_if_nameless(grid: Grid, names: list[str], varied: list[str], repeati
             problem = (
                 f"has a row for each {quoted(one)} and {quoted(other)}, and either could be the candidates"
             )
-            raise InputError(f"{grid.source} {problem}. Give " + _LONG + ".", code="ambiguous")
+            raise fault(grid.source, f"{problem}. Give " + _LONG, "ambiguous")
 
 
 def _refuse_two_spellings(
@@ -144,12 +144,9 @@ def widened(
     wide = pd.DataFrame(values, frame.index[first_rows], every, copy=False)[[*names, *dict.fromkeys(set_aside)]]
     if not missing and wide.isna().any(axis=None):
         row, column = np.argwhere(wide.isna().to_numpy())[0]
-        raise InputError(
-            f"{grid.source} has no {quoted(long.value)} for {quoted(wide.columns[column])} and the "
-            f"{quoted(long.key)} of {grid.place(first_rows[row])}, {quoted(keys[row])}. Add it, or leave out "
-            "that candidate with " + option("exclude") + ".",
-            code="bad_value",
-        )
+        pair = f"{quoted(wide.columns[column])} and the {quoted(long.key)} of {grid.place(first_rows[row])}"
+        advice = f"{quoted(keys[row])}. Add it, or leave out that candidate with " + option("exclude")
+        raise fault(grid.source, f"has no {quoted(long.value)} for {pair}, " + advice, "bad_value")
 
     beside = list(dict.fromkeys([long.key, *(found for name in aside for found in matching(name, grid.names))]))
     for name in beside[1:]:

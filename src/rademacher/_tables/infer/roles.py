@@ -22,11 +22,12 @@ def settle_dates(grid: Grid, names: list[str], order: str | None, *, features: b
     Among `features`, a year or a column of dates with gaps is one more feature. A `given` name is the user's.
     """
     first_row = _row(grid, 0)
-    suspects = [
+    plain = {
         name
-        for name in names
-        if names_rows(name) or not pd.api.types.is_number(first_row[name]) or dates.number_form(first_row[name])
-    ]
+        for name, cell in first_row.items()
+        if isinstance(cell, int | float) and not dates.number_form(cell)
+    }
+    suspects = [name for name in names if names_rows(name) or name not in plain]
     stamps: Column | None
     for name in sorted(suspects, key=lambda name: not DATE_NAME.fullmatch(name)):
         column = grid.frame[name]

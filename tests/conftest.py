@@ -1,0 +1,31 @@
+"""Fixtures and settings that several test files share. Plain helpers are in support.py."""
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+import rademacher as rd
+
+pytest.register_assert_rewrite("support")
+
+# The same examples on every run, and no check on speed.
+settings.register_profile(
+    "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=[HealthCheck.too_slow]
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def read(tmp_path_factory):
+    """`read_table` on a file that holds this text or these bytes."""
+    path = tmp_path_factory.mktemp("read") / "table.csv"
+
+    def read(data, **options):
+        path.write_bytes(data.encode() if isinstance(data, str) else data)
+        return rd.read_table(path, **options)
+
+    return read
+
+
+@pytest.fixture
+def in_a_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)

@@ -1,0 +1,29 @@
+"""Each kind of result has one record that says how it is shown."""
+
+import re
+
+import pytest
+from results import MAKERS, result
+
+from rademacher._results import Result
+from rademacher._views import VIEWS, view_of
+
+# What a table's third column, or its second row of headings, calls each kind.
+WORDS = {
+    "exact": "exact",
+    "sampled": r"\bsampled|simulated",
+    "certified": "(?<!Not )(?i:certified)",
+    "asymptotic": "asymptotic",
+    "estimate": "estimate",
+}
+
+
+def test_every_result_has_a_view():
+    assert set(VIEWS) == {kind.question for kind in Result.__subclasses__()}
+
+
+@pytest.mark.parametrize("name", sorted(set(MAKERS) - {"verify"}))
+def test_a_page_explains_just_the_kinds_of_number_that_it_shows(name):
+    view = view_of(shown := result(name))
+    text = "\n".join(map(str, view.numbers(shown)))
+    assert view.kinds(shown) == {kind for kind, pattern in WORDS.items() if re.search(pattern, text)}
