@@ -2,7 +2,8 @@
 
 import importlib.metadata
 import inspect
-from typing import Any, get_args, get_type_hints
+from types import UnionType
+from typing import Any, Union, get_args, get_origin, get_type_hints
 
 import numpy as np
 import pytest
@@ -81,5 +82,7 @@ def test_no_public_signature_takes_or_gives_just_anything():
             thing = getattr(module, name)
             function = vars(thing).get("__init__") if inspect.isclass(thing) else thing
             if inspect.isfunction(function) and not hasattr(thing, "question"):
-                hints = get_type_hints(function).values()
-                assert not any(Any in (hint, *get_args(hint)) for hint in hints), name
+                for hint in get_type_hints(function).values():
+                    assert Any not in (get_args(hint) if get_origin(hint) in (Union, UnionType) else [hint]), (
+                        name
+                    )

@@ -110,7 +110,7 @@ def test_features_keep_their_text_and_gaps(file):
     table = file(text).features("Y")
     expected = {
         "year": [2019, 2019, 2020],
-        "port": ["None", None, "S"],
+        "port": ["None", np.nan, "S"],
         "age": [None, 31.5, 2],
         "store_id": [3, 3, 4],
     }

@@ -46,6 +46,8 @@ def load(_: Any, array: Any, offset: Any, lanes: Any) -> Any:
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         address = _address(context, builder, signature, args, vector)
+        if hasattr(address.type, "pointee"):  # only an opaque pointer needs `typ`, which older llvmlite lacks
+            return builder.load(address, align=1)
         return builder.load(address, typ=context.get_value_type(vector), align=1)
 
     return vector(array, offset, lanes), emit
