@@ -6,6 +6,7 @@ Every kind of return has mean 0 and variance 1, so adding θ gives a true Sharpe
 import numpy as np
 from scipy.signal import lfilter
 from scipy.special import ndtri
+from scipy.stats import binom
 
 import rademacher as rd
 
@@ -204,3 +205,8 @@ def board_coverage(kind, n_runs, *, n=500, n_draws=379, seed=0):
         table = result.table
         held.append(("0" in result.tied, ((table["lower"] <= truth) & (truth <= table["upper"])).all()))
     return np.mean(held, axis=0)
+
+
+def most_errors(n_runs):
+    """Independent runs whose error rates average 5% or less give more than this under once in 1,000."""
+    return int(binom.isf(0.001, n_runs, 0.05))

@@ -100,10 +100,19 @@ def test_effective_trials_counts_independent_strategies(width, block):
     assert rd.audit(returns, block=block, rng=0).effective_trials == pytest.approx(width, rel=0.2)
 
 
-@pytest.mark.parametrize("kind", markets.RETURNS)
-def test_false_discoveries_are_rare(kind):
-    """benchmarks/selection_errors.py is the long version. A rate of 6% gives over 13 in 100 once in 300."""
-    assert sum(bool(result.survivors) for result in markets.audits(kind, 100, n_draws=119)) <= 13
+@pytest.mark.slow
+def test_false_discoveries_are_rare():
+    """benchmarks/selection_errors.py is the long version.
+
+    Over all 2,700 runs, a rate of 5% fails under once in 1,000, and a rate of 10% passes under once in 10¹⁰.
+    One law at 6% gives over 18 in its 150 runs about once in 600.
+    """
+    n_runs, n_false = 150, {}
+    for seed, kind in enumerate(markets.RETURNS):
+        results = markets.audits(kind, n_runs, n_draws=119, seed=seed)
+        n_false[kind] = sum(bool(result.survivors) for result in results)
+    assert sum(n_false.values()) <= markets.most_errors(n_runs * len(n_false)), n_false
+    assert max(n_false.values()) <= 18, n_false
 
 
 def test_a_real_strategy_is_found_and_limits_hold():

@@ -9,6 +9,7 @@ import polars as pl
 import pytest
 from scipy import stats
 from test_cli import answer, run
+from threadpoolctl import threadpool_limits
 
 import rademacher as rd
 
@@ -78,10 +79,33 @@ def test_the_luck_of_equal_models_and_of_a_clear_winner():
     assert clear.optimism < 0.003 < 0.05 < clear.complexity
 
 
-@pytest.mark.parametrize("kind", markets.BOARDS)
-def test_the_tied_set_and_the_intervals_hold(kind):
-    """benchmarks/selection_errors.py is the long version. A rate of 95% misses 11 of 80 once in 1,000."""
-    assert markets.board_coverage(kind, 80, n=300, n_draws=119).min() >= 70 / 80
+def misses(kind, n_runs, seed):
+    """The runs in which the tied set missed the best model, and those in which an interval missed its truth."""
+    with threadpool_limits(1):  # on a busy machine, threads make such small products several times slower
+        coverage = markets.board_coverage(kind, n_runs, n=300, n_draws=119, seed=seed)
+    return np.rint(n_runs * (1 - coverage))
+
+
+@pytest.mark.slow
+def test_the_tied_set_and_the_intervals_hold():
+    """benchmarks/selection_errors.py is the long version.
+
+    Over all 3,120 runs, a miss rate of 5% fails under once in 1,000, and one of 10% passes under once in 10¹².
+    One board at 5% gives over 10 in its 80 runs about once in 500. Each chance is for one of the two promises.
+    """
+    # Most boards miss far less often than delta allows, and would hide a doubled delta. These use nearly all
+    # of it, by the coverage in docs/leaderboards.md, so they get more runs.
+    tight = [
+        "50 equal at 70%",
+        "50 equal, normal scores",
+        "1 very steady and 1 with lognormal losses",
+        "1 very steady and 1 with rare crashes",
+    ]
+    by_board = {kind: misses(kind, 80, seed) for seed, kind in enumerate(markets.BOARDS)}
+    further = [misses(kind, 400, seed) for seed, kind in enumerate(tight, start=len(by_board))]
+    pooled = sum(by_board.values()) + sum(further)
+    assert pooled.max() <= markets.most_errors(80 * len(by_board) + 400 * len(further)), pooled
+    assert [kind for kind, missed in by_board.items() if missed.max() > 10] == []
 
 
 def test_losses_mirror_scores():
