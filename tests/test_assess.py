@@ -25,10 +25,12 @@ def codes(result):
     return {note.code for note in result.notes}
 
 
+@pytest.mark.slow
 def test_logistic_regression_on_breast_cancer():
     model = make_pipeline(StandardScaler(), LogisticRegression(max_iter=1000))
-    result = rd.assess(model, CANCER, BENIGN, n_draws=200, rng=0)
-    assert result.noise_fit == pytest.approx(0.170, abs=0.006)
+    result = rd.assess(model, CANCER, BENIGN, n_draws=400, rng=0)
+    # A plain loop of 1,500 refits on other coin flips gives 0.166 ± 0.001, with a deviation of 0.034 a draw.
+    assert result.noise_fit == pytest.approx(0.165, abs=3 * 0.034 / 400**0.5)
     assert result.train_error == pytest.approx(7 / 569)
     assert result.estimate == pytest.approx(7 / 569 + result.noise_fit + 3 * np.sqrt(np.log(40) / 1138))
     assert result.cv_error == pytest.approx(np.mean(cross_val_predict(model, CANCER, BENIGN) != BENIGN))
@@ -120,7 +122,7 @@ def test_noise_is_spelt_in_the_real_labels():
         ({"model": lambda X, y: 0}, "needs an estimator"),
         ({"model": [GaussianNB(), LinearRegression()]}, "separate calls"),
         ({"y": np.c_[y, y]}, "one column of labels"),
-        ({"test": X}, r"test must be \(X, y\)"),
+        ({"test": X}, r"`test` must be \(X, y\)"),
         ({"test": (TEST[0], TEST[1][:5])}, "held-out rows: There are 5 labels"),
         ({"test": (TEST[0], TEST[1].astype(str))}, "Spell them"),
         ({"test": (TEST[0][:, :2], TEST[1])}, "Predicting the held-out rows failed"),
