@@ -53,7 +53,7 @@ def trees(X, depth):
     for _ in range(depth):
         grown = np.where(roots[:, :, None, None], found[:, None, :, None], found[:, None, None, :])
         found = np.unique(grown.reshape(len(distinct), -1), axis=1)
-    return found[rows]
+    return found[rows.ravel()]
 
 
 def walks(x, heights, through=None):

@@ -14,15 +14,12 @@ from sklearn.naive_bayes import GaussianNB
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OrdinalEncoder, StandardScaler
 from sklearn.tree import DecisionTreeClassifier
+from support import codes
 
 import rademacher as rd
 
 CANCER, BENIGN = load_breast_cancer(return_X_y=True)
 X, y, TEST = CANCER[::2, :4], BENIGN[::2], (CANCER[1::2, :4], BENIGN[1::2])
-
-
-def codes(result):
-    return {note.code for note in result.notes}
 
 
 @pytest.mark.slow
@@ -107,7 +104,7 @@ def test_capacity_rises_with_depth_and_falls_with_rows():
 
 def test_a_search_with_one_choice_raises_no_doubt():
     result = rd.assess(GridSearchCV(GaussianNB(), {"var_smoothing": [1e-9]}, cv=2), X, y, cv=2, n_draws=2)
-    assert not codes(result) & {"search_differs", "cv_contradicts"}
+    assert not set(codes(result)) & {"search_differs", "cv_contradicts"}
 
 
 def test_noise_is_spelt_in_the_real_labels():
@@ -186,7 +183,7 @@ def test_a_low_limit_on_a_rare_class_is_set_beside_a_constant_guess():
         for at in (400, 500)
     )
     assert first.baseline_error == pytest.approx(0.05)
-    assert {"no_better_than_baseline", "certificate_above_baseline"} <= codes(first)
+    assert {"no_better_than_baseline", "certificate_above_baseline"} <= set(codes(first))
     assert "shows no skill" in " ".join(str(first).split())
     assert first.input_hash != second.input_hash
     assert "rare_class" in codes(rd.shuffle_test(RidgeClassifier(), rows, rare, n_draws=1))

@@ -8,7 +8,7 @@ import pandas as pd
 import polars as pl
 import pytest
 from scipy import stats
-from test_cli import answer, run
+from support import answer, codes, run
 from threadpoolctl import threadpool_limits
 
 import rademacher as rd
@@ -16,10 +16,6 @@ import rademacher as rd
 SHARED = Path(__file__).parent.parent.parent / "shared" / "data"
 ITEMS = pd.Index([f"topic{at % 40}/{at}" for at in range(400)], name="item")
 RIGHT = pd.DataFrame(np.random.default_rng(0).random((400, 4)) < [0.5, 0.8, 0.79, 0.6], ITEMS, list("abcd")) * 1
-
-
-def codes(result):
-    return [note.code for note in result.notes]
 
 
 def test_the_certificate_is_clopper_pearson_over_all_models():

@@ -18,6 +18,7 @@ SUSPECT = 0.5  # a `persistence` within a factor of two of failing
 LIKELY, SURE = 3, 4  # standard errors of pooled evidence
 _FALSE_ALARMS = 0.05  # the chance of finding dependence at any one scale, where no strategy has any
 _FEWEST_SUMS = 24  # at a scale, for their correlation to be measured
+_FEWEST_POOLED_SUMS = 12  # for a strategy to add to the pooled correlation
 _PERIODS_A_DRAW = 8  # a short history must be worth one independent period in this many
 
 
@@ -30,7 +31,7 @@ class PooledProducts:
 
     def add(self, scale: int, products: FloatArray, squares: FloatArray, n: NDArray[np.intp]) -> None:
         """Each strategy counts by its `n` periods."""
-        n = np.where((squares > 0) & (2 * n >= scale * _FEWEST_SUMS), n, 0)
+        n = np.where((squares > 0) & (n >= scale * _FEWEST_POOLED_SUMS), n, 0)
         self._products[scale] = self._products.get(scale, 0) + n / np.where(n, squares, 1) @ products
         # Taking out a mean lowers each correlation by scale/n, which adds up over many strategies.
         totals = np.array([n.sum(), scale * np.count_nonzero(n)], np.float64)

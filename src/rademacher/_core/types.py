@@ -32,8 +32,9 @@ class Splitter(Protocol):
 Numbers: TypeAlias = ArrayLike
 # A class, or a table with one column a hypothesis.
 Hypotheses: TypeAlias = Sup | Numbers
-# Numbers with names for the columns, where None is a gap.
-Candidates: TypeAlias = Numbers | Mapping[Any, Numbers] | Sequence[Sequence[float | None] | float | None]
+# Numbers, perhaps with names for the columns, where None is a gap.
+_Gappy: TypeAlias = Sequence[float | None]
+Candidates: TypeAlias = Numbers | _Gappy | Sequence[_Gappy] | Mapping[Any, Numbers | _Gappy]
 # One value a period, the name of a column that holds them, or one value for every period.
 Series: TypeAlias = Candidates | str
 # Whatever the model can be fitted to, such as a list of documents.

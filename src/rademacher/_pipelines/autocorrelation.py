@@ -9,11 +9,12 @@ from rademacher._pipelines.rows import Rows
 MOST_LOST_VARIANCE = 0.15  # of a noise score. Beyond this, false alarms neared 7% at δ = 0.05
 _FEWEST_SPANS = 16
 _MOST_CLASSES = 10
+_MOST_PERSISTENCE = 0.999  # at 1 the loss has no limit
 
 
 def loss_by_length(persistence: float) -> float:
     """Blocks lose this, over their length, of the variance of a sum of AR(1) terms."""
-    persistence = min(persistence, 0.999)
+    persistence = min(persistence, _MOST_PERSISTENCE)
     return 2 * persistence / (1 - persistence**2)
 
 

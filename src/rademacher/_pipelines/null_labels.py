@@ -165,7 +165,8 @@ def _chosen(noise: Noise | str | None, rows: Rows) -> Noise:
 
 
 def _blocks(rows: Rows) -> Noise:
-    at_lag_one = autocorrelation.loss_by_length(abs(autocorrelation.at_lag_one(rows)) + 1 / math.sqrt(rows.n))
+    standard_error = 1 / math.sqrt(rows.n)  # added, since blocks that are too short give false alarms
+    at_lag_one = autocorrelation.loss_by_length(abs(autocorrelation.at_lag_one(rows)) + standard_error)
     loss_by_length = max(at_lag_one, autocorrelation.over_long_spans(rows, standard_errors=_STANDARD_ERRORS))
     n_blocks = max(_FEWEST_BLOCKS, int(rows.n / max(loss_by_length / _LOST_VARIANCE, 1)))
     length = max(1, rows.n // n_blocks)

@@ -16,6 +16,8 @@ _TILE_CELLS = 1 << 16
 _UNSEEN_SKEW = (
     1.5  # the true skew over the seen one. Set by simulation, on a single rival with lognormal losses
 )
+_FADE_BELOW = 0.5  # the share of Σd² that is noise, under which the rivals' skew counts for less
+_MOST_UNUSUAL = 0.5  # the share of units off the median, from which scores count as continuous
 _STRONG_SKEW, _FAR_STEADIER, _SAFE_LEAD = -0.1, 3, 5  # these choose a note, and move no p-value
 
 
@@ -69,7 +71,7 @@ def paired_tests(sums: FloatArray, means: FloatArray, sizes: FloatArray, *, are_
 def _continuity_corrections(sums: FloatArray) -> FloatArray:
     """A continuity correction for two models whose scores are mostly one value, as with partial credit."""
     n_unusual = np.array([np.count_nonzero(row != np.median(row)) for row in sums], np.float64)
-    n_unusual[n_unusual >= sums.shape[1] / 2] = np.inf
+    n_unusual[n_unusual >= sums.shape[1] * _MOST_UNUSUAL] = np.inf
     both = n_unusual + n_unusual[:, None]
     return np.asarray(1 / np.sqrt(np.where(both > 0, both, np.inf)))
 
@@ -80,6 +82,6 @@ def _hall(scores: FloatArray, skews: FloatArray) -> FloatArray:
 
 def _shared_skews(skews: FloatArray, scores: FloatArray, n_units: int, differ: NDArray[np.bool_]) -> FloatArray:
     """The average skew of a model's rivals. It fades for a lead so large that little of Σd² is noise."""
-    noise = np.clip(2 * (1 - scores**2 / n_units), 0, 1) ** 1.5 * differ
+    noise = np.clip((1 - scores**2 / n_units) / _FADE_BELOW, 0, 1) ** 1.5 * differ
     total = noise.sum(axis=1, keepdims=True)
     return np.asarray(noise * skews.sum(axis=1, keepdims=True) / np.where(total > 0, total, 1))

@@ -12,6 +12,7 @@ from rademacher._core import FloatArray
 
 _FEWEST_UNUSUAL = 10  # units away from the median, for a resample to know their spread
 _PLAINLY_MORE = 4  # times that, for a model to be unlike one with too few
+_ENOUGH_ONE_IN, _PLENTY_ONE_IN = 3, 2  # in a short table, one in this many will do for those two
 _BULK, _FAR = 0.9, 6  # an outlier lies this many times as far out as this share of the scores
 
 
@@ -19,9 +20,9 @@ def nearly_constant(values: FloatArray, codes: NDArray[np.intp]) -> tuple[NDArra
     """The models with too few unusual units to resample, and those together with all that may be like them."""
     n_unusual = np.array([np.count_nonzero(np.bincount(codes[row != np.median(row)])) for row in values])
     n_units = codes.max() + 1
-    is_nearly_constant = n_unusual < min(_FEWEST_UNUSUAL, n_units / 3)
+    is_nearly_constant = n_unusual < min(_FEWEST_UNUSUAL, n_units / _ENOUGH_ONE_IN)
     return is_nearly_constant, is_nearly_constant.any() & (
-        n_unusual < min(_PLAINLY_MORE * _FEWEST_UNUSUAL, n_units / 2)
+        n_unusual < min(_PLAINLY_MORE * _FEWEST_UNUSUAL, n_units / _PLENTY_ONE_IN)
     )
 
 
