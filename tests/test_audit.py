@@ -115,6 +115,7 @@ def test_false_discoveries_are_rare():
     assert max(n_false.values()) <= 18, n_false
 
 
+@pytest.mark.slow
 def test_a_real_strategy_is_found_and_limits_hold():
     sharpe = np.eye(50)[0] * 2 / 252**0.5
     assert sum("0" in one.survivors for one in markets.audits("normal", 150, sharpe=sharpe, n_draws=119)) >= 105

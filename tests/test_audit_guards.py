@@ -61,6 +61,7 @@ def test_monthly_columns_in_a_daily_table_are_set_aside():
     pd.testing.assert_frame_equal(result.table.drop("monthly"), audit(RETURNS).table)
 
 
+@pytest.mark.slow
 def test_limits_hold_below_zero():
     results = markets.audits(markets.positive_lognormal, 100, sharpe=-0.1, n_draws=119)
     assert sum((one.table["lower"] > -0.1).any() for one in results) <= 10

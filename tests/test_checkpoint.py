@@ -18,6 +18,8 @@ from sklearn.tree import DecisionTreeClassifier
 
 import rademacher as rd
 
+pytestmark = pytest.mark.slow
+
 SAMPLES = Path(__file__).parent / "samples"
 X = (np.arange(120).reshape(40, 3) * 37 % 41).astype(float)
 y = np.arange(40) % 3 % 2

@@ -108,6 +108,7 @@ def test_depth_two_on_breast_cancer():
     assert result.upper < result.ceilings["counting"]
 
 
+@pytest.mark.slow
 def test_deep_trees_get_a_ceiling_and_say_so():
     x = np.arange(60) // 5
     result = rd.complexity(rd.Trees(x, depth=3))

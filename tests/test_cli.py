@@ -48,6 +48,7 @@ def test_bound():
     assert listed["certified"]
 
 
+@pytest.mark.slow
 def test_verify_exits_1_on_a_fault():
     assert answer("verify")["passed"]
     tampered = run("verify", "--tamper", "mean")
@@ -55,6 +56,7 @@ def test_verify_exits_1_on_a_fault():
     assert "FAILED" in tampered.stdout
 
 
+@pytest.mark.slow
 def test_demo_certifies_the_stumps_alone():
     lines = {line.split()[0]: line for line in run("demo").stdout.splitlines() if line.strip()}
     assert lines["stumps"].endswith("certified")
@@ -172,6 +174,7 @@ def test_help_and_small_exact_jobs_load_nothing_heavy():
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")
 @pytest.mark.parametrize("jobs", ["1", "2"])
+@pytest.mark.slow
 def test_a_long_run_shows_a_bar_and_stops_on_ctrl_c(tmp_path, jobs):
     np.savetxt(path := tmp_path / "signs.csv", np.random.default_rng(0).choice([-1, 1], (45, 500)), "%d", ",")
     screen, terminal = os.openpty()

@@ -16,6 +16,8 @@ from support import run
 
 import rademacher as rd
 
+pytestmark = pytest.mark.slow
+
 X = np.random.default_rng(0).normal(size=(40, 2))
 
 

@@ -89,6 +89,7 @@ def test_signs_are_the_bits_of_the_raw_stream():
 
 @pytest.mark.parametrize("name", CLASSES)
 @pytest.mark.parametrize("n", [1, 7, 48, 64, 65, 1030])
+@pytest.mark.slow
 def test_best_is_what_its_kind_claims(name, n):
     sup, values = CLASSES[name](np.random.default_rng(n), n)
     count = 21 if sup.kind == "lower" else 5003

@@ -30,7 +30,7 @@ def pages_with(examples):
 
 
 @pytest.fixture
-def _with_the_files_that_examples_name():
+def _with_the_files_that_examples_name(in_a_folder):
     rng, n = np.random.default_rng(0), 120
     numbers = pd.DataFrame(rng.normal(size=(2 * n, 3)).round(4), columns=["mean radius", "texture", "area"])
     tumours = numbers.assign(
@@ -54,6 +54,7 @@ def _with_the_files_that_examples_name():
 
 
 @pages_with(lambda page: blocks(page, "python"))
+@pytest.mark.slow
 def test_python_examples_run_and_print_what_they_say(page, capsys):
     names = {}
     for code in blocks(page, "python"):

@@ -21,6 +21,7 @@ def test_small_classes_equal_enumeration(seed):
 
 
 @pytest.mark.parametrize(("n", "width"), [(9, 12000), (13, 700), (14, 3000), (16, 90), (17, 1500), (20, 33)])
+@pytest.mark.slow
 def test_compiled_kernels_equal_enumeration(n, width):
     rng = np.random.default_rng(n)
     signs, real = brute.coins(rng, n, width), rng.normal(size=(n, width))

@@ -10,6 +10,8 @@ from playwright.sync_api import expect
 
 import rademacher as rd
 
+pytestmark = pytest.mark.slow
+
 AWKWARD_NAMES = ["<img src=x>", r"$\frac{$", "[/bold]"]
 expect.set_options(timeout=90_000)  # a first run compiles the kernels
 

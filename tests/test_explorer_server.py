@@ -26,6 +26,8 @@ from rademacher._explorer.fields import Fields
 from rademacher._explorer.jobs import Jobs
 from rademacher._explorer.spelling import spelt
 
+pytestmark = pytest.mark.slow
+
 PREVIEW = {"question": "audit", "name": "mine.csv", "preview": True}
 
 
@@ -146,14 +148,14 @@ def test_a_busy_port_gets_one_message():
     with socket.create_server(("127.0.0.1", 0)) as taken:
         result = run("explore", "--no-open", "--port", str(taken.getsockname()[1]))
     assert result.exit_code == 2
-    assert "Cannot listen on port" in result.output
+    assert "Cannot listen on port" in result.stderr
 
 
 def test_a_missing_extra_is_named(monkeypatch):
     monkeypatch.setitem(sys.modules, "uvicorn", None)
     result = run("explore")
     assert result.exit_code == 2
-    assert "pip install '.[explore]'" in result.output
+    assert "pip install '.[explore]'" in result.stderr
 
 
 def pickled_array():

@@ -23,6 +23,7 @@ def marks(ax):
 
 
 @pytest.mark.parametrize("name", MAKERS)
+@pytest.mark.slow
 def test_every_result_draws_with_a_title(name):
     assert drawn(result(name)).get_title("left")
 

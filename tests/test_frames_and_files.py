@@ -55,9 +55,28 @@ def test_a_code_can_be_kept_and_the_result_says_so(read):
     assert fields["table"] == results[0].to_dict()["table"]
 
 
+@pytest.mark.parametrize(
+    ("code", "next_worst", "is_kept"),
+    [(-999, -789, True), (-999, -100, False), (-9999, -1500, True), (-9999, -900, False)],
+)
+def test_the_worst_of_several_large_losses_is_no_code(read, code, next_worst, is_kept):
+    profits = with_cell(code, RETURNS * 1000)
+    profits.iloc[9, 1] = next_worst
+    for result in (rd.audit(profits, **RUN), rd.audit(read(profits.to_csv()), **RUN)):
+        assert (result.table.loc["b", "n"] == 300) == is_kept
+        assert codes(result)[0] == ("possible_missing_code" if is_kept else "missing_code")
+
+
+def test_rows_labelled_on_a_single_level():
+    labelled = RETURNS.set_axis(pd.MultiIndex.from_arrays([DAYS]))
+    assert rd.audit(labelled, **RUN).input_hash == rd.audit(RETURNS, **RUN).input_hash
+
+
 def test_a_code_in_the_benchmark_is_missing_too():
     market = with_cell(-9999)["b"]
-    with pytest.raises(rd.InputError, match="no value for 1 of the 300 periods, first at 2021-01-13"):
+    with pytest.raises(
+        rd.InputError, match=r"no value for 1 of the 300 periods, first at 2021-01-13.*not_na='-9999'"
+    ):
         rd.audit(RETURNS, benchmark=market)
     assert rd.audit(RETURNS, benchmark=market, not_na=[-9999], levels=False, **RUN).n == 300
 

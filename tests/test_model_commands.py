@@ -79,6 +79,7 @@ def test_an_edited_script_does_not_resume(tmp_path):
 
 
 @pytest.mark.parametrize("preset", PRESETS)
+@pytest.mark.slow
 def test_presets_take_text_and_missing_values(preset):
     messy = TABLE.assign(
         site=RNG.choice(["north", "south", None], 90), dose=TABLE["dose"].where(TABLE.index % 9 > 0)

@@ -83,6 +83,27 @@ def test_a_noise_that_would_give_a_wrong_p_value_is_refused(draw, message):
     assert refusal.value.option == "noise"
 
 
+def test_halves_are_refused():
+    with pytest.raises(rd.InputError, match="in place of Halves"):
+        rd.shuffle_test(covariance, X, Y, noise=rd.Halves())
+
+
+def test_a_subclass_is_checked_only_if_it_draws_in_its_own_way():
+    class IgnoresStart(rd.Shift):
+        def draw(self, seed, start, stop, n):
+            return super().draw(seed, 0, stop - start, n)
+
+    class Renamed(rd.Signs):
+        name = "coins"
+
+    with pytest.raises(rd.InputError, match="seed and i alone"):
+        rd.shuffle_test(covariance, X, Y, noise=IgnoresStart())
+    plain, renamed = (
+        rd.shuffle_test(covariance, X, np.arange(12) % 3, noise=one, rng=0) for one in (rd.Signs(), Renamed())
+    )
+    assert plain.to_dict() == renamed.to_dict()
+
+
 def test_signs_are_for_two_classes():
     with pytest.raises(rd.InputError, match="among 3 classes"):
         rd.shuffle_test(covariance, X, np.arange(12) % 3, noise=PairFlips())

@@ -144,6 +144,7 @@ def test_any_table_in_any_dialect(read, table, spelling, data):
 
 @settings(max_examples=60)
 @given(table=tables(), spelling=spellings, data=st.data())
+@pytest.mark.slow
 def test_a_word_in_any_cell_is_refused(read, table, spelling, data):
     rows = data.draw(layouts(table, spelling))
     values = {spelling.number(cell) for row in table.cells for cell in row if cell is not None}

@@ -14,6 +14,8 @@ from results import MAKERS, NAMES, result
 
 import rademacher as rd
 
+pytestmark = pytest.mark.slow
+
 
 class Page(HTMLParser):
     def __init__(self, markup):

@@ -137,6 +137,7 @@ def test_ctrl_c_inside_a_kernel_is_a_keyboard_interrupt(kernel):
         signal.signal(signal.SIGALRM, before)
 
 
+@pytest.mark.slow
 def test_a_refit_is_an_estimate():
     X, _ = load_breast_cancer(return_X_y=True)
     model = make_pipeline(StandardScaler(), LogisticRegression(max_iter=1000))

@@ -93,6 +93,7 @@ def test_labels_that_belong_to_subjects_are_shuffled_by_subject():
     assert "only 252 ways" in " ".join(str(rd.shuffle_test(correlation, X, y, groups=subject)).split())
 
 
+@pytest.mark.slow
 def test_dependent_series_get_a_note_and_a_noise_that_holds_the_rate():
     alarms = dict.fromkeys(["shuffle", "shift", "blocks"], 0)
     for seed in range(200):

@@ -35,14 +35,16 @@ def test_help_and_small_exact_jobs_load_nothing_heavy(code):
     assert not HEAVY & set(python(f"{code}\nprint(*sys.modules)").stdout.splitlines()[-1].split())
 
 
+@pytest.mark.slow
 def test_only_a_first_compile_says_so(tmp_path):
     first, second = (python(SAMPLED, NUMBA_CACHE_DIR=str(tmp_path)).stderr for _ in range(2))
     assert (first.count("Compiling"), second) == (1, "")
 
 
+@pytest.mark.slow
 def test_kernels_run_with_nowhere_to_keep_them():
-    nowhere = {"NUMBA_CACHE_LOCATOR_CLASSES": "UserProvidedCacheLocator", "NUMBA_CACHE_DIR": ""}
-    assert "set NUMBA_CACHE_DIR" in python(SAMPLED, **nowhere).stderr
+    nowhere = "from numba.core.caching import CacheImpl; CacheImpl._locator_classes = []"
+    assert "set NUMBA_CACHE_DIR" in python(f"{nowhere}\n{SAMPLED}").stderr
 
 
 def test_a_wheel_would_hold_every_file_that_is_not_code():

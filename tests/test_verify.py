@@ -3,6 +3,8 @@ import pytest
 import rademacher as rd
 from rademacher.classes._kernels import cube, hamming, max_plus, partial_sums, running_sums
 
+pytestmark = pytest.mark.slow
+
 
 def failures(result):
     return {check.name for check in result.checks if not check.passed}

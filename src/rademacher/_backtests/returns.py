@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from rademacher._backtests import alignment, equity_curves
 from rademacher._core import FloatArray, InputError, calendar, doubt, option, options
 from rademacher._core.digests import digest
-from rademacher._core.messages import prefixed
+from rademacher._core.messages import prefixed, words_of
 from rademacher._core.phrases import counted, listed
 from rademacher._core.types import Cells
 
@@ -224,10 +224,11 @@ class Returns:
         if (lacking := self._used & ~np.isfinite(series)).any():
             first, labels = int(lacking.argmax()), self._table.labels
             where = f"row {first} (counting from 0)" if labels is None else calendar.spelt(labels[first])
+            coded = next((" " + words_of(note) for note in self.notes if note.code == "missing_code"), "")
             raise InputError(
                 option(what)
                 + f" has no value for {lacking.sum():,} of the {self.n:,} periods, first at {where}. "
-                "Extend it, or cut the returns to the periods that it covers.",
+                "Extend it, or cut the returns to the periods that it covers." + coded,
                 code="mismatch",
             )
         return np.asarray(series[self._periods])

@@ -151,7 +151,7 @@ def _look_stratified(folds: Folds, rows: Rows) -> bool:
 def about_noise(relabeller: Relabeller, n_draws: int) -> Iterator[Note]:
     if relabeller.log_arrangements < math.log(n_draws):
         count = round(math.exp(relabeller.log_arrangements))
-        yield info(
+        yield doubt(
             "few_arrangements",
             f"This noise can arrange the labels in only {count:,} ways, so endless draws would give a p-value "
             f"of at least 1/{count:,}.",

@@ -144,9 +144,8 @@ def made_from_labels(weights: FloatArray, rows: Rows) -> bool:
 
 def _chosen(noise: Noise | str | None, rows: Rows) -> Noise:
     if isinstance(noise, Noise):
-        return (
-            noise if isinstance(noise, Reordering) or type(noise) is Signs else own_noise.checked(noise, rows)
-        )
+        is_ours = type(noise).draw in (Shuffle.draw, Shift.draw, Signs.draw)
+        return noise if is_ours else own_noise.checked(noise, rows)
     if not isinstance(noise, str | None):
         options.refuse("noise", f"a Noise, such as Shuffle(...), or one of {NOISES}, not {noise!r:.60}.")
     name = options.one_of("noise", noise or "auto", NOISES)

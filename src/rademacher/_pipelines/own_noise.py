@@ -7,10 +7,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from rademacher._core import InputError, Noise, option
+from rademacher._core import InputError, Noise, option, options
 from rademacher._core.contracts import Reordering
 from rademacher._core.labels import Codes
 from rademacher._pipelines.rows import Rows
+from rademacher.noise import Halves
 
 _PROBED_DRAWS = 32
 
@@ -52,6 +53,8 @@ class OwnSigns(_Own):
 
 def checked(noise: Noise, rows: Rows) -> OwnOrders | OwnSigns:
     """Orders are of the rows. Signs are one a group, as coin flips are."""
+    if isinstance(noise, Halves):  # no draw leaves the labels as they are, which makes p-values too small
+        options.refuse("noise", "Signs() in place of Halves(), which measures complexity and tests nothing.")
     if np.isin(noise.draw(0, 0, 1, rows.n), (-1, 1)).all():
         own: OwnOrders | OwnSigns = OwnSigns(noise)
         n = rows.n_units

@@ -13,12 +13,13 @@ from rademacher._core.phrases import counted, listed
 from rademacher._tables.grid import Grid
 from rademacher._tables.options import Reading
 
-# Each is a code where the column's other values stay within its reach. A loss of 100% may stand by -99.99.
-_REACH = dict.fromkeys((-99.99, -999.0, -999.99, -9999.0, -9999.99, -99999.0, -999999.0), 1.05)
-_REACH |= dict.fromkeys((-99.0, -99.9, 999.0, 9999.0, 99999.0, 999999.0), 0.1)
+_CODES = (-99.99, -999.0, -999.99, -9999.0, -9999.99, -99999.0, -999999.0)
+_AMONG_SMALL_VALUES = (-99.0, -99.9, 999.0, 9999.0, 99999.0, 999999.0)
+_APART = 10  # a code is this many times the others. Or it would pass for the worst of some losses in dollars
+_LOWEST_RETURN = -105  # in percent. A loss of 100% may stand beside -99.99
 _AS_FRACTION = -0.9999  # -99.99%, which may also be a real loss
 # These are kept, with a note if they lie far from the column's other values.
-_SUSPECTS = (*_REACH, _AS_FRACTION, -9.0, -9.99, -66.0, -77.0, -88.0, 99.0, 99.99, 999.99)
+_SUSPECTS = (*_CODES, *_AMONG_SMALL_VALUES, _AS_FRACTION, -9.0, -9.99, -66.0, -77.0, -88.0, 99.0, 99.99, 999.99)
 _FAR = 3  # times the largest of the others
 _OFTEN = 3
 
@@ -64,14 +65,14 @@ def _single(values: NDArray[Any]) -> NDArray[np.float32]:
 def _is_code(code: float, recurs: bool, others: FloatArray) -> bool:
     if code == _AS_FRACTION:
         return bool(recurs and len(others) and others.min() > 0.95 * code)
-    if (reach := _REACH.get(code, 0)) > 1:
-        return bool((others > code * reach).all())
-    return bool(len(others) and (np.abs(others) < abs(code) * reach).all())
+    if code in _CODES:
+        return bool((others > min(code / _APART, _LOWEST_RETURN)).all())
+    return bool(code in _AMONG_SMALL_VALUES and len(others) and _APART * np.abs(others).max() < abs(code))
 
 
 def _is_doubtful(code: float, recurs: bool, others: FloatArray) -> bool:
     is_far = len(others) >= _OFTEN and _FAR * np.abs(others).max() < abs(code)
-    return bool(is_far or (recurs and _REACH.get(code, 0) > 1))
+    return bool(is_far or (code in _CODES and (recurs or (others > code).all())))
 
 
 def _numbers_among(words: tuple[str, ...]) -> list[float]:

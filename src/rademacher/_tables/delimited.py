@@ -107,7 +107,8 @@ def _named_columns(
         skipinitialspace=True,
         decimal=decimal or ".",
         dtype=dict.fromkeys(map(names.index, as_text), TEXT) or None,
-        na_values=missing_words(Reading(not_na=reading.not_na)),
+        # `tidy` finds -nan. Listed here, it would have every negative number looked up.
+        na_values=missing_words(Reading(not_na=(*reading.not_na, "-nan"))),
         keep_default_na=False,
         low_memory=False,
         **_EXACT_FLOATS,
@@ -152,11 +153,8 @@ def _maybe_cut(records: Records, rows: _Rows, first_rows: list[Row]) -> Iterator
     last = records.row(int(rows[-1]))
     others = [row.cells[-1] for row in first_rows if row.at != last.at]
     if len(others) >= _FEWEST_COMPARED and len(last.cells[-1]) < min(map(len, others)):
-        yield doubt(
-            "maybe_cut_short",
-            f"The file stops at {quoted(last.cells[-1])} with no line end, and the cells above are longer. "
-            "If it was cut short, copy it again.",
-        )
+        sign = f"The file stops at {quoted(last.cells[-1])} with no line end, and the cells above are longer"
+        yield doubt("maybe_cut_short", f"{sign}. If it was cut short, copy it again.")
 
 
 def _skipped(records: Records, section: Section, n_blank: int) -> Iterator[Note]:
@@ -179,4 +177,4 @@ def _more_tables(records: Records, tables: list[Section]) -> Note:
         for number, table in enumerate(tables[:_MOST_LISTED_TABLES], 1)
     ]
     found = f"Read the first of {len(tables):,} tables: {'; '.join(places)}."
-    return info("more_tables", f"{found} Choose another with " + option("table") + ".")
+    return doubt("more_tables", f"{found} Choose another with " + option("table") + ".")

@@ -32,20 +32,15 @@ def read_grid(path: str, source: str, reading: Reading) -> Grid:
             return read_workbook(file, source, reading)
         if reading.sheet is not None:
             refuse("sheet", f"left out, as {source} is not a workbook.")
-        if kind in ("parquet", "npy"):
-            _refuse_layout_flags(source, reading)
-            return (_parquet if kind == "parquet" else _array)(file, source, reading)
-        text = as_utf8(file, source)
-    if _JSON_START.match(text[:1000]):
-        _refuse_layout_flags(source, reading)
-        return _json_lines(text, source, reading)
-    text, separator = with_separator(text, decimal_comma=reading.decimal == "comma")
-    return read_delimited(Records(text, separator, source, "line"), reading)
-
-
-def _refuse_layout_flags(source: str, reading: Reading) -> None:
-    if reading.skip or (reading.table or 1) > 1:
-        refuse("skip" if reading.skip else "table", f"left out, as {source} holds one table and nothing else.")
+        text = as_utf8(file, source) if kind not in ("parquet", "npy") else None
+        if text is not None and not _JSON_START.match(text[:1000]):
+            text, separator = with_separator(text, decimal_comma=reading.decimal == "comma")
+            return read_delimited(Records(text, separator, source, "line"), reading)
+        if reading.skip or (reading.table or 1) > 1:
+            refuse("skip" if reading.skip else "table", f"left out, as {source} holds nothing but one table.")
+        if text is not None:
+            return _json_lines(text, source, reading)
+        return (_parquet if kind == "parquet" else _array)(file, source, reading)
 
 
 def _parquet(file: IO[bytes], source: str, reading: Reading) -> Grid:

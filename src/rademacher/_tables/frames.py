@@ -32,7 +32,7 @@ def as_table(data: Any, source: str, not_na: object, *, series: bool) -> Table:
     names = matrix.names or list(map(str, range(matrix.values.shape[1])))
     cells = pd.DataFrame(matrix.values, columns=names, copy=False)
     grid = Grid(frame=cells, source=source, row_word="row", is_file=False, notes=_recorded_notes(record))
-    if labels is not None and labels.nlevels == 1:
+    if labels is not None and not isinstance(labels, pd.MultiIndex):
         column = pd.Series(_as_stamps(labels), name=labels.name or "index")
         column = _as_dates(grid, column) if series and column.dtype.kind != "M" else column
         if series and column.dtype.kind == "M":

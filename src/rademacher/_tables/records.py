@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import chain, groupby, islice, pairwise, repeat
+from itertools import chain, groupby, islice, pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -113,17 +113,20 @@ def lines_of(text: bytes) -> Iterator[bytes]:
 def _measured(batch: bytes, mark: bytes) -> NDArray[np.int64]:
     """Each line's length, and its number of cells unless quotes may hide a separator or a line end."""
     lines, padding = batch.splitlines(keepends=True), b' \t\r\n"' + mark
-    widths = np.fromiter(map(bytes.count, lines, repeat(ord(mark))), np.int64, len(lines)) + 1
-    widths *= np.fromiter(map(bytes.lstrip, lines, repeat(padding)), np.bool_, len(lines))
+    lengths, letters = np.fromiter(map(len, lines), np.int64, len(lines)), np.frombuffer(batch, np.uint8)
+    ends = lengths.cumsum()
+    widths = np.diff(np.searchsorted(np.flatnonzero(letters == ord(mark)), ends), prepend=0) + 1
+    for at in np.flatnonzero(np.isin(letters[ends - lengths], list(padding))).tolist():
+        widths[at] *= bool(lines[at].lstrip(padding))
     for at, line in enumerate(lines if b'"' in batch else ()):
         if len(parts := line.split(b'"')) % 2 == 0 or mark in b"".join(parts[1::2]):
             widths[at] = _HIDDEN
-    return np.stack([np.fromiter(map(len, lines), np.int64, len(lines)), widths])
+    return np.stack([lengths, widths])
 
 
 def with_separator(text: bytes, *, decimal_comma: bool) -> tuple[bytes, str]:
     """The separator that gives the most lines in a row one number of cells. Aligned numbers get tabs."""
-    if text.endswith(b"\r\r\n"):  # Python's csv module can write these on Windows
+    if b"\r\r\n" in text[:_BATCH_BYTES]:  # Python's csv module can write these on Windows
         text = text.replace(b"\r\r\n", b"\n")
     head = b"".join(islice((line for line in lines_of(text) if line.strip()), _HEAD_ROWS))
     unquoted = list(map(bytes.decode, re.sub(b'"[^"]*"', b"q", head).splitlines()))

@@ -10,7 +10,7 @@ from typing import IO
 
 from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
-from rademacher._core import info, option
+from rademacher._core import doubt, option
 from rademacher._core.phrases import listed, quoted
 from rademacher._tables.delimited import read_delimited
 from rademacher._tables.grid import Grid, find_name
@@ -49,7 +49,7 @@ def read_workbook(file: IO[bytes], source: str, reading: Reading) -> Grid:
     grid = read_delimited(Records(text, "\t", f"{source}, sheet {quoted(name)}", "row"), reading)
     if others:
         message = f"Read sheet {quoted(name)}. There is also {listed(others, 6)}. Choose another with "
-        grid.notes.insert(0, info("more_sheets", message + option("sheet") + "."))
+        grid.notes.insert(0, doubt("more_sheets", message + option("sheet") + "."))
     return grid
 
 

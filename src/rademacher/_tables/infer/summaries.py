@@ -117,11 +117,8 @@ def note_doubtful_item(grid: Grid, key: str) -> None:
 def note_doubtful_candidates(grid: Grid, values: FloatArray, names: list[str], key: str | None) -> None:
     are_dates = len(names) > 2 and all(kind_of(name) is Kind.DATE for name in names)
     if are_dates or (key is not None and key.casefold() != "name" and CANDIDATE_NAME.fullmatch(key)):
-        grid.doubt(
-            "maybe_transposed",
-            "Each column counts as a candidate, and each row as a period or item. The names suggest the "
-            "opposite. If so, transpose the table.",
-        )
+        message = "Each column counts as a candidate, and each row as a period or item"
+        grid.doubt("maybe_transposed", f"{message}. The names suggest the opposite. If so, transpose it.")
     if found := [name for name in names if _SUMMARY_COLUMN.fullmatch(name)]:
         grid.doubt(
             "summary_column", f"{listed(found, 6)} counts as a candidate. If it is a summary, " + _LEAVE_OUT
