@@ -67,6 +67,13 @@ def test_the_worst_of_several_large_losses_is_no_code(read, code, next_worst, is
         assert codes(result)[0] == ("possible_missing_code" if is_kept else "missing_code")
 
 
+def test_dates_that_read_as_they_are_written_need_no_note():
+    assert (
+        rd.audit(RETURNS.rename(lambda day: f"{day:%Y-%m-%d}"), **RUN).to_dict()
+        == rd.audit(RETURNS, **RUN).to_dict()
+    )
+
+
 def test_rows_labelled_on_a_single_level():
     labelled = RETURNS.set_axis(pd.MultiIndex.from_arrays([DAYS]))
     assert rd.audit(labelled, **RUN).input_hash == rd.audit(RETURNS, **RUN).input_hash

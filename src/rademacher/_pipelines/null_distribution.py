@@ -44,9 +44,8 @@ class NullDistribution:
     def job(self) -> _engine.Job:
         size = None
         if fast_path := self.fast_path:
-            size = fast_path.block * max(
-                1, int(ONE_SECOND / 5 / fast_path.operations_per_draw / fast_path.block)
-            )
+            n_blocks = int(ONE_SECOND / 5 / fast_path.operations_per_draw / fast_path.block)
+            size = fast_path.block * max(1, n_blocks)
         return _engine.Job(series="draws", compute=self._scores, threads=False, size=size)
 
     def _scores(self, start: int, stop: int) -> _engine.Scores:

@@ -132,7 +132,6 @@ def _as_dates(grid: Grid, labels: Column) -> Column:
     elif dates.holds_dates(text := labels.astype(TEXT).str.strip()):
         stamps = dates.from_text(grid, text, None)
         stamps = stamps.dt.tz_localize("UTC") if any(note.code == "utc" for note in grid.notes) else stamps
-    if stamps is not labels:
-        example = f"{labels.iloc[0]} is {spelt(stamps.iloc[0])}"
-        grid.info("labels_as_dates", f"The labels were read as dates: {example}.")
+    if (given := spelt(labels.iloc[0])) != (read := spelt(stamps.iloc[0])):
+        grid.info("labels_as_dates", f"The labels were read as dates: {given} is {read}.")
     return stamps.rename(name)
