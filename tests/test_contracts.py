@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 from scipy.sparse import csc_array
 from sklearn.tree import ExtraTreeClassifier
+from threadpoolctl import threadpool_limits
 
 import rademacher as rd
 from rademacher import classes
@@ -117,6 +118,18 @@ def test_a_gaussian_draw_scores_the_same_in_any_batch(name):
     whole = sup.best(Draws(noise, seeds))
     for rows in (slice(0, 1), slice(7, 230)):
         np.testing.assert_array_equal(sup.best(Draws(noise[rows], seeds[rows])), whole[rows])
+
+
+@pytest.mark.parametrize("build", [rd.Linear, rd.Finite])
+@pytest.mark.parametrize("n_jobs", [1, 3])
+def test_draws_do_not_depend_on_the_threads_that_blas_has(build, n_jobs):
+    values = np.random.default_rng(0).normal(size=(1100, 301))  # no tile of BLAS divides this width
+    run = {"noise": "gaussian", "method": "sample", "n_draws": 600, "rng": 3}
+    with threadpool_limits(1):
+        expected = rd.complexity(build(values), **run).draws
+    with threadpool_limits(5):
+        found = rd.complexity(build(values), n_jobs=n_jobs, **run).draws
+    np.testing.assert_array_equal(found, expected)
 
 
 @pytest.mark.parametrize("name", CLASSES)

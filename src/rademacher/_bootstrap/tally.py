@@ -32,8 +32,7 @@ def tally(series: str, batch: Batch, n_units: int, n_draws: int, run: _engine.Ru
             return batch(seed, first, first + size, slice(start - first, stop - first))
 
     ledger = _Ledger(n_draws)
-    with one_thread():  # held throughout, or one thread would lift the limit under another
-        run.finish(_engine.Job(series=series, compute=compute, threads=True, size=size), ledger)
+    run.finish(_engine.Job(series=series, compute=compute, threads=True, size=size), ledger)
     return ledger.total()
 
 

@@ -4,7 +4,7 @@ import math
 import os
 import struct
 from collections.abc import Callable, Iterator
-from contextlib import closing
+from contextlib import closing, nullcontext
 from dataclasses import dataclass
 from typing import Any, Protocol
 
@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rademacher._core import InputError, Note, doubt, option, options
+from rademacher._core.learners import one_thread
 from rademacher._engine import workers
 from rademacher._engine.checkpoint import Checkpoint, Record
 from rademacher._engine.progress import Progress, reporter
@@ -114,6 +115,8 @@ class Run:
         unsaved: list[Record] = []
         unsaved_seconds = 0.0
         with (
+            # Held throughout, or one worker would lift the limit on BLAS under another.
+            one_thread() if job.threads and n_workers > 1 else nullcontext(),
             reporter(self._progress, job.label) as report,
             closing(workers.parts(job.compute, iter(spans), n_workers, threads=job.threads)) as parts,
         ):

@@ -7,9 +7,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rademacher._core import FloatArray
+from rademacher._core.learners import one_thread
 
 # BLAS adds up in an order that depends on the shapes, so every product has this many draws. Its kernels'
-# tiles divide it, which leaves no draw to the code for the edges.
+# tiles divide it, which leaves no draw to the code for the edges. Its threads would cut the block at other
+# places, so there is only one.
 BLOCK = 192
 _STRIP = 256
 _DEPTH = 8192  # rows at a time, which bounds the memory that the draws take as floats
@@ -25,7 +27,8 @@ def block_products(draws: NDArray[Any], matrix: FloatArray) -> Iterator[FloatArr
         for top in range(0, n, _DEPTH):
             part = matrix[top : top + _DEPTH]
             floats[: len(block), : len(part)] = block[:, top : top + _DEPTH]
-            sums = floats[:, : len(part)] @ part
+            with one_thread():
+                sums = floats[:, : len(part)] @ part
             total = sums if total is None else np.add(total, sums, out=total)
         assert total is not None
         yield total[: len(block)]
@@ -40,9 +43,10 @@ def quadratic_forms(draws: NDArray[Any], symmetric: FloatArray) -> FloatArray:
         floats[: len(block)] = block
         for top in range(0, n, _STRIP):
             strip = slice(top, top + _STRIP)
-            sums = floats[:, strip] @ symmetric[strip, strip]
-            if top:
-                sums += 2 * (floats[:, :top] @ symmetric[strip, :top].T)
+            with one_thread():
+                sums = floats[:, strip] @ symmetric[strip, strip]
+                if top:
+                    sums += 2 * (floats[:, :top] @ symmetric[strip, :top].T)
             total += (sums * floats[:, strip]).sum(axis=1)
         forms[first : first + BLOCK] = total[: len(block)]
     return forms
