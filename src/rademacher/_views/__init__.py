@@ -48,6 +48,7 @@ def _blocks(result: Result, notes: bool) -> Iterator[Block]:
     if view.prints_verdict:
         yield paragraph(view.verdict(result))
     yield from view.numbers(result)
+    yield from view.details(result)
     if assumptions := view.assumptions(result):
         yield paragraph(" ".join(assumptions), "Assumes: ")
     if notes:

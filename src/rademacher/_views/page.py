@@ -57,7 +57,7 @@ def fragment(result: Result) -> str:
 
 def _section(result: Result) -> dict[str, Any]:
     view = view_of(result)
-    kinds, blocks = view.kinds(result), filter(None, view.numbers(result))
+    kinds, blocks = view.kinds(result), filter(None, [*view.numbers(result), *view.details(result)])
     return {
         "title": view.title,
         "verdict": view.verdict(result),

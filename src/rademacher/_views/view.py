@@ -21,6 +21,7 @@ class View(Generic[_Result]):
     numbers: Callable[[_Result], Iterable[Block]]
     kinds: Callable[[_Result], set[Kind]]  # of those numbers, for a page to explain
     figures: Mapping[str, Callable[["Axes", _Result], None]]  # the first is the default
+    details: Callable[[_Result], Iterable[Block]] = lambda result: ()  # what does not fit on one screen
     has_figure: Callable[[_Result, str], bool] = lambda result, name: True
     assumptions: Callable[[_Result], Sequence[str]] = lambda result: ()
     prints_verdict: bool = True  # False where the numbers' first line says the same
