@@ -30,7 +30,7 @@ def by_position(returns: "Table", other: "Table", what: str) -> tuple[NDArray[np
     notes = []
     if returns.labels is not None or other.labels is not None:
         message = f"Only one of returns and {what} has dates, so their rows were matched by position."
-        notes.append(doubt("matched_by_position", message))
+        notes.append(doubt("matched_by_position", message, f"the rows of {what} were matched by position"))
     return np.argsort(other.rows)[returns.rows], notes
 
 
@@ -96,4 +96,8 @@ def check_skipped(
             code="mismatch",
         )
     message = f"{what} has {n_unmatched:,} rows between those of the returns, which were not used."
-    return [doubt("unmatched_dates", message)] if n_unmatched else []
+    return (
+        [doubt("unmatched_dates", message, f"{n_unmatched:,} of the rows of {what} matched no date")]
+        if n_unmatched
+        else []
+    )

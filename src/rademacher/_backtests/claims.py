@@ -1,11 +1,14 @@
 """What an audit says: what the strategies were measured against, and what beat it."""
 
+from collections.abc import Sequence
 from numbers import Real
 
 from rademacher._backtests import regression
 from rademacher._backtests.returns import Returns
-from rademacher._core.phrases import counted, listed
+from rademacher._core.phrases import counted, listed, named
 from rademacher._results.audit import Control
+
+_MOST_NAMED = 3  # survivors, in a verdict
 
 
 def against(returns: Returns) -> str:
@@ -24,8 +27,8 @@ def _benchmark(returns: Returns) -> str:
     if returns.benchmark and returns.benchmark.is_yearly:
         return f"{given.strip()} a year"
     name = getattr(getattr(given, "frame", given), "columns", [getattr(given, "name", given)])[0]
-    named = f"the benchmark {name!r:.60}" if isinstance(name, str) and name else "the benchmark"
-    return f"{named} at equal beta" if returns.given.hedge else named
+    said = f"the benchmark {name!r}" if isinstance(name, str) and name else "the benchmark"
+    return f"{said} at equal beta" if returns.given.hedge else said
 
 
 def benchmark_score(returns: Returns, year_power: float, *, is_ratio: bool) -> float | None:
@@ -42,15 +45,21 @@ def benchmark_score(returns: Returns, year_power: float, *, is_ratio: bool) -> f
     )
 
 
-def verdict(n_survivors: int, n_ideas: int, n_tested: int, against: str, control: Control, delta: float) -> str:
-    if not n_survivors:
+def verdict(
+    survivors: Sequence[str], n_ideas: int, n_tested: int, against: str, control: Control, delta: float
+) -> str:
+    if not (n_survivors := len(survivors)):
         subject = "the best of these strategies" if n_tested > 1 else "this strategy"
         return f"Nothing survives: against {against}, noise alone could have produced {subject}."
-    verbs = ("survives", "it beats") if n_survivors == 1 else ("survive", "they beat")
-    subject = f"{n_survivors:,} of {n_tested:,} strategies" if n_tested > 1 else "The strategy"
-    if control == "fdr" and n_survivors > 1:
-        finding = f"{verbs[1]} {against}, though up to {100 * delta:g}% of them may be luck on average"
+    survive, they, beat = ("survives", "it", "beats") if n_survivors == 1 else ("survive", "they", "beat")
+    if n_survivors < n_tested:
+        subject = f"{n_survivors:,} of {n_tested:,} strategies"
+        they = named(survivors) if n_survivors <= _MOST_NAMED else they
     else:
-        finding = f"{verbs[1]} {against} by more than luck explains"
+        subject = {1: "The strategy", 2: "Both strategies"}.get(n_tested, f"All {n_tested:,} strategies")
+    if control == "fdr" and n_survivors > 1:
+        finding = f"{against}, though up to {100 * delta:g}% of them may be luck on average"
+    else:
+        finding = f"{against} by more than luck explains"
     ideas = f" They amount to {counted(n_ideas, 'distinct idea')}." if n_ideas < n_survivors else ""
-    return f"{subject} {verbs[0]}: {finding}.{ideas}"
+    return f"{subject} {survive}: {they} {beat} {finding}.{ideas}"

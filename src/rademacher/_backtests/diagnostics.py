@@ -164,18 +164,19 @@ def _about_exposure(returns: Returns, survivors: _Mask) -> Iterator[Note]:
     if 2 * n_exposed <= survivors.sum():
         return
     if returns.benchmark is None:
+        brief = "most survivors move together, and may show only that the market rose"
         finding = (
             "one common factor explains over half of the variance. If it is the market, they may show only "
-            "that "
-            "it rose. Give it as " + option("benchmark") + " to test for more."
+            "that it rose. Give it as " + option("benchmark") + " to test for more."
         )
     else:
+        brief = "most survivors may only carry more of the benchmark's risk"
         finding = (
             "extra exposure to the benchmark explains over half of the lead. Give "
             + option("hedge", True)
             + " to test what is left."
         )
-    yield doubt("market_exposure", f"For {n_exposed:,} of {survivors.sum():,} survivors, " + finding)
+    yield doubt("market_exposure", f"For {n_exposed:,} of {survivors.sum():,} survivors, " + finding, brief)
 
 
 def _average(returns: Returns) -> FloatArray:

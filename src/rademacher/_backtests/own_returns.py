@@ -144,7 +144,7 @@ class OwnReturns:
             n_returns += gaps.size - int(np.count_nonzero(gaps))
         if n_gaps and self.form.as_in_format_1:
             message = f"The levels have {n_gaps:,} gaps. The change across a gap is not counted as a return."
-            self.notes.append(doubt("gaps_in_levels", message))
+            self.notes.append(doubt("gaps_in_levels", message, "changes across gaps were not counted"))
             n_gaps, filled = 0, np.ones_like(filled)
         elif n_gaps:
             message = f"The columns have {counted(n_gaps, 'gap')}. The change across a gap is one return."

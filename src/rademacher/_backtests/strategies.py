@@ -124,7 +124,11 @@ def _testable(returns: Returns, summary: Summary, sums: BlockSums) -> tuple[_Mas
         ),
     }
     notes = [
-        doubt(code, f"Set aside untested: {returns.named(which)}, as " + why + ".")
+        doubt(
+            code,
+            f"Set aside untested: {returns.named(which)}, as " + why + ".",
+            f"{returns.named(which)} could not be tested",
+        )
         for code, (which, why) in reasons.items()
         if which.any()
     ]

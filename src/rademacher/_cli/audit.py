@@ -80,7 +80,7 @@ def command(
         settings[role] = table.column(*columns[role]) if role in columns else _from_elsewhere(file, role, text)
     result = audit(table, progress=flags.shows_progress(), **settings)
     if csv_path:
-        files.write_csv(result.table.assign(survives=result.table.index.isin(result.survivors)), csv_path)
+        files.write_csv(output.whole_table(result), csv_path)
     output.show(result, as_json=as_json)
     sys.exit(1 if require_survivor and not result.survivors else 0)
 

@@ -94,8 +94,9 @@ def command(
         lipschitz=lipschitz,
         goal=goal,
     )
-    behind = [measured] if isinstance(measured, Complexity) else []
-    if behind and not as_json:
-        output.show_text(behind[0])
-        click.echo()
-    output.show(result, *behind, as_json=as_json)
+    if not isinstance(measured, Complexity):
+        output.show(result, as_json=as_json)
+        return
+    from rademacher._views.bound_from_file import view_with
+
+    output.show(result, measured, as_json=as_json, view=view_with(measured))

@@ -69,13 +69,13 @@ def command(
         output.show_json(
             result.to_dict() | ({"stump": plain(stump), "bound": limit.to_dict()} if limit else {})
         )
+        output.show_notes((limit or result).notes)
     else:
-        from rademacher._views.complexity import VIEW, with_patterns
-        from rademacher._views.stumps import stump_text
+        from rademacher._views.bound_from_file import view_with
+        from rademacher._views.complexity import VIEW, main_figures, with_patterns
 
-        click.echo("\n".join(map(str, with_patterns(result) if patterns else VIEW.numbers(result))))
-        if stump and limit:
-            click.echo(f"\n{stump_text(stump, result.n)}\n")
-            output.show_text(limit)
-    output.show_notes((limit or result).notes)
+        if limit:
+            output.show_text(limit, view_with(result, stump, with_patterns if patterns else main_figures))
+        else:
+            output.show_text(result, replace(VIEW, numbers=with_patterns) if patterns else VIEW)
     output.write_report([limit, result] if limit else [result])

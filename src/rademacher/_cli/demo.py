@@ -1,11 +1,16 @@
 """rademacher demo"""
 
+from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 import click
 
-from rademacher import Bound, Complexity, Fitted, Stumps, bound, complexity
+from rademacher import Bound, Complexity, Fitted, Note, Stumps, bound, complexity
 from rademacher._cli import flags, output
+from rademacher._core.messages import prefixed, with_brief
+from rademacher._core.phrases import named
+from rademacher._results import provenance
 from rademacher._results.result import FORMAT, plain
 
 _REFITS = 20
@@ -33,17 +38,15 @@ def command(delta: float, n_draws: int | None, rng: int | None, n_jobs: int, as_
     models: dict[str, tuple[Complexity, Bound]] = {
         "stumps": (measured, bound(measured, train_error=stump.train_error, delta=delta, goal=0.2))
     }
-    if not as_json:
-        from rademacher._views.stumps import stump_text
-
-        click.echo(f"Breast cancer data: {len(X)} tumours, {X.shape[1]} features, benign or malignant.\n")
-        click.echo(f"{measured}\n\n{stump_text(stump, len(X))}\n\n{models['stumps'][1]}\n")
-
     for name, learner in _learners().items():
         measured = complexity(Fitted(learner, X), n_draws=_REFITS, **run)
         train_error = 1 - learner.fit(X, y).score(X, y)
         models[name] = measured, bound(measured, train_error=train_error, delta=delta)
 
+    data = replace(provenance.of_models({}, X, y), source="scikit-learn's breast-cancer data")
+    models = {
+        name: (replace(r, provenance=data), replace(b, provenance=data)) for name, (r, b) in models.items()
+    }
     models = {name: (output.signed(r), output.signed(b)) for name, (r, b) in models.items()}
     if as_json:
         records = [
@@ -51,13 +54,21 @@ def command(delta: float, n_draws: int | None, rng: int | None, n_jobs: int, as_
         ]
         output.show_json({"format": FORMAT, "question": "demo", "stump": plain(stump), "models": records})
     else:
-        from rademacher._views.stumps import side_by_side
+        from rademacher._views.demo import view_of_demo
 
-        click.echo(
-            f"Beside two learners, each refitted on {_REFITS} sets of coin flips:\n{side_by_side(models)}"
-        )
-        output.show_notes(note for _, limit in models.values() for note in limit.notes)
+        notes = tuple(_about_learners(models))
+        output.show_text(replace(models["stumps"][1], notes=notes), view_of_demo(models, stump))
     output.write_report([result for pair in models.values() for result in pair])
+
+
+def _about_learners(models: dict[str, tuple[Complexity, Bound]]) -> Iterator[Note]:
+    """The verdict is about the stumps, so a note on the others says whose it is and stays out of it."""
+    owners: dict[Note, list[str]] = {}
+    for name, (_, limit) in models.items():
+        for note in limit.notes:
+            owners.setdefault(note, []).append(name)
+    for note, names in owners.items():
+        yield with_brief(prefixed(f"{named(names)}: ", note), "")
 
 
 def _learners() -> dict[str, Any]:

@@ -72,7 +72,16 @@ def keep_report_path(context: click.Context, flag: click.Parameter, path: str | 
     context.meta["html"] = path_to_write(context, flag, path)
 
 
+def _keep_verbose(context: click.Context, _: click.Parameter, verbose: bool) -> None:
+    context.meta["verbose"] = verbose
+
+
+def verbose(help: str) -> _Decorator:
+    return click.option("--verbose", "-v", is_flag=True, expose_value=False, callback=_keep_verbose, help=help)
+
+
 as_json = together(
+    verbose("Print every figure, row, assumption and note, and not one screen."),
     click.option("--json", "as_json", is_flag=True, help="Print one JSON object and nothing else."),
     click.option(
         "--html",

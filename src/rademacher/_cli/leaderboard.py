@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import click
 from click.core import ParameterSource
 
-from rademacher import InputError, Leaderboard, leaderboard
+from rademacher import InputError, leaderboard
 from rademacher._cli import files, flags, output
 
 if TYPE_CHECKING:
@@ -79,8 +79,9 @@ def command(
     if groups_before is not None:
         settings["groups"] = _prefixes(table.frame.index.get_level_values(-1), groups_before)
     result = leaderboard(table, progress=flags.shows_progress(), **settings)
+    result = replace(result, provenance=replace(result.provenance, target=roles.get("y")))
     if csv_path:
-        files.write_csv(_whole_table(result), csv_path)
+        files.write_csv(output.whole_table(result), csv_path)
     output.show(result, as_json=as_json)
     has_failed = (require_better and not result.better) or (
         require_no_worse and len(result.no_worse) < len(result.table) - 1
@@ -102,12 +103,6 @@ def _read(file: files.File, roles: dict[str, str], choices: dict[str, Any], *, m
         advice = "Leave it out. Each task is a benchmark, and --groups-before groups the items by their names."
         raise InputError(f"{problem} {advice}", code="conflicting_options")
     return file.runs(missing=missing, **choices)
-
-
-def _whole_table(result: Leaderboard) -> "pd.DataFrame":
-    table = result.table.assign(tied=result.table.index.isin(result.tied))
-    table.insert(list(table.columns).index("p_value") + 1, "tied", table.pop("tied"))
-    return table if result.by_benchmark is None else table.join(result.by_benchmark.add_prefix("score on "))
 
 
 def _prefixes(items: "pd.Index[Any]", mark: str) -> list[str]:

@@ -1,21 +1,25 @@
 """What `shuffle`, `assess` and `search` share: the target, the task, the folds and sweeps."""
 
 import json
-from typing import TYPE_CHECKING, Any
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
 from rademacher._cli import flags, models
 from rademacher._cli.output import warn
 from rademacher._core import InputError, Note, info
+from rademacher._core.messages import briefs, cautioned
 from rademacher._core.phrases import listed
 from rademacher._pipelines import presets
+from rademacher._results import SearchAudit, ShuffleTest
 
 if TYPE_CHECKING:
     from rademacher._tables.table import Table
 
 MODEL_HELP = f"{', '.join(presets.PRESETS)}, or FILE.py:NAME, which runs that file."
 _MOST_LISTED = 12
+_Judged = TypeVar("_Judged", ShuffleTest, SearchAudit)
 
 options = flags.together(
     click.option("--target", required=True, metavar="NAME", help="The column to predict."),
@@ -55,6 +59,12 @@ def chosen_models(
         else models.from_file(spec)
         for spec in specs
     }
+
+
+def with_reading(result: _Judged, table: "Table", target: str) -> _Judged:
+    """With the notes on its file, of which the question knew nothing, and their doubts in its verdict."""
+    notes = (features_note(table, target), *table.notes, *result.notes)
+    return replace(result, notes=notes, verdict=cautioned(result.verdict, briefs(notes)))
 
 
 def features_note(table: "Table", target: str) -> Note:

@@ -3,9 +3,9 @@
 import json
 import logging
 import shlex
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 from click.core import ParameterSource
@@ -15,14 +15,29 @@ from rademacher._core.messages import words_of
 from rademacher._questions.report import report
 from rademacher._results import Result
 
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from rademacher._views.view import View
+
+_WROTE = "Wrote the report to "
 _Result = TypeVar("_Result", bound=Result)
 _NO_EFFECT = ("n_jobs", "checkpoint", "as_json", "csv_path")  # on the result
 
 
 def warn(message: str, lead: str, *, wrap: bool = True) -> None:
-    from rademacher._views.layout import paragraph, printable
+    """Says what is going on. Without `wrap`, a path that is wider than a line stays in one piece."""
+    from rademacher._views.layout import Paragraph
 
-    click.echo(paragraph(message, lead) if wrap else lead + printable(message), err=True)
+    text = str(Paragraph(message, lead, fold=wrap))
+    _count_lines(text)
+    click.echo(text, err=True)
+
+
+def _count_lines(text: str) -> None:
+    """What is said along the way shares the screen with the answer."""
+    if context := click.get_current_context(silent=True):
+        context.meta["lines"] = context.meta.get("lines", 0) + text.count("\n") + 1
 
 
 def with_flags(record: logging.LogRecord) -> bool:
@@ -31,25 +46,40 @@ def with_flags(record: logging.LogRecord) -> bool:
 
     if words := getattr(record, "words", None):
         record.args = (words.spelt(as_flag),)
+    _count_lines(record.getMessage())
     return True
 
 
 def show_error(error: InputError) -> None:
     from rademacher._views.flags import as_flag
+    from rademacher._views.layout import printable
 
-    warn(words_of(error).spelt(as_flag), "Error: ", wrap=False)
+    click.echo("Error: " + printable(words_of(error).spelt(as_flag)), err=True)
 
 
 def show_notes(notes: Iterable[Note]) -> None:
-    """Those of a result that has been `signed`."""
-    for note in dict.fromkeys(notes):
-        warn(note.message, "Note: ")
+    """Those of a result that has been `signed`, in full, for when the answer is JSON."""
+    from rademacher._views.printout import whole_notes
+
+    if text := whole_notes(notes):
+        click.echo(text, err=True)
 
 
-def show_text(result: Result) -> None:
-    from rademacher._views import as_text
+def show_text(result: Result, view: "View[Any] | None" = None) -> None:
+    """A result that has been `signed`, with its notes. `view` stands in for its own."""
+    from rademacher._views import view_of
+    from rademacher._views.layout import Paragraph
+    from rademacher._views.printout import SCREEN, in_full, on_one_screen
 
-    click.echo(as_text(result, notes=False))
+    view, meta = view or view_of(result), click.get_current_context().meta
+    if meta.get("verbose"):
+        printout = in_full(view, result)
+    else:
+        to_come = str(Paragraph(meta["html"], _WROTE, fold=False)).count("\n") + 1 if meta.get("html") else 0
+        printout = on_one_screen(view, result, "add --verbose", SCREEN - meta.get("lines", 0) - to_come)
+    click.echo(printout.answer)
+    if printout.notes:
+        click.echo(printout.notes, err=True)
 
 
 def show_json(fields: dict[str, Any]) -> None:
@@ -57,7 +87,7 @@ def show_json(fields: dict[str, Any]) -> None:
 
 
 def signed(result: _Result) -> _Result:
-    """With the command that would repeat it, and with flags in its notes."""
+    """With the command that would repeat it and the file that it read, and with flags in its notes."""
     from rademacher._views.flags import as_flag
 
     context = click.get_current_context()
@@ -68,7 +98,10 @@ def signed(result: _Result) -> _Result:
         given = name == "rng" or context.get_parameter_source(name) is ParameterSource.COMMANDLINE
         if given and name not in _NO_EFFECT and values.get(name) is not None:
             words += _typed(parameter, values[name])
-    return replace(result._spelt(as_flag), command=shlex.join(words))
+    provenance = result.provenance
+    if provenance.source is None and isinstance(path := values.get("file"), str):
+        provenance = replace(provenance, source="standard input" if path == "-" else path)
+    return replace(result._spelt(as_flag), command=shlex.join(words), provenance=provenance)
 
 
 def _typed(parameter: click.Parameter, value: Any) -> list[str]:
@@ -80,19 +113,28 @@ def _typed(parameter: click.Parameter, value: Any) -> list[str]:
     return [str(word) for use in uses for word in (parameter.opts[0], *use)]
 
 
-def write_report(results: Sequence[Result]) -> None:
+def whole_table(result: Result) -> "pd.DataFrame":
+    """Of a result that has one, with who passed."""
+    from rademacher._views import view_of
+
+    table = view_of(result).whole_table(result)
+    assert table is not None
+    return table
+
+
+def write_report(results: Sequence[Result | Mapping[str, Result]], **cover: str | None) -> None:
     """To where --html says, if anywhere."""
     if path := click.get_current_context().meta.get("html"):
-        report(*results, path=path)
-        warn(path, "Wrote the report to ", wrap=False)
+        report(*results, path=path, **cover)
+        warn(path, _WROTE, wrap=False)
 
 
-def show(result: Result, *behind: Result, as_json: bool) -> None:
+def show(result: Result, *behind: Result, as_json: bool, view: "View[Any] | None" = None) -> None:
     """`behind` are the results that it rests on, for the report."""
     result = signed(result)
     if as_json:
         show_json(result.to_dict())
+        show_notes(result.notes)
     else:
-        show_text(result)
-    show_notes(result.notes)
+        show_text(result, view)
     write_report([result, *map(signed, behind)])

@@ -1,7 +1,6 @@
 """rademacher search"""
 
 from collections.abc import Mapping
-from dataclasses import replace
 from typing import Any
 
 import click
@@ -69,8 +68,7 @@ def command(
         progress=flags.shows_progress(),
         **settings,
     )
-    notes = (learning.features_note(table, target), *table.notes, *result.notes)
-    output.show(replace(result, notes=notes), as_json=as_json)
+    output.show(learning.with_reading(result, table, target), as_json=as_json)
     if csv_path:
         files.write_csv(result.table, csv_path)
 

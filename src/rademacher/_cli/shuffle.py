@@ -1,7 +1,6 @@
 """rademacher shuffle"""
 
 import sys
-from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -98,10 +97,7 @@ def command(
         progress=flags.shows_progress(),
         **settings,
     )
-    output.show(
-        replace(result, notes=(learning.features_note(table, target), *table.notes, *result.notes)),
-        as_json=as_json,
-    )
+    output.show(learning.with_reading(result, table, target), as_json=as_json)
     sys.exit(1 if require_significant and not result.significant else 0)
 
 

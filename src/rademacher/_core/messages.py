@@ -5,6 +5,7 @@ as `dates='day-first'` and the command line prints as `--dates day-first`.
 """
 
 from collections.abc import Callable, Iterable
+from copy import copy
 from dataclasses import dataclass, field, replace
 from typing import Literal, NoReturn
 
@@ -25,6 +26,7 @@ ErrorCode = Literal[
     "unavailable",
     "unsupported",
 ]
+TAKE_CARE = " Take care: "  # parts a verdict's finding from its doubts
 
 
 @dataclass(frozen=True)
@@ -121,12 +123,15 @@ class Note:
         A doubt could change the verdict, and information could not. None if a saved result does not say.
     option : str or None
         The keyword that settles the matter, if there is one.
+    brief : str
+        The clause that names a doubt in the verdict. It is empty if the note has no bearing on this verdict.
     """
 
     code: str
     message: str
     severity: Severity | None = field(default=None, compare=False)
     option: str | None = field(default=None, compare=False)
+    brief: str = field(default="", compare=False)
 
     def __str__(self) -> str:
         return self.message
@@ -143,17 +148,22 @@ def doubt(code: str, words: Words, brief: str = "") -> Note:
 
 
 def with_brief(note: Note, brief: str) -> Note:
-    object.__setattr__(note, "_brief", brief)
-    return note
+    named = copy(note)  # which keeps its phrase, as `replace` would not
+    object.__setattr__(named, "brief", brief)
+    return named
 
 
 def briefs(notes: Iterable[Note]) -> list[str]:
-    return [brief for note in notes if (brief := getattr(note, "_brief", ""))]
+    return [note.brief for note in notes if note.brief]
 
 
 def cautioned(verdict: str, doubts: Iterable[str]) -> str:
-    clauses = "; ".join(dict.fromkeys(doubts))
-    return f"{verdict} Take care: {clauses}." if clauses else verdict
+    """With each of these clauses that it does not hold already."""
+    if not (clauses := "; ".join(clause for clause in dict.fromkeys(doubts) if clause not in verdict)):
+        return verdict
+    if TAKE_CARE in verdict:
+        return f"{verdict.removesuffix('.')}; {clauses}."
+    return f"{verdict}{TAKE_CARE}{clauses}."
 
 
 def _note(code: str, phrase: Phrase, severity: Severity | None) -> Note:
@@ -168,7 +178,7 @@ def words_of(said: Note | InputError) -> Phrase:
 
 def prefixed(lead: str, note: Note) -> Note:
     """The same note, led by the model or the file that it is about."""
-    return with_brief(_note(note.code, lead + words_of(note), note.severity), "".join(briefs([note])))
+    return with_brief(_note(note.code, lead + words_of(note), note.severity), note.brief)
 
 
 def respelt(note: Note, spelling: Spelling) -> Note:

@@ -1,6 +1,6 @@
 """Counts and users' text inside messages."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 
@@ -18,6 +18,23 @@ def listed(cells: Iterable[object], most: int = 3, spell: Callable[[Any], str] =
     cells = list(cells)
     shown = ", ".join(map(spell, cells[:most]))
     return f"{shown} and {len(cells) - most:,} more" if len(cells) > most else shown
+
+
+def named(names: Sequence[str]) -> str:
+    """As the subject of a sentence: up to three in full."""
+    if len(names) > 3:
+        return listed(names, 2, str)
+    return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
+
+
+def in_the_lead(leaders: Sequence[str]) -> str:
+    return f"{leaders[0]} leads" if len(leaders) == 1 else f"{named(leaders)} share the lead"
+
+
+def some_of(count: int, total: int, noun: str) -> str:
+    if count < total:
+        return f"{count:,} of the {total:,} {noun}s"
+    return f"either {noun}" if total == 2 else f"any of the {total:,} {noun}s"
 
 
 def no_candidate(names: list[str]) -> str:

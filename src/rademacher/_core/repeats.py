@@ -35,4 +35,4 @@ def repeated_rows_note(repeats: int, n: int, advice: Words) -> tuple[Note, ...]:
         f"{repeats:,} of {n:,} rows repeat another row's features. If they are copies of one subject and not "
         "chance, the rows are not independent and "
     )
-    return (doubt("repeated_rows", message + advice + "."),) if repeats else ()
+    return (doubt("repeated_rows", message + advice + ".", "some rows repeat"),) if repeats else ()

@@ -31,6 +31,7 @@ _UNREPEATABLE = doubt(
     "unrepeatable",
     "The pipeline scores differently each time it runs, so a change to it could have gone unnoticed. The real "
     "score is the one in the checkpoint.",
+    "the scores change from run to run",
 )
 
 

@@ -40,4 +40,8 @@ def close_call(n_reached: int, n_draws: int, delta: float) -> Iterator[Note]:
     low, high = interval(n_reached, n_draws, 0.05)
     if n_reached > 0 and low < delta < high:
         problem = f"The p-value is so near {delta:g} that another seed could change the verdict."
-        yield doubt("close_call", f"{problem} Give more draws, with " + option("n_draws") + ".")
+        yield doubt(
+            "close_call",
+            f"{problem} Give more draws, with " + option("n_draws") + ".",
+            "another seed could change this verdict",
+        )

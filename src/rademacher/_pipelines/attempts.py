@@ -23,7 +23,10 @@ def on_real_labels(work: Callable[[], _Value], seed: int, subject: str) -> tuple
             advice = error.advice if isinstance(error, NotANumber) else ""
             raise InputError(problem + advice, code="model_failed") from error
     warned.sort(key=lambda warning: warning.category.__name__ != "ConvergenceWarning")  # it matters most
-    notes = [doubt("pipeline_warning", f"{subject} gave a warning ({_said(first)}).") for first in warned[:1]]
+    notes = [
+        doubt("pipeline_warning", f"{subject} gave a warning ({_said(first)}).", "the model gave a warning")
+        for first in warned[:1]
+    ]
     return value, notes
 
 
@@ -59,4 +62,8 @@ def unrepeatable(notes: list[Note]) -> list[Note]:
         "One draw gave two figures when it was run twice, so another run with this seed will differ. Take the "
         "model's randomness from random_state, or from the global generator of NumPy, Python or PyTorch."
     )
-    return [] if any(note.code == "unrepeatable" for note in notes) else [doubt("unrepeatable", message)]
+    return (
+        []
+        if any(note.code == "unrepeatable" for note in notes)
+        else [doubt("unrepeatable", message, "the scores change from run to run")]
+    )

@@ -8,7 +8,6 @@ import numpy as np
 
 from rademacher._core import FloatArray, InputError, Note, doubt, info, option, repeats
 from rademacher._core.contracts import Reordering
-from rademacher._core.messages import with_brief
 from rademacher._pipelines import autocorrelation
 from rademacher._pipelines.folds import Folds
 from rademacher._pipelines.null_labels import Relabeller, made_from_labels
@@ -33,8 +32,7 @@ def about_null(relabeller: Relabeller, folds: Folds | None, params: Mapping[str,
         yield from _autocorrelated(rows, within_groups=unit == "row in group")
         hashes = repeats.row_hashes(rows.X) + (rows.units if unit == "row in group" else 0)
         advice = "the p-value is too small: give each row's subject in " + option("groups")
-        for note in repeats.repeated_rows_note(repeats.count_repeats(hashes), rows.n, advice):
-            yield with_brief(note, "some rows repeat")
+        yield from repeats.repeated_rows_note(repeats.count_repeats(hashes), rows.n, advice)
     block = relabeller.noise._block if isinstance(relabeller.noise, Shuffle) else None
     if block and (
         autocorrelation.over_long_spans(rows, standard_errors=_BEYOND_CHANCE)
@@ -88,6 +86,7 @@ def blunt_accuracy(rows: Rows, score: float) -> Iterator[Note]:
             "rare_class",
             f"Always guessing the commonest class has an accuracy of {share:.4f}, so accuracy can miss a real "
             "signal here. Set " + option("scoring") + " to roc_auc or balanced_accuracy.",
+            "accuracy can miss a signal in a rare class",
         )
 
 
@@ -111,6 +110,7 @@ def unfair_coins(relabeller: Relabeller, delta: float) -> Note | None:
     return doubt(
         "unfair_coins",
         f"{problem}. Use " + option("noise", "shuffle") + ", which keeps the labels' own distribution.",
+        "this noise does not suit these labels",
     )
 
 
@@ -162,6 +162,7 @@ def about_noise(relabeller: Relabeller, n_draws: int) -> Iterator[Note]:
             "few_arrangements",
             f"This noise can arrange the labels in only {count:,} ways, so endless draws would give a p-value "
             f"of at least 1/{count:,}.",
+            f"the labels have only {count:,} arrangements",
         )
     if relabeller.too_short_for_blocks:
         yield info(

@@ -95,6 +95,7 @@ class Exceedances:
                 "failed_draws",
                 f"{self.n_failed:,} of {self.n_draws:,} draws failed, and each counts as reaching the real "
                 f"score. The first cause was: {self.failure}.",
+                f"{self.n_failed:,} of the draws failed",
             )
         if not (self.n_reached or is_sequential):
             yield info(
@@ -107,6 +108,7 @@ class Exceedances:
                 "worse_than_noise",
                 "Nearly every draw beat the real score. Higher must be better, so if it is a loss, negate it. "
                 "If the rows are sorted, unshuffled folds can also do this.",
+                "it scores worse than noise, as it would if the score were a loss",
             )
         if not is_sequential:
             yield from p_values.close_call(self.n_reached, self.n_draws, delta)

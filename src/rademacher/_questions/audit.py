@@ -15,6 +15,7 @@ from rademacher._core import InputError, Note, option, options
 from rademacher._core.digests import digest
 from rademacher._core.messages import briefs, cautioned, words_of
 from rademacher._core.types import Candidates, Cells, Factors, Series
+from rademacher._results import provenance
 from rademacher._results.audit import Audit, Control, Metric
 from rademacher._results.result import by_name
 
@@ -133,10 +134,11 @@ def audit(
     best, ranked, against = evidence.best, evidence.ranked, claims.against(table)
     survivors = ranked[evidence.survives[ranked]]
     groups = ideas.grouped(table, survivors)
-    verdict = claims.verdict(len(survivors), len(groups), len(ranked), against, control, delta)
+    names = tuple(table.names[at] for at in survivors)
+    verdict = claims.verdict(names, len(groups), len(ranked), against, control, delta)
     return Audit(
         verdict=cautioned(verdict, briefs(notes)),
-        survivors=tuple(table.names[at] for at in survivors),
+        survivors=names,
         best=table.names[best],
         score=float(evidence.score[best]),
         hurdle=float(evidence.hurdle[best]),
@@ -159,6 +161,7 @@ def audit(
         input_hash=table.input_hash,
         draws=evidence.largest,
         notes=notes,
+        provenance=provenance.of_table(table.own.table, table.own.periods),
         control=control,
         optimism=evidence.optimism,
         ideas=tuple(tuple(table.names[at] for at in group) for group in groups),

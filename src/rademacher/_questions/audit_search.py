@@ -9,6 +9,7 @@ from rademacher import _engine
 from rademacher._bootstrap.draw_count import enough_draws
 from rademacher._core import InputError, options
 from rademacher._core.digests import digest
+from rademacher._core.messages import briefs, cautioned
 from rademacher._core.phrases import quoted
 from rademacher._core.types import (
     CrossValidation,
@@ -20,7 +21,7 @@ from rademacher._core.types import (
     Scoring,
     Study,
 )
-from rademacher._results import SearchAudit
+from rademacher._results import SearchAudit, provenance
 from rademacher._results.result import by_name
 from rademacher._searches import diagnostics, splits, verdict
 from rademacher._searches.candidates import as_search
@@ -28,7 +29,7 @@ from rademacher._searches.jackknife import Jackknife
 from rademacher._searches.refits import refit_all
 from rademacher._searches.rows import search_rows
 from rademacher._searches.scoring import chosen_score, require_defined
-from rademacher._searches.search import savable
+from rademacher._searches.search import Search, savable
 from rademacher._searches.winner import judge
 
 
@@ -84,7 +85,7 @@ def audit_search(
     Returns
     -------
     SearchAudit
-        Its `corrected` is an estimate, and its `lower` and `tied` are approximate. None is a guarantee.
+        Its `corrected` is an estimate, and its `lower` and `tied` are asymptotic. None is a guarantee.
     """
     delta, run = options.failure_chance(delta), _engine.Run(rng, n_jobs, progress)
     n_draws = enough_draws(n_draws, delta)
@@ -138,8 +139,9 @@ def audit_search(
         "tied": np.isin(np.arange(len(given.names)), winner.tied),
         "remark": refits.remarks,
     }
+    said = verdict.verdict(winner, scorer.name, given.names, len(given.names) - len(refits.failed))
     return SearchAudit(
-        verdict=verdict.verdict(winner, scorer.name, tied, len(given.names) - len(refits.failed), notes),
+        verdict=cautioned(said, briefs(notes)),
         best=given.names[winner.best],
         best_params={name: savable(value) for name, value in given.settings[winner.best].items()},
         score=winner.score,
@@ -163,4 +165,12 @@ def audit_search(
         input_hash=input_hash,
         draws=winner.draws,
         notes=notes,
+        provenance=provenance.of_models(_to_record(search, given, winner.best), X, y),
     )
+
+
+def _to_record(search: object, given: Search, best: int) -> dict[str, Any]:
+    """A search holds its own grid. Without one, only the candidates say what was tried."""
+    if hasattr(search, "get_params"):
+        return {"search": search, given.names[best]: given.estimators[best]}
+    return dict(zip(given.names, given.estimators, strict=True))

@@ -123,7 +123,8 @@ def leaderboard(
 
     tied = tuple(names[at] for at in found.ranked[found.is_tied[found.ranked]])
     against = None if base is None else _challengers(found, base, direction, margin)
-    verdict = claims.verdict(tied, found.winner, len(names), against, found.withheld)
+    leaders = claims.leaders(names, found.ranked, found.scores.means)
+    verdict = claims.verdict(leaders, len(tied), found.winner, len(names), against, found.withheld)
     return Leaderboard(
         verdict=cautioned(verdict, briefs(found.notes)),
         best=tied[0],
@@ -152,6 +153,7 @@ def leaderboard(
         seed=run.seed,
         input_hash=entries.input_hash,
         notes=found.notes,
+        provenance=entries.provenance,
         _gap_errors=None if units.folds else _gap_errors(found, base),
     )
 

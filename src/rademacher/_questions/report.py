@@ -1,16 +1,78 @@
 """Several results on one page."""
 
-from rademacher._core import InputError
+from collections.abc import Iterator, Mapping
+
+from rademacher._core import InputError, options
 from rademacher._core.writing import FilePath, write_whole
 from rademacher._results.result import Result, views
 
 
-def report(*results: Result, path: FilePath) -> None:
-    """Write one offline HTML file: each verdict, its figures, numbers and caveats, and how to repeat it."""
-    for result in results or [None]:
+def report(
+    *results: Result | Mapping[str, Result],
+    path: FilePath,
+    title: str | None = None,
+    author: str | None = None,
+    remarks: str | None = None,
+) -> None:
+    """Write results as one HTML file that needs no network, for someone who did not run them.
+
+    A summary says which model, data and dates each verdict is about, and who passed. Each result then has its
+    figures, numbers, assumptions and notes, its whole table, and what it takes to repeat the run.
+
+    Parameters
+    ----------
+    *results : result, or dict of results by name
+        What `audit`, `leaderboard`, `load` or any other question returned, in the order to show them. A name
+        becomes its result's heading.
+    path : str or path
+        Where to write it. The file is written whole or not at all.
+    title : str, optional
+        The report's heading.
+    author : str, optional
+        Who it is from.
+    remarks : str, optional
+        Your own words, shown under the heading as plain text. A blank line starts a paragraph.
+
+    Raises
+    ------
+    InputError
+        If there is no result, something else is among them, a name or one of the texts is not a string, or the
+        file cannot be written.
+
+    See Also
+    --------
+    load : Open a saved result, to report on it later.
+
+    Examples
+    --------
+    >>> import pathlib, tempfile
+    >>> import numpy as np
+    >>> import rademacher as rd
+    >>> returns = np.random.default_rng(0).normal(0, 0.01, size=(250, 5))
+    >>> results = {"Momentum rules": rd.audit(returns, rng=0)}
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     path = pathlib.Path(folder, "review.html")
+    ...     rd.report(results, path=path, title="Quarterly review", author="Research")
+    ...     "Momentum rules" in path.read_text(encoding="utf-8")
+    True
+    """
+    cover = {"title": title, "author": author, "remarks": remarks}
+    for keyword, text in cover.items():
+        if not isinstance(text, str | None):
+            options.refuse(keyword, f"text, not {text!r:.60}.")
+    names, shown = zip(*(pair for given in results or [None] for pair in _by_name(given)), strict=True)
+    write_whole(path, views().as_page(list(shown), list(names), **cover).encode())
+
+
+def _by_name(given: object) -> Iterator[tuple[str | None, Result]]:
+    is_named = isinstance(given, Mapping) and bool(given)
+    for name, result in given.items() if isinstance(given, Mapping) and is_named else [(None, given)]:
         if not isinstance(result, Result):
             raise InputError(
-                f"report takes results, as in report(first, second, path='report.html'), not {result!r:.60}.",
+                "report takes results, as in report(first, second, path='report.html'), or a dict of them by "
+                f"name. It cannot take {result!r:.60}.",
                 code="bad_option",
             )
-    write_whole(path, views().as_page(list(results)).encode())
+        if is_named and not isinstance(name, str):
+            raise InputError(f"A result's name must be text, not {name!r:.60}.", code="bad_option")
+        yield name, result

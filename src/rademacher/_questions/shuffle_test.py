@@ -8,7 +8,7 @@ from typing import cast
 from rademacher import _engine
 from rademacher._core import InputError, Noise, Note, option, options
 from rademacher._core.digests import digest
-from rademacher._core.messages import briefs, cautioned
+from rademacher._core.messages import briefs, cautioned, with_brief
 from rademacher._core.types import CrossValidation, Estimator, Features, Labels, Numbers, ScoreFunction, Scoring
 from rademacher._engine import p_values
 from rademacher._pipelines import attempts, diagnostics, estimators, leaks
@@ -18,7 +18,7 @@ from rademacher._pipelines.null_distribution import NullDistribution
 from rademacher._pipelines.null_labels import Relabeller
 from rademacher._pipelines.refit import CrossValidated, Function, Refit
 from rademacher._pipelines.rows import Rows, checked_rows
-from rademacher._results import ShuffleTest
+from rademacher._results import ShuffleTest, provenance
 
 _USUAL_DRAWS = 999
 _IF_LONG = (
@@ -138,8 +138,9 @@ def shuffle_test(
     significant = is_rare and not unfair
     risks = [*diagnostics.about_null(relabeller, folds, params or {}), *estimators.frozen_note(model)]
     risks += leaks.notes(pipeline, relabeller, score, run.seed)
+    # Only a fold too small to score can hide a real result. The other risks only flatter one.
     notes += [
-        *risks,
+        *(note if significant or note.code == "small_folds" else with_brief(note, "") for note in risks),
         *filter(None, [unfair]),
         *count.notes(delta, is_sequential=sequential),
         *diagnostics.about_noise(relabeller, n_draws),
@@ -147,10 +148,8 @@ def shuffle_test(
     if pipeline.scoring == "accuracy" and not significant:
         notes += diagnostics.blunt_accuracy(rows, score)
     verdict = _verdict(count, relabeller, delta, significant, bet=bet, unfair=bool(unfair))
-    # Only a fold too small to score can hide a real result. The other risks only flatter one.
-    doubts = briefs(note for note in risks if significant or note.code == "small_folds")
     return ShuffleTest(
-        verdict=cautioned(verdict, doubts),
+        verdict=cautioned(verdict, briefs(notes)),
         significant=significant,
         score=score,
         noise_mean=count.noise_mean,
@@ -175,6 +174,7 @@ def shuffle_test(
         input_hash=input_hash,
         draws=draws,
         notes=tuple(notes),
+        provenance=provenance.of_models({"model": model}, X, y),
         sequential=sequential,
         compared_score=None if math.isclose(compared, score, rel_tol=1e-9) else compared,
     )

@@ -15,6 +15,7 @@ _PERSISTENT = doubt(
     "Each period's scores are so like the last that the table is worth only a few independent periods. The "
     "intervals are too narrow, and no model is said to win. If these are running totals, give each period's "
     "own score.",
+    "the scores drift too slowly to be judged",
 )
 
 

@@ -6,16 +6,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rademacher._core import FloatArray, Note
-from rademacher._core.phrases import listed
+from rademacher._core.phrases import in_the_lead, named, some_of
 from rademacher._rankings.units import Units
 
-_WITHHELD = {
-    "stated_direction": "the tool that wrote these scores ranks them the other way",
-    "direction": "this score seems to run the other way",
-    "few_labels": "the rows have too few different labels",
-    "folds": "the rows are folds of cross-validation, and their number was not given",
-    "too_persistent": "the scores drift too slowly to be judged",
-}
+_ROUNDING = 1e-12  # the same scores, added up in another order
 _FIXED_SIZES = (
     "The groups' sizes are fixed: every interval, certified or not, is for the score expected of groups of "
     "just these sizes. If size goes with score, another draw of sizes can have a true score outside them."
@@ -58,28 +52,38 @@ def challengers(
     )
 
 
+def leaders(names: list[str], ranked: NDArray[np.intp], scores: FloatArray) -> tuple[str, ...]:
+    """All that have the best score."""
+    is_level = np.isclose(scores[ranked], scores[ranked[0]], rtol=_ROUNDING, atol=0)
+    return tuple(names[at] for at in ranked[is_level])
+
+
 def verdict(
-    tied: tuple[str, ...], winner: str | None, n_models: int, against: Challengers | None, withheld: Note | None
+    leaders: tuple[str, ...],
+    n_tied: int,
+    winner: str | None,
+    n_models: int,
+    against: Challengers | None,
+    withheld: Note | None,
 ) -> str:
     if n_models == 1:
-        return f"{tied[0]} has no rival to be compared with."
+        return f"{leaders[0]} has no rival to be compared with."
     if withheld:
-        return f"No clear winner: {tied[0]} leads, but {_WITHHELD[withheld.code]}."
+        return f"No clear winner: {in_the_lead(leaders)}, but {withheld.brief}."
+    first_place = _first_place(leaders, n_tied, winner, n_models)
     if against is None:
-        return _first_place(tied, winner, n_models)
-    first_place = f" {_first_place(tied, winner, n_models)}" if len(against.better) > 1 else ""
-    return _against_baseline(against) + first_place
+        return first_place
+    return _against_baseline(against) + f" {first_place}" * (len(against.better) > 1)
 
 
-def _first_place(tied: tuple[str, ...], winner: str | None, n_models: int) -> str:
+def _first_place(leaders: tuple[str, ...], n_tied: int, winner: str | None, n_models: int) -> str:
     if winner is not None:
         return f"{winner} is the clear winner: every other model is beaten by more than luck explains."
-    if len(tied) == 1:
-        return f"No clear winner: {tied[0]} leads, but too narrowly to rule out luck."
-    share = f"{len(tied):,} of the {n_models:,} models"
-    if len(tied) == n_models:
-        share = "either model" if n_models == 2 else f"any of the {n_models:,} models"
-    return f"No clear winner: {tied[0]} leads, but {share} could be the best."
+    if n_tied == 1:
+        return f"No clear winner: {leaders[0]} leads, but too narrowly to rule out luck."
+    tied = some_of(n_tied, n_models, "model")
+    link = "but" if len(leaders) == 1 else "and"
+    return f"No clear winner: {in_the_lead(leaders)}, {link} {tied} could be the best."
 
 
 def _against_baseline(against: Challengers) -> str:
@@ -104,9 +108,7 @@ def _against_baseline(against: Challengers) -> str:
 
 
 def _are(names: tuple[str, ...]) -> str:
-    if len(names) == 1:
-        return f"{names[0]} is"
-    return f"{', '.join(names[:-1])} and {names[-1]} are" if len(names) <= 3 else f"{listed(names, 2, str)} are"
+    return f"{named(names)} {'is' if len(names) == 1 else 'are'}"
 
 
 def assumptions(units: Units, *, has_groups: bool, has_margin: bool) -> tuple[str, ...]:

@@ -18,20 +18,27 @@ def about_units(items: Scores, units: Units) -> Iterator[Note]:
             "few_groups",
             f"The {units.n_groups:,} groups are worth about {items.worth:.0f} of equal size. So few say "
             "little of how groups vary: the intervals are wide and rough, and few models can be told apart.",
+            f"the groups are worth only about {items.worth:.0f} of equal size",
         )
     elif items.worth < FEW_UNITS and (units.block or 1) > 1:
         yield doubt(
             "few_blocks",
             f"The rows make only {len(units.sizes)} blocks of {units.block:,} periods, so the intervals and "
             "the tied set are rough.",
+            f"the rows make only {len(units.sizes)} blocks",
         )
     elif items.worth < FEW_UNITS and not (items.is_binary and items.is_plain):
-        yield doubt("few_items", f"With only {units.n_items:,} items the intervals and the tied set are rough.")
+        yield doubt(
+            "few_items",
+            f"With only {units.n_items:,} items the intervals and the tied set are rough.",
+            f"{units.n_items:,} items are few",
+        )
     elif items.dof + 1 < FEW_UNITS and items.basis != "items":
         yield doubt(
             "rare_class",
             f"The rarer class is worth only {items.dof + 1:.0f} independent rows, so the intervals and the "
             "tied set are rough.",
+            "the rarer class has few rows",
         )
 
 
@@ -67,4 +74,5 @@ def about_outliers(
             f"The tied set leaves out {items.named(is_doubtful)} for rivals whose scores are skewed or vary "
             "far more. If they have rare large losses that the items missed, a steadier model is left out more "
             "often than delta allows.",
+            "the leaders may have rare large losses that these items missed",
         )

@@ -19,6 +19,7 @@ from rademacher._rankings.predictions import Predictions, checked_predictions
 from rademacher._rankings.scores import Part, summed
 from rademacher._rankings.stray_columns import stray_notes
 from rademacher._rankings.units import FEWEST_UNITS, Units, find_units, label_codes, require_enough
+from rademacher._results.provenance import Provenance, of_table
 
 if TYPE_CHECKING:
     from rademacher._tables.items import Items
@@ -37,6 +38,7 @@ class Entries:
     input_hash: str
     notes: tuple[Note, ...]
     stated_direction: Note | None  # if the tool that wrote the scores ranks them the other way
+    provenance: Provenance
 
     @property
     def metric(self) -> Metric | None:
@@ -93,6 +95,7 @@ def checked_entries(
         input_hash, notes = digest(input_hash, predictions.y, matrices), notes + predictions.notes
         values = predictions.by_row(units.benchmarks)
     require_enough(units := in_blocks(units, values, block))
+    target = getattr(beside["y"], "name", beside["y"])
     return Entries(
         names,
         values,
@@ -102,6 +105,7 @@ def checked_entries(
         input_hash,
         notes,
         _other_direction(items.table, higher_is_better),
+        replace(of_table(items.table), target=target if isinstance(target, str) else None),
     )
 
 
@@ -125,7 +129,9 @@ def _other_direction(table: "Table", higher_is_better: bool) -> Note | None:
     advice = ("Give " if higher_is_better else "Leave out ") + option("higher_is_better", False)
     turned = "" if table.is_file else ". If you have turned them round, clear the frame's attrs"
     return doubt(
-        "stated_direction", f"The tool that wrote these scores says that {said}. " + advice + turned + "."
+        "stated_direction",
+        f"The tool that wrote these scores says that {said}. " + advice + turned + ".",
+        "the tool that wrote these scores ranks them the other way",
     )
 
 

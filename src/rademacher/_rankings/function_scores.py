@@ -39,7 +39,13 @@ def resampled_parts(
         problem = f"{n_failed} of {N_RESAMPLES} resamples of the rows could not be scored. {found.failure}"
         if n_failed > _MOST_FAILED * N_RESAMPLES:
             raise InputError(f"{problem} Give more rows, or another score.", code="too_little_data")
-        notes.append(doubt("failed_resamples", f"{problem} The intervals rest on the others."))
+        notes.append(
+            doubt(
+                "failed_resamples",
+                f"{problem} The intervals rest on the others.",
+                "some resamples could not be scored",
+            )
+        )
 
     scale, no_models = float(np.abs(real).max()) or 1.0, np.zeros(real.shape[1], np.bool_)
     parts = []
@@ -87,6 +93,7 @@ def against_direction(predictions: Predictions, means: FloatArray, direction: in
         f"{'lower' if direction > 0 else 'higher'} is better, give "
         + option("higher_is_better", direction < 0)
         + ".",
+        "this score seems to run the other way",
     )
 
 

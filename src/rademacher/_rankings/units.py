@@ -27,6 +27,7 @@ _UNCOUNTED_FOLDS = doubt(
     + " too. If the rows are independent, give "
     + option("block", 1)
     + ".",
+    "the rows are folds of cross-validation, and their number was not given",
 )
 _SHARED_DATES = doubt(
     "shared_dates",
@@ -204,7 +205,14 @@ def _by_item(units: Units, by_label: Codes, *, is_averaged: bool) -> Units:
     if n_labels < FEWEST_UNITS:
         problem = f"The rows have only {n_labels} different labels, which is too few items to compare models on"
         advice = "If every row is an item of its own, give each its own label. If these name benchmarks, give "
-        return replace(units, doubt=doubt("few_labels", f"{problem}. " + advice + option("benchmarks") + "."))
+        return replace(
+            units,
+            doubt=doubt(
+                "few_labels",
+                f"{problem}. " + advice + option("benchmarks") + ".",
+                "the rows have too few different labels",
+            ),
+        )
     weights = 1 / repeats[codes] if is_averaged else units.weights
     weights = (
         weights * (np.bincount(units.benchmarks) / np.bincount(units.benchmarks, weights))[units.benchmarks]

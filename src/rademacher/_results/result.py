@@ -13,9 +13,10 @@ from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 import numpy as np
 
-from rademacher._core import Note
+from rademacher._core import Note, options
 from rademacher._core.messages import Spelling, respelt
 from rademacher._core.writing import FilePath, write_whole
+from rademacher._results.provenance import Provenance
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -39,6 +40,7 @@ class Result:
     notes: tuple[Note, ...] = ()
     versions: dict[str, str] = field(default_factory=lambda: dict(_installed()))
     command: str | None = None
+    provenance: Provenance = field(default=Provenance())  # a default, and no factory, lets older files load
 
     def to_dict(self) -> dict[str, Any]:
         """Every field, as values that strict JSON can hold.
@@ -48,6 +50,10 @@ class Result:
         infinite: dict[str, int] = {}
         named = _fields(self, "", infinite)
         return {"format": FORMAT, "question": self.question, **named, "infinite": infinite}
+
+    def to_text(self, *, verbose: bool = False) -> str:
+        """The printout. It fits one screen unless `verbose`, which gives every figure, assumption and note."""
+        return str(views().as_text(self, verbose=options.switch("verbose", verbose)))
 
     def save(self, path: FilePath) -> None:
         """Write `to_dict()` as JSON, whole or not at all. `rademacher.load` reads it back."""
@@ -63,7 +69,7 @@ class Result:
         return replace(self, notes=tuple(respelt(note, spelling) for note in self.notes))
 
     def __str__(self) -> str:
-        return str(views().as_text(self))
+        return self.to_text()
 
     def __repr__(self) -> str:
         return str(self)

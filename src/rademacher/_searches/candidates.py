@@ -94,6 +94,7 @@ def _from_scikit_learn(given: Any, scoring: Any, seed: int) -> Search:
         "own_rule",
         "The search's refit is a function, which may not choose the best score. These figures are for a search "
         "that does.",
+        "the search chooses by a rule of its own",
     )
     return Search(
         description=type(given).__name__,

@@ -28,6 +28,7 @@ def about_candidates(search: Search, refits: Refits) -> Iterator[Note]:
             "The search chose its candidates by the scores of earlier ones, on these rows. The resamples "
             "repeat only the last choice among them, so the score is only partly corrected and the lower limit "
             "may be too high. Held-out rows or nested cross-validation account for the rest.",
+            "the search adapted to its own scores, so it is only partly corrected",
         )
     failed = refits.failed
     warned = [at for at, remark in enumerate(refits.remarks) if remark and at not in failed]
@@ -46,6 +47,7 @@ def about_candidates(search: Search, refits: Refits) -> Iterator[Note]:
             "frozen_step",
             "A frozen step is not fitted again in each fold. If it was fitted to these rows' labels, every "
             "score is too high, and the correction cannot see it.",
+            "a frozen step may have seen these rows",
         )
 
 
@@ -58,6 +60,7 @@ def about_own_results(search: Search, scores: FloatArray, best: int, tied: tuple
             "The trials that the study preferred score worse here. Give the score that its objective used, as "
             + option("scoring")
             + ", and negate a loss.",
+            "the study seems to have used another score",
         )
     if search.own_best not in (None, best):
         assert search.own_best is not None
@@ -66,6 +69,7 @@ def about_own_results(search: Search, scores: FloatArray, best: int, tied: tuple
             "other_winner",
             f"The search itself chose {quoted(name)}, which here {'ties' if name in tied else 'does not tie'} "
             f"with the best. {causes}",
+            "the search itself chose another candidate",
         )
     elif search.own_scores and not math.isclose(search.own_scores[best], scores[best], rel_tol=_SAME_SCORE):
         yield info("other_score", f"The search's own best score was {search.own_scores[best]:.4g}. {causes}")
@@ -85,6 +89,7 @@ def about_rows(rows: Rows, splits: Splits, deciding_units: float, values: FloatA
             "few_groups",
             f"Allowing for their sizes and classes, there are about {n_groups:.0f} groups, which say little "
             "about how a score varies. The lower limit is rough, and few candidates can be told apart.",
+            "there are few groups",
         )
     if splits.is_forward:
         centred = values - values.mean()
@@ -93,6 +98,7 @@ def about_rows(rows: Rows, splits: Splits, deciding_units: float, values: FloatA
                 "long_memory",
                 f"The best candidate's scores in {len(values):,} successive blocks of time are related, so the "
                 "series holds less evidence than it seems to. The lower limit may be too high.",
+                "the series has a long memory",
             )
     elif rows.groups is None:
         advice = "every score is too high: give each row's subject in " + option("groups")
@@ -106,6 +112,7 @@ def about_rows(rows: Rows, splits: Splits, deciding_units: float, values: FloatA
                 f"Nearby labels are related (the lag-1 autocorrelation is {lag:.2f}). If the rows are in time "
                 "order, give forward folds such as TimeSeriesSplit, and if they come in runs from one subject, "
                 "give " + option("groups") + ". If they are merely sorted, all is well.",
+                "nearby rows look related",
             )
 
 
@@ -122,6 +129,7 @@ def about_score(scorer: BuiltIn | AnyScorer, support: float, splits: Splits) -> 
             "small_folds",
             f"A fold tests about {count:.0f} {what}, and {scorer.name} on so few can be far from its value on "
             "many, even once corrected. Give fewer folds, with " + option("cv") + ".",
+            "the folds are small for this score",
         )
 
 
@@ -131,18 +139,21 @@ def about_limit(winner: Winner) -> Iterator[Note]:
             "unstable_fits",
             "The best candidate's score varies between folds more than their rows explain: its fits are "
             "unstable, or the folds differ in kind. A fit to all the rows may score well below the limit.",
+            "the score varies much from fit to fit",
         )
     if winner.leads and not winner.is_clear:
         yield doubt(
             "many_folds",
             f"With over {MOST_FOLDS} folds a repeat, noise looks like a winner too often, so none is named. "
             "Give " + option("cv", MOST_FOLDS) + ".",
+            "there are too many folds to name a winner",
         )
     if winner.has_outliers:
         yield doubt(
             "outliers",
             "A few large errors make most of the variance of the best score. New rows may hold larger ones, so "
             "the lower limit may be too high. An absolute error is steadier than a squared one.",
+            "a few large errors sway the score",
         )
     if winner.lower == -math.inf:
         yield info("no_spread", "These rows do not show how the best score varies, so it has no lower limit.")

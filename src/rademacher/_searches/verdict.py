@@ -4,51 +4,31 @@ import math
 from collections.abc import Sequence
 from decimal import ROUND_FLOOR, Context
 
-from rademacher._core import Note
-from rademacher._core.messages import cautioned
+from rademacher._core.phrases import in_the_lead, some_of
 from rademacher._pipelines.rows import Rows
 from rademacher._searches.splits import Splits
 from rademacher._searches.winner import Winner
 
-# Each doubt that could change the verdict, by its code.
-_DOUBTS = {
-    "adaptive": "the search adapted to its own scores, so it is only partly corrected",
-    "autocorrelated_target": "nearby rows look related",
-    "few_groups": "there are few groups",
-    "frozen_step": "a frozen step may have seen these rows",
-    "long_memory": "the series has a long memory",
-    "many_folds": "there are too many folds to name a winner",
-    "other_direction": "the study seems to have used another score",
-    "other_winner": "the search itself chose another candidate",
-    "outliers": "a few large errors sway the score",
-    "own_rule": "the search chooses by a rule of its own",
-    "repeated_rows": "some rows are repeated",
-    "small_folds": "the folds are small for this score",
-    "unstable_fits": "the score varies much from fit to fit",
-}
 
-
-def verdict(winner: Winner, scoring: str, tied: Sequence[str], n_scored: int, notes: Sequence[Note]) -> str:
-    score, corrected = _short(winner.score), _short(winner.corrected)
+def verdict(winner: Winner, scoring: str, names: Sequence[str], n_scored: int) -> str:
+    score, corrected, best = _short(winner.score), _short(winner.corrected), names[winner.best]
     limit = (
         f" Its true value is likely to be at least {_floor(winner.lower)}."
         if math.isfinite(winner.lower)
         else ""
     )
     if n_scored == 1:
-        said = f"{tied[0]} has no rival, so its {scoring} of {score} owes nothing to a search.{limit}"
-    else:
-        change = "still about that" if score == corrected else f"about {corrected}"
-        said = f"The best {scoring} is {score}, and {change} without the luck of the search.{limit} "
-        if winner.is_clear:
-            said += f"{tied[0]} is the clear winner: it leads the rest by more than luck explains."
-        elif len(tied) == 1:
-            narrow = "" if winner.leads else ", but its lead is narrow"
-            said += f"No clear winner: {tied[0]} is probably the best{narrow}."
-        else:
-            share = "all" if len(tied) == n_scored else f"{len(tied):,} of the"
-            said += f"No clear winner: {tied[0]} leads, but {share} {n_scored:,} candidates could be the best."
-    return cautioned(said, (_DOUBTS[note.code] for note in notes if note.code in _DOUBTS))
+        return f"{best} has no rival, so its {scoring} of {score} owes nothing to a search.{limit}"
+    change = "still about that" if score == corrected else f"about {corrected}"
+    said = f"The best {scoring} is {score}, and {change} without the luck of the search.{limit}"
+    if winner.is_clear:
+        return f"{said} {best} is the clear winner: it leads the rest by more than luck explains."
+    if len(winner.tied) == 1:
+        narrow = "" if winner.leads else ", but its lead is narrow"
+        return f"{said} No clear winner: {best} is probably the best{narrow}."
+    leaders, tied = [names[at] for at in winner.level], some_of(len(winner.tied), n_scored, "candidate")
+    link = "but" if len(leaders) == 1 else "and"
+    return f"{said} No clear winner: {in_the_lead(leaders)}, {link} {tied} could be the best."
 
 
 def _floor(limit: float) -> str:

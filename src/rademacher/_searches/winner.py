@@ -32,6 +32,7 @@ class Winner:
     leads: bool  # by a two-sided test against every other
     is_clear: bool  # a claim at delta, which being alone in `tied` is not: either of two equals could be
     tied: Codes  # the best first
+    level: Codes  # all that have the best score
     stderrs: FloatArray  # these two are NaN for a candidate that failed
     shares: FloatArray
     draws: FloatArray
@@ -82,6 +83,7 @@ def judge(
         leads=leads,
         is_clear=leads and splits.folds_a_repeat <= MOST_FOLDS,
         tied=ranked[is_tied],
+        level=ranked[np.isclose(refits.scores[ranked], score, rtol=_ROUNDING, atol=0)],
         stderrs=stderrs,
         shares=shares,
         draws=draws,

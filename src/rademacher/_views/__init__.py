@@ -1,6 +1,5 @@
 """Showing results. Views read them and compute no statistic."""
 
-from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 from rademacher._results import Result
@@ -15,12 +14,13 @@ from rademacher._views import (
     shuffle_test,
     verification,
 )
-from rademacher._views.layout import Block, paragraph
+from rademacher._views.printout import in_full, on_one_screen
 from rademacher._views.view import View
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
+_WAY_TO_THE_REST = "print(result.to_text(verbose=True))"
 # By the result's `question`.
 VIEWS: dict[str, View[Any]] = {
     "assess": assessment.VIEW,
@@ -39,20 +39,9 @@ def view_of(result: Result) -> View[Any]:
     return VIEWS[result.question]
 
 
-def as_text(result: Result, *, notes: bool = True) -> str:
-    return "\n".join(map(str, _blocks(result, notes)))
-
-
-def _blocks(result: Result, notes: bool) -> Iterator[Block]:
+def as_text(result: Result, *, verbose: bool) -> str:
     view = view_of(result)
-    if view.prints_verdict:
-        yield paragraph(view.verdict(result))
-    yield from view.numbers(result)
-    yield from view.details(result)
-    if assumptions := view.assumptions(result):
-        yield paragraph(" ".join(assumptions), "Assumes: ")
-    if notes:
-        yield from (paragraph(note.message, "Note: ") for note in result.notes)
+    return str(in_full(view, result) if verbose else on_one_screen(view, result, _WAY_TO_THE_REST))
 
 
 def as_html(result: Result) -> str:
@@ -61,10 +50,10 @@ def as_html(result: Result) -> str:
     return fragment(result)
 
 
-def as_page(results: list[Result]) -> str:
+def as_page(results: list[Result], names: list[str | None], **cover: str | None) -> str:
     from rademacher._views.page import page
 
-    return page(results)
+    return page(results, names=names, **cover)
 
 
 def plot(result: Result, ax: "Axes | None", figure: str | None) -> "Axes":

@@ -1,125 +1,125 @@
 """An audit, shown."""
 
 import math
-from collections.abc import Callable, Iterator
-from functools import partial
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from rademacher._core.phrases import counted, listed
+from rademacher._core.phrases import counted
 from rademacher._results.audit import Audit, OtherMethods
-from rademacher._views.candidates import USUAL_ROWS, cell, rest
-from rademacher._views.figures.canvas import (
-    VERMILION,
-    frame,
-    key,
-    mark,
-)
+from rademacher._views.candidates import Column, Part, Ranking, cell, column, roll_call
+from rademacher._views.figures.canvas import VERMILION, frame, key, mark
 from rademacher._views.figures.histogram import against_noise
 from rademacher._views.figures.intervals import MOST_NAMED, intervals
-from rademacher._views.layout import Block, confidence, figure, paragraph, table
+from rademacher._views.layout import confidence, figure, paragraph, table
 from rademacher._views.view import View
 
 if TYPE_CHECKING:
+    import pandas as pd
     from matplotlib.axes import Axes
 
-_USUAL_IDEAS = 10
-_METRICS = {"sharpe": "Sharpe ratio", "mean": "mean return", "ic": "mean IC"}
+_MOST_IDEAS_SPELT = 20
+_METRICS = {"sharpe": "Sharpe ratio", "mean": "mean return", "ic": "mean information coefficient"}
 
 
-def _numbers(result: Audit) -> Iterator[Block]:
-    metric, n_strategies = _METRICS[result.metric], len(result.table)
-    excess = (
-        " of what the betas leave"
-        if "alpha" in result.table
-        else ""
-        if result.against == "zero"
-        else " of the excess"
-    )
+def _numbers(result: Audit) -> Iterator[Part]:
+    excess = " of the excess" * (result.against != "zero")
+    excess = " of what the betas leave" if "alpha" in result.table else excess
     yield paragraph(
-        f"Audit of {n_strategies:,} {'strategies' if n_strategies > 1 else 'strategy'} over {result.n:,} "
-        f"periods, against {result.against}. Scores are the {metric}{excess}, {_units(result)}."
+        f"{_strategies(result)} over {result.n:,} periods, against {result.against}. Scores are the "
+        f"{_METRICS[result.metric]}{excess}, {_units(result)}. {result.n_draws:,} draws, seed {result.seed}."
     )
     yield paragraph(result.best, "Strongest evidence: ")
     yield table(_about_the_best(result))
     yield ""
-    yield from _strategies(result)
+    yield _ranking(result)
+    if result.compare:
+        yield from _other_methods(result.compare)
+
+
+def _details(result: Audit) -> Iterator[Part]:
     yield paragraph(_how_to_read(result))
+    yield ""
+    trials = f"estimate: the {result.n_tested:,} tested are as lucky as this many unrelated ones"
+    yield table(
+        [
+            (
+                "Best of noise",
+                figure(result.noise_best),
+                "sampled: the highest score that luck reaches, on average",
+            ),
+            ("Effective trials", f"{result.effective_trials:,.0f}", trials),
+            (
+                "Block length",
+                f"{result.block:,}",
+                "periods that the bootstrap keeps together, for the strongest",
+            ),
+        ]
+    )
     if 0 < len(result.ideas) < len(result.survivors):
         yield ""
         yield from _ideas(result.ideas)
     if result.compare:
         yield ""
-        yield from _other_lines(result.compare)
+        yield from _more_on_other_methods(result.compare)
+
+
+def _strategies(result: Audit) -> str:
+    return f"{len(result.table):,} {'strategies' if len(result.table) > 1 else 'strategy'}"
 
 
 def _about_the_best(result: Audit) -> Iterator[tuple[str, str, str]]:
-    yield "Its score", figure(result.score), "exact, on its own history"
+    metric = _METRICS[result.metric]
+    yield metric[0].upper() + metric[1:], figure(result.score), "exact, on its own history"
     if result.optimism is not None and result.n_tested > 1:
         yield (
             "Optimism",
             figure(result.optimism),
             "estimate: how much of that to expect to lose, for having won",
         )
+    needed, chance = (
+        f"{confidence(result.delta)} confidence",
+        "the chance that luck gives any strategy such evidence",
+    )
     if result.control == "fdr":
         needed, chance = _rate(result), "the least false discovery rate at which it survives"
-    else:
-        needed, chance = (
-            f"{confidence(result.delta)} confidence",
-            "the chance that luck gives some strategy evidence this strong",
-        )
-    yield (
-        "Its hurdle",
-        cell(result.hurdle, up=True),
-        f"approximate: the score it needs for {needed}, given its history and all the tries",
-    )
-    yield "p-value", figure(result.p_value), f"approximate: {chance}"
+    yield "Hurdle", cell(result.hurdle, up=True), f"asymptotic: what it needs for {needed}, given its history"
+    yield "p-value", figure(result.p_value), f"asymptotic: {chance}"
     if result.benchmark_score is not None:
         yield (
             "Benchmark",
             figure(result.benchmark_score),
-            "exact: its own score over all the periods, less cash",
+            f"exact: its {metric} over all the periods, less cash",
         )
-    yield (
-        "Noise best",
-        figure(result.noise_best),
-        "simulated: the highest score that pure luck reaches, on average",
-    )
-    yield (
-        "Effective trials",
-        f"{result.effective_trials:,.0f}",
-        f"estimate: the {result.n_tested:,} tested are as lucky as this many unrelated ones",
-    )
-    yield (
-        "Its block",
-        f"{result.block:,}",
-        f"periods kept together; bootstrap-t, {result.n_draws:,} draws, seed {result.seed}",
-    )
 
 
-def _strategies(result: Audit) -> Iterator[Block]:
+def _ranked(result: Audit) -> "pd.DataFrame":
     strategies = result.table
     evidence = strategies["t"] if result.control == "fdr" else strategies[result.metric] / strategies["hurdle"]
-    ranked = strategies.assign(weakness=-evidence).sort_values(["p_adjusted", "weakness"]).head(USUAL_ROWS)
-    spellings: dict[str, Callable[[float], str]] = {
-        "n": "{:,.0f}".format,
-        "alpha": cell,
-        result.metric: cell,
-        "lower": partial(cell, down=True),
-        "hurdle": partial(cell, up=True),
-        "t": lambda t: "" if math.isnan(t) else f"{t:.2f}",
-        "p_adjusted": cell,
+    return (
+        strategies.assign(weakness=-evidence).sort_values(["p_adjusted", "weakness"]).drop(columns="weakness")
+    )
+
+
+def _ranking(result: Audit) -> Ranking:
+    ranked, survivors = _ranked(result), set(result.survivors)
+    columns = {
+        "n": Column("periods", lambda row: f"{row['n']:,.0f}", is_detail=True),
+        "alpha": column("alpha", "alpha"),
+        result.metric: column(_METRICS[result.metric], result.metric),
+        "lower": column("lower limit", "lower", down=True),
+        "hurdle": column("hurdle", "hurdle", up=True),
+        "t": Column("t", lambda row: "" if math.isnan(row["t"]) else f"{row['t']:.2f}", is_detail=True),
+        "p_adjusted": column("p-value", "p_adjusted"),
     }
-    shown = [name for name in spellings if name in strategies]
-    rows = [
-        (
-            str(name),
-            *(spellings[column](row[column]) for column in shown),
-            "survives" if name in result.survivors else "untested" if math.isnan(row["p_adjusted"]) else "",
-        )
-        for name, row in ranked.iterrows()
+    standings = [
+        "survives" if name in survivors else "untested" if math.isnan(p_value) else "could be luck"
+        for name, p_value in ranked["p_adjusted"].items()
     ]
-    yield table([("", *shown, ""), *rows], right=range(1, len(shown) + 1), headings=1)
-    yield from rest(len(strategies))
+    return Ranking("strategy", ranked, [one for name, one in columns.items() if name in ranked], standings)
+
+
+def _whole_table(result: Audit) -> "pd.DataFrame":
+    return result.table.assign(survives=result.table.index.isin(result.survivors))
 
 
 def _how_to_read(result: Audit) -> str:
@@ -132,62 +132,76 @@ def _how_to_read(result: Audit) -> str:
         limits = f"The lower limits hold all at once with about {confidence(result.delta)} confidence."
         below = " One just below it can survive too, once stronger survivors are out of the race."
     return (
-        f"{limits} Each hurdle suits that strategy's own history and noise. A score above it survives, and "
-        f"has a limit above zero.{below} Approximate figures (asymptotic ones) grow more accurate with a "
-        "longer history."
+        f"{limits} The p-values are adjusted for all the tries. Each hurdle suits that strategy's own history "
+        f"and noise. A score above it survives, and has a limit above zero.{below} Asymptotic figures grow "
+        "more accurate with a longer history."
     )
 
 
-def _ideas(ideas: tuple[tuple[str, ...], ...]) -> Iterator[Block]:
+def _ideas(ideas: tuple[tuple[str, ...], ...]) -> Iterator[Part]:
+    import pandas as pd
+
     yield paragraph(
         f"The survivors' {counted(len(ideas), 'distinct idea')}. Each is named for its strongest member, with "
         "which the others share half of their variance or more."
     )
-    rows = [
-        (leader, f"{1 + len(others):,}", listed(others, 2, str)) for leader, *others in ideas[:_USUAL_IDEAS]
-    ]
-    yield table([("", "survivors", "with"), *rows], right=[1], headings=1)
-    if len(ideas) > _USUAL_IDEAS:
-        yield f"  … and {len(ideas) - _USUAL_IDEAS:,} more, in .ideas or --json."
+    sizes = pd.DataFrame({"size": list(map(len, ideas))}, index=[idea[0] for idea in ideas])
+    yield Ranking("idea", sizes, [Column("survivors", lambda row: f"{row['size']:,}")], [""] * len(ideas))
+    for leader, *others in ideas[:_MOST_IDEAS_SPELT]:
+        if others:
+            yield paragraph(f"With {leader}: {roll_call(others)}.")
 
 
 def _rate(result: Audit) -> str:
     return f"a false discovery rate of {100 * result.delta:g}%"
 
 
-def _other_lines(others: OtherMethods) -> Iterator[Block]:
-    serum = others.anti_serum
+def _other_methods(others: OtherMethods) -> Iterator[Part]:
     yield paragraph(f"Other methods. The first two are about the highest Sharpe ratio, {others.strategy}.")
     yield table(
         [
             (
                 "Anti-Serum limit",
-                figure(serum.lower),
-                "estimate: no theorem for unbounded returns, and very wide",
+                figure(others.anti_serum.lower),
+                "estimate: a lower limit, and a very wide one",
             ),
-            ("  Sharpe ratio", figure(serum.sharpe), ""),
-            ("  less search", figure(serum.search), "twice the noise best"),
-            ("  less estimation", figure(serum.estimation), "3·√(2 ln(2/δ)/T)"),
-            ("  less union", figure(serum.union), "√(2 ln(2N/δ)/T), which pays for the search again"),
             (
-                "Deflated Sharpe",
+                "Deflated Sharpe ratio",
                 figure(others.deflated_sharpe),
-                "estimate: a confidence, so high is good. It takes trials and periods to be independent, and "
-                "all spread among Sharpe ratios to be luck",
+                "estimate: a confidence, so high is good",
             ),
             (
-                "SPA p-value",
+                "Superior predictive ability",
                 figure(others.spa_p_value),
-                "approximate: like our p-value, but it discounts plainly bad strategies and names no survivor",
+                "asymptotic: the p-value of Hansen's test (SPA)",
             ),
             (
-                "Overfitting",
+                "Probability of overfitting",
                 cell(others.overfitting) or "none",
-                f"exact over {others.n_splits:,} splits: how often one half's winner is below the median in "
-                "the other. It judges the ranking, not the profit",
+                f"exact, over {others.n_splits:,} splits",
             ),
         ],
         right=[1],
+    )
+
+
+def _more_on_other_methods(others: OtherMethods) -> Iterator[Part]:
+    serum = others.anti_serum
+    yield paragraph("The Anti-Serum limit, term by term. Its theorem does not cover unbounded returns.")
+    yield table(
+        [
+            ("Sharpe ratio", figure(serum.sharpe), ""),
+            ("less search", figure(serum.search), "twice the best of noise"),
+            ("less estimation", figure(serum.estimation), "3·√(2 ln(2/δ)/T)"),
+            ("less union", figure(serum.union), "√(2 ln(2N/δ)/T), which pays for the search again"),
+        ],
+        right=[1],
+    )
+    yield paragraph(
+        "The deflated Sharpe ratio takes trials and periods to be independent, and all spread among Sharpe "
+        "ratios to be luck. Hansen's test discounts plainly bad strategies, and names no survivor. The "
+        "probability of overfitting is how often one half's winner is below the median in the other: it "
+        "judges the ranking, not the profit."
     )
 
 
@@ -210,9 +224,15 @@ def _score_name(result: Audit) -> str:
 def _draw_noise(ax: "Axes", result: Audit) -> None:
     is_fdr = result.control == "fdr"  # whose hurdle is no quantile of these draws
     hurdle = math.inf if is_fdr else result.hurdle
-    against_noise(ax, result.draws, real=("Its score", result.score), hurdle=hurdle, delta=result.delta)
+    against_noise(
+        ax,
+        result.draws,
+        real=(f"Its {_METRICS[result.metric]}", result.score),
+        hurdle=hurdle,
+        delta=result.delta,
+    )
     if is_fdr and math.isfinite(result.hurdle):
-        mark(ax, result.hurdle, f"FDR hurdle {figure(result.hurdle, up=True)}", VERMILION, "--")
+        mark(ax, result.hurdle, f"Hurdle {figure(result.hurdle, up=True)}", VERMILION, "--")
     frame(ax, f"{result.best} beside the best that noise finds", _score_name(result), "draws")
     key(ax)
 
@@ -235,5 +255,17 @@ VIEW: View[Audit] = View(
     numbers=_numbers,
     kinds=lambda result: {"exact", "sampled", "asymptotic", "estimate"},
     figures={"noise": _draw_noise, "candidates": _draw_candidates},
+    captions={
+        "noise": "The bars are the best that a search like this one finds on resampled histories in which no "
+        "strategy has an edge. The solid line is the strategy with the strongest evidence. Past the dashed "
+        "hurdle, luck is an unlikely explanation.",
+        "candidates": "A dot is a strategy's score on its own history, and its line runs down to the lower "
+        "limit on its true score. Filled dots survive.",
+    },
+    details=_details,
+    subject=lambda result: {"Tested": f"{_strategies(result)}, against {result.against}"},
+    rows=lambda result: f"{result.n:,} periods",
+    passed=lambda result: {"Survivors": roll_call(result.survivors)},
+    whole_table=_whole_table,
     assumptions=lambda result: result.assumptions,
 )

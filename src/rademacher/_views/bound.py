@@ -6,18 +6,24 @@ from typing import TYPE_CHECKING
 
 from rademacher._results.bound import Bound, RowsNeeded
 from rademacher._views.figures.canvas import BLUE, GREEN, GREY, ORANGE, PURPLE, SKY, VERMILION, frame, key, mark
-from rademacher._views.layout import Block, confidence, figure, table
+from rademacher._views.layout import Block, confidence, figure, paragraph, table
 from rademacher._views.view import View
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
+_METHODS = {
+    "textbook": "the textbook formula",
+    "B3": "McDiarmid's inequality (B3)",
+    "B4": "Bousquet's inequality (B4)",
+    "U1": "the union bound (U1)",
+}
 _TERMS = {
     "train_error": ("training error", ""),
     "test_error": ("held-out error", ""),
     "complexity": ("complexity", "what the class gains by fitting noise"),
-    "sampling": ("sampling", "R comes from a finite number of draws"),
-    "sample_variation": ("sample variation", "other rows could give another R"),
+    "sampling": ("sampling", "the complexity comes from a finite number of draws"),
+    "sample_variation": ("sample variation", "other rows could give another complexity"),
     "confidence": ("confidence", "the luck of these rows"),
     "union": ("union", "Clopper–Pearson, with δ split over the list"),
 }
@@ -36,14 +42,15 @@ def status(result: Bound) -> str:
     return f"{result.kind}, vacuous" if result.vacuous else result.kind
 
 
+def _method(result: Bound) -> str:
+    return _METHODS.get(result.method, result.method)
+
+
 def _numbers(result: Bound) -> Iterator[Block]:
-    subject = "true loss" if result.loss_range else "true error"
-    setting = f"{result.method}, {result.n:,} rows"
     value = figure(result.value, up=result.certified)
-    if result.certified:
-        yield f"Certified: {subject} ≤ {value} with {confidence(result.delta)} confidence ({setting})"
-    else:
-        yield f"Not certified: the formula for the {subject} gives {value} ({setting}, δ = {result.delta:g})"
+    yield paragraph(
+        f"The bound on {result.n:,} rows, term by term: {_method(result)}, with δ = {result.delta:g}"
+    )
     terms = _TERMS
     if result.margin:
         terms = terms | {"train_error": ("margin loss", f"on the training rows, at margin {result.margin:g}")}
@@ -52,13 +59,16 @@ def _numbers(result: Bound) -> Iterator[Block]:
         for index, (name, term) in enumerate(result.terms.items())
     ]
     rows.append(("= bound", value, status(result)))
-    if result.textbook is not None and result.method != "textbook":
-        rows.append(("  textbook form", figure(result.textbook), "for comparison"))
-    if result.union is not None and result.method != "U1":
-        rows.append(("  U1", figure(result.union), "for comparison"))
     yield table(rows, right=[1])
     if result.rows_needed:
         yield from _rows_needed(result.rows_needed, result.method)
+
+
+def _details(result: Bound) -> Iterator[Block]:
+    others = {"textbook": result.textbook, "U1": result.union}
+    for method, value in others.items():
+        if value is not None and method != result.method:
+            yield f"For comparison, {_METHODS[method]} gives {figure(value)}."
 
 
 def _rows_needed(needed: RowsNeeded, method: str) -> Iterator[Block]:
@@ -68,7 +78,11 @@ def _rows_needed(needed: RowsNeeded, method: str) -> Iterator[Block]:
         yield table([("with the same list", fixed)])
     else:
         yield table(
-            [("with R held fixed", fixed, ""), ("with R falling as 1/√n", projected, "a projection")], [1]
+            [
+                ("with the complexity held fixed", fixed, ""),
+                ("with it falling as 1/√n", projected, "a projection"),
+            ],
+            [1],
         )
 
 
@@ -101,7 +115,9 @@ def _draw_terms(ax: "Axes", result: Bound) -> None:
     ax.margins(x=0.08)
     ax.spines["left"].set_visible(False)
     standing = f"certified with {confidence(result.delta)} confidence" if result.certified else "not certified"
-    frame(ax, f"The bound term by term ({result.method}, {standing})", "loss" if result.loss_range else "error")
+    frame(
+        ax, f"The bound term by term ({_method(result)}, {standing})", "loss" if result.loss_range else "error"
+    )
     key(ax)
 
 
@@ -112,5 +128,9 @@ VIEW: View[Bound] = View(
     kinds=lambda result: {result.kind},
     figures={"terms": _draw_terms},
     assumptions=lambda result: result.assumptions,
-    prints_verdict=False,
+    captions={
+        "terms": "The terms laid end to end add up to the bound. It says something only if it stops short of "
+        "the dashed line."
+    },
+    details=_details,
 )

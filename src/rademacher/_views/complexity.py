@@ -27,7 +27,7 @@ _CEILINGS = {
 
 def _verdict(result: Complexity) -> str:
     scale = ", on a scale from 0 (no choice at all) to 1 (fits anything)" if result.outputs == "±1" else ""
-    status = {"exact": "That is exact.", "sampled": "That is sampled.", "certified": "That is proven."}.get(
+    status = {"exact": "That is exact.", "sampled": "That is sampled.", "certified": "That is certified."}.get(
         result.kind, "That is an estimate from refits, and may be too low."
     )
     value = f"at most {figure(result.value, up=True)}" if result.sup == "upper" else figure(result.value)
@@ -35,20 +35,21 @@ def _verdict(result: Complexity) -> str:
 
 
 def _numbers(result: Complexity) -> Iterator[Block]:
+    yield from main_figures(result)
+    if _lists_patterns(result):
+        yield from ("", _pattern_table(result))
+
+
+def main_figures(result: Complexity) -> Iterator[Block]:
     measure, _ = _names(result)
     yield paragraph(f"{measure} of {result.hypotheses}, {counted(result.n, 'row')}")
     yield table((name, value, how) for name, value, _, how in _rows(result))
-    if _lists_patterns(result):
-        yield ""
-        yield _pattern_table(result)
 
 
 def with_patterns(result: Complexity) -> Iterator[Block]:
     """The numbers, and the table of sign patterns however long it is."""
-    yield from _numbers(result)
-    if not _lists_patterns(result):
-        yield ""
-        yield _pattern_table(result)
+    yield from main_figures(result)
+    yield from ("", str(_pattern_table(result)))
 
 
 def _lists_patterns(result: Complexity) -> bool:
@@ -77,8 +78,8 @@ def _rows(result: Complexity) -> Iterator[tuple[str, str, Kind, str]]:
     if result.massart is not None:
         yield _limit("Massart's ceiling", result.massart, ", from the number of hypotheses")
     if result.sauer is not None:
-        yield "VC dimension", str(result.vc_dimension), "exact", "exact, on these rows"
-        yield _limit("Sauer's ceiling", result.sauer, ", from the VC dimension")
+        yield "Vapnik–Chervonenkis dimension", str(result.vc_dimension), "exact", "exact, on these rows"
+        yield _limit("Sauer's ceiling", result.sauer, ", from that dimension")
     for name, ceiling in result.ceilings.items():
         yield _limit(_CEILINGS[name][0], ceiling, _CEILINGS[name][1])
     if result.bartlett_mendelson is not None:
@@ -92,8 +93,8 @@ def _limit(name: str, value: float, how: str) -> tuple[str, str, Kind, str]:
 
 def _method(result: Complexity) -> str:
     if not (result.exact or result.n_draws):
-        return f"{result.kind}: the least of the proven ceilings"
-    kind = f"{result.kind} from a ceiling on the sup" if result.sup == "upper" else result.kind
+        return f"{result.kind}: the least of the ceilings"
+    kind = f"{result.kind} from a ceiling on the best fit" if result.sup == "upper" else result.kind
     if result.exact:
         return f"{kind}: the mean over all 2^{result.n} sign patterns"
     draws = f"{kind}: {result.n_draws:,} draws, seed {result.seed}"
@@ -140,5 +141,10 @@ VIEW: View[Complexity] = View(
     numbers=_numbers,
     kinds=lambda result: {kind for _, _, kind, _ in _rows(result)},
     figures={"noise": _draw_noise},
-    prints_verdict=False,
+    captions={
+        "noise": "How closely the class's best member follows pure noise. The better it fits noise, the less "
+        "its fit to real labels shows."
+    },
+    subject=lambda result: {"Class": result.hypotheses},
+    whole_table=lambda result: result.patterns,
 )

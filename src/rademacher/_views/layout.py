@@ -2,16 +2,17 @@
 
 import io
 import math
-import textwrap
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from decimal import ROUND_CEILING, ROUND_FLOOR, ROUND_HALF_EVEN, Decimal, localcontext
 
+from rich.cells import cell_len
 from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
 WIDTH = 100
+_GAP = "  "
 
 
 def printable(text: str) -> str:
@@ -37,31 +38,97 @@ def with_error(value: float, stderr: float | None) -> str:
     return f"{value:.{decimals}f} ± {stderr:.{decimals}f}" if decimals <= 8 else f"{value:.4g} ± {stderr:.1g}"
 
 
+def wrapped(text: str, width: int, *, fold: bool = True) -> list[str]:
+    """Broken at spaces, so that names and flags stay whole. With `fold`, a word wider than a line is too."""
+    lines: list[str] = []
+    for word in text.split(" "):
+        if lines and cell_len(f"{lines[-1]} {word}") <= width:
+            lines[-1] += f" {word}"
+        else:
+            lines += _folded_word(word, width) if fold and cell_len(word) > width else [word]
+    return lines
+
+
+def _folded_word(word: str, width: int) -> list[str]:
+    pieces = [""]
+    for letter in word:
+        if cell_len(pieces[-1] + letter) > width:
+            pieces.append("")
+        pieces[-1] += letter
+    return pieces
+
+
 @dataclass(frozen=True)
 class TextTable:
     rows: list[Sequence[str]]
     right: Sequence[int]
     n_headings: int
+    ends_in_standing: bool = False  # whether the last column says who passed
+
+    def heading(self, column: int) -> str:
+        return ", ".join(filter(None, (row[column] for row in self.rows[: self.n_headings])))
+
+    def cut(self, most_rows: int) -> "list[Block]":
+        """Only a table with headings is a list, of which the first rows can stand for the rest."""
+        n_left = len(self.rows) - self.n_headings - most_rows
+        if not self.n_headings or n_left <= 1:
+            return [self]
+        return [replace(self, rows=self.rows[:-n_left]), f"  … and {n_left:,} more."]
 
     def __str__(self) -> str:
-        grid = Table.grid(padding=(0, 2))
-        for column in range(len(self.rows[0])):
+        rows = [list(map(printable, row)) for row in self.rows]
+        widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
+        room = WIDTH - sum(widths[1:]) - len(_GAP) * len(widths)  # for the first column
+        is_of_names = self.n_headings > 0 and room >= 0
+        lines = self._aligned(rows, widths, room) if widths[0] <= room or is_of_names else self._folded(rows)
+        return "\n".join(f"{_GAP}{line}".rstrip() for line in lines)
+
+    def _aligned(self, rows: list[list[str]], widths: list[int], room: int) -> Iterator[str]:
+        """A name that leaves its figures no room has a line to itself."""
+        widths[0] = max((width for row in rows if (width := cell_len(row[0])) <= room), default=0)
+        for name, *others in rows:
+            if cell_len(name) > room:
+                yield from wrapped(name, WIDTH - len(_GAP))
+            cells = [name if cell_len(name) <= room else "", *others]
+            blanks = [" " * (width - cell_len(cell)) for cell, width in zip(cells, widths, strict=True)]
+            yield _GAP.join(
+                blank + cell if at in self.right else cell + blank
+                for at, (cell, blank) in enumerate(zip(cells, blanks, strict=True))
+            )
+
+    def _folded(self, rows: list[list[str]]) -> list[str]:
+        grid = Table.grid(padding=(0, len(_GAP)))
+        for column in range(len(rows[0])):
             grid.add_column(justify="right" if column in self.right else "left", overflow="fold")
-        for row in self.rows:
-            grid.add_row(*(Text(printable(cell)) for cell in row))
+        for row in rows:
+            grid.add_row(*map(Text, row))
         page = io.StringIO()
-        Console(file=page, width=WIDTH - 2, color_system=None, force_jupyter=False).print(grid)
-        return "\n".join(f"  {line}".rstrip() for line in page.getvalue().splitlines())
+        Console(file=page, width=WIDTH - len(_GAP), color_system=None, force_jupyter=False).print(grid)
+        return page.getvalue().splitlines()
 
 
 @dataclass(frozen=True)
 class Paragraph:
     text: str
     lead: str
+    most_lines: int | None = None
+    fold: bool = True
 
     def __str__(self) -> str:
-        indent = " " * len(self.lead)
-        return textwrap.fill(printable(self.text), WIDTH, initial_indent=self.lead, subsequent_indent=indent)
+        text, width = printable(self.text), WIDTH - len(self.lead)
+        lines = wrapped(text, width, fold=self.fold)
+        if self.most_lines and len(lines) > self.most_lines:
+            lines = _abridged(text, width, self.most_lines)
+        return self.lead + ("\n" + " " * len(self.lead)).join(lines)
+
+
+def _abridged(text: str, width: int, n_lines: int) -> list[str]:
+    """A note opens with what happened and ends with what to do, so its middle goes first."""
+    lines = wrapped(text, width - len(" …"))
+    if n_lines == 1:
+        return [f"{lines[0]} …"]
+    backwards = wrapped(" ".join(reversed(text.split(" "))), width - len("… "))[0]
+    return [*lines[: n_lines - 1], "… " + " ".join(reversed(backwards.split(" ")))]
 
 
 Block = TextTable | Paragraph | str

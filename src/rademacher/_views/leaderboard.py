@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
-from rademacher._core.phrases import counted
+from rademacher._core.phrases import counted, named
 from rademacher._results import Leaderboard
-from rademacher._views.candidates import USUAL_ROWS, cell, rest
-from rademacher._views.figures.canvas import BLUE, INK, VERMILION, frame, key, mark
+from rademacher._views.candidates import Column, Part, Ranking, cell, column, first_place, roll_call, standings
+from rademacher._views.figures.canvas import BLUE, INK, VERMILION, frame, is_narrow, key, mark
 from rademacher._views.figures.histogram import histogram
 from rademacher._views.figures.intervals import MOST_NAMED, intervals
-from rademacher._views.layout import Block, confidence, figure, paragraph, table, with_error
+from rademacher._views.layout import confidence, figure, paragraph, table, with_error
 from rademacher._views.view import Kind, View
 
 if TYPE_CHECKING:
@@ -19,29 +19,33 @@ if TYPE_CHECKING:
 _STANDINGS = "could be the best", "beaten"
 
 
-def _numbers(result: Leaderboard) -> Iterator[Block]:
+def _numbers(result: Leaderboard) -> Iterator[Part]:
     yield paragraph(
-        f"Leaderboard of {counted(len(result.table), 'model')} on {_rows_used(result)}. "
-        f"{'Higher' if result.higher_is_better else 'Lower'}{f' {result.scoring}' * bool(result.scoring)} is "
-        f"better. {result.n_draws:,} draws, seed {result.seed}."
+        f"{counted(len(result.table), 'model')} on {_rows_used(result)}. A "
+        f"{'higher' if result.higher_is_better else 'lower'} {_score_name(result)} is better. "
+        f"{result.n_draws:,} draws, seed {result.seed}."
     )
-    if result.baseline is not None:
-        yield from _against_baseline(result)
-    yield table(
-        [
-            ("Best score", figure(result.score), "exact, on these items"),
-            ("Optimism", figure(result.optimism), "estimate: how much of it is luck, given the real gaps"),
-            (
-                "Complexity",
-                with_error(result.complexity, result.stderr),
-                "sampled: how much would be, if all were equally good",
-            ),
-        ]
-    )
-    yield from _grid(_models(result), len(result.table))
-    yield paragraph(_meaning(result))
+    yield from _models(result) if result.baseline is None else _against_baseline(result)
     if result.winners:
-        yield from _benchmarks(result)
+        yield from ("", _benchmarks(result))
+
+
+def _details(result: Leaderboard) -> Iterator[Part]:
+    if result.winners:
+        yield paragraph(
+            "Every benchmark counts equally in a score. The clear winners hold all at once with "
+            f"{confidence(result.delta)} confidence (asymptotic)."
+        )
+    if result.baseline is not None:
+        yield from ("", *_models(result))
+    yield paragraph(_meaning(result))
+    luck = with_error(result.complexity, result.stderr)
+    yield table([("Complexity", luck, "sampled: the leader's luck, if all were equally good")])
+
+
+def _score_name(result: Leaderboard) -> str:
+    """A table of scores has no name for them. Each model's is their mean."""
+    return result.scoring or "mean score"
 
 
 def _rows_used(result: Leaderboard) -> str:
@@ -53,46 +57,53 @@ def _rows_used(result: Leaderboard) -> str:
     return rows + (f" from {counted(len(result.winners), 'benchmark')}" if result.winners else "")
 
 
-def _grid(rows: list[list[str]], n_rows: int) -> Iterator[Block]:
-    yield ""
-    yield table(rows, right=range(1, len(rows[0]) - 1), headings=1)
-    yield from rest(n_rows)
+def _span(heading: str, low: str, high: str, *, is_detail: bool = False) -> Column:
+    return Column(heading, lambda row: f"{cell(row[low], down=True)} to {cell(row[high], up=True)}", is_detail)
 
 
-def _span(row: Any, low: str, high: str) -> str:
-    return f"{cell(row[low], down=True)} to {cell(row[high], up=True)}"
-
-
-def _against_baseline(result: Leaderboard) -> Iterator[Block]:
-    others = _ranked(result).drop(index=result.baseline)
-    standings = {"better": result.better, "no worse": result.no_worse, "worse": result.worse}
-    if result.no_worse:
-        standings = {"worse, within the margin": tuple(set(result.worse) & set(result.no_worse)), **standings}
-    rows = [["", "gap", "limits", ""]]
-    for name, row in others.head(USUAL_ROWS).iterrows():
-        standing = next((word for word, names in standings.items() if name in names), "")
-        rows.append([str(name), figure(row["gap"]), _span(row, "gap_lower", "gap_upper"), standing])
-    yield from _grid(rows, len(others))
+def _against_baseline(result: Leaderboard) -> Iterator[Part]:
+    others, score = _ranked(result).drop(index=result.baseline), _score_name(result)
     yield paragraph(
-        f"A gap is a model's score less that of {result.baseline}. The limits hold all at once with "
-        f"{confidence(result.delta)} confidence (asymptotic)."
+        f"The baseline {result.baseline} has the {score} {figure(result.table['score'][str(result.baseline)])} "
+        f"(exact). A gap is a model's less that. The limits hold all at once with {confidence(result.delta)} "
+        "confidence (asymptotic)."
     )
     yield ""
+    columns = [
+        column(score, "score"),
+        column("gap", "gap"),
+        _span("limits of the gap", "gap_lower", "gap_upper"),
+    ]
+    yield Ranking("model", others, columns, [_beside_baseline(result, name) for name in others.index])
 
 
-def _models(result: Leaderboard) -> list[list[str]]:
-    limits = {"interval": ("lower", "upper")}
-    if _is_certified(result):
-        limits["certified"] = "certified_lower", "certified_upper"
-    has_ranks = _has_figure(result, "ranks")
-    rows = [["", "score", *limits, *["rank"] * has_ranks, "p_value", ""]]
-    for name, row in _ranked(result).head(USUAL_ROWS).iterrows():
-        spans = [_span(row, *columns) for columns in limits.values()] + ([_ranks(row)] if has_ranks else [])
-        standing = (
-            "winner" if name == result.winner else "tied" * (name in result.tied and len(result.tied) > 1)
+def _beside_baseline(result: Leaderboard, name: str) -> str:
+    if name in result.better:
+        return "better"
+    if name in result.no_worse:
+        return "worse, within the margin" if name in result.worse else "no worse"
+    return "worse" if name in result.worse else "undecided"
+
+
+def _models(result: Leaderboard) -> Iterator[Part]:
+    rows = [(f"Best {_score_name(result)}", figure(result.score), "exact, on these items")]
+    if len(result.table) > 1:
+        rows.append(
+            ("Optimism", figure(result.optimism), "estimate: how much of it is luck, given the real gaps")
         )
-        rows.append([str(name), figure(row["score"]), *spans, figure(row["p_value"]), standing])
-    return rows
+    yield table(rows)
+    yield ""
+    columns = [
+        column(_score_name(result), "score"),
+        _span(f"{confidence(result.delta)} interval", "lower", "upper"),
+    ]
+    if _is_certified(result):
+        columns.append(_span("certified", "certified_lower", "certified_upper", is_detail=True))
+    if _has_figure(result, "ranks"):
+        columns.append(Column("rank", _ranks))
+    columns.append(column("p-value", "p_value", is_detail=True))
+    ranked = _ranked(result)
+    yield Ranking("model", ranked, columns, standings(ranked.index, result.tied, result.winner))
 
 
 def _ranks(row: Any) -> str:
@@ -104,7 +115,7 @@ def _meaning(result: Leaderboard) -> str:
     meaning = (
         f"The intervals hold all at once, {ranks}and the tied set holds the truly best model, each with "
         f"{confidence(result.delta)} confidence (asymptotic). Ties come from comparing models item by item, "
-        "which can separate two whose intervals overlap."
+        "which can separate two whose intervals overlap. A p-value is for the claim that the model is the best."
     )
     if not _is_certified(result):
         return meaning
@@ -114,23 +125,37 @@ def _meaning(result: Leaderboard) -> str:
     return f"{meaning} The certified intervals hold all at once at any sample size, {scope}."
 
 
-def _benchmarks(result: Leaderboard) -> Iterator[Block]:
+def _benchmarks(result: Leaderboard) -> Ranking:
     assert result.winners is not None
     assert result.by_benchmark is not None
-    rows = [["benchmark", "leader", "score", ""]]
-    for benchmark, winner in list(result.winners.items())[:USUAL_ROWS]:
-        scores = result.by_benchmark[benchmark].sort_values(
-            ascending=not result.higher_is_better, kind="stable"
-        )
-        standing = "no clear winner" if winner is None else "clear winner"
-        rows.append([benchmark, scores.index[0], figure(scores.iloc[0]), standing])
-    yield ""
-    yield table(rows, right=[2], headings=1)
-    yield from rest(len(result.winners), ".winners or --json")
-    yield paragraph(
-        "Every benchmark counts equally in a score. The clear winners hold all at once with "
-        f"{confidence(result.delta)} confidence (asymptotic)."
+    scores = result.by_benchmark[list(result.winners)]
+    best = scores.max() if result.higher_is_better else scores.min()
+    leaders = [named(scores.index[scores[name] == score].tolist()) for name, score in best.items()]
+    return Ranking(
+        "benchmark",
+        best.to_frame("score").assign(leaders=leaders),
+        [column(f"best {_score_name(result)}", "score"), Column("led by", lambda row: row["leaders"])],
+        ["no clear winner" if winner is None else "clear winner" for winner in result.winners.values()],
     )
+
+
+def _passed(result: Leaderboard) -> dict[str, str]:
+    if result.baseline is None:
+        return first_place(len(result.table), result.tied, result.winner)
+    passed = {"Baseline": result.baseline, "Better": roll_call(result.better)}
+    return passed if result.margin is None else passed | {"No worse": roll_call(result.no_worse)}
+
+
+def _whole_table(result: Leaderboard) -> "pd.DataFrame":
+    whole = result.table.copy()
+    whole.insert(list(whole.columns).index("p_value") + 1, "tied", whole.index.isin(result.tied))
+    if result.by_benchmark is not None:
+        whole = whole.join(result.by_benchmark.add_prefix("score on "))
+    if result.baseline is not None:
+        whole["better"] = whole.index.isin(result.better)
+    if result.margin is not None:
+        whole["no_worse"] = whole.index.isin(result.no_worse)
+    return whole
 
 
 def _ranked(result: Leaderboard) -> "pd.DataFrame":
@@ -151,7 +176,7 @@ def _has_figure(result: Leaderboard, name: str) -> bool:
 
 
 def _quantity(result: Leaderboard, lead: str = "") -> str:
-    return f"{lead}{result.scoring or 'score'} ({'higher' if result.higher_is_better else 'lower'} is better)"
+    return f"{lead}{_score_name(result)} ({'higher' if result.higher_is_better else 'lower'} is better)"
 
 
 def _draw_gaps(ax: "Axes", result: Leaderboard) -> None:
@@ -170,7 +195,7 @@ def _draw_gaps(ax: "Axes", result: Leaderboard) -> None:
 def _draw_candidates(ax: "Axes", result: Leaderboard) -> None:
     title, ranked = f"Models, with simultaneous {confidence(result.delta)} intervals", _ranked(result)
     intervals(ax, ranked, result.tied, _STANDINGS, title, _quantity(result))
-    if len(ranked) <= MOST_NAMED and _has_figure(result, "ranks"):
+    if len(ranked) <= MOST_NAMED and _has_figure(result, "ranks") and not is_narrow(ax):
         low, high = ax.get_xlim()
         ax.set_xlim(low, high + (high - low) / 4)
         for at, (_, row) in enumerate(ranked.iterrows()):
@@ -204,6 +229,20 @@ VIEW: View[Leaderboard] = View(
     numbers=_numbers,
     kinds=_kinds,
     figures={"gaps": _draw_gaps, "candidates": _draw_candidates, "ranks": _draw_ranks, "noise": _draw_noise},
+    captions={
+        "gaps": "A dot is a model's score less the baseline's, and its line holds the true gap. A model is "
+        "shown to be better only if its whole line is on the better side of the baseline.",
+        "candidates": "A dot is a model's score on these items, and its line holds its true score. Filled dots "
+        "could be the best. Two models can be told apart item by item even where their lines overlap.",
+        "ranks": "A dot is a model's place on these items, and its line holds its true place.",
+        "noise": "The bars show how far luck alone would lift the leader if all the models were equally good. "
+        "The optimism is how far it probably did, given the real gaps.",
+    },
+    details=_details,
+    subject=lambda result: {"Compared": f"{counted(len(result.table), 'model')}, by {_score_name(result)}"},
+    rows=_rows_used,
+    passed=_passed,
+    whole_table=_whole_table,
     has_figure=_has_figure,
     assumptions=lambda result: result.assumptions,
 )

@@ -1,17 +1,27 @@
 """Results as HTML: a whole offline report, or a table for a notebook."""
 
+import base64
+import math
+import re
 from collections.abc import Sequence
 from functools import cache
-from typing import Any
+from itertools import zip_longest
+from typing import TYPE_CHECKING, Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
-from markupsafe import Markup
 
-from rademacher._results import Comparison
 from rademacher._results.result import Result
-from rademacher._views import view_of
-from rademacher._views.layout import Paragraph, TextTable, printable
+from rademacher._views import record, view_of
+from rademacher._views.candidates import laid_out
+from rademacher._views.layout import Paragraph, TextTable, printable, table
+from rademacher._views.printout import doubts_first
+from rademacher._views.spreadsheet import as_csv
 
+if TYPE_CHECKING:
+    import pandas as pd
+
+_LEADING_ROWS = 20
+_MOST_CELLS = 10_000  # a larger table is only offered as a file
 _KINDS = {
     "exact": "Counted in full, or given by a closed form. It describes these rows.",
     "sampled": "From random draws of noise. Another seed would move it a little. More draws steady it.",
@@ -35,20 +45,32 @@ def _templates() -> Environment:
     return templates
 
 
-def page(results: Sequence[Result], *, command: str | None = None) -> str:
+def page(
+    results: Sequence[Result],
+    *,
+    names: Sequence[str | None] = (),
+    title: str | None = None,
+    author: str | None = None,
+    remarks: str | None = None,
+    command: str | None = None,
+) -> str:
     """`command` stands in for the results' own."""
-    from rademacher._views.plotting import as_svgs
+    from rademacher._views.plotting import drawings
 
     sections = [
         _section(result)
         | {
-            # matplotlib has escaped all the text in it.
-            "figures": [(title, Markup(svg)) for title, svg in as_svgs(result, str(at))],
-            "record": _record(result, command or result.command),
+            "name": name,
+            "summary": record.summary(result),
+            "figures": drawings(result, str(at)),
+            "whole": _whole_table(result),
+            "record": record.to_repeat(result, command or result.command),
         }
-        for at, result in enumerate(results)
+        for at, (result, name) in enumerate(zip_longest(results, names))
     ]
-    return _templates().get_template("report.html").render(sections=sections)
+    paragraphs = [part.splitlines() for part in re.split(r"\n\s*\n", remarks or "") if part.strip()]
+    cover = {"title": title, "author": author, "remarks": paragraphs}
+    return _templates().get_template("report.html").render(cover, sections=sections)
 
 
 def fragment(result: Result) -> str:
@@ -56,28 +78,40 @@ def fragment(result: Result) -> str:
 
 
 def _section(result: Result) -> dict[str, Any]:
-    view = view_of(result)
-    kinds, blocks = view.kinds(result), filter(None, [*view.numbers(result), *view.details(result)])
+    view, notes = view_of(result), doubts_first(result.notes)
+    kinds, blocks = view.kinds(result), laid_out([*view.numbers(result), *view.details(result)], _LEADING_ROWS)
     return {
         "title": view.title,
-        "verdict": view.verdict(result),
-        "numbers": [Paragraph(block, "") if isinstance(block, str) else block for block in blocks],
+        "verdict": view.verdict_with_doubts(result),
+        "numbers": [Paragraph(block, "") if isinstance(block, str) else block for block in blocks if block],
         "kinds": {kind: meaning for kind, meaning in _KINDS.items() if kind in kinds},
         "assumptions": view.assumptions(result),
-        "notes": list(dict.fromkeys(note.message for note in result.notes)),
+        "doubts": [note.message for note in notes if note.severity == "doubt"],
+        "notes": [note.message for note in notes if note.severity != "doubt"],
     }
 
 
-def _record(result: Result, command: str | None) -> dict[str, str]:
-    """What it takes to repeat the run."""
-    counted = next(iter(result.assessments.values())) if isinstance(result, Comparison) else result
-    n_draws = getattr(counted, "n_draws", None)
-    record = {
-        "Command": command,
-        "Input hash": getattr(result, "input_hash", None),
-        "Seed": getattr(result, "seed", None),
-        "Draws": f"{n_draws:,}" if n_draws else None,
-        "δ": getattr(result, "delta", None),
-        "Versions": ", ".join(f"{name} {version}" for name, version in result.versions.items()),
+def _whole_table(result: Result) -> dict[str, Any] | None:
+    if (whole := view_of(result).whole_table(result)) is None:
+        return None
+    return {
+        "n_rows": f"{len(whole):,} {'row' if len(whole) == 1 else 'rows'}",
+        "grid": _as_grid(whole) if whole.size <= _MOST_CELLS else None,
+        "csv": base64.b64encode(as_csv(whole)).decode(),
     }
-    return {name: str(value) for name, value in record.items() if value is not None}
+
+
+def _as_grid(whole: "pd.DataFrame") -> TextTable:
+    """Who passed comes next to the name, so that a phone shows both."""
+    whole = whole[sorted(whole.columns, key=lambda name: whole[name].dtype.kind != "b")]
+    rows = [list(map(_spelt, row)) for row in whole.itertuples()]
+    right = [at for at, dtype in enumerate(whole.dtypes, 1) if dtype.kind in "iuf"]
+    return table([[str(whole.index.name), *map(str, whole.columns)], *rows], right, headings=1)
+
+
+def _spelt(value: object) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, float):
+        return "" if math.isnan(value) else f"{value:.6g}"
+    return "" if value is None else str(value)

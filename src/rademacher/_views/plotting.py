@@ -4,18 +4,22 @@ import io
 import threading
 import warnings
 from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Any
 
 import matplotlib as mpl
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.text import Text
 
 from rademacher._core import options
 from rademacher._results.result import Result
 from rademacher._views import view_of
-from rademacher._views.figures.canvas import SIZE
+from rademacher._views.figures.canvas import NARROW, is_narrow
 
-_INCHES_A_ROW = 0.17
+_Draw = Callable[[Axes, Any], None]
+_SIZE, _NARROW_SIZE = (7.2, 3.1), (3.6, 2.5)  # in inches
+_LINE, _KEY_LINE = 0.14, 0.19  # the heights of a line of text
 _SETTINGS_ARE_GLOBAL = threading.Lock()
 
 
@@ -32,25 +36,52 @@ def plot(result: Result, ax: Axes | None, figure: str | None) -> Axes:
     return _fill(pyplot.figure(layout="constrained"), draw, result)
 
 
-def as_svgs(result: Result, salt: str) -> list[tuple[str, str]]:
-    """Each figure's title and markup, whatever the user's own settings. `salt` keeps a page's ids apart."""
-    svgs = []
+@dataclass(frozen=True)
+class Drawing:
+    title: str
+    caption: str
+    wide: str  # as SVG
+    narrow: str  # the same for a phone, on which the wide one's text would be too small
+
+
+def drawings(result: Result, salt: str) -> list[Drawing]:
+    """Every figure, whatever the user's own settings. `salt` keeps a page's ids apart."""
+    view, found = view_of(result), []
     with _SETTINGS_ARE_GLOBAL, mpl.rc_context(), warnings.catch_warnings():
         mpl.rcdefaults()
         warnings.filterwarnings("ignore", "Glyph .* missing")  # the browser sets the text, in its own fonts
-        for name, draw in view_of(result).figures_of(result).items():
-            mpl.rcParams.update({"svg.fonttype": "none", "svg.hashsalt": salt + name, "font.size": 9.5})
-            canvas, markup = Figure(layout="constrained"), io.StringIO()
-            title = _fill(canvas, draw, result).get_title("left")
-            canvas.savefig(markup, format="svg", metadata=dict.fromkeys(("Creator", "Date", "Format", "Type")))
-            svgs.append((title, "<svg" + markup.getvalue().partition("<svg")[2]))
-    return svgs
+        for name, draw in view.figures_of(result).items():
+            title, wide = _as_svg(draw, result, f"{salt} {name}", narrow=False)
+            _, narrow = _as_svg(draw, result, f"{salt} {name} narrow", narrow=True)
+            found.append(Drawing(title, view.captions.get(name, ""), wide, narrow))
+    return found
 
 
-def _fill(canvas: Figure, draw: Callable[[Axes, Any], None], result: Result) -> Axes:
+def _as_svg(draw: _Draw, result: Result, salt: str, *, narrow: bool) -> tuple[str, str]:
+    """The title is left for the caption, where it can wrap."""
+    mpl.rcParams.update({"svg.fonttype": "none", "svg.hashsalt": salt, "font.size": 10.5 if narrow else 9.5})
+    canvas, markup = Figure(layout="constrained", label=NARROW * narrow), io.StringIO()
+    ax = _fill(canvas, draw, result)
+    ax.set_title("", loc="left")
+    canvas.savefig(markup, format="svg", metadata=dict.fromkeys(("Creator", "Date", "Format", "Type")))
+    return str(ax.get_label()), "<svg" + markup.getvalue().partition("<svg")[2]
+
+
+def _fill(canvas: Figure, draw: _Draw, result: Result) -> Axes:
     draw(ax := canvas.add_subplot(), result)
-    height = SIZE[1]
+    width, height = _NARROW_SIZE if is_narrow(ax) else _SIZE
     if ax.yaxis_inverted() or not len(ax.get_yticks()):  # rows of names, or a single bar
-        height = max(2.2, 1.1 + _INCHES_A_ROW * len(ax.get_yticks()))
-    canvas.set_size_inches(SIZE[0], height)
+        height = max(1.5 if is_narrow(ax) else 2.2, 1.1 + _row_height(ax) * len(ax.get_yticks()))
+    below = sum(_lines(label) for legend in canvas.legends for label in legend.get_texts())
+    canvas.set_size_inches(width, height + _KEY_LINE * below)
     return ax
+
+
+def _row_height(ax: Axes) -> float:
+    if beside := [label for label in ax.get_yticklabels() if label.get_text()]:
+        return 0.04 + _LINE * max(map(_lines, beside))
+    return 0.2 + _LINE * max(map(_lines, ax.texts), default=0)
+
+
+def _lines(label: Text) -> int:
+    return label.get_text().count("\n") + 1

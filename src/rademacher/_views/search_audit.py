@@ -8,11 +8,11 @@ import numpy as np
 
 from rademacher._core.phrases import counted
 from rademacher._results import SearchAudit
-from rademacher._views.candidates import USUAL_ROWS, cell, rest
+from rademacher._views.candidates import Column, Part, Ranking, cell, column, first_place, standings
 from rademacher._views.figures.canvas import BLUE, GREEN, VERMILION, frame, key, mark
 from rademacher._views.figures.histogram import histogram
 from rademacher._views.figures.intervals import MOST_NAMED, intervals
-from rademacher._views.layout import Block, confidence, figure, paragraph, table
+from rademacher._views.layout import confidence, figure, paragraph, table
 from rademacher._views.view import View
 
 if TYPE_CHECKING:
@@ -20,42 +20,45 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 
-def _numbers(result: SearchAudit) -> Iterator[Block]:
-    level, groups = confidence(result.delta), f" in {result.n_groups:,} groups" if result.n_groups else ""
+def _numbers(result: SearchAudit) -> Iterator[Part]:
     yield paragraph(
-        f"{counted(len(result.table), 'candidate')} from {result.search}, on {result.n:,} rows{groups}, with "
-        f"{result.folds}. {result.n_draws:,} draws, seed {result.seed}."
+        f"{_candidates(result)}, on {_rows_used(result)}, with {result.folds}. {result.n_draws:,} draws, "
+        f"seed {result.seed}."
     )
+    limit = f"asymptotic: a {confidence(result.delta)} limit on that, and no guarantee"
     yield table(
         [
-            ("Best score", figure(result.score), f"exact: the mean {result.scoring} of these folds"),
+            (f"Best {result.scoring}", figure(result.score), "exact: the mean over these folds"),
             (
                 "Corrected",
                 figure(result.corrected),
                 "estimate: what the best candidate would score on new rows",
             ),
-            (
-                "Lower limit",
-                cell(result.lower, down=True),
-                f"approximate {level} limit on that, and no guarantee",
-            ),
+            ("Lower limit", cell(result.lower, down=True), limit),
         ]
     )
-    rows = [["", "score", "stderr", "wins", ""]]
-    for name, row in _ranked(result).head(USUAL_ROWS).iterrows():
-        if math.isnan(row["score"]):
-            rows.append([str(name), "", "", "", "failed"])
-        else:
-            figures = figure(row["score"]), figure(row["stderr"]), f"{row['wins']:.0%}"
-            rows.append([str(name), *figures, "tied" if row["tied"] else ""])
     yield ""
-    yield table(rows, right=range(1, 4), headings=1)
-    yield from rest(len(result.table))
+    ranked = _ranked(result)
+    wins = Column("resamples won", lambda row: "" if math.isnan(row["wins"]) else f"{row['wins']:.0%}")
+    words = np.where(ranked["score"].isna(), "failed", standings(ranked.index, result.tied, result.winner))
+    columns = [column(result.scoring, "score"), column("standard error", "stderr"), wins]
+    yield Ranking("candidate", ranked, columns, words.tolist())
+
+
+def _details(result: SearchAudit) -> Iterator[Part]:
     yield paragraph(
-        "Wins is the share of resamples that a candidate won or shared. The tied set holds the truly best one "
-        f"about {level} of the time. Ties come from comparing candidates on the same rows, which can separate "
-        "two whose scores are within a standard error."
+        "A resample that candidates share counts as won by each. The tied set holds the truly best one about "
+        f"{confidence(result.delta)} of the time. Ties come from comparing candidates on the same rows, which "
+        "can separate two whose scores are within a standard error."
     )
+
+
+def _candidates(result: SearchAudit) -> str:
+    return f"{counted(len(result.table), 'candidate')} from {result.search}"
+
+
+def _rows_used(result: SearchAudit) -> str:
+    return f"{result.n:,} rows" + (f" in {result.n_groups:,} groups" if result.n_groups else "")
 
 
 def _ranked(result: SearchAudit) -> "pd.DataFrame":
@@ -67,7 +70,7 @@ def _ranked(result: SearchAudit) -> "pd.DataFrame":
 def _mark_figures(ax: "Axes", result: SearchAudit, *, level: bool = False) -> None:
     mark(ax, result.corrected, f"Corrected {figure(result.corrected)}\n(estimate)", GREEN, "--", level=level)
     if math.isfinite(result.lower):
-        label = f"{confidence(result.delta)} lower limit {figure(result.lower, down=True)}\n(approximate)"
+        label = f"{confidence(result.delta)} lower limit {figure(result.lower, down=True)}\n(asymptotic)"
         mark(ax, result.lower, label, VERMILION, ":", level=level)
 
 
@@ -82,7 +85,7 @@ def _draw_candidates(ax: "Axes", result: SearchAudit) -> None:
 
 def _draw_winners(ax: "Axes", result: SearchAudit) -> None:
     histogram(ax, result.draws, "resamples")
-    mark(ax, result.score, f"Best score {figure(result.score)}", BLUE)
+    mark(ax, result.score, f"Best {result.scoring} {figure(result.score)}", BLUE)
     _mark_figures(ax, result)
     frame(ax, "Each resample's winner, on the rows left out", result.scoring, "resamples")
     key(ax)
@@ -92,7 +95,17 @@ VIEW: View[SearchAudit] = View(
     title="Search audit",
     verdict=lambda result: result.verdict,
     numbers=_numbers,
-    kinds=lambda result: {"exact", "estimate"},
+    kinds=lambda result: {"exact", "asymptotic", "estimate"},
     figures={"winners": _draw_winners, "candidates": _draw_candidates},
+    captions={
+        "winners": "In each resample the best candidate is chosen on some rows and scored on the others. The "
+        "bars are those scores. The gap from the best score to the corrected one is the luck of the search.",
+        "candidates": "A dot is a candidate's cross-validated score, and its line is one standard error each "
+        "way. Filled dots could be the best.",
+    },
+    details=_details,
+    subject=lambda result: {"Searched": f"{_candidates(result)}, by {result.scoring}"},
+    rows=_rows_used,
+    passed=lambda result: first_place(len(result.table), result.tied, result.winner),
     assumptions=lambda result: result.assumptions,
 )

@@ -4,11 +4,9 @@ import math
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from rademacher._core.messages import TAKE_CARE
 from rademacher._results import ShuffleTest
-from rademacher._views.figures.canvas import (
-    frame,
-    key,
-)
+from rademacher._views.figures.canvas import frame, key
 from rademacher._views.figures.histogram import against_noise
 from rademacher._views.layout import Block, confidence, figure, paragraph, table
 from rademacher._views.view import View
@@ -17,32 +15,52 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 
+def _verdict(result: ShuffleTest) -> str:
+    finding, take_care, doubts = result.verdict.partition(TAKE_CARE)
+    noise = f", against {figure(result.noise_mean)} on noise" * math.isfinite(result.noise_mean)
+    figures = (
+        f"The {_score_name(result)} is {figure(result.score)}{noise}. The p-value is {figure(result.p_value)}."
+    )
+    return f"{finding} {figures}{take_care}{doubts}"
+
+
+def _score_name(result: ShuffleTest) -> str:
+    return "model's own score" if result.scoring == "score" else result.scoring
+
+
 def _numbers(result: ShuffleTest) -> Iterator[Block]:
     yield paragraph(f"Shuffle test of {result.model}, on {result.n:,} rows")
-    level, (low, high) = confidence(result.delta), result.p_interval
     reached = f"{result.n_reached:,} of {result.n_draws:,} draws reached the score"
     if result.stopped_early:
         reached += ", so it stopped"
     if result.sequential:
         reached += ". A sequential p-value says only which side of the level it is on"
-    compared = []
+    rows = [("Real score", figure(result.score), f"exact: the {_score_name(result)} on the real labels")]
     if result.compared_score is not None:
-        compared = [
+        rows.append(
             ("  as compared", figure(result.compared_score), "by the faster procedure that scored the noise")
-        ]
+        )
     yield table(
         [
-            ("Real score", figure(result.score), "" if result.scoring == "score" else result.scoring),
-            *compared,
+            *rows,
             ("Noise mean", _or_none(result.noise_mean), f"sampled: {result.noise}, seed {result.seed}"),
-            ("Hurdle", _or_none(result.hurdle, up=True), f"sampled: {level} of noise scores no higher"),
-            ("p-value", figure(result.p_value), f"{result.kind}: {reached}"),
             (
-                "  interval",
-                f"{figure(low)} to {figure(high, up=True)}",
-                f"{level}, for what endless draws would give",
+                "Hurdle",
+                _or_none(result.hurdle, up=True),
+                f"sampled: {confidence(result.delta)} of noise scores no higher",
             ),
-            ("  resolution", figure(result.resolution), "the least that this run could give"),
+            ("p-value", figure(result.p_value), f"{result.kind}: {reached}"),
+        ]
+    )
+
+
+def _details(result: ShuffleTest) -> Iterator[Block]:
+    low, high = result.p_interval
+    endless = f"{confidence(result.delta)}, for what endless draws would give"
+    yield table(
+        [
+            ("Interval of the p-value", f"{figure(low)} to {figure(high, up=True)}", endless),
+            ("Resolution", figure(result.resolution), "the least p-value that this run could give"),
         ]
     )
 
@@ -53,15 +71,22 @@ def _or_none(value: float, *, up: bool = False) -> str:
 
 def _draw_noise(ax: "Axes", result: ShuffleTest) -> None:
     against_noise(ax, result.draws, real=("Real score", result.score), hurdle=result.hurdle, delta=result.delta)
-    frame(ax, f"The real score against {result.noise}", result.scoring, "draws")
+    frame(ax, f"The real score against {result.noise}", _score_name(result), "draws")
     key(ax)
 
 
 VIEW: View[ShuffleTest] = View(
     title="Shuffle test",
-    verdict=lambda result: f"{result.verdict} The p-value is {figure(result.p_value)}.",
+    verdict=_verdict,
     numbers=_numbers,
-    kinds=lambda result: {"sampled", result.kind},
+    kinds=lambda result: {"exact", "sampled", result.kind},
     figures={"noise": _draw_noise},
+    captions={
+        "noise": "The bars are what the whole pipeline scores when its labels are noise. The solid line is its "
+        "score on the real labels. Past the dashed hurdle, luck is an unlikely explanation."
+    },
+    details=_details,
+    subject=lambda result: {"Model": result.model},
+    passed=lambda result: {"Significant": "yes" if result.significant else "no"},
     assumptions=lambda result: result.assumptions,
 )

@@ -1,13 +1,15 @@
 """All that the front ends need to show one kind of result."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Generic, Literal, TypeVar
 
+from rademacher._core.messages import briefs, cautioned
 from rademacher._results import Result
-from rademacher._views.layout import Block
+from rademacher._views.candidates import Part
 
 if TYPE_CHECKING:
+    import pandas as pd
     from matplotlib.axes import Axes
 
 Kind = Literal["exact", "sampled", "certified", "asymptotic", "estimate"]
@@ -18,13 +20,21 @@ _Result = TypeVar("_Result", bound=Result)
 class View(Generic[_Result]):
     title: str
     verdict: Callable[[_Result], str]
-    numbers: Callable[[_Result], Iterable[Block]]
-    kinds: Callable[[_Result], set[Kind]]  # of those numbers, for a page to explain
+    numbers: Callable[[_Result], Iterable[Part]]
+    kinds: Callable[[_Result], set[Kind]]  # of the numbers and the details, for a page to explain
     figures: Mapping[str, Callable[["Axes", _Result], None]]  # the first is the default
-    details: Callable[[_Result], Iterable[Block]] = lambda result: ()  # what does not fit on one screen
+    captions: Mapping[str, str] = field(default_factory=dict)  # how to read each figure
+    details: Callable[[_Result], Iterable[Part]] = lambda result: ()  # what does not fit on one screen
     has_figure: Callable[[_Result, str], bool] = lambda result, name: True
     assumptions: Callable[[_Result], Sequence[str]] = lambda result: ()
-    prints_verdict: bool = True  # False where the numbers' first line says the same
+    # For a report's summary: what was judged, on how many rows, and who passed under what heading.
+    subject: Callable[[_Result], Mapping[str, str]] = lambda result: {}
+    rows: Callable[[_Result], str] = lambda result: f"{result.n:,} rows" if hasattr(result, "n") else ""
+    passed: Callable[[_Result], Mapping[str, str]] = lambda result: {}
+    whole_table: Callable[[_Result], "pd.DataFrame | None"] = lambda result: getattr(result, "table", None)
+
+    def verdict_with_doubts(self, result: _Result) -> str:
+        return cautioned(self.verdict(result), briefs(result.notes))
 
     def figures_of(self, result: _Result) -> dict[str, Callable[["Axes", _Result], None]]:
         return {name: draw for name, draw in self.figures.items() if self.has_figure(result, name)}

@@ -1,0 +1,59 @@
+"""What a report records of a result: what its verdict is about, and how to repeat the run."""
+
+from rademacher._core.phrases import counted
+from rademacher._results import Comparison, Result
+from rademacher._views import view_of
+
+_MOST_MODELS = 200
+
+
+def summary(result: Result) -> dict[str, str]:
+    """Which model, data and dates, and who passed."""
+    view, known = view_of(result), result.provenance
+    model = getattr(result, "model", None)
+    data = [
+        known.source,
+        view.rows(result),
+        counted(known.n_features, "feature") if known.n_features else None,
+        f"target {known.target}" if known.target else None,
+    ]
+    facts = {
+        **(view.subject(result) or {"Model": model or "; ".join(known.models)}),
+        "Data": "; ".join(filter(None, data)),
+        "Dates": " to ".join(known.dates or ()),
+        **view.passed(result),
+    }
+    return {name: value for name, value in facts.items() if value}
+
+
+def to_repeat(result: Result, command: str | None) -> dict[str, list[str]]:
+    """Each entry's lines."""
+    drawn = next(iter(result.assessments.values())) if isinstance(result, Comparison) else result
+    known, n_draws = result.provenance, getattr(drawn, "n_draws", None)
+    record = {
+        "Command": command,
+        "Model": _models(known.models),
+        "Target": known.target,
+        "Features": ", ".join(map(repr, known.features)),
+        "Folds": getattr(drawn, "folds", None),
+        "Input hash": getattr(result, "input_hash", None),
+        "Seed": getattr(result, "seed", None),
+        "Draws": f"{n_draws:,}" if n_draws else None,
+        "δ": getattr(result, "delta", None),
+        "Versions": ", ".join(
+            f"{name} {version}" for name, version in (result.versions | known.libraries).items()
+        ),
+    }
+    return {
+        name: value if isinstance(value, list) else [str(value)]
+        for name, value in record.items()
+        if value not in (None, "", [])
+    }
+
+
+def _models(models: dict[str, str]) -> list[str]:
+    if len(models) == 1:
+        return list(models.values())
+    lines = [f"{name}: {call}" for name, call in models.items()]
+    n_left = len(lines) - _MOST_MODELS
+    return lines[:_MOST_MODELS] + [f"… and {n_left:,} more, in the saved result."] * (n_left > 0)
