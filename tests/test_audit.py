@@ -231,7 +231,11 @@ def test_survivors_are_grouped_into_their_ideas(copies):
     found = sorted(sorted(map(int, idea)) for idea in result.ideas)
     assert found == np.arange(3 * copies).reshape(3, -1).tolist()
     assert result.ideas[0][0] == result.best
-    assert ("3 distinct ideas" in result.verdict) == ("3 distinct ideas. Each" in str(result)) == (copies > 1)
+    assert (
+        ("3 distinct ideas" in result.verdict)
+        == ("3 distinct ideas. Each" in result.to_text(verbose=True))
+        == (copies > 1)
+    )
 
 
 def test_copies_with_other_starts_are_one_idea():

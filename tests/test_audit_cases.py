@@ -1,6 +1,7 @@
 """Tables of returns as people have them, in the library and on the command line."""
 
 import io
+from dataclasses import replace
 from pathlib import Path
 
 import markets
@@ -119,9 +120,10 @@ def test_a_benchmark_is_matched_by_date():
 def test_months_match_whichever_day_stands_for_them():
     returns = RETURNS[:120].set_axis(pd.date_range("2000-01", periods=120, freq="ME"))
     benchmark = MARKET[:120].set_axis(pd.period_range("2000-01", periods=120, freq="M"))
-    assert_same(
-        audit(returns, benchmark=benchmark[::-1].rename(None)), audit(returns, benchmark=benchmark.to_numpy())
-    )
+    by_date = audit(returns, benchmark=benchmark[::-1].rename(None))
+    by_position = audit(returns, benchmark=benchmark.to_numpy())
+    caution = " Take care: the rows of benchmark were matched by position."
+    assert_same(replace(by_date, verdict=by_date.verdict + caution), by_position)
 
 
 def test_notes_on_the_benchmark():

@@ -171,9 +171,9 @@ def test_no_part_of_a_benchmark_is_lost_between_periods():
 
 def test_the_printout_promises_nothing_about_the_highest_score_of_noise():
     """A short history can beat the best strategy's hurdle by luck, since its own is higher."""
-    printed = " ".join(str(audit(RETURNS)).split())
+    printed = " ".join(audit(RETURNS).to_text(verbose=True).split())
     assert "given its history" in printed
-    assert not any(words in printed for words in ("stay below", "asymptotic:", "sampled:"))
+    assert "stay below" not in printed
 
 
 def test_the_example_runs(capsys, monkeypatch):
@@ -182,7 +182,7 @@ def test_the_example_runs(capsys, monkeypatch):
     monkeypatch.setattr(rd, "audit", partial(rd.audit, n_draws=99))
     runpy.run_path(str(Path(__file__).parent.parent / "examples" / "trading_rules.py"))
     printed = capsys.readouterr().out
-    assert printed.count("Audit of 2,949 strategies") == 2
+    assert printed.count("2,949 strategies over") == 2
 
 
 def test_the_verdict_names_columns_that_cannot_be_returns():

@@ -168,7 +168,7 @@ def test_a_count_that_other_rows_would_not_allow_still_pays_for_sampling():
 def test_a_printed_certificate_is_rounded_up():
     result = rd.bound(rd.complexity(np.ones((2860, 1))), train_error=0, method="U1")
     assert result.value == pytest.approx(0.001047, abs=1e-6)
-    assert "true error ≤ 0.0011 " in str(result)
+    assert "true error is at most 0.0011, certified" in str(result)
 
 
 @pytest.mark.parametrize("method", ["B3", "B4"])

@@ -36,7 +36,7 @@ def test_stumps_with_a_target(tmp_path):
     assert fields["bound"]["certified"]
     assert fields["bound"]["value"] < fields["bound"]["textbook"] == pytest.approx(0.371, abs=0.001)
     assert answer(*args, "--jobs", 1) == fields
-    assert f"Certified: true error ≤ {np.ceil(1e4 * fields['bound']['value']) / 1e4:.4f}" in run(*args).stdout
+    assert f"at most {np.ceil(1e4 * fields['bound']['value']) / 1e4:.4f}, certified" in run(*args).stdout
 
 
 def test_bound():

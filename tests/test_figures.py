@@ -1,4 +1,5 @@
 import io
+import re
 
 import matplotlib as mpl
 import numpy as np
@@ -89,4 +90,5 @@ def test_thousands_of_candidates_are_thinned_but_the_leaders_kept(tmp_path):
     assert len(scores) <= 400
     assert set(audit.table["sharpe"].nlargest(30)) <= set(scores)
     rd.report(audit, path=tmp_path / "report.html")
-    assert (tmp_path / "report.html").stat().st_size < 200_000
+    markup = (tmp_path / "report.html").read_bytes()
+    assert len(re.sub(rb"data:text/csv[^>]*", b"", markup)) < 200_000  # only the table's download grows

@@ -46,7 +46,8 @@ def test_a_model_that_met_none_of_the_rare_failures_allows_for_them(sign):
 
 
 def test_a_grouped_certificate_says_that_it_takes_the_sizes_as_fixed():
-    shown = " ".join(str(rd.leaderboard(RIGHT, groups=np.arange(400) // 4, n_draws=39)).split())
+    board = rd.leaderboard(RIGHT, groups=np.arange(400) // 4, n_draws=39)
+    shown = " ".join(board.to_text(verbose=True).split())
     assert "at any sample size, for the score expected of groups of just these sizes" in shown
     for size in (1, 4):
         result = rd.leaderboard(RIGHT, groups=np.arange(400) // size, n_draws=39)

@@ -37,7 +37,7 @@ def surface():
                 yield from (f"{name}.{field.name}" for field in fields(thing) if field.name[0] != "_")
             elif callable(thing) and thing is not rd.InputError:
                 yield from arguments(name, thing)
-    methods = Result.to_dict, Result.save, Result.plot, rd.Leaderboard.items_needed
+    methods = Result.to_dict, Result.to_text, Result.save, Result.plot, rd.Leaderboard.items_needed
     for method in (*methods, rd.Stumps.best_stump, rd.classes.Sup.best):
         yield from arguments(method.__qualname__, method)
     yield from arguments("Noise.draw", rd.noise.Noise.draw)

@@ -76,7 +76,7 @@ def test_an_unreached_score_is_at_the_limit_of_resolution():
     x = np.random.default_rng(0).normal(size=(50, 1))
     result = rd.shuffle_test(correlation, x, x[:, 0], n_draws=100, rng=0)
     assert result.p_value == result.resolution == 1 / 101
-    assert "1/101, is the limit of resolution" in " ".join(str(result).split())
+    assert "1/101, is the limit of resolution" in " ".join(result.to_text(verbose=True).split())
     assert result.p_interval == pytest.approx((0, 1 - 0.025 ** (1 / 100)))
 
 

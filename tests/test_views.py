@@ -11,7 +11,7 @@ from rademacher._views import VIEWS, view_of
 # What a table's third column, or its second row of headings, calls each kind.
 WORDS = {
     "exact": "exact",
-    "sampled": r"\bsampled|simulated",
+    "sampled": r"\bsampled",
     "certified": "(?<!Not )(?i:certified)",
     "asymptotic": "asymptotic",
     "estimate": "estimate",
@@ -25,5 +25,5 @@ def test_every_result_has_a_view():
 @pytest.mark.parametrize("name", sorted(set(MAKERS) - {"verify"}))
 def test_a_page_explains_just_the_kinds_of_number_that_it_shows(name):
     view = view_of(shown := result(name))
-    text = "\n".join(map(str, view.numbers(shown)))
+    text = "\n".join(map(str, [*view.numbers(shown), *view.details(shown)]))
     assert view.kinds(shown) == {kind for kind, pattern in WORDS.items() if re.search(pattern, text)}

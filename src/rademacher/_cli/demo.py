@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import Any
+from typing import Any, TypeVar
 
 import click
 
@@ -10,10 +10,11 @@ from rademacher import Bound, Complexity, Fitted, Note, Stumps, bound, complexit
 from rademacher._cli import flags, output
 from rademacher._core.messages import prefixed, with_brief
 from rademacher._core.phrases import named
-from rademacher._results import provenance
 from rademacher._results.result import FORMAT, plain
 
 _REFITS = 20
+_DATA = "scikit-learn's breast-cancer data"
+_Shown = TypeVar("_Shown", Complexity, Bound)
 
 
 @click.command("demo")
@@ -43,11 +44,7 @@ def command(delta: float, n_draws: int | None, rng: int | None, n_jobs: int, as_
         train_error = 1 - learner.fit(X, y).score(X, y)
         models[name] = measured, bound(measured, train_error=train_error, delta=delta)
 
-    data = replace(provenance.of_models({}, X, y), source="scikit-learn's breast-cancer data")
-    models = {
-        name: (replace(r, provenance=data), replace(b, provenance=data)) for name, (r, b) in models.items()
-    }
-    models = {name: (output.signed(r), output.signed(b)) for name, (r, b) in models.items()}
+    models = {name: (_signed(r), _signed(b)) for name, (r, b) in models.items()}
     if as_json:
         records = [
             {"name": name, "complexity": r.to_dict(), "bound": b.to_dict()} for name, (r, b) in models.items()
@@ -59,6 +56,10 @@ def command(delta: float, n_draws: int | None, rng: int | None, n_jobs: int, as_
         notes = tuple(_about_learners(models))
         output.show_text(replace(models["stumps"][1], notes=notes), view_of_demo(models, stump))
     output.write_report([result for pair in models.values() for result in pair])
+
+
+def _signed(result: _Shown) -> _Shown:
+    return output.signed(replace(result, provenance=replace(result.provenance, source=_DATA)))
 
 
 def _about_learners(models: dict[str, tuple[Complexity, Bound]]) -> Iterator[Note]:

@@ -1,5 +1,7 @@
 """How high can the true error be, given the training error and the complexity?"""
 
+from dataclasses import replace
+
 from rademacher._certificates.losses import Loss
 from rademacher._certificates.rademacher_bound import MOST_ROWS, rademacher_bound
 from rademacher._core import InputError, option, options
@@ -70,9 +72,10 @@ def bound(
         complexity, usual_method = _checked_number(complexity, n, loss), "textbook"
         n = options.whole_number("n", n, 1, MOST_ROWS)
     method = usual_method if method == "auto" else _LABELS.get(method, method)
-    return rademacher_bound(
+    limit = rademacher_bound(
         complexity, loss, train_error=train_error, n=n, delta=delta, method=method, goal=goal
     )
+    return replace(limit, provenance=complexity.provenance) if isinstance(complexity, Complexity) else limit
 
 
 def _rows_of(measured: Complexity, n: int | None) -> int:

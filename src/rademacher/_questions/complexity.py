@@ -1,12 +1,15 @@
 """How well can this class fit coin flips?"""
 
+from dataclasses import replace
+
 from rademacher import _engine
 from rademacher._complexity import means
 from rademacher._complexity.problem import METHODS, Problem, checked_noise
 from rademacher._complexity.summary import summarised
 from rademacher._core import Noise, options
 from rademacher._core.types import Hypotheses
-from rademacher._results import Complexity
+from rademacher._results import Complexity, provenance
+from rademacher.classes import Fitted
 from rademacher.classes._helpers.parts import as_sup
 
 
@@ -68,4 +71,8 @@ def complexity(
         mean = means.ceiling(problem)
     else:
         mean = means.exact(problem, run) or means.sampled(problem, n_draws, run)
-    return summarised(problem, mean, delta=delta, seed=run.seed)
+    result = summarised(problem, mean, delta=delta, seed=run.seed)
+    if isinstance(hypotheses, Fitted):
+        models = {"model": hypotheses._learner.estimator}
+        return replace(result, provenance=provenance.of_models(models, hypotheses._X, None))
+    return result

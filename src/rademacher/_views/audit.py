@@ -17,7 +17,6 @@ if TYPE_CHECKING:
     import pandas as pd
     from matplotlib.axes import Axes
 
-_MOST_IDEAS_SPELT = 20
 _METRICS = {"sharpe": "Sharpe ratio", "mean": "mean return", "ic": "mean information coefficient"}
 
 
@@ -139,17 +138,16 @@ def _how_to_read(result: Audit) -> str:
 
 
 def _ideas(ideas: tuple[tuple[str, ...], ...]) -> Iterator[Part]:
-    import pandas as pd
-
+    shared = [idea for idea in ideas if len(idea) > 1]
+    n_alone = len(ideas) - len(shared)
     yield paragraph(
         f"The survivors' {counted(len(ideas), 'distinct idea')}. Each is named for its strongest member, with "
         "which the others share half of their variance or more."
+        + f" Left out here, with no other member: {n_alone:,}."
+        * bool(n_alone)
     )
-    sizes = pd.DataFrame({"size": list(map(len, ideas))}, index=[idea[0] for idea in ideas])
-    yield Ranking("idea", sizes, [Column("survivors", lambda row: f"{row['size']:,}")], [""] * len(ideas))
-    for leader, *others in ideas[:_MOST_IDEAS_SPELT]:
-        if others:
-            yield paragraph(f"With {leader}: {roll_call(others)}.")
+    rows = [(leader, f"{1 + len(others):,}", roll_call(others)) for leader, *others in shared]
+    yield table([("idea", "survivors", "other members"), *rows], right=[1], headings=1)
 
 
 def _rate(result: Audit) -> str:

@@ -6,7 +6,6 @@ from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from rademacher._core.phrases import named
 from rademacher._views.layout import Block, TextTable, figure, paragraph
 
 if TYPE_CHECKING:
@@ -28,6 +27,7 @@ class Column:
     heading: str
     spell: Callable[[Row], str]
     is_detail: bool = False  # left off the one screen
+    is_text: bool = False  # and so aligned left, and free to wrap
 
 
 def column(heading: str, name: str, *, up: bool = False, down: bool = False, is_detail: bool = False) -> Column:
@@ -53,7 +53,8 @@ class Ranking:
         ]
         for name, row, standing in zip(shown.index, shown.to_dict("records"), self.standings, strict=False):
             rows.append([str(name), *(one.spell(row) for one in columns), standing])
-        grid = TextTable(rows, range(1, len(columns) + 1), 1, ends_in_standing=True)
+        right = [at for at, one in enumerate(columns, 1) if not one.is_text]
+        grid = TextTable(rows, right, 1, ends_in_standing=True)
         if not (others := Counter(self.standings[n_shown:])):
             return [grid]
         counts = "; ".join(f"{standing}: {count:,}" for standing, count in others.items() if standing)
@@ -76,11 +77,9 @@ def laid_out(parts: Iterable[Part], most_rows: int | None) -> list[Block]:
 
 
 def roll_call(names: Sequence[str]) -> str:
-    """Those who passed, for a report's summary."""
-    if len(names) <= 3:
-        return named(names) if names else "none"
+    """Parted by semicolons, since a candidate's name often holds commas."""
     others = len(names) - _MOST_NAMED
-    return "; ".join(names[:_MOST_NAMED]) + f" and {others:,} more" * (others > 0)
+    return "; ".join(names[:_MOST_NAMED] or ["none"]) + f" and {others:,} more" * (others > 0)
 
 
 def standings(names: Collection[str], tied: Sequence[str], winner: str | None) -> list[str]:

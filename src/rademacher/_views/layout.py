@@ -2,6 +2,7 @@
 
 import io
 import math
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from decimal import ROUND_CEILING, ROUND_FLOOR, ROUND_HALF_EVEN, Decimal, localcontext
@@ -50,11 +51,13 @@ def wrapped(text: str, width: int, *, fold: bool = True) -> list[str]:
 
 
 def _folded_word(word: str, width: int) -> list[str]:
+    """After a hyphen, a slash or the like, if there is one."""
     pieces = [""]
-    for letter in word:
-        if cell_len(pieces[-1] + letter) > width:
-            pieces.append("")
-        pieces[-1] += letter
+    for part in re.split(r"(?<=[-_/,=])", word):
+        for unit in [part] if cell_len(part) <= width else part:
+            if cell_len(pieces[-1] + unit) > width:
+                pieces.append("")
+            pieces[-1] += unit
     return pieces
 
 
@@ -79,7 +82,7 @@ class TextTable:
         rows = [list(map(printable, row)) for row in self.rows]
         widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
         room = WIDTH - sum(widths[1:]) - len(_GAP) * len(widths)  # for the first column
-        is_of_names = self.n_headings > 0 and room >= 0
+        is_of_names = self.n_headings > 0 and room >= 0 and widths[0] == max(widths)
         lines = self._aligned(rows, widths, room) if widths[0] <= room or is_of_names else self._folded(rows)
         return "\n".join(f"{_GAP}{line}".rstrip() for line in lines)
 

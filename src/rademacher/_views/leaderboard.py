@@ -23,7 +23,7 @@ def _numbers(result: Leaderboard) -> Iterator[Part]:
     yield paragraph(
         f"{counted(len(result.table), 'model')} on {_rows_used(result)}. A "
         f"{'higher' if result.higher_is_better else 'lower'} {_score_name(result)} is better. "
-        f"{result.n_draws:,} draws, seed {result.seed}."
+        f"Intervals are asymptotic: {result.n_draws:,} draws, seed {result.seed}."
     )
     yield from _models(result) if result.baseline is None else _against_baseline(result)
     if result.winners:
@@ -63,10 +63,10 @@ def _span(heading: str, low: str, high: str, *, is_detail: bool = False) -> Colu
 
 def _against_baseline(result: Leaderboard) -> Iterator[Part]:
     others, score = _ranked(result).drop(index=result.baseline), _score_name(result)
+    base = result.table["score"][str(result.baseline)]
     yield paragraph(
-        f"The baseline {result.baseline} has the {score} {figure(result.table['score'][str(result.baseline)])} "
-        f"(exact). A gap is a model's less that. The limits hold all at once with {confidence(result.delta)} "
-        "confidence (asymptotic)."
+        f"The {score} of the baseline, {result.baseline}, is {figure(base)} (exact). A gap is a model's score "
+        f"less that. The limits hold all at once with {confidence(result.delta)} confidence (asymptotic)."
     )
     yield ""
     columns = [
@@ -134,7 +134,10 @@ def _benchmarks(result: Leaderboard) -> Ranking:
     return Ranking(
         "benchmark",
         best.to_frame("score").assign(leaders=leaders),
-        [column(f"best {_score_name(result)}", "score"), Column("led by", lambda row: row["leaders"])],
+        [
+            column(f"best {_score_name(result)}", "score"),
+            Column("led by", lambda row: row["leaders"], is_text=True),
+        ],
         ["no clear winner" if winner is None else "clear winner" for winner in result.winners.values()],
     )
 

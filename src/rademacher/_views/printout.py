@@ -74,15 +74,19 @@ def on_one_screen(view: View[Any], result: Result, way_to_the_rest: str, lines: 
     verdict, numbers = view.verdict_with_doubts(result), list(view.numbers(result))
     notes = doubts_first(result.notes)
     shown = [note for note in notes if note.severity == "doubt" or note.code not in _COMMENTARY]
-    is_short = all(
-        len(part.rows) <= _WHOLE_TABLE + 1 for part in numbers if isinstance(part, Ranking | TextTable)
-    )
+    tables = [part for part in numbers if isinstance(part, Ranking | TextTable)]
+    is_short = all(len(one.rows) <= _WHOLE_TABLE + 1 for one in tables)
+    has_details = bool(list(view.details(result))) or any(isinstance(one, Ranking) for one in tables)
     for squeeze in (_Squeeze(_WHOLE_TABLE),) * is_short + _SQUEEZES:
-        said = _text(_notes(shown, verdict, squeeze))
-        rest = _the_rest(view, result, len(notes) - len(shown), are_notes_cut=said != whole_notes(shown))
-        last_line = f"For {rest}: {way_to_the_rest}" * bool(rest)
-        answer = _text([*_opening(verdict), *_cut(numbers, squeeze.rows)])
-        printout = Printout(answer, "\n".join(filter(None, (said, last_line))))
+        blocks, said = list(_cut(numbers, squeeze.rows)), _text(_notes(shown, verdict, squeeze))
+        n_notes = len(notes) - len(shown)
+        rest = [
+            "all figures" * (has_details or blocks != numbers),
+            "assumptions" * bool(view.assumptions(result)),
+            "whole notes" if said != whole_notes(shown) else counted(n_notes, "more note") * bool(n_notes),
+        ]
+        last_line = f"For {named(list(filter(None, rest)))}: {way_to_the_rest}" if any(rest) else ""
+        printout = Printout(_text([*_opening(verdict), *blocks]), "\n".join(filter(None, (said, last_line))))
         if str(printout).count("\n") < lines:
             break
     return printout
@@ -129,10 +133,3 @@ def _notes(notes: Sequence[Note], verdict: str, squeeze: _Squeeze) -> Iterator[P
 def _by_name(notes: Sequence[Note], lead: str) -> Iterator[Paragraph]:
     if names := dict.fromkeys(note.code.replace("_", " ") for note in notes):
         yield paragraph("; ".join(names) + ".", lead)
-
-
-def _the_rest(view: View[Any], result: Result, n_notes: int, *, are_notes_cut: bool) -> str:
-    notes = "whole notes" if are_notes_cut else counted(n_notes, "more note") * bool(n_notes)
-    has_figures = view.whole_table(result) is not None or any(True for _ in view.details(result))
-    parts = ["all figures" * has_figures, "assumptions" * bool(view.assumptions(result)), notes]
-    return named([part for part in parts if part]) if any(parts) else ""

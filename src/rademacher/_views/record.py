@@ -1,10 +1,11 @@
 """What a report records of a result: what its verdict is about, and how to repeat the run."""
 
-from rademacher._core.phrases import counted
+from rademacher._core.phrases import counted, listed
 from rademacher._results import Comparison, Result
 from rademacher._views import view_of
+from rademacher._views.candidates import roll_call
 
-_MOST_MODELS = 200
+_MOST_MODELS, _MOST_FEATURES = 200, 1_000  # a saved result holds them all
 
 
 def summary(result: Result) -> dict[str, str]:
@@ -15,10 +16,10 @@ def summary(result: Result) -> dict[str, str]:
         known.source,
         view.rows(result),
         counted(known.n_features, "feature") if known.n_features else None,
-        f"target {known.target}" if known.target else None,
+        f"predicting {known.target!r}" if known.target else None,
     ]
     facts = {
-        **(view.subject(result) or {"Model": model or "; ".join(known.models)}),
+        **(view.subject(result) or {"Model": model or _names_of(known.models)}),
         "Data": "; ".join(filter(None, data)),
         "Dates": " to ".join(known.dates or ()),
         **view.passed(result),
@@ -34,7 +35,7 @@ def to_repeat(result: Result, command: str | None) -> dict[str, list[str]]:
         "Command": command,
         "Model": _models(known.models),
         "Target": known.target,
-        "Features": ", ".join(map(repr, known.features)),
+        "Features": listed(known.features, _MOST_FEATURES, repr),
         "Folds": getattr(drawn, "folds", None),
         "Input hash": getattr(result, "input_hash", None),
         "Seed": getattr(result, "seed", None),
@@ -49,6 +50,11 @@ def to_repeat(result: Result, command: str | None) -> dict[str, list[str]]:
         for name, value in record.items()
         if value not in (None, "", [])
     }
+
+
+def _names_of(models: dict[str, str]) -> str:
+    """A lone model has no name of the user's."""
+    return roll_call(list(models.values() if len(models) == 1 else models)) if models else ""
 
 
 def _models(models: dict[str, str]) -> list[str]:
