@@ -76,7 +76,7 @@ def test_the_verdict_comes_first_and_what_repeats_the_run_last():
     test = replace(result("shuffle_test"), notes=(rd.Note("any", "A caveat."),))
     rd.report(test, path="test.html")
     landmarks = [
-        test.verdict,
+        test.verdict.partition(" Take care")[0],
         "draws of noise",
         "More draws steady it",
         test.assumptions[0],

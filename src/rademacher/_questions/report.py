@@ -61,7 +61,7 @@ def report(
         if not isinstance(text, str | None):
             options.refuse(keyword, f"text, not {text!r:.60}.")
     names, shown = zip(*(pair for given in results or [None] for pair in _by_name(given)), strict=True)
-    write_whole(path, views().as_page(list(shown), list(names), **cover).encode())
+    write_whole(path, views().as_page(shown, names, **cover).encode())
 
 
 def _by_name(given: object) -> Iterator[tuple[str | None, Result]]:

@@ -68,8 +68,9 @@ class ModelText:
         return f"[{inside}]" if isinstance(values, list) else f"({inside}{',' * (len(values) == 1)})"
 
     def _note_packages(self, value: Any) -> None:
-        parts = [value, *_used_by(value)] if inspect.isfunction(value) else [value]
-        for part in parts:
+        for part in [value, *_used_by(value)] if inspect.isfunction(value) else [value]:
+            if part is not value and hasattr(part, "get_params") and not isinstance(part, type):
+                self.of(part)  # for the packages of its steps
             if isinstance(part, ModuleType):
                 modules = [part.__name__]
             elif inspect.isroutine(part):

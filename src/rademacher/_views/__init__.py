@@ -1,5 +1,6 @@
 """Showing results. Views read them and compute no statistic."""
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 from rademacher._results import Result
@@ -50,7 +51,7 @@ def as_html(result: Result) -> str:
     return fragment(result)
 
 
-def as_page(results: list[Result], names: list[str | None], **cover: str | None) -> str:
+def as_page(results: Sequence[Result], names: Sequence[str | None] = (), **cover: str | None) -> str:
     from rademacher._views.page import page
 
     return page(results, names=names, **cover)

@@ -18,6 +18,8 @@ _GAP = "  "
 
 def printable(text: str) -> str:
     """Control characters spelt out, so that a column's name cannot drive the terminal."""
+    if text.isprintable():
+        return text
     return "".join(letter if letter.isprintable() else ascii(letter)[1:-1] for letter in text)
 
 
@@ -42,11 +44,14 @@ def with_error(value: float, stderr: float | None) -> str:
 def wrapped(text: str, width: int, *, fold: bool = True) -> list[str]:
     """Broken at spaces, so that names and flags stay whole. With `fold`, a word wider than a line is too."""
     lines: list[str] = []
+    used = 0
     for word in text.split(" "):
-        if lines and cell_len(f"{lines[-1]} {word}") <= width:
+        size = len(word) if word.isascii() else cell_len(word)
+        if lines and (used := used + 1 + size) <= width:
             lines[-1] += f" {word}"
         else:
-            lines += _folded_word(word, width) if fold and cell_len(word) > width else [word]
+            lines += _folded_word(word, width) if fold and size > width else [word]
+            used = cell_len(lines[-1])
     return lines
 
 

@@ -1,6 +1,7 @@
 """A result's figures, on axes or as SVG. Importing this imports matplotlib."""
 
 import io
+import re
 import threading
 import warnings
 from collections.abc import Callable
@@ -64,7 +65,13 @@ def _as_svg(draw: _Draw, result: Result, salt: str, *, narrow: bool) -> tuple[st
     ax = _fill(canvas, draw, result)
     ax.set_title("", loc="left")
     canvas.savefig(markup, format="svg", metadata=dict.fromkeys(("Creator", "Date", "Format", "Type")))
-    return str(ax.get_label()), "<svg" + markup.getvalue().partition("<svg")[2]
+    return str(ax.get_label()), _compact("<svg" + markup.getvalue().partition("<svg")[2])
+
+
+def _compact(svg: str) -> str:
+    """A hundredth of a point is as fine as a screen can show, and indentation shows nothing."""
+    svg = re.sub(r"<(?:path|use) [^>]*>", lambda shape: re.sub(r"(\.\d\d)\d+", r"\1", shape[0]), svg)
+    return re.sub(r">\n\s*<", "><", svg)
 
 
 def _fill(canvas: Figure, draw: _Draw, result: Result) -> Axes:
