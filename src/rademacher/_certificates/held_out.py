@@ -1,90 +1,91 @@
-"""A certificate from rows that the model never saw."""
+"""Limits on the true error or loss, from rows that the model never saw. docs/proofs.md proves them."""
 
-from typing import Any
+import math
+from typing import NamedTuple
 
 import numpy as np
 
-from rademacher import theory
-from rademacher._certificates.leakage import copied_rows
-from rademacher._core import FloatArray, InputError, Note, info, option
-from rademacher._core.labels import as_codes
-from rademacher._core.messages import words_of
-from rademacher._pipelines.rows import Rows, checked_rows
+from rademacher._certificates.limits import limit_of
+from rademacher._core import FloatArray
+from rademacher._pipelines.rows import Rows
 from rademacher._results import Bound
-from rademacher.theory._certificates import kl_upper
+from rademacher.theory._certificates import clopper_pearson, kl_upper
+
+EXACT_BINOMIAL, CHERNOFF = "Clopper–Pearson", "Chernoff–Hoeffding"
 
 
-def held_out_rows(test: Any, train: Rows, train_groups: Any) -> Rows:
-    if not isinstance(test, tuple | list) or len(test) not in (2, 3):
-        raise InputError(
-            option("test") + " must be (X, y), or (X, y, groups), of rows that played no part in the training.",
-            code="bad_option",
-        )
-    X, y, groups = (*test, None)[:3]
-    try:
-        rows = checked_rows(X, y, classify=train.classify, groups=groups)
-    except InputError as error:
-        raise InputError("In the held-out rows: " + words_of(error), code=error.code) from None
-    if train.classify and not set(as_codes(y, "label")[1]) & set(as_codes(train.y, "label")[1]):
-        raise InputError(
-            "No held-out label occurs among the training labels. Spell them in the same way.", code="mismatch"
-        )
-    if groups is not None and train_groups is not None:
-        seen = set(as_codes(train_groups, "group")[1])
-        if shared := [group for group in as_codes(groups, "group")[1] if group in seen]:
-            raise InputError(
-                f"{len(shared):,} held-out groups, such as {shared[0]!r:.40}, are also in the training rows. "
-                "Hold out whole groups, under names of their own.",
-                code="mismatch",
-            )
-    return rows
+class MeanLimit(NamedTuple):
+    mean: float
+    upper: float
+    method: str
 
 
-def why_not_certified(test: Rows, train: Rows) -> Note | None:
-    if not train.classify:
-        return info("no_certificate", "No certificate: the squared error has no upper limit.")
-    if train.groups is not None and test.groups is None:
-        return info(
-            "no_certificate",
-            "No certificate: the training rows come in groups, so the held-out rows may not be independent. "
-            "Give their groups too, in " + option("test") + ".",
-        )
-    return copied_rows(test, train)
+def mean_loss(losses: FloatArray, rows: Rows) -> float:
+    """Each group counts once."""
+    return float(np.mean(np.bincount(rows.units, losses) / np.bincount(rows.units)))
 
 
-def mean_loss(losses: FloatArray, test: Rows) -> float:
-    return float(np.mean(np.bincount(test.units, losses) / np.bincount(test.units)))
+def mean_limit(
+    losses: FloatArray, rows: Rows, delta: float, loss_range: tuple[float, float] | None = None
+) -> MeanLimit:
+    """Without a range, the losses are 0 or 1."""
+    mean, n = mean_loss(losses, rows), rows.n_units
+    if rows.groups is None and loss_range is None:
+        return MeanLimit(mean, clopper_pearson(losses.sum(), n, delta=delta), EXACT_BINOMIAL)
+    # A group's error rate or a row's loss is not a coin flip, but it does lie between two ends.
+    low, high = loss_range or (0.0, 1.0)
+    rate = min(1.0, max(0.0, (mean - low) / (high - low)))
+    return MeanLimit(mean, low + (high - low) * kl_upper(rate, -math.log(delta) / n), CHERNOFF)
 
 
-def certificate(
-    losses: FloatArray, test: Rows, *, train_error: float, delta: float, seed: int, input_hash: str
+def assumptions(test: Rows, loss_range: tuple[float, float] | None = None) -> tuple[str, ...]:
+    independent = "The held-out rows are independent draws from the population that the limit refers to."
+    if test.groups is not None:
+        independent = "The held-out groups are independent draws, and the limit counts each group once."
+    unseen = "They played no part in training, tuning or choosing the models in this call."
+    if loss_range is None:
+        return independent, unseen
+    low, high = loss_range
+    return independent, unseen, f"A row's loss can never fall outside {low:.15g} to {high:.15g}."
+
+
+def by_held_out_rows(
+    losses: FloatArray, test: Rows, train_error: float, delta: float, loss_range: tuple[float, float] | None
 ) -> Bound:
-    error, n = mean_loss(losses, test), test.n_units
-    if test.groups is None:
-        method, value = "Clopper–Pearson", theory.clopper_pearson(losses.sum(), n, delta=delta)
-        independent = "The held-out rows are independent draws from the population that the error refers to."
-    else:  # a group's error rate is not a coin flip, but it does lie between 0 and 1
-        method, value = "Chernoff–Hoeffding", kl_upper(error, -float(np.log(delta)) / n)
-        independent = "The held-out groups are independent draws, and the error counts each group once."
-    return Bound(
-        value=value,
-        kind="certified",
-        terms={"test_error": error, "confidence": value - error},
-        method=method,
-        certified=True,
-        vacuous=value >= 0.5,
-        textbook=None,
-        union=None,
-        rows_needed=None,
+    found = mean_limit(losses, test, delta, loss_range)
+    return limit_of(
+        {"test_error": found.mean, "confidence": found.upper - found.mean},
+        found.method,
+        n=test.n_units,
         train_error=train_error,
-        loss_range=None,
-        n=n,
-        delta=delta,
-        assumptions=(
-            independent,
-            "They played no part in training, tuning or choosing the models in this call.",
+        assumes=assumptions(test, loss_range),
+        loss_range=loss_range,
+    )
+
+
+def by_transfer(
+    twin_losses: FloatArray,
+    twin_test: Rows,
+    disagreements: FloatArray,
+    unlabelled: Rows,
+    train_error: float,
+    delta: float,
+) -> Bound:
+    """Wherever the model errs, either its twin errs too or the two disagree."""
+    twin, apart = (
+        mean_limit(twin_losses, twin_test, delta / 2),
+        mean_limit(disagreements, unlabelled, delta / 2),
+    )
+    luck = twin.upper - twin.mean + apart.upper - apart.mean
+    units = "rows" if twin_test.groups is None else "groups"
+    return limit_of(
+        {"twin_error": twin.mean, "disagreement": apart.mean, "confidence": luck},
+        "transfer",
+        n=twin_test.n_units,
+        train_error=train_error,
+        assumes=(
+            f"The labelled and the {unlabelled.n_units:,} unlabelled {units} are independent draws from the "
+            "one population that the error refers to.",
+            "The features and settings were chosen before these rows were seen, or by the model's own search.",
         ),
-        complexity=None,
-        seed=seed,
-        input_hash=input_hash,
     )

@@ -15,8 +15,11 @@ _STANDARD_ERRORS = 4.0
 _NEARLY_ALL = 0.9
 
 
-def copied_rows(test: Rows, train: Rows) -> Note | None:
-    """Why the held-out rows can certify nothing, if that is so."""
+def copied_rows(test: Rows, train: Rows, *, called: str, keyword: str, independent: bool) -> Note | None:
+    """Why the other rows, given as `keyword`, can certify nothing, if that is so.
+
+    Rows that were declared `independent` are believed, unless they coincide more often than such rows can.
+    """
     hashes, is_measured = _pooled(train.X, test.X)
     seen, fresh = hashes[: train.n], hashes[train.n :]
     # A new row matches an old one about as often as an old one has a twin (Good and Turing).
@@ -27,22 +30,20 @@ def copied_rows(test: Rows, train: Rows) -> Note | None:
     if (
         _rate_at_least(overlap, test.n) > by_chance
         or (shared > 2 and _pairs_straddle(hashes, train.n))
-        or (is_measured and shared > max(2, test.n / 100))
+        or (is_measured and not independent and shared > max(2, test.n / 100))
     ):
         return doubt(
             "test_overlap",
-            f"No certificate: {overlap:,} of {test.n:,} held-out rows are copies of training rows, which is "
-            "more than chance explains. Hold out rows that the model has never seen, by group if rows repeat.",
+            f"No certificate: {overlap:,} of {test.n:,} {called} rows are copies of training rows, which is "
+            "more than chance explains. Give rows that the model has never seen, by group if rows repeat.",
+            f"{called} rows are copies of training rows",
         )
     if test.groups is None and _rate_at_least(copies, test.n) > by_chance * max(1, test.n / train.n):
         return doubt(
             "test_overlap",
-            f"No certificate: {copies:,} of {test.n:,} held-out rows repeat another, which is more than chance "
-            "explains. Keep one of each, or give their "
-            + option("groups")
-            + " too, in "
-            + option("test")
-            + ".",
+            f"No certificate: {copies:,} of {test.n:,} {called} rows repeat another, which is more than chance "
+            "explains. Give their " + option("groups") + " too, in " + option(keyword) + ".",
+            f"{called} rows repeat one another",
         )
     return None
 

@@ -1,12 +1,16 @@
 """Linear classifiers. After any affine steps, a linear rule is still linear in the raw features."""
 
+from functools import partial
+
 import numpy as np
 
 from rademacher._certificates import preprocessing
 from rademacher._certificates.fit import Fit, dense
-from rademacher._certificates.routes import Route, by_class, by_count, by_margin, intercept_limit
+from rademacher._certificates.pac_bayes import by_pac_bayes
+from rademacher._certificates.routes import Route, by_margin, counting_routes, intercept_limit
+from rademacher._core.phrases import counted
 from rademacher._results import Bound
-from rademacher.classes import Halfplanes, Linear, Stumps
+from rademacher.classes import Linear
 from rademacher.theory._counts import log_linear_rules
 
 MODELS = (
@@ -19,27 +23,36 @@ MODELS = (
     "RidgeClassifierCV",
     "SGDClassifier",
 )
-_MOST_ROWS_TO_SWEEP = 3_000
 
 
 def of_linear(fit: Fit) -> list[Route]:
     preprocessing.require(fit, preprocessing.is_affine)
-    n, width = fit.X.shape
+    width = fit.X.shape[1]
+    covers = f"linear rules on {counted(width, 'feature')}"
+    routes = counting_routes(fit, covers, lambda n: log_linear_rules(width + 1, n, fit.n_classes))
+    if not fit.has_reference:
+        return routes
+    if fit.n_classes > 2:
+        return [*routes, partial(_with_margin, fit, covers)]
+    # Raw units can hide a margin or make one. Standardising a sparse table blows up its rare features.
+    scalings = {preprocessing.scales(fit)} | (set() if hasattr(fit.X, "tocsr") else {True})
+    return [*routes, *(partial(_with_prior, fit, covers, standardised) for standardised in sorted(scalings))]
 
-    def any_rule(delta: float) -> Bound:
-        if fit.n_classes == 2 and (width == 1 or (width == 2 and n <= _MOST_ROWS_TO_SWEEP)):
-            return by_class(fit, (Stumps if width == 1 else Halfplanes)(dense(fit.X)), delta)
-        log_count = log_linear_rules(width + 1, n, fit.n_classes)
-        return by_count(fit, f"linear rules on {width:,} features", log_count, delta)
 
-    def with_margin(delta: float) -> Bound:
-        weights = np.atleast_2d(dense(fit.model.coef_)).T
-        layer = preprocessing.Coordinates.of(fit, weights, np.zeros(weights.shape[1]) + fit.model.intercept_)
-        intercept = float(np.abs(layer.biases).max())
-        norm = max(float(np.linalg.norm(layer.weights, axis=0).max()), 1e-6 * intercept / layer.length) or 1.0
-        margins = fit.margins((layer.rows @ layer.weights + layer.biases) / norm, fit.others, layer.length)
-        limit, share = intercept_limit(intercept / norm, layer.length)
-        covers = f"linear rules on {width:,} features"
-        return by_margin(fit, Linear(layer.rows, intercept=limit), margins, layer.length, delta * share, covers)
+def layer_of(fit: Fit, *, standardised: bool) -> preprocessing.Coordinates:
+    weights = np.atleast_2d(dense(fit.model.coef_)).T
+    biases = np.zeros(weights.shape[1]) + fit.model.intercept_
+    return preprocessing.Coordinates.of(fit, weights, biases, standardised=standardised)
 
-    return [any_rule, with_margin] if fit.has_reference else [any_rule]
+
+def _with_prior(fit: Fit, covers: str, standardised: bool, delta: float) -> Bound:
+    return by_pac_bayes(fit, layer_of(fit, standardised=standardised), delta, covers)
+
+
+def _with_margin(fit: Fit, covers: str, delta: float) -> Bound:
+    layer = layer_of(fit, standardised=preprocessing.scales(fit))
+    intercept = float(np.abs(layer.biases).max())
+    norm = max(float(np.linalg.norm(layer.weights, axis=0).max()), 1e-6 * intercept / layer.length) or 1.0
+    margins = fit.margins((layer.rows @ layer.weights + layer.biases) / norm, fit.others, layer.length)
+    limit, share = intercept_limit(intercept / norm, layer.length)
+    return by_margin(fit, Linear(layer.rows, intercept=limit), margins, layer.length, delta * share, covers)

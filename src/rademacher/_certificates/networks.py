@@ -6,7 +6,7 @@ import numpy as np
 
 from rademacher._certificates import preprocessing
 from rademacher._certificates.fit import Fit, Unknown, dense
-from rademacher._certificates.routes import Route, by_count, by_margin
+from rademacher._certificates.routes import Route, by_margin, counting_routes
 from rademacher._core import Sup
 from rademacher._results import Bound
 from rademacher.classes import Linear, TwoLayer
@@ -17,18 +17,16 @@ def of_network(fit: Fit) -> list[Route]:
     if fit.model.activation != "relu":
         raise Unknown("a network's class is known only for ReLU units")
     preprocessing.require(fit, preprocessing.is_affine)
-    (n, width), n_hidden = fit.X.shape, len(fit.model.coefs_) - 1
+    width, n_units = fit.X.shape[1], len(fit.model.intercepts_[0])
     routes: list[Route] = []
 
-    def counted(delta: float) -> Bound:
+    def log_count(n: int) -> float:
         """Once it is settled which units are on for which rows, the output is linear in the weights."""
-        n_units = len(fit.model.intercepts_[0])
-        log_count = n_units * log_choices(n, width + 1)
-        log_count += log_linear_rules(n_units * (width + 1) + 1, n, fit.n_classes)
-        return by_count(fit, f"networks with one layer of {n_units:,} ReLU units", log_count, delta)
+        switches = n_units * log_choices(n, width + 1)
+        return switches + log_linear_rules(n_units * (width + 1) + 1, n, fit.n_classes)
 
-    if n_hidden == 1:
-        routes.append(counted)
+    if len(fit.model.coefs_) == 2:
+        routes += counting_routes(fit, f"networks with one layer of {n_units:,} ReLU units", log_count)
     if fit.has_reference:
         routes.append(lambda delta: _with_margin(fit, delta))
     if not routes:
@@ -39,7 +37,9 @@ def of_network(fit: Fit) -> list[Route]:
 def _with_margin(fit: Fit, delta: float) -> Bound:
     """ReLU lets each unit hand its size on to the next layer. A bias is a weight on a constant feature."""
     (first, *later), (first_biases, *later_biases) = fit.model.coefs_, fit.model.intercepts_
-    layer = preprocessing.Coordinates.of(fit, dense(first), dense(first_biases))
+    layer = preprocessing.Coordinates.of(
+        fit, dense(first), dense(first_biases), standardised=preprocessing.scales(fit)
+    )
     constant = layer.length / math.sqrt(len(layer.weights))
     rows = np.column_stack([dense(layer.rows), np.full(len(fit.others), constant)])
     weights = np.vstack([layer.weights, layer.biases / constant])

@@ -17,6 +17,10 @@ def is_scaler(step: Any) -> bool:
     return name_of(step) in _SCALERS and not getattr(step, "clip", False)
 
 
+def scales(fit: Fit) -> bool:
+    return any(map(is_scaler, fit.steps))
+
+
 def keeps_order(step: Any) -> bool:
     """Whether a threshold on one of its outputs is a threshold on one of its inputs."""
     return name_of(step) in _SCALERS or _is_selector(step)
@@ -67,21 +71,22 @@ class Coordinates:
     """An affine layer rewritten on axes that the reference rows alone have fixed."""
 
     rows: Any  # the other rows
+    reference: Any
     weights: FloatArray
     biases: FloatArray
     length: float  # of a typical reference row
 
     @classmethod
-    def of(cls, fit: Fit, weights: FloatArray, biases: FloatArray) -> "Coordinates":
+    def of(cls, fit: Fit, weights: FloatArray, biases: FloatArray, *, standardised: bool) -> "Coordinates":
         from sklearn.preprocessing import StandardScaler
 
         for step in reversed(fit.steps):
             weights, biases = _pulled_back(step, weights, biases)
         is_sparse = hasattr(fit.X, "tocsr")
-        axes = StandardScaler(with_mean=not is_sparse, with_std=any(map(is_scaler, fit.steps)))
+        axes = StandardScaler(with_mean=not is_sparse, with_std=standardised)
         reference = axes.set_output(transform="default").fit_transform(fit.X[fit.reference])
         slopes, offsets = slopes_and_offsets(axes)
         weights = weights / slopes[:, None]
         squares = (reference.data if is_sparse else reference) ** 2
         length = float(np.sqrt(squares.sum() / len(fit.reference))) or 1.0
-        return cls(axes.transform(fit.X[fit.others]), weights, biases - offsets @ weights, length)
+        return cls(axes.transform(fit.X[fit.others]), reference, weights, biases - offsets @ weights, length)

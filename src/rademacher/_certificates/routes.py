@@ -8,6 +8,7 @@ import numpy as np
 
 from rademacher import _engine
 from rademacher._certificates.fit import Fit
+from rademacher._certificates.limits import limit_of
 from rademacher._certificates.losses import Loss
 from rademacher._certificates.rademacher_bound import rademacher_bound
 from rademacher._complexity import means
@@ -18,7 +19,9 @@ from rademacher._core.contracts import ONE_SECOND
 from rademacher._results import Bound, Complexity
 from rademacher.classes._helpers.wrappers import Ceiling
 from rademacher.noise import Signs
+from rademacher.theory import clopper_pearson
 from rademacher.theory._counts import from_log_count
+from rademacher.theory._hypergeometric import hypergeometric_limit
 
 # Given a δ. How many routes a model has may depend on its settings and the table's shape, and nothing else.
 Route = Callable[[float], Bound]
@@ -44,6 +47,25 @@ def by_count(fit: Fit, description: str, log_count: float, delta: float) -> Boun
         description=description, outputs="±1", ceilings={"counting": from_log_count(log_count, n)}
     )
     return by_class(fit, Ceiling(n, profile), delta)
+
+
+def by_growth(fit: Fit, description: str, log_count: Callable[[int], float], delta: float) -> Bound:
+    """`log_count(m)` is for the patterns on any m rows, so it may use nothing that was read off these."""
+    errors, n = int(fit.wrong.sum()), len(fit.wrong)
+    limit = max(errors / n, hypergeometric_limit(errors, n, log_count, delta))
+    one_rule = min(limit, max(errors / n, clopper_pearson(errors, n, delta=delta)))
+    terms = {"train_error": errors / n, "complexity": limit - one_rule, "confidence": one_rule - errors / n}
+    covers = f"The bound covers all {description}."
+    return limit_of(terms, "hypergeometric", n=n, train_error=errors / n, assumes=[covers])
+
+
+def counting_routes(
+    fit: Fit, description: str, log_count: Callable[[int], float], its_share: float = 1.0
+) -> list[Route]:
+    return [
+        lambda delta: by_count(fit, description, log_count(len(fit.wrong)), delta * its_share),
+        lambda delta: by_growth(fit, description, log_count, delta * its_share),
+    ]
 
 
 def by_margin(fit: Fit, scores: Sup, margins: FloatArray, scale: float, delta: float, covers: str) -> Bound:
@@ -73,8 +95,8 @@ def intercept_limit(intercept: float, scale: float) -> tuple[float, float]:
 
 
 def _measured(fit: Fit, hypotheses: Sup) -> Complexity:
-    """By as many draws as a second or two allow, or else by a ceiling."""
-    n_draws = min(_MOST_DRAWS, int(ONE_SECOND / hypotheses.operations_per_draw()))
+    """By as many draws as a fraction of a second allows, or else by a ceiling."""
+    n_draws = min(_MOST_DRAWS, int(ONE_SECOND / 8 / hypotheses.operations_per_draw()))
     is_affordable = n_draws >= _FEWEST_DRAWS / 2
     problem = Problem.checked(hypotheses, Signs(), "sample" if is_affordable else "ceiling")
     if problem.by_ceiling:

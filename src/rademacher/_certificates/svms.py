@@ -8,7 +8,7 @@ import numpy as np
 from rademacher._certificates import preprocessing
 from rademacher._certificates.fit import Fit, Unknown, dense
 from rademacher._certificates.linear import of_linear
-from rademacher._certificates.routes import Route, by_count, by_margin, intercept_limit, share
+from rademacher._certificates.routes import Route, by_margin, counting_routes, intercept_limit, share
 from rademacher._core import FloatArray, Profile, Sup
 from rademacher._results import Bound
 from rademacher.classes import Kernel
@@ -22,7 +22,7 @@ _ROUNDING = 1e-12
 
 
 def of_svm(fit: Fit) -> list[Route]:
-    kernel, (n, width) = fit.model.kernel, fit.X.shape
+    kernel, width = fit.model.kernel, fit.X.shape[1]
     if fit.n_classes > 2:
         raise Unknown("an SVM's class is known only for two classes")
     if kernel == "linear":
@@ -30,8 +30,9 @@ def of_svm(fit: Fit) -> list[Route]:
     if kernel == "poly":
         preprocessing.require(fit, preprocessing.is_affine)
         degree = int(fit.model.degree)
-        log_count = log_linear_rules(math.comb(width + degree, degree), n, 2)
-        return [lambda delta: by_count(fit, f"polynomial rules of degree {degree}", log_count, delta)]
+        n_terms = math.comb(width + degree, degree)
+        covers = f"polynomial rules of degree {degree}"
+        return counting_routes(fit, covers, lambda n: log_linear_rules(n_terms, n, 2))
     if kernel != "rbf":
         raise Unknown("an SVM's class is known only for the linear, poly and rbf kernels")
     preprocessing.require(fit, preprocessing.is_scaler)

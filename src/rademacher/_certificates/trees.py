@@ -4,11 +4,13 @@ Scaling a feature, and rounding it to float32 as scikit-learn does, never swaps 
 result is a split on the raw feature.
 """
 
+from typing import Any
+
 import numpy as np
 
 from rademacher._certificates import preprocessing
 from rademacher._certificates.fit import Fit, Unknown, dense, name_of
-from rademacher._certificates.routes import Route, by_class, by_count, by_margin, share
+from rademacher._certificates.routes import Route, by_class, by_count, by_growth, by_margin, share
 from rademacher._core.phrases import counted
 from rademacher._results import Bound
 from rademacher.classes import ConvexHull, Stumps, Trees
@@ -17,14 +19,41 @@ from rademacher.theory._counts import log_choices, log_linear_rules, log_trees_o
 
 def of_tree(fit: Fit) -> list[Route]:
     preprocessing.require(fit, preprocessing.keeps_order)
-    X, depth = dense(fit.X), max(1, int(fit.model.get_depth()))
-    n_splits = max(1, int(fit.model.get_n_leaves()) - 1)
-    # A deeper tree has at least 3 splits, so the places of depths 1 and 2 are free.
-    if depth <= 2 and fit.n_classes == 2:
-        return [lambda delta: by_class(fit, Trees(X, depth=depth), delta * share(depth))]
-    log_count = log_trees_of_size(n_splits, Stumps(X).n_cuts, fit.n_classes)
-    description = f"trees of {counted(n_splits, 'split')}"
-    return [lambda delta: by_count(fit, description, log_count, delta * share(n_splits))]
+    X = dense(fit.X)
+    depth, n_splits = pruned_size(fit.model.tree_)
+    covers = f"trees of {counted(n_splits, 'split')}"
+
+    def on_these_rows(delta: float) -> Bound:
+        # A deeper tree has at least 3 splits, so the places of depths 1 and 2 are free.
+        if depth <= 2 and fit.n_classes == 2:
+            return by_class(fit, Trees(X, depth=depth), delta * share(depth))
+        log_count = log_trees_of_size(n_splits, Stumps(X).n_cuts, fit.n_classes)
+        return by_count(fit, covers, log_count, delta * share(n_splits))
+
+    def log_count(n: int) -> float:
+        return log_trees_of_size(n_splits, _most_cuts(fit, n), fit.n_classes)
+
+    return [on_these_rows, lambda delta: by_growth(fit, covers, log_count, delta * share(n_splits))]
+
+
+def pruned_size(tree: Any) -> tuple[int, int]:
+    """The depth and the splits, at least 1 each, once a branch that always predicts one class is a leaf."""
+    predicts = tree.value[:, 0].argmax(axis=1).tolist()
+    depths, splits = [0] * tree.node_count, [0] * tree.node_count
+    children = list(enumerate(zip(tree.children_left.tolist(), tree.children_right.tolist(), strict=True)))
+    for node, (left, right) in reversed(children):  # a child is numbered after its parent
+        if left < 0:
+            continue
+        if splits[left] or splits[right] or predicts[left] != predicts[right]:
+            depths[node], splits[node] = 1 + max(depths[left], depths[right]), 1 + splits[left] + splits[right]
+        else:
+            predicts[node] = predicts[left]
+    return max(1, depths[0]), max(1, splits[0])
+
+
+def _most_cuts(fit: Fit, n: int) -> int:
+    """On any n rows. The rows at hand may have fewer, through ties that other rows would lack."""
+    return int(fit.X.shape[1]) * (n - 1)
 
 
 def of_boosted_stumps(fit: Fit) -> list[Route]:
@@ -37,10 +66,16 @@ def of_boosted_stumps(fit: Fit) -> list[Route]:
         raise Unknown("AdaBoost's class is known only for plain votes of stumps")
     stumps = Stumps(dense(fit.X))
 
-    def with_count(delta: float) -> Bound:
-        size = len({(voter.tree_.feature[0], voter.tree_.threshold[0]) for voter in voters})
-        log_count = log_choices(stumps.n_cuts, size) + log_linear_rules(size + 1, stumps.n, fit.n_classes)
-        return by_count(fit, f"weighted votes of {size:,} stumps", log_count, delta * share(size))
+    size = len({(voter.tree_.feature[0], voter.tree_.threshold[0]) for voter in voters})
+    covers = f"weighted votes of {counted(size, 'stump')}"
+
+    def log_count(n: int, n_cuts: int) -> float:
+        return log_choices(n_cuts, size) + log_linear_rules(size + 1, n, fit.n_classes)
+
+    routes: list[Route] = [
+        lambda delta: by_count(fit, covers, log_count(stumps.n, stumps.n_cuts), delta * share(size)),
+        lambda delta: by_growth(fit, covers, lambda n: log_count(n, _most_cuts(fit, n)), delta * share(size)),
+    ]
 
     def with_margin(delta: float) -> Bound:
         inputs, weights = dense(fit.inputs), fit.model.estimator_weights_[: len(voters)]
@@ -50,4 +85,4 @@ def of_boosted_stumps(fit: Fit) -> list[Route]:
         margins = fit.margins(votes[:, None], np.arange(stumps.n), 1.0)
         return by_margin(fit, ConvexHull(stumps), margins, 0.5, delta, "weighted votes of stumps")
 
-    return [with_count, with_margin] if fit.n_classes == 2 else [with_count]
+    return [*routes, with_margin] if fit.n_classes == 2 else routes

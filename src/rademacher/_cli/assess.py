@@ -1,12 +1,15 @@
 """rademacher assess"""
 
 from dataclasses import replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from rademacher import Comparison, InputError, assess
 from rademacher._cli import files, flags, learning, output
+
+if TYPE_CHECKING:
+    from rademacher._tables.table import Table
 
 
 @click.command("assess")
@@ -15,6 +18,21 @@ from rademacher._cli import files, flags, learning, output
 )
 @learning.options
 @click.option("--test", metavar="FILE", help="Held-out rows with the same columns, for a certificate.")
+@click.option("--holdout", type=float, metavar="SHARE", help="Set this share of FILE aside, for a certificate.")
+@click.option(
+    "--unlabelled", metavar="FILE", help="Other rows with no target, to certify a model fitted to all of FILE."
+)
+@click.option("--independent", is_flag=True, help="The rows are independent: any repeats or order are chance.")
+@click.option(
+    "--scoring", metavar="NAME", help="Also judge on this, such as recall.  [default: roc_auc for a rare class]"
+)
+@click.option("--pos-label", metavar="LABEL", help="The positive class, as for recall.  [default: 1]")
+@click.option(
+    "--loss-range",
+    type=(float, float),
+    metavar="LOW HIGH",
+    help="The range that a regressor's loss can ever take.",
+)
 @click.option(
     "--sweep", metavar="SETTING=A,B,…", help="A capacity curve, such as max_depth=1,2,4 or rows=100,400."
 )
@@ -31,45 +49,54 @@ def command(
     folds: int | None,
     split: str | None,
     test: str | None,
+    unlabelled: str | None,
     sweep: str | None,
     as_json: bool,
     csv_path: str | None,
     **run: Any,
 ) -> None:
-    """Set each model's training error on FILE beside its fit to coin flips and its cross-validated error."""
-    aside = [target, groups] if groups else [target]
+    """Certify each model's true error or score, beside its errors on FILE and its fit to noise."""
+    grouping = [groups] if groups else []
     swept = None if sweep is None else learning.parsed_sweep(sweep)
-    table = file.features(*aside)
-    held_out: Any = None
+    table = file.features(target, *grouping)
     notes = (learning.features_note(table, target), *table.notes)
-    if test is not None:
-        other = file.beside(test)
-        columns = [*table.frame.items(), *((column.name, column) for column in table.aside.values())]
-        text = tuple(str(name) for name, column in columns if column.dtype.kind == "O")
-        unseen = replace(other, reading=replace(other.reading, text=text)).features(*aside)
-        if absent := [name for name in table.frame if name not in unseen.frame]:
-            raise InputError(
-                f"{test} lacks the column {absent[0]!r}. It needs every feature of the training file.",
-                code="mismatch",
-            )
-        held_out = (unseen.frame[table.frame.columns], *(unseen.aside[name] for name in aside))
-        notes += tuple(note for note in unseen.notes if note not in notes)
-    chosen = learning.chosen_models(specs, table, target, task, held_out and held_out[0])
+    others: dict[str, Any] = {}
+    for keyword, path, aside in (("test", test, [target, *grouping]), ("unlabelled", unlabelled, grouping)):
+        if path is not None:
+            other = _like(table, file.beside(path), aside)
+            others[keyword] = (other.frame[table.frame.columns], *(other.aside[name] for name in aside))
+            notes += tuple(note for note in other.notes if note not in notes)
+    chosen = learning.chosen_models(
+        specs, table, target, task, next((rows[0] for rows in others.values()), None)
+    )
     result = assess(
         chosen,
         table.frame,
         table.aside[target],
         groups=table.aside[groups] if groups else None,
-        test=held_out,
         cv=learning.splitter(folds, split, grouped=bool(groups)),
         sweep=swept,
         progress=flags.shows_progress(),
+        **{keyword: rows if len(rows) > 1 else rows[0] for keyword, rows in others.items()},
         **run,
     )
     shown = result if len(chosen) > 1 or swept else _only(result)
     output.show(replace(shown, notes=notes + shown.notes), as_json=as_json)
     if csv_path:
         files.write_csv(result.table, csv_path)
+
+
+def _like(table: "Table", other: files.File, aside: list[str]) -> "Table":
+    """Other rows, whose columns are text where the training file's are."""
+    columns = [*table.frame.items(), *((table.aside[name].name, table.aside[name]) for name in aside)]
+    text = tuple(str(name) for name, column in columns if column.dtype.kind == "O")
+    found = replace(other, reading=replace(other.reading, text=text)).features(*aside)
+    if absent := [name for name in table.frame if name not in found.frame]:
+        raise InputError(
+            f"{other.path} lacks the column {absent[0]!r}. It needs every feature of the training file.",
+            code="mismatch",
+        )
+    return found
 
 
 def _only(result: Comparison) -> Any:

@@ -7,6 +7,7 @@ import numpy as np
 from rademacher._pipelines.rows import Rows
 
 MOST_LOST_VARIANCE = 0.15  # of a noise score. Beyond this, false alarms neared 7% at δ = 0.05
+BEYOND_CHANCE = 3.0  # standard errors
 _FEWEST_SPANS = 16
 _MOST_CLASSES = 10
 _MOST_PERSISTENCE = 0.999  # at 1 the loss has no limit
@@ -16,6 +17,14 @@ def loss_by_length(persistence: float) -> float:
     """Blocks lose this, over their length, of the variance of a sum of AR(1) terms."""
     persistence = min(persistence, _MOST_PERSISTENCE)
     return 2 * persistence / (1 - persistence**2)
+
+
+def are_related(rows: Rows, *, within_groups: bool = False) -> bool:
+    """Whether nearby labels are, beyond chance."""
+    n_pairs = rows.n - (rows.n_units if within_groups else 1)
+    if abs(at_lag_one(rows, within_groups=within_groups)) * math.sqrt(n_pairs) > BEYOND_CHANCE:
+        return True
+    return not within_groups and over_long_spans(rows, standard_errors=BEYOND_CHANCE) > 0
 
 
 def over_long_spans(rows: Rows, *, standard_errors: float) -> float:

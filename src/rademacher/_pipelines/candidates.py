@@ -117,10 +117,14 @@ def require_sweepable_rows(candidates: list[Candidate], rows: Rows, folds: Folds
     for candidate in candidates:
         label = f"Each number of {'rows' if rows.groups is None else 'groups'}"
         options.whole_number("sweep", candidate.value, 2, rows.n_units, label=label)
-        if folds.listed or estimators.is_pairwise(candidate.estimator):
-            raise InputError(
-                "A sweep over rows cannot use listed folds or a precomputed kernel.", code="conflicting_options"
-            )
+    require_separable_rows(candidates, folds.listed, "A sweep over rows")
+
+
+def require_separable_rows(candidates: list[Candidate], has_listed_folds: bool, subject: str) -> None:
+    if has_listed_folds or any(estimators.is_pairwise(candidate.estimator) for candidate in candidates):
+        raise InputError(
+            f"{subject} cannot use listed folds or a precomputed kernel.", code="conflicting_options"
+        )
 
 
 def first_units(rows: Rows, count: int, seed: int) -> Rows:

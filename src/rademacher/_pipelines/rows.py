@@ -41,6 +41,11 @@ class Rows:
         return int(self.units.max()) + 1
 
     @property
+    def group_shares(self) -> FloatArray:
+        """Each row's share of its group: the weights under which each group counts once."""
+        return np.asarray(1 / np.bincount(self.units)[self.units])
+
+    @property
     def one_label_a_group(self) -> bool:
         return self.groups is not None and is_constant_within(self.codes, self.groups)
 

@@ -1,11 +1,13 @@
 """Scorers: scikit-learn's, a Sharpe ratio, and the common ones for many draws at once."""
 
+import inspect
 from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
 from rademacher._core import FloatArray, InputError, option
+from rademacher._core.phrases import listed
 from rademacher._pipelines.blind_steps import scikit_learn_name
 from rademacher._pipelines.estimators import classifies
 from rademacher._pipelines.rows import Rows
@@ -53,6 +55,30 @@ def checked_scorer(scoring: Any, estimator: Any, rows: Rows) -> tuple[str, Calla
             code="bad_option",
         )
     return str(name), _quick_scorer(str(name), estimator, rows) or get_scorer(name)
+
+
+def positive_class(scoring: str, pos_label: Any, labels: list[Any]) -> Any:
+    """As in scikit-learn it is 1 unless another is given, even if the other class is 2."""
+    wanted = 1 if pos_label is None else pos_label
+    for label in labels:
+        # A flag gives a number as text.
+        if label == wanted or (isinstance(label, int | float) and wanted in (str(label), f"{label:g}")):
+            return label
+    raise InputError(
+        f"{scoring} needs to know which of {listed(labels)} is the positive class. Name it, as in "
+        + option("pos_label", labels[-1])
+        + ".",
+        code="ambiguous" if pos_label is None else "bad_option",
+    )
+
+
+def refuse_function_of_predictions(scoring: Any) -> None:
+    if inspect.isfunction(scoring) and len(inspect.signature(scoring).parameters) == 2:
+        raise InputError(
+            option("scoring") + f" must be a function of (model, X, y). Give make_scorer({scoring.__name__}), "
+            "with greater_is_better=False if it is a loss.",
+            code="bad_option",
+        )
 
 
 def usual_score(estimator: Any) -> str:

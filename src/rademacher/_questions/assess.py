@@ -1,37 +1,49 @@
 """How far can this model's training error be trusted?"""
 
-import math
-from copy import deepcopy
-from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, TypedDict, Unpack, overload
 
 import numpy as np
 
 from rademacher import _engine
-from rademacher._certificates import held_out
-from rademacher._certificates.in_sample import certify
-from rademacher._certificates.losses import Loss
-from rademacher._certificates.rademacher_bound import rademacher_bound
-from rademacher._core import InputError, Note, options
+from rademacher._assessments import notes
+from rademacher._assessments import scoring as scores
+from rademacher._assessments.evidence import Evidence
+from rademacher._assessments.one_model import Call, assessed
+from rademacher._certificates.limits import Issuer
+from rademacher._core import InputError, options
 from rademacher._core.digests import digest
-from rademacher._core.types import CrossValidation, Estimator, Estimators, Features, HeldOut, Labels, Sweep
-from rademacher._pipelines import assessment_notes, attempts, candidates, estimators
-from rademacher._pipelines.capacity import Capacity, losses
+from rademacher._core.types import (
+    CrossValidation,
+    Estimator,
+    Estimators,
+    Features,
+    HeldOut,
+    Labels,
+    Scoring,
+    Sweep,
+)
+from rademacher._pipelines import candidates
 from rademacher._pipelines.folds import Folds
-from rademacher._pipelines.refit import Refit
-from rademacher._pipelines.rows import Rows, checked_rows
-from rademacher._results import Assessment, Bound, Comparison
+from rademacher._pipelines.rows import checked_rows
+from rademacher._results import Assessment, Comparison
 
 if TYPE_CHECKING:
     import pandas as pd
 
 _USUAL_DRAWS = 30
 _COLUMNS = ("n", "train_error", "noise_fit", "stderr", "estimate", "cv_error", "test_error", "baseline_error")
+_SCORE_COLUMNS = ("train_score", "noise_score", "cv_score", "test_score", "baseline_score")
 
 
 class _Options(TypedDict, total=False):
     groups: Labels | None
     test: HeldOut | None
+    holdout: float | None
+    unlabelled: Features | tuple[Features, Labels] | None
+    independent: bool
+    scoring: Scoring | None
+    pos_label: object
+    loss_range: tuple[float, float] | None
     cv: CrossValidation | None
     delta: float
     n_draws: int | None
@@ -60,6 +72,12 @@ def assess(
     *,
     groups: Labels | None = None,
     test: HeldOut | None = None,
+    holdout: float | None = None,
+    unlabelled: Features | tuple[Features, Labels] | None = None,
+    independent: bool = False,
+    scoring: Scoring | None = None,
+    pos_label: object = None,
+    loss_range: tuple[float, float] | None = None,
     cv: CrossValidation | None = None,
     sweep: Sweep | None = None,
     delta: float = 0.05,
@@ -109,32 +127,58 @@ def assess(
         raise InputError(
             f"assess needs one column of labels, and y has {rows.values.shape[1]}.", code="bad_shape"
         )
+    evidence = Evidence.checked(
+        rows,
+        groups,
+        test=test,
+        holdout=holdout,
+        unlabelled=unlabelled,
+        loss_range=loss_range,
+        independent=independent,
+    )
+    score = scores.chosen_score(scoring, pos_label, [one.estimator for one in entered], rows, evidence.test)
+    has_rare_class = scores.has_rare_class(rows, evidence.test)
     folds = Folds(cv, rows)
-    if setting == candidates.ROWS:
-        candidates.require_sweepable_rows(entered, rows, folds)
-    unseen = None if test is None else held_out.held_out_rows(test, rows, groups)
+    if evidence.splits_rows:
+        candidates.require_separable_rows(
+            entered, folds.given and evidence.sets_rows_aside, "Setting rows aside"
+        )
 
     input_hash = digest(X, rows.values, rows.groups)
     run.resume(
         checkpoint,
         lambda: {
             "question": "assess",
-            "data": input_hash,
+            "data": digest(input_hash, evidence.holdout) if evidence.sets_rows_aside else input_hash,
             "models": digest([(candidate.name, candidate.estimator) for candidate in entered]),
             "folds": digest(folds.splitter),
         },
     )
-    if unseen is not None:  # the checkpoint's draws do not depend on them, but the result does
-        input_hash = digest(input_hash, unseen.X, unseen.values, unseen.groups)
-    obstacle = None if unseen is None else held_out.why_not_certified(unseen, rows)
-    shared = _Shared(run, n_draws, delta, delta / len(entered), input_hash, unseen, obstacle)
+    input_hash = evidence.hashed(input_hash)
+    evidence = evidence.split(run.seed)  # a checkpoint may have changed the seed
+    if evidence.sets_rows_aside:
+        rows = evidence.rows
+        folds = Folds(cv, rows)
+    if setting == candidates.ROWS:
+        candidates.require_sweepable_rows(entered, rows, folds)
+    call = Call(
+        run=run,
+        n_draws=n_draws,
+        delta=delta,
+        issuer=Issuer(delta / len(entered), run.seed, input_hash),
+        evidence=evidence,
+        obstacle=evidence.obstacle(),
+        score=score,
+        has_rare_class=has_rare_class,
+        keeps_trained_models=test is not None and sweep is None,
+    )
     results = {}
     for candidate in entered:
         if setting == candidates.ROWS:
             subset = candidates.first_units(rows, candidate.value, run.seed)
-            results[candidate.name] = _assess(candidate, subset, Folds(cv, subset), shared)
+            results[candidate.name] = assessed(candidate, subset, Folds(cv, subset), call)
         else:
-            results[candidate.name] = _assess(candidate, rows, folds, shared)
+            results[candidate.name] = assessed(candidate, rows, folds, call)
     if sweep is None and candidates.is_one_model(model):
         return results[entered[0].name]
     return Comparison(
@@ -144,124 +188,23 @@ def assess(
         delta=delta,
         seed=run.seed,
         input_hash=input_hash,
-        notes=tuple(assessment_notes.merged(results)),
+        notes=tuple(notes.merged(results)),
     )
 
 
-@dataclass(frozen=True)
-class _Shared:
-    run: _engine.Run
-    n_draws: int
-    delta: float
-    delta_each: float
-    input_hash: str
-    test: Rows | None
-    obstacle: Note | None  # to a certificate
-
-
-def _assess(candidate: candidates.Candidate, rows: Rows, folds: Folds, shared: _Shared) -> Assessment:
-    run, test = shared.run, shared.test
-    refit = Refit(candidate.estimator, rows)
-    capacity = Capacity(candidate.name, refit, run.seed)
-    fitted, train_error, notes = capacity.real_fit()
-    notes += run.confirm(f"training error of {candidate.name}", train_error, lambda: capacity.real_fit()[1])[1]
-    notes += estimators.frozen_note(candidate.estimator)
-    if test is None:
-        test_error = None
-        found = certify(fitted, rows, delta=shared.delta_each, seed=run.seed, input_hash=shared.input_hash)
-        certificate = found if isinstance(found, Bound) else None
-        notes += found.notes if isinstance(found, Bound) else [found]
-    else:
-        test_error, certificate = _on_held_out_rows(fitted, train_error, test, shared)
-    if certificate:
-        certificate = _for_this_fit(certificate, refit, run.seed)
-        if estimators.is_fitted(candidate.estimator):
-            notes.append(assessment_notes.FITTED_AFRESH)
-    cv_error = capacity.cv_error(folds, run)
-    settings = estimators.chosen_settings(fitted)
-    noise = capacity.noise_fit(settings, train_error, notes, shared.n_draws, run)
-    notes += attempts.unrepeatable(notes) if not noise.repeats else []
-    noise.draws.flags.writeable = False
-    fits = noise.draws[~np.isnan(noise.draws)]
-
-    textbook = None
-    if rows.classify and rows.n_classes == 2:
-        textbook = rademacher_bound(
-            max(0.0, float(fits.mean())),
-            Loss(),
-            train_error=train_error,
-            n=rows.n_units,
-            delta=shared.delta,
-            method="textbook",
-        )
-    notes += [
-        *assessment_notes.about_noise(noise, settings, rows),
-        *assessment_notes.about_estimate(textbook, cv_error),
-        *assessment_notes.about_baseline(baseline_error := capacity.baseline_error(), cv_error, certificate),
-    ]
-    return Assessment(
-        model=candidate.name,
-        loss="0-1" if rows.classify else "squared",
-        n_classes=rows.n_classes if rows.classify else None,
-        train_error=train_error,
-        noise_fit=float(fits.mean()),
-        stderr=float(fits.std(ddof=1)) / math.sqrt(len(fits)) if len(fits) > 1 else None,
-        estimate=textbook.value if textbook else None,
-        cv_error=cv_error,
-        test_error=test_error,
-        baseline_error=baseline_error,
-        certificate=certificate,
-        n=rows.n_units,
-        n_test=None if test is None else test.n_units,
-        grouped=rows.groups is not None,
-        folds=folds.description,
-        n_draws=shared.n_draws,
-        n_failed=shared.n_draws - len(fits),
-        delta=shared.delta,
-        seed=run.seed,
-        input_hash=shared.input_hash,
-        draws=noise.draws,
-        notes=(*notes, *filter(None, [shared.obstacle])),
-    )
-
-
-def _on_held_out_rows(
-    fitted: Any, train_error: float, test: Rows, shared: _Shared
-) -> tuple[float, Bound | None]:
-    seed = shared.run.seed
-    on_test, _ = attempts.on_real_labels(
-        lambda: losses(fitted, deepcopy(test.X), test.values, test.classify),
-        seed,
-        "Predicting the held-out rows",
-    )
-    certificate = None
-    if not shared.obstacle:
-        certificate = held_out.certificate(
-            on_test,
-            test,
-            train_error=train_error,
-            delta=shared.delta_each,
-            seed=seed,
-            input_hash=shared.input_hash,
-        )
-    return held_out.mean_loss(on_test, test), certificate
-
-
-def _for_this_fit(certificate: Bound, refit: Refit, seed: int) -> Bound:
-    fit = "The model is the one that was fitted here to these training rows"
-    if refit.learner.takes_seed:
-        fit += f", with random_state={_engine.real_seed(seed)} where none was set"
-    return replace(certificate, assumptions=(*certificate.assumptions, f"{fit}."))
+def _record(result: Assessment) -> dict[str, float | None]:
+    record = {column: getattr(result, column) for column in _COLUMNS}
+    record["certificate"] = result.certificate and result.certificate.value
+    if result.scoring:
+        record |= {column: getattr(result, column) for column in _SCORE_COLUMNS}
+        record["score_lower"] = result.score_certificate and result.score_certificate.lower
+    return record
 
 
 def _table(results: dict[str, Assessment], values: list[Any] | None) -> "pd.DataFrame":
     import pandas as pd
 
-    records = [
-        {column: getattr(result, column) for column in _COLUMNS}
-        | {"certificate": result.certificate.value if result.certificate else None}
-        for result in results.values()
-    ]
+    records = [_record(result) for result in results.values()]
     table = pd.DataFrame(records, index=pd.Index(results, name="name"), dtype=float).astype({"n": int})
     if values is not None:
         table.insert(0, "value", [v if isinstance(v, int | float | np.number) else str(v) for v in values])

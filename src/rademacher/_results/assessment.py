@@ -1,7 +1,7 @@
 """The results of `assess`."""
 
-from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Literal, Self
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, Any, Literal, Self
 
 from rademacher._core import FloatArray
 from rademacher._core.messages import Spelling
@@ -10,6 +10,16 @@ from rademacher._results.result import Result
 
 if TYPE_CHECKING:
     import pandas as pd
+
+
+@dataclass(frozen=True, kw_only=True)
+class ScoreCertificate:
+    """The true score is at least `lower`, except with chance `delta`, if the `assumptions` hold."""
+
+    lower: float
+    method: str
+    delta: float
+    assumptions: tuple[str, ...]
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -22,10 +32,10 @@ class Assessment(Result):
     loss: Literal["0-1", "squared"]
     n_classes: int | None
     train_error: float
-    noise_fit: float
+    noise_fit: float | None
     stderr: float | None
     estimate: float | None
-    cv_error: float
+    cv_error: float | None
     test_error: float | None
     baseline_error: float
     certificate: Bound | None
@@ -39,6 +49,16 @@ class Assessment(Result):
     seed: int
     input_hash: str
     draws: FloatArray
+    rademacher_bound: Bound | None = None
+    scoring: str | None = None
+    train_score: float | None = None
+    noise_score: float | None = None
+    cv_score: float | None = None
+    test_score: float | None = None
+    baseline_score: float | None = None
+    score_certificate: ScoreCertificate | None = None
+    held_out: tuple[int, ...] = ()
+    fitted: Any = field(default=None, metadata={"saved": False})
 
     def _spelt(self, spelling: Spelling) -> Self:
         return replace(

@@ -27,7 +27,11 @@ _Rules = Iterator[tuple[object, str]]
 _ROUNDING = 1e-9
 _LARGEST = 1e306  # beyond it, a figure's axis overflows
 _MOST_COUNTED = 2**63
-_TERMS = {"train_error", "test_error", "complexity", "sampling", "sample_variation", "confidence", "union"}
+_TERMS = {"train_error", "test_error", "complexity", "sampling", "sample_variation", "confidence", "union"} | {
+    "margin_loss",
+    "twin_error",
+    "disagreement",
+}
 _CEILINGS = {"counting", "trace", "longest_row", "moments", "parts", "peeling"}
 _ERRORS = ("train_error", "noise_fit", "cv_error", "test_error", "baseline_error")
 
@@ -290,7 +294,22 @@ def _complexity(result: Complexity) -> _Rules:
 def _assessment(result: Assessment) -> _Rules:
     yield from _finite(result, *_ERRORS, "estimate")
     yield from _draws(result)
-    yield result.n_failed < result.n_draws, "n_failed leaves no draws"
+    yield result.n_failed < result.n_draws or result.noise_fit is None, "n_failed leaves no draws"
+    yield from _finite(result, "train_score", "noise_score", "cv_score", "test_score", "baseline_score")
+    if limit := result.score_certificate:
+        yield result.scoring, "it has a score_certificate, and no scoring"
+        yield (
+            math.isfinite(limit.lower) and 0 < limit.delta < 1,
+            "its score_certificate has no limit or no delta",
+        )
+        if (measured := result.test_score) is not None:
+            slack = _ROUNDING * max(1, abs(measured))
+            yield limit.lower <= measured + slack, "its score_certificate is above the held-out score"
+    if other := result.rademacher_bound:
+        yield (
+            result.certificate and result.certificate.value <= other.value,
+            "certificate is not the least limit",
+        )
     yield (result.loss == "squared") == (result.n_classes is None), "loss and n_classes disagree"
     yield (result.test_error is None) == (result.n_test is None), "it has only one of test_error and n_test"
     if result.loss == "0-1":
@@ -301,6 +320,11 @@ def _comparison(result: Comparison) -> _Rules:
     table = result.table
     yield from _columns(table, ("n", *_ERRORS, "stderr", "estimate", "certificate"))
     yield list(table.index) == list(result.assessments), "its table and its assessments have different names"
+    yield len({one.scoring for one in result.assessments.values()}) == 1, "its models have different scores"
+    if any(one.scoring for one in result.assessments.values()):
+        yield from _columns(
+            table, ("train_score", "noise_score", "cv_score", "test_score", "baseline_score", "score_lower")
+        )
     yield result.sweep is None or "value" in table, "its table lacks the column 'value'"
     for name, one in result.assessments.items():
         figures = {column: getattr(one, column) for column in ("n", *_ERRORS, "stderr", "estimate")}

@@ -16,7 +16,7 @@ import numpy as np
 from rademacher._core import FloatArray, InputError
 from rademacher._core.writing import FilePath, require_path
 from rademacher._results.consistency import contradiction
-from rademacher._results.result import FORMAT, Result
+from rademacher._results.result import FORMAT, Result, saved_fields
 
 
 class _Misfit(Exception):
@@ -172,7 +172,7 @@ def _record(kind: Any, stored: dict[str, Any], place: str, infinite: dict[str, A
         signs = _rebuilt(dict[str, int], stored.get("infinite"), f"{place}/infinite", {})
         infinite = {place + key: sign for key, sign in signs.items()}
     hints, given = get_type_hints(kind, localns={"pd": pd}), {}
-    for field in fields(kind):
+    for field in saved_fields(kind):
         name = field.name.lstrip("_")
         if name in stored:
             given[field.name] = _rebuilt(hints[field.name], stored[name], f"{place}/{name}", infinite)

@@ -4,7 +4,7 @@ import json
 import math
 import platform
 from collections.abc import Mapping
-from dataclasses import dataclass, field, fields, is_dataclass, replace
+from dataclasses import Field, dataclass, field, fields, is_dataclass, replace
 from decimal import Decimal
 from fractions import Fraction
 from functools import cache
@@ -86,8 +86,12 @@ def views() -> ModuleType:
     return _views
 
 
+def saved_fields(record: Any) -> list[Field[Any]]:
+    return [one for one in fields(record) if one.metadata.get("saved", True)]
+
+
 def _fields(value: Any, place: str, infinite: dict[str, int]) -> dict[str, Any]:
-    named = {field.name.lstrip("_"): getattr(value, field.name) for field in fields(value)}
+    named = {field.name.lstrip("_"): getattr(value, field.name) for field in saved_fields(value)}
     return dict(_plain(named, place, infinite))
 
 

@@ -1,6 +1,5 @@
 """Which score the search maximises, and whether it is one of those that have a quick form."""
 
-import inspect
 import math
 from typing import Any
 
@@ -10,7 +9,7 @@ from rademacher._core.labels import as_codes
 from rademacher._core.phrases import counted, listed
 from rademacher._pipelines.folds import Fold
 from rademacher._pipelines.rows import Rows
-from rademacher._pipelines.scores import checked_scorer
+from rademacher._pipelines.scores import checked_scorer, positive_class, refuse_function_of_predictions
 from rademacher._searches.fold_scores import METHODS, AnyScorer, BuiltIn
 
 _NEED_A_POSITIVE_CLASS = ("average_precision", "f1", "precision", "recall")
@@ -49,9 +48,9 @@ def chosen_score(scoring: Any, pos_label: Any, estimators: list[Any], rows: Rows
             return _built_in(metric, pos_label, estimators, rows)
         if pos_label is not None:
             scoring = _with_positive_class(
-                metric, _positive_class(metric, pos_label, as_codes(rows.y, "label")[1])
+                metric, positive_class(metric.name, pos_label, as_codes(rows.y, "label")[1])
             )
-    _refuse_function_of_predictions(scoring)
+    refuse_function_of_predictions(scoring)
     name, scorer = checked_scorer(scoring, estimators[0], rows)
     made_from = _metrics.named(getattr(scoring, "_score_func", None))
     is_named = bool(metric) or isinstance(scoring, str) or bool(made_from and made_from.range == (0, 1))
@@ -95,7 +94,7 @@ def _built_in(metric: _metrics.Metric, pos_label: Any, estimators: list[Any], ro
             + ".",
             code="unsupported",
         )
-    if metric.name in _NEED_A_POSITIVE_CLASS and _positive_class(metric, pos_label, labels) == labels[0]:
+    if metric.name in _NEED_A_POSITIVE_CLASS and positive_class(metric.name, pos_label, labels) == labels[0]:
         codes, labels = 1 - codes, labels[::-1]
     score = BuiltIn(metric, codes, labels)
     if not any(hasattr(estimator, method) for estimator in estimators for method in score.methods):
@@ -107,32 +106,8 @@ def _built_in(metric: _metrics.Metric, pos_label: Any, estimators: list[Any], ro
     return score
 
 
-def _positive_class(metric: _metrics.Metric, pos_label: Any, labels: list[Any]) -> Any:
-    """As in scikit-learn it is 1 unless another is given, even if the other class is 2."""
-    wanted = 1 if pos_label is None else pos_label
-    for label in labels:
-        # A flag gives a number as text.
-        if label == wanted or (isinstance(label, int | float) and wanted in (str(label), f"{label:g}")):
-            return label
-    raise InputError(
-        f"{metric.name} needs to know which of {listed(labels)} is the positive class. Name it, as in "
-        + option("pos_label", labels[-1])
-        + ".",
-        code="ambiguous" if pos_label is None else "bad_option",
-    )
-
-
 def _with_positive_class(metric: _metrics.Metric, label: Any) -> Any:
     from sklearn import metrics
 
     function = getattr(metrics, f"{metric.name}_score")
     return metrics.make_scorer(function, response_method=METHODS[metric.reads], pos_label=label)
-
-
-def _refuse_function_of_predictions(scoring: Any) -> None:
-    if inspect.isfunction(scoring) and len(inspect.signature(scoring).parameters) == 2:
-        raise InputError(
-            option("scoring") + f" must be a function of (model, X, y). Give make_scorer({scoring.__name__}), "
-            "with greater_is_better=False if it is a loss.",
-            code="bad_option",
-        )

@@ -1,10 +1,12 @@
 """An assessment of one model, shown."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
+from rademacher._core.phrases import counted
 from rademacher._results import Assessment
 from rademacher._views import bound
+from rademacher._views.assessment_verdict import error_name, verdict
 from rademacher._views.figures.canvas import (
     BLUE,
     GREEN,
@@ -32,43 +34,86 @@ ERRORS = {
     "test_error": ("Held-out error (exact)", SKY, "D"),
     "certificate": ("At most (certified)", GREEN, "v"),
 }
-
-
-def _verdict(result: Assessment) -> str:
-    errors = (
-        f"The error of {result.model} is {figure(result.train_error)} in training and about "
-        f"{figure(result.cv_error)} in cross-validation."
-    )
-    limit = bound.verdict(result.certificate) if result.certificate else "Nothing is certified."
-    return f"{errors} {limit} {beside_baseline(result)}"
-
-
-def beside_baseline(result: Assessment) -> str:
-    baseline = f"A constant guess errs {figure(result.baseline_error)}"
-    if any(note.code == "certificate_above_baseline" for note in result.notes):
-        return f"{baseline}, so that limit shows no skill."
-    return f"{baseline}."
+SCORES = {
+    "train_score": ("Training (exact)", BLUE, "o"),
+    "noise_score": ("Training, on noise (estimate)", GREY, "^"),
+    "cv_score": ("Cross-validated (estimate)", ORANGE, "s"),
+    "test_score": ("Held-out (exact)", SKY, "D"),
+    "score_lower": ("At least (certified)", GREEN, "v"),
+}
+_WHY_TIGHTER = {
+    "hypergeometric": "The Rademacher bound gives every rule of the class the same room for luck. The "
+    "hypergeometric one gives less to a rule that errs less.",
+    "PAC-Bayes": "The Rademacher bound pays for the luckiest rule of the whole class. PAC-Bayes pays only for "
+    "the distance from a first guess, made on a tenth of the rows, to this rule.",
+}
 
 
 def _numbers(result: Assessment) -> Iterator[Block]:
     unit = "groups" if result.grouped else "rows"
-    yield paragraph(f"{result.model} on {result.n:,} {unit} ({setting(result)})")
+    yield paragraph(f"{result.model}, with {result.n:,} training {unit} ({setting(result)})")
+    limit, lower = result.certificate, result.score_certificate
+    deltas = [one.delta for one in (limit, lower) if one]
+    certified = f"certified: {confidence(max(deltas, default=result.delta))} confidence"
     rows = [
-        ("Training error", figure(result.train_error), f"exact, on these {unit}"),
-        ("Noise fit", with_error(result.noise_fit, result.stderr), f"estimate: {noise_fit_meaning(result)}"),
+        (
+            "Limit",
+            f"≤ {figure(limit.value, up=True)}" if limit else "",
+            f"≥ {figure(lower.lower, down=True)}" if lower else "",
+            f"{certified} each" if len(deltas) > 1 else certified,
+        ),
+        ("Held-out", *_both(result.test_error, result.test_score), f"exact: {result.n_test or 0:,} {unit}"),
+        ("Cross-validated", *_both(result.cv_error, result.cv_score), f"estimate: {result.folds}"),
+        ("Training", *_both(result.train_error, result.train_score), "exact"),
+        ("On noise", *_both(None, result.noise_score), "estimate: in training, with shuffled labels"),
+        (
+            "Constant guess",
+            *_both(result.baseline_error, result.baseline_score),
+            f"exact: the best on the {'held-out' if result.n_test else 'training'} {unit}",
+        ),
     ]
-    if result.estimate is not None:
-        rows.append(
-            ("Textbook figure", figure(result.estimate), "estimate: the two above, and a term for luck")
+    rows = [("", error_name(result), result.scoring or "", ""), *(row for row in rows if row[1] or row[2])]
+    if result.scoring:
+        yield table(rows, right=[1, 2], headings=1)
+    else:
+        yield table([(name, error, kind) for name, error, _, kind in rows], right=[1], headings=1)
+    if result.noise_fit is not None:
+        fit = with_error(result.noise_fit, result.stderr)
+        yield paragraph(f"Noise fit {fit} (estimate): {noise_fit_meaning(result)}.")
+    yield from _beside_rademacher(result)
+
+
+def _both(*values: float | None) -> list[str]:
+    return ["" if value is None else figure(value) for value in values]
+
+
+def _beside_rademacher(result: Assessment) -> Iterator[Block]:
+    least, other = result.certificate, result.rademacher_bound
+    if not (least and other and least.method in _WHY_TIGHTER):
+        return
+    (mine, *my_rest), (its, *its_rest) = least.terms, other.terms
+    first = ", or ".join(dict.fromkeys([bound.term_name(mine, least), bound.term_name(its, other)]))
+    rows = [[first, *_both(least.terms[mine], other.terms[its])]]
+    for name in dict.fromkeys([*its_rest, *my_rest]):
+        rows.append([f"+ {bound.term_name(name, other)}", *_both(least.terms.get(name), other.terms.get(name))])
+    totals = ["= limit", *(figure(one.value, up=True) for one in (least, other))]
+    yield table([["Term by term", least.method, "Rademacher"], *rows, totals], right=[1, 2], headings=1)
+    yield paragraph(f"Both hold at once. {_WHY_TIGHTER[least.method]}")
+
+
+def _details(result: Assessment) -> Iterator[Block]:
+    if (limit := result.certificate) and not (result.rademacher_bound and limit.method in _WHY_TIGHTER):
+        terms = " + ".join(
+            f"{bound.term_name(name, limit)} {figure(term)}" for name, term in limit.terms.items()
         )
-    rows.append(("Cross-validated error", figure(result.cv_error), f"estimate: {result.folds}"))
-    if result.test_error is not None:
-        rows.append(("Held-out error", figure(result.test_error), f"exact, on {result.n_test:,} other {unit}"))
-    if limit := result.certificate:
-        how = f"certified, {confidence(limit.delta)} confidence ({limit.method})"
-        rows.append(("True error at most", figure(limit.value, up=True), how))
-    rows.append(("Baseline error", figure(result.baseline_error), f"exact: of {baseline_guess(result)}"))
-    yield table(rows)
+        yield paragraph(f"The limit on the {error_name(result)} is {terms} ({limit.method}).")
+    if lower := result.score_certificate:
+        yield paragraph(f"The method of the limit on {result.scoring} is {lower.method}.")
+    if result.estimate is not None:
+        yield paragraph(
+            f"Textbook figure {figure(result.estimate)} (estimate): the training error, the noise fit and a "
+            "term for luck. It rests on refits, so it is no guarantee."
+        )
 
 
 def noise_fit_meaning(result: Assessment) -> str:
@@ -79,59 +124,72 @@ def noise_fit_meaning(result: Assessment) -> str:
     )
 
 
-def baseline_guess(result: Assessment) -> str:
-    return f"always guessing the {'commonest class' if result.n_classes else 'mean'}"
-
-
 def setting(result: Assessment) -> str:
-    task = "mean squared error" if result.n_classes is None else f"{result.n_classes} classes"
-    return f"{task}; {result.n_draws:,} refits on noise, seed {result.seed}"
+    task = "regression" if result.n_classes is None else f"{result.n_classes} classes"
+    refits = f"{counted(result.n_draws, 'refit')} on noise" if result.n_draws else "frozen, so never refitted"
+    return f"{task}; {refits}, seed {result.seed}"
 
 
 def kinds(result: Assessment) -> set[Kind]:
-    return {"exact", "estimate", "certified"} if result.certificate else {"exact", "estimate"}
+    found: set[Kind] = {"exact", "estimate"} if result.n_draws else {"exact"}
+    return found | {"certified"} if result.certificate or result.score_certificate else found
 
 
 def assumptions(result: Assessment) -> tuple[str, ...]:
-    if result.certificate:
-        return result.certificate.assumptions
+    if limit := result.score_certificate or result.certificate:
+        return limit.assumptions
     return (f"The {'groups' if result.grouped else 'rows'} are independent draws from one population.",)
 
 
 def _draw_errors(ax: "Axes", result: Assessment) -> None:
-    limit = result.certificate.value if result.certificate else None
+    limit = figure(result.certificate.value, up=True) if result.certificate else None
     values = (result.train_error, result.cv_error, result.test_error, limit)
-    bars = [
-        (*look[:2], value) for look, value in zip(ERRORS.values(), values, strict=True) if value is not None
-    ]
-    if result.estimate is not None:
-        bars.append(("Textbook figure (estimate)", GREY, result.estimate))
-    names, colours, sizes = zip(*bars, strict=True)
-    drawn = ax.barh(range(len(bars)), sizes, 0.6, color=colours)
-    ax.bar_label(drawn, [figure(size, up=size is limit) for size in sizes], padding=4, color=INK)
-    ax.margins(x=0.15)
-    name_rows(ax, names)
+    _bars(ax, ERRORS.values(), values, result.baseline_error)
     frame(ax, f"Errors of {result.model}", error_name(result))
-    mark(ax, result.baseline_error, "a constant guess", VERMILION, "--")
     key(ax)
 
 
-def error_name(result: Assessment) -> str:
-    return "error" if result.loss == "0-1" else "mean squared error"
+def _draw_scores(ax: "Axes", result: Assessment) -> None:
+    limit = figure(result.score_certificate.lower, down=True) if result.score_certificate else None
+    values = (result.train_score, result.noise_score, result.cv_score, result.test_score, limit)
+    _bars(ax, SCORES.values(), values, result.baseline_score)
+    frame(ax, f"Scores of {result.model}", str(result.scoring))
+    key(ax)
+
+
+def _bars(
+    ax: "Axes", looks: Iterable[tuple[str, str, str]], values: Iterable[float | str | None], guess: float | None
+) -> None:
+    """A limit comes as text, already rounded in its safe direction."""
+    bars = [(*look[:2], float(value)) for look, value in zip(looks, values, strict=True) if value is not None]
+    names, colours, sizes = zip(*bars, strict=True)
+    drawn = ax.barh(range(len(bars)), sizes, 0.6, color=colours)
+    ax.bar_label(drawn, list(map(figure, sizes)), padding=4, color=INK)
+    ax.margins(x=0.15)
+    name_rows(ax, names)
+    if guess is not None:
+        mark(ax, guess, "a constant guess", VERMILION, "--")
 
 
 def _draw_noise(ax: "Axes", result: Assessment) -> None:
+    assert result.noise_fit is not None
     histogram(ax, result.draws)
     mark(ax, result.noise_fit, f"Mean {figure(result.noise_fit)}\n(estimate)", BLUE)
     frame(ax, f"How well {result.model} fits noise", "noise fit", "draws")
     key(ax)
 
 
+def has_figure(result: Assessment, name: str) -> bool:
+    return {"scores": result.train_score, "noise": result.noise_fit}.get(name, True) is not None
+
+
 VIEW: View[Assessment] = View(
     title="Model assessment",
-    verdict=_verdict,
+    verdict=verdict,
     numbers=_numbers,
     kinds=kinds,
-    figures={"errors": _draw_errors, "noise": _draw_noise},
+    figures={"scores": _draw_scores, "errors": _draw_errors, "noise": _draw_noise},
+    has_figure=has_figure,
+    details=_details,
     assumptions=assumptions,
 )

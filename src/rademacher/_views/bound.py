@@ -15,6 +15,9 @@ if TYPE_CHECKING:
 _TERMS = {
     "train_error": ("training error", ""),
     "test_error": ("held-out error", ""),
+    "margin_loss": ("margin loss", "training rows that are wrong, or only just right"),
+    "twin_error": ("twin's error", "of the same model fitted to fewer rows, on the rest"),
+    "disagreement": ("disagreement", "between the two, on the unlabelled rows"),
     "complexity": ("complexity", "what the class gains by fitting noise"),
     "sampling": ("sampling", "R comes from a finite number of draws"),
     "sample_variation": ("sample variation", "other rows could give another R"),
@@ -72,7 +75,7 @@ def _rows_needed(needed: RowsNeeded, method: str) -> Iterator[Block]:
         )
 
 
-def _term_name(term: str, result: Bound) -> str:
+def term_name(term: str, result: Bound) -> str:
     return "margin loss" if result.margin and term == "train_error" else _TERMS[term][0]
 
 
@@ -86,7 +89,7 @@ def _draw_terms(ax: "Axes", result: Bound) -> None:
             left=left,
             color=colour,
             ec="white",
-            label=f"{_term_name(name, result)} {figure(term)}",
+            label=f"{term_name(name, result)} {figure(term)}",
         )
         left += term
     if result.loss_range:

@@ -1,13 +1,14 @@
 """Several assessments, shown side by side or as a capacity curve."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import cycle
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from rademacher._results import Comparison
+from rademacher._results import Assessment, Bound, Comparison
 from rademacher._views import assessment
+from rademacher._views.assessment_verdict import error_name, source, verdict
 from rademacher._views.figures.canvas import GREY, INK, VERMILION, frame, key, literal, name_rows
 from rademacher._views.layout import Block, confidence, figure, paragraph, table, with_error
 from rademacher._views.view import View
@@ -21,54 +22,112 @@ _STYLES = ("-", "--", ":", "-.")
 
 
 def _verdict(result: Comparison) -> str:
-    each = result.assessments
-    best = min(each, key=lambda name: each[name].cv_error)
-    lowest = (
-        f"Of {len(each):,} assessed, {best} has the lowest cross-validated error, "
-        f"{figure(each[best].cv_error)}. That is an estimate, and choosing the lowest flatters it."
-    )
-    certificates = {name: one.certificate for name, one in each.items() if one.certificate}
-    if not (limits := {name: limit.value for name, limit in certificates.items() if not limit.vacuous}):
-        return f"{lowest} No useful limit is certified. {assessment.beside_baseline(each[best])}"
-    safest = min(limits, key=limits.__getitem__)
-    return (
-        f"{lowest} The true error of {safest} is at most {figure(limits[safest], up=True)}, certified with "
-        f"{confidence(result.delta)} confidence. {assessment.beside_baseline(each[safest])}"
-    )
+    """The best limit leads, since the limits hold all at once. The best of several estimates is flattered."""
+    each, lead = result.assessments, f"Of {len(result.assessments):,} assessed"
+    safest, best = _best_by(_limit, each), _best_by(_estimate, each)
+    flattered = f"{best} does best in cross-validation, an estimate that the choice flatters"
+    if safest is not None:
+        other = "" if best in (None, safest) else f" But {flattered}."
+        return f"{lead}, {safest} has the best limit. {verdict(each[safest])}{other}"
+    if best is not None:
+        return f"{lead}, {flattered}. {verdict(each[best])}"
+    return f"{lead}, none has a useful limit or a cross-validated figure."
+
+
+def _best_by(merit: Callable[[Assessment], float | None], each: dict[str, Assessment]) -> str | None:
+    merits = {name: value for name, one in each.items() if (value := merit(one)) is not None}
+    return max(merits, key=merits.__getitem__, default=None)
+
+
+def _limit(one: Assessment) -> float | None:
+    if one.scoring:
+        return one.score_certificate.lower if one.score_certificate else None
+    return -one.certificate.value if one.certificate and not one.certificate.vacuous else None
+
+
+def _estimate(one: Assessment) -> float | None:
+    return one.cv_score if one.scoring else one.cv_error and -one.cv_error
 
 
 def _numbers(result: Comparison) -> Iterator[Block]:
-    each = list(result.assessments.values())
+    first = next(iter(result.assessments.values()))
     title = "Models side by side" if result.sweep is None else f"Capacity curve over {result.sweep}"
-    yield paragraph(f"{title} ({assessment.setting(each[0])})")
+    yield paragraph(f"{title}, by {first.scoring or error_name(first)} ({assessment.setting(first)})")
+    yield from _scores(result) if first.scoring else _errors(result)
+    if any(one.certificate or one.score_certificate for one in result.assessments.values()):
+        on = f" on {first.scoring}, or on the error," if first.scoring else ""
+        yield f"The certified limits{on} hold all at once with {confidence(result.delta)} confidence."
+
+
+def _details(result: Comparison) -> Iterator[Block]:
+    each = list(result.assessments.values())
+    if each[0].scoring:
+        yield f"The same, by {error_name(each[0])}"
+        yield from _errors(result)
     columns = [
-        ["", "", *result.assessments],
-        ["groups" if each[0].grouped else "rows", "", *(f"{one.n:,}" for one in each)],
-        ["training", "exact", *(figure(one.train_error) for one in each)],
-        ["noise fit", "estimate", *(with_error(one.noise_fit, one.stderr) for one in each)],
-        ["textbook", "estimate", *(_or_blank(one.estimate) for one in each)],
-        ["cross-val.", "estimate", *(figure(one.cv_error) for one in each)],
-        ["held-out", "exact", *(_or_blank(one.test_error) for one in each)],
-        [
-            "at most",
-            "certified",
-            *(figure(one.certificate.value, up=True) if one.certificate else "" for one in each),
-        ],
+        ["method", "of the limit", *(one.certificate.method if one.certificate else "" for one in each)],
+        ["Rademacher bound", "certified", *(_upper(one.rademacher_bound) for one in each)],
+        ["textbook figure", "estimate", *(_or_blank(one.estimate) for one in each)],
     ]
-    columns = [column for column in columns if any(column[2:])]
-    yield table(zip(*columns, strict=True), right=range(1, len(columns)), headings=2)
+    if any(any(column[2:]) for column in columns):
+        yield _table(result, columns)
+
+
+def _errors(result: Comparison) -> Iterator[Block]:
+    each = list(result.assessments.values())
+    fits = ["" if one.noise_fit is None else with_error(one.noise_fit, one.stderr) for one in each]
+    yield _table(
+        result,
+        [
+            ["at most", "certified", *(_upper(one.certificate) for one in each)],
+            ["held-out", "exact", *(_or_blank(one.test_error) for one in each)],
+            ["cross-validated", "estimate", *(_or_blank(one.cv_error) for one in each)],
+            ["training", "exact", *(figure(one.train_error) for one in each)],
+            ["noise fit", "estimate", *fits],
+        ],
+    )
     fullest = max(each, key=lambda one: one.n)
-    held_out = (
-        f" {fullest.n_test:,} {'groups' if fullest.grouped else 'rows'} were held out."
-        if fullest.n_test
-        else ""
-    )
     yield paragraph(
-        f"The noise fit is {assessment.noise_fit_meaning(fullest)}. The other figures are errors, and that of "
-        f"{assessment.baseline_guess(fullest)} is {figure(fullest.baseline_error)}.{held_out}"
+        f"The noise fit is {assessment.noise_fit_meaning(fullest)}. A constant guess errs "
+        f"{figure(fullest.baseline_error)} {_where(fullest)}."
     )
-    if any(one.certificate for one in each):
-        yield f"The certified limits hold all at once with {confidence(result.delta)} confidence."
+
+
+def _scores(result: Comparison) -> Iterator[Block]:
+    each = list(result.assessments.values())
+    limits = [figure(one.score_certificate.lower, down=True) if one.score_certificate else "" for one in each]
+    yield _table(
+        result,
+        [
+            ["at least", "certified", *limits],
+            ["held-out", "exact", *(_or_blank(one.test_score) for one in each)],
+            ["cross-validated", "estimate", *(_or_blank(one.cv_score) for one in each)],
+            ["training", "exact", *(_or_blank(one.train_score) for one in each)],
+            ["on noise", "estimate", *(_or_blank(one.noise_score) for one in each)],
+        ],
+    )
+    fullest = max(each, key=lambda one: one.n)
+    if (guess := fullest.baseline_score) is not None:
+        yield paragraph(
+            "On noise is the training score with shuffled labels. A constant guess scores "
+            f"{figure(guess)} {_where(fullest)}."
+        )
+
+
+def _table(result: Comparison, columns: list[list[str]]) -> Block:
+    """Each column has two headings, and is left out if it has nothing else."""
+    each = list(result.assessments.values())
+    sizes = ["groups" if each[0].grouped else "rows", "", *(f"{one.n:,}" for one in each)]
+    kept = [["", "", *result.assessments], sizes, *(column for column in columns if any(column[2:]))]
+    return table(zip(*kept, strict=True), right=range(1, len(kept)), headings=2)
+
+
+def _where(one: Assessment) -> str:
+    return f"on the {source(one)}" if one.n_test else "in training"
+
+
+def _upper(limit: Bound | None) -> str:
+    return figure(limit.value, up=True) if limit else ""
 
 
 def _or_blank(value: float | None) -> str:
@@ -78,7 +137,9 @@ def _or_blank(value: float | None) -> str:
 def _assumptions(result: Comparison) -> list[str]:
     """Each once, with the models it is about unless that is every one with a certificate."""
     each = result.assessments
-    certificates = {name: one.certificate for name, one in each.items() if one.certificate}
+    certificates = {
+        name: limit for name, one in each.items() if (limit := one.score_certificate or one.certificate)
+    }
     if not certificates:
         return list(assessment.assumptions(next(iter(each.values()))))
     owners: dict[str, list[str]] = {}
@@ -97,8 +158,20 @@ def _draw_errors(ax: "Axes", result: Comparison) -> None:
         result,
         assessment.ERRORS | _BASELINE,
         "Errors",
-        assessment.error_name(next(iter(result.assessments.values()))),
+        error_name(next(iter(result.assessments.values()))),
     )
+
+
+def _draw_scores(ax: "Axes", result: Comparison) -> None:
+    guess = {"baseline_score": _BASELINE["baseline_error"]}
+    _compare(
+        ax, result, assessment.SCORES | guess, "Scores", str(next(iter(result.assessments.values())).scoring)
+    )
+
+
+def _has_figure(result: Comparison, name: str) -> bool:
+    needs = {"scores": "scores", "capacity": "noise"}.get(name, name)
+    return any(assessment.has_figure(one, needs) for one in result.assessments.values())
 
 
 def _draw_capacity(ax: "Axes", result: Comparison) -> None:
@@ -150,6 +223,8 @@ VIEW: View[Comparison] = View(
     verdict=_verdict,
     numbers=_numbers,
     kinds=lambda result: {kind for one in result.assessments.values() for kind in assessment.kinds(one)},
-    figures={"capacity": _draw_capacity, "errors": _draw_errors},
+    figures={"scores": _draw_scores, "capacity": _draw_capacity, "errors": _draw_errors},
+    has_figure=_has_figure,
+    details=_details,
     assumptions=_assumptions,
 )

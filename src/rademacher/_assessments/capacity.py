@@ -1,5 +1,6 @@
-"""One estimator's error on the real labels, and its fit to noise. Each group counts once."""
+"""One estimator's error and score on the real labels, and its fit to noise. Each group counts once."""
 
+import math
 from dataclasses import dataclass
 from typing import Any
 
@@ -7,6 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rademacher import _engine
+from rademacher._assessments.baselines import variance
+from rademacher._assessments.scoring import Score
 from rademacher._core import FloatArray, InputError, Note, option
 from rademacher._core.digests import digest
 from rademacher._core.labels import Codes
@@ -16,6 +19,7 @@ from rademacher._pipelines.fast.path import FixedFolds, require_plain_fit
 from rademacher._pipelines.folds import Folds
 from rademacher._pipelines.null_labels import Relabeller
 from rademacher._pipelines.refit import NotANumber, Refit
+from rademacher._pipelines.rows import take
 from rademacher.noise import Signs
 
 
@@ -32,42 +36,47 @@ class Capacity:
         self._name, self._refit, self._rows, self._seed = name, refit, refit.rows, seed
         self._relabeller = Relabeller(refit.rows, Signs())
         self._everyone = np.arange(refit.rows.n)
-        self._weights = 1 / np.bincount(refit.rows.units)[refit.rows.units]
+        self._weights = refit.rows.group_shares
 
-    def real_fit(self) -> tuple[Any, float, list[Note]]:
-        """The model fitted to every row, and its training error."""
+    def real_fit(self, given: Any = None) -> tuple[Any, float, list[Note]]:
+        """The model fitted to every row, unless it is `given`, and its training error."""
         seed, rows = _engine.real_seed(self._seed), self._rows
 
         def work() -> tuple[Any, float]:
-            fitted = self._fit(rows.y, self._everyone, seed)
+            fitted = self._fit(rows.y, self._everyone, seed) if given is None else given
             return fitted, self._mean_loss(fitted, rows.values, self._everyone, self._everyone)
 
         (fitted, error), notes = attempts.on_real_labels(work, seed, self._name)
         return fitted, error, notes
 
-    def baseline_error(self) -> float:
-        """Of the best constant guess: the commonest class, or the mean."""
-        if self._rows.classify:
-            return float(1 - np.bincount(self._rows.codes, self._weights).max() / self._weights.sum())
-        return self._loss_by_chance(self._rows.values)
+    def train_score(self, fitted: Any, score: Score) -> float | None:
+        value, _ = attempts.on_real_labels(
+            lambda: self._score(score, fitted, self._rows.y, self._everyone, self._everyone),
+            _engine.real_seed(self._seed),
+            f"Scoring {self._name} by {score.name}",
+        )
+        return None if math.isnan(value) else value
 
-    def cv_error(self, folds: Folds, run: _engine.Run) -> float:
+    def cross_validated(self, folds: Folds, score: Score | None, run: _engine.Run) -> tuple[float, FloatArray]:
+        """The error, and each fold's score."""
         seed, rows = _engine.real_seed(self._seed), self._rows
         pairs, _ = attempts.on_real_labels(
             lambda: list(folds.split(rows.y, seed)), seed, "Splitting into folds"
         )
 
-        def error_of(index: int, seed: int) -> float:
+        series, width = f"{self._name}: folds{_scored_by(score)}", 2 if score else 1
+
+        def on_fold(index: int, seed: int) -> list[float]:
             train, test = pairs[index]
-            return self._mean_loss(self._fit(rows.y, train, seed), rows.values, test, train)
+            fitted = self._fit(rows.y, train, seed)
+            figures = [self._mean_loss(fitted, rows.values, test, train)]
+            return [*figures, self._score(score, fitted, rows.y, test, train)] if score else figures
 
         def compute(start: int, stop: int) -> _engine.Scores:
-            return attempts.on_noise(error_of, range(start, stop), [seed] * (stop - start), 1)
+            return attempts.on_noise(on_fold, range(start, stop), [seed] * (stop - start), width)
 
-        job = _engine.Job(
-            series=f"{self._name}: folds", compute=compute, threads=False, label="Cross-validating"
-        )
-        errors, failure = _engine.collect(job, len(pairs), run)
+        job = _engine.Job(series=series, compute=compute, threads=False, label="Cross-validating")
+        found, failure = _engine.collect(job, len(pairs), run, width=width)
         if failure:
             raise InputError(
                 f"{self._name} failed in cross-validation ({failure}). Choose other folds with "
@@ -75,7 +84,24 @@ class Capacity:
                 + ".",
                 code="model_failed",
             )
-        return float(np.average(errors[:, 0], weights=[self._weights[test].sum() for _, test in pairs]))
+        sizes = [self._weights[test].sum() for _, test in pairs]
+        return float(np.average(found[:, 0], weights=sizes)), found[:, 1:].ravel()
+
+    def noise_scores(self, score: Score, n_draws: int, run: _engine.Run) -> FloatArray:
+        """Training scores on shuffled labels. Coin flips would change the classes' shares, and so the score."""
+        shuffler = Relabeller(self._rows, "whole" if self._rows.one_label_a_group else "shuffle")
+
+        def one_draw(index: int, seed: int) -> float:
+            y = shuffler.labels(self._seed, index)[0]
+            return self._score(score, self._fit(y, self._everyone, seed), y, self._everyone, self._everyone)
+
+        def compute(start: int, stop: int) -> _engine.Scores:
+            seeds = _engine.learner_seeds(self._seed, start, stop).tolist()
+            return attempts.on_noise(one_draw, range(start, stop), seeds, 1)
+
+        job = _engine.Job(series=f"{self._name}: shuffles{_scored_by(score)}", compute=compute, threads=False)
+        run.recheck(job)
+        return _engine.collect(job, n_draws, run).values[:, 0]
 
     def noise_fit(
         self,
@@ -154,9 +180,7 @@ class Capacity:
     def _loss_by_chance(self, values: NDArray[Any]) -> float:
         if self._rows.classify:
             return 1 - 1 / self._rows.n_classes
-        return float(
-            np.average((values - np.average(values, weights=self._weights)) ** 2, weights=self._weights)
-        )
+        return variance(values, self._weights)
 
     def _fit(self, y: Any, train: Codes, seed: int) -> Any:
         from sklearn import config_context
@@ -170,6 +194,17 @@ class Capacity:
         with config_context(**self._refit.config):
             found = losses(fitted, self._refit.features(test, train), values[test], self._rows.classify)
         return float(np.average(found, weights=self._weights[test]))
+
+    def _score(self, score: Score, fitted: Any, y: Any, test: Codes, train: Codes) -> float:
+        from sklearn import config_context
+
+        with config_context(**self._refit.config):
+            return score.of(fitted, self._refit.features(test, train), take(y, test), self._weights[test])
+
+
+def _scored_by(score: Score | None) -> str:
+    """The end of a series' name, so that one checkpoint can serve any score."""
+    return f", by {score.name} {digest(score.scorer if score.is_own else score.positive)}" if score else ""
 
 
 def losses(fitted: Any, X: Any, values: NDArray[Any], classify: bool) -> FloatArray:

@@ -1,0 +1,1 @@
+"""One model's errors, scores and certificates, and which rows each comes from."""

@@ -1,0 +1,180 @@
+"""The certificates of one fitted model, from whichever rows the call has."""
+
+import math
+from collections.abc import Callable
+from copy import deepcopy
+from dataclasses import dataclass, replace
+from typing import Any, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rademacher._assessments import other_rows, scoring
+from rademacher._assessments.capacity import Capacity, losses
+from rademacher._assessments.evidence import Evidence
+from rademacher._assessments.scoring import Score
+from rademacher._certificates import held_out, in_sample, score_limits
+from rademacher._certificates.limits import Issuer
+from rademacher._certificates.score_limits import LowerLimit
+from rademacher._core import FloatArray, Note, doubt, info, option
+from rademacher._core.messages import Words
+from rademacher._pipelines import attempts
+from rademacher._pipelines.refit import Refit
+from rademacher._pipelines.rows import Rows
+from rademacher._results import Bound
+from rademacher._results.assessment import ScoreCertificate
+
+_Value = TypeVar("_Value")
+_ABSOLUTE = "neg_mean_absolute_error"
+# From an upper limit on the error.
+_FROM_ERROR: dict[str, Callable[[float], float]] = {
+    "accuracy": lambda error: max(0.0, 1 - error),
+    "neg_mean_squared_error": lambda error: -error,
+    "neg_root_mean_squared_error": lambda error: -math.sqrt(error),
+}
+_FROM_HELD_OUT = (*scoring.RATIOS, "balanced_accuracy", "roc_auc")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Certified:
+    error: Bound | None = None
+    rademacher: Bound | None = None
+    score: ScoreCertificate | None = None
+    notes: tuple[Note, ...] = ()
+
+    def assuming(self, *more: str) -> "Certified":
+        def extended(one: Any) -> Any:
+            return one and replace(one, assumptions=(*one.assumptions, *more))
+
+        return replace(
+            self, error=extended(self.error), rademacher=extended(self.rademacher), score=extended(self.score)
+        )
+
+
+@dataclass(frozen=True, kw_only=True)
+class Certifier:
+    fitted: Any
+    refit: Refit
+    evidence: Evidence
+    score: Score | None
+    train_error: float
+    issuer: Issuer
+
+    def held_out_losses(self, fitted: Any, test: Rows) -> FloatArray:
+        return self._predicting(
+            "held-out", lambda: losses(fitted, deepcopy(test.X), test.values, test.classify)
+        )
+
+    def held_out_score(self, score: Score, test: Rows) -> float | None:
+        value = self._predicting(
+            "held-out", lambda: score.of(self.fitted, deepcopy(test.X), test.y, test.group_shares)
+        )
+        return None if math.isnan(value) else value
+
+    def from_held_out_rows(self, test: Rows, on_test: FloatArray, test_score: float | None) -> Certified:
+        loss_range, name = self.evidence.loss_range, self._score_name
+        if name == _ABSOLUTE:  # the declared range is then that of the absolute error
+            on_test = np.sqrt(on_test)
+        if loss_range and not loss_range[0] <= on_test.min() <= on_test.max() <= loss_range[1]:
+            return Certified(
+                notes=(_outside(on_test, loss_range, "absolute" if name == _ABSOLUTE else "squared"),)
+            )
+        limit = held_out.by_held_out_rows(on_test, test, self.train_error, self.issuer.delta, loss_range)
+        limit = self.issuer.issued(limit, max(self.refit.rows.n_classes, test.n_classes))
+        if name == _ABSOLUTE:
+            return Certified(score=self._certificate(LowerLimit(-limit.value, limit.method), limit))
+        if self.score is None or name not in _FROM_HELD_OUT:
+            return self._with_score(Certified(error=limit))
+        found = self._lower_limit(self.score, test, test_score)
+        if isinstance(found, str):
+            return Certified(
+                error=limit, notes=(info("no_score_certificate", f"{name} is not certified: {found}."),)
+            )
+        certificate = self._certificate(found, limit)
+        if name == "roc_auc" and test.groups is not None:
+            certificate = replace(certificate, assumptions=(*limit.assumptions, "Every group has one label."))
+        return Certified(error=limit, score=certificate)
+
+    def from_unlabelled_rows(self, unlabelled: Rows) -> Certified:
+        rows, seed = self.refit.rows, self.issuer.seed
+        train, test, _ = other_rows.set_aside(rows, self.evidence.twin_share, seed)
+        twin_refit = Refit(self.refit.learner.estimator, train)
+        twin = Capacity("The twin that is fitted to fewer rows", twin_refit, seed).real_fit()[0]
+        disagreements = self._predictions(self.fitted, unlabelled, "unlabelled") != self._predictions(
+            twin, unlabelled, "unlabelled"
+        )
+        limit = held_out.by_transfer(
+            self.held_out_losses(twin, test),
+            test,
+            disagreements.astype(np.float64),
+            unlabelled,
+            self.train_error,
+            self.issuer.delta,
+        )
+        return self._with_score(Certified(error=self.issuer.issued(limit, rows.n_classes)))
+
+    def from_training_rows(self) -> Certified:
+        found = in_sample.certify(self.fitted, self.refit.rows, self.issuer)
+        if isinstance(found, Note):
+            return Certified(notes=(found,))
+        return self._with_score(Certified(error=found.least, rademacher=found.rademacher))
+
+    @property
+    def _score_name(self) -> str | None:
+        """A user's own function may have any name."""
+        return None if self.score is None or self.score.is_own else self.score.name
+
+    def _with_score(self, found: Certified) -> Certified:
+        """Where the score follows from the error."""
+        if self.score is None or found.error is None:
+            return found
+        if convert := _FROM_ERROR.get(str(self._score_name)):
+            limit = LowerLimit(convert(found.error.value), found.error.method)
+            return replace(found, score=self._certificate(limit, found.error))
+        why: Words = "no limit is known for it at every sample size."
+        if self._score_name in _FROM_HELD_OUT:
+            why = (
+                "it takes rows that are held out from the model itself, as with " + option("holdout", 0.2) + "."
+            )
+        return replace(
+            found, notes=(info("no_score_certificate", f"{self.score.name} is not certified: " + why),)
+        )
+
+    def _lower_limit(self, score: Score, test: Rows, test_score: float | None) -> LowerLimit | str:
+        """Or why there is none."""
+        delta = self.issuer.delta
+        if test_score is None or (score.name not in scoring.RATIOS and test.n_classes < len(score.labels)):
+            return "the held-out rows lack a class"
+        if score.name == "roc_auc":
+            if test.groups is not None and not test.one_label_a_group:
+                return "some held-out groups hold both classes"
+            return score_limits.roc_auc_limit(test_score, test, delta)
+        said = self._predictions(self.fitted, test, "held-out")
+        if score.name == "balanced_accuracy":
+            return score_limits.balanced_accuracy_limit(said == test.values, test, delta)
+        hits, cases = scoring.RATIOS[score.name](test.values == score.positive, said == score.positive)
+        found = score_limits.ratio_limit(hits, cases, test, delta)
+        return LowerLimit(scoring.from_ratio(score.name, found.value), found.method)
+
+    def _certificate(self, limit: LowerLimit, like: Bound) -> ScoreCertificate:
+        return ScoreCertificate(
+            lower=limit.value, method=limit.method, delta=like.delta, assumptions=like.assumptions
+        )
+
+    def _predictions(self, fitted: Any, rows: Rows, called: str) -> NDArray[Any]:
+        return self._predicting(called, lambda: scoring.predictions(fitted, deepcopy(rows.X)))
+
+    def _predicting(self, called: str, work: Callable[[], _Value]) -> _Value:
+        """Under one seed, so that a model which predicts at random gives the same each time."""
+        return attempts.on_real_labels(work, self.issuer.seed, f"Predicting the {called} rows")[0]
+
+
+def _outside(found: FloatArray, loss_range: tuple[float, float], called: str) -> Note:
+    return doubt(
+        "loss_outside_range",
+        f"No certificate: the held-out {called} errors run from {found.min():g} to {found.max():g}, outside "
+        + option("loss_range")
+        + f" ({loss_range[0]:g}, {loss_range[1]:g}). It must be the range that they can ever take, by the "
+        "limits of the target and the predictions. One that is read off these rows would guarantee nothing.",
+        "some losses are outside the declared range",
+    )

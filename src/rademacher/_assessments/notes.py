@@ -1,0 +1,165 @@
+"""What a reader of an assessment should know."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from rademacher._assessments.capacity import NoiseFit
+from rademacher._core import FloatArray, Note, doubt, info, option
+from rademacher._core.messages import prefixed
+from rademacher._pipelines import estimators
+from rademacher._results import Assessment, Bound
+from rademacher.theory import clopper_pearson
+
+FITTED_AFRESH = doubt(
+    "fitted_afresh",
+    "The model came already fitted, but the certificate is for a fresh fit, which the result holds as "
+    "`fitted`. To certify yours as it is, give rows that it never saw in " + option("test") + ".",
+    "the limit is for a fresh fit, not for the one that was given",
+)
+STAYS_TRAINED = info(
+    "no_certificate",
+    "No certificate: a part of the model was trained before and stays so, and it may have seen the rows that "
+    "are set aside. Give an untrained model, or rows that it never saw in " + option("test") + ".",
+)
+FROZEN_WITHOUT_TEST = info(
+    "no_certificate", "No certificate: a frozen model takes rows that it never saw, in " + option("test") + "."
+)
+# Settings that favour one class whatever the labels, and the values that do not.
+_FAVOURING = {
+    "scale_pos_weight": (None, 1),
+    "class_weight": (None, "balanced", "balanced_subsample"),
+    "class_weights": (None,),
+    "class_prior": (None,),
+    "priors": (None,),
+}
+
+
+def about_limit(limit: Bound | None) -> Iterator[Note]:
+    if limit and limit.vacuous:
+        is_held_out = "test_error" in limit.terms or "twin_error" in limit.terms
+        remedy = (
+            "" if is_held_out else " Held-out rows give a tighter one, as with " + option("holdout", 0.2) + "."
+        )
+        yield info(
+            "vacuous_certificate", "The limit on the error is true, but no better than guessing." + remedy
+        )
+
+
+def about_frozen_parts(estimator: Any) -> Iterator[Note]:
+    if not estimators.is_frozen(estimator):
+        yield from estimators.frozen_note(estimator)
+
+
+def about_given_model(result: Assessment) -> Iterator[Note]:
+    """Nothing says which rows it was trained on, but a model that saw the held-out ones tends to show it."""
+    if not (limit := result.certificate or result.score_certificate):
+        return
+    seen = "The model is certified as it came, which holds only if it never saw the held-out rows."
+    if result.certificate and result.cv_error is not None and result.n_classes:
+        least_of_refits = 1 - clopper_pearson((1 - result.cv_error) * result.n, result.n, delta=limit.delta)
+        if result.certificate.value < least_of_refits:
+            yield doubt(
+                "held_out_too_good",
+                f"{seen} It errs far less on them than refits do in cross-validation, as it would if it had.",
+                "it came trained, and does so well on the held-out rows that it may have seen them",
+            )
+            return
+    yield doubt("already_trained", seen, "it came trained, so it must never have seen the held-out rows")
+
+
+def about_rare_class(result: Assessment) -> Iterator[Note]:
+    if result.scoring == "accuracy":
+        yield doubt(
+            "rare_class",
+            "A class is rare, and accuracy hardly changes if all of it is missed. Leave out "
+            + option("scoring")
+            + " to judge the model on a score that counts it.",
+            "accuracy says little of the rare class",
+        )
+
+
+def about_class_weights(estimator: Any) -> Iterator[Note]:
+    for part in estimators.parts_of(estimator):
+        settings = (
+            part.get_params(deep=False) if hasattr(part, "get_params") and not isinstance(part, type) else {}
+        )
+        for name, neutral in _FAVOURING.items():
+            value = settings.get(name)
+            if not (isinstance(value, str | float | int | None) and value in neutral):
+                yield info(
+                    "class_weights",
+                    f"{name} favours one class on fair coins too, so the noise fit can be near 0 however much "
+                    "the model overfits. Go by the gap between training and cross-validation.",
+                )
+                return
+
+
+def about_folds(scoring: str, fold_scores: FloatArray) -> Iterator[Note]:
+    if n_undefined := int(np.isnan(fold_scores).sum()):
+        yield info(
+            "small_folds",
+            f"{scoring} is undefined on {n_undefined:,} of {len(fold_scores):,} folds, which its "
+            "cross-validated figure leaves out. Give larger folds with " + option("cv") + ".",
+        )
+
+
+def about_noise(noise: NoiseFit, settings: dict[str, Any]) -> Iterator[Note]:
+    if noise.failure:
+        yield doubt(
+            "failed_draws",
+            f"{np.isnan(noise.draws).sum():,} of {len(noise.draws):,} refits failed and are left out of the "
+            f"noise fit. The first cause was: {noise.failure}.",
+        )
+    if noise.n_other_settings:
+        chosen = ", ".join(f"{name}={value!s:.40}" for name, value in settings.items())
+        yield info(
+            "search_differs",
+            f"The search chose {chosen} on the real labels, and something else on {noise.n_other_settings:,} "
+            f"of {len(noise.draws):,} draws. So the noise fit is not that of the model you have, and may be "
+            "far below.",
+        )
+
+
+def about_baseline(result: Assessment, error_there: float, score_there: float | None) -> Iterator[Note]:
+    """On the score if there is one, since a model can rank a rare class well and never predict it.
+
+    Cross-validation is set beside a constant guess's error and score on the training rows.
+    """
+    if result.scoring in ("recall", "specificity"):  # guessing one class scores 1, so the error must judge
+        result = replace(result, scoring=None)
+    if result.scoring:
+        mine, guess, does = result.cv_score, score_there, f"scores {score_there or 0:.4f}"
+    else:
+        mine, guess, does = result.cv_error and -result.cv_error, -error_there, f"errs {error_there:.4f}"
+    if mine is not None and guess is not None and mine <= guess + 1e-9 * abs(guess):
+        yield doubt(
+            "no_better_than_baseline",
+            f"In cross-validation it does no better than a constant guess, which {does}.",
+        )
+    limit, baseline = result.certificate, result.baseline_error
+    if result.scoring and result.score_certificate and result.baseline_score is not None:
+        if result.score_certificate.lower <= result.baseline_score:
+            yield doubt(
+                "certificate_above_baseline",
+                f"A constant guess scores {result.baseline_score:.4f}, so the limit does not show that the "
+                "model beats it.",
+            )
+    elif limit and not limit.vacuous and limit.value >= baseline:
+        yield doubt(
+            "certificate_above_baseline",
+            f"A constant guess errs {baseline:.4f}, so the limit on the error does not show that the "
+            "model beats it.",
+        )
+
+
+def merged(results: dict[str, Assessment]) -> Iterator[Note]:
+    """Each note once, with the models it is about unless that is all of them."""
+    owners: dict[Note, list[str]] = {}
+    for name, result in results.items():
+        for note in result.notes:
+            owners.setdefault(note, []).append(name)
+    for note, names in owners.items():
+        yield note if len(names) == len(results) else prefixed(f"{'; '.join(names)}: ", note)

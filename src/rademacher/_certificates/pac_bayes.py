@@ -1,0 +1,98 @@
+"""A linear rule of two classes, set against a prior that the reference rows alone have fixed."""
+
+import math
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from rademacher._certificates.fit import Fit, dense
+from rademacher._certificates.limits import limit_of
+from rademacher._certificates.preprocessing import Coordinates
+from rademacher._core import FloatArray, learners
+from rademacher._results import Bound
+from rademacher.theory._pac_bayes import Rule, pac_bayes_terms
+
+_MOST_DIRECTIONS = 256  # in which the prior is narrowed. Each row costs their square
+_BLOCK = 4_096
+
+
+def by_pac_bayes(fit: Fit, layer: Coordinates, delta: float, covers: str) -> Bound:
+    return limit_of(
+        pac_bayes_terms(rule_of(fit, layer), delta),
+        "PAC-Bayes",
+        n=len(fit.others),
+        train_error=float(fit.wrong.mean()),
+        assumes=[f"The bound covers all {covers}, each by its own margins."],
+    )
+
+
+def rule_of(fit: Fit, layer: Coordinates) -> Rule:
+    """With A = I + BᵀB, where B holds the reference rows, each weighted by the logistic loss's curvature."""
+    from scipy.sparse import diags
+    from scipy.special import expit
+
+    width = len(layer.weights)
+    # A typical feature is scaled to 1. The constant grows with the rows, so that an intercept stays cheap.
+    unit, constant = layer.length / math.sqrt(width), math.hypot(1, math.sqrt(width) / 4)
+    reference, rows = (_with_constant(part / unit, constant) for part in (layer.reference, layer.rows))
+    weights = np.append(layer.weights * unit, layer.biases / constant)
+    centre = _logistic_weights(reference, 2 * fit.truth[fit.reference] - 1)
+    chances = expit(reference @ centre)
+    root = diags(np.sqrt(chances * (1 - chances))) @ reference
+    if width > _MOST_DIRECTIONS:
+        root = root[:_MOST_DIRECTIONS]
+
+    def inner(first: FloatArray, second: FloatArray) -> float:
+        return float(first @ second + (root @ first) @ (root @ second))
+
+    scale = layer.length * float(np.linalg.norm(layer.weights)) + abs(float(layer.biases[0]))
+    margins = fit.margins((rows @ weights)[:, None], fit.others, scale)
+    variances_of = _inverse_form(root)
+    variances = np.concatenate(
+        [variances_of(rows[top : top + _BLOCK]) for top in range(0, len(margins), _BLOCK)]
+    )
+    return Rule(
+        margins=margins / np.sqrt(variances),
+        square=inner(weights, weights),
+        overlap=inner(weights, centre),
+        prior_square=inner(centre, centre),
+        n_weights=len(weights),
+    )
+
+
+def _with_constant(rows: Any, constant: float) -> Any:
+    from scipy import sparse
+
+    column: Any = np.full((rows.shape[0], 1), constant)
+    return sparse.hstack([rows, column], format="csr") if hasattr(rows, "tocsr") else np.hstack([rows, column])
+
+
+def _logistic_weights(rows: Any, signs: Any) -> FloatArray:
+    """Any weights would make a valid prior, so a fit that stops short does no harm."""
+    from scipy.sparse import diags
+    from sklearn.linear_model import LogisticRegression
+
+    # Negating a row with its label leaves the loss as it was, and gives two classes where one is missing.
+    alternating = np.resize([1.0, -1.0], len(signs))
+    with learners.repeatable():
+        model = LogisticRegression(fit_intercept=False).fit(diags(alternating * signs) @ rows, alternating)
+    return np.asarray(model.coef_[0], np.float64)
+
+
+def _inverse_form(root: Any) -> Callable[[Any], FloatArray]:
+    """Gives zᵀ(I + BᵀB)⁻¹z for each row z, by way of the smaller of BᵀB and BBᵀ."""
+    from scipy.linalg import cholesky, solve_triangular
+
+    is_tall = root.shape[0] >= root.shape[1]
+    gram = dense(root.T @ root if is_tall else root @ root.T)
+    lower = cholesky(np.eye(len(gram)) + gram, lower=True)
+
+    def solved(columns: Any) -> FloatArray:
+        return np.asarray((solve_triangular(lower, dense(columns), lower=True) ** 2).sum(axis=0))
+
+    def by_woodbury(rows: Any) -> FloatArray:
+        squares = rows.multiply(rows) if hasattr(rows, "tocsr") else rows**2
+        return np.asarray(np.ravel(squares.sum(axis=1)) - solved(root @ rows.T))
+
+    return (lambda rows: solved(rows.T)) if is_tall else by_woodbury
