@@ -60,7 +60,7 @@ bench-errors: .venv/installed-dev
 	$(BENCH) benchmarks/searches.py adaptive
 	$(BENCH) benchmarks/comparisons.py
 	$(BENCH) benchmarks/certificates.py
-	$(BENCH) benchmarks/certificates.py --coverage
+	$(BENCH) benchmarks/certificate_coverage.py
 
 .venv/installed: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv

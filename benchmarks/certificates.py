@@ -1,17 +1,19 @@
-"""Certificates from training rows alone, beside the noise fit and the error on rows held out from them.
+"""How tight the certificates are, and what those from training rows alone cost.
 
-Run with `python benchmarks/certificates.py`. `--coverage` instead counts failures on laws with known error.
+Run with `python benchmarks/certificates.py`. certificate_coverage.py counts their failures.
 """
 
-import sys
 import time
 
 import numpy as np
+from markdown_tables import heading, row
+from scipy import sparse
 from sklearn.base import clone
 from sklearn.datasets import load_breast_cancer, load_digits
-from sklearn.ensemble import AdaBoostClassifier
+from sklearn.ensemble import AdaBoostClassifier, HistGradientBoostingClassifier, RandomForestClassifier
+from sklearn.feature_extraction.text import TfidfTransformer
 from sklearn.linear_model import LogisticRegression
-from sklearn.model_selection import GridSearchCV, train_test_split
+from sklearn.model_selection import train_test_split
 from sklearn.neural_network import MLPClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
@@ -21,6 +23,7 @@ from threadpoolctl import threadpool_limits
 
 import rademacher as rd
 from rademacher._certificates.in_sample import certify
+from rademacher._certificates.limits import Issuer
 from rademacher._pipelines.rows import checked_rows
 
 MODELS = {
@@ -42,72 +45,67 @@ def two_clouds(rng, n):
     return rng.normal(size=(n, 10)) + np.outer(2 * y - 1, [1.5, 1, 0.5, *[0] * 7]), y
 
 
-def xor(rng, n):
-    X = rng.uniform(-1, 1, (n, 2))
-    return X, (X[:, 0] * X[:, 1] > 0) ^ (rng.random(n) < 0.2)
+def documents(rng, n, n_words=50_000, length=60):
+    """Word counts by Zipf's law, tilted one way for each class, as TF-IDF."""
+    y, usual = rng.random(n) < 0.3, 1 / np.arange(1, n_words + 1)
+    first, second = (
+        rng.choice(n_words, (n, length), p=p / p.sum()) for p in (usual, usual * rng.lognormal(size=n_words))
+    )
+    places = np.arange(n).repeat(length), np.where(y[:, None], first, second).ravel()
+    return TfidfTransformer().fit_transform(sparse.csr_matrix((np.ones(n * length), places), (n, n_words))), y
 
 
-def certificate(fitted, X, y, delta=0.05, seed=0):
-    return certify(fitted, checked_rows(X, y, classify=True), delta=delta, seed=seed, input_hash="")
+def up(limit):
+    return "" if limit is None else f"{np.ceil(1000 * limit.value) / 1000:.3f}"
 
 
-def table():
+def tightness():
     digits, names = load_digits(return_X_y=True)
-    data = {
-        "Breast cancer": train_test_split(*load_breast_cancer(return_X_y=True), test_size=0.2, random_state=0),
-        "Digits": train_test_split(digits, names >= 5, test_size=0.2, random_state=0),
-        "Two clouds": train_test_split(
-            *two_clouds(np.random.default_rng(0), 40_000), test_size=0.5, random_state=0
-        ),
-    }
-    for title, (X, X_test, y, y_test) in data.items():
-        print(f"\n{title}: {len(X):,} rows to train and {len(X_test):,} held out\n")
-        print("| Model | Training | Noise fit | R | Margin | Certificate | Held out | Seconds |")
-        print("|---|---|---|---|---|---|---|---|")
-        for name, model in MODELS.items():
-            noise = rd.complexity(rd.Fitted(model, X), n_draws=10 if len(X) < 5000 else 2, rng=0)
-            fitted, start = clone(model).fit(X, y), time.process_time()
-            limit = certificate(fitted, X, y)
-            seconds, found = time.process_time() - start, "| | | none"
-            if isinstance(limit, rd.Bound):
-                measured = f"{'' if 'sampling' in limit.terms else '≤ '}{limit.complexity:.3f}"
-                margin = f"{limit.margin:.3g}" if limit.margin else ""
-                found = f"| {measured} | {margin} | {np.ceil(1000 * limit.value) / 1000:.3f}"
-            print(
-                f"| {name} | {1 - fitted.score(X, y):.3f} | {noise.value:.3f} {found} | "
-                f"{1 - fitted.score(X_test, y_test):.3f} | {seconds:.1f} |",
-                flush=True,
+    data = {"Breast cancer": load_breast_cancer(return_X_y=True), "Digits": (digits, names >= 5)}
+    others = {"Forest": RandomForestClassifier(random_state=0), "Boosting": HistGradientBoostingClassifier()}
+    for title, whole in data.items():
+        X, X_test, y, y_test = train_test_split(*whole, test_size=0.2, random_state=0)
+        print(f"\n{title}: {len(X):,} training rows and {len(X_test):,} others")
+        heading(
+            "Model", "Training error", "Held-out error", "Rademacher", "Alone", "By", "Unlabelled", "Held out"
+        )
+        for name, model in (MODELS | others).items():
+            alone, transferred, tested = (
+                rd.assess(model, X, y, n_draws=1, cv=2, rng=0, **rows_given)
+                for rows_given in ({}, {"unlabelled": X_test}, {"test": (X_test, y_test)})
             )
+            method = alone.certificate.method if alone.certificate else ""
+            limits = [up(alone.rademacher_bound), up(alone.certificate), method]
+            limits += [up(transferred.certificate), up(tested.certificate)]
+            row(name, f"{alone.train_error:.3f}", f"{tested.test_error:.3f}", *limits)
 
 
-def coverage(n_samples=20, n=2000, delta=0.5):
-    """The true error is taken from 20,000 fresh rows, which is far finer than any gap found."""
-    search = GridSearchCV(
-        DecisionTreeClassifier(), {"max_depth": [1, 2, 6, None]}, scoring="neg_brier_score", cv=2
+def cost(n=20_000):
+    rng = np.random.default_rng(0)
+    clouds, y = two_clouds(rng, n)
+    wide = np.hstack([clouds, rng.normal(size=(n, 990))])
+    jobs = [(name, model, clouds, y) for name, model in MODELS.items()]
+    jobs += [
+        ("Logistic, 1,000 features", MODELS["Logistic, scaled"], wide, y),
+        ("Logistic, 1,000 features, unscaled", LogisticRegression(), wide, y),
+        ("Tree, depth 4, 1,000 features", MODELS["Tree, depth 4"], wide, y),
+        ("Logistic, 50,000 words", LogisticRegression(), *documents(rng, n)),
+        ("Logistic, three classes", MODELS["Logistic, scaled"], clouds, y + (clouds[:, 0] > 2)),
+    ]
+    print(f"\n{n:,} rows")
+    heading(
+        "Model", "Training error", "Rademacher", "Certificate", "By", "Fit, seconds", "Certificate, seconds"
     )
-    print(
-        "| Law | Model | Failures | Mean true error | Mean certificate | Least gap |\n|---|---|---|---|---|---|"
-    )
-    for law in (xor, two_clouds):
-        rng = np.random.default_rng(0)
-        fresh = law(rng, 20_000)
-        for name, model in (MODELS | {"Search over depth": search}).items():
-            found = []
-            for seed in range(n_samples):
-                X, y = law(rng, n)
-                fitted = clone(model).fit(X, y)
-                found.append(
-                    (
-                        np.mean(fitted.predict(fresh[0]) != fresh[1]),
-                        certificate(fitted, X, y, delta, seed).value,
-                    )
-                )
-            errors, limits = np.transpose(found)
-            print(
-                f"| {law.__name__} | {name} | {(errors > limits).sum()} of {n_samples} | {errors.mean():.3f} | "
-                f"{limits.mean():.3f} | {(limits - errors).min():.3f} |",
-                flush=True,
-            )
+    for name, model, X, labels in jobs:
+        start = time.process_time()
+        fitted = clone(model).fit(X, labels)
+        fit_seconds, seconds = time.process_time() - start, []
+        for _ in range(2):  # the first may compile a kernel
+            start = time.process_time()
+            limits = certify(fitted, checked_rows(X, labels, classify=True), Issuer(0.05, 0, ""))
+            seconds.append(time.process_time() - start)
+        found = [up(limits.rademacher), up(limits.least), limits.least.method]
+        row(name, f"{1 - fitted.score(X, labels):.3f}", *found, f"{fit_seconds:.2f}", f"{min(seconds):.2f}")
 
 
 if __name__ == "__main__":
@@ -115,4 +113,5 @@ if __name__ == "__main__":
 
     warnings.filterwarnings("ignore", module="sklearn")  # fits that stop early are certified all the same
     with threadpool_limits(1):
-        coverage() if "--coverage" in sys.argv else table()
+        tightness()
+        cost()

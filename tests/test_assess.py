@@ -31,7 +31,7 @@ def test_logistic_regression_on_breast_cancer():
     assert result.train_error == pytest.approx(7 / 569)
     assert result.estimate == pytest.approx(7 / 569 + result.noise_fit + 3 * np.sqrt(np.log(40) / 1138))
     assert result.cv_error == pytest.approx(np.mean(cross_val_predict(model, CANCER, BENIGN) != BENIGN))
-    assert "not a guarantee" in str(result)
+    assert str(result).startswith("The true error of LogisticRegression is at most 0.1")
     converged = model.set_params(logisticregression__solver="newton-cholesky", logisticregression__tol=1e-10)
     np.testing.assert_allclose(
         result.draws[:5], rd.complexity(rd.Fitted(converged, CANCER), n_draws=5, rng=0).draws
@@ -96,7 +96,8 @@ def test_capacity_rises_with_depth_and_falls_with_rows():
     by_depth = rd.assess(tree, X, y, sweep={"max_depth": [1, 3, None]}, n_draws=8, rng=0)
     assert list(by_depth.table.index) == ["max_depth=1", "max_depth=3", "max_depth=None"]
     assert by_depth.table["noise_fit"].is_monotonic_increasing
-    assert "max_depth=None: A textbook figure of 0.5 or more says nothing" in by_depth.notes[-1].message
+    assert by_depth.table["estimate"].iloc[-1] > 1
+    assert not {"refit", "vacuous"} & set(codes(by_depth))
     by_rows = rd.assess(tree, X, y, sweep={"rows": [30, 285]}, n_draws=8, rng=0).table
     assert list(by_rows["n"]) == [30, 285]
     assert by_rows["noise_fit"].iloc[0] > 2 * by_rows["noise_fit"].iloc[1]
@@ -170,22 +171,30 @@ def test_independent_rows_on_a_coarse_grid_keep_their_certificate():
 
 
 def test_a_certificate_names_the_fit_that_it_is_for():
-    model = DecisionTreeClassifier(max_depth=2, max_features=1).fit(X, y)
+    model = DecisionTreeClassifier(max_depth=2, max_features=1)
     result = rd.assess(model, X, y, test=TEST, n_draws=1, rng=2**40)
     seed = int(re.search(r"random_state=(\d+)", result.certificate.assumptions[-1])[1])
     assert 1 - model.set_params(random_state=seed).fit(X, y).score(*TEST) == pytest.approx(result.test_error)
-    assert "fitted_afresh" in codes(result)
+    refitted = rd.assess(model, X, y, n_draws=1)
+    assert ("fitted_afresh" in codes(refitted), refitted.fitted is model) == (True, False)
 
 
-def test_a_low_limit_on_a_rare_class_is_set_beside_a_constant_guess():
+def test_a_limit_that_a_constant_guess_beats_is_said_to_show_nothing():
     rows, rare = np.random.default_rng(0).normal(size=(800, 2)), np.arange(800) % 20 == 0
     first, second = (
-        rd.assess(RidgeClassifier(), rows[:400], rare[:400], test=(rows[at:], rare[at:]), n_draws=1)
+        rd.assess(
+            RidgeClassifier(),
+            rows[:400],
+            rare[:400],
+            test=(rows[at:], rare[at:]),
+            n_draws=1,
+            scoring="accuracy",
+        )
         for at in (400, 500)
     )
     assert first.baseline_error == pytest.approx(0.05)
-    assert {"no_better_than_baseline", "certificate_above_baseline"} <= set(codes(first))
-    assert "shows no skill" in " ".join(str(first).split())
+    assert {"no_better_than_baseline", "certificate_above_baseline", "rare_class"} <= set(codes(first))
+    assert "does not show that the model beats it" in " ".join(str(first).split())
     assert first.input_hash != second.input_hash
     assert "rare_class" in codes(rd.shuffle_test(RidgeClassifier(), rows, rare, n_draws=1))
     assert rd.assess(LinearRegression(), X, X[:, 0], n_draws=1).baseline_error == pytest.approx(X[:, 0].var())

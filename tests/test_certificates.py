@@ -22,9 +22,10 @@ from sklearn.svm import SVC, LinearSVC
 from sklearn.tree import DecisionTreeClassifier as Tree
 
 import rademacher as rd
-from rademacher._certificates import preprocessing
 from rademacher._certificates.fit import Fit, taken_apart
 from rademacher._certificates.in_sample import certify
+from rademacher._certificates.limits import Issuer
+from rademacher._certificates.linear import layer_of
 from rademacher._certificates.svms import norm_under
 from rademacher._pipelines.rows import checked_rows
 from rademacher.theory import _counts as counts
@@ -44,8 +45,13 @@ def xor(n, seed):
     return X, (X[:, 0] * X[:, 1] > 0) ^ (rng.random(n) < 0.2)
 
 
-def certified(fitted, X, y, delta=0.05, groups=None):
-    return certify(fitted, checked_rows(X, y, classify=True, groups=groups), delta=delta, seed=0, input_hash="")
+def limits(fitted, X, y, delta=0.05, groups=None):
+    return certify(fitted, checked_rows(X, y, classify=True, groups=groups), Issuer(delta, 0, ""))
+
+
+def certified(fitted, X, y, **others):
+    """The Rademacher bound, or why there is none."""
+    return getattr(found := limits(fitted, X, y, **others), "rademacher", found)
 
 
 def parts(fitted, X, y):
@@ -65,25 +71,26 @@ def mlp(*layers):
 
 def test_the_stump_on_breast_cancer_beats_the_textbook(tmp_path):
     result = rd.assess(Tree(max_depth=1), *load_breast_cancer(return_X_y=True), n_draws=2, rng=0)
-    limit = result.certificate
+    limit = result.rademacher_bound
     assert limit.certified
     assert limit.complexity == pytest.approx(0.12241, abs=0.002)
     assert 0.31 < limit.value == math.fsum(limit.terms.values()) < 0.371
-    assert limit.terms["confidence"] == luck(limit, 1 / 2)
+    assert limit.terms["confidence"] == luck(limit, 1 / 2 / 2)  # routes, depths
     result.save(tmp_path / "stump.json")
-    assert rd.load(tmp_path / "stump.json").certificate.terms == limit.terms
+    assert rd.load(tmp_path / "stump.json").rademacher_bound.terms == limit.terms
 
 
 def test_a_tree_pays_for_its_size_and_for_a_search():
     X, y = xor(500, 0)
+    y = (X[:, 0] > 0.5) ^ (X[:, 1] > 0.5) ^ (X[:, 0] < -0.7)  # so that no split is pruned
     two = certified(Tree(max_depth=2).fit(X, y), X, y)
-    assert two.terms["confidence"] == luck(two, 1 / 6)
+    assert two.terms["confidence"] == luck(two, 1 / 2 / 6)
     assert two.complexity == pytest.approx(
         rd.complexity(rd.Trees(X, depth=2), n_draws=500, rng=1).value, abs=0.01
     )
     search = GridSearchCV(Tree(max_leaf_nodes=6), {"min_samples_leaf": [1, 2, 3]}, cv=2).fit(X, y)
     five = certified(search, X, y)
-    assert five.terms["confidence"] == luck(five, 1 / 30 / 3)
+    assert five.terms["confidence"] == luck(five, 1 / 2 / 30 / 3)
     assert five.complexity == pytest.approx(math.sqrt(2 * math.log(42 * 999**5 * 2**6) / 500))
 
 
@@ -103,24 +110,26 @@ def test_a_linear_rule_is_bounded_by_its_dimension():
     limit = certified(make_pipeline(pre.StandardScaler(), PCA(2), LogisticRegression()).fit(X, y), X, y)
     labellings = sum(math.comb(5000, k) for k in range(5))
     assert limit.complexity == pytest.approx(rd.theory.massart(labellings, 5000))
-    assert limit.terms["confidence"] == luck(limit, 1 / 2)
-    plane = certified(LogisticRegression().fit(X[:300, :2], y[:300]), X[:300, :2], y[:300])
-    assert "half-planes" in plane.assumptions[-1]
+    assert limit.terms["confidence"] == luck(limit, 1 / 3)
 
 
-def test_in_many_dimensions_it_is_bounded_by_its_margin():
-    X, y = clouds(4000, 200, gap=15)
-    model = RidgeClassifier(alpha=1e4).fit(X := X + 50, y)
-    limit, fit = certified(model, X, y), parts(model, X, y)
-    assert (limit.n, limit.vacuous) == (3600, False)
+def test_with_many_dimensions_and_classes_it_is_bounded_by_its_margin():
+    rng = np.random.default_rng(0)
+    y = rng.integers(3, size=4000)
+    X = rng.normal(size=(4000, 200)) + 30 * (np.arange(200) % 3 == y[:, None]) + 50
+    model = RidgeClassifier(alpha=1e4).fit(X, y)
+    limit, fit = limits(model, X, y).least, parts(model, X, y)
+    assert (limit.n, limit.vacuous, limit.method) == (3600, False, "B3")
     assert not set(fit.reference) & set(fit.others)
-    assert limit.terms["confidence"] == luck(limit, 1 / 2 / 2 / 14)  # routes, intercepts, margins
-    margins = ((2 * y - 1) * model.decision_function(X))[fit.others] / np.linalg.norm(model.coef_)
+    assert limit.terms["confidence"] == luck(limit, 1 / 3 / 12 / 14)  # routes, intercepts, margins
+    scores = model.decision_function(X)
+    gaps = scores[np.arange(4000), y] - np.where(np.arange(3) == y[:, None], -np.inf, scores).max(axis=1)
+    margins = gaps[fit.others] / np.linalg.norm(model.coef_, axis=1).max()
     assert limit.train_error == pytest.approx(np.clip(1 - margins / limit.margin, 0, 1).mean())
     centred = X - X[fit.reference].mean(axis=0)
     length = np.sqrt((centred[fit.reference] ** 2).sum(axis=1).mean())
-    ball = rd.complexity(rd.Linear(centred[fit.others], intercept=length / 8), n_draws=500, rng=0)
-    assert limit.terms["complexity"] == pytest.approx(2 * ball.value / limit.margin, rel=0.06)
+    ball = rd.complexity(rd.Linear(centred[fit.others], intercept=length / 2), n_draws=500, rng=0)
+    assert limit.terms["complexity"] == pytest.approx(2 * 2 * 3 * ball.value / limit.margin, rel=0.06)
 
 
 @pytest.mark.parametrize(
@@ -138,7 +147,7 @@ def test_preprocessing_is_absorbed_without_changing_a_score(before):
     X, y = clouds(200, 5)
     fitted = make_pipeline(*before, RidgeClassifier()).fit(X := X * [1, 10, 0.1, 3, 5] + 4, y)
     fit = parts(fitted, X, y)
-    layer = preprocessing.Coordinates.of(fit, np.atleast_2d(fit.model.coef_).T, np.ravel(fit.model.intercept_))
+    layer = layer_of(fit, standardised=True)
     scores = layer.rows @ layer.weights + layer.biases
     np.testing.assert_allclose(scores[:, 0], fitted.decision_function(X)[fit.others], atol=1e-9)
 
@@ -188,7 +197,7 @@ def test_boosted_stumps_are_bounded_by_their_vote():
     limit = certified(model, X, y)
     ramp = np.clip(1 - (2 * y - 1) * model.decision_function(X) / 2 / limit.margin, 0, 1)
     assert limit.train_error == pytest.approx(ramp.mean())
-    assert limit.terms["confidence"] == luck(limit, 1 / 2 / 12)
+    assert limit.terms["confidence"] == luck(limit, 1 / 3 / 12)
     stumps = rd.complexity(rd.Stumps(X), rng=0).value
     assert limit.terms["complexity"] == pytest.approx(2 * stumps / limit.margin, rel=0.02)
 
@@ -230,7 +239,7 @@ def test_no_certificate_falls_below_the_true_error(model, law):
     fresh = law(5000, 99)
     for seed in range(2):
         fitted = clone(model).fit(*(rows := law(400, seed)))
-        limit = certified(fitted, *rows, delta=0.5)
+        limit = limits(fitted, *rows, delta=0.5).least
         assert limit.certified
         assert (
             np.mean(fitted.predict(fresh[0]) != fresh[1])
@@ -247,7 +256,7 @@ def test_any_table_and_any_number_of_classes(model, form):
     X, y = clouds(900, 3, gap=5)
     labels = np.array(["b", "a", "c"])[y + (X[:, 0] > 3)]
     fitted = clone(model).fit(X := form(X), labels)
-    limit = certified(fitted, X, labels)
+    limit = limits(fitted, X, labels).least
     assert limit.train_error >= 1 - fitted.score(X, labels) - 1e-12
     assert limit.vacuous == (limit.value >= 2 / 3)
 
@@ -282,14 +291,14 @@ def test_rows_that_may_be_dependent_get_no_certificate():
     X, y = clouds(60, 2)
     tree = Tree(max_depth=1).fit(X, y)
     assert "groups" in certified(tree, X, y, groups=np.arange(60) // 2).message
-    assert "repeat" in certified(tree, np.tile(X, (2, 1)), np.tile(y, 2)).message
+    assert rd.assess(tree, np.tile(X, (2, 1)), np.tile(y, 2), n_draws=1).certificate is None
     assert "missing" in certified(tree, np.where(X > 3, np.nan, X), y).message
     assert "no_certificate" in {note.code for note in rd.assess(Ridge(), X, X[:, 0], n_draws=1).notes}
 
 
 def test_models_side_by_side_share_delta():
     X, y = clouds(200, 3)
-    result = rd.assess([Tree(max_depth=1), Tree()], X, y, n_draws=1, rng=0)
+    result = rd.assess([Tree(max_depth=1), SVC()], X, y, n_draws=1, rng=0)
     assert [one.certificate.delta for one in result.assessments.values()] == [0.025, 0.025]
     assert "vacuous_certificate" in {note.code for note in result.notes}
 

@@ -96,6 +96,16 @@ class Certifier:
         return Certified(error=limit, score=certificate)
 
     def from_unlabelled_rows(self, unlabelled: Rows) -> Certified:
+        """Few of them give a wide limit, so the training rows have their turn too if the model's kind allows."""
+        if self.refit.rows.groups is not None or not in_sample.may_certify(self.refit.learner.estimator):
+            return self._with_score(Certified(error=self._transferred(unlabelled, self.issuer.delta)))
+        found = Certified(error=(transferred := self._transferred(unlabelled, self.issuer.delta / 2)))
+        alone = in_sample.certify(self.fitted, self.refit.rows, self.issuer, share=1 / 2)
+        if isinstance(alone, in_sample.Limits) and alone.least.value < transferred.value:
+            found = Certified(error=alone.least, rademacher=alone.rademacher)
+        return self._with_score(found)
+
+    def _transferred(self, unlabelled: Rows, delta: float) -> Bound:
         rows, seed = self.refit.rows, self.issuer.seed
         train, test, _ = other_rows.set_aside(rows, self.evidence.twin_share, seed)
         twin_refit = Refit(self.refit.learner.estimator, train)
@@ -109,9 +119,9 @@ class Certifier:
             disagreements.astype(np.float64),
             unlabelled,
             self.train_error,
-            self.issuer.delta,
+            delta,
         )
-        return self._with_score(Certified(error=self.issuer.issued(limit, rows.n_classes)))
+        return self.issuer.issued(limit, rows.n_classes)
 
     def from_training_rows(self) -> Certified:
         found = in_sample.certify(self.fitted, self.refit.rows, self.issuer)

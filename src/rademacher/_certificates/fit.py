@@ -65,10 +65,10 @@ class Fit:
 
     @classmethod
     def of(cls, model: Any, steps: list[Any], rows: Rows, seed: int) -> "Fit":
-        X = deepcopy(rows.X)  # a step with copy=False writes over what it is given
+        X = deepcopy(rows.X) if steps else rows.X  # a step with copy=False writes over what it is given
         while steps and name_of(steps[0]) in _FIXED_MAPS:
             X, steps = steps[0].transform(X), steps[1:]
-        inputs = deepcopy(X)
+        inputs = deepcopy(X) if steps else X
         for step in steps:
             inputs = step.transform(inputs)
         truth = np.zeros(rows.n, np.intp)

@@ -13,6 +13,7 @@ from rademacher._certificates.limits import Issuer
 from rademacher._certificates.routes import Route
 from rademacher._core import InputError, Note, info, option
 from rademacher._core.messages import Words, words_of
+from rademacher._pipelines.estimators import parts_of
 from rademacher._pipelines.rows import Rows
 from rademacher._results import Bound
 
@@ -32,10 +33,15 @@ class Limits(NamedTuple):
     rademacher: Bound
 
 
-def certify(fitted: Any, rows: Rows, issuer: Issuer) -> Limits | Note:
+def may_certify(estimator: Any) -> bool:
+    """Told from its settings alone, so that a share of δ can rest on it."""
+    return any(name_of(part) in _ROUTES for part in parts_of(estimator))
+
+
+def certify(fitted: Any, rows: Rows, issuer: Issuer, *, share: float = 1.0) -> Limits | Note:
     """Limits on the true error of a classifier fitted to independent `rows`, or why there are none."""
     try:
-        fit, bounds = every_bound(fitted, rows, issuer.delta, issuer.seed)
+        fit, bounds = every_bound(fitted, rows, issuer.delta * share, issuer.seed)
     except Unknown as reason:
         return _none(str(reason))
     except InputError as reason:

@@ -14,7 +14,7 @@ from rademacher._results import Bound
 from rademacher.theory._pac_bayes import Rule, pac_bayes_terms
 
 _MOST_DIRECTIONS = 256  # in which the prior is narrowed. Each row costs their square
-_BLOCK = 4_096
+_BLOCK = 512  # rows at a time, so that no further copy of the table is made
 
 
 def by_pac_bayes(fit: Fit, layer: Coordinates, delta: float, covers: str) -> Bound:
@@ -35,7 +35,7 @@ def rule_of(fit: Fit, layer: Coordinates) -> Rule:
     width = len(layer.weights)
     # A typical feature is scaled to 1. The constant grows with the rows, so that an intercept stays cheap.
     unit, constant = layer.length / math.sqrt(width), math.hypot(1, math.sqrt(width) / 4)
-    reference, rows = (_with_constant(part / unit, constant) for part in (layer.reference, layer.rows))
+    reference = _with_constant(layer.reference / unit, constant)
     weights = np.append(layer.weights * unit, layer.biases / constant)
     centre = _logistic_weights(reference, 2 * fit.truth[fit.reference] - 1)
     chances = expit(reference @ centre)
@@ -47,11 +47,10 @@ def rule_of(fit: Fit, layer: Coordinates) -> Rule:
         return float(first @ second + (root @ first) @ (root @ second))
 
     scale = layer.length * float(np.linalg.norm(layer.weights)) + abs(float(layer.biases[0]))
-    margins = fit.margins((rows @ weights)[:, None], fit.others, scale)
+    margins = fit.margins(layer.rows @ layer.weights + layer.biases, fit.others, scale)
     variances_of = _inverse_form(root)
-    variances = np.concatenate(
-        [variances_of(rows[top : top + _BLOCK]) for top in range(0, len(margins), _BLOCK)]
-    )
+    blocks = (layer.rows[top : top + _BLOCK] for top in range(0, len(margins), _BLOCK))
+    variances = np.concatenate([variances_of(_with_constant(block / unit, constant)) for block in blocks])
     return Rule(
         margins=margins / np.sqrt(variances),
         square=inner(weights, weights),
@@ -86,10 +85,11 @@ def _inverse_form(root: Any) -> Callable[[Any], FloatArray]:
 
     is_tall = root.shape[0] >= root.shape[1]
     gram = dense(root.T @ root if is_tall else root @ root.T)
-    lower = cholesky(np.eye(len(gram)) + gram, lower=True)
+    identity = np.eye(len(gram))
+    whitening = solve_triangular(cholesky(identity + gram, lower=True), identity, lower=True)
 
     def solved(columns: Any) -> FloatArray:
-        return np.asarray((solve_triangular(lower, dense(columns), lower=True) ** 2).sum(axis=0))
+        return np.asarray(((whitening @ dense(columns)) ** 2).sum(axis=0))
 
     def by_woodbury(rows: Any) -> FloatArray:
         squares = rows.multiply(rows) if hasattr(rows, "tocsr") else rows**2

@@ -89,4 +89,10 @@ class Coordinates:
         weights = weights / slopes[:, None]
         squares = (reference.data if is_sparse else reference) ** 2
         length = float(np.sqrt(squares.sum() / len(fit.reference))) or 1.0
-        return cls(axes.transform(fit.X[fit.others]), reference, weights, biases - offsets @ weights, length)
+        return cls(
+            axes.transform(fit.X[fit.others], copy=False),
+            reference,
+            weights,
+            biases - offsets @ weights,
+            length,
+        )
