@@ -23,13 +23,75 @@ SMALL_JOB = 2e7
 
 
 class Noise(ABC):
-    """What "nothing to find" looks like."""
+    """The base of every noise: what the data would look like with nothing to find.
+
+    A noise states the null hypothesis, and the scores of its draws make up the null distribution. To add your
+    own, set `name` and define `draw`.
+
+    Attributes
+    ----------
+    name : str
+        What results call this noise.
+
+    Notes
+    -----
+    `complexity` takes a noise whose draws are a number for each row, and only `Signs` can certify a bound.
+    `shuffle_test` takes one whose draws are orders of the rows, or signs.
+
+    Examples
+    --------
+    One coin for each pair of neighbouring rows:
+
+    >>> import rademacher as rd
+    >>> class PairedSigns(rd.noise.Noise):
+    ...     name = "paired signs"
+    ...
+    ...     def draw(self, seed, start, stop, n):
+    ...         return rd.Signs().draw(seed, start, stop, n // 2).repeat(2, axis=1)
+    >>> rd.complexity(rd.Thresholds(range(6)), noise=PairedSigns(), n_draws=100, rng=0).noise
+    'paired signs'
+    """
 
     name: str
 
     @abstractmethod
     def draw(self, seed: int, start: int, stop: int, n: int) -> NDArray[Any]:
-        """Draws `start` to `stop - 1`, one a row. Draw i depends on `seed`, i and `n` alone."""
+        """Make a batch of draws.
+
+        Draw i must depend on `seed`, i and `n` alone. Then any number of workers, and any longer or resumed
+        run, sees the same draws.
+
+        Parameters
+        ----------
+        seed : int
+            The seed of the whole run.
+        start : int
+            The number of the first draw, counting from 0.
+        stop : int
+            One more than the number of the last draw.
+        n : int
+            The number of rows.
+
+        Returns
+        -------
+        numpy.ndarray of shape (stop - start, n)
+            One draw a row. It holds a number for each row of the data, and is int8 only if all are ±1. For a
+            shuffle or a shift, entry j is the row whose label goes to row j.
+
+        Raises
+        ------
+        InputError
+            If the noise does not suit `n` rows, as `Halves` does not suit an odd number.
+
+        Examples
+        --------
+        A draw is the same in whichever batch it is made:
+
+        >>> import rademacher as rd
+        >>> batch = rd.Signs().draw(seed=0, start=0, stop=10, n=5)
+        >>> batch[7].tolist() == rd.Signs().draw(seed=0, start=7, stop=8, n=5)[0].tolist()
+        True
+        """
 
     def _batch(self, seed: int, start: int, stop: int, n: int, seeds: NDArray[np.uint32]) -> Draws:
         return Draws(self.draw(seed, start, stop, n), seeds)
@@ -85,13 +147,42 @@ class Profile:
 
 
 class Sup(ABC):
-    """A class of hypotheses on `n` fixed rows, known by how well its best member fits a draw.
+    """The base of every hypothesis class: a set of rules on `n` fixed rows.
 
-    A subclass sets `n` and `kind` and defines `best`. `kind` says whether `best` is the supremum itself
-    ("exact"), never below it ("upper") or never above it ("lower", as for any fitted learner). An "upper"
-    class whose `best` is a ceiling only on average over coin flips sets `per_draw` to False.
+    A class is known by its supremum, or sup: how well its best member fits a draw of noise. To add your own,
+    set `n` and `kind` and define `best`. Seeding, workers, checkpoints and exact enumeration come with it.
 
-    Those, `outputs` and `value_range` are public. The other members serve the built-in classes, and may change.
+    Attributes
+    ----------
+    n : int
+        The number of rows.
+    kind : {"exact", "upper", "lower"}
+        Whether `best` is the sup itself, is never below it, or is never above it, as for any fitted learner.
+        A "lower" class gives only an estimate.
+    outputs : {"real", "±1", "0/1"}
+        The values that the members take. The default is "real".
+    value_range : (float, float) or None
+        A range that no member ever leaves, if one is known.
+    per_draw : bool
+        Set it to False in an "upper" class whose `best` is a ceiling only on average over coin flips.
+
+    Notes
+    -----
+    These attributes are taken on trust, and a bound is certified on them. Any other member serves the built-in
+    classes, and may change.
+
+    Examples
+    --------
+    The rules that say +1 on one row and −1 on the rest:
+
+    >>> import rademacher as rd
+    >>> class OneRow(rd.classes.Sup):
+    ...     n, kind, outputs = 4, "exact", "±1"
+    ...
+    ...     def best(self, draws):
+    ...         return (2 * draws.values.max(axis=1) - draws.values.sum(axis=1)) / self.n
+    >>> rd.complexity(OneRow()).value
+    0.4375
     """
 
     n: int
@@ -105,7 +196,36 @@ class Sup(ABC):
 
     @abstractmethod
     def best(self, draws: Draws) -> FloatArray:
-        """sup over f of (1/n) Σ σᵢ f(xᵢ) for each draw σ, whatever else is in the batch."""
+        """Give the best member's fit to each draw.
+
+        The fit of a member f to a draw σ is (1/n) Σ σᵢ f(xᵢ). A draw's result must not depend on the other
+        draws in its batch.
+
+        Parameters
+        ----------
+        draws : Draws
+            A batch of noise, with one row a draw.
+
+        Returns
+        -------
+        numpy.ndarray of shape (n_draws,)
+            The largest fit to each draw, or a limit on it as the class's `kind` says.
+
+        Raises
+        ------
+        InputError
+            If the class cannot be fitted to these draws, as when a refitted classifier fails.
+
+        Examples
+        --------
+        A threshold fits the first draw on all four rows, and the second on three:
+
+        >>> import numpy as np
+        >>> import rademacher as rd
+        >>> signs = np.array([[-1, -1, 1, 1], [-1, 1, -1, 1]], np.int8)
+        >>> rd.Thresholds([1, 2, 3, 4]).best(rd.classes.Draws(signs, np.zeros(2, np.uint32))).tolist()
+        [1.0, 0.5]
+        """
 
     def operations_per_draw(self) -> float:
         """A rough count of the work in one draw, where 10⁹ is about a second."""

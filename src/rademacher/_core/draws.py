@@ -12,9 +12,34 @@ from rademacher._core.bits import Words, pack_across, unpack_signs
 
 
 class Draws:
-    """One row of `values` a draw, and one of `seeds` a draw for a stochastic learner.
+    """A batch of noise, as `Sup.best` receives it.
 
-    `values` is int8 only if it holds nothing but −1 and +1.
+    The library makes these. Make one yourself only to test a class of your own. Its `len` is the number of
+    draws.
+
+    Parameters
+    ----------
+    values : numpy.ndarray of shape (n_draws, n_rows)
+        The noise. Give int8 only if every value is −1 or +1.
+    seeds : numpy.ndarray of uint32, of shape (n_draws,)
+        A seed for each draw.
+
+    Attributes
+    ----------
+    values : numpy.ndarray of shape (n_draws, n_rows)
+        The noise, with one row a draw.
+    seeds : numpy.ndarray of shape (n_draws,)
+        Use these to seed a random learner, so that its fit depends on the draw alone.
+    are_signs : bool
+        Whether `values` is int8, and so holds nothing but −1 and +1.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> import rademacher as rd
+    >>> draws = rd.classes.Draws(rd.Signs().draw(0, 0, 3, 5), np.arange(3, dtype=np.uint32))
+    >>> len(draws), draws.values.shape, draws.are_signs
+    (3, (3, 5), True)
     """
 
     def __init__(self, values: NDArray[Any], seeds: NDArray[np.uint32]) -> None:

@@ -38,14 +38,110 @@ def read_table(
     not_na: Cells = (),
     max_cells: int = MAX_CELLS,
 ) -> "pd.DataFrame":
-    """A CSV, TSV, Excel, Parquet, NumPy or JSON Lines file as floats, with one column a candidate.
+    r"""Read a CSV, Excel, Parquet or other table as numbers, with one column a candidate.
 
-    The index is the dates, oldest first, or else the items' labels. Missing cells are NaN, and a long table
-    comes out wide. With `features`, text columns are kept, dates may repeat and rows keep their order.
+    A candidate is one of the things to compare, such as a strategy or a model. The reader finds the header,
+    the dates and the decimal mark, skips titles and totals, and makes a long table wide. It leaves a note of
+    all that it set right. It refuses what can be read in two ways, and it never fills in a value. The guide
+    *Input files* lists the formats and layouts.
 
-    Whatever was skipped or set right is logged as a warning to the `rademacher` logger, and kept in
-    `frame.attrs["notes"]` as a list of each note's fields. What is ambiguous raises `InputError`, which names
-    the keyword that settles it. docs/input-files.md describes them.
+    Every command reads its file in this way, and has a flag for each option from `columns` on.
+
+    Parameters
+    ----------
+    path : str or path-like
+        The file, which may be gzipped. `"-"` is standard input.
+    features : bool, default False
+        Read the features of a model, as the commands `shuffle` and `assess` do. Text columns are then kept,
+        dates may repeat, and the rows keep their order.
+    columns : str or list of str, optional
+        The columns to use, or the candidates of a long table. Letter case and spacing may differ from the
+        file's. The flag is `--column`, once for each.
+    exclude : str or list of str, optional
+        Columns or candidates to leave out. They may hold anything.
+    index : str, optional
+        The column of dates or items.
+    long : (str, str, str), optional
+        For a long table, the columns that hold the date or item, the candidate and the value.
+    transpose : bool, optional
+        Whether the candidates are the rows.
+    text : str or list of str, optional
+        Columns to read as text. Naming the column of row labels also keeps a row such as "Mean".
+    sheet : str, optional
+        The sheet of a workbook. The default is the first with values.
+    table : int, optional
+        Which of several stacked tables to read, counting from 1. The default is the first with values.
+    skip : int, optional
+        How many lines lie above the table.
+    header : bool, optional
+        Whether the table starts with the names of its columns.
+    dates : {"day-first", "month-first", "year-first"}, optional
+        How to read a date such as 01/02/03.
+    decimal : {"point", "comma"}, optional
+        The decimal mark.
+    na : str, float or list of them, optional
+        Further values that mean a missing cell.
+    not_na : str, float or list of them, optional
+        Values to keep although they look like a code for missing, such as -999.
+    max_cells : int, default 250,000,000
+        Refuse a larger file before parsing it. Rows are limited to 50 million, and columns to a hundredth of
+        this number. A workbook may have a tenth of it, counted out to its last filled cell. Reading a CSV
+        file takes about 40 to 60 bytes of memory a cell, so lower the limit on a small machine.
+
+    Returns
+    -------
+    pandas.DataFrame
+        Floats, with NaN for missing cells. The index is the dates, oldest first, or else the items' labels.
+
+        `attrs["notes"]` lists the notes, each as a dictionary of the fields of `Note`. They are also logged
+        as warnings to the `rademacher` logger, and `audit` and `leaderboard` repeat them. `attrs["not_na"]`
+        carries that option to those calls.
+
+    Raises
+    ------
+    InputError
+        If the file cannot be read, has a cell that cannot be used, or is ambiguous. The message names the line,
+        the column and the option that settles it. Also if the file is past `max_cells`, or expands to more than
+        8 GB, or to 2 GB for a workbook.
+
+    See Also
+    --------
+    read_runs : The logs of an evaluation harness.
+
+    Notes
+    -----
+    The codes of the notes, by what they tell you:
+
+    Which rows were skipped
+        `rows_above`, `rows_below`, `empty_rows`, `units_row`, `summary_row`
+    There is, or should be, more in the file
+        `more_tables`, `more_sheets`, `maybe_cut_short`, `uncomputed_formulas`
+    How the names and the shape were read
+        `header_rows`, `no_header`, `numbered_header`, `long_table`
+    How a known export was read
+        `cv_results`, `failed_candidates`, `prices`, `trades`
+    Which repeats went into each mean
+        `repeats_averaged`, `empty_repeats`
+    Which columns were used, and as what
+        `row_labels`, `text_columns`, `mixed_column`, `features`
+    How cells were read
+        `percent`, `text_as_numbers`, `missing_code`, `kept_code`, `missing_text`, `spread_dropped`,
+        `nested_as_text`
+    How dates were read
+        `numbered_dates`, `monthly_dates`, `labels_as_dates`, `unread_dates`, `utc`, `sorted_by_date`
+    Something was kept that may not be data
+        `possible_missing_code`, `possible_labels`, `possible_summary_row`, `summary_column`, `maybe_transposed`
+
+    Examples
+    --------
+    >>> from pathlib import Path
+    >>> import rademacher as rd
+    >>> _ = Path("returns.csv").write_text("Date;fast;slow\n16.01.2024;-0,4;0,1\n15.01.2024;1,2;#N/A\n")
+    >>> returns = rd.read_table("returns.csv")
+    >>> returns.to_dict("list")
+    {'fast': [1.2, -0.4], 'slow': [nan, 0.1]}
+    >>> [note["code"] for note in returns.attrs["notes"]]
+    ['sorted_by_date']
     """
     from rademacher._tables.files import read_features, read_numbers
 
@@ -81,49 +177,77 @@ def read_runs(
     index: str | None = None,
     max_cells: int = MAX_CELLS,
 ) -> "pd.DataFrame":
-    """Read the logs of evaluation runs as one row an item and one column a model, ready for `leaderboard`.
+    r"""Read the logs of evaluation runs, with one row an item and one column a model.
 
-    It reads Inspect's ``.eval`` and ``.json`` logs, lm-evaluation-harness's samples, HELM's
-    ``per_instance_stats.json``, SWE-bench's JSON, and one CSV or JSON Lines file for each model. An item's
-    epochs or repeats are averaged. Of several runs of one model on one task, the latest that finished counts.
+    It reads the logs of Inspect, lm-evaluation-harness, HELM and SWE-bench, or one table for each model.
+    Items are matched by id, and an item's epochs or repeats are averaged. If a model ran a task several
+    times, the latest run that finished counts. The frame is ready for `leaderboard`. The guide *Evaluation
+    runs* says which files each tool must have written.
 
     Parameters
     ----------
-    path : path or list of paths
-        Files, or folders to search at any depth.
+    path : path-like or list of path-like
+        Files, or folders to search at any depth. Name the files to use an earlier run.
     task : str or list of str, optional
-        By default all of them, if every model ran each and their scores are comparable.
+        The tasks to read. The default is all of them, if every model ran each and their scores are comparable.
     score : str or list of str, optional
         The scorer, metric or column. It is needed where a task has several.
     filter : str or list of str, optional
-        lm-evaluation-harness's filter, HELM's split or Inspect's reducer. A task's filters are never pooled.
+        The filter of lm-evaluation-harness, the split of HELM or the reducer of Inspect. It is needed where a
+        task has several.
     exclude : str or list of str, optional
         Models to leave out.
     index : str, optional
-        In a model's own table, the column that names the items. By default one named like an id.
-    max_cells : int
+        In a model's own table, the column that names the items. The default is one named like an id.
+    max_cells : int, default 250,000,000
         Refuse more scores than this.
 
     Returns
     -------
     pandas.DataFrame
-        With NaN where a model has no score for an item. With several tasks the index has the levels "task" and
-        "item", and `leaderboard` takes each task for a benchmark. Notes, such as which rerun was used and how
-        many samples errored, are logged and kept in ``attrs["notes"]``, as by `read_table`.
+        Scores, with NaN where a model has none for an item. With several tasks the index has the levels "task"
+        and "item", and `leaderboard` takes each task for a benchmark. Notes are logged and kept in
+        `attrs["notes"]`, as by `read_table`.
 
     Raises
     ------
     InputError
-        If a choice is open, with the tasks, scores and filters on offer, or if the runs' items differ.
+        If a choice is open, in which case the message lists the tasks, scores and filters on offer. Also if no
+        run can be read, or if the runs' items differ.
+
+    See Also
+    --------
+    read_table : One table that holds every model.
+
+    Notes
+    -----
+    JSON is read one record at a time, so memory follows the scores and not the transcripts. One record may have
+    268 million characters. A model's CSV, Parquet or Excel file is read whole, one file at a time.
+
+    The codes of the notes, by what they tell you:
+
+    What was read, and what was passed over
+        `runs`, `other_tasks`, `other_files`
+    Which run counts, whether the others had different settings, and which did not finish
+        `reruns`, `rerun_settings`, `failed_runs`
+    What had no score, and what became of it
+        `errored_samples`, `unscored_samples`, `unscored_items`, `counted_unresolved`, `shared_items`
+    The models ran a task with different arguments or shots
+        `task_settings`
+    The only column of numbers is named like a loss or a time
+        `cost_as_score`
+    Inspect's log reports another mean than its samples give
+        `reported_mean`
+    The scores were ranked against the direction that their tool states, so no model wins
+        `stated_direction`
 
     Examples
     --------
-    >>> import pathlib, tempfile
+    >>> from pathlib import Path
     >>> import rademacher as rd
-    >>> with tempfile.TemporaryDirectory() as folder:
-    ...     _ = pathlib.Path(folder, "old.csv").write_text("id,correct\\nq1,1\\nq2,0\\n")
-    ...     _ = pathlib.Path(folder, "new.csv").write_text("id,correct\\nq2,1\\nq1,1\\n")
-    ...     rd.read_runs(folder).mean().to_dict()
+    >>> _ = Path("old.csv").write_text("id,correct\nq1,1\nq2,0\n")
+    >>> _ = Path("new.csv").write_text("id,correct\nq2,1\nq1,1\n")
+    >>> rd.read_runs(["old.csv", "new.csv"]).mean().to_dict()
     {'new': 1.0, 'old': 0.5}
     """
     from rademacher._tables.runs.board import read_board

@@ -13,7 +13,33 @@ from rademacher.classes._helpers.parts import Built, as_sup, least_ceiling, nega
 
 
 class Scaled(Built):
-    """Each member times `factor`. A factor of −1 negates the class."""
+    """A class with each member multiplied by one number.
+
+    The complexity is that of the class, times the size of the factor [1]_.
+
+    Parameters
+    ----------
+    hypotheses : Sup or array-like
+        A class, or a matrix with one column a hypothesis.
+    factor : float
+        The multiplier. A factor of −1 negates the class.
+
+    Raises
+    ------
+    InputError
+        If the size of `factor` is neither 0 nor from 10⁻⁵⁰ to 10⁵⁰.
+
+    References
+    ----------
+    .. [1] Bartlett and Mendelson (2002). Rademacher and Gaussian complexities: risk bounds and structural
+       results. *Journal of Machine Learning Research* 3, 463–482.
+
+    Examples
+    --------
+    >>> import rademacher as rd
+    >>> rd.complexity(rd.classes.Scaled(rd.Thresholds([1, 2, 3]), -3)).value
+    2.0
+    """
 
     def __init__(self, hypotheses: Hypotheses, factor: float) -> None:
         self._factor = options.number("factor", factor)
@@ -39,7 +65,35 @@ class Scaled(Built):
 
 
 class Shifted(Built):
-    """Each member plus one fixed function, given as a number or as its value on each row."""
+    """A class with one fixed function added to each member.
+
+    The shift changes the best fit to each draw, but not its mean. So the complexity is that of the class.
+    This is the rule for a shift in [1]_, which needs no extra term when there is no absolute value in the
+    definition.
+
+    Parameters
+    ----------
+    hypotheses : Sup or array-like
+        A class, or a matrix with one column a hypothesis.
+    offset : float or array-like of shape (n_rows,)
+        One number for all rows, or the function's value on each row.
+
+    Raises
+    ------
+    InputError
+        If `offset` has another length than the class has rows, or a value that is not a finite number.
+
+    References
+    ----------
+    .. [1] Bartlett and Mendelson (2002). Rademacher and Gaussian complexities: risk bounds and structural
+       results. *Journal of Machine Learning Research* 3, 463–482.
+
+    Examples
+    --------
+    >>> import rademacher as rd
+    >>> round(rd.complexity(rd.classes.Shifted(rd.Thresholds([1, 2, 3]), [5, 0, -1])).value, 4)
+    0.6667
+    """
 
     def __init__(self, hypotheses: Hypotheses, offset: Numbers) -> None:
         inner = as_sup(hypotheses)
@@ -72,7 +126,34 @@ class Shifted(Built):
 
 
 class Sum(Built):
-    """f₁ + f₂ + …, with each term chosen freely from its own class."""
+    """Sums of one member from each of several classes, as in an additive model.
+
+    Each term is chosen freely, so the complexity is the sum of the classes' own [1]_.
+
+    Parameters
+    ----------
+    *classes : Sup or array-like
+        Classes or matrices, all on the same rows.
+
+    Raises
+    ------
+    InputError
+        If no class is given, or their numbers of rows differ.
+
+    References
+    ----------
+    .. [1] Bartlett and Mendelson (2002). Rademacher and Gaussian complexities: risk bounds and structural
+       results. *Journal of Machine Learning Research* 3, 463–482.
+
+    Examples
+    --------
+    Thresholds on three points have a complexity of 2/3, and intervals of 11/12:
+
+    >>> import rademacher as rd
+    >>> both = rd.classes.Sum(rd.Thresholds([1, 2, 3]), rd.Intervals([1, 2, 3]))
+    >>> round(rd.complexity(both).value, 4)
+    1.5833
+    """
 
     def __init__(self, *classes: Hypotheses) -> None:
         super().__init__(classes)
@@ -94,7 +175,37 @@ class Sum(Built):
 
 
 class ConvexHull(Built):
-    """Weighted votes of the members, with weights of at least 0 that add up to 1. The sup is unchanged."""
+    """Weighted votes of a class's members, as in boosting or bagging.
+
+    The weights are at least 0 and add up to 1. No vote fits a draw better than its best voter, so the
+    complexity is that of the class, however many voters there are [1]_. A vote is a real-valued score, so
+    `bound` needs a `margin` for it.
+
+    Parameters
+    ----------
+    hypotheses : Sup or array-like
+        The voters: a class, or a matrix with one column a hypothesis.
+
+    Raises
+    ------
+    InputError
+        If `hypotheses` is neither a class nor a matrix of finite numbers.
+
+    See Also
+    --------
+    AbsoluteHull : Votes whose weights may be negative.
+
+    References
+    ----------
+    .. [1] Bartlett and Mendelson (2002). Rademacher and Gaussian complexities: risk bounds and structural
+       results. *Journal of Machine Learning Research* 3, 463–482.
+
+    Examples
+    --------
+    >>> import rademacher as rd
+    >>> round(rd.complexity(rd.classes.ConvexHull(rd.Thresholds([1, 2, 3]))).value, 4)
+    0.6667
+    """
 
     def __init__(self, hypotheses: Hypotheses) -> None:
         super().__init__([hypotheses])
@@ -116,7 +227,37 @@ class ConvexHull(Built):
 
 
 class Union(Built):
-    """Every member of every class."""
+    """Every member of several classes.
+
+    This is the class to measure if you tried several and kept one. The best fit to a draw is the best of the
+    classes' own.
+
+    Parameters
+    ----------
+    *classes : Sup or array-like
+        Classes or matrices, all on the same rows.
+
+    Raises
+    ------
+    InputError
+        If no class is given, or their numbers of rows differ. Also if the term below is needed and the range of
+        some class's values is unknown.
+
+    Notes
+    -----
+    The ceilings of `Composed`, `Boolean`, `TwoLayer`, `Network` and deep `Trees` hold for the mean and not for
+    each draw. A union with such a part adds M·√(2 ln J / n), for J classes on n rows whose values are at most M
+    in size.
+
+    Examples
+    --------
+    Thresholds in both directions:
+
+    >>> import rademacher as rd
+    >>> either = rd.classes.Union(rd.Thresholds([1, 2, 3]), rd.Thresholds([3, 2, 1]))
+    >>> round(rd.complexity(either).value, 4)
+    0.8333
+    """
 
     def __init__(self, *classes: Hypotheses) -> None:
         super().__init__(classes)
@@ -161,7 +302,35 @@ class Union(Built):
 
 
 class AbsoluteHull(ConvexHull):
-    """Weighted sums of the members, with weights of either sign whose sizes add up to at most 1."""
+    """Weighted sums of a class's members, with weights of either sign.
+
+    The sizes of the weights add up to at most 1. The complexity is that of the class together with its
+    members' negations [1]_.
+
+    Parameters
+    ----------
+    hypotheses : Sup or array-like
+        A class, or a matrix with one column a hypothesis.
+
+    Raises
+    ------
+    InputError
+        If the class has only a ceiling on its mean and no known range, as for `Union`.
+
+    References
+    ----------
+    .. [1] Bartlett and Mendelson (2002). Rademacher and Gaussian complexities: risk bounds and structural
+       results. *Journal of Machine Learning Research* 3, 463–482.
+
+    Examples
+    --------
+    One rule has no choice to make, but its hull can choose a sign:
+
+    >>> import rademacher as rd
+    >>> rule = [[1], [1], [1]]
+    >>> rd.complexity(rule).value, rd.complexity(rd.classes.AbsoluteHull(rule)).value
+    (0.0, 0.5)
+    """
 
     def __init__(self, hypotheses: Hypotheses) -> None:
         inner = as_sup(hypotheses)

@@ -33,9 +33,41 @@ class _Contracted(Built):
 
 
 class Composed(_Contracted):
-    """φ(f(x)) for one fixed φ of slope at most `lipschitz`, which may differ from row to row.
+    """A class passed through one fixed function of limited slope, such as a loss.
 
-    `value_range` is the range of φ, if it has one.
+    The members are φ(f(x)), and φ may differ from row to row. By the contraction inequality, the complexity
+    is at most the slope times that of the class. The result is that ceiling, so φ itself is not needed. The
+    form in [1]_ has a further factor of 2, which comes from the absolute value in their definition.
+
+    Parameters
+    ----------
+    hypotheses : Sup or array-like
+        A class, or a matrix with one column a hypothesis.
+    lipschitz : float
+        The steepest slope of φ.
+    value_range : (float, float), optional
+        The lowest and the highest value of φ, if it has them. A `Union` needs this.
+
+    Raises
+    ------
+    InputError
+        If `lipschitz` is neither 0 nor from 10⁻⁵⁰ to 10⁵⁰, or `value_range` does not run from low to high.
+
+    References
+    ----------
+    .. [1] Bartlett and Mendelson (2002). Rademacher and Gaussian complexities: risk bounds and structural
+       results. *Journal of Machine Learning Research* 3, 463–482.
+
+    Examples
+    --------
+    The logistic function has a slope of at most 1/4:
+
+    >>> import numpy as np
+    >>> import rademacher as rd
+    >>> chances = rd.classes.Composed(rd.Linear(np.eye(4)), lipschitz=0.25, value_range=(0, 1))
+    >>> measured = rd.complexity(chances)
+    >>> measured.value, measured.sup
+    (0.125, 'upper')
     """
 
     def __init__(
@@ -50,7 +82,37 @@ class Composed(_Contracted):
 
 
 class Boolean(_Contracted):
-    """One fixed Boolean function, such as AND or XOR, of a member of each ±1 class."""
+    """One fixed Boolean function, such as AND or XOR, of a member of each class.
+
+    The complexity is at most the sum of the classes' own. The result is that ceiling, which is the same for
+    every Boolean function. Bartlett and Mendelson [1]_ give the rule for Gaussian complexity.
+
+    Parameters
+    ----------
+    *classes : Sup or array-like
+        Classes or matrices with ±1 values, all on the same rows.
+
+    Raises
+    ------
+    InputError
+        If no class is given, one has values other than ±1, or their numbers of rows differ.
+
+    References
+    ----------
+    .. [1] Bartlett and Mendelson (2002). Rademacher and Gaussian complexities: risk bounds and structural
+       results. *Journal of Machine Learning Research* 3, 463–482.
+
+    Examples
+    --------
+    A quadrant is the AND of a threshold on each of two features:
+
+    >>> import numpy as np
+    >>> import rademacher as rd
+    >>> first, second = np.random.default_rng(0).normal(size=(2, 2000))
+    >>> measured = rd.complexity(rd.classes.Boolean(rd.Thresholds(first), rd.Thresholds(second)))
+    >>> round(measured.value, 4), measured.sup
+    (0.0704, 'upper')
+    """
 
     def __init__(self, *classes: Hypotheses) -> None:
         super().__init__(classes, 1.0)
@@ -66,10 +128,42 @@ class Boolean(_Contracted):
 
 
 class TwoLayer(_Contracted):
-    """Σ vⱼ·φ(uⱼ(x)) over any number of units uⱼ from a ball, with Σ|vⱼ| ≤ `radius`.
+    """Neural networks with one hidden layer of any width.
 
-    φ has slope at most `lipschitz` and φ(0) = 0, as for ReLU and tanh. `units` is a `Linear` or `Kernel`
-    ball, or another `TwoLayer` to add a layer.
+    The members are Σ vⱼ·φ(uⱼ(x)), where each unit uⱼ comes from a ball. The activation φ has φ(0) = 0, as ReLU
+    and tanh do. The result is a ceiling: twice `radius`, times `lipschitz`, times the complexity of the ball.
+    It follows the argument for two-layer networks in [1]_.
+
+    Parameters
+    ----------
+    units : Linear, Kernel or TwoLayer
+        The ball that the hidden units come from. Give another `TwoLayer` to add a layer.
+    radius : float, default 1
+        The largest sum of the sizes of the output weights vⱼ.
+    lipschitz : float, default 1
+        The steepest slope of φ.
+
+    Raises
+    ------
+    InputError
+        If `units` is any other class, or `radius` or `lipschitz` is neither 0 nor from 10⁻⁵⁰ to 10⁵⁰.
+
+    See Also
+    --------
+    Network : A ceiling that grows more slowly with depth.
+
+    References
+    ----------
+    .. [1] Bartlett and Mendelson (2002). Rademacher and Gaussian complexities: risk bounds and structural
+       results. *Journal of Machine Learning Research* 3, 463–482.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> import rademacher as rd
+    >>> units = rd.Linear(np.eye(4))
+    >>> rd.complexity(units).value, rd.complexity(rd.classes.TwoLayer(units, radius=3)).value
+    (0.5, 3.0)
     """
 
     def __init__(self, units: Sup, *, radius: float = 1.0, lipschitz: float = 1.0) -> None:
@@ -92,9 +186,36 @@ class TwoLayer(_Contracted):
 
 
 class Network(Ceiling):
-    """ReLU networks of any width, with one output and no biases.
+    """Deep ReLU networks of any width, with one output and no biases.
 
-    `radii` limits the Frobenius norm of each layer's weights, the output layer's included.
+    The result is the ceiling of Golowich, Rakhlin and Shamir [1]_, and needs no draws. For d layers on n rows
+    it is √(2d ln 2) + 1, times the product of `radii`, times √(Σ‖xᵢ‖²)/n.
+
+    Parameters
+    ----------
+    X : array-like or sparse matrix of shape (n_rows, n_features)
+        The features.
+    radii : sequence of float
+        The largest Frobenius norm of each layer's weights, the output layer's included.
+
+    Raises
+    ------
+    InputError
+        If a cell of `X` is not a finite number, or `radii` is empty. Also if a radius, or their product, is
+        neither 0 nor from 10⁻⁵⁰ to 10⁵⁰.
+
+    References
+    ----------
+    .. [1] Golowich, Rakhlin and Shamir (2018). Size-independent sample complexity of neural networks.
+       *Conference on Learning Theory*, 297–299.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> import rademacher as rd
+    >>> measured = rd.complexity(rd.classes.Network(np.eye(100), radii=[2, 1]))
+    >>> round(measured.value, 3), measured.kind
+    (0.533, 'certified')
     """
 
     def __init__(self, X: Numbers | Sparse, *, radii: Sequence[float]) -> None:

@@ -13,9 +13,42 @@ _MOST_CELLS_TO_MIRROR = 1 << 22
 
 
 class Finite(Sup):
-    """The columns of a matrix with one row a point: ±1, 0/1 or real values.
+    """A finite list of hypotheses, given by their values on the rows.
 
-    0/1 values have half the complexity of the same hypotheses written as ±1. `bound` allows for that.
+    On each draw of noise, the best fit is the largest correlation of the draw with a column. It is found
+    exactly. `complexity` takes a bare matrix to mean this class.
+
+    Parameters
+    ----------
+    matrix : array-like of shape (n_rows, n_hypotheses)
+        Predictions or losses, as ±1, 0/1 or real values. A frame's column names become the hypotheses' names.
+        Include every candidate that was tried.
+
+    Raises
+    ------
+    InputError
+        If the matrix is empty, or a cell is not a finite number. Also if its largest value is outside 10⁻¹⁰⁰ to
+        10¹⁰⁰ in size, or is an integer of 2⁵³ or more.
+
+    Notes
+    -----
+    Hypotheses written as 0/1 have half the complexity of the same hypotheses written as ±1. `bound` allows for
+    that. Massart's lemma [1]_ gives the class's ceiling.
+
+    References
+    ----------
+    .. [1] Massart (2000). Some applications of concentration inequalities to statistics. *Annales de la
+       Faculté des Sciences de Toulouse* 9, 245–303.
+
+    Examples
+    --------
+    The two constant rules on three rows, written both ways:
+
+    >>> import rademacher as rd
+    >>> rd.complexity(rd.Finite([[1, -1], [1, -1], [1, -1]])).fraction
+    Fraction(1, 2)
+    >>> rd.complexity(rd.Finite([[1, 0], [1, 0], [1, 0]])).value
+    0.25
     """
 
     kind = "exact"

@@ -14,13 +14,51 @@ from rademacher._core.types import Estimator, Features, Labels
 
 
 class Fitted(Sup):
-    """A scikit-learn classifier or pipeline, refitted on each draw and scored as 2·(training accuracy) − 1.
+    """Whatever a scikit-learn classifier finds when it is refitted on random labels.
 
-    A fit can only fall short of the supremum, so this gives an estimate and never a guarantee. `X` reaches
-    the estimator as it came. Each `random_state` left as None is seeded from the draw. A draw whose coins
-    all agree scores 1 without a fit, as a constant rule would.
+    This is the random-label experiment of Zhang and others [1]_. Each draw of coin flips becomes the labels
+    of a fresh copy of the estimator, and scores 2·(training accuracy) − 1. A learner can fall short of the
+    best fit in its class, so the result is an estimate from below and never certifies a bound.
 
-    With `groups`, each group gets one coin and counts once, so `n` is the number of groups.
+    Parameters
+    ----------
+    estimator : scikit-learn classifier or pipeline
+        Each `random_state` left as None is seeded from the draw.
+    X : array-like or sparse matrix
+        The features, which reach the estimator as they came.
+    groups : array-like of shape (n_rows,), optional
+        A group for each row, such as its patient. Each group then gets one coin and counts once, so the
+        class's `n` is the number of groups.
+
+    Raises
+    ------
+    InputError
+        If `estimator` is not a classifier, or `groups` has another length than `X`. Measuring the class raises
+        it if a fit fails, or if the noise is not ±1.
+
+    See Also
+    --------
+    assess : The same figure for a model, beside its cross-validated error and a certified limit.
+
+    Notes
+    -----
+    A draw whose coins all agree scores 1 without a fit, as a constant rule would.
+
+    References
+    ----------
+    .. [1] Zhang, Bengio, Hardt, Recht and Vinyals (2017). Understanding deep learning requires rethinking
+       generalization. *International Conference on Learning Representations*.
+
+    Examples
+    --------
+    A full tree can memorise any labels:
+
+    >>> import rademacher as rd
+    >>> from sklearn.tree import DecisionTreeClassifier
+    >>> X = [[row] for row in range(50)]
+    >>> measured = rd.complexity(rd.Fitted(DecisionTreeClassifier(), X), n_draws=5, rng=0)
+    >>> measured.value, measured.kind
+    (1.0, 'estimate')
     """
 
     kind = "lower"

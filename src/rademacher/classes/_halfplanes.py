@@ -21,7 +21,40 @@ _ONE_BUILDER = threading.Lock()
 
 
 class Halfplanes(Labellings):
-    """+1 on one side of any line in the plane and −1 on the other, both constants included."""
+    """Linear classifiers on two features: +1 on one side of a line, and −1 on the other.
+
+    Both constant rules are included. The best line for a draw is found exactly, by turning a line about each
+    point in turn. A draw costs about n² for n distinct points.
+
+    Parameters
+    ----------
+    X : array-like of shape (n_rows, 2)
+        The points.
+
+    Raises
+    ------
+    InputError
+        If `X` does not have two columns of finite numbers, or its largest value is outside 10⁻⁵⁰ to 10⁵⁰ in
+        size. Measuring the class raises it for more than 10,000 distinct points, except with
+        `method="ceiling"`.
+
+    See Also
+    --------
+    Linear : Linear scores on any number of features.
+
+    Notes
+    -----
+    Exact arithmetic decides which points share a line. It takes the floats as they are stored, so decimals
+    such as 0.1 that lie on a line only on paper can allow a few more labellings.
+
+    Examples
+    --------
+    A line fits 14 of the 16 labellings of a square's corners:
+
+    >>> import rademacher as rd
+    >>> rd.complexity(rd.Halfplanes([[0, 0], [0, 1], [1, 0], [1, 1]])).fraction
+    Fraction(15, 16)
+    """
 
     def __init__(self, X: Numbers) -> None:
         features = as_matrix(X, "X")

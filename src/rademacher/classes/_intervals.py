@@ -18,7 +18,29 @@ _WORDS_IN_CACHE = 1 << 16  # rows are read in sorted order, which jumps about
 
 
 class Intervals(Sup):
-    """+1 inside an interval and −1 outside it. The interval may be empty."""
+    """Rules that say +1 inside an interval of one feature, and −1 outside it.
+
+    The interval may be empty. The best fit to a draw is found exactly, as the highest rise of its running sum
+    over the sorted rows. That takes time in proportion to the number of rows.
+
+    Parameters
+    ----------
+    x : array-like of shape (n_rows,)
+        The feature. Only its order matters.
+
+    Raises
+    ------
+    InputError
+        If `x` has several columns, or a value that is not a finite number.
+
+    Examples
+    --------
+    On three points, only the pattern +1, −1, +1 cannot be fitted:
+
+    >>> import rademacher as rd
+    >>> rd.complexity(rd.Intervals([1, 2, 3])).fraction
+    Fraction(11, 12)
+    """
 
     kind = "exact"
     lanes, reads_bits = 64, True

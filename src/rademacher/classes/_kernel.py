@@ -18,10 +18,40 @@ _ROUNDING = 1e-12  # of one entry, as a share of the largest: distances lose mor
 
 
 class Kernel(Ball):
-    """The scores f(x) + b with f of norm at most `radius` in the kernel's space, and |b| ≤ `intercept`.
+    """Scores f(x) + b, where f lies in a ball of a kernel's Hilbert space.
 
-    `K[i, j]` is the kernel of rows i and j. The kernel itself, with its width and any scaling of the
-    features, must have been chosen before the rows were seen.
+    These are the scores of a support vector machine or of kernel ridge regression. The best fit to a draw σ is
+    exact: the radius times √(σᵀKσ), over n [1]_. `bound` needs a `margin` or a Lipschitz loss for them.
+
+    Parameters
+    ----------
+    K : array-like of shape (n_rows, n_rows)
+        The Gram matrix: `K[i, j]` is the kernel of rows i and j. The kernel, its width and any scaling of the
+        features must have been chosen before the rows were seen.
+    radius : float, default 1
+        The largest norm of f.
+    intercept : float, default 0
+        The largest size of b.
+
+    Raises
+    ------
+    InputError
+        If `K` is not square, symmetric and positive semi-definite, or has more than 15,000 rows. Also if
+        `radius`, `intercept` or the largest size in `K` is neither 0 nor from 10⁻⁵⁰ to 10⁵⁰.
+
+    References
+    ----------
+    .. [1] Bartlett and Mendelson (2002). Rademacher and Gaussian complexities: risk bounds and structural
+       results. *Journal of Machine Learning Research* 3, 463–482.
+
+    Examples
+    --------
+    >>> import rademacher as rd
+    >>> from sklearn.metrics.pairwise import rbf_kernel
+    >>> K = rbf_kernel([[0], [1], [2], [3]], gamma=0.5)
+    >>> measured = rd.complexity(rd.Kernel(K))
+    >>> round(measured.value, 3), measured.ceilings["trace"]
+    (0.48, 0.5)
     """
 
     def __init__(self, K: Numbers, *, radius: float = 1.0, intercept: float = 0.0) -> None:

@@ -20,9 +20,46 @@ _SPARSE_LANES = 32
 
 
 class Linear(Ball):
-    """The scores w·x + b with ‖w‖ ≤ `radius` in the p-norm `norm`, and |b| ≤ `intercept`.
+    """Linear scores w·x + b whose weights lie in a norm ball.
 
-    `X` may be sparse. These are scores and not labels, so `bound` needs a margin or a Lipschitz loss.
+    The best fit to a draw σ is exact: the radius times the dual norm of Σ σᵢxᵢ, over n [1]_. The members are
+    real-valued scores and not labels, so `bound` needs a `margin` or a Lipschitz loss for them.
+
+    Parameters
+    ----------
+    X : array-like or sparse matrix of shape (n_rows, n_features)
+        The features. Any scaling must have been chosen before the rows were seen.
+    radius : float, default 1
+        The largest norm of the weights w.
+    norm : float, default 2
+        The p of the weights' p-norm: 1 as in the lasso, 2 as in ridge, or any number from 1 to `math.inf`.
+    intercept : float, default 0
+        The largest size of b. An unlimited intercept would make the complexity infinite.
+
+    Raises
+    ------
+    InputError
+        If a cell is not a finite number, or `norm` is below 1. Also if `radius`, `intercept` or the largest
+        size in `X` is neither 0 nor from 10⁻⁵⁰ to 10⁵⁰.
+
+    See Also
+    --------
+    Kernel : The same ball in the space of a kernel.
+
+    References
+    ----------
+    .. [1] Bartlett and Mendelson (2002). Rademacher and Gaussian complexities: risk bounds and structural
+       results. *Journal of Machine Learning Research* 3, 463–482.
+
+    Examples
+    --------
+    On four rows at right angles, every draw is fitted equally well:
+
+    >>> import numpy as np
+    >>> import rademacher as rd
+    >>> measured = rd.complexity(rd.Linear(np.eye(4), radius=3))
+    >>> measured.value, measured.ceilings["trace"]
+    (1.5, 1.5)
     """
 
     def __init__(

@@ -17,10 +17,39 @@ from rademacher.theory._coins import mean_absolute_sums
 
 
 class Lipschitz(Sup):
-    """Every function with |f(x) − f(z)| ≤ `constant`·|x − z|, held in place in one of two ways.
+    """Functions of one feature whose slope is limited.
 
-    Either f is 0 at `anchor`, which is 0 by default, or its values lie in `value_range`. A class free to
-    move up and down has infinite complexity.
+    A class that is free to move up and down has infinite complexity, so the functions are held in place in
+    one of two ways: they are 0 at `anchor`, or their values lie in `value_range`.
+
+    The best fit to a draw is exact. With an anchor, each gap between neighbouring points takes the steepest
+    slope that suits the signs beyond it. With a range, the best total is a concave function of the latest
+    value, and is carried from point to point.
+
+    Parameters
+    ----------
+    x : array-like of shape (n_rows,)
+        The feature. Any scaling must have been chosen before the rows were seen.
+    constant : float, default 1
+        The Lipschitz constant: the steepest slope allowed.
+    anchor : float, optional
+        The point at which every function is 0. It is 0 if neither this nor `value_range` is given.
+    value_range : (float, float), optional
+        The lowest and the highest value of a function.
+
+    Raises
+    ------
+    InputError
+        If both `anchor` and `value_range` are given, or `x` is not one column of finite numbers. Also if
+        `constant` or the largest size in `x` is neither 0 nor from 10⁻⁵⁰ to 10⁵⁰.
+
+    Examples
+    --------
+    >>> import rademacher as rd
+    >>> rd.complexity(rd.Lipschitz([1, 2])).value
+    1.0
+    >>> rd.complexity(rd.Lipschitz([1, 2], value_range=(0, 1))).value
+    0.5
     """
 
     kind = "exact"

@@ -15,7 +15,29 @@ from rademacher.classes._thresholds import Thresholds
 
 
 class Monotone(SameSup):
-    """Every non-decreasing function with values in `value_range`: the mixtures of its steps."""
+    """Non-decreasing functions of one feature, as in isotonic regression.
+
+    Each is a weighted mean of step functions, so the best fit to a draw is a single step and is found exactly.
+    The complexity is that of `Thresholds`, times half the length of `value_range`.
+
+    Parameters
+    ----------
+    x : array-like of shape (n_rows,)
+        The feature. Only its order matters.
+    value_range : (float, float), default (-1, 1)
+        The lowest and the highest value of a function.
+
+    Raises
+    ------
+    InputError
+        If `x` is not one column of finite numbers, or `value_range` does not run from low to high.
+
+    Examples
+    --------
+    >>> import rademacher as rd
+    >>> round(rd.complexity(rd.Monotone([1, 2, 3], value_range=(0, 1))).value, 4)
+    0.3333
+    """
 
     def __init__(self, x: Numbers, *, value_range: tuple[float, float] = (-1.0, 1.0)) -> None:
         self._range = low, high = checked_range("value_range", value_range)

@@ -16,7 +16,34 @@ from rademacher.classes._helpers.cuts import Cuts
 
 @dataclass(frozen=True, kw_only=True)
 class Stump:
-    """Predicts `above` where the feature exceeds `threshold`, else `below`. A constant rule has neither."""
+    """One decision stump, as `Stumps.best_stump` gives it.
+
+    It predicts `above` where the feature exceeds `threshold`, and `below` elsewhere. It prints as that rule.
+
+    Attributes
+    ----------
+    feature : str or None
+        The name of the feature. None for a rule that always predicts the same label.
+    threshold : float or None
+        Where the feature is cut. None for a constant rule.
+    above : hashable
+        The label predicted above the threshold.
+    below : hashable
+        The label predicted at or below it.
+    n_errors : int
+        How many training rows the rule gets wrong.
+    train_error : float
+        That count as a share of the rows.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> import rademacher as rd
+    >>> X = pd.DataFrame({"size": [1, 2, 3, 4]})
+    >>> stump = rd.Stumps(X).best_stump(["benign", "benign", "malignant", "malignant"])
+    >>> stump.feature, stump.above, stump.n_errors
+    ('size', 'malignant', 0)
+    """
 
     feature: str | None
     threshold: float | None
@@ -32,7 +59,33 @@ class Stump:
 
 
 class Stumps(Cuts):
-    """Every ±1 rule that compares one feature with one threshold, either way round."""
+    """Decision stumps: rules that compare one feature with one threshold.
+
+    The rules say ±1, either way round. Each feature is sorted once. The best stump for a draw is then found
+    exactly from running sums, where a fitted tree of depth 1 picks its split by impurity and can fall short.
+
+    Parameters
+    ----------
+    X : array-like of shape (n_rows, n_features)
+        The features. Only the order within each column matters, so scaling changes nothing.
+
+    Raises
+    ------
+    InputError
+        If `X` is empty, has a cell that is not a finite number, or has 2³¹ rows or more.
+
+    See Also
+    --------
+    Trees : Deeper trees.
+
+    Examples
+    --------
+    >>> import rademacher as rd
+    >>> from sklearn.datasets import load_breast_cancer
+    >>> measured = rd.complexity(rd.Stumps(load_breast_cancer().data), rng=0)
+    >>> round(measured.value, 3), measured.kind
+    (0.123, 'sampled')
+    """
 
     def __init__(self, X: Numbers) -> None:
         features = as_matrix(X, "X")
@@ -41,7 +94,31 @@ class Stumps(Cuts):
         super().__init__(features, two_sided=True, description=description)
 
     def best_stump(self, y: Labels) -> Stump:
-        """The stump with the fewest errors on labels of two classes."""
+        """Find the stump with the fewest errors on the real labels.
+
+        Every cut of every feature is tried. The training error that it returns is the one to give to `bound`.
+
+        Parameters
+        ----------
+        y : array-like of shape (n_rows,)
+            Labels of two classes, as numbers or text.
+
+        Returns
+        -------
+        Stump
+            The rule and its training error.
+
+        Raises
+        ------
+        InputError
+            If there are not exactly two classes, or not one label a row.
+
+        Examples
+        --------
+        >>> import rademacher as rd
+        >>> rd.Stumps([[1], [2], [3], [4], [5]]).best_stump([0, 1, 0, 1, 1]).train_error
+        0.2
+        """
         labels, signs = two_classes(y)
         if len(signs) != self.n:
             raise InputError(

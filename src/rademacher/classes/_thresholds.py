@@ -7,7 +7,36 @@ from rademacher.classes._helpers.cuts import Cuts
 
 
 class Thresholds(Cuts):
-    """+1 above a cut and −1 below it, both constants included. `two_sided` adds the opposite rules."""
+    """Rules that say +1 above a cut on one feature, and −1 below it.
+
+    Both constant rules are included, and tied values stay on one side of a cut. The best fit to a draw is
+    found exactly, from running sums over the sorted rows. The mean over all draws has a closed form when no
+    values tie, and a recursion when some do.
+
+    Parameters
+    ----------
+    x : array-like of shape (n_rows,)
+        The feature. Only its order matters.
+    two_sided : bool, default False
+        Also include the opposite rules, which say +1 below the cut.
+
+    Raises
+    ------
+    InputError
+        If `x` has several columns, a value that is not a finite number, or 2³¹ rows or more.
+
+    See Also
+    --------
+    Stumps : Two-sided thresholds on any one of several features.
+
+    Examples
+    --------
+    >>> import rademacher as rd
+    >>> rd.complexity(rd.Thresholds([1, 2, 3])).fraction
+    Fraction(2, 3)
+    >>> rd.complexity(rd.Thresholds([1, 2, 3], two_sided=True)).fraction
+    Fraction(5, 6)
+    """
 
     def __init__(self, x: Numbers, *, two_sided: bool = False) -> None:
         options.switch("two_sided", two_sided)

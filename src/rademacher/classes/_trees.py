@@ -19,9 +19,33 @@ _DEEPEST = 64
 
 
 class Trees(SameSup):
-    """Every tree of at most this depth with ±1 at its leaves.
+    """Decision trees of limited depth, with ±1 at the leaves.
 
-    The sup is exact to depth 2. Deeper trees get a proven ceiling from the number of their labellings.
+    Each split compares one feature with one threshold. To depth 2, the best tree for a draw is found exactly.
+    For each pair of features the rows enter a segment tree of running sums, so a draw costs about d²·n·log n
+    for n rows and d features. Deeper trees are not solved. They get a proven ceiling, from a count of the
+    labellings that they can make.
+
+    Parameters
+    ----------
+    X : array-like of shape (n_rows, n_features)
+        The features. Only the order within each column matters.
+    depth : int
+        The most splits from the root to a leaf, from 1 to 64.
+
+    Raises
+    ------
+    InputError
+        If `X` is empty or has a cell that is not a finite number, or if `depth` is out of range.
+
+    Examples
+    --------
+    Two levels fit every labelling of a square's corners, and one level does not:
+
+    >>> import rademacher as rd
+    >>> corners = [[0, 0], [0, 1], [1, 0], [1, 1]]
+    >>> [rd.complexity(rd.Trees(corners, depth=depth)).value for depth in (1, 2)]
+    [0.625, 1.0]
     """
 
     def __init__(self, X: Numbers, *, depth: int) -> None:

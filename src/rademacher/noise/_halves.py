@@ -10,7 +10,30 @@ from rademacher._core import InputError, Noise
 
 @dataclass(frozen=True)
 class Halves(Noise):
-    """+1 on a random half of the rows and −1 on the rest: the noise that defines maximum discrepancy."""
+    """Random splits: +1 on a random half of the rows, and −1 on the rest.
+
+    With this noise, `complexity` measures the maximum discrepancy [1]_: the largest gap between a member's
+    means on two halves of the rows, averaged over splits. The result holds it as `discrepancy`, which is
+    twice `value`. For members of size at most 1 on n rows, it is within 2/√n of twice the Rademacher
+    complexity. It does not certify a bound.
+
+    Raises
+    ------
+    InputError
+        When drawn for an odd number of rows.
+
+    References
+    ----------
+    .. [1] Bartlett and Mendelson (2002). Rademacher and Gaussian complexities: risk bounds and structural
+       results. *Journal of Machine Learning Research* 3, 463–482.
+
+    Examples
+    --------
+    >>> import rademacher as rd
+    >>> measured = rd.complexity(rd.Thresholds(range(100)), noise=rd.Halves(), rng=0)
+    >>> round(measured.value, 2), round(measured.discrepancy, 2)
+    (0.12, 0.23)
+    """
 
     name = "halves"
 

@@ -12,9 +12,32 @@ from rademacher._core.labels import Codes
 
 @dataclass(frozen=True)
 class Shift(Reordering):
-    """The real labels rolled round by a random number of rows, which keeps a time series' own dependence.
+    """Circular shifts: the real labels, rolled round by a random number of rows.
 
-    Every shift is as likely, zero included: leaving out the small ones would make p-values too small.
+    This is the noise for a permutation test on a time series. It keeps the target's own autocorrelation, and
+    breaks only its alignment with the features. The p-value is asymptotic, as a series does not truly wrap
+    round.
+
+    See Also
+    --------
+    Shuffle : Permutations of rows, of groups or of blocks.
+
+    Notes
+    -----
+    Every shift is as likely, zero included. A permutation test needs its rearrangements to form a group [1]_,
+    and leaving out the small shifts would make p-values too small.
+
+    References
+    ----------
+    .. [1] Hemerik and Goeman (2018). Exact testing with random permutations. *TEST* 27, 811–825.
+
+    Examples
+    --------
+    Entry j of a draw is the row whose label goes to row j:
+
+    >>> import rademacher as rd
+    >>> rd.Shift().draw(seed=0, start=0, stop=2, n=5).tolist()
+    [[1, 2, 3, 4, 0], [2, 3, 4, 0, 1]]
     """
 
     name = "circular shifts"

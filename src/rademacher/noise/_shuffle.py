@@ -15,17 +15,46 @@ Unit = Literal["row", "row in group", "group", "period"]  # what a noise takes t
 
 
 class Shuffle(Reordering):
-    """The real labels in a random order. By default every order is as likely, which suits independent rows.
+    """Permutations: the real labels in a random order.
+
+    This is the noise of a permutation test [1]_, and the default of `shuffle_test`. With no option every order
+    is as likely, which suits independent rows. For rows that depend on each other, give one option to say which
+    rows are exchangeable [2]_.
 
     Parameters
     ----------
-    within : labels, optional
-        A group for each row. Labels move only inside their group.
-    whole : labels, optional
-        A group for each row. Groups swap their labels. Either each group has one label, or all groups have the
-        same size.
+    within : array-like of shape (n_rows,), optional
+        A group for each row, such as its site. Labels move only inside their group.
+    whole : array-like of shape (n_rows,), optional
+        A group for each row, such as its patient. Groups swap their labels. Either each group must have one
+        label, or all groups must have the same size.
     block : int, optional
-        Runs of this many rows swap their labels. Rows left over at the end keep theirs.
+        For a time series: runs of this many rows swap their labels. Rows left over at the end keep theirs.
+
+    Raises
+    ------
+    InputError
+        If more than one option is given, or `block` is below 1. A test raises it if the groups do not match the
+        rows, or if whole groups have both mixed labels and different sizes.
+
+    See Also
+    --------
+    Shift : Circular shifts of a time series.
+
+    References
+    ----------
+    .. [1] Ojala and Garriga (2010). Permutation tests for studying classifier performance. *Journal of
+       Machine Learning Research* 11, 1833–1863.
+    .. [2] Winkler, Webster, Vidaurre, Nichols and Smith (2015). Multi-level block permutation. *NeuroImage*
+       123, 253–268.
+
+    Examples
+    --------
+    Entry j of a draw is the row whose label goes to row j. Here no label leaves its site:
+
+    >>> import rademacher as rd
+    >>> rd.Shuffle(within=["a", "a", "a", "b", "b", "b"]).draw(seed=0, start=0, stop=1, n=6).tolist()
+    [[2, 1, 0, 3, 4, 5]]
     """
 
     def __init__(

@@ -12,7 +12,23 @@ from rademacher._core.draws import PackedSigns
 
 @dataclass(frozen=True)
 class Signs(Noise):
-    """An independent fair −1 or +1 on every row: the noise that defines Rademacher complexity."""
+    """Coin flips: an independent, fair −1 or +1 on every row.
+
+    These Rademacher variables define Rademacher complexity [1]_, and are the default noise of `complexity`. No
+    other noise can be enumerated exactly or can certify a bound. In `shuffle_test` they give a sign-flip test,
+    for balanced classes or for numbers that are symmetric about 0.
+
+    References
+    ----------
+    .. [1] Bartlett and Mendelson (2002). Rademacher and Gaussian complexities: risk bounds and structural
+       results. *Journal of Machine Learning Research* 3, 463–482.
+
+    Examples
+    --------
+    >>> import rademacher as rd
+    >>> rd.Signs().draw(seed=0, start=0, stop=2, n=4).tolist()
+    [[1, 1, 1, 1], [1, -1, -1, -1]]
+    """
 
     name = "signs"
 

@@ -95,7 +95,45 @@ def kl_upper(rate: float, divergence: float) -> float:
 
 
 def clopper_pearson(errors: float, n: int, *, delta: float = 0.05) -> float:
-    """Upper 1 − `delta` confidence limit on the rate behind `errors` in `n` independent trials."""
+    """Give the exact binomial upper confidence limit on an error rate.
+
+    This is the one-sided limit of Clopper and Pearson [1]_: the rate at which so few errors would have chance
+    `delta`. It holds at any sample size, for one model that was fixed before the trials.
+
+    Parameters
+    ----------
+    errors : float
+        The number of errors.
+    n : int
+        The number of independent trials, such as held-out rows.
+    delta : float, default 0.05
+        The chance that the limit is wrong. If you keep the best of N models, divide it by N.
+
+    Returns
+    -------
+    float
+        A certified upper limit on the true rate.
+
+    Raises
+    ------
+    InputError
+        If `errors` is not from 0 to `n`, `n` is not a whole number of at least 1, or `delta` is out of range.
+
+    References
+    ----------
+    .. [1] Clopper and Pearson (1934). The use of confidence or fiducial limits illustrated in the case of
+       the binomial. *Biometrika* 26, 404–413.
+
+    Examples
+    --------
+    300 errors on 2,000 rows, for one model and for the best of 500:
+
+    >>> import rademacher as rd
+    >>> round(rd.theory.clopper_pearson(300, 2000), 4)
+    0.1638
+    >>> round(rd.theory.clopper_pearson(300, 2000, delta=0.05 / 500), 4)
+    0.1816
+    """
     from scipy.special import betainccinv
 
     n = options.whole_number("n", n, 1)

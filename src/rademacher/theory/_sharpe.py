@@ -11,9 +11,57 @@ _EULER = 0.5772156649015329
 def deflated_sharpe(
     sharpe: float, *, n: int, n_trials: int, variance: float, skew: float = 0.0, kurtosis: float = 3.0
 ) -> float:
-    """Bailey and López de Prado's confidence that a Sharpe ratio over `n` periods beats the luckiest trial.
+    """Give the deflated Sharpe ratio, which corrects the best of many backtests for selection.
 
-    `variance` is that of the trials' Sharpe ratios, and `kurtosis` is 3 for normal returns.
+    The method [1]_ works out the Sharpe ratio that the luckiest of `n_trials` independent, worthless trials
+    would reach on average. It then tests `sharpe` against that, allowing for skew and heavy tails. It is
+    asymptotic, and takes the periods to be independent.
+
+    Parameters
+    ----------
+    sharpe : float
+        The chosen strategy's Sharpe ratio for one period, not annualised.
+    n : int
+        The number of periods.
+    n_trials : int
+        The number of independent trials.
+    variance : float
+        The variance of the trials' Sharpe ratios, also for one period.
+    skew : float, default 0
+        The skewness of the chosen strategy's returns.
+    kurtosis : float, default 3
+        Their kurtosis, which is 3 for normal returns. Do not give the excess over 3.
+
+    Returns
+    -------
+    float
+        A confidence from 0 to 1, and not itself a Sharpe ratio. Above 0.95 is significant at the 5% level.
+
+    Raises
+    ------
+    InputError
+        If `n` is below 2, `n_trials` is below 1 or `variance` is negative. Also if the skew and kurtosis leave
+        the Sharpe ratio no positive variance.
+
+    See Also
+    --------
+    rademacher.audit : A test from the returns themselves, which allows for correlated trials and periods.
+
+    References
+    ----------
+    .. [1] Bailey and López de Prado (2014). The deflated Sharpe ratio: correcting for selection bias,
+       backtest overfitting, and non-normality. *Journal of Portfolio Management* 40(5), 94–107.
+
+    Examples
+    --------
+    An annual Sharpe ratio of 2.5, the best of 100 trials on five years of 250 days:
+
+    >>> import rademacher as rd
+    >>> confidence = rd.theory.deflated_sharpe(
+    ...     2.5 / 250**0.5, n=1250, n_trials=100, variance=0.5 / 250, skew=-3, kurtosis=10
+    ... )
+    >>> round(confidence, 4)
+    0.9004
     """
     sharpe, skew = options.number("sharpe", sharpe), options.number("skew", skew)
     n, n_trials = options.whole_number("n", n, 2), options.whole_number("n_trials", n_trials, 1)
