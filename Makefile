@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo check test test-oldest test-newest lint bench bench-speed bench-errors
+.PHONY: demo check test test-oldest test-newest lint docs printouts bench bench-speed bench-errors
 
 demo: .venv/installed
 	$(BIN)/rademacher demo --html
@@ -11,7 +11,7 @@ PYTEST := -m pytest --numprocesses auto --maxprocesses 4 --dist loadfile
 check: lint
 	$(BIN)/python $(PYTEST) -m 'not slow'
 
-test: lint
+test: lint docs
 	$(BIN)/python $(PYTEST)
 
 # At the lower limits of the dependencies. Each version of numba would throw out the other's kernels.
@@ -29,6 +29,16 @@ lint: .venv/installed-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# Always from scratch, as Sphinx warns only about the pages that it reads again.
+docs: .venv/installed-dev
+	rm -rf build/site build/doctrees
+	$(BIN)/python -m sphinx --quiet --fail-on-warning --jobs auto --conf-dir docs --doctree-dir build/doctrees . build/site
+	@echo "Open build/site/index.html"
+
+# Rewrites each text block in the manual with what the example above it prints.
+printouts: .venv/installed-dev
+	REFRESH_PRINTOUTS=1 $(BIN)/python -m pytest tests/test_docs.py -k examples
 
 bench: bench-speed bench-errors
 

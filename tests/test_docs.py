@@ -1,7 +1,15 @@
-"""Every example in the manual runs, and every link leads somewhere."""
+"""Every example in the manual runs, and every link leads somewhere.
 
+A `text` block straight after a `python` or `sh` block must be what that block prints to standard output.
+`make printouts` rewrites those blocks.
+"""
+
+import io
+import os
 import re
 import shlex
+import shutil
+from contextlib import redirect_stdout
 from pathlib import Path
 
 import numpy as np
@@ -12,22 +20,31 @@ from support import run
 
 pytestmark = pytest.mark.usefixtures("in_a_folder")
 ROOT = Path(__file__).parent.parent
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
 # These need a server, and have tests of their own.
 SERVED = ("explore", "--scheduler")
+EXAMPLE = re.compile(
+    r"^```(?P<language>python|sh)\n(?P<code>.*?)^```$(?:\n+```text\n(?P<shown>.*?)^```$)?",
+    re.DOTALL | re.MULTILINE,
+)
 
 
-def blocks(page, language):
-    return re.findall(rf"```{language}\n(.*?)```", page.read_text(encoding="utf-8"), re.DOTALL)
-
-
-def commands(page):
-    lines = (shlex.split(line, comments=True) for code in blocks(page, "sh") for line in code.splitlines())
+def commands(code):
+    lines = (shlex.split(line, comments=True) for line in code.replace("\\\n", " ").splitlines())
     return [words[1:] for words in lines if words[:1] == ["rademacher"] and not set(words) & set(SERVED)]
 
 
-def pages_with(examples):
-    return pytest.mark.parametrize("page", list(filter(examples, PAGES)), ids=lambda page: page.name)
+def name_of(page):
+    return page.relative_to(ROOT).as_posix()
+
+
+def pages_with_examples():
+    for page in PAGES:
+        examples = list(EXAMPLE.finditer(page.read_text(encoding="utf-8")))
+        if any(example["language"] == "python" for example in examples):
+            yield pytest.param(page, id=name_of(page), marks=pytest.mark.slow)
+        elif any(commands(example["code"]) for example in examples):
+            yield pytest.param(page, id=name_of(page))
 
 
 @pytest.fixture
@@ -55,33 +72,79 @@ def _with_the_files_that_examples_name(in_a_folder):
     }
     for name, table in tables.items():
         table.to_csv(f"{name}.csv", index=False)
+    shutil.copytree(ROOT / "tests/runs", "tests/runs")
     for model, column in {"old": "texture", "new": "area"}.items():
         for name, content in lm_eval_files(model, {"quiz": right[column].tolist()}).items():
             written(Path("logs", name), content)
 
 
-@pages_with(lambda page: blocks(page, "python"))
-@pytest.mark.slow
-def test_python_examples_run_and_print_what_they_say(page, capsys):
-    names = {}
-    for code in blocks(page, "python"):
+def printed_by_python(code, names):
+    with redirect_stdout(io.StringIO()) as output:
         exec(code, names)
-        printed = capsys.readouterr().out
-        for comment in re.findall(r"^print\(.*#(.*)", code, re.MULTILINE):
-            assert re.search(r"\d\.\d+", comment)[0] in printed
+    # A comment on a line that prints quotes one of its figures.
+    for figure in re.findall(r"^print\(.*#.*?(\d\.\d+)", code, re.MULTILINE):
+        assert figure in output.getvalue()
+    return output.getvalue()
 
 
-@pages_with(commands)
-@pytest.mark.usefixtures("_with_the_files_that_examples_name")
-def test_commands_run_as_typed(page):
-    for words in commands(page):
-        words, saved_as = (words[:-2], words[-1]) if ">" in words else (words, "output")
+def printed_by_commands(code):
+    printed = ""
+    for words in commands(code):
+        words, saved_as = (words[:-2], words[-1]) if ">" in words else (words, None)
         outcome = run(*words)
         assert outcome.exit_code == ("--require-survivor" in words), outcome.stderr
-        Path(saved_as).write_text(outcome.stdout, encoding="utf-8")
+        if saved_as:
+            Path(saved_as).write_text(outcome.stdout, encoding="utf-8")
+        else:
+            printed += outcome.stdout
+    return printed
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def with_fresh_printouts(text):
+    """The page's examples run in order, and share their names and files."""
+    names = {}
+
+    def refreshed(example):
+        language, code, shown = example.groups()
+        printed = printed_by_python(code, names) if language == "python" else printed_by_commands(code)
+        if shown is None:
+            return example[0]
+        assert printed.strip(), f"A text block follows an example that prints nothing:\n{code}"
+        lines = "".join(line.rstrip() + "\n" for line in printed.strip("\n").splitlines())
+        return text[example.start() : example.start("shown")] + lines + "```"
+
+    return EXAMPLE.sub(refreshed, text)
+
+
+@pytest.mark.parametrize("page", list(pages_with_examples()))
+@pytest.mark.usefixtures("_with_the_files_that_examples_name")
+def test_examples_run_and_print_what_is_shown(page):
+    fresh = with_fresh_printouts(page.read_text(encoding="utf-8"))
+    if os.environ.get("REFRESH_PRINTOUTS"):
+        page.write_text(fresh, encoding="utf-8")
+    assert page.read_text(encoding="utf-8") == fresh, "A printout is stale. Run `make printouts`."
+
+
+def test_only_a_printout_straight_after_its_code_is_rewritten():
+    page = "```python\nprint(6 * 7)\n```\n\n```text\n{}```\n\n"
+    page += "```python\nprint(1)\n```\nA file:\n```text\na,b\n```\n"
+    assert with_fresh_printouts(page.format("41\n")) == page.format("42\n")
+    assert with_fresh_printouts(page.format("")) == page.format("42\n")
+
+
+def test_a_command_has_a_printout_too():
+    page = (
+        "```sh\nrademacher bound --noise-accuracy 0.71 --train-error 0.05 \\\n  --n 2000\n```\n```text\n```\n"
+    )
+    assert "0.561" in with_fresh_printouts(page)
+
+
+def test_a_figure_in_a_comment_must_be_printed():
+    with pytest.raises(AssertionError):
+        with_fresh_printouts("```python\nprint(0.25)  # 0.35\n```\n")
+
+
+@pytest.mark.parametrize("page", PAGES, ids=name_of)
 def test_links_lead_somewhere(page):
     for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8")):
         target = page.parent / path if path else page
