@@ -135,7 +135,7 @@ def link_public_names(app, tree, page):
 
 
 def add_front_page(app, error):
-    if error is None:
+    if error is None and app.builder.name == "html":
         shutil.copy(app.outdir / "README.html", app.outdir / "index.html")
 
 
