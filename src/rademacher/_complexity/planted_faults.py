@@ -27,7 +27,8 @@ class MeanOverHypotheses(Tampered):
     """The average hypothesis in place of the best one."""
 
     def best(self, draws: Draws) -> FloatArray:
-        return np.asarray(draws.values @ self._values.mean(axis=1) / self.n)
+        # Summed before it is divided, so that signs which cancel give exactly 0.
+        return np.asarray(draws.values @ self._values.sum(axis=1, dtype=np.float64) / self._values.size)
 
 
 class AbsoluteValue(Tampered):
