@@ -21,6 +21,7 @@ from rademacher._pipelines.folds import Fold, Folds
 from rademacher._pipelines.pooling import OutOfFold
 from rademacher._pipelines.rows import Rows, take
 from rademacher._pipelines.scores import checked_scorer, final_step, usual_score
+from rademacher._pipelines.unsuited_scores import refuse_unsuited
 
 _SEED_NAMES = ("rng", "seed", "random_state")
 
@@ -116,6 +117,8 @@ class CrossValidated:
                 code="conflicting_options",
             )
         self.scoring, self._scorer = checked_scorer(scoring, estimator, refit.rows)
+        if isinstance(scoring, str):
+            refuse_unsuited(self.scoring, estimator, refit.rows)
         self.own_scorer = callable(scoring)
         self.description = f"{refit.learner.name}, {folds.description}" + ", pooled" * pooled
         # The user's own scorer may look inside the whole pipeline.
