@@ -12,6 +12,7 @@ import click
 from rademacher import InputError, audit
 from rademacher._backtests.companions import yearly_rate
 from rademacher._backtests.factors import CASH
+from rademacher._backtests.whole_table import whole_table
 from rademacher._cli import files, flags, output
 from rademacher._core.phrases import listed
 from rademacher._questions.audit import CONTROLS, METRICS
@@ -80,7 +81,7 @@ def command(
         settings[role] = table.column(*columns[role]) if role in columns else _from_elsewhere(file, role, text)
     result = audit(table, progress=flags.shows_progress(), **settings)
     if csv_path:
-        files.write_csv(result.table.assign(survives=result.table.index.isin(result.survivors)), csv_path)
+        files.write_csv(whole_table(result), csv_path)
     output.show(result, as_json=as_json)
     sys.exit(1 if require_survivor and not result.survivors else 0)
 

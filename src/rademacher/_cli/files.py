@@ -2,7 +2,6 @@
 
 import functools
 import os
-import re
 from collections.abc import Callable
 from dataclasses import dataclass, fields
 from typing import TYPE_CHECKING, Any
@@ -13,6 +12,7 @@ from rademacher._cli.flags import path_to_write
 from rademacher._cli.output import warn
 from rademacher._core.writing import write_whole
 from rademacher._tables import DATE_ORDERS, DECIMAL_MARKS, MAX_CELLS, Reading
+from rademacher._tables.safe_csv import as_csv
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -21,12 +21,6 @@ if TYPE_CHECKING:
 
 _Command = Callable[..., Any]
 _DIALECT = ("header", "dates", "decimal", "na", "not_na", "max_cells")
-_FORMULA_STARTS = ("=", "+", "-", "@")
-# Whole escape sequences, then controls other than tabs and line ends, and those that turn text round.
-_CONTROLS = re.compile(
-    r"(?:\x1b\[|\x9b)[0-?]*[ -/]*[@-~]|(?:\x1b[\]PX^_]|\x9d)[^\x07\x1b\x9c\x9d]*(?:\x07|\x1b\\|\x9c)"
-    r"|\x1b[ -/]*[0-~]|[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]"
-)
 _READING = (
     click.option("--column", "columns", multiple=True, metavar="NAME", help="Use this column. Repeatable."),
     click.option("--exclude", multiple=True, metavar="NAME", help="Leave out this column. Repeatable."),
@@ -133,19 +127,4 @@ csv_path = click.option(
 
 def write_csv(frame: "pd.DataFrame", path: str) -> None:
     """Writes the table with its index, whole or not at all."""
-    safe = frame.rename(index=_as_text, columns=_as_text).rename_axis(
-        [_as_text(name) for name in frame.index.names]
-    )
-    for at, dtype in enumerate(frame.dtypes):
-        if dtype.kind == "O":
-            safe.isetitem(at, safe.iloc[:, at].map(_as_text).to_numpy())
-    # With \r\n for a line end, a cell that holds either is quoted and cannot start a row of its own.
-    write_whole(path, safe.to_csv(lineterminator="\r\n").encode())
-
-
-def _as_text(cell: Any) -> Any:
-    """A terminal obeys escapes. A spreadsheet runs what starts like a formula, unless an apostrophe leads."""
-    if not isinstance(cell, str):
-        return cell
-    cell = _CONTROLS.sub("", cell).encode(errors="backslashreplace").decode()
-    return f"'{cell}" if cell.lstrip().startswith(_FORMULA_STARTS) else cell
+    write_whole(path, as_csv(frame).encode())

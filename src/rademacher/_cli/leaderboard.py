@@ -2,16 +2,15 @@
 
 import sys
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 from click.core import ParameterSource
 
-from rademacher import InputError, Leaderboard, leaderboard
+from rademacher import InputError, leaderboard
 from rademacher._cli import files, flags, output
-
-if TYPE_CHECKING:
-    import pandas as pd
+from rademacher._rankings.whole_table import whole_table
+from rademacher._tables.name_prefixes import name_prefixes
 
 
 @click.command("leaderboard")
@@ -77,10 +76,10 @@ def command(
         settings["higher_is_better"] &= source is not ParameterSource.DEFAULT
         table = replace(table, stated=replace(table.stated, higher_is_better=None))
     if groups_before is not None:
-        settings["groups"] = _prefixes(table.frame.index.get_level_values(-1), groups_before)
+        settings["groups"] = name_prefixes(table, groups_before, "--groups-before")
     result = leaderboard(table, progress=flags.shows_progress(), **settings)
     if csv_path:
-        files.write_csv(_whole_table(result), csv_path)
+        files.write_csv(whole_table(result), csv_path)
     output.show(result, as_json=as_json)
     has_failed = (require_better and not result.better) or (
         require_no_worse and len(result.no_worse) < len(result.table) - 1
@@ -102,20 +101,3 @@ def _read(file: files.File, roles: dict[str, str], choices: dict[str, Any], *, m
         advice = "Leave it out. Each task is a benchmark, and --groups-before groups the items by their names."
         raise InputError(f"{problem} {advice}", code="conflicting_options")
     return file.runs(missing=missing, **choices)
-
-
-def _whole_table(result: Leaderboard) -> "pd.DataFrame":
-    table = result.table.assign(tied=result.table.index.isin(result.tied))
-    table.insert(list(table.columns).index("p_value") + 1, "tied", table.pop("tied"))
-    return table if result.by_benchmark is None else table.join(result.by_benchmark.add_prefix("score on "))
-
-
-def _prefixes(items: "pd.Index[Any]", mark: str) -> list[str]:
-    names = [str(item) for item in items]
-    for name in names:
-        if not mark or mark not in name:
-            raise InputError(
-                f"The item {name!r:.60} has no {mark!r} in its name. Check --groups-before and --index.",
-                code="bad_option",
-            )
-    return [name.partition(mark)[0] for name in names]

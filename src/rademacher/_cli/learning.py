@@ -7,15 +7,16 @@ import click
 
 from rademacher._cli import flags, models
 from rademacher._cli.output import warn
-from rademacher._core import InputError, Note, info
-from rademacher._core.phrases import listed
+from rademacher._core import InputError
 from rademacher._pipelines import presets
+from rademacher._pipelines.named_splits import SPLITS
+from rademacher._pipelines.named_splits import splitter as splitter
+from rademacher._tables.features_note import features_note as features_note
 
 if TYPE_CHECKING:
     from rademacher._tables.table import Table
 
 MODEL_HELP = f"{', '.join(presets.PRESETS)}, or FILE.py:NAME, which runs that file."
-_MOST_LISTED = 12
 
 options = flags.together(
     click.option("--target", required=True, metavar="NAME", help="The column to predict."),
@@ -28,7 +29,7 @@ options = flags.together(
     click.option("--folds", type=click.IntRange(2), help="Folds of cross-validation.  [default: 5]"),
     click.option(
         "--split",
-        type=click.Choice(["stratified", "ordered", "random", "forward"], case_sensitive=False),
+        type=click.Choice(SPLITS, case_sensitive=False),
         help="Folds with each class's share, in order, at random, or each trained on earlier rows alone.  "
         "[default: stratified for classes, or else ordered]",
     ),
@@ -55,40 +56,6 @@ def chosen_models(
         else models.from_file(spec)
         for spec in specs
     }
-
-
-def features_note(table: "Table", target: str) -> Note:
-    """An id or a remark that was taken for a feature should be plain to see, in the report as well."""
-    kinds: dict[str, list[str]] = {"numbers": [], "text": []}
-    for name, column in table.frame.items():
-        if column.dtype.kind in "biuf":
-            kinds["numbers"].append(repr(name))
-        else:
-            kinds["text"].append(f"{name!r} ({column.nunique():,} values)")
-    used = {*table.frame, *(column.name for column in table.aside.values())}
-    kinds["not used"] = [repr(name) for name in table.order if name not in used]
-    lists = [f"{kind}: {listed(names, _MOST_LISTED, str)}" for kind, names in kinds.items() if names]
-    return info(
-        "features", f"The target is {table.aside[target].name!r}. The other columns are {'; '.join(lists)}."
-    )
-
-
-def splitter(folds: int | None, split: str | None, *, grouped: bool) -> Any:
-    if split is None:
-        return folds
-    from sklearn.model_selection import (
-        GroupKFold,
-        KFold,
-        StratifiedGroupKFold,
-        StratifiedKFold,
-        TimeSeriesSplit,
-    )
-
-    if split == "forward":
-        return TimeSeriesSplit(folds or 5)
-    if split == "stratified":
-        return (StratifiedGroupKFold if grouped else StratifiedKFold)(folds or 5)
-    return (GroupKFold if grouped else KFold)(folds or 5, shuffle=split == "random")
 
 
 def parsed_sweep(text: str) -> dict[str, list[Any]]:

@@ -1,0 +1,27 @@
+"""Saying which columns of a file a model was given."""
+
+from typing import TYPE_CHECKING
+
+from rademacher._core import Note, info
+from rademacher._core.phrases import listed
+
+if TYPE_CHECKING:
+    from rademacher._tables.table import Table
+
+_MOST_LISTED = 12
+
+
+def features_note(table: "Table", target: str) -> Note:
+    """An id or a remark that was taken for a feature should be plain to see, in the report as well."""
+    kinds: dict[str, list[str]] = {"numbers": [], "text": []}
+    for name, column in table.frame.items():
+        if column.dtype.kind in "biuf":
+            kinds["numbers"].append(repr(name))
+        else:
+            kinds["text"].append(f"{name!r} ({column.nunique():,} values)")
+    used = {*table.frame, *(column.name for column in table.aside.values())}
+    kinds["not used"] = [repr(name) for name in table.order if name not in used]
+    lists = [f"{kind}: {listed(names, _MOST_LISTED, str)}" for kind, names in kinds.items() if names]
+    return info(
+        "features", f"The target is {table.aside[target].name!r}. The other columns are {'; '.join(lists)}."
+    )
