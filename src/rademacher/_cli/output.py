@@ -16,8 +16,6 @@ from rademacher._questions.report import report
 from rademacher._results import Result
 
 if TYPE_CHECKING:
-    import pandas as pd
-
     from rademacher._views.view import View
 
 _WROTE = "Wrote the report to "
@@ -111,15 +109,6 @@ def _typed(parameter: click.Parameter, value: Any) -> list[str]:
         return (parameter.opts if value else parameter.secondary_opts)[:1]
     uses = [use if parameter.nargs > 1 else [use] for use in (value if parameter.multiple else [value])]
     return [str(word) for use in uses for word in (parameter.opts[0], *use)]
-
-
-def whole_table(result: Result) -> "pd.DataFrame":
-    """Of a result that has one, with who passed."""
-    from rademacher._views import view_of
-
-    table = view_of(result).whole_table(result)
-    assert table is not None
-    return table
 
 
 def write_report(results: Sequence[Result | Mapping[str, Result]], **cover: str | None) -> None:

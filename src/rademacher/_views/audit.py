@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from rademacher._backtests.whole_table import whole_table
 from rademacher._core.phrases import counted
 from rademacher._results.audit import Audit, OtherMethods
 from rademacher._views.candidates import Column, Part, Ranking, cell, column, roll_call
@@ -115,10 +116,6 @@ def _ranking(result: Audit) -> Ranking:
         for name, p_value in ranked["p_adjusted"].items()
     ]
     return Ranking("strategy", ranked, [one for name, one in columns.items() if name in ranked], standings)
-
-
-def _whole_table(result: Audit) -> "pd.DataFrame":
-    return result.table.assign(survives=result.table.index.isin(result.survivors))
 
 
 def _how_to_read(result: Audit) -> str:
@@ -264,6 +261,6 @@ VIEW: View[Audit] = View(
     subject=lambda result: {"Tested": f"{_strategies(result)}, against {result.against}"},
     rows=lambda result: f"{result.n:,} periods",
     passed=lambda result: {"Survivors": roll_call(result.survivors)},
-    whole_table=_whole_table,
+    whole_table=whole_table,
     assumptions=lambda result: result.assumptions,
 )

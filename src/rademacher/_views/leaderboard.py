@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 from rademacher._core.phrases import counted, named
+from rademacher._rankings.whole_table import whole_table
 from rademacher._results import Leaderboard
 from rademacher._views.candidates import Column, Part, Ranking, cell, column, first_place, roll_call, standings
 from rademacher._views.figures.canvas import BLUE, INK, VERMILION, frame, is_narrow, key, mark
@@ -149,18 +150,6 @@ def _passed(result: Leaderboard) -> dict[str, str]:
     return passed if result.margin is None else passed | {"No worse": roll_call(result.no_worse)}
 
 
-def _whole_table(result: Leaderboard) -> "pd.DataFrame":
-    whole = result.table.copy()
-    whole.insert(list(whole.columns).index("p_value") + 1, "tied", whole.index.isin(result.tied))
-    if result.by_benchmark is not None:
-        whole = whole.join(result.by_benchmark.add_prefix("score on "))
-    if result.baseline is not None:
-        whole["better"] = whole.index.isin(result.better)
-    if result.margin is not None:
-        whole["no_worse"] = whole.index.isin(result.no_worse)
-    return whole
-
-
 def _ranked(result: Leaderboard) -> "pd.DataFrame":
     return result.table.sort_values("score", ascending=not result.higher_is_better, kind="stable")
 
@@ -245,7 +234,7 @@ VIEW: View[Leaderboard] = View(
     subject=lambda result: {"Compared": f"{counted(len(result.table), 'model')}, by {_score_name(result)}"},
     rows=_rows_used,
     passed=_passed,
-    whole_table=_whole_table,
+    whole_table=whole_table,
     has_figure=_has_figure,
     assumptions=lambda result: result.assumptions,
 )

@@ -11,11 +11,11 @@ from typing import TYPE_CHECKING, Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from rademacher._results.result import Result
+from rademacher._tables.safe_csv import as_csv
 from rademacher._views import record, view_of
 from rademacher._views.candidates import laid_out
 from rademacher._views.layout import Paragraph, TextTable, printable, table
 from rademacher._views.printout import doubts_first
-from rademacher._views.spreadsheet import as_csv
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -97,7 +97,7 @@ def _whole_table(result: Result) -> dict[str, Any] | None:
     return {
         "n_rows": f"{len(whole):,} {'row' if len(whole) == 1 else 'rows'}",
         "grid": _as_grid(whole) if whole.size <= _MOST_CELLS else None,
-        "csv": base64.b64encode(as_csv(whole)).decode(),
+        "csv": base64.b64encode(as_csv(whole).encode()).decode(),
     }
 
 

@@ -1,4 +1,4 @@
-"""A table as CSV in which users' text stays text."""
+"""A table as CSV that is safe to print, and to open in a spreadsheet."""
 
 import re
 from typing import TYPE_CHECKING, Any
@@ -14,7 +14,7 @@ _CONTROLS = re.compile(
 )
 
 
-def as_csv(frame: "pd.DataFrame") -> bytes:
+def as_csv(frame: "pd.DataFrame") -> str:
     """The table with its index."""
     safe = frame.rename(index=_as_text, columns=_as_text).rename_axis(
         [_as_text(name) for name in frame.index.names]
@@ -23,7 +23,7 @@ def as_csv(frame: "pd.DataFrame") -> bytes:
         if dtype.kind == "O":
             safe.isetitem(at, safe.iloc[:, at].map(_as_text).to_numpy())
     # With \r\n for a line end, a cell that holds either is quoted and cannot start a row of its own.
-    return safe.to_csv(lineterminator="\r\n").encode()
+    return safe.to_csv(lineterminator="\r\n")
 
 
 def _as_text(cell: Any) -> Any:
