@@ -24,7 +24,6 @@ PENDING = [
     "complexity",
     "leaderboard",
     "load",
-    "report",
     "shuffle_test",
     "verify",
     # _results
@@ -51,6 +50,7 @@ WITHOUT = {
             "Result.plot",
             "Result.save",
             "Result.to_dict",
+            "Result.to_text",
             "load",
             "read_runs",
             "read_table",

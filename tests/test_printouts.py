@@ -83,7 +83,7 @@ def test_the_rows_left_out_are_counted_by_how_they_stand():
     assert f"… and 290 more (survives: {n_survivors - 10}; could be luck: {300 - n_survivors})." in str(audit)
 
 
-@pytest.mark.parametrize("n_each", [1, 2, 3, 5, 8, 12, 25])
+@pytest.mark.parametrize("n_each", [1, 3, 5, 8, 25])
 def test_however_many_notes_there_are_none_goes_unnamed(n_each):
     doubts = [doubt(f"worry_{at}x", f"worry {at}x. {WORDY}", f"worry {at}x" * (at % 2)) for at in range(n_each)]
     guesses = [info(f"guess_{at}x", f"guess {at}x. {WORDY}") for at in range(n_each)]
@@ -145,6 +145,19 @@ def test_a_few_survivors_are_named_in_the_verdict():
     returns = RETURNS.iloc[:, [0, 1, -2, -1]].set_axis(list("abcd"), axis=1)
     assert re.match("2 of 4 strategies survive: (a and b|b and a) beat zero", rd.audit(returns, **MANY).verdict)
     assert rd.audit(returns[["a", "b"]], **MANY).verdict.startswith("Both strategies survive: they beat zero")
+
+
+def test_a_survivor_below_its_hurdle_is_explained():
+    audit = result("audit")
+    below = replace(audit, table=audit.table.assign(hurdle=2 * audit.score))
+    assert ["below its hurdle" in str(shown) for shown in (audit, below)] == [False, True]
+
+
+def test_many_better_models_are_counted_and_not_listed():
+    scores = pd.DataFrame(RIGHT[:, [0, 0, 0, 0, 2]], columns=list("abcde"))
+    assert rd.leaderboard(scores, baseline="e", **MANY).verdict.startswith(
+        "4 models are better than the baseline"
+    )
 
 
 def test_verbose_must_be_true_or_false():

@@ -108,6 +108,8 @@ def _against_baseline(against: Challengers) -> str:
 
 
 def _are(names: tuple[str, ...]) -> str:
+    if len(names) > 3:
+        return f"{len(names):,} models are"
     return f"{named(names)} {'is' if len(names) == 1 else 'are'}"
 
 

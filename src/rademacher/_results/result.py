@@ -52,7 +52,37 @@ class Result:
         return {"format": FORMAT, "question": self.question, **named, "infinite": infinite}
 
     def to_text(self, *, verbose: bool = False) -> str:
-        """The printout. It fits one screen unless `verbose`, which gives every figure, assumption and note."""
+        """Give the printout, on one screen or in full.
+
+        ``print(result)`` shows the short form: the verdict, the main figures, the leading rows, the doubts and
+        whatever was guessed about the data, within 30 lines of 100 columns.
+
+        Parameters
+        ----------
+        verbose : bool
+            Give every row, figure, assumption and note, however long that is.
+
+        Returns
+        -------
+        str
+            Text for people. Its wording may change, so programs should read the result's fields.
+
+        Raises
+        ------
+        InputError
+            If `verbose` is not True or False.
+
+        See Also
+        --------
+        rademacher.report : The same in full, with figures, as a page.
+
+        Examples
+        --------
+        >>> import rademacher as rd
+        >>> limit = rd.bound(0.1, train_error=0.05, n=2000)
+        >>> "Assumes:" in limit.to_text(), "Assumes:" in limit.to_text(verbose=True)
+        (False, True)
+        """
         return str(views().as_text(self, verbose=options.switch("verbose", verbose)))
 
     def save(self, path: FilePath) -> None:

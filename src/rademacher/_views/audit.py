@@ -32,6 +32,9 @@ def _numbers(result: Audit) -> Iterator[Part]:
     yield table(_about_the_best(result))
     yield ""
     yield _ranking(result)
+    survivors = result.table.loc[list(result.survivors)]
+    if result.control == "fwer" and (survivors[result.metric] < survivors["hurdle"]).any():
+        yield "A strategy just below its hurdle can survive, once stronger survivors are out of the race."
     if result.compare:
         yield from _other_methods(result.compare)
 
@@ -123,13 +126,11 @@ def _how_to_read(result: Audit) -> str:
         limits = (
             f"On average, at most about {100 * result.delta:g}% of the survivors' lower limits are too high."
         )
-        below = ""
     else:
         limits = f"The lower limits hold all at once with about {confidence(result.delta)} confidence."
-        below = " One just below it can survive too, once stronger survivors are out of the race."
     return (
         f"{limits} The p-values are adjusted for all the tries. Each hurdle suits that strategy's own history "
-        f"and noise. A score above it survives, and has a limit above zero.{below} Asymptotic figures grow "
+        f"and noise. A score above it survives, and has a limit above zero. Asymptotic figures grow "
         "more accurate with a longer history."
     )
 

@@ -14,6 +14,7 @@ from rich.text import Text
 
 WIDTH = 100
 _GAP = "  "
+_NEVER_CUT = 6  # rows
 
 
 def printable(text: str) -> str:
@@ -77,10 +78,11 @@ class TextTable:
         return ", ".join(filter(None, (row[column] for row in self.rows[: self.n_headings])))
 
     def cut(self, most_rows: int) -> "list[Block]":
-        """Only a table with headings is a list, of which the first rows can stand for the rest."""
-        n_left = len(self.rows) - self.n_headings - most_rows
-        if not self.n_headings or n_left <= 1:
+        """Only a long table with headings is a list, of which the first rows can stand for the rest."""
+        n_rows = len(self.rows) - self.n_headings
+        if not self.n_headings or n_rows <= max(_NEVER_CUT, most_rows + 1):
             return [self]
+        n_left = n_rows - most_rows
         return [replace(self, rows=self.rows[:-n_left]), f"  … and {n_left:,} more."]
 
     def __str__(self) -> str:

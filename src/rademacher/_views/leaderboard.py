@@ -24,7 +24,7 @@ def _numbers(result: Leaderboard) -> Iterator[Part]:
     yield paragraph(
         f"{counted(len(result.table), 'model')} on {_rows_used(result)}. A "
         f"{'higher' if result.higher_is_better else 'lower'} {_score_name(result)} is better. "
-        f"Intervals are asymptotic: {result.n_draws:,} draws, seed {result.seed}."
+        f"{result.n_draws:,} draws, seed {result.seed}."
     )
     yield from _models(result) if result.baseline is None else _against_baseline(result)
     if result.winners:
@@ -93,6 +93,7 @@ def _models(result: Leaderboard) -> Iterator[Part]:
             ("Optimism", figure(result.optimism), "estimate: how much of it is luck, given the real gaps")
         )
     yield table(rows)
+    yield f"The intervals hold all at once with {confidence(result.delta)} confidence (asymptotic)."
     yield ""
     columns = [
         column(_score_name(result), "score"),
@@ -112,11 +113,11 @@ def _ranks(row: Any) -> str:
 
 
 def _meaning(result: Leaderboard) -> str:
-    ranks = "the ranks too, " * _has_figure(result, "ranks")
+    ranks = " The ranks hold all at once, with the same confidence." * _has_figure(result, "ranks")
     meaning = (
-        f"The intervals hold all at once, {ranks}and the tied set holds the truly best model, each with "
-        f"{confidence(result.delta)} confidence (asymptotic). Ties come from comparing models item by item, "
-        "which can separate two whose intervals overlap. A p-value is for the claim that the model is the best."
+        f"The tied set holds the truly best model with {confidence(result.delta)} confidence (asymptotic)."
+        f"{ranks} Ties come from comparing models item by item, which can separate two whose intervals "
+        "overlap. A p-value is for the claim that the model is the best."
     )
     if not _is_certified(result):
         return meaning
