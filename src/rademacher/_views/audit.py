@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from rademacher._backtests.whole_table import whole_table
 from rademacher._core.phrases import counted
 from rademacher._results.audit import Audit, OtherMethods
-from rademacher._views.candidates import Column, Part, Ranking, cell, column, roll_call
+from rademacher._views.candidates import USUAL_ROWS, Column, Part, Ranking, cell, column, roll_call
 from rademacher._views.figures.canvas import VERMILION, frame, key, mark
 from rademacher._views.figures.histogram import against_noise
 from rademacher._views.figures.intervals import MOST_NAMED, intervals
@@ -31,8 +31,8 @@ def _numbers(result: Audit) -> Iterator[Part]:
     yield paragraph(result.best, "Strongest evidence: ")
     yield table(_about_the_best(result))
     yield ""
-    yield _ranking(result)
-    survivors = result.table.loc[list(result.survivors)]
+    yield (ranking := _ranking(result))
+    survivors = ranking.rows.head(min(len(result.survivors), USUAL_ROWS))
     if result.control == "fwer" and (survivors[result.metric] < survivors["hurdle"]).any():
         yield "A strategy just below its hurdle can survive, once stronger survivors are out of the race."
     if result.compare:

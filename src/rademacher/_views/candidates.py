@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 Row = Mapping[Any, Any]
+USUAL_ROWS = 10  # on one screen
 _MOST_NAMED = 12
 
 

@@ -8,12 +8,12 @@ from rademacher._core import Note
 from rademacher._core.messages import TAKE_CARE
 from rademacher._core.phrases import counted, named
 from rademacher._results import Result
-from rademacher._views.candidates import Part, Ranking, laid_out
+from rademacher._views.candidates import USUAL_ROWS, Part, Ranking, laid_out
 from rademacher._views.layout import Block, Paragraph, TextTable, paragraph
 from rademacher._views.view import View
 
 SCREEN = 30  # lines
-_USUAL_ROWS, _WHOLE_TABLE = 10, 16
+_WHOLE_TABLE = 16  # so few rows are all shown, if there is room
 # Remarks on a method, which leave the data and the verdict as they are. Every other note is on the screen.
 _COMMENTARY = frozenset(
     {
@@ -46,7 +46,7 @@ class _Squeeze:
 
 # Tried in turn. A doubt gives way last, and no note goes unnamed.
 _SQUEEZES = (
-    *(_Squeeze(rows) for rows in range(_USUAL_ROWS, 4, -1)),
+    *(_Squeeze(rows) for rows in range(USUAL_ROWS, 4, -1)),
     _Squeeze(5, 2),
     _Squeeze(3, 2),
     _Squeeze(3, 2, 3),
