@@ -13,7 +13,7 @@ from sklearn.datasets import load_diabetes, make_classification
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.frozen import FrozenEstimator
 from sklearn.linear_model import LogisticRegression, Ridge
-from sklearn.model_selection import PredefinedSplit, cross_val_score
+from sklearn.model_selection import GridSearchCV, PredefinedSplit, TimeSeriesSplit, cross_val_score
 from sklearn.naive_bayes import GaussianNB
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
@@ -143,8 +143,56 @@ def test_a_trained_model_is_certified_as_it_is():
     assert "already_trained" in codes(result)
 
 
-def test_a_model_that_was_trained_on_the_held_out_rows_is_suspected():
-    assert "held_out_too_good" in codes(rd.assess(DecisionTreeClassifier().fit(*ALL), X, y, test=TEST, **QUICK))
+def test_a_model_that_seems_trained_on_the_held_out_rows_is_not_certified():
+    result = rd.assess(DecisionTreeClassifier().fit(*ALL), X, y, test=TEST, **QUICK)
+    assert (result.certificate, "held_out_too_good" in codes(result)) == (None, True)
+
+
+def test_a_trained_model_that_cannot_predict_these_rows_is_fitted_to_them():
+    trained = LogisticRegression().fit(X, y)
+    for model in (
+        make_pipeline(StandardScaler(), trained),
+        GaussianNB().fit(X[:, :2], y),
+        GaussianNB().fit(X, y + 5),
+    ):
+        result = rd.assess(model, X, y, test=TEST, **QUICK)
+        assert (result.certificate.value < 0.3, "fitted_afresh" in codes(result)) == (True, True)
+
+
+class Wrapper:
+    """With none of scikit-learn's conventions."""
+
+    def __init__(self):
+        self.forest = RandomForestClassifier(3, warm_start=True)
+
+    def fit(self, X, y):
+        self.forest.fit(X, y)
+        return self
+
+    def predict(self, X):
+        return self.forest.predict(X)
+
+
+def test_a_trained_class_of_the_users_own_is_certified_as_it_is():
+    model = Wrapper().fit(X, y)
+    assert rd.assess(model, X, y, test=TEST, **QUICK).fitted is model
+    assert "already_trained" not in codes(rd.assess(Wrapper(), X, y, holdout=0.2, **QUICK))
+
+
+def test_folds_that_run_forward_in_time_forbid_a_random_split():
+    options = QUICK | {"cv": TimeSeriesSplit(2)}
+    assert rd.assess(GaussianNB(), X, y, holdout=0.2, **options).certificate is None
+    assert rd.assess(GaussianNB(), X, y, holdout=0.2, independent=True, **options).certificate
+    assert "time_series" in codes(rd.assess(GaussianNB(), X, y, test=TEST, **options))
+
+
+def test_copies_are_harmless_only_inside_one_group():
+    copies = np.arange(400) % 100
+    apart, together = (
+        rd.assess(KNeighborsClassifier(1), X[copies], y[copies], groups=groups, holdout=0.2, **QUICK)
+        for groups in (np.arange(400), copies)
+    )
+    assert (apart.certificate, together.certificate.n) == (None, 20)
 
 
 def test_a_frozen_model_has_no_cross_validated_figure(tmp_path):
@@ -170,9 +218,13 @@ def test_what_stays_trained_may_have_seen_the_rows_that_are_set_aside(rows):
             self.module = module
 
     frozen_step = make_pipeline(FrozenEstimator(StandardScaler().fit(X)), GaussianNB())
-    for model in (FrozenEstimator(GaussianNB().fit(X, y)), frozen_step, Network(Module()).fit(X, y)):
+    trained = Network(Module()).fit(X, y)
+    inside = GridSearchCV(trained, {"module": [trained.module]}, cv=2)
+    for model in (FrozenEstimator(GaussianNB().fit(X, y)), frozen_step, trained, inside, Wrapper().fit(X, y)):
         assert rd.assess(model, X, y, **rows, **QUICK).certificate is None
-    assert rd.assess(Network(Module()), X, y, **rows, **QUICK).certificate
+    assert rd.assess(trained, X, y, sweep={"module": [None]}, **rows, **QUICK).table["certificate"].isna().all()
+    unknown = rd.assess(Network(Module()), X, y, **rows, **QUICK)
+    assert (unknown.certificate.certified, "already_trained" in codes(unknown)) == (True, True)
 
 
 def test_with_ten_classes_a_limit_is_vacuous_only_from_nine_tenths():
@@ -239,6 +291,12 @@ def test_each_ratio_is_certified_on_its_own_cases(positive):
         result = rd.assess(GaussianNB(), X, names[y], test=test, scoring=name, pos_label=positive, **QUICK)
         assert result.score_certificate.lower == pytest.approx(lower)
         assert "no_better_than_baseline" not in codes(result)
+        assert f"{name} (positive: '{positive}')" in said(result)
+
+
+def test_balanced_accuracy_says_which_classes_it_is_over():
+    result = rd.assess(GaussianNB(), X, y, test=TEST, scoring="balanced_accuracy", **QUICK)
+    assert "only these 2 classes" in " ".join(result.score_certificate.assumptions)
 
 
 def test_a_memoriser_scores_as_well_on_noise():
@@ -311,6 +369,7 @@ def test_a_regressor_is_certified_within_a_declared_range():
         assert limit > mean
         assert stats.entropy([mean, 1 - mean], [limit, 1 - limit]) == pytest.approx(np.log(20) / 221)
     assert absolute.certificate is None
+    assert "absolute error can never fall outside 0 to 300" in absolute.score_certificate.assumptions[0]
     assert (found["r2"].certificate, "loss_outside_range" in codes(found["r2"])) == (None, True)
 
 

@@ -17,7 +17,6 @@ PENDING = [
     "InputError",
     "Note",
     # _questions
-    "assess",
     "audit",
     "audit_search",
     "bound",
@@ -28,10 +27,8 @@ PENDING = [
     "shuffle_test",
     "verify",
     # _results
-    "Assessment",
     "Audit",
     "Bound",
-    "Comparison",
     "Complexity",
     "Leaderboard",
     "Leaderboard.items_needed",

@@ -73,14 +73,14 @@ class Certifier:
 
     def from_held_out_rows(self, test: Rows, on_test: FloatArray, test_score: float | None) -> Certified:
         loss_range, name = self.evidence.loss_range, self._score_name
-        if name == _ABSOLUTE:  # the declared range is then that of the absolute error
-            on_test = np.sqrt(on_test)
+        called = "absolute" if name == _ABSOLUTE else "squared"
+        on_test = np.sqrt(on_test) if name == _ABSOLUTE else on_test
         if loss_range and not loss_range[0] <= on_test.min() <= on_test.max() <= loss_range[1]:
-            return Certified(
-                notes=(_outside(on_test, loss_range, "absolute" if name == _ABSOLUTE else "squared"),)
-            )
+            return Certified(notes=(_outside(on_test, loss_range, called),))
         limit = held_out.by_held_out_rows(on_test, test, self.train_error, self.issuer.delta, loss_range)
-        limit = self.issuer.issued(limit, max(self.refit.rows.n_classes, test.n_classes))
+        within = "A row's {} error can never fall outside {:.15g} to {:.15g}."
+        n_classes = max(self.refit.rows.n_classes, test.n_classes)
+        limit = self.issuer.issued(limit, n_classes, [within.format(called, *loss_range)] if loss_range else [])
         if name == _ABSOLUTE:
             return Certified(score=self._certificate(LowerLimit(-limit.value, limit.method), limit))
         if self.score is None or name not in _FROM_HELD_OUT:
@@ -90,13 +90,17 @@ class Certifier:
             return Certified(
                 error=limit, notes=(info("no_score_certificate", f"{name} is not certified: {found}."),)
             )
-        certificate = self._certificate(found, limit)
+        more = []
         if name == "roc_auc" and test.groups is not None:
-            certificate = replace(certificate, assumptions=(*limit.assumptions, "Every group has one label."))
-        return Certified(error=limit, score=certificate)
+            more = ["Every group has one label."]
+        if name == "balanced_accuracy":
+            more = [
+                f"The population has only these {test.n_classes:,} classes. Any other is left out of the mean."
+            ]
+        return Certified(error=limit, score=self._certificate(found, limit, *more))
 
     def from_unlabelled_rows(self, unlabelled: Rows) -> Certified:
-        """Few of them give a wide limit, so the training rows have their turn too if the model's kind allows."""
+        """Few of them give a wide limit, so the training rows have a turn too if the model's kind allows."""
         if self.refit.rows.groups is not None or not in_sample.may_certify(self.refit.learner.estimator):
             return self._with_score(Certified(error=self._transferred(unlabelled, self.issuer.delta)))
         found = Certified(error=(transferred := self._transferred(unlabelled, self.issuer.delta / 2)))
@@ -166,9 +170,9 @@ class Certifier:
         found = score_limits.ratio_limit(hits, cases, test, delta)
         return LowerLimit(scoring.from_ratio(score.name, found.value), found.method)
 
-    def _certificate(self, limit: LowerLimit, like: Bound) -> ScoreCertificate:
+    def _certificate(self, limit: LowerLimit, like: Bound, *assumes: str) -> ScoreCertificate:
         return ScoreCertificate(
-            lower=limit.value, method=limit.method, delta=like.delta, assumptions=like.assumptions
+            lower=limit.value, method=limit.method, delta=like.delta, assumptions=(*like.assumptions, *assumes)
         )
 
     def _predictions(self, fitted: Any, rows: Rows, called: str) -> NDArray[Any]:

@@ -28,6 +28,7 @@ class Evidence:
     independent: bool
     n_repeats: int  # among all the labelled rows that came as one table
     is_ordered: bool  # whether nearby labels there are related
+    is_time_series: bool  # by the folds that were asked for
     held_out: Codes = field(default_factory=lambda: np.empty(0, np.intp))
 
     @classmethod
@@ -41,6 +42,7 @@ class Evidence:
         unlabelled: Any,
         loss_range: Any,
         independent: Any,
+        cv: Any,
     ) -> "Evidence":
         for name, given in {"holdout": holdout, "unlabelled": unlabelled}.items():
             if test is not None and given is not None:
@@ -64,7 +66,8 @@ class Evidence:
             holdout=None if holdout is None else other_rows.checked_share(holdout),
             loss_range=None if loss_range is None else checked_range("loss_range", loss_range),
             independent=options.switch("independent", independent),
-            n_repeats=0 if is_grouped else repeats.count_repeats(repeats.row_hashes(rows.X)),
+            n_repeats=_repeats_between_units(rows),
+            is_time_series=type(cv).__name__ == "TimeSeriesSplit",
             is_ordered=not is_grouped and test is None and autocorrelation.are_related(rows),
         )
 
@@ -113,6 +116,12 @@ class Evidence:
             return copied_rows(
                 self.test, self.rows, called="held-out", keyword="test", independent=self.independent
             )
+        if self.is_time_series and not self.independent:
+            return info(
+                "no_certificate",
+                "No certificate: the folds run forward in time, and no limit holds for a time series. If the "
+                "rows are independent all the same, give " + option("independent", True) + ".",
+            )
         # After a random split, copies of one subject look just like chance. Only the user can tell.
         if self.n_repeats and not self.independent:
             return info(
@@ -136,14 +145,20 @@ class Evidence:
             yield doubt(
                 "repeated_rows",
                 f"{self.n_repeats:,} of {self.rows.n + len(self.held_out):,} rows repeat another row's "
-                "features. If they are copies of one subject, every figure here flatters the model: give "
-                + option("groups")
-                + ".",
+                "features. If they are copies of one subject, every figure here flatters the model: give them "
+                "one name in " + option("groups") + ".",
                 "some rows repeat",
             )
 
     def doubts_of_a_limit(self) -> Iterator[Note]:
-        if self.is_ordered and not self.independent:
+        if self.is_time_series and not self.independent:
+            yield doubt(
+                "time_series",
+                "The folds run forward in time. The limit needs independent held-out rows from the population "
+                "that it is for, which a time series is not.",
+                "the limit does not hold for a time series",
+            )
+        elif self.is_ordered and not self.independent:
             yield doubt(
                 "autocorrelated_target",
                 "Nearby rows have related labels. If they are a time series, they are not independent and the "
@@ -156,3 +171,9 @@ class Evidence:
             yield f"The rows that repeat another, {self.n_repeats:,} in all, do so by chance, as was declared."
         if self.splits_rows:
             yield "The rows were split once: the seed and the settings were not chosen by the limit they give."
+
+
+def _repeats_between_units(rows: Rows) -> int:
+    """Copies inside one group do no harm, since it is kept whole and counts once."""
+    hashes = repeats.row_hashes(rows.X)
+    return len(np.unique(np.column_stack([hashes, rows.units]), axis=0)) - len(np.unique(hashes))

@@ -11,13 +11,24 @@ from rademacher._core import FloatArray, Note, doubt, info, option
 from rademacher._core.messages import prefixed
 from rademacher._pipelines import estimators
 from rademacher._results import Assessment, Bound
-from rademacher.theory import clopper_pearson
 
 FITTED_AFRESH = doubt(
     "fitted_afresh",
     "The model came already fitted, but the certificate is for a fresh fit, which the result holds as "
     "`fitted`. To certify yours as it is, give rows that it never saw in " + option("test") + ".",
     "the limit is for a fresh fit, not for the one that was given",
+)
+ALREADY_TRAINED = doubt(
+    "already_trained",
+    "The model came with weights of its own. The limit holds only if they never saw the rows behind it.",
+    "the weights that it came with must never have seen the held-out rows",
+)
+HELD_OUT_TOO_GOOD = doubt(
+    "held_out_too_good",
+    "No certificate: the model came trained, and errs far less on the held-out rows than refits do in "
+    "cross-validation. If it saw those rows, give an untrained copy. If it surely did not, wrap it in "
+    "FrozenEstimator.",
+    "it may have been trained on the held-out rows",
 )
 STAYS_TRAINED = info(
     "no_certificate",
@@ -51,23 +62,6 @@ def about_limit(limit: Bound | None) -> Iterator[Note]:
 def about_frozen_parts(estimator: Any) -> Iterator[Note]:
     if not estimators.is_frozen(estimator):
         yield from estimators.frozen_note(estimator)
-
-
-def about_given_model(result: Assessment) -> Iterator[Note]:
-    """Nothing says which rows it was trained on, but a model that saw the held-out ones tends to show it."""
-    if not (limit := result.certificate or result.score_certificate):
-        return
-    seen = "The model is certified as it came, which holds only if it never saw the held-out rows."
-    if result.certificate and result.cv_error is not None and result.n_classes:
-        least_of_refits = 1 - clopper_pearson((1 - result.cv_error) * result.n, result.n, delta=limit.delta)
-        if result.certificate.value < least_of_refits:
-            yield doubt(
-                "held_out_too_good",
-                f"{seen} It errs far less on them than refits do in cross-validation, as it would if it had.",
-                "it came trained, and does so well on the held-out rows that it may have seen them",
-            )
-            return
-    yield doubt("already_trained", seen, "it came trained, so it must never have seen the held-out rows")
 
 
 def about_rare_class(result: Assessment) -> Iterator[Note]:

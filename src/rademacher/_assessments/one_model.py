@@ -1,13 +1,14 @@
 """Everything that `assess` finds out about one model."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
 from rademacher import _engine
-from rademacher._assessments import baselines, notes
+from rademacher._assessments import baselines, earlier_training, notes
 from rademacher._assessments.capacity import Capacity, NoiseFit
 from rademacher._assessments.certifying import Certified, Certifier
 from rademacher._assessments.evidence import Evidence
@@ -22,7 +23,8 @@ from rademacher._pipelines.candidates import Candidate
 from rademacher._pipelines.folds import Folds
 from rademacher._pipelines.refit import Refit
 from rademacher._pipelines.rows import Rows
-from rademacher._results import Assessment
+from rademacher._results import Assessment, Bound
+from rademacher.theory import clopper_pearson
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -60,7 +62,7 @@ def assessed(candidate: Candidate, rows: Rows, folds: Folds, call: Call) -> Asse
     refit = Refit(candidate.estimator, rows)
     capacity = Capacity(candidate.name, refit, run.seed)
     is_frozen = estimators.is_frozen(candidate.estimator)
-    as_given = call.keeps_trained_models and estimators.is_fitted(candidate.estimator)
+    as_given = call.keeps_trained_models and earlier_training.is_ready_for(candidate.given, rows)
     fitted, train_error, found_notes = capacity.real_fit(candidate.estimator if as_given else None)
     if not as_given:
         series = f"training error of {candidate.name}"
@@ -79,6 +81,10 @@ def assessed(candidate: Candidate, rows: Rows, folds: Folds, call: Call) -> Asse
     test_score = certifier.held_out_score(score, test) if score and test else None
     certified = _certified(candidate, certifier, on_test, test_score, call, as_given=as_given)
     refitted = _Refitted() if is_frozen else _refitted(capacity, fitted, train_error, found_notes, folds, call)
+    if notes.ALREADY_TRAINED in certified.notes and _beats_every_refit(
+        certified.error, refitted.cv_error, rows
+    ):
+        certified = Certified(notes=(notes.HELD_OUT_TOO_GOOD,))
 
     fits = refitted.draws[~np.isnan(refitted.draws)]
     result = Assessment(
@@ -95,6 +101,7 @@ def assessed(candidate: Candidate, rows: Rows, folds: Folds, call: Call) -> Asse
         certificate=certified.error,
         rademacher_bound=certified.rademacher,
         scoring=score.name if score else None,
+        pos_label=None if score is None or score.positive is None else str(score.positive),
         train_score=train_score,
         noise_score=refitted.noise_score,
         cv_score=refitted.cv_score,
@@ -113,13 +120,13 @@ def assessed(candidate: Candidate, rows: Rows, folds: Folds, call: Call) -> Asse
         input_hash=call.issuer.input_hash,
         draws=refitted.draws,
         fitted=fitted,
+        _test_is_grouped=None if test is None else test.groups is not None,
     )
     all_notes = (
         *certified.notes,
         *call.evidence.doubts(),
         *found_notes,
         *notes.about_frozen_parts(candidate.estimator),
-        *(notes.about_given_model(result) if as_given else ()),
         *notes.about_baseline(
             result, baselines.baseline_error(rows), baselines.baseline_score(score, rows) if score else None
         ),
@@ -142,7 +149,7 @@ def _certified(
     evidence = call.evidence
     if obstacle := call.obstacle:
         return Certified(notes=(obstacle,))
-    if evidence.splits_rows and estimators.stays_trained(candidate.estimator):
+    if evidence.splits_rows and earlier_training.stays_trained(candidate.given):
         return Certified(notes=(notes.STAYS_TRAINED,))
     if evidence.test is not None and on_test is not None:
         found = certifier.from_held_out_rows(evidence.test, on_test, test_score)
@@ -154,14 +161,28 @@ def _certified(
         found = certifier.from_training_rows()
     if not (found.error or found.score):
         return found
-    is_refitted = not as_given and estimators.is_fitted(candidate.estimator)
-    more = (
-        *evidence.doubts_of_a_limit(),
-        *[notes.FITTED_AFRESH] * is_refitted,
-        *notes.about_limit(found.error),
-    )
+    more = (*evidence.doubts_of_a_limit(), *_earlier_training(candidate, evidence, as_given=as_given))
     which = "The model is the one that was given, as it was trained." if as_given else _this_fit(certifier)
-    return replace(found, notes=(*found.notes, *more)).assuming(*evidence.declarations(), which)
+    found = replace(found, notes=(*found.notes, *more, *notes.about_limit(found.error)))
+    return found.assuming(*evidence.declarations(), which)
+
+
+def _earlier_training(candidate: Candidate, evidence: Evidence, *, as_given: bool) -> Iterator[Note]:
+    """A limit from the training rows alone covers its whole class, whatever the model has seen."""
+    model, uses_other_rows = candidate.given, evidence.test is not None or evidence.unlabelled is not None
+    keeps_something = earlier_training.stays_trained(model) or earlier_training.holds_weights(model)
+    if as_given or (keeps_something and uses_other_rows):
+        yield notes.ALREADY_TRAINED
+    elif earlier_training.is_trained(candidate.estimator):
+        yield notes.FITTED_AFRESH
+
+
+def _beats_every_refit(limit: Bound | None, cv_error: float | None, rows: Rows) -> bool:
+    """Nothing says which rows a model was trained on, but one that saw the held-out rows tends to show it."""
+    if limit is None or cv_error is None or not rows.classify:
+        return False
+    n_right = min(1.0, max(0.0, 1 - cv_error)) * rows.n_units
+    return limit.value < 1 - clopper_pearson(n_right, rows.n_units, delta=limit.delta)
 
 
 def _this_fit(certifier: Certifier) -> str:

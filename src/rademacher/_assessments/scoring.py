@@ -46,7 +46,7 @@ class Score:
         )
         weighted = {"sample_weight": weights} if takes_weights and np.ptp(weights) else {}
         value = float(self.scorer(fitted, X, y, **weighted))
-        return value if math.isfinite(value) else math.nan
+        return value + 0.0 if math.isfinite(value) else math.nan  # −0 becomes 0
 
 
 def from_ratio(name: str, ratio: float) -> float:

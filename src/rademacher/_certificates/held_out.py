@@ -38,27 +38,19 @@ def mean_limit(
     return MeanLimit(mean, low + (high - low) * kl_upper(rate, -math.log(delta) / n), CHERNOFF)
 
 
-def assumptions(test: Rows, loss_range: tuple[float, float] | None = None) -> tuple[str, ...]:
-    independent = "The held-out rows are independent draws from the population that the limit refers to."
-    if test.groups is not None:
-        independent = "The held-out groups are independent draws, and the limit counts each group once."
-    unseen = "They played no part in training, tuning or choosing the models in this call."
-    if loss_range is None:
-        return independent, unseen
-    low, high = loss_range
-    return independent, unseen, f"A row's loss can never fall outside {low:.15g} to {high:.15g}."
-
-
 def by_held_out_rows(
     losses: FloatArray, test: Rows, train_error: float, delta: float, loss_range: tuple[float, float] | None
 ) -> Bound:
     found = mean_limit(losses, test, delta, loss_range)
+    independent = "The held-out rows are independent draws from the population that the limit refers to."
+    if test.groups is not None:
+        independent = "The held-out groups are independent draws, and the limit counts each group once."
     return limit_of(
         {"test_error": found.mean, "confidence": found.upper - found.mean},
         found.method,
         n=test.n_units,
         train_error=train_error,
-        assumes=assumptions(test, loss_range),
+        assumes=(independent, "They played no part in training, tuning or choosing the models in this call."),
         loss_range=loss_range,
     )
 
@@ -76,7 +68,7 @@ def by_transfer(
         mean_limit(twin_losses, twin_test, delta / 2),
         mean_limit(disagreements, unlabelled, delta / 2),
     )
-    luck = twin.upper - twin.mean + apart.upper - apart.mean
+    luck = max(0.0, min(1.0, twin.upper + apart.upper) - twin.mean - apart.mean)
     units = "rows" if twin_test.groups is None else "groups"
     return limit_of(
         {"twin_error": twin.mean, "disagreement": apart.mean, "confidence": luck},

@@ -31,7 +31,7 @@ if TYPE_CHECKING:
     "--loss-range",
     type=(float, float),
     metavar="LOW HIGH",
-    help="The range that a regressor's loss can ever take.",
+    help="The range that a regressor's squared error can ever take, or its absolute error with --scoring mae.",
 )
 @click.option(
     "--sweep", metavar="SETTING=A,B,…", help="A capacity curve, such as max_depth=1,2,4 or rows=100,400."

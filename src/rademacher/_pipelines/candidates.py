@@ -21,6 +21,7 @@ ROWS = "rows"
 class Candidate:
     name: str
     estimator: Any
+    given: Any  # before a sweep made its copy
     value: Any = None  # of the swept setting
 
 
@@ -38,7 +39,7 @@ def named(model: Any) -> list[Candidate]:
                 code="bad_option",
             )
     names = list(map(str, model)) if isinstance(model, Mapping) else [learners.Learner(e).name for e in given]
-    return [Candidate(*pair) for pair in zip(distinct(names), given, strict=True)]
+    return [Candidate(name, one, one) for name, one in zip(distinct(names), given, strict=True)]
 
 
 def all_classify(candidates: list[Candidate]) -> bool | None:
@@ -71,6 +72,7 @@ def swept(candidates: list[Candidate], sweep: Any) -> tuple[str, list[Candidate]
         Candidate(
             label if len(candidates) == 1 else f"{candidate.name}, {label}",
             candidate.estimator if setting == ROWS else _with_setting(candidate, setting, value),
+            candidate.given,
             value,
         )
         for candidate in candidates

@@ -89,23 +89,9 @@ def is_frozen(estimator: Any) -> bool:
     return type(estimator).__name__ == "FrozenEstimator"
 
 
-def _has_frozen_part(estimator: Any) -> bool:
-    return any(type(part).__name__ == "FrozenEstimator" for part in parts_of(estimator))
-
-
-def stays_trained(estimator: Any) -> bool:
-    """Whether a fresh copy would hold what it learnt before. A PyTorch module is copied with its weights."""
-    from sklearn.base import clone
-
-    if _has_frozen_part(estimator):
-        return True
-    has_module = any(hasattr(part, "state_dict") and not isinstance(part, type) for part in parts_of(estimator))
-    return is_fitted(estimator) and (has_module or is_fitted(clone(estimator, safe=False)))
-
-
 def frozen_note(estimator: Any) -> Iterator[Note]:
     """scikit-learn's clone hands a FrozenEstimator back as it is."""
-    if _has_frozen_part(estimator):
+    if any(type(part).__name__ == "FrozenEstimator" for part in parts_of(estimator)):
         yield doubt(
             "frozen_step",
             "A frozen step is not fitted again on noise. If it was fitted to these rows' labels, the real "

@@ -60,6 +60,8 @@ def checked_scorer(scoring: Any, estimator: Any, rows: Rows) -> tuple[str, Calla
 def positive_class(scoring: str, pos_label: Any, labels: list[Any]) -> Any:
     """As in scikit-learn it is 1 unless another is given, even if the other class is 2."""
     wanted = 1 if pos_label is None else pos_label
+    if isinstance(wanted, str) and wanted not in labels:  # a file's true and false are read as 1 and 0
+        wanted = {"true": 1, "false": 0}.get(wanted.casefold(), wanted)
     for label in labels:
         # A flag gives a number as text.
         if label == wanted or (isinstance(label, int | float) and wanted in (str(label), f"{label:g}")):

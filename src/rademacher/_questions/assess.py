@@ -87,33 +87,96 @@ def assess(
     checkpoint: _engine.CheckpointPath = None,
     progress: _engine.Progress = False,
 ) -> Assessment | Comparison:
-    """Fit a model to the real labels and to coin flips, and set the two beside its cross-validated error.
+    """Certify how wrong a fitted model can be, and set that beside its errors and its fit to noise.
+
+    The model is fitted, cross-validated and refitted on random labels. Its certificate is a limit on its true
+    error that holds at this sample size. From held-out rows that is Clopper and Pearson's limit [1]_, or
+    Hoeffding's for groups and bounded losses [2]_. From the training rows alone it is the least of a Rademacher
+    bound [3]_, a hypergeometric bound [4]_ and a PAC-Bayes bound [5]_, for the kinds of model that have them.
 
     Parameters
     ----------
     model : estimator, or a list or dict of them
-        A classifier, regressor or pipeline. Several give a `Comparison`.
-    X, y
-        The features, which reach the model as they are, and the labels.
+        A classifier, regressor or pipeline. One that is already trained is certified as it is if `test` is
+        given, and is otherwise fitted afresh.
+    X : array, frame or sparse matrix
+        The features, which reach the model as they are.
+    y : labels
+        One class or number for each row.
     groups : labels, optional
-        The subject of each row. Each then gets one coin and counts once, and folds keep it whole.
+        The subject of each row. Each group then counts once, and is kept whole in every split.
     test : (X, y) or (X, y, groups), optional
-        Held-out rows, for a certificate. Without them, only the models in docs/certificates.md get one.
+        Rows that played no part in training, tuning or choosing the model.
+    holdout : float, optional
+        The share of rows or groups to set aside at random, such as 0.2. The model is fitted to the rest. With
+        `unlabelled`, it is the share that is kept from the twin.
+    unlabelled : X, or (X, groups) if there are groups, optional
+        Other rows of the same population. They certify a classifier that is fitted to all the labelled rows,
+        through its disagreement with a twin that is fitted to fewer.
+    independent : bool, default False
+        Declares that the rows are independent, so that any repeats are chance and any order is harmless.
+    scoring : str or callable, optional
+        A score to judge the model on besides its error: a scikit-learn name or scorer, or ``"specificity"``.
+        Higher is better, so a loss is negated. If a class is rare, the default is ``"roc_auc"``, or
+        ``"balanced_accuracy"`` where that does not apply.
+    pos_label : label, default 1
+        The positive class, for recall, specificity, precision, F1 and average precision.
+    loss_range : (float, float), optional
+        For a regressor, the range that one row's loss can ever take. The loss is the absolute error if that is
+        the score, and otherwise the squared error.
     cv : int, splitter or (train, test) pairs, optional
-        As for `shuffle_test`.
+        The folds, five by default. They are stratified for classes.
     sweep : dict, optional
-        One setting and its values, such as {"max_depth": [1, 2, 4]}, or {"rows": [100, 400]} for random
-        subsets. It gives a `Comparison`.
-    delta : float
-        The chance that any certificate is wrong. It is split over the models.
-    n_draws : int, optional
-        Refits on noise for each model, 30 by default.
-    rng, n_jobs, checkpoint, progress
-        As for `complexity`.
+        One setting and its values, such as ``{"max_depth": [1, 2, 4]}``, or ``{"rows": [100, 400]}`` for random
+        subsets.
+    delta : float, default 0.05
+        The chance that a limit is wrong. It is split over the models. The limits on the error and those on
+        the score each have all of it.
+    n_draws : int, default 30
+        Refits on noise for each model, and as many again if there is a score.
+    rng : int, Generator or SeedSequence, optional
+        The seed of the noise, the split, and any `random_state` that is None. By default it is new.
+    n_jobs : int, optional
+        The number of workers, or -1 for every core. The result does not depend on it.
+    checkpoint : path, optional
+        A file that keeps finished work, from which the same call resumes.
+    progress : bool or callable, default False
+        True for a bar, or a function of (done, total).
 
     Returns
     -------
     Assessment or Comparison
+        A `Comparison` for a list or dict of models, or for a sweep.
+
+    Raises
+    ------
+    InputError
+        If the rows, labels or groups disagree in size, options conflict, the score does not suit the labels,
+        or the model fails on the real labels.
+
+    References
+    ----------
+    .. [1] Clopper and Pearson (1934). The use of confidence or fiducial limits illustrated in the case of the
+       binomial. *Biometrika* 26, 404–413.
+    .. [2] Hoeffding (1963). Probability inequalities for sums of bounded random variables. *Journal of the
+       American Statistical Association* 58, 13–30.
+    .. [3] Bartlett and Mendelson (2002). Rademacher and Gaussian complexities: risk bounds and structural
+       results. *Journal of Machine Learning Research* 3, 463–482.
+    .. [4] Leboeuf, LeBlanc and Marchand (2021). Improving generalization bounds for VC classes using the
+       hypergeometric tail inversion. arXiv:2111.00062.
+    .. [5] Maurer (2004). A note on the PAC Bayesian theorem. arXiv:cs/0411099.
+
+    Examples
+    --------
+    >>> import rademacher as rd
+    >>> from sklearn.datasets import load_breast_cancer
+    >>> from sklearn.naive_bayes import GaussianNB
+    >>> X, y = load_breast_cancer(return_X_y=True)
+    >>> result = rd.assess(GaussianNB(), X, y, holdout=0.2, rng=0)
+    >>> round(result.test_error, 3), round(result.certificate.value, 3)
+    (0.105, 0.165)
+    >>> result.fitted.predict(X[:3])
+    array([0, 0, 0])
     """
     delta, run = options.failure_chance(delta), _engine.Run(rng, n_jobs, progress)
     n_draws = options.whole_number(
@@ -135,6 +198,7 @@ def assess(
         unlabelled=unlabelled,
         loss_range=loss_range,
         independent=independent,
+        cv=cv,
     )
     score = scores.chosen_score(scoring, pos_label, [one.estimator for one in entered], rows, evidence.test)
     has_rare_class = scores.has_rare_class(rows, evidence.test)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from rademacher._core.phrases import counted
 from rademacher._results import Assessment
 from rademacher._views import bound
-from rademacher._views.assessment_verdict import error_name, verdict
+from rademacher._views.assessment_verdict import error_name, held_out_units, verdict
 from rademacher._views.figures.canvas import (
     BLUE,
     GREEN,
@@ -62,14 +62,18 @@ def _numbers(result: Assessment) -> Iterator[Block]:
             f"≥ {figure(lower.lower, down=True)}" if lower else "",
             f"{certified} each" if len(deltas) > 1 else certified,
         ),
-        ("Held-out", *_both(result.test_error, result.test_score), f"exact: {result.n_test or 0:,} {unit}"),
+        (
+            "Held-out",
+            *_both(result.test_error, result.test_score),
+            f"exact: {result.n_test or 0:,} {held_out_units(result)}",
+        ),
         ("Cross-validated", *_both(result.cv_error, result.cv_score), f"estimate: {result.folds}"),
         ("Training", *_both(result.train_error, result.train_score), "exact"),
-        ("On noise", *_both(None, result.noise_score), "estimate: in training, with shuffled labels"),
+        ("Training on noise", *_both(None, result.noise_score), "estimate: shuffled labels"),
         (
             "Constant guess",
             *_both(result.baseline_error, result.baseline_score),
-            f"exact: the best on the {'held-out' if result.n_test else 'training'} {unit}",
+            f"exact: on the {'held-out' if result.n_test else 'training'} rows",
         ),
     ]
     rows = [("", error_name(result), result.scoring or "", ""), *(row for row in rows if row[1] or row[2])]

@@ -1,5 +1,6 @@
 """What holds of one model, in a few sentences: the limit, the figure behind it, and a constant guess."""
 
+from rademacher._core.phrases import quoted
 from rademacher._results import Assessment
 from rademacher._views.layout import confidence, figure
 
@@ -15,7 +16,7 @@ def verdict(result: Assessment) -> str:
     how = f"certified with {confidence(result.delta)} confidence from {source(result)}"
     if result.score_certificate:
         lower = figure(result.score_certificate.lower, down=True)
-        sentences = [f"The true {result.scoring} of {result.model} is at least {lower}, {how}."]
+        sentences = [f"The true {score_name(result)} of {result.model} is at least {lower}, {how}."]
         is_about_error = result.scoring in ("recall", "specificity")
         sentences.append(_measured(result, "It", with_baseline=is_about_error or not above))
         if limit and result.scoring not in _FOLLOW_FROM_ERROR:
@@ -24,7 +25,9 @@ def verdict(result: Assessment) -> str:
                 if is_about_error and above
                 else f", and a constant guess errs {figure(result.baseline_error)}"
             )
-            sentences.append(f"Its true error is at most {figure(limit.value, up=True)}{guess}.")
+            sentences.append(
+                f"Separately certified, its true error is at most {figure(limit.value, up=True)}{guess}."
+            )
         sentences.insert(len(sentences) if is_about_error else 2, above or "")
     elif limit and not result.scoring:
         sentences = [
@@ -44,7 +47,10 @@ def verdict(result: Assessment) -> str:
 def _measured(result: Assessment, subject: str, *, with_baseline: bool = True) -> str:
     """The most telling figure that there is, on the score if any rows define it."""
     figures = (result.test_score, result.cv_score, result.train_score)
-    does, guess = f"has {result.scoring}", result.baseline_score
+    does, guess = (
+        f"has {result.scoring if result.score_certificate else score_name(result)}",
+        result.baseline_score,
+    )
     if all(value is None for value in figures):
         figures = (result.test_error, result.cv_error, result.train_error)
         does = "errs" if result.loss == "0-1" else "has a mean squared error of"
@@ -60,7 +66,7 @@ def _measured(result: Assessment, subject: str, *, with_baseline: bool = True) -
 def source(result: Assessment) -> str:
     units = "groups" if result.grouped else "rows"
     if result.n_test:
-        return f"{result.n_test:,} held-out {units}"
+        return f"{result.n_test:,} held-out {held_out_units(result)}"
     if result.certificate and "disagreement" in result.certificate.terms:
         return f"its training {units} and unlabelled ones"
     return f"its training {units} alone"
@@ -68,3 +74,14 @@ def source(result: Assessment) -> str:
 
 def error_name(result: Assessment) -> str:
     return "error" if result.loss == "0-1" else "mean squared error"
+
+
+def held_out_units(result: Assessment) -> str:
+    is_grouped = result.grouped if result._test_is_grouped is None else result._test_is_grouped
+    return "groups" if is_grouped else "rows"
+
+
+def score_name(result: Assessment) -> str:
+    return (
+        f"{result.scoring} (positive: {quoted(result.pos_label)})" if result.pos_label else str(result.scoring)
+    )
