@@ -12,32 +12,6 @@ from public_objects import OBJECTS, inherited_attributes, members, methods
 
 pytestmark = pytest.mark.usefixtures("in_a_folder")
 
-PENDING = [
-    # _core/messages.py
-    "InputError",
-    "Note",
-    # _questions
-    "audit",
-    "audit_search",
-    "bound",
-    "complexity",
-    "leaderboard",
-    "load",
-    "shuffle_test",
-    "verify",
-    # _results
-    "Audit",
-    "Bound",
-    "Complexity",
-    "Leaderboard",
-    "Leaderboard.items_needed",
-    "Result.plot",
-    "Result.save",
-    "Result.to_dict",
-    "SearchAudit",
-    "ShuffleTest",
-    "Verification",
-]
 # Every other callable needs the section. A record, such as a result, needs neither.
 WITHOUT = {
     "Raises": {"Draws", "Gaussian", "InputError", "Noise", "Result.to_dict", "Shift", "Signs", "Sup"},
@@ -110,19 +84,14 @@ def faults(name, thing):
     return faults_of_form(thing) + faults_of_content(name, thing) + faults_of_examples(name, thing)
 
 
-@pytest.mark.parametrize("name", sorted(set(PUBLIC) - set(PENDING)))
+@pytest.mark.parametrize("name", sorted(PUBLIC))
 def test_a_docstring_is_complete_and_its_examples_hold(name):
     found = faults(name, PUBLIC[name])
     assert not found, "\n".join(found)
 
 
 def test_the_exceptions_name_public_objects():
-    assert set(PENDING).union(*WITHOUT.values()) <= set(PUBLIC)
-
-
-def test_nothing_pending_is_complete():
-    incomplete = [name for name in PENDING if faults_of_form(PUBLIC[name]) or faults(name, PUBLIC[name])]
-    assert incomplete == PENDING
+    assert set().union(*WITHOUT.values()) <= set(PUBLIC)
 
 
 @pytest.mark.parametrize(

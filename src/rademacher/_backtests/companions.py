@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from rademacher._backtests import alignment, equity_curves
 from rademacher._backtests.own_returns import OwnReturns
 from rademacher._core import FloatArray, InputError, Note, calendar, option, options
-from rademacher._core.messages import prefixed, words_of
+from rademacher._core.messages import prefixed, with_brief, words_of
 from rademacher._core.phrases import listed
 from rademacher._core.types import Cells
 
@@ -143,7 +143,10 @@ def table_beside(table: "Table", given: Any, what: str, not_na: Cells, notes: li
             raise InputError(f"returns has no column {absent[0]!r}. It has {has}.{advice}", code="bad_option")
         return replace(table, frame=table.frame[names].set_axis(table.frame.index), notes=())
     other = as_table(given, what, not_na, series=True)
-    notes += [prefixed(f"{other.source}: ", note) for note in other.notes]
+    for note in other.notes:
+        # The dates are matched, so the wrong one of several tables seldom gets this far.
+        brief = f"in {what}, {note.brief}" if note.brief and note.code != "more_tables" else ""
+        notes.append(with_brief(prefixed(f"{other.source}: ", note), brief))
     return other
 
 

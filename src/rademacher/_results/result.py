@@ -36,6 +36,22 @@ def _installed() -> dict[str, str]:
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class Result:
+    """What every result has. Results are frozen, and are made by the calls and not by their constructors.
+
+    Attributes
+    ----------
+    notes : tuple of Note
+        Its caveats. Those whose `severity` is ``"doubt"`` could change the verdict.
+    provenance : record
+        What it is about: the file as `source`, the first and last `dates`, the `target`, `features` and
+        `n_features`, the settings of the `models`, and the versions of their `libraries`. What is not known
+        is None or empty.
+    versions : dict
+        Of Python, rademacher and the libraries that it computes with.
+    command : str or None
+        The command line that repeats it, if it came from one.
+    """
+
     question: ClassVar[str]
     notes: tuple[Note, ...] = ()
     versions: dict[str, str] = field(default_factory=lambda: dict(_installed()))

@@ -48,11 +48,15 @@ def without_codes(values: NDArray[Any], names: list[str], grid: Grid, reading: R
                 doubted[code].append(names[at])
     for code, count in counts.items():
         undo = "." if code in given else see("not_na", f"{code:g}")
-        grid.doubt("missing_code", f"Read {code:g} as missing in {counted(count, 'cell')}" + undo)
+        grid.doubt(
+            "missing_code",
+            f"Read {code:g} as missing in {counted(count, 'cell')}" + undo,
+            f"{code:g} was read as missing" * (code not in given),
+        )
     for code, where in doubted.items():
         advice = "give " + option("na", f"{code:g}") if grid.is_file else "replace it with NaN"
         message = f"{code:g} in {listed(where, 6)} was kept as a number. If it means missing, "
-        grid.doubt("possible_missing_code", message + advice + ".")
+        grid.doubt("possible_missing_code", message + advice + ".", f"{code:g} may mean missing")
     return blanked
 
 

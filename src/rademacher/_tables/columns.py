@@ -110,7 +110,11 @@ def as_text(grid: Grid, name: str, reading: Reading) -> Column:
     if name not in grid.as_text and cells.number_share(text) >= 0.5:
         if text[~cells.is_number(text)].nunique() <= max(_FEW_WORDS, text.nunique() / 20):
             cells.refuse_text(grid, name, reading, "keep the column as text with " + option("text", name))
-        grid.doubt("mixed_column", f"Column {quoted(name)} mixes numbers with many words, and stays text.")
+        grid.doubt(
+            "mixed_column",
+            f"Column {quoted(name)} mixes numbers with many words, and stays text.",
+            f"{quoted(name)} was kept as text",
+        )
     return _native(text)
 
 

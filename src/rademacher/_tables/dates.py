@@ -63,7 +63,11 @@ def from_text(grid: Grid, column: Column, order: str | None) -> Column:
     if len(days) > 1 and not days[0].equals(days[1]) and (monthly := [one for one in days if _is_monthly(one)]):
         days = monthly
         message = f"The dates in {quoted(column.name)} were read as firsts of months"
-        grid.doubt("monthly_dates", message + (see("dates") if grid.is_file else "."))
+        grid.doubt(
+            "monthly_dates",
+            message + (see("dates") if grid.is_file else "."),
+            "the dates were read as firsts of months",
+        )
     if len(days) > 1:
         differ = days[0].notna() & (days[0] != days[1])
         refuse(differ, "and no date in the column tells day from month. " + advice)

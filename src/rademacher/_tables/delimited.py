@@ -207,7 +207,9 @@ def _maybe_cut(records: Records, rows: _Rows, first_rows: list[Row]) -> Iterator
     others = [row.cells[-1] for row in first_rows if row.at != last.at]
     if len(others) >= _FEWEST_COMPARED and len(last.cells[-1]) < min(map(len, others)):
         sign = f"The file stops at {quoted(last.cells[-1])} with no line end, and the cells above are longer"
-        yield doubt("maybe_cut_short", f"{sign}. If it was cut short, copy it again.")
+        yield doubt(
+            "maybe_cut_short", f"{sign}. If it was cut short, copy it again.", "the file may be cut short"
+        )
 
 
 def _skipped(records: Records, section: Section, n_blank: int) -> Iterator[Note]:
@@ -230,4 +232,8 @@ def _more_tables(records: Records, tables: list[Section]) -> Note:
         for number, table in enumerate(tables[:_MOST_LISTED_TABLES], 1)
     ]
     found = f"Read the first of {len(tables):,} tables: {'; '.join(places)}."
-    return doubt("more_tables", f"{found} Choose another with " + option("table") + ".")
+    return doubt(
+        "more_tables",
+        f"{found} Choose another with " + option("table") + ".",
+        f"only the first of {len(tables):,} tables was read",
+    )

@@ -154,7 +154,11 @@ def _as_dates_if_plain(grid: Grid, labels: Column) -> Column:
         return _as_dates(grid, labels)
     except InputError:
         advice = "Convert them with pandas.to_datetime and a format, or give " + option("block")
-        grid.doubt("unread_dates", "The labels look like dates, but cannot all be read. " + advice + ".")
+        grid.doubt(
+            "unread_dates",
+            "The labels look like dates, but cannot all be read. " + advice + ".",
+            "the dates could not be read",
+        )
         return labels
 
 

@@ -59,7 +59,9 @@ def read_workbook(file: IO[bytes], source: str, reading: Reading, aside: Sequenc
         raise InputError(words_of(error) + f" {notes[0]}", code=error.code) from None
     if others:
         message = f"Read sheet {quoted(name)}. There is also {listed(others, 6)}. Choose another with "
-        notes.insert(0, doubt("more_sheets", message + option("sheet") + "."))
+        notes.insert(
+            0, doubt("more_sheets", message + option("sheet") + ".", f"only the sheet {quoted(name)} was read")
+        )
     grid.notes[:0] = notes
     return grid
 
@@ -72,7 +74,11 @@ def _about_formulas(cells: list[str]) -> Iterator[Note]:
     if cells:
         found = f"The workbook stores no result for {counted(len(cells), 'formula')} ({listed(cells, 3, str)})"
         advice = "Open it in a spreadsheet and save it again"
-        yield doubt("uncomputed_formulas", f"{found}, and such a cell reads as missing or 0. {advice}.")
+        yield doubt(
+            "uncomputed_formulas",
+            f"{found}, and such a cell reads as missing or 0. {advice}.",
+            "some formulas have no value",
+        )
 
 
 @contextmanager

@@ -70,7 +70,7 @@ def _doubt_text(grid: Grid, name: str, features: bool) -> None:
         grid.refuse(row, name, f"is {quoted(text.iloc[row])}, not a date. Correct it or delete the row")
     if DATE_NAME.fullmatch(name):
         problem = "is in no known form of date, such as 2024-01-31, so the rows keep their order"
-        grid.doubt("unread_dates", f"Column {quoted(name)} {problem}.")
+        grid.doubt("unread_dates", f"Column {quoted(name)} {problem}.", "the dates could not be read")
 
 
 def _numbered_dates(grid: Grid, name: str, *, features: bool, given: bool) -> "Column | None":

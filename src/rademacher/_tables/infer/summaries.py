@@ -108,4 +108,4 @@ def _refuse_odd_edge(grid: Grid, values: FloatArray) -> None:
 def note_doubtful_item(grid: Grid, key: str) -> None:
     if isinstance(first := grid.frame[key].iloc[0], str) and re.fullmatch(SUMMARY, first):
         message = f"{quoted(first)} counts as an item. If it is a summary, delete its row."
-        grid.doubt("possible_summary_row", message)
+        grid.doubt("possible_summary_row", message, f"{quoted(first)} may be no item")
