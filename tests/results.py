@@ -4,8 +4,10 @@ from functools import cache
 
 import numpy as np
 import pandas as pd
+from sklearn.frozen import FrozenEstimator
 from sklearn.linear_model import Ridge, RidgeClassifier
 from sklearn.model_selection import GridSearchCV, KFold
+from sklearn.naive_bayes import GaussianNB
 from sklearn.tree import DecisionTreeClassifier
 
 import rademacher as rd
@@ -30,6 +32,21 @@ MAKERS = {
     "shuffle_test": lambda: rd.shuffle_test(RidgeClassifier(), X, LABELS, cv=KFold(3), n_draws=39, rng=1),
     "failed draws": lambda: rd.shuffle_test(lambda X, y: 1 / int((y == NUMBERS).all()), X, NUMBERS, **RUN),
     "assess": lambda: rd.assess(TREE, X[:40], LABELS[:40], test=(X[40:], LABELS[40:]), **RUN),
+    "scored": lambda: rd.assess(
+        TREE, X, np.array(NAMES)[1 * LABELS], holdout=0.5, scoring="f1", pos_label=NAMES[1], **RUN
+    ),
+    "alone": lambda: rd.assess(RidgeClassifier(), X, LABELS, **RUN),
+    "transfer": lambda: rd.assess(GaussianNB(), X[:40], LABELS[:40], unlabelled=X[40:], **RUN),
+    "frozen": lambda: rd.assess(
+        [FrozenEstimator(GaussianNB().fit(X[:40], LABELS[:40]))] * 2,
+        X[:40],
+        LABELS[:40],
+        test=(X[40:], LABELS[40:]),
+        **RUN,
+    ),
+    "scores compared": lambda: rd.assess(
+        [TREE, GaussianNB()], X, LABELS, holdout=0.5, scoring="roc_auc", **RUN
+    ),
     "compare": lambda: rd.assess(dict.fromkeys(NAMES, TREE), X, LABELS, **RUN),
     "sweep": lambda: rd.assess(
         dict.fromkeys(NAMES[1::2], TREE), X, LABELS, sweep={"max_depth": [1, None]}, **RUN

@@ -56,7 +56,7 @@ def test_held_out_rows_certify_each_model_at_its_share_of_delta():
         assert limit.certified
         assert scipy.stats.binom.cdf(errors, 284, limit.value) == pytest.approx(0.05)
         assert result.table.loc[name, "certificate"] == limit.value
-        assert f"≤ {np.ceil(limit.value * 1e4) / 1e4:.4f} with 95% confidence" in str(limit)
+        assert f"at most {np.ceil(limit.value * 1e4) / 1e4:.4f}, certified with 95% confidence" in str(limit)
     fields = json.loads(json.dumps(result.to_dict(), allow_nan=False))
     assert [row["name"] for row in fields["table"]] == ["bayes", "ridge"]
 

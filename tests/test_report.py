@@ -220,7 +220,7 @@ def test_the_whole_table_is_in_the_report_and_safe_in_a_spreadsheet():
     assert set(names) <= set(Page(folded).pieces)
 
 
-@pytest.mark.parametrize("question", sorted(set(VIEWS) - {"assess", "compare"}))
+@pytest.mark.parametrize("question", VIEWS)
 def test_every_figure_has_a_caption(question):
     assert set(VIEWS[question].captions) == set(VIEWS[question].figures)
 

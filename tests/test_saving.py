@@ -2,7 +2,7 @@ import json
 import os
 import random
 from contextlib import suppress
-from dataclasses import fields, is_dataclass
+from dataclasses import is_dataclass
 from pathlib import Path
 
 import numpy as np
@@ -13,6 +13,7 @@ from results import MAKERS, result
 from support import run
 
 import rademacher as rd
+from rademacher._results.result import saved_fields
 
 SAMPLES = Path(__file__).parent / "samples"
 
@@ -20,7 +21,7 @@ SAMPLES = Path(__file__).parent / "samples"
 def assert_same(found, expected):
     if is_dataclass(expected):
         assert type(found) is type(expected)
-        for field in fields(expected):
+        for field in saved_fields(expected):
             assert_same(getattr(found, field.name), getattr(expected, field.name))
     elif isinstance(expected, pd.DataFrame):
         pd.testing.assert_frame_equal(found, expected, check_exact=True)

@@ -166,7 +166,7 @@ def test_a_search_that_turns_modest_on_noise_is_exposed():
     result = rd.assess(search, X, y, cv=2, n_draws=3, rng=0)
     assert result.estimate < 0.2 < result.cv_error
     assert result.certificate is None
-    assert set(codes(result)) >= {"cv_contradicts", "search_differs", "refit"}
+    assert set(codes(result)) >= {"cv_contradicts", "search_differs"}
 
 
 def test_selection_inside_the_pipeline_reruns_on_each_draw():

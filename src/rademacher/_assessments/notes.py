@@ -102,7 +102,7 @@ def about_folds(scoring: str, fold_scores: FloatArray) -> Iterator[Note]:
 
 def about_noise(noise: NoiseFit, settings: dict[str, Any]) -> Iterator[Note]:
     if noise.failure:
-        yield doubt(
+        yield info(
             "failed_draws",
             f"{np.isnan(noise.draws).sum():,} of {len(noise.draws):,} refits failed and are left out of the "
             f"noise fit. The first cause was: {noise.failure}.",
@@ -114,6 +114,13 @@ def about_noise(noise: NoiseFit, settings: dict[str, Any]) -> Iterator[Note]:
             f"The search chose {chosen} on the real labels, and something else on {noise.n_other_settings:,} "
             f"of {len(noise.draws):,} draws. So the noise fit is not that of the model you have, and may be "
             "far below.",
+        )
+
+
+def about_textbook_figure(result: Assessment) -> Iterator[Note]:
+    if result.estimate is not None and result.cv_error is not None and result.cv_error > result.estimate:
+        yield info(
+            "cv_contradicts", "The cross-validated error is above the textbook figure. Do not rely on that."
         )
 
 

@@ -132,6 +132,7 @@ def assessed(candidate: Candidate, rows: Rows, folds: Folds, call: Call) -> Asse
         ),
         *(notes.about_rare_class(result) if call.has_rare_class else ()),
         *refitted.notes,
+        *notes.about_textbook_figure(result),
         *(() if is_frozen else notes.about_class_weights(candidate.estimator)),
     )
     return replace(result, notes=all_notes)

@@ -14,7 +14,6 @@ from rademacher._pipelines.null_labels import Relabeller, made_from_labels
 from rademacher._pipelines.rows import Rows
 from rademacher.noise import Shuffle
 
-_BEYOND_CHANCE = 3.0  # standard errors
 _LOPSIDED = 0.7
 
 
@@ -35,7 +34,7 @@ def about_null(relabeller: Relabeller, folds: Folds | None, params: Mapping[str,
         yield from repeats.repeated_rows_note(repeats.count_repeats(hashes), rows.n, advice)
     block = relabeller.noise._block if isinstance(relabeller.noise, Shuffle) else None
     if block and (
-        autocorrelation.over_long_spans(rows, standard_errors=_BEYOND_CHANCE)
+        autocorrelation.over_long_spans(rows, standard_errors=autocorrelation.BEYOND_CHANCE)
         > block * autocorrelation.MOST_LOST_VARIANCE
     ):
         yield doubt(
@@ -115,10 +114,8 @@ def unfair_coins(relabeller: Relabeller, delta: float) -> Note | None:
 
 
 def _autocorrelated(rows: Rows, *, within_groups: bool) -> Iterator[Note]:
-    correlation = autocorrelation.at_lag_one(rows, within_groups=within_groups)
-    n_pairs = rows.n - (rows.n_units if within_groups else 1)
-    slowly = not within_groups and autocorrelation.over_long_spans(rows, standard_errors=_BEYOND_CHANCE)
-    if slowly or abs(correlation) * math.sqrt(n_pairs) > _BEYOND_CHANCE:
+    if autocorrelation.are_related(rows, within_groups=within_groups):
+        correlation = autocorrelation.at_lag_one(rows, within_groups=within_groups)
         yield doubt(
             "autocorrelated_target",
             f"Nearby labels are related (the lag-1 autocorrelation is {correlation:.2f}). If the rows are in "
@@ -141,7 +138,9 @@ def _tied_to_labels(weights: FloatArray, rows: Rows) -> bool:
     bands = rows.codes if rows.classify else rows.codes * min(5, rows.n_classes) // rows.n_classes
     ranks = np.unique(weights, return_inverse=True)[1].astype(np.float64)
     sums, sizes = np.bincount(bands, ranks - ranks.mean()), np.bincount(bands)
-    return bool(chdtrc(len(sizes) - 1, (sums**2 / sizes).sum() / ranks.var()) < ndtr(-_BEYOND_CHANCE))
+    return bool(
+        chdtrc(len(sizes) - 1, (sums**2 / sizes).sum() / ranks.var()) < ndtr(-autocorrelation.BEYOND_CHANCE)
+    )
 
 
 def _look_stratified(folds: Folds, rows: Rows) -> bool:

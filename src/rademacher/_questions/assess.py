@@ -1,5 +1,6 @@
 """How far can this model's training error be trusted?"""
 
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any, TypedDict, Unpack, overload
 
 import numpy as np
@@ -25,7 +26,7 @@ from rademacher._core.types import (
 from rademacher._pipelines import candidates
 from rademacher._pipelines.folds import Folds
 from rademacher._pipelines.rows import checked_rows
-from rademacher._results import Assessment, Comparison
+from rademacher._results import Assessment, Comparison, provenance
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -238,11 +239,10 @@ def assess(
     )
     results = {}
     for candidate in entered:
-        if setting == candidates.ROWS:
-            subset = candidates.first_units(rows, candidate.value, run.seed)
-            results[candidate.name] = assessed(candidate, subset, Folds(cv, subset), call)
-        else:
-            results[candidate.name] = assessed(candidate, rows, folds, call)
+        subset = candidates.first_units(rows, candidate.value, run.seed) if setting == candidates.ROWS else rows
+        found = assessed(candidate, subset, folds if subset is rows else Folds(cv, subset), call)
+        about = provenance.of_models({candidate.name: candidate.estimator}, X, y)
+        results[candidate.name] = replace(found, provenance=about)
     if sweep is None and candidates.is_one_model(model):
         return results[entered[0].name]
     return Comparison(
@@ -253,6 +253,7 @@ def assess(
         seed=run.seed,
         input_hash=input_hash,
         notes=tuple(notes.merged(results)),
+        provenance=provenance.of_models({one.name: one.estimator for one in entered}, X, y),
     )
 
 

@@ -95,7 +95,7 @@ class Assessment(Result):
         The limit, or the cross-validated figure, does not beat a guess.
     `rare_class`, `small_folds`
         Accuracy hides a rare class, or some folds do not define the score.
-    `class_weights`, `search_differs`, `failed_draws`
+    `class_weights`, `search_differs`, `failed_draws`, `cv_contradicts`
         The noise fit may understate what the model can fit.
     `pipeline_warning`, `unrepeatable`
         The model warned, or gave two results for one seed.

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from rademacher._core.phrases import counted
 from rademacher._results import Assessment
 from rademacher._views import bound
-from rademacher._views.assessment_verdict import error_name, held_out_units, verdict
+from rademacher._views.assessment_verdict import error_name, held_out_units, score_name, useful_limit, verdict
 from rademacher._views.figures.canvas import (
     BLUE,
     GREEN,
@@ -54,13 +54,13 @@ def _numbers(result: Assessment) -> Iterator[Block]:
     yield paragraph(f"{result.model}, with {result.n:,} training {unit} ({setting(result)})")
     limit, lower = result.certificate, result.score_certificate
     deltas = [one.delta for one in (limit, lower) if one]
-    certified = f"certified: {confidence(max(deltas, default=result.delta))} confidence"
+    kind = f"certified: {confidence(max(deltas, default=result.delta))} confidence"
     rows = [
         (
             "Limit",
             f"≤ {figure(limit.value, up=True)}" if limit else "",
             f"≥ {figure(lower.lower, down=True)}" if lower else "",
-            f"{certified} each" if len(deltas) > 1 else certified,
+            f"{kind} each" if len(deltas) > 1 else kind,
         ),
         (
             "Held-out",
@@ -134,6 +134,18 @@ def setting(result: Assessment) -> str:
     return f"{task}; {refits}, seed {result.seed}"
 
 
+def rows_used(result: Assessment) -> str:
+    held_out = f", {result.n_test:,} held-out {held_out_units(result)}" if result.n_test else ""
+    return f"{result.n:,} training {'groups' if result.grouped else 'rows'}{held_out}"
+
+
+def certified(result: Assessment) -> str:
+    """Its leading limit, if it has one that is of use."""
+    if result.score_certificate:
+        return f"{score_name(result)} ≥ {figure(result.score_certificate.lower, down=True)}"
+    return f"{error_name(result)} ≤ {limit}" if (limit := useful_limit(result)) else ""
+
+
 def kinds(result: Assessment) -> set[Kind]:
     found: set[Kind] = {"exact", "estimate"} if result.n_draws else {"exact"}
     return found | {"certified"} if result.certificate or result.score_certificate else found
@@ -194,6 +206,19 @@ VIEW: View[Assessment] = View(
     kinds=kinds,
     figures={"scores": _draw_scores, "errors": _draw_errors, "noise": _draw_noise},
     has_figure=has_figure,
+    captions={
+        "scores": "The model's score in training, when trained on shuffled labels, in cross-validation and on "
+        "any held-out rows. Only a bar marked certified is a guarantee. The dashed line is the best constant "
+        "guess.",
+        "errors": "The model's error in training, in cross-validation and on any held-out rows. Only a bar "
+        "marked certified is a guarantee. It shows skill if it ends left of the dashed line, the best "
+        "constant guess.",
+        "noise": "How well the model fits random labels when it is trained on them, over all the refits. Near "
+        "1 it can memorise anything, and its training error then says nothing.",
+    },
     details=_details,
+    subject=lambda result: {"Model": result.model},
+    rows=rows_used,
+    passed=lambda result: {"Certified": certified(result) or "no useful limit"},
     assumptions=assumptions,
 )

@@ -4,62 +4,75 @@ from rademacher._core.phrases import quoted
 from rademacher._results import Assessment
 from rademacher._views.layout import confidence, figure
 
-# Notes whose words are part of the verdict.
-_SAID_WHOLE = ("certificate_above_baseline", "no_better_than_baseline")
 _FOLLOW_FROM_ERROR = ("accuracy", "neg_mean_squared_error", "neg_root_mean_squared_error")
+_OF_ONE_CLASS = ("recall", "specificity")  # a guess scores 1, so it is the error that is set beside a guess's
 
 
 def verdict(result: Assessment) -> str:
-    said = {note.code: note.message for note in result.notes if note.code in _SAID_WHOLE}
-    above = said.get("certificate_above_baseline")
-    limit = result.certificate if result.certificate and not result.certificate.vacuous else None
-    how = f"certified with {confidence(result.delta)} confidence from {source(result)}"
+    limit = useful_limit(result)
     if result.score_certificate:
-        lower = figure(result.score_certificate.lower, down=True)
-        sentences = [f"The true {score_name(result)} of {result.model} is at least {lower}, {how}."]
-        is_about_error = result.scoring in ("recall", "specificity")
-        sentences.append(_measured(result, "It", with_baseline=is_about_error or not above))
-        if limit and result.scoring not in _FOLLOW_FROM_ERROR:
-            guess = (
-                ""
-                if is_about_error and above
-                else f", and a constant guess errs {figure(result.baseline_error)}"
-            )
-            sentences.append(
-                f"Separately certified, its true error is at most {figure(limit.value, up=True)}{guess}."
-            )
-        sentences.insert(len(sentences) if is_about_error else 2, above or "")
-    elif limit and not result.scoring:
-        sentences = [
-            f"The true {error_name(result)} of {result.model} is at most {figure(limit.value, up=True)}, {how}."
-        ]
-        sentences += [_measured(result, "It", with_baseline=not above), above or ""]
-    elif limit:
-        sentences = [_measured(result, result.model), "That score is not certified."]
-        sentences.append(f"The true {error_name(result)} is at most {figure(limit.value, up=True)}, {how}.")
-        sentences.append(above or "")
-    else:
+        sentences = _on_the_score(result, result.score_certificate.lower, limit)
+    elif limit is None:
         nothing = "No useful limit is certified." if result.certificate else "Nothing is certified."
         sentences = [_measured(result, result.model), nothing]
-    return " ".join(filter(None, [*sentences, said.get("no_better_than_baseline")]))
+    elif result.scoring:
+        on_error = f"The true {error_name(result)} is at most {limit}, {_how(result)}."
+        sentences = [_measured(result, result.model), "That score is not certified.", on_error, _above(result)]
+    else:
+        sentences = [
+            f"The true {error_name(result)} of {result.model} is at most {limit}, {_how(result)}.",
+            _measured(result, "It", with_guess=not _above(result)),
+            _above(result),
+        ]
+    return " ".join(filter(None, [*sentences, _message(result, "no_better_than_baseline")]))
 
 
-def _measured(result: Assessment, subject: str, *, with_baseline: bool = True) -> str:
+def useful_limit(result: Assessment) -> str | None:
+    limit = result.certificate
+    return figure(limit.value, up=True) if limit and not limit.vacuous else None
+
+
+def _on_the_score(result: Assessment, lower: float, limit: str | None) -> list[str]:
+    least = figure(lower, down=True)
+    lead = f"The true {score_name(result)} of {result.model} is at least {least}, {_how(result)}."
+    on_error, above = f"Separately certified, its true error is at most {limit}", _above(result)
+    if result.scoring in _OF_ONE_CLASS and above:
+        return [lead, _measured(result, "It", with_guess=False), f"{on_error}.", above]
+    sentences = [
+        lead,
+        _measured(result, "It", with_guess=not above and result.scoring not in _OF_ONE_CLASS),
+        above,
+    ]
+    if limit and result.scoring not in _FOLLOW_FROM_ERROR:
+        sentences.append(f"{on_error}, and a constant guess errs {figure(result.baseline_error)}.")
+    return sentences
+
+
+def _how(result: Assessment) -> str:
+    return f"certified with {confidence(result.delta)} confidence from {source(result)}"
+
+
+def _above(result: Assessment) -> str:
+    return _message(result, "certificate_above_baseline")
+
+
+def _message(result: Assessment, code: str) -> str:
+    return next((note.message for note in result.notes if note.code == code), "")
+
+
+def _measured(result: Assessment, subject: str, *, with_guess: bool = True) -> str:
     """The most telling figure that there is, on the score if any rows define it."""
-    figures = (result.test_score, result.cv_score, result.train_score)
-    does, guess = (
-        f"has {result.scoring if result.score_certificate else score_name(result)}",
-        result.baseline_score,
-    )
+    figures, guess = (result.test_score, result.cv_score, result.train_score), result.baseline_score
+    does = "scores" if result.score_certificate else f"has {score_name(result)}"
     if all(value is None for value in figures):
-        figures = (result.test_error, result.cv_error, result.train_error)
+        figures, guess = (result.test_error, result.cv_error, result.train_error), result.baseline_error
         does = "errs" if result.loss == "0-1" else "has a mean squared error of"
-        guess = result.baseline_error
-    places = ("{} on the held-out rows", "about {} in cross-validation", "{} on its training rows")
+    held_out = "them" if subject == "It" else "the held-out rows"
+    places = ("{} on " + held_out, "about {} in cross-validation", "{} on its training rows")
     found = next(
         place.format(figure(value)) for place, value in zip(places, figures, strict=True) if value is not None
     )
-    beside = f", against {figure(guess)} for a constant guess" if with_baseline and guess is not None else ""
+    beside = f", against {figure(guess)} for a constant guess" if with_guess and guess is not None else ""
     return f"{subject} {does} {found}{beside}."
 
 

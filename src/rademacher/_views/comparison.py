@@ -1,5 +1,6 @@
 """Several assessments, shown side by side or as a capacity curve."""
 
+import math
 from collections.abc import Callable, Iterator
 from itertools import cycle
 from typing import TYPE_CHECKING, Any
@@ -9,6 +10,7 @@ import numpy as np
 from rademacher._results import Assessment, Bound, Comparison
 from rademacher._views import assessment
 from rademacher._views.assessment_verdict import error_name, source, verdict
+from rademacher._views.candidates import roll_call
 from rademacher._views.figures.canvas import GREY, INK, VERMILION, frame, key, literal, name_rows
 from rademacher._views.layout import Block, confidence, figure, paragraph, table, with_error
 from rademacher._views.view import View
@@ -49,18 +51,34 @@ def _estimate(one: Assessment) -> float | None:
     return one.cv_score if one.scoring else one.cv_error and -one.cv_error
 
 
+def _passed(result: Comparison) -> dict[str, str]:
+    limits = {name: assessment.certified(one) for name, one in _in_order(result).items()}
+    return {"Certified": roll_call([f"{name}: {limit}" for name, limit in limits.items() if limit])}
+
+
+def _in_order(result: Comparison) -> dict[str, Assessment]:
+    """A sweep keeps its own. Other models come best first, since a screen may show only the first few."""
+
+    def merit(one: Assessment) -> list[float]:
+        return [-math.inf if value is None else value for value in (_limit(one), _estimate(one))]
+
+    if result.sweep is not None:
+        return result.assessments
+    return dict(sorted(result.assessments.items(), key=lambda named: merit(named[1]), reverse=True))
+
+
 def _numbers(result: Comparison) -> Iterator[Block]:
     first = next(iter(result.assessments.values()))
     title = "Models side by side" if result.sweep is None else f"Capacity curve over {result.sweep}"
     yield paragraph(f"{title}, by {first.scoring or error_name(first)} ({assessment.setting(first)})")
     yield from _scores(result) if first.scoring else _errors(result)
     if any(one.certificate or one.score_certificate for one in result.assessments.values()):
-        on = f" on {first.scoring}, or on the error," if first.scoring else ""
+        on = f" on {first.scoring}" if first.scoring else ""
         yield f"The certified limits{on} hold all at once with {confidence(result.delta)} confidence."
 
 
 def _details(result: Comparison) -> Iterator[Block]:
-    each = list(result.assessments.values())
+    each = list(_in_order(result).values())
     if each[0].scoring:
         yield f"The same, by {error_name(each[0])}"
         yield from _errors(result)
@@ -74,7 +92,7 @@ def _details(result: Comparison) -> Iterator[Block]:
 
 
 def _errors(result: Comparison) -> Iterator[Block]:
-    each = list(result.assessments.values())
+    each = list(_in_order(result).values())
     fits = ["" if one.noise_fit is None else with_error(one.noise_fit, one.stderr) for one in each]
     yield _table(
         result,
@@ -87,14 +105,12 @@ def _errors(result: Comparison) -> Iterator[Block]:
         ],
     )
     fullest = max(each, key=lambda one: one.n)
-    yield paragraph(
-        f"The noise fit is {assessment.noise_fit_meaning(fullest)}. A constant guess errs "
-        f"{figure(fullest.baseline_error)} {_where(fullest)}."
-    )
+    meaning = f"The noise fit is {assessment.noise_fit_meaning(fullest)}. " * any(fits)
+    yield paragraph(f"{meaning}A constant guess errs {figure(fullest.baseline_error)} {_where(fullest)}.")
 
 
 def _scores(result: Comparison) -> Iterator[Block]:
-    each = list(result.assessments.values())
+    each = list(_in_order(result).values())
     limits = [figure(one.score_certificate.lower, down=True) if one.score_certificate else "" for one in each]
     yield _table(
         result,
@@ -109,16 +125,16 @@ def _scores(result: Comparison) -> Iterator[Block]:
     fullest = max(each, key=lambda one: one.n)
     if (guess := fullest.baseline_score) is not None:
         yield paragraph(
-            "On noise is the training score with shuffled labels. A constant guess scores "
+            "The last column is the training score with shuffled labels. A constant guess scores "
             f"{figure(guess)} {_where(fullest)}."
         )
 
 
 def _table(result: Comparison, columns: list[list[str]]) -> Block:
     """Each column has two headings, and is left out if it has nothing else."""
-    each = list(result.assessments.values())
+    each = list(_in_order(result).values())
     sizes = ["groups" if each[0].grouped else "rows", "", *(f"{one.n:,}" for one in each)]
-    kept = [["", "", *result.assessments], sizes, *(column for column in columns if any(column[2:]))]
+    kept = [["", "", *_in_order(result)], sizes, *(column for column in columns if any(column[2:]))]
     return table(zip(*kept, strict=True), right=range(1, len(kept)), headings=2)
 
 
@@ -225,6 +241,17 @@ VIEW: View[Comparison] = View(
     kinds=lambda result: {kind for one in result.assessments.values() for kind in assessment.kinds(one)},
     figures={"scores": _draw_scores, "capacity": _draw_capacity, "errors": _draw_errors},
     has_figure=_has_figure,
+    captions={
+        "scores": "Each model's scores. A wide gap from training to cross-validation is overfitting, as is a "
+        "high score on noise. Only the certified marks are guarantees.",
+        "capacity": "How well each model fits random labels, with its errors if it is a classifier. A model "
+        "that fits noise well can have a low training error without having learnt anything.",
+        "errors": "Each model's errors. A wide gap from training to cross-validation is overfitting. Only the "
+        "certified marks are guarantees, and they show skill where they are below a constant guess.",
+    },
     details=_details,
+    subject=lambda result: {"Models": roll_call(list(result.assessments))},
+    rows=lambda result: assessment.rows_used(max(result.assessments.values(), key=lambda one: one.n)),
+    passed=_passed,
     assumptions=_assumptions,
 )

@@ -78,7 +78,8 @@ def fragment(result: Result) -> str:
 
 
 def _section(result: Result) -> dict[str, Any]:
-    view, notes = view_of(result), doubts_first(result.notes)
+    view = view_of(result)
+    notes = doubts_first(view.further_notes(result))
     kinds, blocks = view.kinds(result), laid_out([*view.numbers(result), *view.details(result)], _LEADING_ROWS)
     return {
         "title": view.title,

@@ -17,6 +17,7 @@ _WHOLE_TABLE = 16  # so few rows are all shown, if there is room
 # Remarks on a method, which leave the data and the verdict as they are. Every other note is on the screen.
 _COMMENTARY = frozenset(
     {
+        "cv_contradicts",
         "no_fraction",
         "ragged",
         "resolution",
@@ -62,7 +63,7 @@ def in_full(view: View[Any], result: Result) -> Printout:
     parts = [*_opening(view.verdict_with_doubts(result)), *view.numbers(result), *view.details(result)]
     if assumptions := view.assumptions(result):
         parts.append(paragraph(" ".join(assumptions), "Assumes: "))
-    return Printout(_text(laid_out(parts, None)), whole_notes(result.notes))
+    return Printout(_text(laid_out(parts, None)), whole_notes(view.further_notes(result)))
 
 
 def whole_notes(notes: Iterable[Note]) -> str:
@@ -72,7 +73,7 @@ def whole_notes(notes: Iterable[Note]) -> str:
 def on_one_screen(view: View[Any], result: Result, way_to_the_rest: str, lines: int = SCREEN) -> Printout:
     """It is longer than `lines` only if the verdict and the names of the notes leave no other way."""
     verdict, numbers = view.verdict_with_doubts(result), list(view.numbers(result))
-    notes = doubts_first(result.notes)
+    notes = doubts_first(view.further_notes(result))
     shown = [note for note in notes if note.severity == "doubt" or note.code not in _COMMENTARY]
     tables = [part for part in numbers if isinstance(part, Ranking | TextTable)]
     is_short = all(len(one.rows) <= _WHOLE_TABLE + 1 for one in tables)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Generic, Literal, TypeVar
 
-from rademacher._core.messages import briefs, cautioned
+from rademacher._core.messages import Note, briefs, cautioned
 from rademacher._results import Result
 from rademacher._views.candidates import Part
 
@@ -35,6 +35,11 @@ class View(Generic[_Result]):
 
     def verdict_with_doubts(self, result: _Result) -> str:
         return cautioned(self.verdict(result), briefs(result.notes))
+
+    def further_notes(self, result: _Result) -> list[Note]:
+        """Those that the verdict does not say word for word."""
+        verdict = self.verdict(result)
+        return [note for note in result.notes if note.message not in verdict]
 
     def figures_of(self, result: _Result) -> dict[str, Callable[["Axes", _Result], None]]:
         return {name: draw for name, draw in self.figures.items() if self.has_figure(result, name)}
