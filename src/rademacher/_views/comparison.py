@@ -202,7 +202,7 @@ def _compare(ax: "Axes", result: Comparison, columns: dict[str, Any], title: str
     table = result.table
     columns = {column: look for column, look in columns.items() if table[column].notna().any()}
     if result.sweep is None:
-        offsets = 0.12 * (np.arange(len(columns)) - (len(columns) - 1) / 2)
+        offsets = 0.07 * (np.arange(len(columns)) - (len(columns) - 1) / 2)
         for offset, (column, (label, colour, marker)) in zip(offsets, columns.items(), strict=True):
             ax.plot(table[column], np.arange(len(table)) + offset, marker, color=colour, label=label)
         name_rows(ax, list(table.index))
