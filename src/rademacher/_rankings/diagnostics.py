@@ -16,8 +16,8 @@ def about_units(items: Scores, units: Units) -> Iterator[Note]:
     if items.worth < FEW_UNITS and units.n_groups:
         yield doubt(
             "few_groups",
-            f"The {units.n_groups:,} groups are worth about {items.worth:.0f} of equal size. So few say "
-            "little of how groups vary: the intervals are wide and rough, and few models can be told apart.",
+            f"The {units.n_groups:,} groups are worth about {items.worth:.0f} of equal size. That is too "
+            "few to show how groups vary, so the intervals are wide, and they and the tied set are rough.",
             f"the groups are worth only about {items.worth:.0f} of equal size",
         )
     elif items.worth < FEW_UNITS and (units.block or 1) > 1:

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 _STANDINGS = "could be the best", "beaten"
+_SMALL = 1e-3  # below this, `figure` gives four digits in place of four decimals
 
 
 def _numbers(result: Leaderboard) -> Iterator[Part]:
@@ -32,6 +33,10 @@ def _numbers(result: Leaderboard) -> Iterator[Part]:
 
 
 def _details(result: Leaderboard) -> Iterator[Part]:
+    if len(result.table) == 1:
+        if _is_certified(result):
+            yield paragraph(f"The certified interval holds at any sample size, {_certified_scope(result)}.")
+        return
     if result.winners:
         yield paragraph(
             "Every benchmark counts equally in a score. The clear winners hold all at once with "
@@ -88,12 +93,11 @@ def _beside_baseline(result: Leaderboard, name: str) -> str:
 
 def _models(result: Leaderboard) -> Iterator[Part]:
     rows = [(f"Best {_score_name(result)}", figure(result.score), "exact, on these items")]
-    if len(result.table) > 1:
-        rows.append(
-            ("Optimism", figure(result.optimism), "estimate: how much of it is luck, given the real gaps")
-        )
+    if has_rivals := len(result.table) > 1:
+        rows.append(("Optimism", _optimism(result), "estimate: how much of it is luck, given the real gaps"))
     yield table(rows)
-    yield f"The intervals hold all at once with {confidence(result.delta)} confidence (asymptotic)."
+    hold = "intervals hold all at once" if has_rivals else "interval holds"
+    yield f"The {hold} with {confidence(result.delta)} confidence (asymptotic)."
     yield ""
     columns = [
         column(_score_name(result), "score"),
@@ -101,11 +105,18 @@ def _models(result: Leaderboard) -> Iterator[Part]:
     ]
     if _is_certified(result):
         columns.append(_span("certified", "certified_lower", "certified_upper", is_detail=True))
-    if _has_figure(result, "ranks"):
+    if has_rivals and _has_figure(result, "ranks"):
         columns.append(Column("rank", _ranks))
-    columns.append(column("p-value", "p_value", is_detail=True))
+    if has_rivals:
+        columns.append(column("p-value", "p_value", is_detail=True))
     ranked = _ranked(result)
     yield Ranking("model", ranked, columns, standings(ranked.index, result.tied, result.winner))
+
+
+def _optimism(result: Leaderboard) -> str:
+    """It is a part of the best score, so it needs no more decimals than that has."""
+    is_slight = result.optimism < _SMALL <= abs(result.score)
+    return f"{result.optimism:.4f}" if is_slight else figure(result.optimism)
 
 
 def _ranks(row: Any) -> str:
@@ -117,14 +128,17 @@ def _meaning(result: Leaderboard) -> str:
     meaning = (
         f"The tied set holds the truly best model with {confidence(result.delta)} confidence (asymptotic)."
         f"{ranks} Ties come from comparing models item by item, which can separate two whose intervals "
-        "overlap. A p-value is for the claim that the model is the best."
+        "overlap. A small p-value is evidence that the model is not the best."
     )
     if not _is_certified(result):
         return meaning
-    scope = "if the items are independent draws"
+    return f"{meaning} The certified intervals hold all at once at any sample size, {_certified_scope(result)}."
+
+
+def _certified_scope(result: Leaderboard) -> str:
     if result.n_groups:
-        scope = "for the score expected of groups of just these sizes"
-    return f"{meaning} The certified intervals hold all at once at any sample size, {scope}."
+        return "for the score expected of groups of just these sizes"
+    return "if the items are independent draws"
 
 
 def _benchmarks(result: Leaderboard) -> Ranking:
@@ -211,7 +225,7 @@ def _draw_ranks(ax: "Axes", result: Leaderboard) -> None:
 def _draw_noise(ax: "Axes", result: Leaderboard) -> None:
     histogram(ax, result.draws)
     mark(ax, result.complexity, f"Complexity {figure(result.complexity)}\n(sampled)", VERMILION, "--")
-    mark(ax, result.optimism, f"Optimism {figure(result.optimism)}\n(estimate)", BLUE)
+    mark(ax, result.optimism, f"Optimism {_optimism(result)}\n(estimate)", BLUE)
     frame(ax, "The winner's luck", "the luckiest model's gain, if all were equally good", "draws")
     key(ax)
 

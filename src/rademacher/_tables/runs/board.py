@@ -48,7 +48,7 @@ def read_board(paths: Sequence[str], wanted: Wanted, *, missing: bool) -> Table:
         higher_is_better=directions.pop() if len(directions) == 1 else None,
         has_candidates_in_columns=True,
     )
-    summary = f"{source}: {counted(len(frame), 'item')} × {counted(len(models), 'model')}, {_described(tasks)}."
+    summary = f"{source}: {counted(len(frame), 'item')} × {counted(len(models), 'model')}."
     return Table(
         frame,
         source,
