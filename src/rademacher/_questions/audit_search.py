@@ -54,38 +54,93 @@ def audit_search(
 ) -> SearchAudit:
     """Cross-validate every candidate of a search, and take the luck of the choice out of the best score.
 
+    The best score of hyperparameter tuning is too high, because it was chosen for being high [2]_. This is the
+    bootstrap bias correction [1]_, which needs no nested cross-validation. Each candidate is cross-validated
+    once. Each resample then picks a winner on the rows that it drew, and scores it on the rest.
+
     Parameters
     ----------
-    search : GridSearchCV, RandomizedSearchCV, dict of estimators or Optuna study
-        Fitted or not, and left as it is. A study whose sampler follows the scores is only partly corrected.
-    X, y
-        The features, which reach the models as they are, and the labels.
+    search : GridSearchCV, RandomizedSearchCV, dict or list of estimators, or Optuna study
+        It is left as it is. The candidates of a fitted search are those that it tried, and otherwise those that
+        it would try. Those of a study are its complete and pruned trials, each fitted in full, with repeated
+        settings counted once. A study whose sampler follows the scores is only partly corrected.
+    X : array, frame or sparse matrix
+        The features, which reach the models as they are.
+    y : labels
+        One class or number for each row.
     build : callable, optional
         For a study: a function from a trial's `params` to an estimator.
     groups : labels, optional
-        The subject, site or day of each row. Both the folds and the resamples keep a group whole.
+        The subject, site or day of each row. Both the folds and the resamples keep a group whole. A splitter
+        that divides one is refused, unless it runs forward in time.
     scoring : str or callable, optional
-        A scikit-learn scorer or its name. By default the search's own, or else accuracy or R².
-    pos_label : label, optional
-        The positive class, for F1, precision, recall and average precision. It is 1 by default.
+        A scikit-learn scorer's name, or a function of ``(model, X, y)``. Higher is better, so ``"mae"`` becomes
+        ``"neg_mean_absolute_error"``. By default it is the search's own, or else accuracy or R². If the search
+        has several, it is the one that `refit` names.
+    pos_label : label, default 1
+        The positive class, for F1, precision, recall and average precision.
     cv : int, splitter or (train, test) pairs, optional
-        By default the search's own, or else 5 folds, stratified for a classifier. With folds that train on
-        earlier rows alone, such as `TimeSeriesSplit`, rows are resampled in blocks.
+        Any folds on which the score is defined: repeated, random or leave-one-out. By default they are the
+        search's own, or else 5 folds, stratified for a classifier. With folds that train on earlier rows alone,
+        such as `TimeSeriesSplit`, the n tested rows are resampled in √n blocks, and at least 10.
     sample_weight : numbers, optional
         Weights for both fitting and scoring.
     params : dict, optional
-        More arguments for `fit`. Those with one entry a row are split with the rows.
-    delta : float
+        More arguments for `fit`. Those with one entry for each row are split with the rows.
+    delta : float, default 0.05
         About the chance that the lower limit is too high, and that the tied set misses the best candidate.
     n_draws : int, optional
-        Resamples, which need no refit. 1,999 by default, or more if `delta` needs them.
-    rng, n_jobs, checkpoint, progress
-        As for `complexity`.
+        The resamples, which need no refit: 1,999 by default, or more if `delta` needs them.
+    rng : int, Generator or SeedSequence, optional
+        The seed of the resamples, and of any folds, candidates or models that have none. By default it is new.
+    n_jobs : int, optional
+        The number of workers, or -1 for every core. The result does not depend on it.
+    checkpoint : path, optional
+        A file that keeps each finished candidate, from which the same call resumes and retries the failed ones.
+        It knows a search by its data, folds, settings and code, and by fitting its first candidate again. A
+        change to a global variable that only later candidates read goes unseen.
+    progress : bool or callable, default False
+        True for a bar, or a function of (done, total).
 
     Returns
     -------
     SearchAudit
         Its `corrected` is an estimate, and its `lower` and `tied` are asymptotic. None is a guarantee.
+
+    Raises
+    ------
+    InputError
+        If every candidate fails, a study has no `build`, the folds divide a group, or a fold does not define
+        the score. Also for a halving search, whose candidates were scored on different rows.
+
+    Notes
+    -----
+    These scores are quick when given by name: accuracy, balanced accuracy, precision, recall, F1, macro F1,
+    ROC AUC, average precision, log loss, the Brier score, MAE, MSE, RMSE and R². Any other scorer, and any with
+    weights, is called about 50 more times for each candidate and repeat.
+
+    References
+    ----------
+    .. [1] Tsamardinos, Greasidou and Borboudakis (2018). Bootstrapping the out-of-sample predictions for
+       efficient and accurate cross-validation. *Machine Learning* 107.
+    .. [2] Cawley and Talbot (2010). On over-fitting in model selection and subsequent selection bias in
+       performance evaluation. *Journal of Machine Learning Research* 11, 2079–2107.
+
+    Examples
+    --------
+    The labels are coin flips, so every candidate's true AUC is 0.5.
+
+    >>> import numpy as np
+    >>> import rademacher as rd
+    >>> from sklearn.model_selection import GridSearchCV
+    >>> from sklearn.tree import DecisionTreeClassifier
+    >>> rng = np.random.default_rng(0)
+    >>> X, y = rng.normal(size=(100, 10)), rng.integers(2, size=100)
+    >>> grid = {"max_depth": [1, 2, 4, 8], "max_features": [1, 2, 5, 10]}
+    >>> search = GridSearchCV(DecisionTreeClassifier(random_state=0), grid, scoring="roc_auc")
+    >>> result = rd.audit_search(search, X, y, rng=0)
+    >>> round(result.score, 2), round(result.corrected, 2), result.winner
+    (0.58, 0.5, None)
     """
     delta, run = options.failure_chance(delta), _engine.Run(rng, n_jobs, progress)
     n_draws = enough_draws(n_draws, delta)

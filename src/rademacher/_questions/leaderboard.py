@@ -43,60 +43,126 @@ def leaderboard(
 ) -> Leaderboard:
     """Compare models on the same items: intervals, ranks, gaps to a baseline, and a winner if there is one.
 
+    Models are compared item by item, with a correction for multiple comparisons. Each is tested against its
+    strongest rival by a paired bootstrap, and those that are not beaten form the tied set. The leader is the
+    winner if it also beats every rival in a two-sided test [1]_. Gaps to a baseline get simultaneous limits, as
+    in Dunnett's test [2]_. The variance of AUC is DeLong's [3]_, and that of folds has Nadeau and Bengio's
+    correction [4]_.
+
     Parameters
     ----------
     scores : table, or dict of frames
-        One row an item and one column a model: 0 or 1, or any real score. With `y`, the models' predictions.
-        Rows that share a label are one item, and dated rows are resampled in blocks. A dict of frames holds
-        one benchmark each. A long frame of item, model and score is made wide, with its repeats averaged, and
-        scikit-learn's ``cv_results_`` is ranked on its folds.
+        One row for each item and one column for each model, holding 0 or 1 or any real score. With `y`, it
+        holds the models' predictions. Rows that share a label are one item, and dated rows are resampled in
+        blocks. A dict of frames holds one benchmark in each. A long frame of item, model and score is made
+        wide, with its repeats averaged. scikit-learn's ``cv_results_`` is ranked on its folds.
     y : labels or str, optional
-        The true value for each row, or the name of the column that holds it.
+        The true value for each row, or the name of the column that holds it. A pandas series goes by its index
+        if the table has one, and is refused if the two disagree.
     scoring : str or callable, optional
-        With `y`: "accuracy", "balanced_accuracy", "precision", "recall", "f1", "f1_macro", "roc_auc",
-        "average_precision", "log_loss", "brier_score", "mean_absolute_error", "mean_squared_error",
-        "root_mean_squared_error" or "r2", a loss with "neg_" before it, or a function of ``(y, prediction)``.
+        With `y`, how the predictions are scored. The Notes list the names and what each one reads.
     pos_label : label, optional
-        The positive one of two classes. By default as in scikit-learn.
-    higher_is_better : bool
+        The positive one of two classes. By default it is the later one in sorted order for AUC and for
+        probabilities, and otherwise 1.
+    higher_is_better : bool, default True
         False for losses. A built-in score knows its own direction.
     baseline : str or int, optional
-        The name of the model to set the others against.
+        The name of the model to set the others against, such as the one in production.
     margin : float, optional
-        How far below the baseline a model may be and still count as no worse, in the score's units.
+        For a non-inferiority test: how much worse than the baseline a model may be and still count as no worse,
+        in the score's units.
     groups : labels or str, optional
         The source, subject or topic of each item, or the name of the column that holds it. Items of one group
-        may depend on each other. Every item still counts equally in a score.
+        may depend on each other. Every item still counts equally in a score. It overrides labels and dates.
     benchmarks : labels or str, optional
         Each item's benchmark, given in the same ways. Every benchmark counts equally, and has its own winner.
     folds : int, optional
-        If each row is a fold of cross-validation, the number of folds in one repeat.
+        If each row is a fold of cross-validation, the number of folds in one repeat. For random splits that
+        each hold out 20%, give 5. If each row is an item within a fold, give the folds as `groups` too.
     block : int, optional
-        Periods in a block of rows that are in order of time. By default from the scores, if rows are dated.
-    shared_items : bool
+        The periods in a block, for rows that are in order of time. 1 declares them independent. For dated rows
+        it is found from the scores by default.
+    shared_items : bool, default False
         Keep only the items that every model has a score for. The verdict says how many were lost.
     not_na : float or list of float, optional
         Numbers to keep that would otherwise be refused as codes for missing, such as -999.
-    delta : float
-        The chance that each kind of claim is wrong: the intervals, the gaps, the ranks, the tied set and the
-        winner.
+    delta : float, default 0.05
+        The family-wise error rate of each kind of claim: the intervals, the gaps, the ranks, the tied set and
+        the winner. Each kind has all of it.
     n_draws : int, optional
-        1,999 by default, or more if `delta` needs them.
-    rng, n_jobs, checkpoint, progress
-        As for `complexity`.
+        The resamples: 1,999 by default, or more if `delta` needs them.
+    rng : int, Generator or SeedSequence, optional
+        The seed of the resamples. By default it is new.
+    n_jobs : int, optional
+        The number of workers, or -1 for every core. The result does not depend on it.
+    checkpoint : path, optional
+        A file that keeps finished work, from which the same call resumes.
+    progress : bool or callable, default False
+        True for a bar, or a function of (done, total).
 
     Returns
     -------
     Leaderboard
+        The tied set, the winner, and a table of scores, intervals, ranks and gaps.
+
+    Raises
+    ------
+    InputError
+        If a score is missing, a benchmark has under 5 items or groups or under 2 folds, there are over 5,000
+        models, options conflict, or the score does not suit the predictions. Also if a column of whole numbers
+        is named like ``question_id``: make it the index.
+
+    Notes
+    -----
+    What a column of predictions holds depends on `scoring`. The scores equal scikit-learn's.
+
+    `accuracy`, `balanced_accuracy`, `f1_macro`
+        Labels, as numbers or text.
+    `precision`, `recall`, `f1`
+        Labels of two classes.
+    `roc_auc`, `average_precision`
+        A number that is higher for the positive class.
+    `log_loss`, `brier_score`
+        The probability of the positive class. In a dict, a model may have a column for each class, named for
+        it or in sorted order.
+    `mean_absolute_error`, `mean_squared_error`, `root_mean_squared_error`, `r2`
+        Numbers. `mae`, `mse` and `rmse` are short for the first three.
+    A function of ``(y, prediction)``
+        Whatever it takes, as NumPy arrays. It is called about 1,000 times for each model. If it is a loss, give
+        ``higher_is_better=False``.
+
+    A loss ranks the lowest first. With ``neg_`` before its name it is negated, as in scikit-learn.
+
+    An index with several levels goes by its dates, or else by what is left once a level that numbers the
+    samples is dropped. A column such as ``fold``, or labels such as ``split0``, mark the rows as folds.
+
+    References
+    ----------
+    .. [1] Sood (2025). Powerful rank verification for multivariate Gaussian data with any covariance structure.
+       arXiv:2503.01065.
+    .. [2] Dunnett (1955). A multiple comparison procedure for comparing several treatments with a control.
+       *Journal of the American Statistical Association* 50, 1096–1121.
+    .. [3] DeLong, DeLong and Clarke-Pearson (1988). Comparing the areas under two or more correlated receiver
+       operating characteristic curves: a nonparametric approach. *Biometrics* 44, 837–845.
+    .. [4] Nadeau and Bengio (2003). Inference for the generalization error. *Machine Learning* 52, 239–281.
 
     Examples
     --------
+    Of 100 models that are right or wrong on each of 500 items, two are far ahead and too close to call.
+
     >>> import numpy as np
     >>> import rademacher as rd
     >>> rng = np.random.default_rng(0)
+    >>> right = rng.random((500, 100)) < np.r_[0.85, 0.84, np.full(98, 0.65)]
+    >>> board = rd.leaderboard(right, rng=0)
+    >>> sorted(board.tied), board.winner
+    (['0', '1'], None)
+
+    A challenger against a champion, from their predictions:
+
     >>> y = rng.random(2000) < 0.2
     >>> risks = {"old": y + rng.normal(0, 1.2, 2000), "new": y + rng.normal(0, 0.8, 2000)}
-    >>> rd.leaderboard(risks, y=y, scoring="roc_auc", baseline="old").better
+    >>> rd.leaderboard(risks, y=y, scoring="roc_auc", baseline="old", rng=0).better
     ('new',)
     """
     delta, run = options.failure_chance(delta), _engine.Run(rng, n_jobs, progress)

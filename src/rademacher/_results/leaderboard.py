@@ -23,7 +23,131 @@ class GapErrors:
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class Leaderboard(Result):
-    """Models scored on the same items. docs/leaderboards.md describes each field."""
+    """Models scored on the same items, and what can be said of their order. `leaderboard` makes it.
+
+    Comparisons are paired, so two models whose intervals overlap may still be told apart. An asymptotic figure
+    is wrong about as often as `delta` says, and a certified one at most that often at any sample size.
+
+    Attributes
+    ----------
+    verdict : str
+        The finding in words, with any doubts.
+    best : str
+        The model with the best score on these items.
+    score : float
+        Exact: that score.
+    tied : tuple of str
+        Asymptotic: the models that could be the best, in order of score. It holds the truly best one with
+        confidence 1 − `delta`.
+    winner : str or None
+        Asymptotic: the best model, if it is clearly so. One that is not truly ahead of all the others is named
+        at most `delta` of the time.
+    table : DataFrame
+        A row for each model, in the input's order. The Notes list its columns.
+    optimism : float
+        An estimate of the winner's curse, or how much of `score` is luck. It is how far the winner of a
+        resample trails `best` on the items left out of it.
+    complexity, stderr : float
+        Sampled, with its standard error: how much of `score` would be luck if all the models were equally good.
+        It is the Rademacher complexity of the centred columns.
+    draws : array
+        The luckiest model's gain in each draw. Their mean is `complexity`.
+    baseline : str or None
+        The model that the others are set against.
+    margin : float or None
+        How much worse than the baseline still counts as no worse.
+    better, worse : tuple of str
+        Asymptotic: the models whose limits lie wholly on the better or the worse side of the baseline.
+    no_worse : tuple of str
+        Asymptotic: the models whose limits rule out being worse by `margin`. It is empty without a margin.
+    by_benchmark : DataFrame or None
+        Exact: each model's score on each benchmark.
+    winners : dict or None
+        Asymptotic: each benchmark's winner or None. The chance that any is false is at most `delta`.
+    scoring : str or None
+        The name of the score, if the table held predictions.
+    higher_is_better : bool
+        False for a loss.
+    kind : {"asymptotic"}
+        The kind of number that the comparisons are.
+    assumptions : tuple of str
+        What they rest on.
+    n : int
+        The number of items.
+    n_groups, block, folds : int or None
+        How the items were taken to depend on each other: the number of groups, the periods in a block, or the
+        folds in one repeat.
+    n_draws : int
+        The number of resamples.
+    delta : float
+        The chance that each kind of claim is wrong.
+    seed : int
+        Give it as `rng` to repeat the run.
+    input_hash : str
+        A fingerprint of the table.
+
+    Notes
+    -----
+    The columns of `table` are these. Each pair of limits holds for all the models at once.
+
+    `score`
+        Exact: the mean over items, or the score of the predictions.
+    `lower`, `upper`
+        Asymptotic: a confidence interval for the true score.
+    `certified_lower`, `certified_upper`
+        Certified: an interval that holds at any sample size, if the items or groups are independent draws. It
+        takes the groups' sizes as fixed. Only 0/1 scores and accuracy have it, and not in blocks or folds.
+    `p_value`
+        Asymptotic: for the null hypothesis that no other model is better. Above `delta`, the model is tied.
+    `rank_lower`, `rank_upper`
+        Asymptotic: the best and the worst true rank that the model could have.
+    `gap`, `gap_lower`, `gap_upper`
+        With a baseline: the model's score less the baseline's, and asymptotic limits on that.
+
+    The codes of its notes are these, besides those of `read_table` and `read_runs`.
+
+    `folds`, `few_labels`, `too_persistent`
+        No model is said to win or to beat the baseline. The folds were not counted, the rows have only 2 to 4
+        different labels, or the scores drift too slowly.
+    `direction`, `stated_direction`
+        The same, because a function seems to run the other way, or the tool that wrote the scores says so.
+    `few_groups`, `few_items`, `few_blocks`, `rare_class`
+        There are under 30 independent units, or rows of the rarer class. All but certified figures are rough.
+    `shared_dates`, `nested_labels`, `unread_dates`
+        The labels suggest dependence that was not allowed for.
+    `assumed_folds`
+        A search's splits were taken as one cross-validation. If they are repeats, give `folds`.
+    `repeated_items`, `positive_class`, `row_labels`
+        How the labels were read, and which columns were left out because they number the rows.
+    `shared_items`
+        How many items were left out, and which models lacked them.
+    `copy_of_y`, `id_column`, `odd_column`
+        A column may be no model: it equals the true values, runs like row numbers, or goes outside the two
+        values that the others score. It is still ranked, and the verdict names it.
+    `failed_resamples`
+        A function could not score up to 5% of the resamples. If more fail, it is refused.
+    `two_values`
+        The scores take two values other than 0 and 1. They are rescaled, but not certified, since their range
+        is not declared.
+    `no_interval`, `unbounded`
+        Some scores vary too little to resample, so their limits are infinite.
+    `rare_scores`
+        Some intervals are widened for rare, far-off scores that other models show.
+    `skewed_rivals`
+        A model is narrowly left out of the tied set by rivals whose scores are skewed or vary far more.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> import pandas as pd
+    >>> import rademacher as rd
+    >>> right = np.random.default_rng(0).random((400, 3)) < [0.80, 0.79, 0.60]
+    >>> board = rd.leaderboard(pd.DataFrame(right, columns=["a", "b", "c"]), rng=0)
+    >>> sorted(board.tied), board.winner
+    (['a', 'b'], None)
+    >>> board.table["rank_lower"].to_dict()
+    {'a': 1, 'b': 1, 'c': 3}
+    """
 
     question = "leaderboard"
 
@@ -61,26 +185,48 @@ class Leaderboard(Result):
     def items_needed(self, a: str | int, b: str | int, power: float = 0.8) -> int:
         """Estimate how many items would tell two models apart, if their true gap is the one seen here.
 
-        It is the size at which a two-sided paired test of these two alone, at `delta`, has this `power`. The
-        further items are taken to come as these did: with the same classes, repeats, groups and dependence.
-        A gap that is itself uncertain makes the figure far more so.
+        This is a power analysis [1]_: the sample size at which a two-sided paired test of these two alone, at
+        `delta`, has this `power`. The further items are taken to come as these did, with the same classes,
+        repeats, groups and dependence. A gap that is itself uncertain makes the figure far more so.
 
         Parameters
         ----------
         a, b : str or int
-            The models' names.
-        power : float
-            The chance of finding the gap.
+            The models' names. Each must be among the best 100, or be the baseline.
+        power : float, default 0.8
+            The chance of finding the gap, from 0.5 to 0.9999.
 
         Returns
         -------
         int
-            Items in all, with those already scored.
+            An estimate of the items in all, with those already scored.
 
         Raises
         ------
         InputError
-            If the two score the same, or the rows are folds.
+            If a model is unknown or too far down, the two score the same, or the rows are folds.
+
+        Notes
+        -----
+        It is n·((z₁ + z₂)·error/gap)², where n is the items at hand and error is the gap's standard error.
+        z₁ and z₂ are the normal quantiles at 1 − δ/2 and at `power`. It is never below log₂(2/δ), which even
+        a model that wins every item needs.
+
+        References
+        ----------
+        .. [1] Miller (2024). Adding error bars to evals: a statistical approach to language model evaluations.
+           arXiv:2411.00640.
+
+        Examples
+        --------
+        >>> import numpy as np
+        >>> import rademacher as rd
+        >>> right = np.random.default_rng(1).random((2, 200)) < [[0.80], [0.75]]
+        >>> board = rd.leaderboard({"new": right[0], "old": right[1]}, rng=0)
+        >>> board.table["score"].round(3).to_dict()
+        {'new': 0.8, 'old': 0.78}
+        >>> board.items_needed("new", "old")
+        6895
         """
         power = options.number("power", power, 0.5, 0.9999, "For an 80% chance, give 0.8.", label="power")
         error = self._gap_error(str(a), str(b))
