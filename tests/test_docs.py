@@ -2,6 +2,9 @@
 
 A `text` block straight after a `python` or `sh` block must be what that block prints to standard output.
 `make printouts` rewrites those blocks.
+
+A few examples read published results that are not ours to hand out. They run only if the environment variable
+PUBLISHED_DATA names a folder that holds their files.
 """
 
 import io
@@ -23,6 +26,7 @@ ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
 # These need a server, and have tests of their own.
 SERVED = ("explore", "--scheduler")
+PUBLISHED = ("humaneval_plus.csv",)
 EXAMPLE = re.compile(
     r"^```(?P<language>python|sh)\n(?P<code>.*?)^```$(?:\n+```text\n(?P<shown>.*?)^```$)?",
     re.DOTALL | re.MULTILINE,
@@ -78,6 +82,16 @@ def _with_the_files_that_examples_name(in_a_folder):
             written(Path("logs", name), content)
 
 
+def has_its_data(code):
+    """Brings in the published files that an example names. A folder that is named must hold them."""
+    needed = [name for name in PUBLISHED if name in code]
+    if not (folder := os.environ.get("PUBLISHED_DATA")):
+        return not needed
+    for name in needed:
+        shutil.copyfile(ROOT / folder / name, name)
+    return True
+
+
 def printed_by_python(code, names):
     with redirect_stdout(io.StringIO()) as output:
         exec(code, names)
@@ -106,6 +120,8 @@ def with_fresh_printouts(text):
 
     def refreshed(example):
         language, code, shown = example.groups()
+        if not has_its_data(code):
+            return example[0]
         printed = printed_by_python(code, names) if language == "python" else printed_by_commands(code)
         if shown is None:
             return example[0]
@@ -137,6 +153,21 @@ def test_a_command_has_a_printout_too():
         "```sh\nrademacher bound --noise-accuracy 0.71 --train-error 0.05 \\\n  --n 2000\n```\n```text\n```\n"
     )
     assert "0.561" in with_fresh_printouts(page)
+
+
+def test_an_example_on_published_data_runs_only_if_its_folder_is_named(monkeypatch):
+    page = f"```python\nfrom pathlib import Path\nprint(Path('{PUBLISHED[0]}').read_text())\n```\n"
+    page += "```text\n{}\n```\n```python\nprint(6 * 7)\n```\n```text\n{}\n```\n"
+    monkeypatch.delenv("PUBLISHED_DATA", raising=False)
+    assert with_fresh_printouts(page.format("old", 41)) == page.format("old", 42)
+
+    folder = Path("published").absolute()
+    folder.mkdir()
+    monkeypatch.setenv("PUBLISHED_DATA", str(folder))
+    with pytest.raises(FileNotFoundError):
+        with_fresh_printouts(page)
+    (folder / PUBLISHED[0]).write_text("new")
+    assert with_fresh_printouts(page.format("old", 41)) == page.format("new", 42)
 
 
 def test_a_figure_in_a_comment_must_be_printed():
