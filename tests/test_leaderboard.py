@@ -90,7 +90,7 @@ def test_the_tied_set_and_the_intervals_hold():
     One board at 5% gives over 10 in its 80 runs about once in 500. Each chance is for one of the two promises.
     """
     # Most boards miss far less often than delta allows, and would hide a doubled delta. These use nearly all
-    # of it, by the coverage in docs/leaderboards.md, so they get more runs.
+    # of it, by the coverage in docs/validation/leaderboards.md, so they get more runs.
     tight = [
         "50 equal at 70%",
         "50 equal, normal scores",
