@@ -133,6 +133,9 @@ def leaderboard(
 
     A loss ranks the lowest first. With ``neg_`` before its name it is negated, as in scikit-learn.
 
+    An item with several rows counts once in a mean of scores, but a score of predictions counts every row. A
+    column that numbers an item's samples is left out.
+
     An index with several levels goes by its dates, or else by what is left once a level that numbers the
     samples is dropped. A column such as ``fold``, or labels such as ``split0``, mark the rows as folds.
 

@@ -51,7 +51,7 @@ class Leaderboard(Result):
         Sampled, with its standard error: how much of `score` would be luck if all the models were equally good.
         It is the Rademacher complexity of the centred columns.
     draws : array
-        The luckiest model's gain in each draw. Their mean is `complexity`.
+        The luckiest model's gain in each draw. The complexity is their mean.
     baseline : str or None
         The model that the others are set against.
     margin : float or None
