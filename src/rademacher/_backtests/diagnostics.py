@@ -96,7 +96,7 @@ def about_inputs(returns: Returns, *, any_survive: bool) -> Iterator[Note]:
             + ".",
         )
     if rate := next((one for one in (returns.benchmark, returns.risk_free) if one and one.is_yearly), None):
-        yield info("yearly_rate", f"The yearly rate is {rate.rate:.3g} a period, for returns in decimals.")
+        yield info("yearly_rate", f"The yearly rate comes to {rate.rate:.3g} a period, in decimals.")
     if returns.own.form.as_in_format_1:
         yield doubt(
             "earlier_method",

@@ -22,11 +22,9 @@ _METRICS = {"sharpe": "Sharpe ratio", "mean": "mean return", "ic": "mean informa
 
 
 def _numbers(result: Audit) -> Iterator[Part]:
-    excess = " of the excess" * (result.against != "zero")
-    excess = " of what the betas leave" if "alpha" in result.table else excess
     yield paragraph(
         f"{_strategies(result)} over {result.n:,} periods, against {result.against}. Scores are the "
-        f"{_METRICS[result.metric]}{excess}, {_units(result)}. {result.n_draws:,} draws, seed {result.seed}."
+        f"{_what_is_scored(result)}, {_units(result)}. {result.n_draws:,} draws, seed {result.seed}."
     )
     yield paragraph(result.best, "Strongest evidence: ")
     yield table(_about_the_best(result))
@@ -40,6 +38,7 @@ def _numbers(result: Audit) -> Iterator[Part]:
 
 
 def _details(result: Audit) -> Iterator[Part]:
+    yield ""
     yield paragraph(_how_to_read(result))
     yield ""
     trials = f"estimate: the {result.n_tested:,} tested are as lucky as this many unrelated ones"
@@ -64,6 +63,19 @@ def _details(result: Audit) -> Iterator[Part]:
     if result.compare:
         yield ""
         yield from _more_on_other_methods(result.compare)
+
+
+def _what_is_scored(result: Audit) -> str:
+    if "alpha" in result.table:
+        is_ratio = result.metric == "sharpe"
+        return "Sharpe ratio after hedging (alpha over residual volatility)" if is_ratio else "alpha"
+    if result.against == "zero":
+        return _METRICS[result.metric]
+    return {
+        "sharpe": "Sharpe ratio of the excess return",
+        "mean": "mean excess return",
+        "ic": "mean excess information coefficient",
+    }[result.metric]
 
 
 def _strategies(result: Audit) -> str:
@@ -91,7 +103,7 @@ def _about_the_best(result: Audit) -> Iterator[tuple[str, str, str]]:
         yield (
             "Benchmark",
             figure(result.benchmark_score),
-            f"exact: its {metric} over all the periods, less cash",
+            f"exact: its {metric} over all the periods, net of any risk-free rate",
         )
 
 
@@ -141,7 +153,7 @@ def _ideas(ideas: tuple[tuple[str, ...], ...]) -> Iterator[Part]:
     yield paragraph(
         f"The survivors' {counted(len(ideas), 'distinct idea')}. Each is named for its strongest member, with "
         "which the others share half of their variance or more."
-        + f" Left out here, with no other member: {n_alone:,}."
+        + f" Not listed: {counted(n_alone, 'idea')} with only one member."
         * bool(n_alone)
     )
     rows = [(leader, f"{1 + len(others):,}", roll_call(others)) for leader, *others in shared]
@@ -183,7 +195,10 @@ def _other_methods(others: OtherMethods) -> Iterator[Part]:
 
 def _more_on_other_methods(others: OtherMethods) -> Iterator[Part]:
     serum = others.anti_serum
-    yield paragraph("The Anti-Serum limit, term by term. Its theorem does not cover unbounded returns.")
+    yield paragraph(
+        "The Anti-Serum limit, term by term, for N strategies and T periods. The formulas are for one period, "
+        "and the figures are in the score's units. Its theorem does not cover unbounded returns."
+    )
     yield table(
         [
             ("Sharpe ratio", figure(serum.sharpe), ""),
