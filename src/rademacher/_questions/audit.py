@@ -56,55 +56,135 @@ def audit(
     checkpoint: _engine.CheckpointPath = None,
     progress: _engine.Progress = False,
 ) -> Audit:
-    """Find which of many strategies have a mean excess return above zero, allowing for the search among them.
+    """Find which of many backtests beat zero, a benchmark or factors by more than the search explains.
+
+    This is multiple testing of whether each strategy's mean excess return is above zero. Its evidence is a
+    Newey–West t [1]_. The null distribution comes from a block bootstrap of all the strategies, with their
+    means taken out, as in White's reality check [2]_. Romano and Wolf's step-down [3]_ then limits the
+    family-wise error rate, or Benjamini and Hochberg's step-up [4]_ the false discovery rate. A strategy that
+    passes is a *survivor*. The error rates are asymptotic: they are approximate in a history of finite length.
 
     Parameters
     ----------
     returns : table
-        One row a period and one column a strategy, with NaN where a strategy has no return.
+        One row a period and one column for every strategy that was tried, with NaN where it has no return.
+        Each keeps its own history. Labels such as ``20200131`` and ``31.01.2020`` are read as dates.
     benchmark : series, str or float, optional
-        What to beat: a series, which is matched by date, a column's name, a return a period, or a
-        yearly rate such as "5%".
+        What to beat, in the returns' units: a series, the name of a column of `returns`, one period's return,
+        or a yearly rate such as ``"5%"``. A series is matched by date, by month if it is monthly, and by
+        instant across time zones.
     risk_free : series, str or float, optional
-        The return on cash in each period, given in the same ways.
-    hedge : bool
+        The return on cash, given in the same ways. Against a benchmark it affects the test only with `hedge`.
+    hedge : bool, default False
         Subtract each strategy's own beta times the benchmark, and so test its alpha.
     factors : table, str or list of str, optional
-        Factors' returns, or the names of their columns. Each strategy's alpha against them is tested. A column
-        RF, as in the French library's files, is the risk-free rate unless `risk_free` is given.
+        The returns of up to 50 factors, or the names of their columns in `returns`. Each strategy's alpha
+        against them is tested. A benchmark is subtracted first or, with `hedge`, is one more factor. A column
+        ``RF`` is the risk-free rate unless `risk_free` is given. A table with ``Mkt-RF`` is rescaled between
+        percent and decimals to suit the returns. No other is, as its units change only the betas.
     levels : bool, optional
         True if the strategies and the benchmark are equity curves, and False if they are returns. By default
-        they are returns, and refused if they look like levels.
+        they are returns, and are refused if they look like levels. A return is the change since that
+        strategy's last level. The benchmark is compounded over the same days, and rates and factors are added
+        up over them. A number is charged for each row that the return spans, and a yearly rate for its time.
     cash_flows : series, table, str or float, optional
         With `levels`, the money paid in at each period's end, or taken out if negative. Returns are then
-        time-weighted. A table has a column for each strategy with flows, and 0 says that there were none.
-    cumulative : bool
+        time-weighted. Give a column's name, a dated ledger of the days with a flow, a table with a column for
+        each strategy that had any, or one amount a period, such as 0. A blank in a column is no flow. A single
+        series applies to every strategy, unless it bears the name of one.
+    cumulative : bool, default False
         The strategies and the benchmark are running totals of profit, to be differenced. With `levels`, it is
         `cash_flows` that are running totals.
-    control : {"fwer", "fdr"}
-        What `delta` limits: the chance of any false discovery, or their expected share of the survivors.
-    metric : {"sharpe", "mean", "ic"}
-        "ic" is for a table of each period's information coefficients.
+    control : {"fwer", "fdr"}, default "fwer"
+        What `delta` limits. The family-wise error rate is the chance that any survivor is false. The false
+        discovery rate is the share of the survivors that are false, on average.
+    metric : {"sharpe", "mean", "ic"}, default "sharpe"
+        The score to show: the Sharpe ratio, the mean return, or the mean of a table of information
+        coefficients. The p-values are the same for all three.
     periods_per_year : float, optional
-        For display and yearly rates. By default from each strategy's dates; without
-        dates nothing is annualised.
+        For annualising scores and for yearly rates. By default it comes from each strategy's dates, and the
+        days of the week that it keeps. Without dates nothing is annualised.
     block : int, optional
-        Periods in a block of the bootstrap. By default each strategy has its own.
-    compare : bool
-        Add the Rademacher Anti-Serum, the deflated Sharpe ratio, Hansen's SPA and the probability of backtest
-        overfitting.
+        The periods in a block of the bootstrap, for all strategies. It is taken on trust, so nothing is added
+        for dependence that outlasts it. By default each strategy's block suits its own serial dependence.
+    compare : bool, default False
+        Add the Rademacher Anti-Serum [5]_, the deflated Sharpe ratio [6]_, the test of superior predictive
+        ability [7]_ and the probability of backtest overfitting [8]_. They do not change the verdict.
     not_na : float or list of float, optional
         Numbers to keep that would otherwise be read as codes for missing, such as -999.
-    delta : float
+    delta : float, default 0.05
         The error rate that `control` names.
     n_draws : int, optional
-        1,999 by default, or more if `delta` needs them.
-    rng, n_jobs, checkpoint, progress
-        As for `complexity`.
+        The resamples: 1,999 by default, or more if a small `delta` needs them.
+    rng : int, Generator or SeedSequence, optional
+        The seed of the resamples. By default it is new.
+    n_jobs : int, optional
+        The number of workers, or -1 for every core. The result does not depend on it.
+    checkpoint : path, optional
+        A file that keeps finished work, from which the same call resumes.
+    progress : bool or callable, default False
+        True for a bar, or a function of (done, total).
 
     Returns
     -------
     Audit
+        The survivors, and each strategy's score, lower limit and adjusted p-value.
+
+    Raises
+    ------
+    InputError
+        If options conflict, there are fewer than 10 periods, no strategy can be tested, or most are so
+        autocorrelated that they look like running totals. Also in these cases, where it would have to guess.
+
+        - The dates do not tell day from month. Convert them with ``pandas.to_datetime``.
+        - The rows of levels are numbered downwards. Give dates, or put the oldest first.
+        - A benchmark or rate lacks a period, or the factors lack one within their span. Extend the series, or
+          cut the returns.
+        - Such a series has shorter periods, or has returns in the gaps before over 2% of the periods, such as
+          weekends. Compound it first, or give levels. The audit cannot be sure of its units, so it never
+          compounds such returns itself.
+        - A yearly rate comes with no dates, or with returns that look like percent. Give `periods_per_year`,
+          or the rate for one period.
+        - A benchmark's levels are more than 4 days from the strategies'. Give levels on the same dates.
+        - A factor is constant, or is a combination of the others. Leave it out.
+
+    References
+    ----------
+    .. [1] Newey and West (1987). A simple, positive semi-definite, heteroskedasticity and autocorrelation
+       consistent covariance matrix. *Econometrica* 55, 703–708.
+    .. [2] White (2000). A reality check for data snooping. *Econometrica* 68, 1097–1126.
+    .. [3] Romano and Wolf (2005). Stepwise multiple testing as formalized data snooping. *Econometrica* 73.
+    .. [4] Benjamini and Hochberg (1995). Controlling the false discovery rate. *Journal of the Royal
+       Statistical Society B* 57, 289–300.
+    .. [5] Paleologo (2025). *The Elements of Quantitative Investing*, chapter 8. Wiley.
+    .. [6] Bailey and López de Prado (2014). The deflated Sharpe ratio: correcting for selection bias, backtest
+       overfitting, and non-normality. *Journal of Portfolio Management* 40(5), 94–107.
+    .. [7] Hansen (2005). A test for superior predictive ability. *Journal of Business & Economic Statistics*
+       23(4).
+    .. [8] Bailey, Borwein, López de Prado and Zhu (2017). The probability of backtest overfitting. *Journal of
+       Computational Finance* 20(4), 39–69.
+
+    Examples
+    --------
+    Of 200 strategies, only one has a true edge. Tested one by one, more would pass.
+
+    >>> import numpy as np
+    >>> import rademacher as rd
+    >>> returns = np.random.default_rng(0).normal(0, 0.01, size=(1000, 200))
+    >>> returns[:, 7] += 0.002
+    >>> result = rd.audit(returns, periods_per_year=252, rng=0)
+    >>> result.survivors
+    ('7',)
+    >>> int((result.table["p_raw"] < 0.05).sum())
+    11
+
+    A rising market lifts them all, but still only one has an alpha.
+
+    >>> market = np.random.default_rng(1).normal(0.003, 0.01, size=(1000, 1))
+    >>> len(rd.audit(returns + market, rng=0).survivors)
+    200
+    >>> rd.audit(returns + market, factors=market, risk_free=0, rng=0).survivors
+    ('7',)
     """
     delta, run = options.failure_chance(delta), _engine.Run(rng, n_jobs, progress)
     n_draws, metric = enough_draws(n_draws, delta), options.one_of("metric", metric, METRICS)

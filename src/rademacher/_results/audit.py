@@ -39,7 +39,188 @@ class OtherMethods:
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class Audit(Result):
-    """Many strategies against what noise makes of as many tries. docs/backtests.md describes each field."""
+    """Which of many strategies beat what noise makes of as many tries. `audit` makes it.
+
+    A *score* is the `metric` of a strategy's excess return, which is what is left once the benchmark, the
+    risk-free rate or the factors are taken out. Sharpe ratios and means are annualised if `periods_per_year` is
+    known, and so is every figure in their units.
+
+    Attributes
+    ----------
+    verdict : str
+        The finding in words, with any doubt that could change it.
+    survivors : tuple of str
+        Asymptotic: the strategies with an adjusted p-value of at most `delta`, strongest first.
+    ideas : tuple of tuple of str
+        Exact: the survivors in groups. Each starts with its strongest member, with which the others have a
+        correlation of 0.71 or more.
+    best : str
+        The strategy with the strongest evidence. It need not have the highest score.
+    score : float
+        Exact: the score of `best` on its own history.
+    optimism : float or None
+        An estimate: how much of `score` to expect to lose, because `best` was picked as the winner. None only
+        with the note `earlier_method`, or in a result that was saved without it.
+    hurdle, p_value : float
+        Asymptotic: the score that `best` had to exceed, and its adjusted p-value.
+    benchmark_score : float or None
+        Exact: the benchmark's own score on all the periods, net of any risk-free rate. None if there is no
+        benchmark, or for the Sharpe ratio of a constant one.
+    table : DataFrame
+        A row for each strategy, in the input's order. Its columns are under Notes.
+    draws : array
+        Sampled: the null distribution. It has the strongest evidence in each resample of noise, as the score
+        that `best` would need to match it.
+    noise_best : float
+        Sampled: the highest score that noise reaches, on average. For Sharpe ratios it is the Rademacher
+        complexity of the standardised returns, with one sign a block. Short histories raise it, so it can
+        exceed the hurdle of a long one.
+    effective_trials : float
+        An estimate: how many independent strategies would be as lucky as those tested.
+    compare : record or None
+        With ``compare=True``, what four other methods find. Its fields are under Notes.
+    kind : {"asymptotic"}
+        The kind of number that the verdict rests on.
+    against : str
+        What the strategies had to beat, in words.
+    metric : {"sharpe", "mean", "ic"}
+        What a score is.
+    control : {"fwer", "fdr"}
+        Whether `delta` is the family-wise error rate or the false discovery rate.
+    delta : float
+        That error rate.
+    periods_per_year : float or None
+        The periods in a year of `best`. None if nothing is annualised.
+    block : int
+        The periods in a block of `best`.
+    n, n_tested, n_draws : int
+        The periods, the strategies that were not set aside, and the resamples.
+    assumptions : tuple of str
+        What the verdict takes for granted.
+    seed : int
+        Give it as `rng` to repeat the run.
+    input_hash : str
+        A fingerprint of the returns, and of what they were measured against.
+
+    Notes
+    -----
+    **The columns of the table.** A strategy that was set aside has NaN for its limit, hurdle, t and p-values.
+
+    `n`
+        The periods in which the strategy has a return.
+    `sharpe`, `mean` or `ic`
+        Exact: its score over them. With `factors` or `hedge`, the Sharpe ratio is the alpha over the standard
+        deviation of the residuals.
+    `lower`
+        Asymptotic: a lower limit on its true score. All the limits hold at once with chance 1 − `delta`. With
+        ``control="fdr"``, about `delta` of the survivors' limits may be too high.
+    `hurdle`
+        Asymptotic: a score above this survives, and has a lower limit above zero. One just below can survive
+        too, by the step-down.
+    `p_adjusted`
+        Asymptotic: its p-value after allowing for the search. With ``control="fdr"`` it is a q-value, the
+        least false discovery rate at which the strategy survives.
+    `t`, `p_raw`
+        Its Newey–West t, and Student's one-sided p-value for that. They allow for serial dependence, but not
+        for skew or for the search.
+    `block`
+        Its own block, in periods.
+    `alpha`, `beta_NAME`
+        Exact, with `factors` or `hedge`: its annualised alpha, and its beta on each factor or on ``benchmark``.
+    `periods_per_year`
+        Its own, if the strategies' calendars differ.
+
+    **The fields of compare.**
+
+    `strategy`
+        The one with the highest Sharpe ratio. The next two fields are about it.
+    `anti_serum`
+        An estimate: the Rademacher Anti-Serum, as a record. Its `lower` is `sharpe` less three terms. For N
+        strategies and T periods, `search` is twice `noise_best`, `estimation` is 3√(2 ln(2/δ)/T) and `union` is
+        √(2 ln(2N/δ)/T), each annualised like the score. Restatements of it differ on these constants.
+    `deflated_sharpe`
+        An estimate: the deflated Sharpe ratio. It is a confidence from 0 to 1, so high is good.
+    `spa_p_value`
+        Asymptotic: the consistent p-value of Hansen's test that no strategy is superior. It comes from a
+        stationary bootstrap that is studentised in each resample, as in arch 9.
+    `overfitting`, `n_splits`
+        Exact: the probability of backtest overfitting, and the number of splits that it is counted over. The
+        history is cut into at most 16 slices, which are split in half in every way. It is the share of splits
+        in which one half's winner is below the median in the other. NaN if there is nothing to rank.
+
+    **The codes of its notes.** Those about reading a table are listed under `read_table`. These say that a
+    strategy was set aside untested.
+
+    `constant`
+        Its excess return is the same in every block.
+    `too_few_blocks`
+        Fewer than 10 blocks hold a return other than zero, or its periods do not outnumber the factors by at
+        least 10.
+    `longer_periods`
+        Most of its returns are more than a row apart, like monthly ones in a daily table.
+    `too_persistent`
+        Its lag-1 autocorrelation leaves it worth fewer than 14 independent periods, or than an eighth of a
+        history under 112. If most of the strategies within a factor of two of that limit fail it, all of them
+        are set aside.
+
+    These are about the inputs. The checks of units go by usual sizes, so they can miss a mistake.
+
+    `benchmark_units`, `factor_units`
+        The series varies at least 10 times more or less than the typical strategy. A benchmark is also
+        compared with each survivor, and a constant one is judged as a risk-free rate is.
+    `risk_free_units`
+        The returns look like percent (a mean or volatility above 1.5 a year) and the rate like decimals (under
+        0.25 a year), or the rate is large beside the returns.
+    `factors_rescaled`, `returns_units`
+        Factors with ``Mkt-RF`` were put in the returns' units, or those could be either percent or decimals.
+    `benchmark_shifted`, `factor_shifted`
+        The strategies move far more with the benchmark, or the first factor, of the period before or after.
+    `returns_in_gaps`, `unmatched_dates`, `matched_by_position`, `factors_span`
+        A series moves on days that a strategy skips, has rows that match no date, or was matched without
+        dates, or the factors cover only part of the periods.
+    `no_risk_free`, `factors_rate`, `risk_free_unused`, `yearly_rate`
+        Alphas were tested with no risk-free rate or with the factors' ``RF``, the rate cancels against the
+        benchmark, or a yearly rate was turned into one for a period.
+    `no_cash_flows`, `cash_flows_sign`, `gaps_in_levels`
+        Deposits would count as returns, the levels move against the cash flows, or a return spans a gap.
+    `ruined`
+        A level fell to zero or below, other than by a withdrawal. Its history ends with a loss of 100%. It
+        counts as a try, and cannot survive.
+    `not_returns`
+        A column never loses, as scores, counts and rates of interest do not.
+
+    These are about the evidence.
+
+    `few_periods`, `short_block`, `short_history`
+        P-values may be too small. Every history is under 100 periods, a given block misses over a fifth as
+        much of a mean's variance as it shows, or a chosen block misses more than it shows.
+    `ragged`, `shared_dependence`
+        The histories differ in length, or slow dependence raised the typical variance by over a fifth.
+    `high_hurdle`
+        A few erratic strategies raise the hurdle for all.
+    `market_exposure`
+        Most survivors are mainly one common factor, or extra beta on the benchmark.
+    `uncertain_volatility`
+        Some lower limits may be too high if volatility drifts slowly.
+    `close_call`, `resolution`
+        Another seed could change whether anything survives, or no draw reached `best`. Give more draws.
+    `earlier_method`
+        The checkpoint was written with one block for all strategies, and the audit goes on in that way.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> import rademacher as rd
+    >>> returns = np.random.default_rng(0).normal(0, 0.01, size=(1000, 200))
+    >>> returns[:, 7] += 0.002
+    >>> result = rd.audit(returns, periods_per_year=252, rng=0)
+    >>> result.best, round(result.score, 2), result.p_value
+    ('7', 2.94, 0.0005)
+    >>> result.table.loc[["7", "8"], ["sharpe", "lower", "hurdle"]].round(2).rename_axis(None)
+       sharpe  lower  hurdle
+    7    2.94   1.15    1.77
+    8   -0.10  -2.04    1.93
+    """
 
     question = "audit"
 
