@@ -24,7 +24,14 @@ NAVIGATION = {
     "Guides": ["models", "searches", "backtests", "leaderboards", "certificates", "classes"],
     "In and out": ["input-files", "evaluation-runs", "results", "long-runs"],
     "Reference": ["api/README", "reference", "command-line"],
-    "Methods": ["formulas", "proofs", "leaderboard-methods", "validation/README", "architecture"],
+    "Methods": [
+        "formulas",
+        "proofs",
+        "backtest-methods",
+        "leaderboard-methods",
+        "validation/README",
+        "architecture",
+    ],
 }
 
 project = html_title = "rademacher"
