@@ -51,7 +51,7 @@ with explorer() as (_, address), chromium() as browser:
     page.wait_for_selector("#witness[data-state=passed]", timeout=120_000)
     print("| Slider | Median | Slowest |\n|---|---|---|")
     for label, part, choices, slider in SWEEPS:
-        page.click(f"nav [href='#/{part}']")
+        page.click(f"nav [data-part={part}]")
         for choice in choices:
             page.check(f"[value={choice}]")
         page.locator(slider).scroll_into_view_if_needed()

@@ -18,6 +18,8 @@ from rademacher._explorer import calculator, engine, flexibility, guards, limits
 from rademacher._explorer.fields import Fields
 from rademacher._explorer.jobs import Jobs
 from rademacher._explorer.shown import Answer
+from rademacher._metrics import METRICS
+from rademacher._pipelines.named_splits import SPLITS
 from rademacher._pipelines.null_labels import NOISES
 from rademacher._pipelines.presets import PRESETS
 from rademacher._results.result import plain
@@ -29,6 +31,8 @@ def _offer(_: Fields) -> Answer:
     return {
         "presets": PRESETS,
         "noises": NOISES,
+        "splits": SPLITS,
+        "metrics": [name for name in METRICS if not name.startswith("neg_")],
         "most_bytes": limits.MOST_FILE_BYTES,
         "too_large": limits.FILE_TOO_LARGE,
     }

@@ -4,6 +4,7 @@ import numpy as np
 
 import rademacher as rd
 from rademacher._core import InputError
+from rademacher._explorer import formulas
 from rademacher._explorer.fields import Fields
 from rademacher._explorer.shown import Answer, Shown, shown
 from rademacher._views.layout import with_error
@@ -15,33 +16,48 @@ _LAW_DRAWS = 200
 
 
 def bound(fields: Fields) -> Answer:
-    limit = rd.bound(
-        rd.theory.from_noise_accuracy(fields.number("accuracy", 0.5, 1, "The noise accuracy")),
-        train_error=fields.number("train_error", 0, 1, "The training error"),
-        n=fields.whole_number("n", 1, MOST_ROWS, "The number of rows"),
-        delta=fields.number("delta", 0, 1, "δ"),
-        goal=fields.number("goal", 0, 1, "The goal"),
-    )
-    assert limit.rows_needed
-    needed, goal = limit.rows_needed, f"Rows for {limit.rows_needed.goal:g}"
+    accuracy = fields.number("accuracy", 0.5, 1, "The noise accuracy")
+    error = fields.number("train_error", 0, 1, "The training error")
+    n = fields.whole_number("n", 1, MOST_ROWS, "The number of rows")
+    delta, goal = fields.number("delta", 0, 1, "δ"), fields.number("goal", 0, 1, "The goal")
+    limit = rd.bound(rd.theory.from_noise_accuracy(accuracy), train_error=error, n=n, delta=delta, goal=goal)
+    fit, luck = limit.terms["complexity"], limit.terms["confidence"]
     verdict = "vacuous: no better than a coin flip" if limit.vacuous else "below a coin flip's 0.5"
+    of_fit, of_luck = formulas.noise_fit(accuracy), formulas.luck(n, delta)
     return {
+        "read": {"accuracy": accuracy, "train_error": error, "n": n, "delta": delta, "goal": goal},
         "terms": [
             shown("Training error", limit.terms["train_error"], "given", "as typed"),
-            shown("Noise fit", limit.terms["complexity"], limit.kind, "2·accuracy − 1, standing in for R"),
-            shown("Luck of the sample", limit.terms["confidence"], "exact", "3√(ln(2/δ)/2n)"),
-        ],
-        "total": shown("Textbook figure", limit.value, limit.kind, verdict),
-        "vacuous": limit.vacuous,
-        "rows": [
-            Shown(
-                f"{goal}, R fixed", rows_text(needed.fixed), limit.kind, "if the fit to noise stays as it is"
+            shown("Noise fit", fit, limit.kind, "standing in for R", of_fit),
+            shown(
+                "Luck of the sample", luck, "exact", "for all but the unluckiest share δ of samples", of_luck
             ),
-            Shown(f"{goal}, R falling", rows_text(needed.projected), limit.kind, "if it falls as 1/√n"),
         ],
+        "total": shown("Textbook figure", limit.value, limit.kind, verdict, formulas.textbook(limit)),
+        "vacuous": limit.vacuous,
+        "rows": _rows_needed(limit),
         "notes": [note.message for note in limit.notes],
         "assumptions": limit.assumptions,
     }
+
+
+def _rows_needed(limit: rd.Bound) -> list[Shown]:
+    assert limit.rows_needed
+    needed = limit.rows_needed
+    cases = (
+        ("R fixed", needed.fixed, "if the fit to noise stays as it is", formulas.rows_if_fixed),
+        ("R falling", needed.projected, "if it falls as 1/√n", formulas.rows_if_falling),
+    )
+    return [
+        Shown(
+            f"Rows for {needed.goal:g}, {case}",
+            rows_text(rows),
+            limit.kind,
+            how,
+            formula=formula(limit, needed),
+        )
+        for case, rows, how, formula in cases
+    ]
 
 
 def law(fields: Fields) -> Answer:
@@ -60,7 +76,13 @@ def law(fields: Fields) -> Answer:
         "sizes": _LAW_SIZES,
         "lines": [list(ceilings.values()), [run.value for run in runs.values()]],
         "numbers": [
-            shown("Ceiling, BX/√n", ceilings[n], "certified", f"for any {n:,} inputs of norm at most X"),
+            shown(
+                "Ceiling, BX/√n",
+                ceilings[n],
+                "certified",
+                f"for any {n:,} inputs of norm at most X",
+                formulas.norm_ball(radius, length, n),
+            ),
             Shown("Measured R", with_error(runs[n].value, runs[n].stderr), runs[n].kind, how),
         ],
     }

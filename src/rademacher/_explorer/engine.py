@@ -1,6 +1,8 @@
 """Part 1: the complexity of a few label vectors, counted in full view."""
 
+import math
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import replace
 from itertools import combinations, product
 
@@ -9,6 +11,7 @@ import numpy as np
 import rademacher as rd
 from rademacher._complexity.planted_faults import MeanOverHypotheses
 from rademacher._core import InputError, Profile, Sup
+from rademacher._explorer import formulas
 from rademacher._explorer.fields import Fields
 from rademacher._explorer.shown import Answer, Shown, shown
 from rademacher._views.layout import confidence, figure, with_error
@@ -17,6 +20,8 @@ MOST_POINTS = 10
 MOST_OWN = 32
 CLASSES = ("constant", "thresholds", "intervals", "shattering", "own")
 _DRAWS = (2, 5, 10, 20, 50, 100, 200, 500, 1_000, 2_000, 5_000, 10_000)
+_MOST_LISTED_DRAWS = 2**MOST_POINTS
+_DECIMALS = 10  # beyond these, equal scores can differ by rounding
 
 
 class _Listed(rd.Finite):
@@ -25,7 +30,10 @@ class _Listed(rd.Finite):
     _profile: Profile | None = None
 
     def profile(self) -> Profile:
-        self._profile = self._profile or super().profile()
+        if self._profile is None:
+            # The library subtracts what all the hypotheses share, and for a lone constant that is all of
+            # each draw. Here a draw's score is to be what a reader works out from its signs.
+            self._profile = replace(super().profile(), centre=None, draw_scale=1 / math.sqrt(self.n))
         return self._profile
 
 
@@ -63,9 +71,11 @@ def answer(fields: Fields) -> Answer:
 
     def anchor(name: str, label: str) -> Shown:
         found = rd.complexity(as_class(label_vectors(name, n), tampered=tampered), method="exact")
-        return marked(Shown(label, f"{found.value:g}", found.kind, "", found.value))
+        return marked(Shown(label, f"{_rounded(found.value):g}", found.kind, "", _rounded(found.value)))
 
     patterns = exact.to_dict()["patterns"]
+    totals = {row["name"]: _rounded(row["score"]) for row in patterns}
+    drawn = _drawn_patterns(result)
     return {
         "n": n,
         "tampered": tampered,
@@ -73,19 +83,19 @@ def answer(fields: Fields) -> Answer:
         "r": marked(_complexity(result)),
         "exact": marked(_complexity(exact)),
         "anchors": [anchor("constant", "One hypothesis"), anchor("shattering", "Shattering class")],
-        "numbers": [*_ceilings(exact), *map(marked, _limits(result, limit))],
+        "numbers": [*_ceilings(exact, len(set(vectors))), *map(marked, _limits(result, limit))],
         "assumptions": limit.assumptions,
         "patterns": [
-            (row["name"], row["winner"] and vectors[int(row["winner"])], _score(row["score"], n))
+            (row["name"], row["winner"] and vectors[int(row["winner"])], _score(totals[row["name"]], n))
             for row in patterns
         ],
-        "tally": [
-            (score / n, count) for score, count in sorted(Counter(row["score"] for row in patterns).items())
-        ],
+        "tally": _tally(totals.values(), n),
+        "drawn": drawn[:_MOST_LISTED_DRAWS],
+        "drawn_tally": _tally((totals[pattern] for pattern in drawn), n),
         "runs": [
-            {"draws": run.n_draws, "value": run.value, "low": run.value - spread, "high": run.value + spread}
+            {"draws": run.n_draws, "value": value, "low": value - spread, "high": value + spread}
             for run in runs
-            for spread in [run.stderr or 0.0]
+            for value, spread in [(_rounded(run.value), _rounded(run.stderr or 0))]
         ],
     }
 
@@ -112,23 +122,44 @@ def _ever_longer_runs(sup: Sup, fields: Fields) -> list[rd.Complexity]:
     return [rd.complexity(sup, method="sample", n_draws=count, rng=seed) for count in counts]
 
 
+def _drawn_patterns(result: rd.Complexity) -> list[str]:
+    """The signs of each draw, which follow from the seed."""
+    if result.exact:
+        return []
+    signs = np.where(rd.Signs().draw(result.seed, 0, result.n_draws, result.n) > 0, b"+", b"-")
+    return [draw.tobytes().decode() for draw in signs]
+
+
+def _rounded(value: float) -> float:
+    return round(value, _DECIMALS) + 0.0  # which turns −0 into 0
+
+
+def _tally(totals: Iterable[float], n: int) -> list[tuple[float, int]]:
+    return [(total / n, count) for total, count in sorted(Counter(totals).items())]
+
+
 def _complexity(result: rd.Complexity) -> Shown:
+    value = _rounded(result.value)
     if not result.exact:
         how = f"{result.n_draws:,} draws; ± is a standard error"
-        return Shown("R", with_error(result.value, result.stderr), result.kind, how, result.value)
+        return Shown("R", with_error(value, _rounded(result.stderr or 0)), result.kind, how, value)
     how = f"the mean over all {2**result.n:,} sign patterns"
     if result.fraction is not None and result.fraction.denominator > 1:
         how = f"{result.fraction}, {how}"
-    return shown("R", result.value, result.kind, how)
+    return shown("R", value, result.kind, how)
 
 
-def _ceilings(result: rd.Complexity) -> list[Shown]:
+def _ceilings(result: rd.Complexity, n_distinct: int) -> list[Shown]:
     assert result.massart is not None
     assert result.sauer is not None
+    assert result.vc_dimension is not None
+    massart, sauer = formulas.massart(n_distinct, result.n), formulas.sauer(result.vc_dimension, result.n)
     return [
         Shown("VC dimension", str(result.vc_dimension), "exact", "the most of these points labelled every way"),
-        shown("Massart's ceiling", result.massart, "certified", "on R, from the number of hypotheses"),
-        shown("Sauer's ceiling", result.sauer, "certified", "on R, from the VC dimension"),
+        shown(
+            "Massart's ceiling", result.massart, "certified", "on R, from the N distinct hypotheses", massart
+        ),
+        shown("Sauer's ceiling", result.sauer, "certified", "on R, from the VC dimension, d", sauer),
     ]
 
 
@@ -137,9 +168,10 @@ def _limits(result: rd.Complexity, limit: rd.Bound) -> list[Shown]:
     how = f"on true minus training error, {level}"
     if limit.vacuous:
         how += ". Vacuous on so few points"
-    limits = [shown("Generalisation bound", limit.value, limit.kind, how)]
+    limits = [shown("Generalisation bound", limit.value, limit.kind, how, formulas.gap(limit, result.n_draws))]
     if not result.exact and result.upper is not None:
-        limits.insert(0, shown("Upper limit", result.upper, "certified", f"on R, from the draws, {level}"))
+        how = f"on R, from the m draws, {level}"
+        limits.insert(0, shown("Upper limit", result.upper, "certified", how, formulas.upper_limit(result)))
     return limits
 
 

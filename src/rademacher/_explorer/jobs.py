@@ -15,6 +15,7 @@ from starlette.types import Receive, Scope, Send
 from rademacher._explorer import guards, limits
 
 _WAIT_SECONDS = 2  # for a job that was just cancelled to end
+_STOPPED = "The explorer was stopped. Start it again with: rademacher explore"
 
 
 class Jobs:
@@ -23,8 +24,14 @@ class Jobs:
     def __init__(self, most_seconds: float = limits.MOST_SECONDS) -> None:
         self._most_seconds, self._turn = most_seconds, asyncio.Lock()
         self._worker: asyncio.subprocess.Process | None = None
+        self._is_closed = False
 
-    def stop(self) -> None:
+    def close(self) -> None:
+        """Ends the job that is running, and lets none that waits take its place."""
+        self._is_closed = True
+        self._stop()
+
+    def _stop(self) -> None:
         if self._worker and self._worker.returncode is None:
             with suppress(ProcessLookupError):
                 self._worker.kill()
@@ -40,6 +47,8 @@ class Jobs:
         except TimeoutError:
             raise HTTPException(429, "A job is running in another tab. Wait for it, or cancel it.") from None
         try:
+            if self._is_closed:
+                raise HTTPException(503, _STOPPED)
             await self._work(settings + b"\n" + data, receive, send)
         finally:
             self._turn.release()
@@ -54,10 +63,12 @@ class Jobs:
         )
         assert worker.stdin
         assert worker.stdout
+        if self._is_closed:  # while the process was starting
+            self._stop()
 
         async def stop_when_the_page_leaves() -> None:
             await receive()  # the body is read, so only a disconnect can come
-            self.stop()
+            self._stop()
 
         watch, failure = asyncio.create_task(stop_when_the_page_leaves()), None
         headers = [(b"content-type", b"application/x-ndjson")]
@@ -74,7 +85,9 @@ class Jobs:
             failure = f"The job passed the limit of {self._most_seconds:g} seconds. Use the command line."
         finally:
             watch.cancel()
-            self.stop()
+            self._stop()
             await worker.wait()
+        if failure and self._is_closed:
+            failure = _STOPPED
         last = f"\n{json.dumps({'error': failure})}\n" if failure else ""
         await send({"type": "http.response.body", "body": last.encode()})

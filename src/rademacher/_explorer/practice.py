@@ -1,7 +1,6 @@
 """Four problems made from a seed, with answers that the library works out."""
 
 import math
-import re
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,10 +11,9 @@ from rademacher._explorer.calculator import rows_text
 from rademacher._explorer.engine import as_class, label_vectors
 from rademacher._explorer.fields import Fields
 from rademacher._explorer.shown import Answer
+from rademacher._explorer.typed_numbers import as_number
 from rademacher._views.layout import figure
 
-_NUMBER = r"[+-]?(?:\d+\.?\d*|\.\d+)"
-_THOUSANDS = re.compile(r"[1-9]\d{0,2}(,\d{3})+")
 _TWO_DECIMALS = 0.00501  # half a unit in the last place, and room for rounding
 
 
@@ -48,14 +46,11 @@ def problems(seed: int) -> list[Problem]:
 
 
 def _typed(text: str) -> float:
-    text = text.strip().casefold().replace("−", "-")
-    if text in ("never", "none"):
+    if text.strip().casefold() in ("never", "none"):
         return math.inf
-    text = text.replace(",", "" if _THOUSANDS.fullmatch(text) else ".")
-    match = re.fullmatch(rf"({_NUMBER})\s*(?:(%)|/\s*({_NUMBER}))?", text) if len(text) < 40 else None
-    if not match or not (divisor := 100 if match[2] else float(match[3] or 1)):
+    if (number := as_number(text)) is None:
         raise InputError("Write a number such as 0.25, 1/4 or 25%, or the word never.", code="bad_value")
-    return float(match[1]) / divisor
+    return number
 
 
 def _hundredths(rng: np.random.Generator, low: int, high: int) -> float:

@@ -24,7 +24,7 @@ class _Server(uvicorn.Server):
         self._on_ready()
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
-        self._jobs.stop()  # or its open response would keep the server waiting
+        self._jobs.close()  # or its open response would keep the server waiting
         await super().shutdown(sockets)
 
 

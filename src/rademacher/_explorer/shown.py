@@ -17,7 +17,8 @@ class Shown:
     kind: str
     how: str
     value: float | None = None
+    formula: str = ""  # in symbols, and after " = " with the numbers put in
 
 
-def shown(label: str, value: float, kind: str, how: str) -> Shown:
-    return Shown(label, figure(value, up=kind == "certified"), kind, how, value)
+def shown(label: str, value: float, kind: str, how: str, formula: str = "") -> Shown:
+    return Shown(label, figure(value, up=kind == "certified"), kind, how, value, formula)

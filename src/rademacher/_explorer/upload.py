@@ -7,14 +7,21 @@ import sys
 import zlib
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from rademacher._core import InputError
 from rademacher._core.messages import Option
 from rademacher._explorer import limits
 from rademacher._explorer.fields import Fields
 from rademacher._explorer.shown import Answer
-from rademacher._explorer.spelling import READING_COUNTS, READING_LISTS, READING_SWITCHES, READING_WORDS, spelt
+from rademacher._explorer.spelling import (
+    READING_COUNTS,
+    READING_LISTS,
+    READING_SWITCHES,
+    READING_WORDS,
+    label,
+    spelt,
+)
 from rademacher._tables import Reading
 from rademacher._tables.files import read_features, read_numbers
 from rademacher._tables.formats import read_grid
@@ -30,7 +37,9 @@ class Upload:
         self.name, self._data = fields.text("name")[:200], data
         given: Answer = {name: fields.texts(name) for name in READING_LISTS}
         given |= {name: fields.optional(fields.text, name) for name in READING_WORDS}
-        given |= {name: fields.optional(fields.whole_number, name, 0, 10**9) for name in READING_COUNTS}
+        given |= {
+            name: fields.optional(fields.whole_number, name, 0, 10**9, label(name)) for name in READING_COUNTS
+        }
         given |= {name: fields.yes_or_no(name) for name in READING_SWITCHES}
         self.reading = Reading(**given, long=fields.texts("long") or None, max_cells=limits.MOST_CELLS)
         most = limits.MOST_UNPACKED_BYTES
@@ -41,9 +50,13 @@ class Upload:
                     code="too_large",
                 )
 
-    def numbers(self, aside: Sequence[str], *, are_items: bool, missing: bool) -> Table:
-        allowed: Answer = {"missing": missing, "repeats": are_items}
-        return self._read(lambda: read_numbers("-", self.reading, aside, **allowed, shown_as=self.name))
+    def numbers(self, aside: Sequence[str], **purpose: Any) -> Table:
+        return self._read(lambda: read_numbers("-", self.reading, aside, **purpose, shown_as=self.name))
+
+    def items(self, roles: dict[str, str], *, missing: bool) -> Table:
+        """Rows may share a label. `roles` has the columns of y, groups and benchmarks."""
+        known = {"predicted": roles.get("y"), "benchmarks": roles.get("benchmarks")}
+        return self.numbers(list(roles.values()), missing=missing, repeats=True, **known)
 
     def features(self, aside: Sequence[str]) -> Table:
         return self._read(lambda: read_features("-", self.reading, aside, shown_as=self.name))
@@ -68,9 +81,10 @@ class Upload:
 
 def preview(table: Table) -> Answer:
     corner = table.frame.iloc[:_EXCERPT_ROWS, :_EXCERPT_COLUMNS]
+    classes = dict(enumerate(table.classes))
     columns = [
         *(column.iloc[:_EXCERPT_ROWS] for column in table.aside.values()),
-        *dict(corner.items()).values(),
+        *(column.map(classes) if name in table.coded else column for name, column in corner.items()),
     ]
     head = [str(column.name) for column in columns]
     cells = [[_cell(value) for value in column] for column in columns]

@@ -2,13 +2,24 @@
 
 import { axisAround, chart } from "./chart.js";
 import { COLOURS, byId, element, fillList, number } from "./dom.js";
-import { values } from "./forms.js";
+import { slideTo, values } from "./forms.js";
 import { start as startPractice } from "./practice.js";
 import { live } from "./server.js";
 
 const TERM_COLOURS = [COLOURS.blue, COLOURS.grey, COLOURS.orange];
 
-function drawBound({ terms, total, vacuous, rows, notes, assumptions }) {
+/** The sliders follow the boxes as the server read them, unless a box has changed since. */
+function moveSliders(read, asked) {
+  const form = byId("calculator");
+  const now = values(form);
+  for (const slider of form.querySelectorAll("[data-for]")) {
+    const name = slider.dataset.for;
+    if (now[name] === asked[name]) slideTo(slider, read[name]);
+  }
+}
+
+function drawBound({ read, terms, total, vacuous, rows, notes, assumptions }, asked) {
+  moveSliders(read, asked);
   byId("terms-bar").firstChild.replaceChildren(
     ...terms.map((term, index) => element("span", { style: `width: ${100 * term.value}%; --colour: ${TERM_COLOURS[index]}` })),
   );
@@ -36,11 +47,10 @@ function drawLaw({ sizes, lines, numbers }, asked) {
 function follow(form, name, draw) {
   const refresh = live(form, name, () => values(form), draw);
   form.addEventListener("input", refresh);
-  refresh();
+  return refresh;
 }
 
 export function start() {
-  follow(byId("calculator"), "bound", drawBound);
-  follow(byId("law"), "law", drawLaw);
-  startPractice();
+  const updates = [follow(byId("calculator"), "bound", drawBound), follow(byId("law"), "law", drawLaw), startPractice()];
+  return () => updates.forEach((update) => update());
 }

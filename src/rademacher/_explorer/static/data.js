@@ -1,149 +1,143 @@
-// Part 4: a user's file, what was read from it, and the report.
+// Part 4: a user's file, and the one job that reads it or runs a question on it.
 
-import { byId, element, fillList, fillTable, grouped, kind } from "./dom.js";
-import { values } from "./forms.js";
+import { countSettings, forgetSettings, form, offerChoices, offerColumns, pointAt } from "./data-form.js";
+import { markOutdated, showPreview, showResult, showStage } from "./data-results.js";
+import { byId } from "./dom.js";
+import { arrange, values } from "./forms.js";
 import { ask, job } from "./server.js";
 
-const form = byId("data");
-let offer; // the presets, the noises and the size limit
+let offer; // the choices and the size limit
 let file; // a copy of its bytes, since each job sends them anew
-let running;
+let lastChosen;
+let running; // { controller, preview }
+let question; // the one that the file was last read for
+let answered; // the settings of the result on show
 
-function say({ status = "", error = "" }) {
+const isRunning = () => running?.preview === false;
+const mayStop = (reason) => !isRunning() || confirm(`A run is under way. Stop it, and ${reason}?`);
+const changesReading = (input) => input.matches("#reading *, [data-columns]:not([name=baseline]), [name=shared_items]");
+
+function say({ status = "", error = "", fields = [] }) {
   byId("data-status").textContent = status;
   byId("data-error").textContent = error;
+  pointAt(fields);
+  if (error) byId("data-error").scrollIntoView({ block: "nearest" });
 }
 
-function offerColumns(names) {
-  for (const select of form.querySelectorAll("[data-columns]")) {
-    const chosen = select.value;
-    select.replaceChildren(new Option(select.dataset.columns, ""), ...names.map((name) => new Option(name, name)));
-    select.value = names.includes(chosen) ? chosen : "";
-  }
+function settingsChanged() {
+  arrange(form);
+  countSettings();
+  markOutdated(answered !== JSON.stringify(values(form)));
+  form.dispatchEvent(new Event("settled", { bubbles: true }));
 }
 
-function showStage({ stage, done, total }) {
-  const bar = byId("working").querySelector("progress");
-  if (stage !== byId("stage").textContent) byId("stage").textContent = stage;
-  byId("count").textContent = total ? `${grouped(done)} of ${grouped(total)}` : "";
-  if (total) Object.assign(bar, { max: total, value: done });
-  else bar.removeAttribute("value");
-}
-
-function showPreview({ summary, notes, head, rows, is_whole }) {
-  byId("summary").textContent = summary;
-  fillList(byId("reading-notes"), notes);
-  fillTable(byId("preview").querySelector("table"), head, rows);
-  byId("excerpt").textContent = is_whole ? "" : "Only the start of the table is shown.";
-  byId("preview").hidden = false;
-}
-
-function showResult({ verdict, kind: kindOfNumber, notes, report }, question) {
-  const link = byId("download");
-  URL.revokeObjectURL(link.href);
-  link.href = URL.createObjectURL(new Blob([report], { type: "text/html" }));
-  link.download = `${file.name.replace(/\.[^.]*$/, "")}-${question}.html`;
-  byId("verdict").replaceChildren(`${verdict} `, kind(kindOfNumber));
-  fillList(byId("result-notes"), notes);
-  byId("result").hidden = false;
-  // A new frame, since a second page in the old one would add a step to the browser's history.
-  byId("report").replaceWith(element("iframe", { id: "report", title: "The report", sandbox: "", srcdoc: report }));
-  byId("verdict").focus();
-}
-
-function setWorking(controller) {
-  running?.abort();
-  running = controller;
+function setWorking(work) {
+  running?.controller.abort();
+  running = work;
   const hadFocus = document.activeElement === byId("cancel");
-  byId("working").hidden = !controller;
-  if (hadFocus && !controller) byId("run").focus();
+  byId("working").hidden = !work;
+  if (!work) byId("run").disabled = !file; // not before the first reading, which lists the columns
+  if (hadFocus && !work) byId("run").focus({ preventScroll: true });
+}
+
+function receive(message, settings, asked) {
+  if (message.columns) offerColumns(message.columns, { isWhole: Boolean(message.preview) });
+  if (message.preview) showPreview(message.preview);
+  if (message.stage) showStage(message);
+  if (message.report) {
+    answered = asked;
+    showResult(message, settings);
+    byId("verdict").focus();
+  }
+  if (message.columns || message.report) settingsChanged();
 }
 
 async function send({ preview }) {
-  const controller = new AbortController();
+  const work = { controller: new AbortController(), preview };
+  const asked = JSON.stringify(values(form));
   const settings = { ...values(form), name: file.name, preview };
-  setWorking(controller);
+  setWorking(work);
   say({});
-  byId("result").hidden = true;
-  if (preview) byId("preview").hidden = true;
+  byId(preview ? "preview" : "result").hidden = true;
   showStage({ stage: "Reading the file" });
   if (!preview) byId("cancel").focus();
+  let failure;
   try {
-    for await (const message of job(file, settings, controller.signal)) {
-      if (message.columns) offerColumns(message.columns);
-      if (message.preview) showPreview(message.preview);
-      if (message.stage) showStage(message);
-      if (message.report) showResult(message, settings.question);
+    for await (const message of job(file, settings, work.controller.signal)) {
+      if (running === work) receive(message, settings, asked);
     }
-  } catch (failure) {
-    if (!controller.signal.aborted) say({ error: failure.message });
+  } catch (caught) {
+    failure = caught;
   }
-  if (running === controller) setWorking(null);
+  if (running !== work) return;
+  setWorking(null);
+  if (!failure) return;
+  say({ error: failure.message, fields: failure.fields });
+  if (!preview) byId("data-error").focus();
 }
 
 function forgetFile() {
-  setWorking(null);
   file = null;
-  byId("preview").hidden = byId("result").hidden = byId("run").disabled = true;
-  offerColumns([]);
+  setWorking(null);
+  byId("preview").hidden = byId("result").hidden = true;
+  const cleared = lastChosen ? forgetSettings() : [];
+  byId("cleared").textContent = cleared.length ? `Cleared for this file: ${cleared.join("; ")}.` : "";
+  offerColumns([], { isWhole: true });
+  settingsChanged();
 }
 
-async function choose(chosen) {
-  if (!chosen) return;
+export async function choose([chosen, ...others]) {
+  if (others.length) return say({ error: "The explorer takes one file at a time. Drop just one." });
+  if (!chosen || !mayStop("read this file")) return;
   forgetFile();
+  lastChosen = chosen;
   byId("drop").querySelector("b").textContent = chosen.name;
   try {
     const { most_bytes, too_large } = await offer;
     if (chosen.size > most_bytes) throw new Error(too_large);
-    file = new File([await chosen.arrayBuffer()], chosen.name);
+    const bytes = await chosen.arrayBuffer().catch(() => {
+      throw new Error(`Cannot read ${chosen.name}. A folder of evaluation runs needs the command line.`);
+    });
+    if (chosen !== lastChosen) return;
+    file = new File([bytes], chosen.name);
   } catch (failure) {
     return say({ error: failure.message });
-  } finally {
-    byId("file").value = ""; // so that the same file can be chosen again once it is mended
   }
-  byId("run").disabled = false;
   send({ preview: true });
 }
 
-function showQuestionsFields() {
-  for (const group of form.querySelectorAll("[data-question]")) {
-    group.hidden = group.disabled = !group.dataset.question.split(" ").includes(form.elements.question.value);
+function followQuestion() {
+  const chosen = form.elements.question;
+  if (chosen.value !== question && mayStop("ask the other question")) {
+    question = chosen.value;
+    byId("result").hidden = true;
+    arrange(form);
+    if (file) send({ preview: true });
   }
+  chosen.value = question;
+  settingsChanged();
 }
 
-function acceptDrops(area) {
-  area.addEventListener("dragover", (event) => {
-    event.preventDefault();
-    byId("drop").classList.add("over");
-  });
-  area.addEventListener("dragleave", () => byId("drop").classList.remove("over"));
-  area.addEventListener("drop", (event) => {
-    event.preventDefault();
-    byId("drop").classList.remove("over");
-    choose(event.dataTransfer.files[0]);
-  });
+async function changed({ target }) {
+  if (target.type === "file") {
+    await choose([...target.files]);
+    target.value = ""; // so that the same file can be chosen again once it is mended
+  } else if (target.name === "question") followQuestion();
+  // A run goes on with the settings that it began with, and its result is then marked.
+  else if (file && changesReading(target) && !isRunning()) send({ preview: true });
 }
 
-export function start() {
-  offer = ask("offer");
-  offer.then(
-    ({ presets, noises }) => {
-      form.elements.model.append(...presets.map((name) => new Option(name)));
-      form.elements.noise.append(...noises.map((name) => new Option(name)));
-    },
-    (failure) => say({ error: failure.message }),
-  );
-  offerColumns([]);
-  showQuestionsFields();
-  acceptDrops(byId("part-data"));
-  form.addEventListener("change", ({ target }) => {
-    showQuestionsFields();
-    if (target.type === "file") choose(target.files[0]);
-    else if (file && (target.name === "question" || target.closest("#reading"))) send({ preview: true });
-  });
-  form.addEventListener("submit", () => send({ preview: false }));
+export async function start() {
+  question = form.elements.question.value;
+  offerColumns([], { isWhole: true });
+  form.addEventListener("input", settingsChanged);
+  form.addEventListener("change", changed);
+  form.addEventListener("submit", () => file && mayStop("start again") && send({ preview: false }));
   byId("cancel").addEventListener("click", () => {
     setWorking(null);
     say({ status: "Cancelled." });
   });
+  offer = ask("offer");
+  await offer.then(offerChoices, (failure) => say({ error: failure.message }));
+  return followQuestion;
 }

@@ -23,6 +23,12 @@ export const shape = (tag, attributes = {}, ...children) =>
 export const kind = (name) => element("span", { class: `kind ${name}` }, name);
 export const swatch = (colour) => element("span", { class: "swatch", style: `--colour: ${colour}` });
 
+/** Each side of the equals sign stays on one line, if it can. */
+function formula(text) {
+  const sides = text.split(/ (?== )/).flatMap((side) => [element("span", {}, side), " "]);
+  return element("div", { class: "formula" }, ...sides);
+}
+
 export function number(shown, colour) {
   return element(
     "div",
@@ -31,6 +37,7 @@ export function number(shown, colour) {
     element("span", { class: "value" }, shown.text),
     kind(shown.kind),
     element("small", {}, shown.how),
+    shown.formula ? formula(shown.formula) : "",
   );
 }
 

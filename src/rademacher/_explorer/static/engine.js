@@ -11,15 +11,23 @@ const SHOWN_IN_FLOW = 5;
 const ROWS_AT_FIRST = 32;
 const counted = (count, one, many) => `${grouped(count)} ${count === 1 ? one : many}`;
 
-function firstFew(box, items, draw) {
-  const more = items.length - SHOWN_IN_FLOW;
+function firstFew(box, items, draw, count = items.length) {
+  const more = count - SHOWN_IN_FLOW;
   box.replaceChildren(...items.slice(0, SHOWN_IN_FLOW).map(draw), more > 0 ? element("small", {}, `and ${grouped(more)} more`) : "");
 }
 
-function drawTally({ tally, exact, n }) {
+/** The rows that R is the mean of: every pattern, or the draws in their order. */
+function averaged({ patterns, drawn, runs }) {
+  if (!runs.length) return { rows: patterns, count: patterns.length };
+  const byPattern = new Map(patterns.map((row) => [row[0], row]));
+  return { rows: drawn.map((pattern) => byPattern.get(pattern)), count: runs.at(-1).draws };
+}
+
+function drawTally(tally, mean, n) {
   const tallest = Math.max(...tally.map(([, count]) => count));
   const across = (score) => 65 + 55 * score;
-  const width = Math.min(16, 90 / n);
+  const gaps = tally.slice(1).map(([score], at) => score - tally[at][0]);
+  const width = Math.max(1, Math.min(16, 45 * Math.min(2 / n, ...gaps)));
   const bars = tally.map(([score, count]) => {
     const height = Math.max(1, (76 * count) / tallest);
     return shape("rect", { x: across(score) - width / 2, y: 84 - height, width, height, fill: COLOURS.grey });
@@ -30,7 +38,7 @@ function drawTally({ tally, exact, n }) {
       { viewBox: "0 0 130 102", height: 102, role: "img", "aria-label": "How often each score occurs, and their mean" },
       ...bars,
       shape("path", { d: "M0 84.5H130", stroke: COLOURS.grey }),
-      shape("path", { d: `M${across(exact.value)} 0V88`, stroke: COLOURS.blue, "stroke-width": 2.5 }),
+      shape("path", { d: `M${across(mean)} 0V88`, stroke: COLOURS.blue, "stroke-width": 2.5 }),
       ...["−1", "0", "1"].map((text, at) => shape("text", { x: across(at - 1), y: 100, "text-anchor": "middle" }, text)),
     ),
   );
@@ -38,18 +46,21 @@ function drawTally({ tally, exact, n }) {
 
 function drawFlow(answer) {
   const { n, vectors, patterns, tampered, runs } = answer;
+  const { rows, count } = averaged(answer);
   byId("flow-class").textContent = `${counted(n, "point", "points")}, labelled by ${counted(vectors.length, "hypothesis", "hypotheses")}`;
   firstFew(byId("flow-vectors"), vectors, (vector) => signs(vector));
   byId("flow-signs").textContent = runs.length
-    ? `${grouped(runs.at(-1).draws)} random draws from these ${grouped(patterns.length)} patterns`
+    ? `${grouped(count)} random draws from the ${grouped(patterns.length)} patterns`
     : `All ${grouped(patterns.length)} ways the coins can land`;
-  firstFew(byId("flow-patterns"), patterns, ([pattern]) => signs(pattern, "noise"));
+  firstFew(byId("flow-patterns"), rows, ([pattern]) => signs(pattern, "noise"), count);
   const [title, meaning, winners] = byId("flow-sup").children;
   title.textContent = tampered ? "Not the sup" : "Sup";
   meaning.textContent = tampered ? "The average hypothesis's score, so no one wins" : "The best hypothesis for each pattern";
-  firstFew(winners, patterns, ([, winner, score]) => (winner ? signs(winner) : element("span", {}, score)));
-  byId("flow-mean").textContent = `The scores of all ${grouped(patterns.length)} patterns, and their mean`;
-  drawTally(answer);
+  const best = ([, winner, score]) => element("span", { class: "best" }, winner ? signs(winner) : "", element("span", {}, score));
+  firstFew(winners, rows, best, count);
+  const scored = runs.length ? `the ${grouped(count)} draws` : `all ${grouped(count)} patterns`;
+  byId("flow-mean").textContent = `The scores of ${scored}, and their mean`;
+  drawTally(runs.length ? answer.drawn_tally : answer.tally, answer.r.value, n);
   byId("flow-r").replaceChildren(number({ ...answer.r, text: answer.r.text.replace("± ", "±\u00a0") }));
 }
 
@@ -74,9 +85,13 @@ function drawRuns({ runs, exact, r }) {
 let listed;
 
 /** Laying out 1,024 rows would hold up the slider, so the rest wait until the table is scrolled or entered. */
-function drawPatterns({ patterns, exact }) {
+function drawPatterns(answer) {
+  const { rows: patterns, count } = averaged(answer);
+  const { exact, runs } = answer;
+  const draws = patterns.length < count ? `The first ${grouped(patterns.length)} of ${grouped(count)} draws` : `The ${grouped(count)} draws`;
+  byId("patterns-title").textContent = runs.length ? draws : "Every sign pattern";
   const listing = JSON.stringify([patterns, exact.kind]);
-  if (listing === listed) return; // a change of draws leaves the table, and its scroll, as they are
+  if (listing === listed) return; // so that the table keeps its scroll
   listed = listing;
   const box = byId("patterns").parentNode;
   const fill = (rows) =>
@@ -137,20 +152,21 @@ async function witness() {
 }
 
 export function start() {
-  let seed = newSeed();
-  const refresh = live(form, "engine", () => ({ ...values(form), seed, vectors: own.vectors() }), draw);
-  const own = ownVectors(() => form.elements.n.valueAsNumber, refresh);
+  const { seed } = form.elements;
+  const refresh = live(form, "engine", () => ({ ...values(form), vectors: own.vectors() }), draw);
+  const own = ownVectors(form.elements, refresh);
   form.addEventListener("input", ({ target }) => {
-    byId("own").hidden = form.elements.class.value !== "own";
-    byId("sampling").hidden = form.elements.method.value !== "sample";
-    if (target.name === "n") own.draw();
     refresh();
     if (target.name === "tamper") witness();
   });
   byId("draw-again").addEventListener("click", () => {
-    seed = newSeed();
+    seed.value = newSeed();
     refresh();
   });
   byId("witness").addEventListener("click", witness);
-  refresh().then(witness);
+  return () => {
+    seed.value ||= newSeed();
+    own.followAddress();
+    refresh().then(witness);
+  };
 }

@@ -54,12 +54,11 @@ function draw(answer, asked) {
 }
 
 export function start() {
-  let seed = 0;
-  const refresh = live(form, "flexibility", () => ({ ...values(form), seed }), draw);
+  const refresh = live(form, "flexibility", () => values(form), draw);
   form.addEventListener("input", refresh);
   byId("flip-again").addEventListener("click", () => {
-    seed = newSeed();
+    form.elements.seed.value = newSeed();
     refresh();
   });
-  refresh();
+  return refresh;
 }

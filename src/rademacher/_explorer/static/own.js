@@ -1,17 +1,17 @@
 // The editor for a class of one's own. Vectors keep their signs past n, so moving the slider loses nothing.
 
 import { byId, element } from "./dom.js";
+import { isAtDefault, slideTo } from "./forms.js";
+import { MOST_VECTORS, readVectors } from "./vectors.js";
 
-const MOST_VECTORS = 32;
-
-export function ownVectors(pointCount, changed) {
+export function ownVectors({ n: slider, vectors: typed }, changed) {
   const box = byId("own-vectors");
-  const rows = [[true, true], [false, true, false, true]];
-  const signsOf = (row) => Array.from({ length: pointCount() }, (_, point) => (row[point] ? "+" : "-"));
+  let rows = [];
+  const signsOf = (row) => Array.from({ length: slider.valueAsNumber }, (_, point) => (row[point] ? "+" : "-"));
 
   function edit(change, rowToFocus, buttonToFocus) {
     change();
-    draw();
+    write();
     const buttons = [...box.children[Math.min(rowToFocus, rows.length - 1)].querySelectorAll(":enabled")];
     buttons.at(buttonToFocus).focus();
     changed();
@@ -34,7 +34,31 @@ export function ownVectors(pointCount, changed) {
     byId("add-vector").disabled = rows.length === MOST_VECTORS;
   }
 
+  /** From the buttons and the slider to the text. */
+  function write() {
+    typed.value = rows.map((row) => signsOf(row).join("")).join("\n");
+    draw();
+  }
+
+  /** From the text to the buttons. */
+  function read({ setsLength }) {
+    let vectors;
+    try {
+      vectors = readVectors(typed.value);
+    } catch {
+      return; // the form's next question shows why
+    }
+    rows = vectors.map((vector) => [...vector].map((sign) => sign === "+"));
+    if (setsLength) slideTo(slider, vectors[0].length);
+    if (slider.valueAsNumber === vectors[0].length) draw();
+    else write();
+  }
+
   byId("add-vector").addEventListener("click", () => edit(() => rows.push([]), rows.length, 0));
-  draw();
-  return { draw, vectors: () => rows.map((row) => signsOf(row).join("")) };
+  slider.addEventListener("input", write);
+  typed.addEventListener("input", () => read({ setsLength: true }));
+  return {
+    followAddress: () => read({ setsLength: !isAtDefault(typed) }),
+    vectors: () => (typed.matches(":enabled") ? readVectors(typed.value) : []),
+  };
 }

@@ -9,17 +9,29 @@ function problem(question, index, seed) {
   const id = `problem-${index + 1}`;
   const input = element("input", { "aria-label": `Answer to problem ${index + 1}`, "aria-describedby": id, autocomplete: "off" });
   const outcome = element("p", { role: "status" });
+  let turn = 0; // an outcome is about what was typed when it was asked for
 
-  async function check(reveal) {
+  async function outcomeOf(reveal) {
     try {
       const { right, solution } = await ask("check", { seed, problem: index, answer: input.value, reveal });
       const mark = reveal ? "" : element("b", { class: right ? "right" : "wrong" }, right ? "✓ Right. " : "✗ Not yet.");
       const working = solution ? [element("b", {}, solution.text), " ", kind(solution.kind), ` ${solution.working}`] : [];
-      outcome.replaceChildren(mark, ...working);
+      return [mark, ...working];
     } catch (failure) {
-      outcome.replaceChildren(element("span", { class: "wrong" }, failure.message));
+      return [element("span", { class: "wrong" }, failure.message)];
     }
   }
+
+  async function check(reveal) {
+    const mine = ++turn;
+    const found = await outcomeOf(reveal);
+    if (mine === turn) outcome.replaceChildren(...found);
+  }
+
+  input.addEventListener("input", () => {
+    turn += 1;
+    outcome.replaceChildren();
+  });
 
   function submit(event) {
     event.preventDefault();
@@ -45,7 +57,15 @@ function problem(question, index, seed) {
 export function start() {
   const draw = ({ questions }, { seed }) =>
     byId("problems").replaceChildren(...questions.map((question, index) => problem(question, index, seed)));
-  const refresh = live(byId("practice"), "problems", () => ({ seed: newSeed() }), draw);
-  byId("practice").addEventListener("submit", refresh);
-  refresh();
+  const form = byId("practice");
+  const { seed } = form.elements;
+  const refresh = live(form, "problems", () => ({ seed: seed.value }), draw);
+  form.addEventListener("submit", () => {
+    seed.value = newSeed();
+    refresh();
+  });
+  return () => {
+    seed.value ||= newSeed();
+    refresh();
+  };
 }

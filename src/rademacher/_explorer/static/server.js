@@ -48,7 +48,7 @@ export async function* job(file, settings, signal) {
     const lines = (unfinished + value).split("\n");
     unfinished = lines.pop();
     for (const message of lines.filter(Boolean).map((line) => JSON.parse(line))) {
-      if (message.error) throw new Error(message.error);
+      if (message.error) throw Object.assign(new Error(message.error), { fields: message.fields });
       yield message;
     }
   }
