@@ -8,7 +8,7 @@ import sys
 from pathlib import Path
 
 sys.path.append(str(Path(__file__).parent.parent / "tests"))
-from explorer_support import chromium, explorer
+from explorer_support import browser, explorer
 
 _SWEEP = """async (slider) => {
   const form = slider.form;
@@ -45,8 +45,8 @@ SWEEPS = [
     ("Bounds: the linear law's B", "calculator", [], "#law [name=radius]"),
 ]
 
-with explorer() as (_, address), chromium() as browser:
-    page = browser.new_page(viewport={"width": 1320, "height": 900})
+with explorer() as (_, address), browser() as launched:
+    page = launched.new_page(viewport={"width": 1320, "height": 900})
     page.goto(address)
     page.wait_for_selector("#witness[data-state=passed]", timeout=120_000)
     print("| Slider | Median | Slowest |\n|---|---|---|")

@@ -100,6 +100,64 @@ def test_typed_numbers_are_never_certified():
     assert found["rows"][0].text == f"{math.ceil(4.5 * math.log(40) / 0.05**2):,}"
 
 
+def worked_out(formula):
+    """The side of a formula that has the numbers, as Python."""
+    text = re.sub(r"(?<=\d),(?=\d{3})", "", formula.partition(" = ")[2])
+    text = re.sub(r"(?<=\d) ?(?=[√(]|ln)", "*", text)
+    for symbol, python in {"√": "sqrt", "ln": "log", "−": "-", "×": "*", "²": "**2"}.items():
+        text = text.replace(symbol, python)
+    return eval(text, {"sqrt": math.sqrt, "log": math.log})
+
+
+@pytest.mark.parametrize("name", ["constant", "thresholds", "shattering", "own"])
+@pytest.mark.parametrize("draws", [None, 2, 5, 10_000])
+def test_the_engines_formulas_give_its_figures(name, draws):
+    sampling = {"method": "sample", "draws": draws, "seed": 1} if draws else {}
+    found = ask(engine.answer, ENGINE, sampling, {"class": name, "vectors": ["++--", "++--", "-+-+"]})
+    limits = [number for number in found["numbers"] if number.kind == "certified"]
+    assert len(limits) == (4 if draws else 3)
+    assert [worked_out(limit.formula) for limit in limits] == pytest.approx(
+        [limit.value for limit in limits], abs=1e-5
+    )
+
+
+@pytest.mark.parametrize("changes", [{}, {"n": 70, "accuracy": 0.5, "delta": 1e-5, "train_error": 0}])
+def test_the_calculators_formulas_give_its_figures(changes):
+    found, ceiling = ask(calculator.bound, BOUND, changes), ask(calculator.law, radius=2, length=3, n=2000)
+    for number in (*found["terms"][1:], found["total"], ceiling["numbers"][0]):
+        assert worked_out(number.formula) == pytest.approx(number.value)
+    assert [f"{math.ceil(worked_out(rows.formula)):,}" for rows in found["rows"]] == [
+        rows.text for rows in found["rows"]
+    ]
+
+
+@pytest.mark.parametrize("name", ["constant", "intervals", "own"])
+@pytest.mark.parametrize("tamper", [False, True])
+def test_a_sampled_r_is_the_mean_of_the_listed_draws(name, tamper):
+    sampling = {"method": "sample", "draws": 20, "seed": 2, "tamper": tamper}
+    found = ask(engine.answer, ENGINE, sampling, {"class": name, "vectors": ["----"]})
+    drawn, vectors = (
+        [[int(sign + "1") for sign in signs] for signs in found[key]] for key in ("drawn", "vectors")
+    )
+    scores = (np.mean if tamper else np.max)(np.inner(drawn, vectors) / 4, axis=1)
+    assert found["r"].value == pytest.approx(scores.mean())
+    assert np.repeat(*zip(*found["drawn_tally"], strict=True)) == pytest.approx(np.sort(scores))
+
+
+@pytest.mark.parametrize("name", ["thresholds", "intervals"])
+@pytest.mark.parametrize("n", range(1, 11))
+def test_no_rounding_error_shows_in_a_tampered_answer(name, n):
+    found = ask(engine.answer, ENGINE, {"class": name, "n": n, "tamper": True})
+    assert found["r"].text == "0.0000"
+    assert not any(re.search(r"e−\d\d|^−0/", score) for *_, score in found["patterns"])
+    assert (np.diff([score for score, _ in found["tally"]]) > 1e-6).all()
+
+
+def test_numbers_are_read_as_people_type_them():
+    typed = {"n": "2,000", "train_error": "0,14", "accuracy": " 53 %", "delta": "5e-2", "goal": "1/4"}
+    assert ask(calculator.bound, typed)["read"] == BOUND == ask(calculator.bound, BOUND, n="2e3")["read"]
+
+
 def test_the_measured_linear_class_follows_the_law():
     found = ask(calculator.law, radius=2, length=3, n=2000)
     ceilings, measured = np.array(found["lines"])
@@ -145,6 +203,9 @@ def test_practice_problems_can_be_solved_from_their_words(seed):
         (calculator.bound, BOUND | {"n": None}, "The number of rows needs a value"),
         (calculator.bound, BOUND | {"delta": 0}, "above 0"),
         (calculator.bound, BOUND | {"accuracy": math.nan}, "finite"),
+        (calculator.bound, BOUND | {"n": "2.000"}, "whole number, not '2.000'"),
+        (calculator.bound, BOUND | {"goal": "1,500"}, "could be 1500 or 1.500"),
+        (calculator.bound, BOUND | {"goal": "0,1,2"}, "The goal must be a number"),
         (calculator.law, {"radius": 1, "length": 1, "n": 21}, "must be one of"),
         (practice.check, {"seed": 0, "problem": 0, "answer": "1/0"}, "Write a number"),
         (practice.check, {"seed": 0, "problem": 0, "answer": "2**3"}, "Write a number"),

@@ -1,47 +1,27 @@
-"""The four parts in a real browser."""
+"""The three teaching parts, in a real browser."""
 
-import os
 import re
+from fractions import Fraction
 
-import numpy as np
 import pytest
-from explorer_support import as_csv, chromium, explorer, features_csv, find_chromium
+from explorer_support import expect_to_fit_a_phone, running_site, watched_page
 from playwright.sync_api import expect
 
 import rademacher as rd
 
 pytestmark = pytest.mark.slow
 
-AWKWARD_NAMES = ["<img src=x>", r"$\frac{$", "[/bold]"]
-expect.set_options(timeout=90_000)  # a first run compiles the kernels
-
 
 @pytest.fixture(scope="module")
 def site(pytestconfig):
-    if not find_chromium():
-        reason = "The explorer's browser tests need Chromium on PATH, or its path in CHROMIUM."
-        if os.environ.get("CI") == "true":
-            pytest.fail(reason)
-        with pytestconfig.pluginmanager.get_plugin("capturemanager").global_and_fixture_disabled():
-            print(f"\nSkipped: {reason}")  # pytest shows reasons only when asked
-        pytest.skip(reason)
-    with explorer() as (_, address), chromium() as browser:
-        yield browser, address
+    with running_site(pytestconfig) as running:
+        yield running
 
 
 @pytest.fixture
 def page(site):
-    """Every test also checks that no script failed and that nothing was fetched from elsewhere."""
-    browser, address = site
-    problems, requests = [], []
-    with browser.new_context(base_url=address) as context:
-        page = context.new_page()
-        page.on("pageerror", lambda error: problems.append(error))
-        page.on("console", lambda said: "Content Security" in said.text and problems.append(said.text))
-        page.on("request", lambda request: requests.append(request.url))
-        yield page
-    assert problems == []
-    assert [url for url in requests if not url.removeprefix("blob:").startswith(address)] == []
+    with watched_page(*site) as opened:
+        yield opened
 
 
 def number(page, label):
@@ -58,21 +38,6 @@ def value(page, label):
     return float(number(page, label).locator(".value").text_content().split()[0])
 
 
-def expect_to_fit_a_phone(page):
-    page.set_viewport_size({"width": 360, "height": 740})
-    expect(page.locator("html")).to_have_js_property("scrollWidth", 360)
-
-
-def upload(page, name, data):
-    page.locator("#file").set_input_files({"name": name, "mimeType": "text/csv", "buffer": data})
-
-
-def downloaded_report(page):
-    with page.expect_download() as download:
-        page.get_by_role("link", name="Download the report").click(timeout=90_000)
-    return download.value.suggested_filename, download.value.path().read_text(encoding="utf-8")
-
-
 def test_the_engine_by_keyboard_alone(page):
     page.goto("/")
     expect_number(page, "R", "0.5938", "exact")
@@ -83,6 +48,9 @@ def test_the_engine_by_keyboard_alone(page):
     expect(page.locator("#patterns td:last-child")).to_have_text([f"{s}/3" for s in (3, 1, 1, 1, 3, 1, 3, 3)])
     expect_number(page, "VC dimension", "1", "exact")
     expect_number(page, "Massart's ceiling", "0.9614", "certified")
+    expect(number(page, "Massart's ceiling").locator(".formula")).to_have_text(
+        "√(2 ln(N) / n) = √(2 ln(4) / 3)"
+    )
     expect(number(page, "Generalisation bound")).to_contain_text("Vacuous")
 
     for key in ("Tab", "ArrowRight", "ArrowRight"):
@@ -117,9 +85,105 @@ def test_a_class_of_ones_own_and_sampling(page):
     assert value(page, "R") == pytest.approx(exact, abs=0.03)  # seven standard errors
     page.get_by_role("slider", name="Points, n").press("End")
     expect(page.locator("#flow-signs")).to_contain_text("1,024")
+    page.get_by_role("region", name="The first 1,024 of 10,000 draws").focus()
+    expect(page.locator("#patterns tbody tr")).to_have_count(1024)
+    page.get_by_role("radio", name="Enumerate").check()
     page.get_by_role("region", name="Every sign pattern").focus()
     expect(page.locator("#patterns tbody tr")).to_have_count(1024)
     expect_to_fit_a_phone(page)
+
+
+def test_a_sampled_mean_is_that_of_the_draws_in_the_cards(page):
+    page.goto("/#/engine?class=constant&method=sample&draws=5&seed=4")
+    drawn = rd.Signs().draw(4, 0, 5, 4)
+    spelt = ["".join("+" if sign > 0 else "−" for sign in draw) for draw in drawn]
+    scores = [f"{total}/4".replace("-", "−") for total in drawn.sum(axis=1)]
+    expect(page.locator("#flow-patterns .signs")).to_have_text(spelt)
+    expect(page.locator("#flow-sup .best > :last-child")).to_have_text(scores)
+    expect(page.get_by_role("region", name="The 5 draws").locator("td:last-child")).to_have_text(scores)
+    expect(page.locator("#tally rect")).to_have_count(len(set(scores)))
+    assert value(page, "R") == pytest.approx(drawn.mean()) != 0
+
+
+def test_tampered_scores_that_are_equal_share_a_bar(page):
+    page.goto("/#/engine?n=6&tamper=on")
+    expect(page.locator("#patterns td:last-child").first).to_have_text("0/6")
+    expect(page.locator("#part-engine")).not_to_contain_text(re.compile(r"\de[−-]\d"))
+    # Point i is +1 under i of the 7 thresholds.
+    totals = {
+        sum(Fraction(2 * i - 7, 7) * (1 if bits >> i - 1 & 1 else -1) for i in range(1, 7))
+        for bits in range(64)
+    }
+    expect(page.locator("#tally rect")).to_have_count(len(totals))
+
+
+def test_label_vectors_can_be_typed_or_pasted(page):
+    page.goto("/#/engine?class=own")
+    typed, error = page.get_by_label("Or type or paste them"), page.locator("#engine .error")
+    for text, said in [
+        ("+-+\n+x-", "Vector 2 has “x”"),
+        ("+-+\n+-", "Vector 2 has length 2, and vector 1 has length 3"),
+        ("1 0 -1", "mixes"),
+        ("0.5 1", "Vector 1 has “.”"),
+        ("+" * 11, "the most is 10"),
+        ("+\n" * 33, "the most is 32"),
+        ("", "Write a label vector"),
+    ]:
+        typed.fill(text)
+        expect(error).to_contain_text(said)
+    for text in [
+        "+-+\n--+\n",
+        "+ − +; − − +",
+        "+-+, --+",
+        "101 001",
+        "1.0\t0.0\t1.0\n0\t0\t1",
+        "[[1, -1, +1], [-1, -1, 1]]",
+    ]:
+        typed.fill("+")
+        expect(page.locator("#flow-vectors .signs")).to_have_text(["+"])
+        typed.fill(text)
+        expect(page.locator("#flow-vectors .signs")).to_have_text(["+−+", "−−+"])
+    expect(error).to_be_hidden()
+    expect(page).to_have_url(re.compile(r"#/engine\?n=3&class=own&vectors=101_001$"))
+    page.get_by_role("button", name="Vector 2, point 1").click()
+    expect(typed).to_have_value("+-+\n+-+")
+
+
+def test_each_part_keeps_its_settings_in_its_address(page):
+    def shared(address_ends):
+        """What another page shows at this one's address."""
+        expect(page).to_have_url(re.compile(address_ends + "$"))
+        expect(page.locator("form[aria-busy=true]")).to_have_count(0)
+        figures = page.locator(".number .value:visible, .problem p[id]:visible")
+        here = figures.all_text_contents()
+        page.reload()
+        expect(figures).to_have_text(here)
+
+    page.goto("/")
+    page.get_by_role("radio", name="Your own").check()
+    page.get_by_role("slider", name="Points, n").press("ArrowRight")
+    page.get_by_role("radio", name="Sample").check()
+    shared(r"#/engine\?n=5&class=own&vectors=11000_01010&method=sample&seed=\d+")
+    page.get_by_role("link", name="Flexibility").click()
+    page.get_by_role("radio", name="Tree").check()
+    page.get_by_role("button", name="Flip the coins again").click()
+    shared(r"#/flexibility\?family=tree&seed=\d+")
+    page.get_by_role("link", name="Bounds").click()
+    page.get_by_role("textbox", name="Rows").fill("500")
+    page.locator("#law").get_by_role("slider", name="Rows").press("End")
+    shared(r"#/calculator\?n=500&law\.n=20000&practice\.seed=\d+")
+
+    page.get_by_role("link", name="The engine").click()
+    page.get_by_role("radio", name="Shattering").check()
+    expect(page).to_have_url(re.compile("class=shattering"))
+    page.go_back()
+    expect(page.get_by_role("textbox", name="Rows")).to_have_value("500")
+    page.get_by_role("link", name="The engine").click()
+    expect_number(page, "R", "1.0000", "exact")
+
+    page.evaluate("location.hash = '#/engine?n=3&draws=5&class=<b>x'")
+    expect_number(page, "R", "0.6667", "exact")
+    expect(page.locator("#address-error")).to_contain_text("draws=5, class=<b>x.")
 
 
 def test_flexibility(page):
@@ -153,11 +217,11 @@ def test_flexibility(page):
 def test_the_calculator_and_the_law(page):
     page.goto("/#/calculator")
     expect_number(page, "Textbook figure", "0.2911", "estimate")
-    page.get_by_role("spinbutton", name="Noise accuracy").fill("71")
+    page.get_by_role("textbox", name="Noise accuracy").fill("71")
     expect(page.locator("#calculator .error")).to_have_text(re.compile("between 0.5 and 1, not 71"))
-    page.get_by_role("spinbutton", name="Noise accuracy").fill("0.71")
-    page.get_by_role("spinbutton", name="Training error").fill("0.05")
-    page.get_by_role("spinbutton", name="Goal").fill("0.3")
+    page.get_by_role("textbox", name="Noise accuracy").fill("0.71")
+    page.get_by_role("textbox", name="Training error").fill("0.05")
+    page.get_by_role("textbox", name="Goal").fill("0.3")
     expect_number(page, "Textbook figure", "0.5611", "estimate")
     expect(number(page, "Textbook figure")).to_contain_text("vacuous")
     expect(page.locator("#rows-needed .value")).to_have_text(["never", re.compile(r"8,3\d\d")])
@@ -169,6 +233,18 @@ def test_the_calculator_and_the_law(page):
     page.locator("#law").get_by_role("slider", name="Rows").press("End")
     expect_number(page, "Ceiling, BX/√n", "0.0425", "certified")
     expect_to_fit_a_phone(page)
+
+
+def test_a_decimal_comma_is_read_as_one(page):
+    page.goto("/#/calculator")
+    error = page.get_by_role("textbox", name="Training error")
+    error.clear()
+    error.press_sequentially("0,1")
+    expect_number(page, "Training error", "0.1000", "given")
+    expect(page.get_by_role("slider", name="Training error")).to_have_value("0.1")
+    expect(number(page, "Textbook figure").locator(".formula")).to_contain_text("= 0.1 + 0.06 + 3√(")
+    error.fill("a tenth")
+    expect(page.locator("#calculator .error")).to_contain_text("The training error must be a number")
 
 
 def test_practice(page):
@@ -185,70 +261,12 @@ def test_practice(page):
         second.get_by_role("textbox").fill(typed)
         page.keyboard.press("Enter")
         expect(second.get_by_role("status")).to_contain_text(said)
+    second.get_by_role("textbox").press_sequentially("5")
+    expect(second.get_by_role("status")).to_be_empty()
+    second.get_by_role("button", name="Show me").click()
+    expect(second.get_by_role("status")).not_to_be_empty()
     page.get_by_role("button", name="Show me").first.click()
     expect(page.locator(".problem").first).to_contain_text("Divide their mean by 3")
     page.get_by_role("button", name="New numbers").click()
     expect(second.get_by_role("status")).to_be_empty()
     assert page.locator("#problems").text_content() != questions
-
-
-def test_a_bad_file_and_then_an_audit_with_awkward_names(page):
-    page.goto("/#/data")
-    upload(page, "<b>bad.csv", b"a,b\n0.1,0.2\n0.3,oops\n0.2,0.1\n")
-    expect(page.locator("#data-error")).to_have_text(re.compile("^<b>bad.csv, line 3, column 'b'"))
-    page.get_by_text("How to read the file").click()
-    page.get_by_label("--exclude").fill("b")
-    page.keyboard.press("Tab")
-    expect(page.locator("#summary")).to_have_text("<b>bad.csv: 3 rows × 1 column.")
-    page.get_by_label("--exclude").fill("")
-
-    returns = np.random.default_rng(0).normal([0.01, 0, 0], 0.01, size=(300, 3)).round(5)
-    dropped = page.evaluate_handle(
-        "text => { const drag = new DataTransfer(); drag.items.add(new File([text], 'r.csv')); return drag; }",
-        as_csv(AWKWARD_NAMES, returns).decode(),
-    )
-    page.locator("#drop").dispatch_event("drop", {"dataTransfer": dropped})
-    expect(page.locator("#preview th")).to_have_text(AWKWARD_NAMES)
-    page.get_by_label("Seed").fill("7")
-    page.get_by_role("button", name="Run").click()
-    name, report = downloaded_report(page)
-    assert name == "r-audit.html"
-    assert "&lt;img src=x&gt;" in report
-    assert "<img" not in report
-    expect(page.locator("#verdict")).to_contain_text(rd.audit(returns, rng=7).verdict[:20])
-    expect(page.locator("#verdict .kind")).to_have_text("asymptotic")
-    shown = page.frame_locator("#report")
-    expect(shown.get_by_role("cell", name=AWKWARD_NAMES[1], exact=True)).to_be_visible()
-    assert page.locator("main img").count() == shown.locator("img").count() == 0
-    expect_to_fit_a_phone(page)
-
-
-def test_a_leaderboard_with_groups(page):
-    page.goto("/#/data")
-    page.get_by_role("radio", name="Leaderboard").check()
-    right = np.random.default_rng(0).random((200, 2)) < [0.9, 0.4]
-    rows = [[f"q{at}", f"topic{at % 40}", *row] for at, row in enumerate(right.astype(int))]
-    upload(page, "scores.csv", as_csv(["item", "topic", "strong", "weak"], rows))
-    page.get_by_label("Groups column").select_option("topic")
-    page.get_by_role("button", name="Run").click()
-    expect(page.locator("#verdict")).to_contain_text("strong")
-    assert "--groups topic" in downloaded_report(page)[1]
-
-
-def test_a_shuffle_test_shows_progress_and_can_be_cancelled_and_run_again(page):
-    page.goto("/#/data")
-    page.get_by_role("radio", name="Shuffle test").check()
-    upload(page, "mine.csv", features_csv())
-    page.get_by_label("Target column").select_option("label")
-    page.get_by_role("spinbutton", name="Draws").fill("20000")
-    page.keyboard.press("Enter")
-    expect(page.locator("#count")).to_have_text(re.compile(r"\d of 20,000"))
-    page.keyboard.press("Enter")  # Cancel has the focus
-    expect(page.locator("#data-status")).to_have_text("Cancelled.")
-    expect(page.get_by_role("button", name="Run")).to_be_focused()
-
-    page.get_by_role("spinbutton", name="Draws").fill("19")
-    page.keyboard.press("Enter")
-    expect(page.locator("#verdict")).to_have_text(re.compile(r"^Significant.*0\.0500"))
-    expect(page.locator("#verdict")).to_be_focused()
-    expect(page.locator("#working")).to_be_hidden()

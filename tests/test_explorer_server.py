@@ -2,11 +2,9 @@
 
 import asyncio
 import gzip
-import html
 import io
 import json
 import re
-import shlex
 import signal
 import socket
 import subprocess
@@ -17,12 +15,11 @@ from urllib.parse import urlencode, urlsplit
 
 import numpy as np
 import pytest
-from explorer_support import ENDLESS, explorer, features_csv
+from explorer_support import ENDLESS, explorer, features_csv, in_this_process
 from support import run
 
 from rademacher._core import InputError
-from rademacher._explorer import limits, worker
-from rademacher._explorer.fields import Fields
+from rademacher._explorer import limits
 from rademacher._explorer.jobs import Jobs
 from rademacher._explorer.spelling import spelt
 
@@ -60,13 +57,6 @@ def job_path(settings):
 
 def until_drawing(response):
     assert any(b'"done"' in line for line in response)
-
-
-def in_this_process(monkeypatch, settings, data):
-    monkeypatch.setattr(sys, "stdin", sys.stdin)  # to be put back
-    told = {}
-    worker.work(Fields(json.dumps(settings)), data, told.update)
-    return told
 
 
 def test_the_page_is_on_loopback_and_may_load_nothing_from_elsewhere(address):
@@ -144,6 +134,27 @@ def test_ctrl_c_during_a_job_ends_both_processes_cleanly():
     assert (process.returncode, errors.splitlines()[1:]) == (130, ["Interrupted."])
 
 
+def test_a_job_that_waits_for_its_turn_does_not_start_once_the_server_stops():
+    jobs, query = Jobs(), job_path(ENDLESS).partition("?")[2].encode()
+
+    async def run():
+        sent = asyncio.Queue()
+
+        def tab():
+            incoming = asyncio.Queue()
+            incoming.put_nowait({"type": "http.request", "body": features_csv()})
+            return jobs({"type": "http", "query_string": query, "headers": []}, incoming.get, sent.put)
+
+        both = asyncio.gather(tab(), tab(), return_exceptions=True)
+        await sent.get()  # the first has begun its answer
+        jobs.close()
+        return await both, [sent.get_nowait() for _ in range(sent.qsize())]
+
+    (first, second), sent = asyncio.run(run())
+    assert (first, second.status_code) == (None, 503)
+    assert "was stopped" in json.loads(sent[-1]["body"])["error"]
+
+
 def test_a_busy_port_gets_one_message():
     with socket.create_server(("127.0.0.1", 0)) as taken:
         result = run("explore", "--no-open", "--port", str(taken.getsockname()[1]))
@@ -195,33 +206,3 @@ def test_a_name_is_never_taken_for_a_path(monkeypatch, tmp_path):
     settings = PREVIEW | {"preview": False, "benchmark": str(path)}
     with pytest.raises(InputError, match="no single column named"):
         in_this_process(monkeypatch, settings, b"sent\n0.3\n0.1\n")
-
-
-@pytest.mark.parametrize(
-    "settings",
-    [
-        {"question": "audit", "benchmark": "c", "hedge": True, "levels": "no", "periods_per_year": 12},
-        {"question": "leaderboard", "lower_is_better": True, "exclude": ["c"], "header": "yes", "skip": 0},
-        {
-            "question": "shuffle",
-            "target": "label",
-            "model": "ridge",
-            "noise": "auto",
-            "scoring": "roc_auc",
-            "draws": 19,
-        },
-    ],
-    ids=lambda settings: settings["question"],
-)
-def test_the_reports_command_repeats_the_run(monkeypatch, tmp_path, settings):
-    (tmp_path / "my data.csv").write_bytes(features_csv())
-    monkeypatch.chdir(tmp_path)
-    report = in_this_process(monkeypatch, settings | {"name": "my data.csv"}, features_csv())["report"]
-    command = shlex.split(html.unescape(re.search(r"rademacher (\w+ &#39;my data[^<]*)", report)[1]))
-    repeated = run(*command, "--jobs", "1", "--html", "again.html")
-    assert repeated.exit_code == 0, repeated.output
-
-    def tables(page):
-        return [cell for cell in re.findall(r"<td.*?</td>", page) if "my data" not in cell]
-
-    assert tables((tmp_path / "again.html").read_text(encoding="utf-8")) == tables(report) != []

@@ -46,7 +46,7 @@ def test_a_keyword_becomes_its_own_flag_or_field():
     assert spelling.spelt(refusal.value).startswith("“Draws” must be")
     assert "Error: --draws must be" in run("complexity", "-", "--draws", 0, text="a,b\n1,0\n0,1\n").stderr
     assert as_flag(Option("levels", False)) == "--no-levels"
-    assert spelling.as_field(Option("block", 9)) == "--block 9 on the command line"
+    assert spelling.as_field(Option("n_jobs", 9)) == "--jobs 9 on the command line"
 
 
 def test_a_users_text_is_never_taken_for_an_option(read):

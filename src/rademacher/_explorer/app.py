@@ -18,6 +18,7 @@ from rademacher._explorer import calculator, engine, flexibility, guards, limits
 from rademacher._explorer.fields import Fields
 from rademacher._explorer.jobs import Jobs
 from rademacher._explorer.shown import Answer
+from rademacher._explorer.spelling import spelt
 from rademacher._metrics import METRICS
 from rademacher._pipelines.named_splits import SPLITS
 from rademacher._pipelines.null_labels import NOISES
@@ -27,7 +28,7 @@ from rademacher._results.result import plain
 _MEDIA_TYPES = {"html": "text/html", "css": "text/css", "js": "text/javascript", "svg": "image/svg+xml"}
 
 
-def _offer(_: Fields) -> Answer:
+def offer(_: Fields) -> Answer:
     return {
         "presets": PRESETS,
         "noises": NOISES,
@@ -46,7 +47,7 @@ _QUESTIONS: dict[str, Callable[[Fields], Answer]] = {
     "law": calculator.law,
     "problems": practice.questions,
     "check": practice.check,
-    "offer": _offer,
+    "offer": offer,
 }
 
 
@@ -92,8 +93,8 @@ def _question_route(name: str, answer: Callable[[Fields], Answer]) -> Route:
 
 
 async def _refuse(_: Request, error: Exception) -> Response:
-    status, message = (
-        (error.status_code, error.detail) if isinstance(error, HTTPException) else (400, str(error))
-    )
+    status, message = 400, spelt(error) if isinstance(error, InputError) else str(error)
+    if isinstance(error, HTTPException):
+        status, message = error.status_code, error.detail
     # A lone surrogate in a quoted value has no UTF-8.
     return JSONResponse({"error": message.encode(errors="replace").decode()}, status)

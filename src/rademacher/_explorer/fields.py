@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection
 from typing import Any, TypeVar
 
 from rademacher._core import InputError, options
-from rademacher._explorer.typed_numbers import as_number, has_unclear_comma
+from rademacher._explorer.typed_numbers import as_count, as_number, has_unclear_comma
 
 _Value = TypeVar("_Value")
 _LARGEST_SEED = 2**32 - 1
@@ -30,14 +30,14 @@ class Fields:
 
     def number(self, name: str, low: float, high: float, label: str | None = None) -> float:
         value, label = self._given(name, label), label or name
-        if isinstance(value, str) and has_unclear_comma(value):
-            readings = f"{value.strip().replace(',', '')} or {value.strip().replace(',', '.')}"
-            raise InputError(f"{label} could be {readings}. Write it without the comma.", code="ambiguous")
-        return options.number(name, _read_if_typed(value, label), low, high, label=label)
+        value = _read_number(value, label) if isinstance(value, str) else value
+        return options.number(name, value, low, high, label=label)
 
     def whole_number(self, name: str, low: int, high: int, label: str | None = None) -> int:
-        value = _read_if_typed(self._given(name, label), label or name)
-        return options.whole_number(name, value, low, high, label=label or name)
+        value, label = self._given(name, label), label or name
+        if isinstance(value, str) and (count := as_count(value)) is not None:
+            value = count
+        return options.whole_number(name, value, low, high, label=label)
 
     def seed(self) -> int:
         return self.whole_number("seed", 0, _LARGEST_SEED, "The seed")
@@ -67,12 +67,13 @@ class Fields:
         return tuple(values)
 
 
-def _read_if_typed(value: Any, label: str) -> Any:
-    if not isinstance(value, str):
-        return value
-    if (number := as_number(value)) is None:
-        raise InputError(f"{label} must be a number, not {value!r:.60}.", code="bad_option")
-    return int(number) if number.is_integer() and abs(number) < 2**53 else number
+def _read_number(text: str, label: str) -> float:
+    if has_unclear_comma(text):
+        readings = " or ".join(text.strip().replace(",", mark) for mark in ("", "."))
+        raise InputError(f"{label} could be {readings}. Write it without the comma.", code="ambiguous")
+    if (number := as_number(text)) is None:
+        raise InputError(f"{label} must be a number, such as 0.25, not {text!r:.60}.", code="bad_option")
+    return number
 
 
 def _bounded_int(digits: str) -> int | float:

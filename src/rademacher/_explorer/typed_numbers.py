@@ -4,6 +4,7 @@ import re
 
 _NUMBER = r"[+-]?(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d{1,3})?"
 _THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}(,\d{3})+")
+_WHOLE = re.compile(r"[+-]?\d+(e\d)?")
 _LONGEST = 40
 
 
@@ -19,6 +20,14 @@ def as_number(text: str) -> float | None:
     if not match or not (divisor := 100 if match[2] else float(match[3] or 1)):
         return None
     return float(match[1]) / divisor
+
+
+def as_count(text: str) -> int | None:
+    """None unless it is plainly whole: 2.000 is two thousand to some."""
+    text = _tidied(text)
+    is_whole = len(text) < _LONGEST and (_THOUSANDS.fullmatch(text) or _WHOLE.fullmatch(text))
+    digits, _, power = text.replace(",", "").partition("e")
+    return int(digits + "0" * int(power or 0)) if is_whole else None
 
 
 def has_unclear_comma(text: str) -> bool:

@@ -42,6 +42,7 @@ function setWorking(work) {
 
 function receive(message, settings, asked) {
   if (message.columns) offerColumns(message.columns, { isWhole: Boolean(message.preview) });
+  if (message.preview) byId("run").disabled = false;
   if (message.preview) showPreview(message.preview);
   if (message.stage) showStage(message);
   if (message.report) {

@@ -1,0 +1,150 @@
+"""Every option that a message can name in "Your data" has a field there, or is said to be elsewhere."""
+
+import ast
+import inspect
+from functools import cache
+from html.parser import HTMLParser
+from pathlib import Path
+
+import pytest
+
+import rademacher as rd
+from rademacher._core.messages import Option
+from rademacher._explorer import spelling
+from rademacher._explorer.app import offer
+
+SOURCE = Path(rd.__file__).parent.parent
+CALLS = {"audit": rd.audit, "leaderboard": rd.leaderboard, "shuffle": rd.shuffle_test}
+# The calls whose first argument is an option's name: those that offer it, and those that check its value.
+OFFERS, CHECKS = {"option", "either", "see"}, {"refuse", "number", "whole_number", "one_of", "switch"}
+# What a question imports from these is a record, a type or a formula, with no message about the user's run.
+SILENT = ("rademacher._results", "rademacher._views", "rademacher.theory")
+# All three questions import the one reader, which names these only when it reads a leaderboard's items.
+OF_ITEMS = {"benchmarks", "folds", "shared_items", "block"}
+
+
+class Form(HTMLParser):
+    """The label and the choices of each field that is in use for one question."""
+
+    def __init__(self, question):
+        super().__init__()
+        self.question, self.fields, self._in_use, self._tag, self._label = question, {}, [], "", None
+        page = (SOURCE / "rademacher/_explorer/static/index.html").read_text(encoding="utf-8")
+        self.feed(page[page.index('<form id="data"') :].partition("</form>")[0])
+
+    def handle_starttag(self, tag, attrs):
+        attrs, self._tag = dict(attrs), tag
+        if tag == "fieldset":
+            self._in_use.append(self.question in attrs.get("data-when", self.question).split())
+        if tag in ("label", "legend"):
+            self._field = self._label = {"label": None, "choices": None}
+        if tag == "select":
+            self._field["choices"] = list(offer(None).get(attrs.get("data-offer"), ()))
+        if "data-columns" in attrs:
+            self._field["choices"] = None
+        if "name" in attrs and all(self._in_use):
+            self.fields[attrs["name"]] = self._field
+
+    def handle_data(self, data):
+        if self._label and self._label["label"] is None:
+            self._label["label"] = data
+        elif self._tag == "option" and self._field["choices"] is not None:
+            self._field["choices"].append(data)
+
+    def handle_endtag(self, tag):
+        self._tag = ""
+        if tag == "fieldset":
+            self._in_use.pop()
+
+
+@cache
+def parsed(module):
+    path = SOURCE.joinpath(*module.split("."))
+    found = [file for file in (path.with_suffix(".py"), path / "__init__.py") if file.is_file()]
+    return ast.parse(found[0].read_text(encoding="utf-8")) if found else None
+
+
+def reachable(*modules):
+    """These and all that they import, at once or when used. The package's own names lead to every question."""
+    waiting, seen = list(modules), set()
+    while waiting:
+        module = waiting.pop()
+        if (
+            module in seen
+            or not module.startswith("rademacher.")
+            or module.startswith(SILENT)
+            or not parsed(module)
+        ):
+            continue
+        seen.add(module)
+        for node in ast.walk(parsed(module)):
+            if isinstance(node, ast.ImportFrom):
+                waiting += [node.module, *(f"{node.module}.{alias.name}" for alias in node.names)]
+    return seen
+
+
+def options_in(module, callers):
+    for call in (node for node in ast.walk(parsed(module)) if isinstance(node, ast.Call) and node.args):
+        caller, (first, *rest) = ast.unparse(call.func).removeprefix("options."), call.args
+        if caller in callers and isinstance(first, ast.Constant):
+            values = [value.value for value in rest if isinstance(value, ast.Constant) and caller in OFFERS]
+            yield from (Option(first.value, value) for value in values or [None])
+
+
+def named_options(question):
+    call = CALLS[question]
+    modules = reachable(call.__module__, f"rademacher._explorer.questions.{question}")
+    reader = reachable("rademacher._explorer.upload")
+    found = {option for module in modules - reader for option in options_in(module, OFFERS | CHECKS)}
+    for module in reader:
+        if not module.startswith(
+            ("rademacher._tables.runs", "rademacher._tables.read")
+        ):  # of folders and paths
+            of_reader = options_in(module, OFFERS | CHECKS)
+            found |= {one for one in of_reader if question == "leaderboard" or one.name not in OF_ITEMS}
+    # Some messages take the name from a variable, which is always one of the call's keywords.
+    keywords = inspect.signature(call).parameters.values()
+    return found | {Option(keyword.name) for keyword in keywords if keyword.kind is keyword.KEYWORD_ONLY}
+
+
+def is_provided_for(option, fields):
+    said = spelling.as_field(option)
+    if option.name in spelling.ON_THE_COMMAND_LINE:
+        return said.startswith("--") and said.endswith(" on the command line")
+    if option.name in spelling.IN_PYTHON:
+        return said.endswith(" in Python")
+    if not (field := fields.get(spelling.field_name(option.name))):
+        return False
+    choice = spelling.CHOICES.get((option.name, option.value), option.value)
+    has_choice = not isinstance(choice, str) or field["choices"] is None or choice in field["choices"]
+    return has_choice and spelling.label(option.name).strip("“”") == field["label"]
+
+
+@pytest.mark.parametrize("question", CALLS)
+def test_every_option_that_a_message_names_has_its_field(question):
+    named, fields = named_options(question), Form(question).fields
+    assert {Option("skip"), Option("dates", "day-first"), Option("checkpoint")} <= named
+    assert {option for option in named if not is_provided_for(option, fields)} == set()
+
+
+def test_a_missing_field_or_choice_is_noticed():
+    fields = Form("shuffle").fields
+    assert is_provided_for(Option("noise", "shift"), fields)
+    assert not is_provided_for(Option("noise", "hiss"), fields)
+    assert not is_provided_for(Option("baseline"), fields)
+    assert not is_provided_for(Option("unheard_of"), fields)
+
+
+@pytest.mark.parametrize(
+    ("option", "said"),
+    [
+        (Option("risk_free", 0), "“Risk-free rate: 0”"),
+        (Option("pooled", True), "“Pool the folds”"),
+        (Option("higher_is_better", False), "“Lower is better”"),
+        (Option("higher_is_better", True), "“Lower is better” switched off"),
+        (Option("n_jobs"), "--jobs on the command line"),
+        (Option("params"), "`params` in Python"),
+    ],
+)
+def test_an_option_is_spelt_as_its_field(option, said):
+    assert spelling.as_field(option) == said

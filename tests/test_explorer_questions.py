@@ -1,0 +1,186 @@
+"""What "Your data" works out, against the command that its result records."""
+
+import json
+import re
+import shlex
+
+import numpy as np
+import pandas as pd
+import pytest
+from explorer_support import in_this_process
+from support import run
+
+import rademacher as rd
+from rademacher._explorer.spelling import spelt
+
+pytestmark = pytest.mark.slow
+
+N = 120
+NOISE = np.random.default_rng(0).normal(size=(5, N))
+RETURNS = pd.DataFrame(
+    NOISE.T / 100 + 0.001, pd.bdate_range("2024-01-01", periods=N, name="date"), [*"abcd", "RF"]
+)
+RETURNS["RF"] = 0.0001 + RETURNS["RF"] / 1000
+PAID = np.where(np.arange(N) % 20 == 10, 50.0, 0)
+ACCOUNTS = (100 * (1 + RETURNS[["a", "b"]]).cumprod()).add(PAID.cumsum(), axis=0).assign(paid=PAID)
+ITEMS = pd.Index([f"repo{at % 30}__{at}" for at in range(N)], name="item")
+SCORES = pd.DataFrame(NOISE[:3].T, ITEMS, ["old", "new", "=third"])
+RISKS = SCORES.assign(truth=np.where(NOISE[1] > NOISE[3], "ill", "well"), suite=["x", "y"] * (N // 2))
+FEATURES = RISKS.assign(site=[f"s{at // 6}" for at in range(N)], weight=1 + np.arange(N) % 3)
+AUDIT, BOARD = {"question": "audit"}, {"question": "leaderboard"}
+SHUFFLE = {"question": "shuffle", "target": "truth", "model": "ridge", "noise": "auto", "draws": "19"}
+
+
+def answered(monkeypatch, frame, settings):
+    data = frame.to_csv().encode()
+    return in_this_process(monkeypatch, settings | {"name": "my data.csv"}, data), data
+
+
+@pytest.mark.parametrize(
+    ("frame", "settings", "flags"),
+    [
+        (
+            RETURNS,
+            AUDIT
+            | {
+                "benchmark": "c",
+                "hedge": True,
+                "levels": "no",
+                "periods_per_year": 12,
+                "risk_free_number": "2%",
+            },
+            ["--benchmark c", "--hedge", "--no-levels", "--periods-per-year 12", "--risk-free 2%"],
+        ),
+        (
+            RETURNS,
+            AUDIT
+            | {
+                "factors": ["d", "RF"],
+                "risk_free": "RF",
+                "control": "fdr",
+                "delta": "0,1",
+                "block": "3",
+                "metric": "mean",
+            },
+            ["--factors d,RF", "--risk-free RF", "--control fdr", "--delta 0.1", "--block 3", "--metric mean"],
+        ),
+        (
+            RETURNS[["a", "b"]].cumsum(),
+            AUDIT | {"cumulative": True, "benchmark_number": "-0,001", "compare": True},
+            ["--cumulative", "--benchmark -0.001", "--compare"],
+        ),
+        (ACCOUNTS, AUDIT | {"levels": "yes", "cash_flows": "paid"}, ["--levels", "--cash-flows paid"]),
+        (
+            SCORES,
+            BOARD
+            | {"lower_is_better": True, "exclude": ["old"], "header": "yes", "skip": 0, "groups_before": "__"},
+            ["--lower-is-better", "--exclude old", "--header", "--skip 0", "--groups-before __"],
+        ),
+        (
+            SCORES,
+            BOARD | {"folds": "10", "baseline": "old", "margin": "0.5"},
+            ["--folds 10", "--baseline old", "--margin 0.5"],
+        ),
+        (
+            SCORES.mask(SCORES > 2),
+            BOARD | {"block": "4", "shared_items": True},
+            ["--block 4", "--shared-items"],
+        ),
+        (
+            RISKS,
+            BOARD | {"y": "truth", "scoring": "roc_auc", "pos_label": "ill", "benchmarks": "suite"},
+            ["--y truth", "--scoring roc_auc", "--pos-label ill", "--benchmarks suite"],
+        ),
+        (
+            FEATURES,
+            SHUFFLE
+            | {
+                "scoring": "roc_auc",
+                "pooled": True,
+                "groups": "site",
+                "weights": "weight",
+                "cv": "3",
+                "split": "random",
+            },
+            [
+                "--scoring roc_auc",
+                "--pooled",
+                "--groups site",
+                "--weights weight",
+                "--folds 3",
+                "--split random",
+            ],
+        ),
+        (RISKS, SHUFFLE | {"sequential": True, "draws": "200", "block": "5"}, ["--sequential", "--block 5"]),
+        (
+            RISKS,
+            SHUFFLE | {"target": "old", "early_stop": True, "noise": "shift"},
+            ["--early-stop", "--task regress"],
+        ),
+    ],
+    ids=lambda given: given["question"] if isinstance(given, dict) else "",
+)
+def test_the_recorded_command_gives_the_same_downloads(monkeypatch, tmp_path, frame, settings, flags):
+    task = "regress" if settings.get("target") == "old" else "classify"  # a guess would add a note of its own
+    told, data = answered(monkeypatch, frame, settings | {"seed": "3", "task": task})
+    found = json.loads(told["json"])
+    assert [flag for flag in flags if f" {flag}" not in found["command"]] == []
+    assert f"rademacher {settings['question']} &#39;my data.csv&#39;" in told["report"]
+
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "my data.csv").write_bytes(data)
+    has_table = settings["question"] != "shuffle"
+    repeated = run(
+        *shlex.split(found["command"])[1:], "--jobs", "1", "--json", *["--csv", "again.csv"] * has_table
+    )
+    assert repeated.exit_code == 0, repeated.output
+    assert json.loads(repeated.stdout) | {"command": ""} == found | {"command": ""}
+    if has_table:
+        assert told["csv"].encode() == (tmp_path / "again.csv").read_bytes()
+    else:
+        scores = [float(line.split(",")[1]) for line in told["csv"].splitlines()[1:]]
+        assert scores == [found["score"], *found["draws"]]
+    (tmp_path / "saved.json").write_text(told["json"])
+    assert rd.load("saved.json").verdict == found["verdict"]
+
+
+@pytest.mark.parametrize(
+    ("frame", "settings", "message"),
+    [
+        (RETURNS, AUDIT | {"benchmark": "a", "benchmark_number": "0"}, "“Benchmark” has a column and a number"),
+        (RETURNS, AUDIT | {"risk_free_number": "low"}, "“Risk-free rate” must be a number"),
+        (RETURNS, AUDIT | {"risk_free_number": "a%"}, "“Risk-free rate” must be a yearly rate"),
+        (ACCOUNTS, AUDIT | {"cash_flows_number": "5%"}, "“Cash flows” must be an amount"),
+        (RETURNS, AUDIT | {"skip": "two"}, "--skip must be a whole number"),
+        (SCORES, BOARD | {"margin": "0.1"}, "“Margin” .* “Baseline model”"),
+        (SCORES, BOARD | {"groups_before": "/"}, "no '/' in its name. Check “Group names before” and --index"),
+        (SCORES.assign(g="a"), BOARD | {"groups_before": "__", "groups": "g"}, "not both"),
+        (RISKS, SHUFFLE | {"block": "5", "noise": "shift"}, "“Block length” goes with “Noise: blocks”"),
+        (RISKS, SHUFFLE | {"scoring": "r2"}, "the target is text.*“Score: accuracy”"),
+        (RISKS, SHUFFLE | {"scoring": "neg_log_loss"}, "needs probabilities.*“Score: roc_auc”"),
+        (RISKS, SHUFFLE | {"target": "old", "scoring": "f1_macro"}, "scores classes.*“Score: r2”"),
+        (
+            FEATURES,
+            SHUFFLE | {"target": "weight", "scoring": "roc_auc"},
+            "there are 3.*“Score: balanced_accuracy”",
+        ),
+    ],
+    ids=lambda given: given if isinstance(given, str) else "",
+)
+def test_a_refusal_names_the_fields_that_settle_it(monkeypatch, frame, settings, message):
+    with pytest.raises(rd.InputError) as refusal:
+        answered(monkeypatch, frame, settings)
+    assert re.search(message, spelt(refusal.value))
+
+
+def test_a_preview_sets_aside_the_chosen_columns_that_the_file_has(monkeypatch):
+    told, _ = answered(
+        monkeypatch, RISKS, BOARD | {"preview": True, "y": "truth", "benchmarks": "suite", "groups": "gone"}
+    )
+    assert told["preview"]["head"] == ["item", "truth", "suite", "old", "new", "=third"]
+
+
+def test_a_guessed_task_is_said_and_recorded(monkeypatch):
+    told, _ = answered(monkeypatch, SCORES, SHUFFLE | {"target": "old"})
+    assert "'old' is predicted as numbers (see “Task”)." in told["notes"]
+    assert "--task regress" in json.loads(told["json"])["command"]
