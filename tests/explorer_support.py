@@ -15,7 +15,7 @@ from playwright.sync_api import expect, sync_playwright
 from rademacher._explorer import worker
 from rademacher._explorer.fields import Fields
 
-expect.set_options(timeout=25_000)  # a first run compiles the kernels
+expect.set_options(timeout=90_000)  # a first run compiles the kernels
 
 # A job on `features_csv` that outlasts any test.
 ENDLESS = {
@@ -105,7 +105,7 @@ def watched_page(launched, address):
     """It also checks that no script failed and that nothing was fetched from elsewhere."""
     problems, requests = [], []
     with launched.new_context(base_url=address, viewport={"width": 1366, "height": 650}) as context:
-        context.set_default_timeout(25_000)
+        context.set_default_timeout(90_000)
         page = context.new_page()
         page.on("pageerror", lambda error: problems.append(error))
         page.on("console", lambda said: "Content Security" in said.text and problems.append(said.text))

@@ -78,7 +78,8 @@ def test_a_bad_file_and_then_an_audit_with_awkward_names(page):
     page.goto("/#/data")
     upload(page, "<b>bad.csv", b"a,b\n0.1,0.2\n0.3,oops\n0.2,0.1\n")
     expect(page.locator("#data-error")).to_have_text(re.compile("^<b>bad.csv, line 3, column 'b'"))
-    page.get_by_label("--exclude").fill("b")  # which the error names, and so brings out
+    expect(page.get_by_label("--exclude")).to_be_visible()  # since the error names it
+    page.get_by_label("--exclude").press_sequentially("b")
     page.keyboard.press("Tab")
     expect(page.locator("#summary")).to_have_text("<b>bad.csv: 3 rows × 1 column.")
 
@@ -112,7 +113,7 @@ def test_an_error_is_in_view_and_a_result_is_marked_once_its_settings_change(pag
     page.get_by_label("Seed").press("Enter")  # from the foot of the form
     expect(page.locator("#data-error")).to_contain_text("“The columns hold: equity curves (--levels)”")
     expect(page.locator("#data-error")).to_be_in_viewport(ratio=0.99)
-    page.get_by_label("Draws").focus()
+    page.get_by_role("textbox", name="Draws").focus()
     expect(page.locator("#data-error")).to_be_in_viewport(ratio=0.99)
 
     page.get_by_label("The columns hold").select_option("yes")

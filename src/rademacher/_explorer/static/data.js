@@ -41,8 +41,9 @@ function setWorking(work) {
 }
 
 function receive(message, settings, asked) {
+  // Now and not when the job's process has ended, or the page would shift under the pointer a moment later.
+  if (settings.preview ? message.preview : message.report) setWorking(null);
   if (message.columns) offerColumns(message.columns, { isWhole: Boolean(message.preview) });
-  if (message.preview) byId("run").disabled = false;
   if (message.preview) showPreview(message.preview);
   if (message.stage) showStage(message);
   if (message.report) {
