@@ -21,6 +21,7 @@ ROWS = "rows"
 class Candidate:
     name: str
     estimator: Any
+    given: Any  # before a sweep made its copy
     value: Any = None  # of the swept setting
 
 
@@ -38,7 +39,7 @@ def named(model: Any) -> list[Candidate]:
                 code="bad_option",
             )
     names = list(map(str, model)) if isinstance(model, Mapping) else [learners.Learner(e).name for e in given]
-    return [Candidate(*pair) for pair in zip(distinct(names), given, strict=True)]
+    return [Candidate(name, one, one) for name, one in zip(distinct(names), given, strict=True)]
 
 
 def all_classify(candidates: list[Candidate]) -> bool | None:
@@ -71,6 +72,7 @@ def swept(candidates: list[Candidate], sweep: Any) -> tuple[str, list[Candidate]
         Candidate(
             label if len(candidates) == 1 else f"{candidate.name}, {label}",
             candidate.estimator if setting == ROWS else _with_setting(candidate, setting, value),
+            candidate.given,
             value,
         )
         for candidate in candidates
@@ -117,10 +119,14 @@ def require_sweepable_rows(candidates: list[Candidate], rows: Rows, folds: Folds
     for candidate in candidates:
         label = f"Each number of {'rows' if rows.groups is None else 'groups'}"
         options.whole_number("sweep", candidate.value, 2, rows.n_units, label=label)
-        if folds.listed or estimators.is_pairwise(candidate.estimator):
-            raise InputError(
-                "A sweep over rows cannot use listed folds or a precomputed kernel.", code="conflicting_options"
-            )
+    require_separable_rows(candidates, folds.listed, "A sweep over rows")
+
+
+def require_separable_rows(candidates: list[Candidate], has_listed_folds: bool, subject: str) -> None:
+    if has_listed_folds or any(estimators.is_pairwise(candidate.estimator) for candidate in candidates):
+        raise InputError(
+            f"{subject} cannot use listed folds or a precomputed kernel.", code="conflicting_options"
+        )
 
 
 def first_units(rows: Rows, count: int, seed: int) -> Rows:

@@ -82,6 +82,13 @@ def parts_of(estimator: Any) -> Iterator[Any]:
             yield from parts_of(part)
 
 
+def is_frozen(estimator: Any) -> bool:
+    """Whether fitting leaves what makes its predictions as it was."""
+    while type(estimator).__name__ == "Pipeline":
+        estimator = estimator.steps[-1][1]
+    return type(estimator).__name__ == "FrozenEstimator"
+
+
 def frozen_note(estimator: Any) -> Iterator[Note]:
     """scikit-learn's clone hands a FrozenEstimator back as it is."""
     if any(type(part).__name__ == "FrozenEstimator" for part in parts_of(estimator)):
