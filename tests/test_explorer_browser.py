@@ -35,7 +35,7 @@ def expect_number(page, label, text, kind):
 
 def value(page, label):
     expect(page.locator("form[aria-busy=true]")).to_have_count(0)
-    return float(number(page, label).locator(".value").text_content().split()[0])
+    return float(number(page, label).locator(".value").text_content().split()[0].replace("−", "-"))
 
 
 def test_the_engine_by_keyboard_alone(page):

@@ -142,7 +142,8 @@ def _complexity(result: rd.Complexity) -> Shown:
     value = _rounded(result.value)
     if not result.exact:
         how = f"{result.n_draws:,} draws; ± is a standard error"
-        return Shown("R", with_error(value, _rounded(result.stderr or 0)), result.kind, how, value)
+        text = with_error(value, _rounded(result.stderr or 0)).replace("-", "−")
+        return Shown("R", text, result.kind, how, value)
     how = f"the mean over all {2**result.n:,} sign patterns"
     if result.fraction is not None and result.fraction.denominator > 1:
         how = f"{result.fraction}, {how}"
