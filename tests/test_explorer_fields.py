@@ -21,6 +21,8 @@ OFFERS, CHECKS = {"option", "either", "see"}, {"refuse", "number", "whole_number
 SILENT = ("rademacher._results", "rademacher._views", "rademacher.theory")
 # All three questions import the one reader, which names these only when it reads a leaderboard's items.
 OF_ITEMS = {"benchmarks", "folds", "shared_items", "block"}
+# These read a path or a folder, which the page never has.
+OF_PATHS = ("rademacher._tables.runs", "rademacher._tables.read")
 
 
 class Form(HTMLParser):
@@ -83,28 +85,34 @@ def reachable(*modules):
     return seen
 
 
-def options_in(module, callers):
-    for call in (node for node in ast.walk(parsed(module)) if isinstance(node, ast.Call) and node.args):
+def calls_in(modules, used):
+    """Leaving out the functions that nothing reachable mentions, which are there for other questions."""
+    for definition in (node for module in modules for node in parsed(module).body):
+        if not isinstance(definition, ast.FunctionDef) or definition.name in used:
+            yield from (node for node in ast.walk(definition) if isinstance(node, ast.Call) and node.args)
+
+
+def options_in(modules, used):
+    for call in calls_in(modules, used):
         caller, (first, *rest) = ast.unparse(call.func).removeprefix("options."), call.args
-        if caller in callers and isinstance(first, ast.Constant):
+        if caller in OFFERS | CHECKS and isinstance(first, ast.Constant):
             values = [value.value for value in rest if isinstance(value, ast.Constant) and caller in OFFERS]
             yield from (Option(first.value, value) for value in values or [None])
 
 
 def named_options(question):
-    call = CALLS[question]
+    call, reader = CALLS[question], reachable("rademacher._explorer.upload")
     modules = reachable(call.__module__, f"rademacher._explorer.questions.{question}")
-    reader = reachable("rademacher._explorer.upload")
-    found = {option for module in modules - reader for option in options_in(module, OFFERS | CHECKS)}
-    for module in reader:
-        if not module.startswith(
-            ("rademacher._tables.runs", "rademacher._tables.read")
-        ):  # of folders and paths
-            of_reader = options_in(module, OFFERS | CHECKS)
-            found |= {one for one in of_reader if question == "leaderboard" or one.name not in OF_ITEMS}
+    nodes = [node for module in modules for node in ast.walk(parsed(module))]
+    used = {getattr(node, "id", None) or getattr(node, "attr", None) for node in nodes}
+    of_reader = options_in({module for module in reader if not module.startswith(OF_PATHS)}, used)
     # Some messages take the name from a variable, which is always one of the call's keywords.
     keywords = inspect.signature(call).parameters.values()
-    return found | {Option(keyword.name) for keyword in keywords if keyword.kind is keyword.KEYWORD_ONLY}
+    return {
+        *options_in(modules - reader, used),
+        *(option for option in of_reader if question == "leaderboard" or option.name not in OF_ITEMS),
+        *(Option(keyword.name) for keyword in keywords if keyword.kind is keyword.KEYWORD_ONLY),
+    }
 
 
 def is_provided_for(option, fields):
