@@ -78,6 +78,7 @@ def command(
     if groups_before is not None:
         settings["groups"] = name_prefixes(table, groups_before, "--groups-before")
     result = leaderboard(table, progress=flags.shows_progress(), **settings)
+    result = replace(result, provenance=replace(result.provenance, target=roles.get("y")))
     if csv_path:
         files.write_csv(whole_table(result), csv_path)
     output.show(result, as_json=as_json)

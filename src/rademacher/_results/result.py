@@ -13,9 +13,10 @@ from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 import numpy as np
 
-from rademacher._core import Note
+from rademacher._core import Note, options
 from rademacher._core.messages import Spelling, respelt
 from rademacher._core.writing import FilePath, write_whole
+from rademacher._results.provenance import Provenance
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -35,10 +36,27 @@ def _installed() -> dict[str, str]:
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class Result:
+    """What every result has. Results are frozen, and are made by the calls and not by their constructors.
+
+    Attributes
+    ----------
+    notes : tuple of Note
+        Its caveats. Those whose `severity` is ``"doubt"`` could change the verdict.
+    provenance : record
+        What it is about: the file as `source`, the first and last `dates`, the `target`, `features` and
+        `n_features`, the settings of the `models`, and the versions of their `libraries`. What is not known
+        is None or empty.
+    versions : dict
+        Of Python, rademacher and the libraries that it computes with.
+    command : str or None
+        The command line that repeats it, if it came from one.
+    """
+
     question: ClassVar[str]
     notes: tuple[Note, ...] = ()
     versions: dict[str, str] = field(default_factory=lambda: dict(_installed()))
     command: str | None = None
+    provenance: Provenance = field(default=Provenance())  # a default, and no factory, lets older files load
 
     def to_dict(self) -> dict[str, Any]:
         """Every field, as values that strict JSON can hold.
@@ -48,6 +66,40 @@ class Result:
         infinite: dict[str, int] = {}
         named = _fields(self, "", infinite)
         return {"format": FORMAT, "question": self.question, **named, "infinite": infinite}
+
+    def to_text(self, *, verbose: bool = False) -> str:
+        """Give the printout, on one screen or in full.
+
+        ``print(result)`` shows the short form: the verdict, the main figures, the leading rows, the doubts and
+        whatever was guessed about the data, within 30 lines of 100 columns.
+
+        Parameters
+        ----------
+        verbose : bool
+            Give every row, figure, assumption and note, however long that is.
+
+        Returns
+        -------
+        str
+            Text for people. Its wording may change, so programs should read the result's fields.
+
+        Raises
+        ------
+        InputError
+            If `verbose` is not True or False.
+
+        See Also
+        --------
+        rademacher.report : The same in full, with figures, as a page.
+
+        Examples
+        --------
+        >>> import rademacher as rd
+        >>> limit = rd.bound(0.1, train_error=0.05, n=2000)
+        >>> "Assumes:" in limit.to_text(), "Assumes:" in limit.to_text(verbose=True)
+        (False, True)
+        """
+        return str(views().as_text(self, verbose=options.switch("verbose", verbose)))
 
     def save(self, path: FilePath) -> None:
         """Write `to_dict()` as JSON, whole or not at all. `rademacher.load` reads it back."""
@@ -63,7 +115,7 @@ class Result:
         return replace(self, notes=tuple(respelt(note, spelling) for note in self.notes))
 
     def __str__(self) -> str:
-        return str(views().as_text(self))
+        return self.to_text()
 
     def __repr__(self) -> str:
         return str(self)
