@@ -1,26 +1,24 @@
 """What `shuffle`, `assess` and `search` share: the target, the task, the folds and sweeps."""
 
 import json
-from dataclasses import replace
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from rademacher._cli import flags, models
 from rademacher._cli.output import warn
 from rademacher._core import InputError
-from rademacher._core.messages import briefs, cautioned
 from rademacher._pipelines import presets
 from rademacher._pipelines.named_splits import SPLITS
 from rademacher._pipelines.named_splits import splitter as splitter
-from rademacher._results import SearchAudit, ShuffleTest
+from rademacher._pipelines.reading_notes import with_reading as with_reading
 from rademacher._tables.features_note import features_note as features_note
 
 if TYPE_CHECKING:
     from rademacher._tables.table import Table
 
 MODEL_HELP = f"{', '.join(presets.PRESETS)}, or FILE.py:NAME, which runs that file."
-_Judged = TypeVar("_Judged", ShuffleTest, SearchAudit)
+
 
 options = flags.together(
     click.option("--target", required=True, metavar="NAME", help="The column to predict."),
@@ -60,12 +58,6 @@ def chosen_models(
         else models.from_file(spec)
         for spec in specs
     }
-
-
-def with_reading(result: _Judged, table: "Table", target: str) -> _Judged:
-    """With the notes on its file, of which the question knew nothing, and their doubts in its verdict."""
-    notes = (features_note(table, target), *table.notes, *result.notes)
-    return replace(result, notes=notes, verdict=cautioned(result.verdict, briefs(notes)))
 
 
 def parsed_sweep(text: str) -> dict[str, list[Any]]:

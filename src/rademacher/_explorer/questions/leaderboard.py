@@ -1,6 +1,7 @@
 """A comparison of the file's models, by their scores or their predictions."""
 
 import math
+from dataclasses import replace
 
 import rademacher as rd
 from rademacher._core import InputError, option
@@ -42,7 +43,9 @@ def _answer(fields: Fields, table: Table, run: Options) -> tuple[rd.Leaderboard,
         raise InputError("Give one of " + both + ", not both.", code="conflicting_options")
     if by_name:
         beside["groups"] = name_prefixes(table, by_name["groups_before"], label("groups_before"))
-    return rd.leaderboard(table, **given, **beside, **run), roles | by_name | given
+    result = rd.leaderboard(table, **given, **beside, **run)
+    result = replace(result, provenance=replace(result.provenance, target=roles.get("y")))
+    return result, roles | by_name | given
 
 
 QUESTION = Question(aside=_aside, read=_read, answer=_answer, whole_table=whole_table)

@@ -12,7 +12,7 @@ from rademacher._explorer.upload import Upload
 from rademacher._pipelines import presets
 from rademacher._pipelines.named_splits import SPLITS, splitter
 from rademacher._pipelines.null_labels import NOISES
-from rademacher._tables.features_note import features_note
+from rademacher._pipelines.reading_notes import with_reading
 from rademacher._tables.table import Table
 
 _ROLES = ("target", "groups", "weights")
@@ -63,12 +63,12 @@ def _answer(fields: Fields, table: Table, run: Options) -> tuple[rd.ShuffleTest,
         **given,
         **run,
     )
-    # The other questions are given the table, and so have its notes.
-    notes = [features_note(table, roles["target"]), *table.notes, *result.notes]
-    if task is None:
-        notes.append(_task_note(y, classify=classify))
+    result = with_reading(result, table, roles["target"])
+    guessed = () if task else (_task_note(y, classify=classify),)
+    provenance = replace(result.provenance, source=table.source)
+    result = replace(result, notes=(*result.notes, *guessed), provenance=provenance)
     given |= {"model": model, "task": "classify" if classify else "regress", "noise": noise}
-    return replace(result, notes=tuple(notes)), roles | given | {"cv": folds, "split": split, "block": block}
+    return result, roles | given | {"cv": folds, "split": split, "block": block}
 
 
 def _draws(result: rd.ShuffleTest) -> pd.DataFrame:
