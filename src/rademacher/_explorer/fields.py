@@ -5,6 +5,7 @@ from collections.abc import Callable, Collection
 from typing import Any, TypeVar
 
 from rademacher._core import InputError, options
+from rademacher._explorer.typed_numbers import as_count, as_number, has_unclear_comma
 
 _Value = TypeVar("_Value")
 _LARGEST_SEED = 2**32 - 1
@@ -28,10 +29,15 @@ class Fields:
         return self._values[name]
 
     def number(self, name: str, low: float, high: float, label: str | None = None) -> float:
-        return options.number(name, self._given(name, label), low, high, label=label or name)
+        value, label = self._given(name, label), label or name
+        value = _read_number(value, label) if isinstance(value, str) else value
+        return options.number(name, value, low, high, label=label)
 
     def whole_number(self, name: str, low: int, high: int, label: str | None = None) -> int:
-        return options.whole_number(name, self._given(name, label), low, high, label=label or name)
+        value, label = self._given(name, label), label or name
+        if isinstance(value, str) and (count := as_count(value)) is not None:
+            value = count
+        return options.whole_number(name, value, low, high, label=label)
 
     def seed(self) -> int:
         return self.whole_number("seed", 0, _LARGEST_SEED, "The seed")
@@ -59,6 +65,15 @@ class Fields:
         if not isinstance(values, list) or not all(isinstance(value, str) for value in values):
             raise InputError(f"{name} must be a list of texts.", code="bad_option")
         return tuple(values)
+
+
+def _read_number(text: str, label: str) -> float:
+    if has_unclear_comma(text):
+        readings = " or ".join(text.strip().replace(",", mark) for mark in ("", "."))
+        raise InputError(f"{label} could be {readings}. Write it without the comma.", code="ambiguous")
+    if (number := as_number(text)) is None:
+        raise InputError(f"{label} must be a number, such as 0.25, not {text!r:.60}.", code="bad_option")
+    return number
 
 
 def _bounded_int(digits: str) -> int | float:
