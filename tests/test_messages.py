@@ -106,8 +106,8 @@ def test_every_error_has_a_code_and_every_note_a_severity():
     assert {path.name for path, _ in calls("Note")} == {"messages.py", "record.py"}
 
 
-def test_every_code_of_an_error_is_in_the_manual():
-    reference = (ROOT / "docs/reference.md").read_text(encoding="utf-8")
+def test_every_code_of_an_error_is_in_its_docstring():
+    reference = inspect.getdoc(rd.InputError)
     assert [code for code in get_args(ErrorCode) if f"`{code}`" not in reference] == []
 
 

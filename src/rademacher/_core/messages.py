@@ -89,16 +89,61 @@ def see(name: str, value: str | float | None = None) -> Phrase:
 
 
 class InputError(ValueError):
-    """The input cannot be answered. The message says where, and what to do.
+    """The input cannot be answered. The message says where the fault is, and what to do.
+
+    It is a `ValueError`. Programs should read `code` and `option`, as the wording may change. The message
+    spells an option for whoever asked: ``dates='day-first'`` in Python, and ``--dates day-first`` on the
+    command line.
+
+    Parameters
+    ----------
+    message : str
+        The fault in words, which ``str(error)`` gives back.
+    code : str, default "bad_input"
+        One of the codes below.
 
     Attributes
     ----------
     code : str
-        The kind of fault, such as ``"ambiguous"`` or ``"too_large"``. It is stable; the wording may change.
+        The kind of fault.
     option : str or None
-        The keyword that is at fault or that settles the matter, if there is one.
+        The keyword that is at fault or that settles the matter. If the message offers several, it is the first.
     severity : str
         Always ``"error"``.
+
+    Notes
+    -----
+    The codes are these.
+
+    `bad_option`, `conflicting_options`
+        An option has a value that it cannot take, or it needs or rules out another.
+    `bad_shape`, `bad_value`
+        The data has the wrong dimensions, or a cell that cannot be used.
+    `ambiguous`
+        The data can be read in two ways.
+    `mismatch`
+        Two inputs disagree, as in their rows or dates.
+    `too_little_data`, `too_large`
+        The input is below or beyond a limit.
+    `unsupported`
+        The method does not hold for this input.
+    `model_failed`
+        Your model, function or class failed.
+    `bad_file`, `bad_checkpoint`
+        A file cannot be read or written, or a checkpoint cannot be used.
+    `unavailable`
+        Workers, a cluster, a port or an optional package cannot be had.
+    `bad_input`
+        Your own code raised the error and gave no code.
+
+    Examples
+    --------
+    >>> import rademacher as rd
+    >>> try:
+    ...     rd.bound(0.1, train_error=5, n=2000)
+    ... except rd.InputError as error:
+    ...     print(error.code, error.option)
+    bad_option train_error
     """
 
     severity: Severity = "error"
@@ -111,20 +156,30 @@ class InputError(ValueError):
 
 @dataclass(frozen=True)
 class Note:
-    """A caveat kept on a result.
+    """A caveat on a result, which keeps them in its `notes`.
+
+    Each kind of result lists the codes of its notes. Programs should read `code`, as the wording may change.
 
     Attributes
     ----------
     code : str
-        What it is about. It is stable; the wording of `message` may change.
+        What it is about.
     message : str
-        The caveat in words.
+        The caveat in words, which ``str(note)`` also gives.
     severity : {"doubt", "info"} or None
-        A doubt could change the verdict, and information could not. None if a saved result does not say.
+        A doubt could change the verdict, and information could not. It is None if a saved result does not say.
     option : str or None
-        The keyword that settles the matter, if there is one.
+        The keyword that settles the matter. If the message offers several, it is the first.
     brief : str
-        The clause that names a doubt in the verdict. It is empty if the note has no bearing on this verdict.
+        The clause that names a doubt in the verdict, after "Take care". It is empty if the verdict does not
+        name this note.
+
+    Examples
+    --------
+    >>> import rademacher as rd
+    >>> limit = rd.bound(0.42, train_error=0.05, n=2000)
+    >>> [(note.code, note.severity) for note in limit.notes]
+    [('plain_number', 'doubt'), ('vacuous', 'info')]
     """
 
     code: str

@@ -24,35 +24,40 @@ def bound(
     lipschitz: float | None = None,
     goal: float | None = None,
 ) -> Bound:
-    """Bound the true error of every hypothesis in the class, at once, with chance at least 1 − `delta`.
+    """Give a generalisation bound: a limit on the true error, from the training error and the complexity.
+
+    The limit is the training error, plus twice the Rademacher complexity of the losses, plus terms for the luck
+    of the sample [1]_. Except with chance `delta`, it holds for every hypothesis in the class at once. So the
+    hypothesis may have been picked for its fit.
 
     Parameters
     ----------
     complexity : Complexity or float
-        A result of `complexity`, or a plain number with `n`. For the 0-1 loss, the number is the complexity
-        of the classifiers written as ±1. Only a result can be certified.
+        A result of `complexity`, or a plain number with `n`. Only a result can be certified. For the 0-1 loss,
+        a number is the complexity of the classifiers written as ±1, which is 2·accuracy − 1 on coin flips.
     train_error : float
         The hypothesis's error rate, or mean loss, on the same rows.
     n : int, optional
-        The rows on which a plain number was measured.
-    delta : float
+        The number of rows on which a plain number was measured.
+    delta : float, default 0.05
         The chance that the bound is wrong.
-    method : {"auto", "textbook", "mcdiarmid", "bousquet", "union"}
-        "union" is for a finite list of classifiers. "auto" is McDiarmid's for a result and the textbook form
-        for a number. The last three are also "B3", "B4" and "U1", as the result calls them. Choose before
-        looking at the figures.
+    method : {"auto", "textbook", "mcdiarmid", "bousquet", "union"}, default "auto"
+        ``"auto"`` is McDiarmid's inequality for a result, and the textbook form for a number. Bousquet's
+        inequality [2]_ suits a matrix of losses with many rows and small variances. The union bound suits a
+        finite list of classifiers. The last three are also ``"B3"``, ``"B4"`` and ``"U1"``, as the result calls
+        them. Choose before you see the figures: to keep the best of J bounds, divide `delta` by J.
     loss_range : (float, float), optional
-        The lowest and highest that any loss can ever be. Giving it alone says that the complexity is that of
-        the losses, and not of binary classifiers under the 0-1 loss.
+        The lowest and highest that a loss can ever be, which is not the range that you observed. Given alone,
+        it says that the complexity is that of the losses, and not of two-class predictions.
     margin : float, optional
-        Bound the error of the sign of a real-valued score. The complexity is that of the scores, and
-        `train_error` is the share of rows with label × score below the margin, or the mean of
-        clip(1 − label × score / margin, 0, 1), which is smaller.
+        Bound the error of the sign of a real-valued score. The complexity is then that of the scores, and
+        `train_error` is the mean of clip(1 − label × score / margin, 0, 1). The share of rows with label ×
+        score below the margin is larger, and also valid.
     n_classes : int, optional
-        With `margin`, for a classifier that has one score for each class and picks the highest. Each score is
-        in the measured class. Label × score becomes the true score less the best other.
+        With `margin`, for a classifier that has one score for each class and picks the highest. Each score must
+        be in the measured class. Label × score becomes the true class's score less the best other.
     lipschitz : float, optional
-        With `loss_range`, the loss's steepest slope in the prediction. The complexity is that of the
+        With `loss_range`, the steepest slope of the loss in the prediction. The complexity is then that of the
         predictions.
     goal : float, optional
         Also find how many rows would bring the bound down to this.
@@ -60,6 +65,42 @@ def bound(
     Returns
     -------
     Bound
+        The limit, its terms, and whether it is certified.
+
+    Raises
+    ------
+    InputError
+        If a figure is outside its range, a plain number has no `n`, the options conflict, real values come
+        with neither `margin` nor `loss_range`, or the union bound is asked of anything but a list of
+        classifiers.
+
+    See Also
+    --------
+    assess : Certify a fitted model, with no need to choose its class.
+
+    References
+    ----------
+    .. [1] Bartlett and Mendelson (2002). Rademacher and Gaussian complexities: risk bounds and structural
+       results. *Journal of Machine Learning Research* 3, 463–482.
+    .. [2] Bartlett, Bousquet and Mendelson (2005). Local Rademacher complexities. *Annals of Statistics* 33.
+
+    Examples
+    --------
+    A model fits coin flips with 71% accuracy on 2,000 rows, so its low training error shows nothing:
+
+    >>> import rademacher as rd
+    >>> limit = rd.bound(2 * 0.71 - 1, train_error=0.05, n=2000)
+    >>> round(limit.value, 3), limit.vacuous, limit.certified
+    (0.561, True, False)
+
+    The best of 40 models, from their losses on 5,000 rows:
+
+    >>> import numpy as np
+    >>> losses = np.random.default_rng(0).beta(1, 9, size=(5000, 40))
+    >>> measured, least = rd.complexity(losses, rng=0), losses.mean(axis=0).min()
+    >>> limit = rd.bound(measured, train_error=least, loss_range=(0, 1), method="bousquet")
+    >>> round(limit.train_error, 3), round(limit.value, 3), limit.certified
+    (0.096, 0.114, True)
     """
     method, delta = options.one_of("method", method, METHODS), options.failure_chance(delta)
     loss = Loss.checked(loss_range, margin, lipschitz, n_classes)

@@ -7,5 +7,31 @@ from rademacher._results import AnyResult, loading
 
 
 def load(path: FilePath) -> AnyResult:
-    """Open a result that `save` or `--json` wrote, in this version or an earlier one."""
+    """Open a result that was saved by this version or an earlier one.
+
+    The file is plain JSON, and nothing in it is run. It is checked for damage, such as a missing column or a
+    winner that is not the best model. That check is no signature: it does not show that nobody edited the file.
+
+    Parameters
+    ----------
+    path : str or path
+        A file that a result's `save` or a command's ``--json`` wrote.
+
+    Returns
+    -------
+    Result
+        A result of the class that was saved. An `Assessment` comes back without its fitted model.
+
+    Raises
+    ------
+    InputError
+        If the file cannot be read, is not one saved result, is damaged, or has a newer format.
+
+    Examples
+    --------
+    >>> import rademacher as rd
+    >>> rd.complexity(rd.Thresholds([1, 2, 3])).save("thresholds.json")
+    >>> rd.load("thresholds.json").fraction
+    Fraction(2, 3)
+    """
     return cast(AnyResult, loading.load_one(path))

@@ -49,19 +49,29 @@ def shuffle_test(
     checkpoint: _engine.CheckpointPath = None,
     progress: _engine.Progress = False,
 ) -> ShuffleTest:
-    """Run a whole pipeline on the real labels and on noise, and see how often noise does as well.
+    """Test whether a pipeline's score is better than chance, by a permutation test.
+
+    The whole pipeline is run on the real labels, and again on each of many *draws* of *noise*: labels that have
+    been shuffled so that there is nothing to find [1]_. The scores on noise are the null distribution, and the
+    p-value is the share of them that reach the real score, with the real labels counted as one more draw [2]_.
 
     Parameters
     ----------
     model : estimator or callable
-        An estimator or pipeline, which is cross-validated, or a function `f(X, y) -> score`. Higher scores
-        must be better. Only what happens inside it is accounted for.
-    X, y
-        The features, which reach the model as they are, and the labels.
+        An estimator or pipeline, which is cross-validated, or a function ``f(X, y)`` that returns a score. A
+        function is also given `groups`, `sample_weight` and a seed (`rng`, `seed` or `random_state`) if it
+        names them. Higher scores must be better. Only what happens inside the model is accounted for.
+    X : array, frame or sparse matrix
+        The features, which reach the model as they are.
+    y : labels
+        One class or number for each row.
     cv : int, splitter or (train, test) pairs, optional
-        By default 5 folds, stratified for a classifier, which keep any groups whole.
+        The folds, five by default. They keep any groups whole. For a classifier they are stratified, unless the
+        rows are a time series or a group's labels vary. A splitter that may look at the labels splits again on
+        each draw.
     scoring : str or callable, optional
-        A scikit-learn scorer or its name, or "sharpe". By default the estimator's own score.
+        A scikit-learn scorer or its name. By default it is the estimator's own score. ``"sharpe"`` is the
+        per-period Sharpe ratio of holding one unit long or short, as the sign of a forecast return says.
     groups : labels, optional
         The subject, site or day of each row. They reach the splitter and set the default noise.
     sample_weight : numbers, optional
@@ -69,25 +79,109 @@ def shuffle_test(
     params : dict, optional
         More arguments for `fit`. Those with one entry a row are split with the rows.
     noise : Noise or {"shuffle", "within", "whole", "blocks", "shift", "signs"}, optional
-        `Shuffle(...)`, `Shift()`, `Signs()`, or your own `Noise` whose draws are orders of the rows or signs.
-        By default a shuffle: of whole groups if each has one label, or else within them.
-    pooled : bool
-        Score all the out-of-fold predictions together, in place of each fold's. Use it for leave-one-out.
-    early_stop : bool
-        Stop once the score can no longer be significant. The verdict stays the same.
-    sequential : bool
-        Stop once the verdict is settled either way, which usually takes about 50 draws. The p-value is valid,
-        and never much below `delta`.
-    delta : float
-        The level of the test.
-    n_draws : int, optional
-        999 by default. With `early_stop` or `sequential`, it is the most that are taken.
-    rng, n_jobs, checkpoint, progress
-        As for `complexity`.
+        How the labels are scrambled: among all rows, within groups, as whole groups, in blocks of time, by a
+        circular shift, or by coin flips. The default is ``"shuffle"``. With `groups` it is ``"whole"`` if each
+        group has one label, and otherwise ``"within"``. A `Noise` of your own must draw row orders or signs.
+    pooled : bool, default False
+        Score all the out-of-fold predictions together, in place of averaging the folds' scores. Use it for
+        leave-one-out.
+    early_stop : bool, default False
+        Stop once the score can no longer be significant. The verdict is the same as the full run's.
+    sequential : bool, default False
+        Stop once the verdict is settled either way, which takes 50 draws for a clear signal. The p-value is
+        valid, but never much below `delta`.
+    delta : float, default 0.05
+        The significance level: the chance of calling a score significant when there is nothing to find.
+    n_draws : int, default 999
+        The number of draws, at most ten million. With `early_stop` or `sequential`, fewer may be taken.
+    rng : int, Generator or SeedSequence, optional
+        The seed of the noise, and of any `random_state` that is None. By default it is new.
+    n_jobs : int, optional
+        The number of workers, or -1 for every core. The result does not depend on it. By default it is one, or
+        what an enclosing `joblib.parallel_config` says.
+    checkpoint : path, optional
+        A file that keeps finished work, from which the same call resumes or extends the run.
+    progress : bool or callable, default False
+        True for a bar on standard error, or a function of (done, total).
 
     Returns
     -------
     ShuffleTest
+        The verdict, the p-value, the real score and the scores on noise.
+
+    Raises
+    ------
+    InputError
+        If the rows, labels, groups or weights disagree in size, options conflict, the score or the noise does
+        not suit the labels, or the model fails on the real labels.
+
+    See Also
+    --------
+    assess : How high a fitted model's true error can be.
+    audit_search : How much of a search's best score is luck.
+
+    Notes
+    -----
+    **Seeds.** Each draw also seeds the global generators of NumPy, Python and, if it is imported, PyTorch. The
+    first draw is run twice, and the note `unrepeatable` says if the two scores differ.
+
+    **Early stopping** follows Besag and Clifford [3]_. With h = ⌊δ·`n_draws`⌋ + 1, the run stops at the h-th
+    draw that reaches the score. The p-value is then h divided by the number of draws taken.
+
+    **The sequential test** bets against noise, after Fischer and Ramdas [4]_. Let c = 0.9δ. After t draws, of
+    which L reached the score, the bettor's wealth is W = P(Binomial(t + 1, c) > L)/c. The score is significant
+    once W reaches 1/δ, and is not once W falls below δ. If `n_draws` pass first, the verdict is inconclusive.
+    The p-value is one over the highest W, so it is never below c.
+
+    **The fast path** fits many draws at once in NumPy. It is taken without being asked when every part of the
+    pipeline is listed here, and is scikit-learn's own class and not a subclass.
+
+    Learners
+        `Ridge`, `RidgeClassifier`, `LinearRegression`, `LogisticRegression` with an L2 penalty,
+        `LinearDiscriminantAnalysis`, `GaussianNB`, and nearest neighbours with equal votes.
+    Steps
+        `StandardScaler`, `MinMaxScaler`, `SimpleImputer` by mean or median, `OneHotEncoder` with no pooling of
+        rare values, a `ColumnTransformer` of those, and `SelectKBest` by an F statistic.
+    More steps, if the folds ignore the labels
+        The other scalers and encoders, polynomials, splines, text vectorisers, and seeded projections such as
+        PCA.
+    Searches
+        A `GridSearchCV` of any of this, on `KFold` or `StratifiedKFold`.
+    Scores
+        Accuracy, balanced accuracy, ROC AUC of two classes, R², a squared or absolute error, and the Sharpe
+        ratio.
+
+    The result's `score` is always scikit-learn's own. For the p-value, the real labels go through the same fast
+    procedure as the noise, so the test stays valid. Ridge, linear regression and LDA give the draws that
+    refitting gives, because a draw that rounding could decide is refitted in the plain way. The others can
+    differ slightly: logistic regression is fitted to convergence, and ties may fall another way.
+
+    The fast path is dropped if scikit-learn's solver warns that it stopped short, or if the two real scores
+    differ by over 0.02. It is also dropped where it gains nothing. That is on large sparse tables and, with
+    stratified folds, on tables of over 300 rows and 300 columns or for neighbours among several thousand rows.
+    For other learners on fixed folds, the steps that ignore the labels are fitted only once a fold.
+
+    References
+    ----------
+    .. [1] Ojala and Garriga (2010). Permutation tests for studying classifier performance. *Journal of Machine
+       Learning Research* 11.
+    .. [2] Phipson and Smyth (2010). Permutation p-values should never be zero. *Statistical Applications in
+       Genetics and Molecular Biology* 9, article 39.
+    .. [3] Besag and Clifford (1991). Sequential Monte Carlo p-values. *Biometrika* 78, 301–304.
+    .. [4] Fischer and Ramdas (2025). Sequential Monte Carlo testing by betting. *Journal of the Royal
+       Statistical Society B* 87, 1200–1220.
+
+    Examples
+    --------
+    >>> import rademacher as rd
+    >>> from sklearn.datasets import load_diabetes
+    >>> from sklearn.linear_model import Ridge
+    >>> X, y = load_diabetes(return_X_y=True)
+    >>> result = rd.shuffle_test(Ridge(), X, y, rng=0)
+    >>> round(result.score, 2), result.p_value
+    (0.41, 0.001)
+    >>> rd.shuffle_test(Ridge(), X, y, sequential=True, rng=0).n_draws
+    50
     """
     delta, run = options.failure_chance(delta), _engine.Run(rng, n_jobs, progress)
     n_draws = options.whole_number(

@@ -23,10 +23,33 @@ _Subject = Callable[..., Sup]
 
 
 def verify(*, tamper: str | None = None) -> Verification:
-    """Recompute known answers through the real engine.
+    """Check this installation by recomputing answers that are known to be right.
 
-    `tamper` plants a fault that the checks must catch: "mean" (the mean over hypotheses for the sup), "abs"
-    (an absolute value inside the sup) or "half" (half the sign patterns).
+    The checks go through the same code as your own calls, and take a few seconds. They cover complexities that
+    are known in closed form, Massart's ceiling, and the compiled code against plain matrix products. They also
+    count how often a bound holds on simulated data whose true errors are known.
+
+    Parameters
+    ----------
+    tamper : {"mean", "abs", "half"}, optional
+        Plant a fault, to see that the checks catch it. ``"mean"`` takes the average hypothesis in place of the
+        best, ``"abs"`` takes the absolute value of each fit, and ``"half"`` uses half the patterns of signs.
+
+    Returns
+    -------
+    Verification
+        Whether all passed, and what each check found. A failed check raises nothing.
+
+    Raises
+    ------
+    InputError
+        If `tamper` is not one of those names.
+
+    Examples
+    --------
+    >>> import rademacher as rd
+    >>> rd.verify().passed
+    True
     """
     tamper = None if tamper is None else options.one_of("tamper", tamper, TAMPERS)
 

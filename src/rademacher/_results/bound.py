@@ -20,7 +20,105 @@ class RowsNeeded:
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class Bound(Result):
-    """An upper limit on the true error: the sum of `terms`. docs/reference.md describes each field."""
+    """An upper limit on a true error or loss. `bound` makes it, and so does `assess` as its certificate.
+
+    The true error is the error on the population that the rows were drawn from.
+
+    Attributes
+    ----------
+    value : float
+        The limit, which is the sum of `terms`. A printout rounds it up if it is certified.
+    certified : bool
+        Whether a theorem guarantees it, given the `assumptions`. If not, a note says why.
+    kind : {"certified", "estimate"}
+        The same, as a kind of number.
+    vacuous : bool
+        Whether it is no better than guessing: at least 0.5 for two classes, 1 − 1/k for k classes, or the top
+        of `loss_range`.
+    method : str
+        Which theorem gave it. The methods are listed below.
+    terms : dict
+        The parts that add up to it, by name. They are listed below.
+    assumptions : tuple of str
+        What the theorem needs and the library cannot check.
+    textbook, union : float or None
+        For comparison, what `bound` would give by the textbook form and, for a finite list of classifiers, by
+        the union bound.
+    rows_needed : record or None
+        If `goal` was given, the sample size at which the bound would fall to its `goal`, at the same training
+        error. `fixed` holds the complexity where it is, and `projected` lets it fall as 1/√n. None is never.
+    train_error : float
+        The error, mean loss or margin loss on the training rows.
+    complexity : float or None
+        The Rademacher complexity that went in, if the method is built on one.
+    loss_range : (float, float) or None
+        The range of the loss. It is None for an error rate.
+    margin, lipschitz : float or None
+        For real-valued scores, the margin or the steepest slope of the loss.
+    n_classes : int or None
+        The number of classes of a margin bound with one score for each.
+    n : int
+        The rows, or groups, that the limit counts. For a limit from held-out rows, it counts those.
+    delta : float
+        The chance that the limit is wrong.
+    seed : int or None
+        The seed of the run behind it. It is None for a plain number.
+    input_hash : str or None
+        A fingerprint of that run's input.
+
+    Notes
+    -----
+    The methods are these. `assess` may give any but the textbook form, Bousquet's and the union bound.
+
+    ``"textbook"``, ``"B3"``, ``"B4"``
+        Rademacher bounds: the textbook form, and those by McDiarmid's and Bousquet's inequalities.
+    ``"U1"``
+        The union bound over a finite list of classifiers.
+    ``"hypergeometric"``, ``"PAC-Bayes"``
+        Other bounds from the training rows alone.
+    ``"Clopper–Pearson"``, ``"Chernoff–Hoeffding"``
+        Limits from held-out rows. The second is for groups, or a loss within a range.
+    ``"transfer"``
+        A limit from unlabelled rows, through a twin of the model that is fitted to fewer labelled rows.
+
+    The terms are these.
+
+    `train_error`, `margin_loss`, `test_error`
+        What was observed: the training error, its stricter form at a margin, or the error on held-out rows.
+    `twin_error`, `disagreement`
+        The twin's error on the rows kept from it, and how often it disagrees with the model.
+    `complexity`
+        What the class gains by fitting noise.
+    `sampling`
+        An allowance for measuring the complexity from a finite number of draws.
+    `sample_variation`
+        An allowance for other rows giving another complexity.
+    `confidence`
+        An allowance for the luck of these rows.
+    `union`
+        The whole width of the union bound.
+
+    A result of `bound` may have the note `repeated_rows` from its complexity, and notes with these codes.
+
+    `plain_number`, `refit`, `not_coin_flips`, `no_upper_limit`
+        It is not certified, because the complexity was typed in, came from a refitted learner, used other noise
+        than coin flips, or has no limit on its sampling error.
+    `train_error_mismatch`
+        It is not certified, because `train_error` lies outside the mean losses of the columns.
+    `vacuous`
+        The bound says nothing about the model, good or bad.
+    `union_is_tighter`
+        The union bound would give less.
+
+    Examples
+    --------
+    >>> import rademacher as rd
+    >>> limit = rd.bound(0.1, train_error=0.05, n=2000, goal=0.2)
+    >>> {name: round(term, 3) for name, term in limit.terms.items()}
+    {'train_error': 0.05, 'complexity': 0.1, 'confidence': 0.091}
+    >>> limit.kind, limit.rows_needed.fixed
+    ('estimate', 6640)
+    """
 
     question = "bound"
 

@@ -34,7 +34,85 @@ class Basis:
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class Complexity(Result):
-    """The mean over noise of the best fit. docs/reference.md describes each field."""
+    """How well a hypothesis class fits random labels, on average. `complexity` makes it.
+
+    A *draw* is one set of random labels, the *sup* is the class's best fit to a draw, and a *ceiling* is a
+    proven upper limit on the complexity R. Ceilings are given only when the noise is coin flips.
+
+    Attributes
+    ----------
+    value : float
+        R, the mean of the sup.
+    kind : {"exact", "sampled", "certified", "estimate"}
+        The kind of number that `value` is. A ceiling is certified, and a refitted learner gives an estimate.
+    sup : {"exact", "upper", "lower"}
+        Whether the best fit was found exactly, limited from above, or approached from below by a learner.
+    exact : bool
+        Whether the mean ran over every pattern of signs. A refitted learner is an estimate even so.
+    fraction : Fraction or None
+        R as a fraction, if it was counted exactly over ±1 values.
+    stderr : float or None
+        The standard error of sampling. It is 0 if nothing was sampled, and None for one draw.
+    upper : float or None
+        Certified: R is at most this, except with chance `delta`. It is None for a refitted learner, and for
+        noise other than coin flips and normals.
+    draws : array
+        The sup on each draw, or empty if nothing was sampled. The part that all of a matrix's columns share is
+        taken out first, which leaves R as it is.
+    massart : float or None
+        Massart's ceiling, from the number of hypotheses.
+    vc_dimension : int or None
+        Exact: the Vapnik–Chervonenkis dimension on these rows. It is given for thresholds, intervals,
+        half-planes and small two-valued classes.
+    sauer : float or None
+        The ceiling that follows from that dimension.
+    ceilings : dict
+        The class's other ceilings, by name: `counting`, `trace`, `longest_row`, `moments`, `peeling` or
+        `parts`.
+    bartlett_mendelson : float or None
+        2·R(F ∪ −F), if it was asked for or the class F is known to hold its negations.
+    discrepancy : float or None
+        The maximum discrepancy, if the noise is `Halves`. It is twice `value`.
+    patterns : DataFrame or None
+        For an exact run on at most 10 rows, one row for each pattern of signs. It has the best hypothesis as
+        `winner`, and that one's `score`, Σ σᵢ f(xᵢ).
+    hypotheses, noise : str
+        The class in words, and the name of the noise.
+    n_hypotheses : int or None
+        The number of hypotheses, if the class is a list.
+    outputs : {"±1", "0/1", "real"}
+        The values that the hypotheses take.
+    value_range : (float, float) or None
+        The lowest and the highest of those values, if they are known.
+    n, n_draws : int
+        The number of rows, and of draws that were sampled.
+    delta : float
+        The chance that `upper` is wrong.
+    seed : int
+        Give it as `rng` to repeat the run.
+    input_hash : str or None
+        A fingerprint of the class and its rows, if the class gives one.
+
+    Notes
+    -----
+    The codes of its notes are these.
+
+    `refit`
+        A learner can fall short of the best fit in its class, so `value` may be too low.
+    `repeated_rows`
+        Some rows of features repeat, so the rows may not be independent.
+    `no_fraction`
+        An exact mean over ±1 values was too long to count in integers.
+
+    Examples
+    --------
+    >>> import rademacher as rd
+    >>> result = rd.complexity(rd.Thresholds([1, 2, 3]))
+    >>> result.kind, round(result.value, 3), result.vc_dimension
+    ('exact', 0.667, 1)
+    >>> result.patterns["score"].astype(int).tolist()
+    [3, 1, 1, 1, 3, 1, 3, 3]
+    """
 
     question = "complexity"
 

@@ -59,9 +59,30 @@ class Result:
     provenance: Provenance = field(default=Provenance())  # a default, and no factory, lets older files load
 
     def to_dict(self) -> dict[str, Any]:
-        """Every field, as values that strict JSON can hold.
+        """Give every field as plain values that strict JSON can hold.
 
-        NaN and infinity become None, and `infinite` gives the sign of each infinity by its place.
+        `save` and a command's ``--json`` write this. A table becomes a list of records, each with its `name`. A
+        fraction becomes a string such as ``"2/3"``, and a note or another record becomes a dict of its fields.
+
+        Returns
+        -------
+        dict
+            Each field under its own name, and these keys. Later versions may add others.
+
+            `format`
+                The version of this layout, which is 1.
+            `question`
+                Which kind of result it is, such as ``"bound"``.
+            `infinite`
+                JSON has no NaN or infinity, so both become None. This gives the sign of each infinity by its
+                place, as in ``{"/hurdle": 1}``.
+
+        Examples
+        --------
+        >>> import rademacher as rd
+        >>> saved = rd.complexity(rd.Thresholds([1, 2, 3])).to_dict()
+        >>> saved["format"], saved["question"], saved["fraction"]
+        (1, 'complexity', '2/3')
         """
         infinite: dict[str, int] = {}
         named = _fields(self, "", infinite)
@@ -102,11 +123,85 @@ class Result:
         return str(views().as_text(self, verbose=options.switch("verbose", verbose)))
 
     def save(self, path: FilePath) -> None:
-        """Write `to_dict()` as JSON, whole or not at all. `rademacher.load` reads it back."""
+        """Write the result to a JSON file, which `load` opens.
+
+        The file holds what `to_dict` gives. It is written whole or not at all.
+
+        Parameters
+        ----------
+        path : str or path
+            Where to write it. A file that is already there is replaced.
+
+        Raises
+        ------
+        InputError
+            If the file cannot be written.
+
+        Examples
+        --------
+        >>> import rademacher as rd
+        >>> rd.bound(0.1, train_error=0.05, n=2000).save("limit.json")
+        >>> round(rd.load("limit.json").value, 3)
+        0.241
+        """
         write_whole(path, json.dumps(self.to_dict(), allow_nan=False).encode() + b"\n")
 
     def plot(self, ax: "Axes | None" = None, *, figure: str | None = None) -> "Axes":
-        """Draw on matplotlib axes, or on new ones. `figure` chooses where there are several."""
+        """Draw one of the result's figures with matplotlib.
+
+        The colours are safe for colour-blind readers. Up to 50 candidates are named, in full up to 200
+        characters. More are drawn by rank on a logarithmic scale, and past 400 the lower ranks are thinned.
+
+        Parameters
+        ----------
+        ax : matplotlib Axes, optional
+            Where to draw. By default it is a new pyplot figure.
+        figure : str, optional
+            Which figure to draw. The default is the first of those below that the result has.
+
+        Returns
+        -------
+        matplotlib Axes
+            The axes that were drawn on.
+
+        Raises
+        ------
+        InputError
+            If `ax` is not axes, or the result has no such figure.
+
+        Notes
+        -----
+        Each kind of result has these figures.
+
+        `ShuffleTest`
+            ``"noise"``: the null distribution, with the real score and the hurdle.
+        `Assessment`
+            ``"scores"`` if it has a score, ``"errors"``, and ``"noise"``: the fit to each draw.
+        `Comparison`
+            ``"scores"`` if it has a score, ``"capacity"``: each model's fit to noise, and ``"errors"``.
+        `SearchAudit`
+            ``"winners"``: each resample's winner on the rows left out, and ``"candidates"``.
+        `Audit`
+            ``"noise"``: the best that the search finds with no edge, and ``"candidates"``.
+        `Leaderboard`
+            ``"gaps"`` if it has a baseline, ``"candidates"``, ``"ranks"`` and ``"noise"``.
+        `Complexity`
+            ``"noise"``: the draws and their mean, or an exact value beside its ceilings.
+        `Bound`
+            ``"terms"``: its terms laid end to end, against the error of guessing.
+        `Verification`
+            ``"checks"``: what each check found.
+
+        Examples
+        --------
+        >>> import rademacher as rd
+        >>> from matplotlib.figure import Figure
+        >>> canvas = Figure(layout="constrained")
+        >>> ax = rd.bound(0.1, train_error=0.05, n=2000).plot(canvas.add_subplot())
+        >>> canvas.savefig("bound.png")
+        >>> ax.get_xlabel()
+        'error'
+        """
         axes: Axes = views().plot(self, ax, figure)
         return axes
 

@@ -9,7 +9,103 @@ from rademacher._results.result import Result
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class ShuffleTest(Result):
-    """A pipeline's real score beside its scores on noise. docs/models.md describes each field."""
+    """A pipeline's real score beside its scores on noise. `shuffle_test` makes it.
+
+    A *draw* is one set of scrambled labels. It *reaches* the real score if it scores at least as well, allowing
+    for rounding, or if it fails.
+
+    Attributes
+    ----------
+    verdict : str
+        The answer in words: significant, not significant or inconclusive, and any doubts about it.
+    significant : bool
+        Whether `p_value` is at most `delta`. It is False if the note `unfair_coins` withholds the verdict.
+    p_value : float
+        (1 + `n_reached`)/(1 + `n_draws`). A stopping rule has its own formula, which `shuffle_test` gives.
+    kind : {"sampled", "asymptotic"}
+        The kind of number that the p-value is. It is asymptotic for a time series.
+    p_interval : (float, float)
+        A 1 − `delta` interval for the p-value that endless draws would give. It is only rough if the run
+        stopped early.
+    resolution : float
+        The smallest p-value that this run could have given.
+    score : float
+        Exact: the pipeline's score on the real labels.
+    compared_score : float or None
+        The real score by the fast path that scored the noise, if that differs from `score`.
+    draws : array
+        The null distribution: the score on each draw, or NaN where one failed.
+    noise_mean : float
+        Sampled: the mean of the draws that did not fail. Beating it shows nothing.
+    hurdle : float
+        Sampled: the critical value, which a score must exceed to be significant among these draws. It is
+        infinite if there are too few draws, or too many failed.
+    n_draws, n_reached, n_failed : int
+        The draws that were taken, those that reached the score, and those whose fit raised or scored NaN.
+    sequential, stopped_early : bool
+        Whether the test was sequential, and whether either stopping rule ended it.
+    assumptions : tuple of str
+        What the p-value needs and the library cannot check.
+    model, scoring, noise : str
+        The names of the pipeline with its folds, of the score and of the noise.
+    n : int
+        The number of rows.
+    delta : float
+        The significance level.
+    seed : int
+        Give it as `rng` to repeat the run.
+    input_hash : str
+        A fingerprint of the rows, labels, groups and weights.
+
+    Notes
+    -----
+    These codes of notes warn that a significant result may flatter the model. A significant verdict names them.
+
+    `autocorrelated_target`, `repeated_rows`, `groups_ignored`, `short_blocks`
+        The rows may not be independent, so this noise is too easy to beat.
+    `folds_depend_on_labels`, `weights_depend_on_labels`
+        Listed folds or weights suit the real labels better than they suit any draw.
+    `frozen_step`
+        A `FrozenEstimator` is not refitted, so it must not have seen these labels.
+    `target_in_features`, `groups_split`
+        Data leakage: a feature is a copy of the target, or the folds put one group on both sides.
+    `trivial_guess`
+        The model loses to guessing the commonest class, the mean or, in a time series, the last value. Or its
+        R² is below 0.
+
+    These are the other codes.
+
+    `small_folds`
+        Most folds test one label, so the score should be pooled.
+    `rare_class`
+        Accuracy is near that of guessing the commonest class, and can miss a signal.
+    `worse_than_noise`
+        Nearly every draw beat the real score. It may be a loss, or the rows may be sorted.
+    `close_call`
+        Another seed could change the verdict.
+    `resolution`, `few_arrangements`
+        The number of draws, or of ways to arrange the labels, limits how small the p-value can be.
+    `unfair_coins`
+        Coin flips do not suit these labels, so there is no verdict.
+    `shifts_for_blocks`
+        Even five long blocks would lose over 15% of the variance of the scores on noise, so shifts were used.
+    `weights_follow_labels`
+        The weights are a function of the labels, so they moved with them.
+    `failed_draws`, `pipeline_warning`, `unrepeatable`
+        The pipeline raised, warned, or gave two scores for one seed.
+
+    Examples
+    --------
+    >>> import rademacher as rd
+    >>> from sklearn.datasets import load_diabetes
+    >>> from sklearn.linear_model import Ridge
+    >>> X, y = load_diabetes(return_X_y=True)
+    >>> result = rd.shuffle_test(Ridge(), X, y, n_draws=199, rng=0)
+    >>> result.significant, result.n_reached, result.p_value
+    (True, 0, 0.005)
+    >>> result.score > result.hurdle > result.noise_mean
+    True
+    """
 
     question = "shuffle_test"
 

@@ -15,6 +15,30 @@ class Check:
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class Verification(Result):
+    """The outcome of the self-check. `verify` makes it.
+
+    Each check sets an answer that is known beforehand against what this installation computed.
+
+    Attributes
+    ----------
+    passed : bool
+        Whether every check passed.
+    checks : tuple of records
+        Each has a `name`, whether it `passed`, and in words its `claim` and what was `found`.
+    tamper : str or None
+        The fault that was planted, if any.
+    seed : int
+        The seed of the checks' data, which is always the same.
+
+    Examples
+    --------
+    >>> import rademacher as rd
+    >>> result = rd.verify(tamper="abs")
+    >>> failed = next(check for check in result.checks if not check.passed)
+    >>> result.passed, failed.claim
+    (False, 'One hypothesis has R = 0')
+    """
+
     question = "verify"
 
     passed: bool
