@@ -176,7 +176,7 @@ def test_a_margin_bound_is_the_bound_on_the_contracted_class():
     [
         (lambda: rd.bound(rd.complexity(rd.Linear(X)), train_error=0), "margin bound"),
         (lambda: rd.bound(rd.complexity(c.ConvexHull(STUMPS)), train_error=0), "margin bound"),
-        (lambda: rd.bound(rd.complexity(STUMPS), train_error=0, margin=1, method="U1"), "U1 is for"),
+        (lambda: rd.bound(rd.complexity(STUMPS), train_error=0, margin=1, method="U1"), "union bound is for"),
         (lambda: rd.bound(0.1, n=9, train_error=0, margin=0), "margin"),
         (lambda: rd.bound(0.1, n=9, train_error=0, lipschitz=1), "needs `loss_range`"),
         (lambda: rd.bound(0.1, n=9, train_error=0, n_classes=3), "goes with `margin`"),

@@ -68,9 +68,10 @@ def rademacher_bound(
         problem = _Problem(train_error, Measured(complexity * to_loss), n, loss.span, delta)
     if method == "U1" and not problem.n_listed:
         raise InputError(
-            "U1 is for a finite list of classifiers under the 0-1 loss. Give the complexity "
-            "of a ±1 "
-            "or 0/1 matrix with one column for every classifier tried, or use " + option("method", "B3") + ".",
+            "The union bound is for a finite list of classifiers under the 0-1 loss. Give the complexity of a "
+            "±1 or 0/1 matrix with one column for every classifier tried, or use "
+            + option("method", "mcdiarmid")
+            + ".",
             code="unsupported",
         )
 
@@ -198,10 +199,10 @@ def _why_not_certified(complexity: Complexity | float, train_error: float, loss:
 def _union_note(union: float) -> Note:
     return info(
         "union_is_tighter",
-        f"For a finite list of classifiers U1 is the tighter bound, here {union:.4f}. Use "
-        + option("method", "U1")
-        + " from the "
-        "start for any list that holds every classifier tried and was fixed before the rows were seen.",
+        f"For a finite list of classifiers the union bound is tighter, here {union:.4f}. Use "
+        + option("method", "union")
+        + " from the start for any list that holds every classifier tried and was fixed before the rows were "
+        "seen.",
     )
 
 

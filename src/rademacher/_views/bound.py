@@ -57,6 +57,9 @@ def _numbers(result: Bound) -> Iterator[Block]:
     terms = _TERMS
     if result.margin:
         terms = terms | {"train_error": ("margin loss", f"on the training rows, at margin {result.margin:g}")}
+    if multiple := _multiple_of_complexity(result):
+        name, meaning = terms["complexity"]
+        terms = terms | {"complexity": (name, f"{meaning}: {multiple} × {figure(result.complexity or 0)}")}
     rows = [
         (f"{'+' if index else ' '} {terms[name][0]}", figure(term), terms[name][1])
         for index, (name, term) in enumerate(result.terms.items())
@@ -65,6 +68,14 @@ def _numbers(result: Bound) -> Iterator[Block]:
     yield table(rows, right=[1])
     if result.rows_needed:
         yield from _rows_needed(result.rows_needed, result.method)
+
+
+def _multiple_of_complexity(result: Bound) -> str | None:
+    """The term is in the loss's units, so it may differ from the complexity that went in."""
+    if not (result.complexity and result.terms.get("complexity")):
+        return None
+    multiple = f"{result.terms['complexity'] / result.complexity:.4g}"
+    return None if multiple == "1" else multiple
 
 
 def _details(result: Bound) -> Iterator[Block]:

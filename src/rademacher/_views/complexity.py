@@ -17,8 +17,8 @@ _MOST_PATTERNS_UNASKED = 4  # rows
 _MEASURES = {"gaussian": ("Gaussian complexity", "G"), "halves": ("Fit to random halves", "Mean fit")}
 _CEILINGS = {
     "counting": ("Counting ceiling", ", by Massart's lemma"),
-    "trace": ("Trace ceiling", ": B·√(Σ‖x‖²)/n"),
-    "longest_row": ("Longest-row ceiling", ": B·X/√n"),
+    "trace": ("Trace ceiling", ", from the lengths of the rows"),
+    "longest_row": ("Longest-row ceiling", ", from the length of the longest row"),
     "moments": ("Moment ceiling", ", from the features' lengths"),
     "parts": ("Ceiling from the parts", ", from each part's own"),
     "peeling": ("Peeling ceiling", ", from the product of the layers' norms"),
@@ -27,9 +27,12 @@ _CEILINGS = {
 
 def _verdict(result: Complexity) -> str:
     scale = ", on a scale from 0 (no choice at all) to 1 (fits anything)" if result.outputs == "±1" else ""
-    status = {"exact": "That is exact.", "sampled": "That is sampled.", "certified": "That is certified."}.get(
-        result.kind, "That is an estimate from refits, and may be too low."
-    )
+    status = {
+        "exact": "That is exact.",
+        "sampled": f"That is sampled from {counted(result.n_draws, 'draw')}.",
+        "certified": "That is certified.",
+        "estimate": "That is an estimate from refits, and may be too low.",
+    }[result.kind]
     value = f"at most {figure(result.value, up=True)}" if result.sup == "upper" else figure(result.value)
     return f"The best fit to noise of {result.hypotheses} averages {value}{scale}. {status}"
 
@@ -84,7 +87,7 @@ def _rows(result: Complexity) -> Iterator[tuple[str, str, Kind, str]]:
         yield _limit(_CEILINGS[name][0], ceiling, _CEILINGS[name][1])
     if result.bartlett_mendelson is not None:
         doubled = figure(result.bartlett_mendelson, up=is_ceiling)
-        yield "Bartlett–Mendelson", doubled, kind, f"{kind}: 2·{symbol}(F ∪ −F)"
+        yield "Bartlett–Mendelson", doubled, kind, f"{kind}: twice {symbol}, with negated hypotheses included"
 
 
 def _limit(name: str, value: float, how: str) -> tuple[str, str, Kind, str]:
@@ -97,7 +100,7 @@ def _method(result: Complexity) -> str:
     kind = f"{result.kind} from a ceiling on the best fit" if result.sup == "upper" else result.kind
     if result.exact:
         return f"{kind}: the mean over all 2^{result.n} sign patterns"
-    draws = f"{kind}: {result.n_draws:,} draws, seed {result.seed}"
+    draws = f"{kind}: {counted(result.n_draws, 'draw')}, seed {result.seed}"
     return f"{draws}; ± is a standard error" if result.stderr else draws
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from rademacher._core.messages import TAKE_CARE
+from rademacher._core.phrases import counted
 from rademacher._results import ShuffleTest
 from rademacher._views.figures.canvas import frame, key
 from rademacher._views.figures.histogram import against_noise
@@ -13,6 +14,16 @@ from rademacher._views.view import View
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
+
+_SCORE_NAMES = {
+    "score": "model's own score",
+    "r2": "R²",
+    "roc_auc": "ROC AUC",
+    "f1": "F1 score",
+    "balanced_accuracy": "balanced accuracy",
+    "average_precision": "average precision",
+    "sharpe": "Sharpe ratio",
+}
 
 
 def _verdict(result: ShuffleTest) -> str:
@@ -25,16 +36,16 @@ def _verdict(result: ShuffleTest) -> str:
 
 
 def _score_name(result: ShuffleTest) -> str:
-    return "model's own score" if result.scoring == "score" else result.scoring
+    return _SCORE_NAMES.get(result.scoring, result.scoring)
 
 
 def _numbers(result: ShuffleTest) -> Iterator[Block]:
     yield paragraph(f"Shuffle test of {result.model}, on {result.n:,} rows")
-    reached = f"{result.n_reached:,} of {result.n_draws:,} draws reached the score"
+    reached = f"{result.n_reached:,} of {counted(result.n_draws, 'draw')} reached the score"
     if result.stopped_early:
         reached += ", so it stopped"
     if result.sequential:
-        reached += ". A sequential p-value says only which side of the level it is on"
+        reached += f". A sequential p-value says only which side of {result.delta:g} it is on"
     rows = [("Real score", figure(result.score), f"exact: the {_score_name(result)} on the real labels")]
     if result.compared_score is not None:
         rows.append(
@@ -44,19 +55,23 @@ def _numbers(result: ShuffleTest) -> Iterator[Block]:
         [
             *rows,
             ("Noise mean", _or_none(result.noise_mean), f"sampled: {result.noise}, seed {result.seed}"),
-            (
-                "Hurdle",
-                _or_none(result.hurdle, up=True),
-                f"sampled: {confidence(result.delta)} of noise scores no higher",
-            ),
+            ("Hurdle", _or_none(result.hurdle, up=True), _about_hurdle(result)),
             ("p-value", figure(result.p_value), f"{result.kind}: {reached}"),
         ]
     )
 
 
+def _about_hurdle(result: ShuffleTest) -> str:
+    if math.isfinite(result.hurdle):
+        return f"sampled: {confidence(result.delta)} of the draws score no higher than this"
+    return "too many draws failed to set one" if result.n_failed else "there are too few draws to set one"
+
+
 def _details(result: ShuffleTest) -> Iterator[Block]:
     low, high = result.p_interval
-    endless = f"{confidence(result.delta)}, for what endless draws would give"
+    level = "only rough after an early stop" if result.stopped_early else confidence(result.delta)
+    endless = f"{level}, for what endless draws would give"
+    yield ""
     yield table(
         [
             ("Interval of the p-value", f"{figure(low)} to {figure(high, up=True)}", endless),
