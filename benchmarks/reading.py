@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 import pyarrow
 import pyarrow.csv
+from markdown_tables import heading
 
 REPEATS = 5
 PROGRAM = """
@@ -52,7 +53,7 @@ def compare(name, frame, path, line_end=b"\n"):
 
 
 def main():
-    print("| Table | File | Time | pandas | Ratio | Peak memory | pandas |\n|---|---|---|---|---|---|---|")
+    heading("Table", "File", "Time", "Peer's time", "Ratio", "Peak memory", "Peer's memory")
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "table.csv")
         compare("2,520 × 5,000, every digit", returns(2520, 5000), path)

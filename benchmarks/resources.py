@@ -1,4 +1,4 @@
-"""Working memory, the gain from every core, and how soon Ctrl-C is heard. Run with `make bench`."""
+"""Working memory, the gain from every core, and how soon Ctrl-C is heard. Run with `make bench-speed`."""
 
 import os
 import signal

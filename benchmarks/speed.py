@@ -1,6 +1,6 @@
 """Each job through the public call, input checks included, against its plain peer. One thread each side.
 
-Run with `make bench`. Kernels are compiled before timing. Both sides take their best of several runs.
+Run with `make bench-speed`. Kernels are compiled before timing. Both sides take their best of several runs.
 """
 
 import math
@@ -10,6 +10,7 @@ import time
 from pathlib import Path
 
 import numpy as np
+from markdown_tables import heading, row
 from scipy.stats import permutation_test
 from sklearn.tree import DecisionTreeClassifier
 from threadpoolctl import threadpool_info, threadpool_limits
@@ -17,6 +18,7 @@ from threadpoolctl import threadpool_info, threadpool_limits
 import rademacher as rd
 
 rng = np.random.default_rng(0)
+measured = []  # each side's answer, to show that they did the same job
 
 
 def timed(job, repeats):
@@ -69,17 +71,13 @@ def refit_stumps(features, n_draws):
     )
 
 
-def compare(job, target, ours, peer, peer_scale=1):
+def compare(job, ours, peer, peer_scale=1):
     ours()
     our_seconds, result = timed(ours, 7)
     peer_seconds, peer_value = timed(peer, 2)
     peer_seconds *= peer_scale
-    ratio = peer_seconds / our_seconds
-    print(
-        f"| {job} | {our_seconds:.4f} s | {peer_seconds:.2f} s | {ratio:,.1f}× | {target:,}× "
-        f"{'met' if ratio >= target else 'MISSED'} | {result.value:.5f} | {peer_value:.5f} |",
-        flush=True,
-    )
+    row(job, f"{our_seconds:.4f} s", f"{peer_seconds:.2f} s", f"{peer_seconds / our_seconds:,.1f}×")
+    measured.append((job, f"{result.value:.5f}", f"{peer_value:.5f}"))
 
 
 def machine():
@@ -91,43 +89,42 @@ def machine():
 
 def main():
     print(machine())
-    print("| Job | Ours | Peer | Ratio | Target | Our R | Peer's R |\n|---|---|---|---|---|---|---|")
-    for job, target, matrix, peer_rows, dtype in [
-        ("Exact, ±1, n=24, 1,000 hypotheses", 1000, coins(24, 1000), 24, np.float32),
-        ("Exact, ±1, n=32 against the peer's n=22", 1, coins(32, 1000), 22, np.float32),
-        ("Exact, real, n=23, 200 hypotheses", 10, rng.normal(size=(23, 200)), 23, np.float64),
+    heading("Job", "Ours", "Peer", "Faster by")
+    for job, matrix, peer_rows, dtype in [
+        ("Exact, ±1, n=24, 1,000 hypotheses", coins(24, 1000), 24, np.float32),
+        ("Exact, ±1, n=32 against the peer's n=22", coins(32, 1000), 22, np.float32),
+        ("Exact, real, n=23, 200 hypotheses", rng.normal(size=(23, 200)), 23, np.float64),
     ]:
         compare(
             job,
-            target,
             lambda m=matrix: rd.complexity(m, method="exact"),
             lambda m=matrix[:peer_rows], t=dtype: enumerate_by_matmul(m, t),
         )
-    for job, target, matrix, dtype in [
-        ("Sampled, ±1, 10,000 × 5,000, 5,000 draws", 4, coins(10_000, 5000).astype(np.float32), np.float32),
-        ("Sampled, real, 2,500 × 2,000, 5,000 draws", 1, rng.normal(size=(2500, 2000)), np.float64),
+    for job, matrix, dtype in [
+        ("Sampled, ±1, 10,000 × 5,000, 5,000 draws", coins(10_000, 5000).astype(np.float32), np.float32),
+        ("Sampled, real, 2,500 × 2,000, 5,000 draws", rng.normal(size=(2500, 2000)), np.float64),
     ]:
         compare(
             job,
-            target,
             lambda m=matrix: rd.complexity(m, method="sample", n_draws=5000),
             lambda m=matrix, t=dtype: sample_by_matmul(m, t, 5000),
         )
     returns = rng.normal(size=(2500, 200))
     compare(
         "Sign flips, 2,500 × 200, 5,000 draws (peer: SciPy)",
-        1,
         lambda: rd.complexity(returns, n_draws=5000),
         lambda: flip_with_scipy(returns, 5000),
     )
     features = rng.normal(size=(20_000, 50))
     compare(
         "Stumps, 20,000 × 50, 1,000 draws (peer: 50 refits × 20)",
-        200,
         lambda: rd.complexity(rd.Stumps(features), n_draws=1000),
         lambda: refit_stumps(features, 50),
         peer_scale=20,
     )
+    heading("Job", "Our R", "Peer's R")
+    for cells in measured:
+        row(*cells)
 
 
 if __name__ == "__main__":
