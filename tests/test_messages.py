@@ -71,12 +71,12 @@ def test_a_note_is_spelt_for_whoever_asked():
     )
     for notes in (fields["notes"], fields["assessments"]["knn"]["notes"]):
         note = next(note for note in notes if note["code"] == "no_certificate")
-        assert (note["option"], note["severity"]) == ("test", "info")
-        assert "in --test," in note["message"]
+        assert (note["option"], note["severity"]) == ("holdout", "info")
+        assert "with --holdout 0.2" in note["message"]
     (note,) = [
         note for note in rd.assess(TREE, X, LABELS, groups=np.arange(60), n_draws=1).notes if note.option
     ]
-    assert "in `test`," in note.message
+    assert "with holdout=0.2" in note.message
 
 
 def test_an_error_keeps_its_facts_on_its_way_back_from_a_worker():
