@@ -19,8 +19,8 @@ def load(path: FilePath) -> AnyResult:
 
     Returns
     -------
-    Result
-        A result of the class that was saved. An `Assessment` comes back without its fitted model.
+    result
+        Of the class that was saved. An `Assessment` comes back without its fitted model.
 
     Raises
     ------

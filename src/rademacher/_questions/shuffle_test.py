@@ -91,7 +91,7 @@ def shuffle_test(
         Stop once the verdict is settled either way, which takes 50 draws for a clear signal. The p-value is
         valid, but never much below `delta`.
     delta : float, default 0.05
-        The significance level: the chance of calling a score significant when there is nothing to find.
+        The significance level δ: the chance of calling a score significant when there is nothing to find.
     n_draws : int, default 999
         The number of draws, at most ten million. With `early_stop` or `sequential`, fewer may be taken.
     rng : int, Generator or SeedSequence, optional
@@ -113,7 +113,8 @@ def shuffle_test(
     ------
     InputError
         If the rows, labels, groups or weights disagree in size, options conflict, the score or the noise does
-        not suit the labels, or the model fails on the real labels.
+        not suit the labels, or the model fails on the real labels. Also if the draws of your own noise are
+        neither orders nor signs, are all alike, or change with the batch that they are made in.
 
     See Also
     --------
@@ -125,8 +126,8 @@ def shuffle_test(
     **Seeds.** Each draw also seeds the global generators of NumPy, Python and, if it is imported, PyTorch. The
     first draw is run twice, and the note `unrepeatable` says if the two scores differ.
 
-    **Early stopping** follows Besag and Clifford [3]_. With h = ⌊δ·`n_draws`⌋ + 1, the run stops at the h-th
-    draw that reaches the score. The p-value is then h divided by the number of draws taken.
+    **Early stopping** follows Besag and Clifford [3]_. With h = floor(δ × `n_draws`) + 1, the run stops at
+    the h-th draw that reaches the score. The p-value is then h divided by the number of draws taken.
 
     **The sequential test** bets against noise, after Fischer and Ramdas [4]_. Let c = 0.9δ. After t draws, of
     which L reached the score, the bettor's wealth is W = P(Binomial(t + 1, c) > L)/c. The score is significant
