@@ -412,7 +412,7 @@ def test_bad_input_gets_one_clear_error(changes, message):
 def test_the_command_line_has_the_same_options():
     frame = pd.DataFrame(ALL[0].round(4), columns=list("abcde")).assign(state=np.array(["ill", "well"])[ALL[1]])
     frame[:400].to_csv("train.csv", index=False)
-    frame[400:][list("edcba")].to_csv("new.csv", index=False)
+    frame[400:][list("edcba")].rename(columns=str.upper).to_csv("new.csv", index=False)
     model, rows, labels = (
         make_pipeline(StandardScaler(), KNeighborsClassifier()),
         frame[list("abcde")],

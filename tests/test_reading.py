@@ -258,6 +258,13 @@ def test_totals_are_known_by_their_figures_whatever_their_labels(read, n_columns
     assert codes(found) == ["summary_row"] * len(above + below)
 
 
+@pytest.mark.parametrize("n", [100, 1000])
+def test_an_ordinary_row_of_centred_columns_is_no_summary(read, n):
+    for seed in range(5):
+        frame = pd.DataFrame(np.random.default_rng(seed).normal(size=(n, 4))).add_prefix("m")
+        assert len(read((frame - frame.mean()).to_csv(index=False))) == n
+
+
 @pytest.mark.parametrize(
     ("data", "code"),
     [

@@ -7,6 +7,7 @@ import click
 
 from rademacher import Comparison, InputError, assess
 from rademacher._cli import files, flags, learning, output
+from rademacher._tables.grid import matching
 
 if TYPE_CHECKING:
     from rademacher._tables.table import Table
@@ -64,7 +65,7 @@ def command(
     for keyword, path, aside in (("test", test, [target, *grouping]), ("unlabelled", unlabelled, grouping)):
         if path is not None:
             other = _like(table, file.beside(path), aside)
-            others[keyword] = (other.frame[table.frame.columns], *(other.aside[name] for name in aside))
+            others[keyword] = (other.frame, *(other.aside[name] for name in aside))
             notes += tuple(note for note in other.notes if note not in notes)
     chosen = learning.chosen_models(
         specs, table, target, task, next((rows[0] for rows in others.values()), None)
@@ -87,16 +88,18 @@ def command(
 
 
 def _like(table: "Table", other: files.File, aside: list[str]) -> "Table":
-    """Other rows, whose columns are text where the training file's are."""
+    """Other rows with the training file's features, in its order and spelling, and as text where it has text."""
     columns = [*table.frame.items(), *((table.aside[name].name, table.aside[name]) for name in aside)]
     text = tuple(str(name) for name, column in columns if column.dtype.kind == "O")
     found = replace(other, reading=replace(other.reading, text=text)).features(*aside)
-    if absent := [name for name in table.frame if name not in found.frame]:
+    spellings = {name: matching(str(name), list(found.frame)) for name in table.frame}
+    if absent := [name for name, matches in spellings.items() if len(matches) != 1]:
         raise InputError(
             f"{other.path} lacks the column {absent[0]!r}. It needs every feature of the training file.",
             code="mismatch",
         )
-    return found
+    features = found.frame[[matches[0] for matches in spellings.values()]].set_axis(table.frame.columns, axis=1)
+    return replace(found, frame=features)
 
 
 def _only(result: Comparison) -> Any:

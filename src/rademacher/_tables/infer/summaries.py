@@ -84,8 +84,10 @@ def _figures_of(rest: FloatArray, rows: FloatArray) -> list[str | None]:
         if n_new < 2 - (has_fractions and is_long) or not (is_long or has_fractions or used.sum() > 2):
             return None
         slack = min(10 ** (-6 / n_new), 0.02)
+        # A sum's room for rounding can span the ordinary rows, so only a row that stands out is given it.
+        stands_out = (~(rest >= row).any(axis=0) | ~(rest <= row).any(axis=0))[used].any()
         for word, (expected, scale) in figures.items():
-            if (np.abs(expected[used] - row[used]) <= slack * scale[used]).all():
+            if (np.abs(expected[used] - row[used]) <= slack * (scale if stands_out else spread)[used]).all():
                 return word
         return None
 
