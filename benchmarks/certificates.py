@@ -59,6 +59,10 @@ def up(limit):
     return "" if limit is None else f"{np.ceil(1000 * limit.value) / 1000:.3f}"
 
 
+def by(limit):
+    return limit.method.replace("B3", "Rademacher")
+
+
 def tightness():
     digits, names = load_digits(return_X_y=True)
     data = {"Breast cancer": load_breast_cancer(return_X_y=True), "Digits": (digits, names >= 5)}
@@ -74,7 +78,7 @@ def tightness():
                 rd.assess(model, X, y, n_draws=1, cv=2, rng=0, **rows_given)
                 for rows_given in ({}, {"unlabelled": X_test}, {"test": (X_test, y_test)})
             )
-            method = alone.certificate.method if alone.certificate else ""
+            method = by(alone.certificate) if alone.certificate else ""
             limits = [up(alone.rademacher_bound), up(alone.certificate), method]
             limits += [up(transferred.certificate), up(tested.certificate)]
             row(name, f"{alone.train_error:.3f}", f"{tested.test_error:.3f}", *limits)
@@ -104,7 +108,7 @@ def cost(n=20_000):
             start = time.process_time()
             limits = certify(fitted, checked_rows(X, labels, classify=True), Issuer(0.05, 0, ""))
             seconds.append(time.process_time() - start)
-        found = [up(limits.rademacher), up(limits.least), limits.least.method]
+        found = [up(limits.rademacher), up(limits.least), by(limits.least)]
         row(name, f"{1 - fitted.score(X, labels):.3f}", *found, f"{fit_seconds:.2f}", f"{min(seconds):.2f}")
 
 

@@ -133,8 +133,9 @@ def with_fresh_printouts(text):
 
 
 @pytest.mark.parametrize("page", list(pages_with_examples()))
-@pytest.mark.usefixtures("_with_the_files_that_examples_name")
-def test_examples_run_and_print_what_is_shown(page):
+def test_examples_run_and_print_what_is_shown(page, request):
+    if page != ROOT / "README.md":  # which must make its own
+        request.getfixturevalue("_with_the_files_that_examples_name")
     fresh = with_fresh_printouts(page.read_text(encoding="utf-8"))
     if os.environ.get("REFRESH_PRINTOUTS"):
         page.write_text(fresh, encoding="utf-8")

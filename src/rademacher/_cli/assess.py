@@ -88,11 +88,11 @@ def command(
 
 
 def _like(table: "Table", other: files.File, aside: list[str]) -> "Table":
-    """Other rows with the training file's features, in its order and spelling, and as text where it has text."""
+    """Other rows with the training file's features: in its order and spelling, and text where it has text."""
     columns = [*table.frame.items(), *((table.aside[name].name, table.aside[name]) for name in aside)]
     text = tuple(str(name) for name, column in columns if column.dtype.kind == "O")
     found = replace(other, reading=replace(other.reading, text=text)).features(*aside)
-    spellings = {name: matching(str(name), list(found.frame)) for name in table.frame}
+    spellings = {name: matching(str(name), list(found.frame.columns)) for name in table.frame}
     if absent := [name for name, matches in spellings.items() if len(matches) != 1]:
         raise InputError(
             f"{other.path} lacks the column {absent[0]!r}. It needs every feature of the training file.",

@@ -85,7 +85,7 @@ def _figures_of(rest: FloatArray, rows: FloatArray) -> list[str | None]:
             return None
         slack = min(10 ** (-6 / n_new), 0.02)
         # A sum's room for rounding can span the ordinary rows, so only a row that stands out is given it.
-        stands_out = (~(rest >= row).any(axis=0) | ~(rest <= row).any(axis=0))[used].any()
+        stands_out = not ((rest >= row).any(axis=0) & (rest <= row).any(axis=0) | ~used).all()
         for word, (expected, scale) in figures.items():
             if (np.abs(expected[used] - row[used]) <= slack * (scale if stands_out else spread)[used]).all():
                 return word
