@@ -28,3 +28,10 @@ def codes(found):
     if hasattr(found, "attrs"):
         return [note["code"] for note in found.attrs["notes"]]
     return [note.code for note in found.notes]
+
+
+def apart_from_options(result):
+    """Its fields, without the record of how the call was spelt."""
+    fields = result.to_dict()
+    del fields["provenance"]["options"]
+    return fields

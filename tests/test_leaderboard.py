@@ -8,7 +8,7 @@ import pandas as pd
 import polars as pl
 import pytest
 from scipy import stats
-from support import answer, codes, run
+from support import answer, apart_from_options, codes, run
 from threadpoolctl import threadpool_limits
 
 import rademacher as rd
@@ -135,14 +135,14 @@ def test_the_certificate_holds_when_a_group_is_all_alike():
 
 def test_every_way_to_give_the_table_and_its_groups():
     topics = pd.Series(ITEMS.str.partition("/").get_level_values(0), ITEMS)
-    expected = rd.leaderboard(RIGHT, groups=topics.tolist(), rng=0).to_dict()
+    expected = apart_from_options(rd.leaderboard(RIGHT, groups=topics.tolist(), rng=0))
     wide = RIGHT.assign(topic=topics)
     for scores, groups in [
         (RIGHT == 1, topics[::-1]),
         (wide, "topic"),
         (pl.from_pandas(wide.reset_index()), "topic"),
     ]:
-        assert rd.leaderboard(scores, groups=groups, rng=0, n_jobs=2).to_dict() == expected
+        assert apart_from_options(rd.leaderboard(scores, groups=groups, rng=0, n_jobs=2)) == expected
     for flags, frame in ((["--groups", "topic"], wide), (["--groups-before", "/"], RIGHT)):
         assert (
             answer("leaderboard", "-", "--seed", 0, *flags, text=frame.to_csv())["table"] == expected["table"]

@@ -3,6 +3,7 @@
 import ast
 import inspect
 import pickle
+import re
 from dataclasses import asdict
 from pathlib import Path
 from typing import get_args
@@ -107,8 +108,7 @@ def test_every_error_has_a_code_and_every_note_a_severity():
 
 
 def test_every_code_of_an_error_is_in_the_manual():
-    reference = (ROOT / "docs/reference.md").read_text(encoding="utf-8")
-    assert [code for code in get_args(ErrorCode) if f"`{code}`" not in reference] == []
+    assert [code for code in get_args(ErrorCode) if not re.search(rf"\b{code}\b", rd.InputError.__doc__)] == []
 
 
 def test_every_option_that_is_offered_exists():

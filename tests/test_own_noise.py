@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from sklearn.linear_model import Ridge
 from sklearn.model_selection import KFold, cross_val_score
+from support import apart_from_options
 
 import rademacher as rd
 
@@ -101,7 +102,7 @@ def test_a_subclass_is_checked_only_if_it_draws_in_its_own_way():
     plain, renamed = (
         rd.shuffle_test(covariance, X, np.arange(12) % 3, noise=one, rng=0) for one in (rd.Signs(), Renamed())
     )
-    assert plain.to_dict() == renamed.to_dict()
+    assert apart_from_options(plain) == apart_from_options(renamed)
 
 
 def test_signs_are_for_two_classes():

@@ -20,7 +20,7 @@ from rademacher._core import doubt, info
 from rademacher._views import view_of
 from rademacher._views.layout import printable
 
-SHARED, SAMPLES = Path("/work/shared"), Path(__file__).parent / "samples"
+SHARED, SAMPLES = Path(__file__).parents[2] / "shared", Path(__file__).parent / "samples"
 LONG = [f"experiment-{at:03}/" + "long_short-momentum_" * 4 for at in range(300)]
 MANY = {"rng": 1, "n_draws": 99}
 _rng = np.random.default_rng(0)
@@ -80,7 +80,9 @@ def test_hundreds_of_long_names_fit_and_stay_whole():
 def test_the_rows_left_out_are_counted_by_how_they_stand():
     audit = rd.audit(RETURNS.set_axis(range(300), axis=1), **MANY)
     n_survivors = len(audit.survivors)
-    assert f"… and 290 more (survives: {n_survivors - 10}; could be luck: {300 - n_survivors})." in str(audit)
+    n_losing = int((audit.table["sharpe"] <= 0).sum())
+    others = f"could be luck: {300 - n_survivors - n_losing}; no edge: {n_losing}"
+    assert f"… and 290 more (survives: {n_survivors - 10}; {others})." in str(audit)
 
 
 @pytest.mark.parametrize("n_each", [1, 3, 5, 8, 25])
@@ -229,3 +231,54 @@ def test_the_report_line_is_on_the_screen_and_verbose_leaves_the_result_alone():
 def test_real_files_fit_a_screen(line, monkeypatch):
     monkeypatch.chdir(SHARED)
     assert_fits(said_by(line, "--seed", 1, "--jobs", 1, "--draws", 199))
+
+
+def verdict_of(found):
+    return view_of(found).verdict_with_doubts(found)
+
+
+def test_a_doubt_that_was_saved_without_its_clause_is_still_named():
+    loaded = rd.load(SAMPLES / "audit-severities-format-1.json")
+    doubts = [note.code.replace("_", " ") for note in loaded.notes if note.severity == "doubt"]
+    assert doubts
+    assert all(name in verdict_of(loaded) for name in doubts)
+
+
+def test_a_search_with_a_failed_candidate_says_so_in_its_verdict():
+    assert "1 candidate failed" in verdict_of(result("search"))
+
+
+def test_models_with_one_limit_share_it_and_a_useless_limit_is_marked():
+    models = {"a": RidgeClassifier(), "b": RidgeClassifier(), "guess": DummyClassifier()}
+    found = rd.assess(
+        models,
+        np.c_[np.arange(200) % 10, np.arange(200)],
+        np.arange(200) % 10 > 6,
+        holdout=0.5,
+        scoring="accuracy",
+        rng=0,
+        n_draws=1,
+    )
+    assert "a and b share the best limit" in verdict_of(found)
+    assert view_of(found).passed(found)["Certified"].count("does not beat a constant guess") == 1
+
+
+def test_a_long_sweep_shows_the_row_that_its_verdict_is_about():
+    alphas = {"alpha": [1e9 * (1 + step) for step in range(20)] + [0.5]}
+    found = rd.assess(RidgeClassifier(), X, LABELS, sweep=alphas, holdout=0.4, cv=2, rng=1, n_draws=1)
+    assert re.search(r"^  alpha=0.5 ", str(found), re.MULTILINE)
+
+
+def test_ordinary_spaces_and_joiners_are_left_as_they_are():
+    assert printable("Zoë\xa0B, 2\u202f%, a\u200cb\x1b\u202e") == "Zoë\xa0B, 2\u202f%, a\u200cb\\x1b\\u202e"
+
+
+def test_long_names_that_differ_at_the_end_stay_distinct():
+    names = ["momentum_" * 20 + f"lookback={days}" for days in (10, 20, 30, 40)]
+    returns = pd.DataFrame(X / 50, columns=names).assign(**{names[2]: 0.0})
+    assert "lookback=30" in verdict_of(rd.audit(returns, **MANY))
+
+
+def test_a_losing_strategy_is_not_called_lucky():
+    printed = str(rd.audit(pd.DataFrame({"loser": X[:, 0] / 50 - 0.05, "other": X[:, 1] / 50}), **MANY))
+    assert re.search(r"loser .* no edge", printed)

@@ -1,6 +1,7 @@
 """A result records which model and data it is about."""
 
 from functools import partial
+from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
@@ -10,7 +11,7 @@ from scipy import stats
 from sklearn.base import BaseEstimator
 from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.linear_model import RidgeClassifier
-from sklearn.model_selection import KFold, RandomizedSearchCV
+from sklearn.model_selection import GridSearchCV, KFold, RandomizedSearchCV
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from support import answer
@@ -98,6 +99,14 @@ def test_a_random_search_is_written_with_its_distributions():
     ("model", "text"),
     [
         (Service(api_key="hunter2"), "Service(api_key=<withheld>)"),
+        (Service(extra={"x-api-key": "hunter2"}), "Service(extra={'x-api-key': <withheld>})"),
+        (Service(extra={"apiToken": "hunter2"}), "Service(extra={'apiToken': <withheld>})"),
+        (Service(extra={"vendor_key": "hunter2"}), "Service(extra={'vendor_key': <withheld>})"),
+        (
+            Service(extra=SimpleNamespace(passwd="hunter2", n=2)),
+            "Service(extra=namespace(passwd=<withheld>, n=2))",
+        ),
+        (Service(extra="db://me:hunter2@here/x"), "Service(extra='db://me:<withheld>@here/x')"),
         (Service(extra={"auth_token": "hunter2"}), "Service(extra={'auth_token': <withheld>})"),
         (Service(extra=X), "Service(extra=<ndarray of shape (60, 4)>)"),
         (Service(extra=np.arange(500)), "Service(extra=<500 values>)"),
@@ -113,3 +122,31 @@ def test_a_model_that_cannot_be_written_down_does_not_cost_the_result():
     broken = Service()
     del broken.extra
     assert written(broken) == "<Service>"
+
+
+class Remote(RidgeClassifier):
+    def __init__(self, api_key=None):
+        super().__init__()
+        self.api_key = api_key
+
+
+@pytest.mark.parametrize(
+    "grid", [{"remote__api_key": ["hunter2", "hunter3"]}, {"remote": [Remote("hunter2"), RidgeClassifier()]}]
+)
+def test_a_secret_is_not_in_the_names_of_candidates(grid):
+    model = make_pipeline(Remote())
+    searched = rd.audit_search(GridSearchCV(model, grid, cv=2), X, LABELS, n_draws=39)
+    for found in (searched, rd.assess(model, X, LABELS, sweep=grid, cv=2, n_draws=1)):
+        assert "hunter" not in str(found.to_dict())
+
+
+def test_a_report_has_the_options_of_the_call_and_none_of_their_data(tmp_path):
+    folds, weights = KFold(4, shuffle=True, random_state=1234), np.linspace(1.125, 2, 60)
+    tested = rd.shuffle_test(
+        RidgeClassifier(), X, LABELS, cv=folds, sample_weight=weights, pooled=False, n_draws=9
+    )
+    audited = rd.audit(FRAME / 50, risk_free=0.000123, block=3, n_draws=39)
+    assert tested.provenance.options == {"cv": repr(folds), "sample_weight": "<data>"}
+    rd.report(tested, audited, path=tmp_path / "report.html")
+    page = (tmp_path / "report.html").read_text(encoding="utf-8")
+    assert all(words in page for words in ("random_state=1234", "risk_free=0.000123", "block=3"))

@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 import pytest
 import support
-from explorer_support import chromium, find_chromium
+from explorer_support import browser, find_chromium
 from results import MAKERS, NAMES, result
 
 import rademacher as rd
@@ -244,8 +244,8 @@ _MEASURE = """() => {
 @pytest.mark.skipif(not find_chromium(), reason="It needs Chromium.")
 def test_a_phone_and_a_desktop_show_chart_text_and_who_passed(everything):
     pytest.importorskip("playwright")
-    with chromium() as browser:
-        page = browser.new_page()
+    with browser() as launched:
+        page = launched.new_page()
         page.goto(everything.as_uri())
         for width in (390, 1280):
             page.set_viewport_size({"width": width, "height": 800})

@@ -9,6 +9,7 @@ import numpy as np
 from rademacher._assessments.capacity import NoiseFit
 from rademacher._core import FloatArray, Note, doubt, info, option
 from rademacher._core.messages import prefixed
+from rademacher._core.secrets import setting_text
 from rademacher._pipelines import estimators
 from rademacher._results import Assessment, Bound
 
@@ -108,7 +109,7 @@ def about_noise(noise: NoiseFit, settings: dict[str, Any]) -> Iterator[Note]:
             f"noise fit. The first cause was: {noise.failure}.",
         )
     if noise.n_other_settings:
-        chosen = ", ".join(f"{name}={value!s:.40}" for name, value in settings.items())
+        chosen = ", ".join(f"{name}={setting_text(name, value):.40}" for name, value in settings.items())
         yield info(
             "search_differs",
             f"The search chose {chosen} on the real labels, and something else on {noise.n_other_settings:,} "

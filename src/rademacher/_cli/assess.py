@@ -7,7 +7,6 @@ import click
 
 from rademacher import Comparison, InputError, assess
 from rademacher._cli import files, flags, learning, output
-from rademacher._tables.grid import matching
 
 if TYPE_CHECKING:
     from rademacher._tables.table import Table
@@ -89,6 +88,8 @@ def command(
 
 def _like(table: "Table", other: files.File, aside: list[str]) -> "Table":
     """Other rows with the training file's features: in its order and spelling, and text where it has text."""
+    from rademacher._tables.grid import matching
+
     columns = [*table.frame.items(), *((table.aside[name].name, table.aside[name]) for name in aside)]
     text = tuple(str(name) for name, column in columns if column.dtype.kind == "O")
     found = replace(other, reading=replace(other.reading, text=text)).features(*aside)

@@ -9,9 +9,9 @@ def counted(count: int, noun: str) -> str:
 
 
 def quoted(cell: object) -> str:
-    """Short, and with control characters spelt out."""
+    """With control characters spelt out. A very long one loses its middle, as names often differ at the end."""
     text = str(cell)
-    return repr(text if len(text) <= 60 else text[:59] + "…")
+    return repr(text if len(text) <= 100 else f"{text[:60]}…{text[-39:]}")
 
 
 def listed(cells: Iterable[object], most: int = 3, spell: Callable[[Any], str] = quoted) -> str:

@@ -78,7 +78,7 @@ def _written_up(result: Result, command: str) -> Answer:
 
     signed = replace(result._spelt(as_flag), command=command)  # a download is read apart from this page
     return {
-        "verdict": view_of(result).verdict(result),
+        "verdict": view_of(result).verdict_with_doubts(result),
         "report": as_page([signed]),
         "json": json.dumps(signed.to_dict(), allow_nan=False) + "\n",
     }

@@ -9,6 +9,7 @@ import numpy as np
 
 from rademacher import _engine
 from rademacher._core import InputError, learners, option, options
+from rademacher._core.secrets import setting_text
 from rademacher._pipelines import estimators
 from rademacher._pipelines.folds import Folds
 from rademacher._pipelines.rows import Rows
@@ -66,7 +67,12 @@ def swept(candidates: list[Candidate], sweep: Any) -> tuple[str, list[Candidate]
             option("sweep") + f" needs a list of values for {setting!r}, not {given!r:.60}.", code="bad_option"
         )
     labels = distinct(
-        [f"{setting}={value:.4g}" if isinstance(value, float) else f"{setting}={value}" for value in values]
+        [
+            f"{setting}={value:.4g}"
+            if isinstance(value, float)
+            else f"{setting}={setting_text(setting, value)}"
+            for value in values
+        ]
     )
     return str(setting), [
         Candidate(

@@ -13,6 +13,7 @@ from rademacher._assessments.one_model import Call, assessed
 from rademacher._certificates.limits import Issuer
 from rademacher._core import InputError, options
 from rademacher._core.digests import digest
+from rademacher._core.secrets import setting_text
 from rademacher._core.types import (
     CrossValidation,
     Estimator,
@@ -27,6 +28,7 @@ from rademacher._pipelines import candidates
 from rademacher._pipelines.folds import Folds
 from rademacher._pipelines.rows import checked_rows
 from rademacher._results import Assessment, Comparison, provenance
+from rademacher._results.call_options import records_options
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -66,6 +68,7 @@ def assess(
 def assess(
     model: Estimators, X: Features, y: Labels, *, sweep: Sweep | None = None, **options: Unpack[_Options]
 ) -> Comparison: ...
+@records_options
 def assess(
     model: Estimator | Estimators,
     X: Features,
@@ -246,7 +249,7 @@ def assess(
     if sweep is None and candidates.is_one_model(model):
         return results[entered[0].name]
     return Comparison(
-        table=_table(results, None if setting is None else [candidate.value for candidate in entered]),
+        table=_table(results, setting, [candidate.value for candidate in entered]),
         sweep=setting,
         assessments=results,
         delta=delta,
@@ -266,11 +269,15 @@ def _record(result: Assessment) -> dict[str, float | None]:
     return record
 
 
-def _table(results: dict[str, Assessment], values: list[Any] | None) -> "pd.DataFrame":
+def _table(results: dict[str, Assessment], setting: str | None, values: list[Any]) -> "pd.DataFrame":
     import pandas as pd
 
     records = [_record(result) for result in results.values()]
     table = pd.DataFrame(records, index=pd.Index(results, name="name"), dtype=float).astype({"n": int})
-    if values is not None:
-        table.insert(0, "value", [v if isinstance(v, int | float | np.number) else str(v) for v in values])
+    if setting is not None:
+        table.insert(
+            0,
+            "value",
+            [v if isinstance(v, int | float | np.number) else setting_text(setting, v) for v in values],
+        )
     return table

@@ -17,6 +17,7 @@ from rademacher._core.messages import briefs, cautioned, words_of
 from rademacher._core.types import Candidates, Cells, Factors, Series
 from rademacher._results import provenance
 from rademacher._results.audit import Audit, Control, Metric
+from rademacher._results.call_options import records_options
 from rademacher._results.result import by_name
 
 CONTROLS: tuple[Control, ...] = ("fwer", "fdr")
@@ -33,6 +34,7 @@ _FOR_FDR = (
 )
 
 
+@records_options
 def audit(
     returns: Candidates,
     *,

@@ -22,6 +22,7 @@ from rademacher._core.types import (
     Study,
 )
 from rademacher._results import SearchAudit, provenance
+from rademacher._results.call_options import records_options
 from rademacher._results.result import by_name
 from rademacher._searches import diagnostics, splits, verdict
 from rademacher._searches.candidates import as_search
@@ -33,6 +34,7 @@ from rademacher._searches.search import Search, savable
 from rademacher._searches.winner import judge
 
 
+@records_options
 def audit_search(
     search: Estimator | Estimators | Study,
     X: Features,
@@ -198,7 +200,7 @@ def audit_search(
     return SearchAudit(
         verdict=cautioned(said, briefs(notes)),
         best=given.names[winner.best],
-        best_params={name: savable(value) for name, value in given.settings[winner.best].items()},
+        best_params={name: savable(name, value) for name, value in given.settings[winner.best].items()},
         score=winner.score,
         corrected=winner.corrected,
         lower=winner.lower,

@@ -15,10 +15,12 @@ from rademacher._rankings import claims, standings
 from rademacher._rankings.entries import Entries, checked_entries
 from rademacher._rankings.evidence import Evidence, weigh
 from rademacher._results import Leaderboard
+from rademacher._results.call_options import records_options
 from rademacher._results.leaderboard import MOST_PAIRED, GapErrors
 from rademacher._results.result import by_name
 
 
+@records_options
 def leaderboard(
     scores: Entrants,
     *,

@@ -19,6 +19,7 @@ from rademacher._pipelines.null_labels import Relabeller
 from rademacher._pipelines.refit import CrossValidated, Function, Refit
 from rademacher._pipelines.rows import Rows, checked_rows
 from rademacher._results import ShuffleTest, provenance
+from rademacher._results.call_options import records_options
 
 _USUAL_DRAWS = 999
 _IF_LONG = (
@@ -28,6 +29,7 @@ _IF_LONG = (
 )
 
 
+@records_options
 def shuffle_test(
     model: Estimator | ScoreFunction,
     X: Features,

@@ -13,9 +13,10 @@ from typing import Any, Literal, Union, get_args, get_origin, get_type_hints
 
 import numpy as np
 
-from rademacher._core import FloatArray, InputError
+from rademacher._core import FloatArray, InputError, Note
 from rademacher._core.writing import FilePath, require_path
 from rademacher._results.consistency import contradiction
+from rademacher._results.provenance import Provenance
 from rademacher._results.result import FORMAT, Result, saved_fields
 
 
@@ -176,8 +177,10 @@ def _record(kind: Any, stored: dict[str, Any], place: str, infinite: dict[str, A
         name = field.name.lstrip("_")
         if name in stored:
             given[field.name] = _rebuilt(hints[field.name], stored[name], f"{place}/{name}", infinite)
-        elif field.default is MISSING:  # a field added later needs a default, for the files from before it
+        elif field.default is MISSING and kind is not Provenance:  # a field added later needs a default
             raise _Misfit(f"{place}/{name}")
+    if kind is Note and "brief" not in stored and given.get("severity") == "doubt":
+        given["brief"] = f"see the note on {given['code'].replace('_', ' ')}"  # so that its verdict names it
     record = kind(**given)
     if isinstance(record, Result) and (problem := contradiction(record)):
         raise _Contradiction(f"in {place:.80}, {problem}" if place else problem)

@@ -1,7 +1,6 @@
 """A model written as the call that would make it. scikit-learn's own `repr` leaves out parts of a long one."""
 
 import inspect
-import re
 import sys
 from collections.abc import Iterable, Mapping
 from functools import partial
@@ -10,8 +9,9 @@ from typing import Any
 
 import numpy as np
 
+from rademacher._core.secrets import WITHHELD, is_secret, masked
+
 _MOST_ITEMS, _MOST_LETTERS, _DEEPEST = 100, 2_000, 20
-_SECRET = re.compile(r"(^|_)(password|secret|token|credentials?|(api|access|secret)_?key)$", re.IGNORECASE)
 _ALWAYS_RECORDED = ("rademacher", "numpy", "scipy", "numba", "pandas", "sklearn")
 
 
@@ -58,8 +58,8 @@ class ModelText:
         return f"{name}({', '.join(parts)})"
 
     def _setting(self, name: object, value: Any, depth: int) -> str:
-        """Results and reports are passed around."""
-        return "<withheld>" if _SECRET.search(str(name)) else self._text(value, depth + 1)
+        may_be_secret = is_secret(name) or (isinstance(value, str) and str(name).casefold().endswith("_key"))
+        return WITHHELD if may_be_secret else self._text(value, depth + 1)
 
     def _sequence(self, values: list[Any] | tuple[Any, ...], depth: int) -> str:
         if len(values) > _MOST_ITEMS:
@@ -118,4 +118,4 @@ def _plain(value: Any) -> str:
     if isinstance(value, set | frozenset):
         return "{" + ", ".join(sorted(map(repr, value)))[:_MOST_LETTERS] + "}"
     text = repr(value) if isinstance(value, str) else " ".join(repr(value).split())
-    return f"<{type(value).__name__}>" if " at 0x" in text or len(text) > _MOST_LETTERS else text
+    return f"<{type(value).__name__}>" if " at 0x" in text or len(text) > _MOST_LETTERS else masked(text)

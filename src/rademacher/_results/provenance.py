@@ -20,6 +20,7 @@ class Provenance:
     features: tuple[str, ...] = ()
     n_features: int | None = None
     models: dict[str, str] = field(default_factory=dict)  # each as a call, with the settings that were changed
+    options: dict[str, str] = field(default_factory=dict)  # those of the call that differ from their defaults
     libraries: dict[str, str] = field(default_factory=dict)  # the versions of those that the models come from
 
 

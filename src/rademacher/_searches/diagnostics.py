@@ -32,16 +32,16 @@ def about_candidates(search: Search, refits: Refits) -> Iterator[Note]:
         )
     failed = refits.failed
     warned = [at for at, remark in enumerate(refits.remarks) if remark and at not in failed]
-    for code, some, what in (
-        ("failed", failed, "failed, and took no part"),
-        ("warned", warned, "gave a warning"),
-    ):
-        if some:
-            yield info(
-                f"candidates_{code}",
-                f"{len(some):,} of {counted(len(search.names), 'candidate')} {what}. The first is "
-                f"{quoted(search.names[some[0]])} ({refits.remarks[some[0]]}).",
-            )
+
+    def about(some: list[int], what: str) -> str:
+        first = f"The first is {quoted(search.names[some[0]])} ({refits.remarks[some[0]]})."
+        return f"{len(some):,} of {counted(len(search.names), 'candidate')} {what}. {first}"
+
+    if failed:
+        brief = f"{counted(len(failed), 'candidate')} failed, and took no part"
+        yield doubt("candidates_failed", about(list(failed), "failed, and took no part"), brief)
+    if warned:
+        yield info("candidates_warned", about(warned, "gave a warning"))
     if any(note for estimator in search.estimators for note in estimators.frozen_note(estimator)):
         yield doubt(
             "frozen_step",

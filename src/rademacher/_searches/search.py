@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from rademacher._core import Note
+from rademacher._core.secrets import masked, setting_text
 
 _LONGEST_VALUE = 60
 
@@ -33,19 +34,21 @@ def spelt(settings: Mapping[str, Any]) -> str:
     """Without a pipeline's steps, unless two settings would then have one name."""
     short = [name.rpartition("__")[2] for name in settings]
     names = short if len(set(short)) == len(short) else list(settings)
-    pairs = zip(names, map(_short_value, settings.values()), strict=True)
+    pairs = zip(names, map(_short_value, settings, settings.values()), strict=True)
     return ", ".join(f"{name}={value}" for name, value in pairs) or "defaults"
 
 
-def _short_value(value: Any) -> str:
-    text = f"{value:.4g}" if isinstance(value, float) else str(savable(value))
+def _short_value(name: str, value: Any) -> str:
+    text = f"{value:.4g}" if isinstance(value, float) else str(savable(name, value))
     return text if len(text) <= _LONGEST_VALUE else text[: _LONGEST_VALUE - 1] + "…"
 
 
-def savable(value: Any) -> Any:
+def savable(name: str, value: Any) -> Any:
     """A setting as JSON can hold it. An object becomes its text, which must not change from run to run."""
     value = value.item() if isinstance(value, np.generic) else value
-    if isinstance(value, str | int | None) or (isinstance(value, float) and math.isfinite(value)):
+    if isinstance(value, str):
+        return setting_text(name, value)
+    if isinstance(value, int | None) or (isinstance(value, float) and math.isfinite(value)):
         return value
     text = " ".join(repr(value).split())
-    return str(getattr(value, "__name__", type(value).__name__)) if " at 0x" in text else text
+    return str(getattr(value, "__name__", type(value).__name__)) if " at 0x" in text else masked(text)

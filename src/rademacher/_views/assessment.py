@@ -141,9 +141,11 @@ def rows_used(result: Assessment) -> str:
 
 def certified(result: Assessment) -> str:
     """Its leading limit, if it has one that is of use."""
+    is_beaten = any(note.code == "certificate_above_baseline" for note in result.notes)
+    beside_guess = ", which does not beat a constant guess" * is_beaten
     if result.score_certificate:
-        return f"{score_name(result)} ≥ {figure(result.score_certificate.lower, down=True)}"
-    return f"{error_name(result)} ≤ {limit}" if (limit := useful_limit(result)) else ""
+        return f"{score_name(result)} ≥ {figure(result.score_certificate.lower, down=True)}{beside_guess}"
+    return f"{error_name(result)} ≤ {limit}{beside_guess}" if (limit := useful_limit(result)) else ""
 
 
 def kinds(result: Assessment) -> set[Kind]:

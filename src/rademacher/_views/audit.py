@@ -127,10 +127,16 @@ def _ranking(result: Audit) -> Ranking:
         "p_adjusted": column("p-value", "p_adjusted"),
     }
     standings = [
-        "survives" if name in survivors else "untested" if math.isnan(p_value) else "could be luck"
-        for name, p_value in ranked["p_adjusted"].items()
+        "survives" if name in survivors else _short_of_surviving(score, p_value)
+        for name, score, p_value in ranked[[result.metric, "p_adjusted"]].itertuples()
     ]
     return Ranking("strategy", ranked, [one for name, one in columns.items() if name in ranked], standings)
+
+
+def _short_of_surviving(score: float, p_value: float) -> str:
+    if math.isnan(p_value):
+        return "untested"
+    return "could be luck" if score > 0 else "no edge"
 
 
 def _how_to_read(result: Audit) -> str:

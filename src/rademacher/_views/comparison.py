@@ -7,10 +7,11 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from rademacher._core.phrases import named
 from rademacher._results import Assessment, Bound, Comparison
 from rademacher._views import assessment
 from rademacher._views.assessment_verdict import error_name, source, verdict
-from rademacher._views.candidates import roll_call
+from rademacher._views.candidates import USUAL_ROWS, roll_call
 from rademacher._views.figures.canvas import GREY, INK, VERMILION, frame, key, literal, name_rows
 from rademacher._views.layout import Block, confidence, figure, paragraph, table, with_error
 from rademacher._views.view import View
@@ -27,18 +28,24 @@ def _verdict(result: Comparison) -> str:
     """The best limit leads, since the limits hold all at once. The best of several estimates is flattered."""
     each, lead = result.assessments, f"Of {len(result.assessments):,} assessed"
     safest, best = _best_by(_limit, each), _best_by(_estimate, each)
-    flattered = f"{best} does best in cross-validation, an estimate that the choice flatters"
-    if safest is not None:
-        other = "" if best in (None, safest) else f" But {flattered}."
-        return f"{lead}, {safest} has the best limit. {verdict(each[safest])}{other}"
-    if best is not None:
-        return f"{lead}, {flattered}. {verdict(each[best])}"
+    if safest:
+        has = "has" if len(safest) == 1 else "share"
+        other = "" if not best or set(best) & set(safest) else f" But {_flattered(best)}."
+        return f"{lead}, {named(safest)} {has} the best limit. {verdict(each[safest[0]])}{other}"
+    if best:
+        return f"{lead}, {_flattered(best)}. {verdict(each[best[0]])}"
     return f"{lead}, none has a useful limit or a cross-validated figure."
 
 
-def _best_by(merit: Callable[[Assessment], float | None], each: dict[str, Assessment]) -> str | None:
+def _flattered(best: list[str]) -> str:
+    does = "does" if len(best) == 1 else "do"
+    return f"{named(best)} {does} best in cross-validation, an estimate that the choice flatters"
+
+
+def _best_by(merit: Callable[[Assessment], float | None], each: dict[str, Assessment]) -> list[str]:
     merits = {name: value for name, one in each.items() if (value := merit(one)) is not None}
-    return max(merits, key=merits.__getitem__, default=None)
+    top = max(merits.values(), default=None)
+    return [name for name, value in merits.items() if value == top]
 
 
 def _limit(one: Assessment) -> float | None:
@@ -57,14 +64,14 @@ def _passed(result: Comparison) -> dict[str, str]:
 
 
 def _in_order(result: Comparison) -> dict[str, Assessment]:
-    """A sweep keeps its own. Other models come best first, since a screen may show only the first few."""
+    """Best first, since a screen may show only the first few. A sweep that fits keeps its own order."""
 
     def merit(one: Assessment) -> list[float]:
         return [-math.inf if value is None else value for value in (_limit(one), _estimate(one))]
 
-    if result.sweep is not None:
+    if result.sweep is not None and len(result.assessments) <= USUAL_ROWS:
         return result.assessments
-    return dict(sorted(result.assessments.items(), key=lambda named: merit(named[1]), reverse=True))
+    return dict(sorted(result.assessments.items(), key=lambda entry: merit(entry[1]), reverse=True))
 
 
 def _numbers(result: Comparison) -> Iterator[Block]:

@@ -22,10 +22,10 @@ _COMMENTARY = frozenset(
         "ragged",
         "resolution",
         "shared_dependence",
-        "uncertain_volatility",
         "weights_follow_labels",
     }
 )
+_IF_THERE_IS_ROOM = "uncertain_volatility"  # it is about the lower limits, on which no verdict rests
 
 
 @dataclass(frozen=True)
@@ -74,11 +74,13 @@ def on_one_screen(view: View[Any], result: Result, way_to_the_rest: str, lines: 
     """It is longer than `lines` only if the verdict and the names of the notes leave no other way."""
     verdict, numbers = view.verdict_with_doubts(result), list(view.numbers(result))
     notes = doubts_first(view.further_notes(result))
-    shown = [note for note in notes if note.severity == "doubt" or note.code not in _COMMENTARY]
+    wanted = [note for note in notes if note.severity == "doubt" or note.code not in _COMMENTARY]
     tables = [part for part in numbers if isinstance(part, Ranking | TextTable)]
     is_short = all(len(one.rows) <= _WHOLE_TABLE + 1 for one in tables)
     has_details = bool(list(view.details(result))) or any(isinstance(one, Ranking) for one in tables)
     for squeeze in (_Squeeze(_WHOLE_TABLE),) * is_short + _SQUEEZES:
+        is_tight = squeeze.note_lines is not None or squeeze.by_name != "none"
+        shown = [note for note in wanted if not (is_tight and note.code == _IF_THERE_IS_ROOM)]
         blocks, said = list(_cut(numbers, squeeze.rows)), _text(_notes(shown, verdict, squeeze))
         n_notes = len(notes) - len(shown)
         rest = [

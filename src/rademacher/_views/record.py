@@ -37,6 +37,7 @@ def to_repeat(result: Result, command: str | None) -> dict[str, list[str]]:
         "Target": known.target,
         "Features": listed(known.features, _MOST_FEATURES, repr),
         "Folds": getattr(drawn, "folds", None),
+        "Options": None if command else [f"{name}={text}" for name, text in known.options.items()],
         "Input hash": getattr(result, "input_hash", None),
         "Seed": getattr(result, "seed", None),
         "Draws": f"{n_draws:,}" if n_draws else None,

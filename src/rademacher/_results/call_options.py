@@ -1,0 +1,51 @@
+"""The options that a call was given, kept on its result so that a report can say how to repeat it."""
+
+import functools
+import inspect
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from typing import Any, ParamSpec, TypeVar
+
+import numpy as np
+
+from rademacher._results.model_text import ModelText
+from rademacher._results.result import Result
+
+_Arguments = ParamSpec("_Arguments")
+_Result = TypeVar("_Result", bound=Result)
+# The result has fields for the first three, and the others do not change it.
+_LEFT_OUT = ("delta", "n_draws", "rng", "n_jobs", "checkpoint", "progress")
+_MOST_ITEMS = 4  # in a tuple of settings. A longer one is data
+
+
+def records_options(call: Callable[_Arguments, _Result]) -> Callable[_Arguments, _Result]:
+    defaults = {
+        name: given.default
+        for name, given in inspect.signature(call).parameters.items()
+        if given.kind is given.KEYWORD_ONLY and name not in _LEFT_OUT
+    }
+
+    @functools.wraps(call)
+    def recording(*data: _Arguments.args, **keywords: _Arguments.kwargs) -> _Result:
+        result = call(*data, **keywords)
+        texts = {name: _text(keywords[name]) for name in defaults if name in keywords}
+        options = {name: text for name, text in texts.items() if text != _text(defaults[name])}
+        return replace(result, provenance=replace(result.provenance, options=options))
+
+    return recording
+
+
+def _text(value: Any) -> str:
+    """Data, such as weights or held-out rows, is only said to have been given."""
+    if isinstance(value, Mapping):
+        return ModelText().of(
+            {key: one if _is_setting(one, sweep=True) else "<data>" for key, one in value.items()}
+        )
+    return ModelText().of(value) if _is_setting(value) else "<data>"
+
+
+def _is_setting(value: Any, *, sweep: bool = False) -> bool:
+    if isinstance(value, list | tuple):
+        return (sweep or len(value) <= _MOST_ITEMS) and all(map(_is_setting, value))
+    is_rule = callable(value) or hasattr(value, "get_n_splits") or hasattr(value, "draw")
+    return is_rule or isinstance(value, str | int | float | np.generic | None)
