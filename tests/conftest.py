@@ -29,3 +29,20 @@ def read(tmp_path_factory):
 @pytest.fixture
 def in_a_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture(scope="module")
+def site(pytestconfig):
+    """A browser and the explorer's address. Playwright is imported only by the tests that need it."""
+    from explorer_support import running_site
+
+    with running_site(pytestconfig) as running:
+        yield running
+
+
+@pytest.fixture
+def page(site):
+    from explorer_support import watched_page
+
+    with watched_page(*site) as opened:
+        yield opened

@@ -4,24 +4,12 @@ import re
 from fractions import Fraction
 
 import pytest
-from explorer_support import expect_to_fit_a_phone, running_site, watched_page
+from explorer_support import expect_to_fit_a_phone
 from playwright.sync_api import expect
 
 import rademacher as rd
 
 pytestmark = pytest.mark.slow
-
-
-@pytest.fixture(scope="module")
-def site(pytestconfig):
-    with running_site(pytestconfig) as running:
-        yield running
-
-
-@pytest.fixture
-def page(site):
-    with watched_page(*site) as opened:
-        yield opened
 
 
 def number(page, label):

@@ -10,7 +10,7 @@ import sys
 import numpy as np
 import pandas as pd
 import pytest
-from explorer_support import as_csv, expect_to_fit_a_phone, explorer, features_csv, running_site, watched_page
+from explorer_support import as_csv, expect_to_fit_a_phone, explorer, features_csv, watched_page
 from playwright.sync_api import expect
 
 import rademacher as rd
@@ -19,18 +19,6 @@ AWKWARD_NAMES = ["<img src=x>", r"$\frac{$", "[/bold]", "=1+1"]
 RETURNS = np.random.default_rng(0).normal([0.01, 0, 0, 0], 0.01, size=(300, 4)).round(5)
 CURVES = as_csv("abcd", (100 * np.cumprod(1 + RETURNS / 10, axis=0)).round(4))
 pytestmark = pytest.mark.slow
-
-
-@pytest.fixture(scope="module")
-def site(pytestconfig):
-    with running_site(pytestconfig) as running:
-        yield running
-
-
-@pytest.fixture
-def page(site):
-    with watched_page(*site) as opened:
-        yield opened
 
 
 def upload(page, name, data):

@@ -2,7 +2,7 @@
 
 import math
 from contextlib import suppress
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -11,11 +11,20 @@ from rademacher._core import FloatArray, learners
 from rademacher._pipelines.rows import Rows
 
 
+class Guess(NamedTuple):
+    error: float
+    score: float | None
+
+
+def constant_guess(rows: Rows, score: Score | None) -> Guess:
+    return Guess(_baseline_error(rows), _baseline_score(score, rows) if score else None)
+
+
 def variance(values: FloatArray, weights: FloatArray) -> float:
     return float(np.average((values - np.average(values, weights=weights)) ** 2, weights=weights))
 
 
-def baseline_error(rows: Rows) -> float:
+def _baseline_error(rows: Rows) -> float:
     """Of the commonest class, or the mean."""
     weights = rows.group_shares
     if rows.classify:
@@ -23,7 +32,7 @@ def baseline_error(rows: Rows) -> float:
     return variance(rows.values, weights)
 
 
-def baseline_score(score: Score, rows: Rows) -> float | None:
+def _baseline_score(score: Score, rows: Rows) -> float | None:
     """None if the score is not defined on these rows, or looks inside the model."""
     from sklearn.dummy import DummyClassifier, DummyRegressor
 

@@ -9,6 +9,7 @@ import numpy as np
 from rademacher._assessments.capacity import NoiseFit
 from rademacher._core import FloatArray, Note, doubt, info, option
 from rademacher._core.messages import prefixed
+from rademacher._core.phrases import owners
 from rademacher._core.secrets import setting_text
 from rademacher._pipelines import estimators
 from rademacher._results import Assessment, Bound
@@ -159,9 +160,5 @@ def about_baseline(result: Assessment, error_there: float, score_there: float | 
 
 def merged(results: dict[str, Assessment]) -> Iterator[Note]:
     """Each note once, with the models it is about unless that is all of them."""
-    owners: dict[Note, list[str]] = {}
-    for name, result in results.items():
-        for note in result.notes:
-            owners.setdefault(note, []).append(name)
-    for note, names in owners.items():
+    for note, names in owners({name: result.notes for name, result in results.items()}).items():
         yield note if len(names) == len(results) else prefixed(f"{'; '.join(names)}: ", note)

@@ -86,6 +86,8 @@ def assessed(candidate: Candidate, rows: Rows, folds: Folds, call: Call) -> Asse
     ):
         certified = Certified(notes=(notes.HELD_OUT_TOO_GOOD,))
 
+    guess_in_training = baselines.constant_guess(rows, score)
+    guess = guess_in_training if test is None else baselines.constant_guess(test, score)
     fits = refitted.draws[~np.isnan(refitted.draws)]
     result = Assessment(
         model=candidate.name,
@@ -97,7 +99,7 @@ def assessed(candidate: Candidate, rows: Rows, folds: Folds, call: Call) -> Asse
         estimate=_textbook_figure(fits, train_error, rows, call.delta),
         cv_error=refitted.cv_error,
         test_error=None if test is None or on_test is None else held_out.mean_loss(on_test, test),
-        baseline_error=baselines.baseline_error(test or rows),
+        baseline_error=guess.error,
         certificate=certified.error,
         rademacher_bound=certified.rademacher,
         scoring=score.name if score else None,
@@ -106,7 +108,7 @@ def assessed(candidate: Candidate, rows: Rows, folds: Folds, call: Call) -> Asse
         noise_score=refitted.noise_score,
         cv_score=refitted.cv_score,
         test_score=test_score,
-        baseline_score=baselines.baseline_score(score, test or rows) if score else None,
+        baseline_score=guess.score,
         score_certificate=certified.score,
         n=rows.n_units,
         n_test=None if test is None else test.n_units,
@@ -127,9 +129,7 @@ def assessed(candidate: Candidate, rows: Rows, folds: Folds, call: Call) -> Asse
         *call.evidence.doubts(),
         *found_notes,
         *notes.about_frozen_parts(candidate.estimator),
-        *notes.about_baseline(
-            result, baselines.baseline_error(rows), baselines.baseline_score(score, rows) if score else None
-        ),
+        *notes.about_baseline(result, guess_in_training.error, guess_in_training.score),
         *(notes.about_rare_class(result) if call.has_rare_class else ()),
         *refitted.notes,
         *notes.about_textbook_figure(result),

@@ -15,6 +15,7 @@ from rademacher._core import FloatArray, InputError, option
 from rademacher._core.labels import as_codes
 from rademacher._pipelines import scores
 from rademacher._pipelines.rows import Rows
+from rademacher._pipelines.unsuited_scores import RANKING_METHODS, can_rank, refuse_score
 from rademacher.theory import clopper_pearson
 
 _Marks = NDArray[np.bool_]
@@ -25,7 +26,6 @@ RATIOS: dict[str, Callable[[_Marks, _Marks], tuple[_Marks, _Marks]]] = {
     "precision": lambda positive, said: (positive & said, said),
     "f1": lambda positive, said: (positive & said, positive | said),  # Jaccard's index, which F1 rises with
 }
-_RANKINGS = ("decision_function", "predict_proba")
 _RARE = 0.6  # of an even share: 30% of the rows, with two classes
 _SAME_AS = {"sensitivity": "recall"}
 
@@ -75,9 +75,9 @@ def chosen_score(
     labels = as_codes(rows.y, "label")[1] if rows.classify else []
     if rows.classify and test is not None:
         labels += [label for label in as_codes(test.y, "label")[1] if label not in labels]
-    can_rank = all(any(hasattr(estimator, method) for method in _RANKINGS) for estimator in estimators)
+    all_rank = all(map(can_rank, estimators))
     if scoring is None and has_rare_class(rows, test):
-        scoring = "roc_auc" if can_rank and len(labels) == 2 else "balanced_accuracy"
+        scoring = "roc_auc" if all_rank and len(labels) == 2 else "balanced_accuracy"
     name = _name_of(scoring)
     if pos_label is not None and name not in (*RATIOS, "average_precision"):
         raise InputError(
@@ -86,7 +86,7 @@ def chosen_score(
         )
     if scoring is None:
         return None
-    _require_suitable(name, rows, labels, can_rank=can_rank)
+    _require_suitable(name, rows, labels, all_rank=all_rank)
     if name in RATIOS:
         positive = scores.positive_class(name, pos_label, labels)
         return Score(name, partial(_ratio, name, positive), positive, tuple(labels))
@@ -112,7 +112,7 @@ def _name_of(scoring: Any) -> str | None:
     return _SAME_AS.get(name := scoring.strip().casefold(), name)
 
 
-def _require_suitable(name: str | None, rows: Rows, labels: list[Any], *, can_rank: bool) -> None:
+def _require_suitable(name: str | None, rows: Rows, labels: list[Any], *, all_rank: bool) -> None:
     metric = _metrics.METRICS.get("recall" if name == "specificity" else str(name))
     if metric is None:
         return
@@ -120,14 +120,11 @@ def _require_suitable(name: str | None, rows: Rows, labels: list[Any], *, can_ra
         problem, instead = "scores classes, and the models are regressors", "r2"
     elif metric.is_binary and len(labels) != 2 and name != "average_precision":
         problem, instead = f"is for two classes, and there are {len(labels):,}", "balanced_accuracy"
-    elif metric.reads == "ranking" and not can_rank:
-        problem, instead = f"needs {' or '.join(_RANKINGS)}, which a model lacks", "balanced_accuracy"
+    elif metric.reads == "ranking" and not all_rank:
+        problem, instead = f"needs {' or '.join(RANKING_METHODS)}, which a model lacks", "balanced_accuracy"
     else:
         return
-    raise InputError(
-        f"{name} {problem}. Give a score such as " + option("scoring", instead) + ".",
-        code="conflicting_options",
-    )
+    refuse_score(f"{name} {problem}", instead, "conflicting_options")
 
 
 def _ratio(name: str, positive: Any, fitted: Any, X: Any, y: Any, sample_weight: Any = None) -> float:
@@ -154,7 +151,7 @@ def _of_ranking(
     is_positive = np.asarray(y).ravel() == positive
     if is_positive.all() or not is_positive.any():
         return math.nan
-    method = next(method for method in _RANKINGS if hasattr(fitted, method))
+    method = next(method for method in RANKING_METHODS if hasattr(fitted, method))
     ranking = np.asarray(getattr(fitted, method)(X), np.float64).reshape(len(is_positive), -1)[:, -1]
     ranked = list(getattr(fitted, "classes_", [later]))[-1]
     function = getattr(metrics, f"{name}_score")

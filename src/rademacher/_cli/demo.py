@@ -9,7 +9,7 @@ import click
 from rademacher import Bound, Complexity, Fitted, Note, Stumps, bound, complexity
 from rademacher._cli import flags, output
 from rademacher._core.messages import prefixed, with_brief
-from rademacher._core.phrases import named
+from rademacher._core.phrases import named, owners
 from rademacher._results.result import FORMAT, plain
 
 _REFITS = 20
@@ -64,11 +64,7 @@ def _signed(result: _Shown) -> _Shown:
 
 def _about_learners(models: dict[str, tuple[Complexity, Bound]]) -> Iterator[Note]:
     """The verdict is about the stumps, so a note on the others says whose it is and stays out of it."""
-    owners: dict[Note, list[str]] = {}
-    for name, (_, limit) in models.items():
-        for note in limit.notes:
-            owners.setdefault(note, []).append(name)
-    for note, names in owners.items():
+    for note, names in owners({name: limit.notes for name, (_, limit) in models.items()}).items():
         yield with_brief(prefixed(f"{named(names)}: ", note), "")
 
 

@@ -1,7 +1,9 @@
 """Counts and users' text inside messages."""
 
-from collections.abc import Callable, Iterable, Sequence
-from typing import Any
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from typing import Any, TypeVar
+
+_Said = TypeVar("_Said", bound=Hashable)
 
 
 def counted(count: int, noun: str) -> str:
@@ -25,6 +27,15 @@ def named(names: Sequence[str]) -> str:
     if len(names) > 3:
         return listed(names, 2, str)
     return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
+
+
+def owners(said_of: Mapping[str, Iterable[_Said]]) -> dict[_Said, list[str]]:
+    """Each thing that is said, once, with the names that it is said of."""
+    found: dict[_Said, list[str]] = {}
+    for name, sayings in said_of.items():
+        for said in sayings:
+            found.setdefault(said, []).append(name)
+    return found
 
 
 def in_the_lead(leaders: Sequence[str]) -> str:

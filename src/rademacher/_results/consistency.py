@@ -27,10 +27,17 @@ _Rules = Iterator[tuple[object, str]]
 _ROUNDING = 1e-9
 _LARGEST = 1e306  # beyond it, a figure's axis overflows
 _MOST_COUNTED = 2**63
-_TERMS = {"train_error", "test_error", "complexity", "sampling", "sample_variation", "confidence", "union"} | {
+_TERMS = {
+    "train_error",
+    "test_error",
     "margin_loss",
     "twin_error",
     "disagreement",
+    "complexity",
+    "sampling",
+    "sample_variation",
+    "confidence",
+    "union",
 }
 _CEILINGS = {"counting", "trace", "longest_row", "moments", "parts", "peeling"}
 _ERRORS = ("train_error", "noise_fit", "cv_error", "test_error", "baseline_error")

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from rademacher._core.phrases import named
+from rademacher._core.phrases import named, owners
 from rademacher._results import Assessment, Bound, Comparison
 from rademacher._views import assessment
 from rademacher._views.assessment_verdict import error_name, source, verdict
@@ -165,13 +165,10 @@ def _assumptions(result: Comparison) -> list[str]:
     }
     if not certificates:
         return list(assessment.assumptions(next(iter(each.values()))))
-    owners: dict[str, list[str]] = {}
-    for name, certificate in certificates.items():
-        for line in certificate.assumptions:
-            owners.setdefault(line, []).append(name)
+    lines = owners({name: certificate.assumptions for name, certificate in certificates.items()})
     return [
         line if len(names) == len(certificates) else f"{'; '.join(names)}: {line}"
-        for line, names in owners.items()
+        for line, names in lines.items()
     ]
 
 
