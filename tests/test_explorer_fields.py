@@ -115,9 +115,13 @@ def named_options(question):
     }
 
 
+# These have no field, as a request can name no path or code, and cannot raise its own limits.
+ON_THE_COMMAND_LINE = ("checkpoint", "max_cells", "n_jobs")
+
+
 def is_provided_for(option, fields):
     said = spelling.as_field(option)
-    if option.name in spelling.ON_THE_COMMAND_LINE:
+    if option.name in ON_THE_COMMAND_LINE:
         return said.startswith("--") and said.endswith(" on the command line")
     if option.name in spelling.IN_PYTHON:
         return said.endswith(" in Python")

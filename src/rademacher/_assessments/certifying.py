@@ -26,12 +26,6 @@ from rademacher._results.assessment import ScoreCertificate
 
 _Value = TypeVar("_Value")
 _ABSOLUTE = "neg_mean_absolute_error"
-# From an upper limit on the error.
-_FROM_ERROR: dict[str, Callable[[float], float]] = {
-    "accuracy": lambda error: max(0.0, 1 - error),
-    "neg_mean_squared_error": lambda error: -error,
-    "neg_root_mean_squared_error": lambda error: -math.sqrt(error),
-}
 _FROM_HELD_OUT = (*scoring.RATIOS, "balanced_accuracy", "roc_auc")
 
 
@@ -142,7 +136,7 @@ class Certifier:
         """Where the score follows from the error."""
         if self.score is None or found.error is None:
             return found
-        if convert := _FROM_ERROR.get(str(self._score_name)):
+        if convert := scoring.FROM_ERROR.get(str(self._score_name)):
             limit = LowerLimit(convert(found.error.value), found.error.method)
             return replace(found, score=self._certificate(limit, found.error))
         why: Words = "no limit is known for it at every sample size."

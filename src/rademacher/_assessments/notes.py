@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from rademacher._assessments.capacity import NoiseFit
+from rademacher._assessments.scoring import OF_ONE_CLASS
 from rademacher._core import FloatArray, Note, doubt, info, option
 from rademacher._core.messages import prefixed
 from rademacher._core.phrases import owners
@@ -131,7 +132,7 @@ def about_baseline(result: Assessment, error_there: float, score_there: float | 
 
     Cross-validation is set beside a constant guess's error and score on the training rows.
     """
-    if result.scoring in ("recall", "specificity"):  # guessing one class scores 1, so the error must judge
+    if result.scoring in OF_ONE_CLASS:
         result = replace(result, scoring=None)
     if result.scoring:
         mine, guess, does = result.cv_score, score_there, f"scores {score_there or 0:.4f}"

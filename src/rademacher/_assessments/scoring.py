@@ -26,6 +26,13 @@ RATIOS: dict[str, Callable[[_Marks, _Marks], tuple[_Marks, _Marks]]] = {
     "precision": lambda positive, said: (positive & said, said),
     "f1": lambda positive, said: (positive & said, positive | said),  # Jaccard's index, which F1 rises with
 }
+# From an upper limit on the error.
+FROM_ERROR: dict[str, Callable[[float], float]] = {
+    "accuracy": lambda error: max(0.0, 1 - error),
+    "neg_mean_squared_error": lambda error: -error,
+    "neg_root_mean_squared_error": lambda error: -math.sqrt(error),
+}
+OF_ONE_CLASS = ("recall", "specificity")  # a guess scores 1, so it is the error that is set beside a guess's
 _RARE = 0.6  # of an even share: 30% of the rows, with two classes
 _SAME_AS = {"sensitivity": "recall"}
 
@@ -70,13 +77,13 @@ def has_rare_class(rows: Rows, test: Rows | None) -> bool:
 
 
 def chosen_score(
-    scoring: Any, pos_label: Any, estimators: list[Any], rows: Rows, test: Rows | None
+    scoring: Any, pos_label: Any, estimators: list[Any], rows: Rows, test: Rows | None, *, has_rare_class: bool
 ) -> Score | None:
     labels = as_codes(rows.y, "label")[1] if rows.classify else []
     if rows.classify and test is not None:
         labels += [label for label in as_codes(test.y, "label")[1] if label not in labels]
     all_rank = all(map(can_rank, estimators))
-    if scoring is None and has_rare_class(rows, test):
+    if scoring is None and has_rare_class:
         scoring = "roc_auc" if all_rank and len(labels) == 2 else "balanced_accuracy"
     name = _name_of(scoring)
     if pos_label is not None and name not in (*RATIOS, "average_precision"):

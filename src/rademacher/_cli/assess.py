@@ -7,6 +7,8 @@ import click
 
 from rademacher import Comparison, InputError, assess
 from rademacher._cli import files, flags, learning, output
+from rademacher._pipelines.named_splits import splitter
+from rademacher._tables.features_note import features_note
 
 if TYPE_CHECKING:
     from rademacher._tables.table import Table
@@ -59,7 +61,7 @@ def command(
     grouping = [groups] if groups else []
     swept = None if sweep is None else learning.parsed_sweep(sweep)
     table = file.features(target, *grouping)
-    notes = (learning.features_note(table, target), *table.notes)
+    notes = (features_note(table, target), *table.notes)
     others: dict[str, Any] = {}
     for keyword, path, aside in (("test", test, [target, *grouping]), ("unlabelled", unlabelled, grouping)):
         if path is not None:
@@ -74,7 +76,7 @@ def command(
         table.frame,
         table.aside[target],
         groups=table.aside[groups] if groups else None,
-        cv=learning.splitter(folds, split, grouped=bool(groups)),
+        cv=splitter(folds, split, grouped=bool(groups)),
         sweep=swept,
         progress=flags.shows_progress(),
         **{keyword: rows if len(rows) > 1 else rows[0] for keyword, rows in others.items()},

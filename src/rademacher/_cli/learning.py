@@ -10,9 +10,6 @@ from rademacher._cli.output import warn
 from rademacher._core import InputError
 from rademacher._pipelines import presets
 from rademacher._pipelines.named_splits import SPLITS
-from rademacher._pipelines.named_splits import splitter as splitter
-from rademacher._pipelines.reading_notes import with_reading as with_reading
-from rademacher._tables.features_note import features_note as features_note
 
 if TYPE_CHECKING:
     from rademacher._tables.table import Table

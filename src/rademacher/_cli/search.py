@@ -9,6 +9,8 @@ from rademacher import InputError, audit_search
 from rademacher._cli import files, flags, learning, models, output
 from rademacher._core.phrases import listed
 from rademacher._pipelines import candidates, presets
+from rademacher._pipelines.named_splits import splitter
+from rademacher._pipelines.reading_notes import with_reading
 from rademacher._searches.candidates import is_search, with_settings
 from rademacher._searches.search import spelt
 
@@ -64,11 +66,11 @@ def command(
         build=None if build is None else models.from_file(build, "--build"),
         groups=table.aside[groups] if groups else None,
         sample_weight=table.aside[weights] if weights else None,
-        cv=learning.splitter(folds, split, grouped=bool(groups)),
+        cv=splitter(folds, split, grouped=bool(groups)),
         progress=flags.shows_progress(),
         **settings,
     )
-    output.show(learning.with_reading(result, table, target), as_json=as_json)
+    output.show(with_reading(result, table, target), as_json=as_json)
     if csv_path:
         files.write_csv(result.table, csv_path)
 

@@ -8,7 +8,9 @@ import click
 from rademacher import InputError, Shuffle, shuffle_test
 from rademacher._cli import files, flags, learning, output
 from rademacher._cli.external import Command
+from rademacher._pipelines.named_splits import splitter
 from rademacher._pipelines.null_labels import NOISES
+from rademacher._pipelines.reading_notes import with_reading
 
 if TYPE_CHECKING:
     from rademacher._tables.table import Table
@@ -90,14 +92,14 @@ def command(
         pipeline,
         X,
         y,
-        cv=learning.splitter(folds, split, grouped=bool(groups)),
+        cv=splitter(folds, split, grouped=bool(groups)),
         groups=table.aside[groups] if groups else None,
         sample_weight=table.aside[weights] if weights else None,
         noise=noise if block is None else Shuffle(block=block),
         progress=flags.shows_progress(),
         **settings,
     )
-    output.show(learning.with_reading(result, table, target), as_json=as_json)
+    output.show(with_reading(result, table, target), as_json=as_json)
     sys.exit(1 if require_significant and not result.significant else 0)
 
 

@@ -42,7 +42,12 @@ def in_the_lead(leaders: Sequence[str]) -> str:
     return f"{leaders[0]} leads" if len(leaders) == 1 else f"{named(leaders)} share the lead"
 
 
-def some_of(count: int, total: int, noun: str) -> str:
+def no_clear_winner(leaders: Sequence[str], n_tied: int, total: int, noun: str) -> str:
+    link, tied = "but" if len(leaders) == 1 else "and", _some_of(n_tied, total, noun)
+    return f"No clear winner: {in_the_lead(leaders)}, {link} {tied} could be the best."
+
+
+def _some_of(count: int, total: int, noun: str) -> str:
     if count < total:
         return f"{count:,} of the {total:,} {noun}s"
     return f"either {noun}" if total == 2 else f"any of the {total:,} {noun}s"

@@ -13,7 +13,7 @@ from rademacher._complexity.planted_faults import MeanOverHypotheses
 from rademacher._core import InputError, Profile, Sup
 from rademacher._explorer import formulas
 from rademacher._explorer.fields import Fields
-from rademacher._explorer.shown import Answer, Shown, shown
+from rademacher._explorer.shown import Answer, Shown, rounded, shown
 from rademacher._views.layout import confidence, figure, with_error
 
 MOST_POINTS = 10
@@ -21,7 +21,6 @@ MOST_OWN = 32
 CLASSES = ("constant", "thresholds", "intervals", "shattering", "own")
 _DRAWS = (2, 5, 10, 20, 50, 100, 200, 500, 1_000, 2_000, 5_000, 10_000)
 _MOST_LISTED_DRAWS = 2**MOST_POINTS
-_DECIMALS = 10  # beyond these, equal scores can differ by rounding
 
 
 class _Listed(rd.Finite):
@@ -71,10 +70,10 @@ def answer(fields: Fields) -> Answer:
 
     def anchor(name: str, label: str) -> Shown:
         found = rd.complexity(as_class(label_vectors(name, n), tampered=tampered), method="exact")
-        return marked(Shown(label, f"{_rounded(found.value):g}", found.kind, "", _rounded(found.value)))
+        return marked(Shown(label, f"{rounded(found.value):g}", found.kind, "", rounded(found.value)))
 
     patterns = exact.to_dict()["patterns"]
-    totals = {row["name"]: _rounded(row["score"]) for row in patterns}
+    totals = {row["name"]: rounded(row["score"]) for row in patterns}
     drawn = _drawn_patterns(result)
     return {
         "n": n,
@@ -95,7 +94,7 @@ def answer(fields: Fields) -> Answer:
         "runs": [
             {"draws": run.n_draws, "value": value, "low": value - spread, "high": value + spread}
             for run in runs
-            for value, spread in [(_rounded(run.value), _rounded(run.stderr or 0))]
+            for value, spread in [(rounded(run.value), rounded(run.stderr or 0))]
         ],
     }
 
@@ -130,19 +129,15 @@ def _drawn_patterns(result: rd.Complexity) -> list[str]:
     return [draw.tobytes().decode() for draw in signs]
 
 
-def _rounded(value: float) -> float:
-    return round(value, _DECIMALS) + 0.0  # which turns −0 into 0
-
-
 def _tally(totals: Iterable[float], n: int) -> list[tuple[float, int]]:
     return [(total / n, count) for total, count in sorted(Counter(totals).items())]
 
 
 def _complexity(result: rd.Complexity) -> Shown:
-    value = _rounded(result.value)
+    value = rounded(result.value)
     if not result.exact:
         how = f"{result.n_draws:,} draws; ± is a standard error"
-        text = with_error(value, _rounded(result.stderr or 0)).replace("-", "−")
+        text = with_error(value, rounded(result.stderr or 0)).replace("-", "−")
         return Shown("R", text, result.kind, how, value)
     how = f"the mean over all {2**result.n:,} sign patterns"
     if result.fraction is not None and result.fraction.denominator > 1:

@@ -6,13 +6,14 @@ The library works out the figures. A test works each of these out again, and com
 from math import comb
 
 import rademacher as rd
+from rademacher._explorer.shown import rounded
 from rademacher._results.bound import RowsNeeded
 
 _LUCK = "3√(ln(2/δ) / 2n)"
 
 
 def _short(value: float) -> str:
-    return f"{round(value, 10) + 0.0:.6g}".replace("-", "−")
+    return f"{rounded(value):.6g}".replace("-", "−")
 
 
 def _luck(n: int, delta: float) -> str:

@@ -6,6 +6,7 @@ from typing import Any
 from rademacher._views.layout import figure
 
 Answer = dict[str, Any]
+_DECIMALS = 10  # beyond these, equal scores can differ by rounding
 
 
 @dataclass(frozen=True)
@@ -22,3 +23,7 @@ class Shown:
 
 def shown(label: str, value: float, kind: str, how: str, formula: str = "") -> Shown:
     return Shown(label, figure(value, up=kind == "certified"), kind, how, value, formula)
+
+
+def rounded(value: float) -> float:
+    return round(value, _DECIMALS) + 0.0  # which turns −0 into 0

@@ -58,9 +58,7 @@ _FIELD_NAMES = {
     "rng": "seed",
     "sample_weight": "weights",
 }
-# These have no field, as a request can name no path or code, and cannot raise its own limits.
-ON_THE_COMMAND_LINE = ("checkpoint", "max_cells", "n_jobs")
-IN_PYTHON = ("params", "progress")
+IN_PYTHON = ("params", "progress")  # they have neither a field nor a flag
 
 
 def field_name(option: str) -> str:

@@ -10,7 +10,7 @@ from rademacher._pipelines.blind_steps import scikit_learn_name
 from rademacher._pipelines.rows import Rows
 from rademacher._pipelines.scores import OF_NUMBERS, final_step
 
-RANKING_METHODS = ("decision_function", "predict_proba")
+RANKING_METHODS = ("decision_function", "predict_proba")  # in the order that scikit-learn tries them
 _OF_PROBABILITIES = ("roc_auc_ovr", "roc_auc_ovo", "neg_log_loss", "neg_brier_score")
 _OF_RANKINGS = ("roc_auc", "average_precision", *_OF_PROBABILITIES)
 _OF_LABELS = ("accuracy", "balanced_accuracy", "f1", "f1_macro")

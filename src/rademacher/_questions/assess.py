@@ -204,8 +204,8 @@ def assess(
         independent=independent,
         cv=cv,
     )
-    score = scores.chosen_score(scoring, pos_label, [one.estimator for one in entered], rows, evidence.test)
-    has_rare_class = scores.has_rare_class(rows, evidence.test)
+    has_rare_class, models = scores.has_rare_class(rows, evidence.test), [one.estimator for one in entered]
+    score = scores.chosen_score(scoring, pos_label, models, rows, evidence.test, has_rare_class=has_rare_class)
     folds = Folds(cv, rows)
     if evidence.splits_rows:
         candidates.require_separable_rows(

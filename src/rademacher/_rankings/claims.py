@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rademacher._core import FloatArray, Note
-from rademacher._core.phrases import in_the_lead, named, some_of
+from rademacher._core.phrases import in_the_lead, named, no_clear_winner
 from rademacher._rankings.units import Units
 
 _ROUNDING = 1e-12  # the same scores, added up in another order
@@ -81,9 +81,7 @@ def _first_place(leaders: tuple[str, ...], n_tied: int, winner: str | None, n_mo
         return f"{winner} is the clear winner: every other model is beaten by more than luck explains."
     if n_tied == 1:
         return f"No clear winner: {leaders[0]} leads, but too narrowly to rule out luck."
-    tied = some_of(n_tied, n_models, "model")
-    link = "but" if len(leaders) == 1 else "and"
-    return f"No clear winner: {in_the_lead(leaders)}, {link} {tied} could be the best."
+    return no_clear_winner(leaders, n_tied, n_models, "model")
 
 
 def _against_baseline(against: Challengers) -> str:

@@ -41,6 +41,7 @@ _TERMS = {
 }
 _CEILINGS = {"counting", "trace", "longest_row", "moments", "parts", "peeling"}
 _ERRORS = ("train_error", "noise_fit", "cv_error", "test_error", "baseline_error")
+_SCORES = ("train_score", "noise_score", "cv_score", "test_score", "baseline_score")
 
 
 def contradiction(result: Result) -> str | None:
@@ -302,7 +303,7 @@ def _assessment(result: Assessment) -> _Rules:
     yield from _finite(result, *_ERRORS, "estimate")
     yield from _draws(result)
     yield result.n_failed < result.n_draws or result.noise_fit is None, "n_failed leaves no draws"
-    yield from _finite(result, "train_score", "noise_score", "cv_score", "test_score", "baseline_score")
+    yield from _finite(result, *_SCORES)
     if limit := result.score_certificate:
         yield result.scoring, "it has a score_certificate, and no scoring"
         yield (
@@ -329,9 +330,7 @@ def _comparison(result: Comparison) -> _Rules:
     yield list(table.index) == list(result.assessments), "its table and its assessments have different names"
     yield len({one.scoring for one in result.assessments.values()}) == 1, "its models have different scores"
     if any(one.scoring for one in result.assessments.values()):
-        yield from _columns(
-            table, ("train_score", "noise_score", "cv_score", "test_score", "baseline_score", "score_lower")
-        )
+        yield from _columns(table, (*_SCORES, "score_lower"))
     yield result.sweep is None or "value" in table, "its table lacks the column 'value'"
     for name, one in result.assessments.items():
         figures = {column: getattr(one, column) for column in ("n", *_ERRORS, "stderr", "estimate")}

@@ -15,12 +15,13 @@ from rademacher._metrics import Metric
 from rademacher._metrics.metric import Column, ratio
 from rademacher._pipelines.refit import finite
 from rademacher._pipelines.rows import Rows, take
+from rademacher._pipelines.unsuited_scores import RANKING_METHODS
 
 METHODS = {
     "labels": ("predict",),
     "numbers": ("predict",),
     "probabilities": ("predict_proba",),
-    "ranking": ("decision_function", "predict_proba"),  # in the order that scikit-learn tries them
+    "ranking": RANKING_METHODS,
 }
 _SMALL_SHARE = 0.02  # of a fold. Below it, the effect of a unit is that of its rows added up, to within 2%
 _WEIGHT_CELLS = 1 << 21

@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from decimal import ROUND_FLOOR, Context
 
-from rademacher._core.phrases import in_the_lead, some_of
+from rademacher._core.phrases import no_clear_winner
 from rademacher._pipelines.rows import Rows
 from rademacher._searches.splits import Splits
 from rademacher._searches.winner import Winner
@@ -26,9 +26,8 @@ def verdict(winner: Winner, scoring: str, names: Sequence[str], n_scored: int) -
     if len(winner.tied) == 1:
         narrow = "" if winner.leads else ", but its lead is narrow"
         return f"{said} No clear winner: {best} is probably the best{narrow}."
-    leaders, tied = [names[at] for at in winner.level], some_of(len(winner.tied), n_scored, "candidate")
-    link = "but" if len(leaders) == 1 else "and"
-    return f"{said} No clear winner: {in_the_lead(leaders)}, {link} {tied} could be the best."
+    leaders = [names[at] for at in winner.level]
+    return f"{said} {no_clear_winner(leaders, len(winner.tied), n_scored, 'candidate')}"
 
 
 def _floor(limit: float) -> str:

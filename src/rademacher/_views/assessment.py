@@ -6,7 +6,14 @@ from typing import TYPE_CHECKING
 from rademacher._core.phrases import counted
 from rademacher._results import Assessment
 from rademacher._views import bound
-from rademacher._views.assessment_verdict import error_name, held_out_units, score_name, useful_limit, verdict
+from rademacher._views.assessment_verdict import (
+    error_name,
+    held_out_units,
+    score_name,
+    training_units,
+    useful_limit,
+    verdict,
+)
 from rademacher._views.figures.canvas import (
     BLUE,
     GREEN,
@@ -50,7 +57,7 @@ _WHY_TIGHTER = {
 
 
 def _numbers(result: Assessment) -> Iterator[Block]:
-    unit = "groups" if result.grouped else "rows"
+    unit = training_units(result)
     yield paragraph(f"{result.model}, with {result.n:,} training {unit} ({setting(result)})")
     limit, lower = result.certificate, result.score_certificate
     deltas = [one.delta for one in (limit, lower) if one]
@@ -136,7 +143,7 @@ def setting(result: Assessment) -> str:
 
 def rows_used(result: Assessment) -> str:
     held_out = f", {result.n_test:,} held-out {held_out_units(result)}" if result.n_test else ""
-    return f"{result.n:,} training {'groups' if result.grouped else 'rows'}{held_out}"
+    return f"{result.n:,} training {training_units(result)}{held_out}"
 
 
 def certified(result: Assessment) -> str:
@@ -156,7 +163,7 @@ def kinds(result: Assessment) -> set[Kind]:
 def assumptions(result: Assessment) -> tuple[str, ...]:
     if limit := result.score_certificate or result.certificate:
         return limit.assumptions
-    return (f"The {'groups' if result.grouped else 'rows'} are independent draws from one population.",)
+    return (f"The {training_units(result)} are independent draws from one population.",)
 
 
 def _draw_errors(ax: "Axes", result: Assessment) -> None:

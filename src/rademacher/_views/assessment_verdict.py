@@ -1,11 +1,9 @@
 """What holds of one model, in a few sentences: the limit, the figure behind it, and a constant guess."""
 
+from rademacher._assessments.scoring import FROM_ERROR, OF_ONE_CLASS
 from rademacher._core.phrases import quoted
 from rademacher._results import Assessment
 from rademacher._views.layout import confidence, figure
-
-_FOLLOW_FROM_ERROR = ("accuracy", "neg_mean_squared_error", "neg_root_mean_squared_error")
-_OF_ONE_CLASS = ("recall", "specificity")  # a guess scores 1, so it is the error that is set beside a guess's
 
 
 def verdict(result: Assessment) -> str:
@@ -36,14 +34,14 @@ def _on_the_score(result: Assessment, lower: float, limit: str | None) -> list[s
     least = figure(lower, down=True)
     lead = f"The true {score_name(result)} of {result.model} is at least {least}, {_how(result)}."
     on_error, above = f"Separately certified, its true error is at most {limit}", _above(result)
-    if result.scoring in _OF_ONE_CLASS and above:
+    if result.scoring in OF_ONE_CLASS and above:
         return [lead, _measured(result, "It", with_guess=False), f"{on_error}.", above]
     sentences = [
         lead,
-        _measured(result, "It", with_guess=not above and result.scoring not in _OF_ONE_CLASS),
+        _measured(result, "It", with_guess=not above and result.scoring not in OF_ONE_CLASS),
         above,
     ]
-    if limit and result.scoring not in _FOLLOW_FROM_ERROR:
+    if limit and result.scoring not in FROM_ERROR:
         sentences.append(f"{on_error}, and a constant guess errs {figure(result.baseline_error)}.")
     return sentences
 
@@ -77,7 +75,7 @@ def _measured(result: Assessment, subject: str, *, with_guess: bool = True) -> s
 
 
 def source(result: Assessment) -> str:
-    units = "groups" if result.grouped else "rows"
+    units = training_units(result)
     if result.n_test:
         return f"{result.n_test:,} held-out {held_out_units(result)}"
     if result.certificate and "disagreement" in result.certificate.terms:
@@ -87,6 +85,10 @@ def source(result: Assessment) -> str:
 
 def error_name(result: Assessment) -> str:
     return "error" if result.loss == "0-1" else "mean squared error"
+
+
+def training_units(result: Assessment) -> str:
+    return "groups" if result.grouped else "rows"
 
 
 def held_out_units(result: Assessment) -> str:

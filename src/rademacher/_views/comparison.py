@@ -10,7 +10,7 @@ import numpy as np
 from rademacher._core.phrases import named, owners
 from rademacher._results import Assessment, Bound, Comparison
 from rademacher._views import assessment
-from rademacher._views.assessment_verdict import error_name, source, verdict
+from rademacher._views.assessment_verdict import error_name, source, training_units, verdict
 from rademacher._views.candidates import USUAL_ROWS, roll_call
 from rademacher._views.figures.canvas import GREY, INK, VERMILION, frame, key, literal, name_rows
 from rademacher._views.layout import Block, confidence, figure, paragraph, table, with_error
@@ -139,9 +139,10 @@ def _scores(result: Comparison) -> Iterator[Block]:
 
 def _table(result: Comparison, columns: list[list[str]]) -> Block:
     """Each column has two headings, and is left out if it has nothing else."""
-    each = list(_in_order(result).values())
-    sizes = ["groups" if each[0].grouped else "rows", "", *(f"{one.n:,}" for one in each)]
-    kept = [["", "", *_in_order(result)], sizes, *(column for column in columns if any(column[2:]))]
+    ordered = _in_order(result)
+    each = list(ordered.values())
+    sizes = [training_units(each[0]), "", *(f"{one.n:,}" for one in each)]
+    kept = [["", "", *ordered], sizes, *(column for column in columns if any(column[2:]))]
     return table(zip(*kept, strict=True), right=range(1, len(kept)), headings=2)
 
 

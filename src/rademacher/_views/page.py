@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from rademacher._core.phrases import counted
 from rademacher._results.result import Result
 from rademacher._tables.safe_csv import as_csv
 from rademacher._views import record, view_of
@@ -52,9 +53,7 @@ def page(
     title: str | None = None,
     author: str | None = None,
     remarks: str | None = None,
-    command: str | None = None,
 ) -> str:
-    """`command` stands in for the results' own."""
     from rademacher._views.plotting import drawings
 
     sections = [
@@ -64,7 +63,7 @@ def page(
             "summary": record.summary(result),
             "figures": drawings(result, str(at)),
             "whole": _whole_table(result),
-            "record": record.to_repeat(result, command or result.command),
+            "record": record.to_repeat(result),
         }
         for at, (result, name) in enumerate(zip_longest(results, names))
     ]
@@ -96,7 +95,7 @@ def _whole_table(result: Result) -> dict[str, Any] | None:
     if (whole := view_of(result).whole_table(result)) is None:
         return None
     return {
-        "n_rows": f"{len(whole):,} {'row' if len(whole) == 1 else 'rows'}",
+        "n_rows": counted(len(whole), "row"),
         "grid": _as_grid(whole) if whole.size <= _MOST_CELLS else None,
         "csv": base64.b64encode(as_csv(whole).encode()).decode(),
     }

@@ -27,17 +27,17 @@ def summary(result: Result) -> dict[str, str]:
     return {name: value for name, value in facts.items() if value}
 
 
-def to_repeat(result: Result, command: str | None) -> dict[str, list[str]]:
+def to_repeat(result: Result) -> dict[str, list[str]]:
     """Each entry's lines."""
     drawn = next(iter(result.assessments.values())) if isinstance(result, Comparison) else result
     known, n_draws = result.provenance, getattr(drawn, "n_draws", None)
     record = {
-        "Command": command,
+        "Command": result.command,
         "Model": _models(known.models),
         "Target": known.target,
         "Features": listed(known.features, _MOST_FEATURES, repr),
         "Folds": getattr(drawn, "folds", None),
-        "Options": None if command else [f"{name}={text}" for name, text in known.options.items()],
+        "Options": None if result.command else [f"{name}={text}" for name, text in known.options.items()],
         "Input hash": getattr(result, "input_hash", None),
         "Seed": getattr(result, "seed", None),
         "Draws": f"{n_draws:,}" if n_draws else None,
