@@ -91,8 +91,10 @@ def _inverse_form(root: Any) -> Callable[[Any], FloatArray]:
     def solved(columns: Any) -> FloatArray:
         return np.asarray(((whitening @ dense(columns)) ** 2).sum(axis=0))
 
-    def by_woodbury(rows: Any) -> FloatArray:
-        squares = rows.multiply(rows) if hasattr(rows, "tocsr") else rows**2
-        return np.asarray(np.ravel(squares.sum(axis=1)) - solved(root @ rows.T))
-
-    return (lambda rows: solved(rows.T)) if is_tall else by_woodbury
+    if is_tall:
+        return lambda rows: solved(rows.T)
+    # By Woodbury's identity. The two factors are multiplied out once, unless that would fill a sparse B.
+    if hasattr(root, "tocsr"):
+        return lambda rows: np.ravel(rows.multiply(rows).sum(axis=1)) - solved(root @ rows.T)
+    whitened = whitening @ root
+    return lambda rows: (rows**2).sum(axis=1) - ((rows @ whitened.T) ** 2).sum(axis=1)
