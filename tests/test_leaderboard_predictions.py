@@ -96,7 +96,6 @@ def test_every_way_to_give_the_true_values():
     ]:
         same(board(scores, y=y, scoring="roc_auc"), expected)
     same(board(RISKS, y=WORDS[Y], scoring=metrics.roc_auc_score, pos_label="ill"), expected)
-    assert codes(board(RISKS, y=WORDS[Y], scoring="roc_auc")) == ["positive_class"]
 
 
 def test_labels_in_words_in_a_frame_and_in_a_file():
@@ -188,7 +187,7 @@ def test_resamples_that_a_function_cannot_score():
         (RISKS, {"scoring": "accuracy"}, "'old' has .* the item 'case0'.* Apply a threshold"),
         (CALLS.assign(new=2 * CALLS["new"]), {"scoring": "f1"}, "'new' has '2"),
         (CALLS, {"y": WORDS[Y], "scoring": "accuracy"}, "'old' has .* like 'ill', 'well'"),
-        (CALLS.map(WORDS.__getitem__), {"y": WORDS[Y], "scoring": "f1"}, "Give one of them as `pos_label`"),
+        (CALLS.map(WORDS.__getitem__), {"y": WORDS[Y], "scoring": "f1"}, "pos_label='ill' or"),
         ({"a": np.char.upper(WORDS[Y])}, {"y": WORDS[Y], "scoring": "accuracy"}, "Spell them alike"),
         (RISKS, {"y": np.arange(400) % 3, "scoring": "roc_auc"}, "3 classes"),
         (RISKS, {"y": np.arange(400) % 3, "scoring": "log_loss"}, "'old' gives probabilities for 2 classes"),

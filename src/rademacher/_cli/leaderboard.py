@@ -18,7 +18,9 @@ from rademacher._tables.name_prefixes import name_prefixes
     "--y", "--target", "y", metavar="NAME", help="The column of true values. The rest are predictions."
 )
 @click.option("--scoring", metavar="NAME", help="With --y: accuracy, f1, roc_auc, log_loss, r2 and the like.")
-@click.option("--pos-label", metavar="LABEL", help="The positive class.  [default: as in scikit-learn]")
+@click.option(
+    "--pos-label", metavar="LABEL", help="The positive class, unless the labels are like 0/1 or no/yes."
+)
 @click.option(
     "--higher-is-better/--lower-is-better", default=True, help="Scores, or losses.  [default: higher is better]"
 )

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from rademacher._core.label_spelling import composed
 from rademacher._core.messages import InputError
 
 Codes = NDArray[np.intp]
@@ -34,7 +35,11 @@ def as_codes(column: Any, what: str, n: int | None = None) -> tuple[Codes, list[
             "row.",
             code="bad_value",
         )
-    return codes, [value.item() if isinstance(value, np.generic) else value for value in found.tolist()]
+    labels = [value.item() if isinstance(value, np.generic) else value for value in found.tolist()]
+    if values.dtype.kind in "OT":  # one text in two Unicode forms is one label
+        merged = pd.factorize(np.fromiter(map(composed, labels), object, len(labels)))[0]
+        return merged[codes], [labels[at] for at in first_rows(merged)]
+    return codes, labels
 
 
 def first_rows(codes: Codes) -> Codes:

@@ -64,8 +64,8 @@ def leaderboard(
     scoring : str or callable, optional
         With `y`, how the predictions are scored. The Notes list the names and what each one reads.
     pos_label : label, optional
-        The positive one of two classes. By default it is the later one in sorted order for AUC and for
-        probabilities, and otherwise 1.
+        The positive one of two classes. Labels such as 0/1, -1/1, false/true and no/yes settle it. Others
+        need it, for any score that turns on it.
     higher_is_better : bool, default True
         False for losses. A built-in score knows its own direction.
     baseline : str or int, optional

@@ -9,6 +9,7 @@ from rademacher import _engine
 from rademacher._core import FloatArray, InputError, Note, doubt, option
 from rademacher._core.arrays import fingerprint
 from rademacher._core.digests import digest
+from rademacher._core.label_spelling import one_spelling
 from rademacher._core.messages import briefs
 from rademacher._core.phrases import counted
 from rademacher._metrics import Metric
@@ -26,6 +27,7 @@ if TYPE_CHECKING:
     from rademacher._tables.table import Table
 
 MOST_MODELS = 5_000  # every pair is compared on every draw
+_NOUNS = {"y": "true value", "groups": "group", "benchmarks": "benchmark"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,6 +70,7 @@ def checked_entries(
 ) -> Entries:
     """`beside` holds `y`, `groups` and `benchmarks`, each as it was given."""
     from rademacher._tables.items import as_items
+    from rademacher._tables.table import Table
 
     if beside["y"] is None and (scoring is not None or pos_label is not None):
         given = option("pos_label" if scoring is None else "scoring")
@@ -76,6 +79,9 @@ def checked_entries(
             code="conflicting_options",
         )
     items = as_items(scores, beside, not_na, shared=shared_items)
+    if not isinstance(scores, Table):  # a file's are checked as it is read
+        spelt = {role: one_spelling(given, _NOUNS[role]) for role, given in items.beside.items()}
+        items = replace(items, beside=spelt)
     if folds is None and block is None and beside["groups"] is None:
         folds = items.table.stated.folds
         items = _with_assumed_folds(items, folds) if folds else items

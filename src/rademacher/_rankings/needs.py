@@ -1,14 +1,16 @@
 """What a built-in score needs of the true values and of the predictions. A refusal names the column."""
 
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, NoReturn
 
 import numpy as np
 
-from rademacher._core import FloatArray, InputError, Note, info, option
+from rademacher._core import FloatArray, InputError, option
 from rademacher._core.messages import ErrorCode
 from rademacher._core.phrases import listed, quoted
+from rademacher._core.positive_class import positive_class
 from rademacher._metrics import Metric
 from rademacher._metrics.metric import Column
 
@@ -22,18 +24,18 @@ class Needs:
     classes: list[Any]  # the distinct true values, in order
     items: Any  # the rows' labels, or None
 
-    def order_of_classes(self, pos_label: Any) -> tuple[list[int], tuple[Note, ...]]:
+    def order_of_classes(self, pos_label: Any, columns: Iterable[Column]) -> list[int]:
         """The classes' places, by the code that each is to have. Of two, the positive one comes last."""
         metric, classes = self.metric, self.classes
         if metric.reads != "numbers":
             self._require_classes()
-        if not (metric.is_binary or (metric.reads == "probabilities" and len(classes) == 2)):
-            return list(range(len(classes))), ()
-        positive = self._positive(pos_label)
-        if pos_label is not None or classes[positive] == 1:
-            return [1 - positive, positive], ()
-        taken = f"The predictions were taken to be for the class {quoted(classes[positive])}. "
-        return [0, 1], (info("positive_class", taken + "For the other, give " + option("pos_label") + "."),)
+        has_positive = metric.is_binary or (metric.reads == "probabilities" and len(classes) == 2)
+        # Given a column for each class, these scores are the same for either.
+        is_symmetric = metric.name == "roc_auc" or metric.reads == "probabilities"
+        if not has_positive or (pos_label is None and is_symmetric and all(each.ndim > 1 for each in columns)):
+            return list(range(len(classes)))
+        positive = classes.index(positive_class(metric.name, pos_label, classes))
+        return [1 - positive, positive]
 
     def true_numbers(self, y: Column) -> FloatArray:
         for value in self.classes if y.dtype.kind not in "biuf" or not np.isfinite(y).all() else ():
@@ -68,22 +70,6 @@ class Needs:
                 f"has {len(classes):,} classes ({listed(classes, 5)}), and {name} needs two. Recode it as one "
                 "class against the rest, or use balanced_accuracy or f1_macro"
             )
-
-    def _positive(self, pos_label: Any) -> int:
-        """scikit-learn's choice: the later class for AUC and probabilities, and otherwise 1."""
-        if pos_label is None and (self.metric.name == "roc_auc" or self.metric.reads == "probabilities"):
-            return 1
-        wanted = 1 if pos_label is None else pos_label
-        for at, label in enumerate(self.classes):
-            # The command line gives text, and reads true and false as 1 and 0.
-            spellings = str(label).casefold(), {0: "false", 1: "true"}.get(label)
-            if label == wanted or str(wanted).casefold() in spellings:
-                return at
-        raise InputError(
-            f"The classes are {listed(self.classes)}, and {self.metric.name} needs to know which is the "
-            "positive one. Give one of them as " + option("pos_label") + ".",
-            code="bad_option",
-        )
 
     def _coded(self, name: str, column: Column, order: list[int]) -> Column:
         import pandas as pd

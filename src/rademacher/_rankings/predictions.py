@@ -9,6 +9,7 @@ import numpy as np
 from rademacher import _metrics
 from rademacher._core import FloatArray, InputError, Note, doubt, option
 from rademacher._core.arrays import Matrix
+from rademacher._core.label_spelling import composed
 from rademacher._core.labels import Codes, as_codes
 from rademacher._core.phrases import listed, no_candidate
 from rademacher._metrics import Metric
@@ -72,8 +73,10 @@ def checked_predictions(items: "Items", units: Units, scoring: Any, pos_label: A
     codes, classes = as_codes(items.beside["y"], "true value", len(table.frame))
     columns = {str(name): column.to_numpy() for name, column in table.frame.items()}
     columns |= {name: _by_class(matrix, classes) for name, matrix in items.matrices.items() if name in columns}
+    true = {composed(label): label for label in classes}
+    predicted = np.array([true.get(composed(label), label) for label in table.classes], object)
     for name in set(table.coded) & set(columns):
-        columns[name] = np.array(table.classes, object)[columns[name].astype(np.intp)]
+        columns[name] = predicted[columns[name].astype(np.intp)]
     y = np.array(classes, object if any(isinstance(label, str) for label in classes) else None)[codes]
     copies = tuple(_about_copies(y, columns))
     if not isinstance(scoring, Metric):
@@ -87,20 +90,21 @@ def checked_predictions(items: "Items", units: Units, scoring: Any, pos_label: A
         )
 
     needs = Needs(scoring, classes, table.labels)
-    order, notes = needs.order_of_classes(pos_label)
+    order = needs.order_of_classes(pos_label, columns.values())
     y = needs.true_numbers(y) if scoring.reads == "numbers" else np.argsort(order)[codes]
     for at, name in enumerate(units.benchmark_names or [""]):
         needs.require_variety(y[units.benchmarks == at], name)
     checked = {name: needs.predictions(name, column, order) for name, column in columns.items()}
-    return Predictions(scoring, y, checked, notes + copies)
+    return Predictions(scoring, y, checked, copies)
 
 
 def _by_class(matrix: Matrix, classes: list[Any]) -> Column:
     """Columns that are named for the classes go by their names."""
-    wanted = list(map(str, classes))
-    if matrix.names is None or sorted(matrix.names) != sorted(wanted):
+    wanted = [composed(str(label)) for label in classes]
+    names = [composed(name) for name in matrix.names or ()]
+    if sorted(names) != sorted(wanted):
         return matrix.values
-    return matrix.values[:, [matrix.names.index(name) for name in wanted]]
+    return matrix.values[:, [names.index(name) for name in wanted]]
 
 
 def _about_copies(y: Column, columns: dict[str, Column]) -> Iterator[Note]:

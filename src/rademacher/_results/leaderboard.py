@@ -117,7 +117,7 @@ class Leaderboard(Result):
         The labels suggest dependence that was not allowed for.
     `assumed_folds`
         A search's splits were taken as one cross-validation. If they are repeats, give `folds`.
-    `repeated_items`, `positive_class`, `row_labels`
+    `repeated_items`, `row_labels`
         How the labels were read, and which columns were left out because they number the rows.
     `shared_items`
         How many items were left out, and which models lacked them.
