@@ -25,7 +25,7 @@ QUICK = {"n_draws": 99, "rng": 0}
 def saved(frame, folder):
     """The start of a command on this table."""
     frame.to_csv(path := folder / "table.csv", index=False)
-    return "leaderboard", path, "--y", "truth", "--groups", "topic", "--n-draws", 99
+    return "leaderboard", path, "--y", "truth", "--groups", "topic", "--draws", 99
 
 
 @pytest.mark.parametrize(
