@@ -98,20 +98,14 @@ def test_a_random_search_is_written_with_its_distributions():
 @pytest.mark.parametrize(
     ("model", "text"),
     [
-        (Service(api_key="hunter2"), "Service(api_key=<withheld>)"),
-        (Service(extra={"x-api-key": "hunter2"}), "Service(extra={'x-api-key': <withheld>})"),
-        (Service(extra={"apiToken": "hunter2"}), "Service(extra={'apiToken': <withheld>})"),
-        (Service(extra={"vendor_key": "hunter2"}), "Service(extra={'vendor_key': <withheld>})"),
-        (
-            Service(extra=SimpleNamespace(passwd="hunter2", n=2)),
-            "Service(extra=namespace(passwd=<withheld>, n=2))",
-        ),
-        (Service(extra="db://me:hunter2@here/x"), "Service(extra='db://me:<withheld>@here/x')"),
-        (Service(extra={"auth_token": "hunter2"}), "Service(extra={'auth_token': <withheld>})"),
+        (Service(api_key="hunter2"), "Service(api_key=<str>)"),
+        (Service(extra={"x-api-key": "hunter2"}), "Service(extra=<dict of 1>)"),
+        (Service(extra=SimpleNamespace(passwd="hunter2", n=2)), "Service(extra=<SimpleNamespace>)"),
+        (Service(extra="db://me:hunter2@here/x"), "Service(extra=<str>)"),
         (Service(extra=X), "Service(extra=<ndarray of shape (60, 4)>)"),
-        (Service(extra=np.arange(500)), "Service(extra=<500 values>)"),
+        (Service(extra=np.arange(500)), "Service(extra=<ndarray of shape (500,)>)"),
         (Service(extra=object()), "Service(extra=<object>)"),
-        (CountVectorizer(token_pattern="a  b"), "CountVectorizer(token_pattern='a  b')"),
+        (CountVectorizer(token_pattern="a  b"), "CountVectorizer(token_pattern=<str>)"),
     ],
 )
 def test_secrets_rows_and_addresses_are_not_recorded(model, text):

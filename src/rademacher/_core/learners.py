@@ -11,6 +11,8 @@ from typing import Any
 
 import numpy as np
 
+from rademacher._core.unsaved import Unsaved
+
 
 class Learner:
     """An estimator that hands out unfitted copies, with each `random_state` left as None set to a seed."""
@@ -108,8 +110,8 @@ def _thread_pools(n_modules: int) -> Any:
 
 
 def cause(error: BaseException) -> str:
-    """An error's first line of substance."""
+    """An error's first line of substance. Its type alone is saved, since the line may quote anything."""
     lines = [line.strip() for line in str(error).splitlines() if line.strip()]
     # A search that failed everywhere leads with advice and ends with the cause.
     line = lines[-1] if lines and lines[0].startswith("All the") else "".join(lines[:1])
-    return f"{type(error).__name__}: {line[:300]}".rstrip(": .")
+    return Unsaved(f"{type(error).__name__}: {line[:300]}".rstrip(": ."), type(error).__name__)

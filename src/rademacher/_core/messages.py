@@ -9,6 +9,8 @@ from copy import copy
 from dataclasses import dataclass, field, replace
 from typing import Literal, NoReturn
 
+from rademacher._core.unsaved import joined
+
 Severity = Literal["info", "doubt", "error"]
 ErrorCode = Literal[
     "ambiguous",
@@ -52,7 +54,7 @@ class Phrase:
 
     @classmethod
     def of(cls, words: "Words") -> "Phrase":
-        return words if isinstance(words, Phrase) else cls((str(words),))
+        return words if isinstance(words, Phrase) else cls((words if isinstance(words, str) else str(words),))
 
     def __add__(self, other: "Words") -> "Phrase":
         return Phrase(self.parts + Phrase.of(other).parts)
@@ -69,7 +71,7 @@ class Phrase:
         return next((part.name for part in self.parts if isinstance(part, Option)), None)
 
     def spelt(self, spelling: Spelling = as_keyword) -> str:
-        return "".join(part if isinstance(part, str) else spelling(part) for part in self.parts)
+        return joined(part if isinstance(part, str) else spelling(part) for part in self.parts)
 
 
 Words = str | Phrase
@@ -165,7 +167,8 @@ class Note:
     code : str
         What it is about.
     message : str
-        The caveat in words, which ``str(note)`` also gives.
+        The caveat in words, which ``str(note)`` also gives. What it quotes of an exception, a warning, a path
+        or a skipped line is left out when the result is saved.
     severity : {"doubt", "info"} or None
         A doubt could change the verdict, and information could not. It is None if a saved result does not say.
     option : str or None
@@ -228,7 +231,7 @@ def _note(code: str, phrase: Phrase, severity: Severity | None) -> Note:
 
 
 def words_of(said: Note | InputError) -> Phrase:
-    return Phrase.of(getattr(said, "_phrase", str(said)))
+    return Phrase.of(getattr(said, "_phrase", getattr(said, "message", said)))
 
 
 def prefixed(lead: str, note: Note) -> Note:

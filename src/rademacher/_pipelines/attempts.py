@@ -19,12 +19,14 @@ def on_real_labels(work: Callable[[], _Value], seed: int, subject: str) -> tuple
         try:
             value = work()
         except Exception as error:
-            problem = f"{subject} failed on the real labels ({cause(error, warned)})."
+            problem = f"{subject} failed on the real labels (" + cause(error, warned) + ")."
             advice = error.advice if isinstance(error, NotANumber) else ""
             raise InputError(problem + advice, code="model_failed") from error
     warned.sort(key=lambda warning: warning.category.__name__ != "ConvergenceWarning")  # it matters most
     notes = [
-        doubt("pipeline_warning", f"{subject} gave a warning ({_said(first)}).", "the model gave a warning")
+        doubt(
+            "pipeline_warning", f"{subject} gave a warning (" + _said(first) + ").", "the model gave a warning"
+        )
         for first in warned[:1]
     ]
     return value, notes
@@ -48,7 +50,7 @@ def on_noise(
 def cause(error: Exception, warned: list[warnings.WarningMessage]) -> str:
     if not isinstance(error, NotANumber):
         return learners.cause(error)
-    return f"{error}; {_said(warned[-1])}" if warned else str(error)
+    return f"{error}; " + _said(warned[-1]) if warned else str(error)
 
 
 def _said(warning: warnings.WarningMessage) -> str:

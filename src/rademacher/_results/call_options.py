@@ -28,24 +28,34 @@ def records_options(call: Callable[_Arguments, _Result]) -> Callable[_Arguments,
     @functools.wraps(call)
     def recording(*data: _Arguments.args, **keywords: _Arguments.kwargs) -> _Result:
         result = call(*data, **keywords)
-        texts = {name: _text(keywords[name]) for name in defaults if name in keywords}
-        options = {name: text for name, text in texts.items() if text != _text(defaults[name])}
+        model = data[0] if data else keywords.get("model")
+        texts = {name: _text(name, keywords[name], model) for name in defaults if name in keywords}
+        options = {name: text for name, text in texts.items() if text != _text(name, defaults[name])}
         return replace(result, provenance=replace(result.provenance, options=options))
 
     return recording
 
 
-def _text(value: Any) -> str:
+def _text(name: str, value: Any, model: Any = None) -> str:
     """Data, such as weights or held-out rows, is only said to have been given."""
-    if isinstance(value, Mapping):
-        return ModelText().of(
-            {key: one if _is_setting(one, sweep=True) else "<data>" for key, one in value.items()}
-        )
-    return ModelText().of(value) if _is_setting(value) else "<data>"
+    if name == "sweep" and isinstance(value, Mapping):
+        return ModelText(declaring=[model], columns=["rows"]).of(value, is_grid=True)
+    if name == "params" and isinstance(value, Mapping):
+        pairs = [
+            f"{key!r}: {ModelText().of(one) if _is_setting(one) else '<data>'}" for key, one in value.items()
+        ]
+        return f"{{{', '.join(pairs)}}}"
+    if isinstance(value, Mapping):  # names of scores, candidates or columns, and what each stands for
+        return f"{{{', '.join(f'{_text(name, key)}: {_text(name, one)}' for key, one in value.items())}}}"
+    if not _is_setting(value):
+        return "<data>"
+    # The strings that our own options take are our choices, or names of columns and candidates.
+    words = [one for one in (value if isinstance(value, list | tuple) else [value]) if isinstance(one, str)]
+    return ModelText(columns=words).of(value)
 
 
-def _is_setting(value: Any, *, sweep: bool = False) -> bool:
+def _is_setting(value: Any) -> bool:
     if isinstance(value, list | tuple):
-        return (sweep or len(value) <= _MOST_ITEMS) and all(map(_is_setting, value))
+        return len(value) <= _MOST_ITEMS and all(map(_is_setting, value))
     is_rule = callable(value) or hasattr(value, "get_n_splits") or hasattr(value, "draw")
     return is_rule or isinstance(value, str | int | float | np.generic | None)

@@ -26,12 +26,13 @@ class Provenance:
 
 def of_models(models: Mapping[str, Any], X: Any, y: Any) -> Provenance:
     """For estimators or functions, by name, that were fitted to `X` and `y` as the user gave them."""
-    text, shape = ModelText(), list(getattr(X, "shape", ()))
+    features, shape = tuple(map(str, getattr(X, "columns", ()))), list(getattr(X, "shape", ()))
+    text = ModelText(columns=features)
     targets = list(map(str, y.columns)) if hasattr(y, "columns") else [getattr(y, "name", None)]
     return Provenance(
         dates=_span(getattr(X, "index", None)) or _span(getattr(y, "index", None)),
         target=", ".join(str(name) for name in targets if name is not None) or None,
-        features=tuple(map(str, getattr(X, "columns", ()))),
+        features=features,
         n_features=int(shape[1]) if len(shape) == 2 else None,
         models={name: text.of(model) for name, model in models.items()},
         libraries=text.versions(),

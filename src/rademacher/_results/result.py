@@ -4,6 +4,7 @@ import json
 import math
 import platform
 from collections.abc import Mapping
+from copy import copy
 from dataclasses import Field, dataclass, field, fields, is_dataclass, replace
 from decimal import Decimal
 from fractions import Fraction
@@ -15,6 +16,7 @@ import numpy as np
 
 from rademacher._core import Note, options
 from rademacher._core.messages import Spelling, respelt
+from rademacher._core.unsaved import Unsaved, saved
 from rademacher._core.writing import FilePath, write_whole
 from rademacher._results.provenance import Provenance
 
@@ -218,6 +220,10 @@ class Result:
     def _repr_html_(self) -> str:
         return str(views().as_html(self))
 
+    def _repr_pretty_(self, printer: Any, is_cycle: bool) -> None:
+        """A notebook saves the text beside the HTML."""
+        printer.text(str(as_saved(self)))
+
 
 def by_name(columns: Mapping[str, Any], names: list[str]) -> "pd.DataFrame":
     """A result's table, with one row a candidate."""
@@ -264,4 +270,19 @@ def _plain(value: Any, place: str, infinite: dict[str, int]) -> Any:
         return None
     if isinstance(value, Fraction):
         return f"{Decimal(value.numerator)}/{Decimal(value.denominator)}"  # str(int) stops at 4,300 digits
-    return value
+    return saved(value) if isinstance(value, str) else value
+
+
+def as_saved(value: Any) -> Any:
+    """A result without the words that are for the terminal alone, as `load` would give it back."""
+    if is_dataclass(value) and not isinstance(value, type):
+        record = copy(value)
+        for one in saved_fields(value):
+            object.__setattr__(record, one.name, as_saved(getattr(value, one.name)))
+        vars(record).pop("_phrase", None)
+        return record
+    if isinstance(value, dict):
+        return {key: as_saved(item) for key, item in value.items()}
+    if type(value) in (tuple, list):
+        return type(value)(map(as_saved, value))
+    return value.instead if isinstance(value, Unsaved) else value

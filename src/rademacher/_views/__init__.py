@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 from rademacher._results import Result
+from rademacher._results.result import as_saved
 from rademacher._views import (
     assessment,
     audit,
@@ -48,13 +49,13 @@ def as_text(result: Result, *, verbose: bool) -> str:
 def as_html(result: Result) -> str:
     from rademacher._views.page import fragment
 
-    return fragment(result)
+    return fragment(as_saved(result))
 
 
 def as_page(results: Sequence[Result], names: Sequence[str | None] = (), **cover: str | None) -> str:
     from rademacher._views.page import page
 
-    return page(results, names=names, **cover)
+    return page(as_saved(list(results)), names=names, **cover)
 
 
 def plot(result: Result, ax: "Axes | None", figure: str | None) -> "Axes":
