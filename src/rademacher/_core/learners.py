@@ -11,6 +11,7 @@ from typing import Any
 
 import numpy as np
 
+from rademacher._core.messages import InputError
 from rademacher._core.unsaved import Unsaved
 
 
@@ -20,8 +21,15 @@ class Learner:
     def __init__(self, estimator: Any) -> None:
         from sklearn.base import clone
 
-        self.estimator = clone(_with_listed_folds(estimator), safe=False)
-        settings = self.estimator.get_params() if hasattr(estimator, "get_params") else {}
+        try:
+            self.estimator = clone(_with_listed_folds(estimator), safe=False)
+            settings = self.estimator.get_params() if hasattr(estimator, "get_params") else {}
+        except Exception as error:
+            raise InputError(
+                f"{type(estimator).__name__} cannot be copied for refitting (" + cause(error) + "). Its "
+                "__init__ must store each parameter unchanged, under the parameter's own name.",
+                code="model_failed",
+            ) from error
         self._unseeded = [
             name for name, value in settings.items() if name.split("__")[-1] == "random_state" and value is None
         ]

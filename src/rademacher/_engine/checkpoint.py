@@ -37,11 +37,15 @@ Record = tuple[int, int, bytes]
 
 
 class Checkpoint:
-    """Each call is one transaction, so that any number of runs can share the file."""
+    """Each call is one transaction, so that any number of runs can share the file.
 
-    def __init__(self, path: FilePath) -> None:
+    A changed `method` starts new series, beside the draws of the old one.
+    """
+
+    def __init__(self, path: FilePath, method: str = "") -> None:
         require_path("checkpoint", path)
         self._path = Path(path).expanduser().absolute()
+        self._prefix = f"{method}: " if method else ""
         self._require_ours()
 
     def settings_of_work(self) -> dict[str, str]:
@@ -71,14 +75,23 @@ class Checkpoint:
             database.execute("INSERT INTO run VALUES (?, ?)", (text, _crc(text)))
 
     def load(self, series: str) -> Iterator[Record]:
+        series = self._prefix + series
         with self._own_transaction() as database:
             yield from database.execute("SELECT start, stop, value FROM parts WHERE series = ?", (series,))
 
     def has(self, series: str) -> bool:
+        series = self._prefix + series
         with self._own_transaction() as database:
             return bool(database.execute("SELECT 1 FROM parts WHERE series = ?", (series,)).fetchone())
 
+    def has_other_methods(self) -> bool:
+        """Whether it holds work, none of which is of this method."""
+        with self._own_transaction() as database:
+            names = [name for (name,) in database.execute("SELECT DISTINCT series FROM parts")]
+        return bool(names) and not any(name.startswith(self._prefix) for name in names)
+
     def save(self, series: str, records: Sequence[Record]) -> None:
+        series = self._prefix + series
         with self._own_transaction() as database:
             database.executemany(
                 "INSERT OR IGNORE INTO parts VALUES (?, ?, ?, ?, ?)",

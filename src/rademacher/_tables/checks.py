@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from rademacher._core import calendar, option
 from rademacher._core.phrases import quoted
 from rademacher._tables.codes import without_codes
-from rademacher._tables.grid import Column, Grid, folded
+from rademacher._tables.grid import Column, Grid
 from rademacher._tables.options import Reading
 
 KEEP_SHARED = "keep only the items that every model has with " + option("shared_items", True)
@@ -49,19 +49,6 @@ def require_filled(grid: Grid, column: Column) -> None:
         may_read_na = grid.is_file and column.dtype.kind == "O"
         keep = ". If it reads NA and that is a label, give " + option("not_na", "NA") if may_read_na else ""
         grid.refuse(int(column.isna().argmax()), column.name, "is missing. Fill it in or delete the row" + keep)
-
-
-def require_one_spelling(grid: Grid, column: Column) -> None:
-    """One WELL among many a well would be a class, or a group, of its own."""
-    usual: dict[str, object] = {}
-    for label in column.value_counts().index:
-        if (other := usual.setdefault(folded(str(label)), label)) != label:
-            problem = (
-                f"is {quoted(label)}, while {grid.place(int((column == other).argmax()))} has {quoted(other)}"
-            )
-            keep = ", or give " + option("text", str(column.name)) + " if they differ" if grid.is_file else ""
-            advice = "Spell them alike" + keep
-            grid.refuse(int((column == label).argmax()), column.name, f"{problem}. " + advice, "ambiguous")
 
 
 def require_labels(grid: Grid, column: Column) -> None:

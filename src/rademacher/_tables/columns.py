@@ -9,6 +9,7 @@ from rademacher._core import FloatArray, option
 from rademacher._core.messages import see
 from rademacher._core.phrases import counted, listed, quoted
 from rademacher._tables import cells, checks
+from rademacher._tables.classes import in_one_spelling
 from rademacher._tables.dates import holds_dates
 from rademacher._tables.grid import TEXT, Column, Grid, matching
 from rademacher._tables.infer import roles
@@ -127,9 +128,7 @@ def set_aside_column(grid: Grid, name: str, reading: Reading, key: str | None, m
     text = _native(column.astype(TEXT)) if name == key else as_text(grid, name, reading)
     if not missing:
         checks.require_filled(grid, column)
-    if name != key and name not in grid.as_text:
-        checks.require_one_spelling(grid, column)
-    return text
+    return text if name == key else in_one_spelling(grid, text)
 
 
 def _native(column: Column) -> Column:

@@ -9,6 +9,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from rademacher._core import Note, doubt, info
+from rademacher._core.label_spelling import composed
 from rademacher._core.messages import ErrorCode, Words
 from rademacher._core.phrases import listed, quoted
 from rademacher._tables.source import fault
@@ -115,7 +116,7 @@ def matching(name: str, names: Sequence[str]) -> list[str]:
 
 
 def folded(name: str) -> str:
-    return " ".join(name.casefold().split())
+    return " ".join(composed(name).casefold().split())
 
 
 def plain_name(name: str) -> str:

@@ -8,13 +8,14 @@ import numpy as np
 import pandas as pd
 
 from rademacher._core import FloatArray, option
+from rademacher._core.label_spelling import bare
 from rademacher._core.messages import Words, see
 from rademacher._core.phrases import listed, quoted
 from rademacher._tables import checks, repeated_rows
 from rademacher._tables.cells import whole_if_possible
 from rademacher._tables.codes import without_codes
 from rademacher._tables.columns import present
-from rademacher._tables.grid import Grid, find_name, folded, matching
+from rademacher._tables.grid import Grid, find_name, matching
 from rademacher._tables.infer.long import Long, name_the_columns
 from rademacher._tables.options import Reading
 from rademacher._tables.repeated_rows import Codes
@@ -103,10 +104,10 @@ def _require_one_value(grid: Grid, name: str, key: str, first_rows: Codes) -> No
 def _refuse_two_spellings(
     grid: Grid, name: str, codes: Codes, labels: "pd.Index[Any]", partners: Codes
 ) -> None:
-    """Labels that differ in letter case or spacing, and fill each other's gaps, would split one in two."""
+    """Labels that differ by a slip alone, and fill each other's gaps, would split one in two."""
     if labels.dtype.kind != "O":
         return
-    merged = pd.factorize(labels.map(folded))[0]
+    merged = pd.factorize(labels.map(bare))[0]
     if merged.max() + 1 == len(labels):
         return
     sizes = pd.Series(merged[codes] * (partners.max() + 1) + partners).value_counts()
