@@ -10,7 +10,7 @@ from rademacher._backtests import false_discovery
 from rademacher._backtests.strategies import Strategies
 from rademacher._bootstrap import resamples
 from rademacher._bootstrap.studentised import normal_scores, resampled_t
-from rademacher._bootstrap.tally import Tally, tally
+from rademacher._bootstrap.tally import Tallies, Tally
 from rademacher._core import FloatArray
 
 _TILE = 256
@@ -43,7 +43,9 @@ def draw(
 ) -> Draws:
     """`ranked` has the strategies to test, strongest first. `to_score` is a standard error, as a score."""
     work, rungs = _Resampler(strategies, ranked[::-1], to_score, pooled), strategies.sums.rungs
-    figures, counts = tally("draws", work.batch, rungs[0].n_blocks, n_draws, run, "<u4" if pooled else "u1")
+    figures, counts = Tallies("draws", work.batch, rungs[0].n_blocks, run, "<u4" if pooled else "u1").up_to(
+        n_draws
+    )
     largest, source, error, best, *rest = figures.T
     luck = None if strategies.as_in_format_1 else rest.pop()
     return Draws(

@@ -22,34 +22,57 @@ class Tally(NamedTuple):
 Batch = Callable[[int, int, int, slice], Tally]
 
 
-def tally(
-    series: str, batch: Batch, n_units: int, n_draws: int, run: _engine.Run, stored_as: str = "u1"
-) -> Tally:
-    """BLAS rounds by shape, so each draw is computed at its own place in a batch of one fixed size.
+class Tallies:
+    """One series of draws, which can be asked for more and makes none twice.
 
-    A batch has at most 128 draws, so a count of draws is `stored_as` one byte.
+    BLAS rounds by shape, so each draw is computed at its own place in a batch of one fixed size. A batch has
+    at most 128 draws, so a count of draws is `stored_as` one byte. The batches are dealt into `n_groups`.
     """
-    size, seed = max(1, min(_BATCH, _BATCH_CELLS // n_units)), run.seed
 
-    def compute(start: int, stop: int) -> Tally:
-        first = start - start % size
-        with one_thread():
-            return batch(seed, first, first + size, slice(start - first, stop - first))
+    def __init__(
+        self,
+        series: str,
+        batch: Batch,
+        n_units: int,
+        run: _engine.Run,
+        stored_as: str = "u1",
+        n_groups: int = 1,
+    ) -> None:
+        size, seed = max(1, min(_BATCH, _BATCH_CELLS // n_units)), run.seed
 
-    ledger = _Ledger(n_draws, stored_as)
-    run.finish(_engine.Job(series=series, compute=compute, threads=True, size=size), ledger)
-    return ledger.total()
+        def compute(start: int, stop: int) -> Tally:
+            first = start - start % size
+            with one_thread():
+                return batch(seed, first, first + size, slice(start - first, stop - first))
+
+        self._job = _engine.Job(series=series, compute=compute, threads=True, size=size)
+        self._run, self._ledger = run, _Ledger(stored_as, lambda start: start // size % n_groups)
+
+    def up_to(self, n_draws: int) -> Tally:
+        """`n_draws` is no fewer than it was last time."""
+        self._ledger.done = np.pad(self._ledger.done, (0, n_draws - len(self._ledger.done)))
+        self._run.finish(self._job, self._ledger)
+        return self._ledger.total()
+
+    def by_group(self) -> NDArray[np.int64]:
+        """The counts so far, with a row for each group. The rows are independent."""
+        return np.array([self._ledger.n_reached[group] for group in sorted(self._ledger.n_reached)])
+
+
+def tally(series: str, batch: Batch, n_units: int, n_draws: int, run: _engine.Run) -> Tally:
+    return Tallies(series, batch, n_units, run).up_to(n_draws)
 
 
 class _Ledger:
-    def __init__(self, n_draws: int, stored_as: str) -> None:
-        self.done, self._stored_as = np.zeros(n_draws, np.bool_), stored_as
+    def __init__(self, stored_as: str, group_of: Callable[[int], int]) -> None:
+        self.done, self._stored_as, self._group_of = np.zeros(0, np.bool_), stored_as, group_of
         self._figures: dict[int, FloatArray] = {}
-        self._n_reached = np.zeros(1, np.int64)
+        self.n_reached: dict[int, NDArray[np.int64]] = {}
 
     def enter(self, start: int, stop: int, value: Tally) -> bytes:
         self.done[start:stop], self._figures[start] = True, value.figures
-        self._n_reached = self._n_reached + value.n_reached
+        group = self._group_of(start)
+        self.n_reached[group] = self.n_reached.get(group, 0) + value.n_reached
         width, n_reached = bytes([value.figures.shape[1]]), value.n_reached.astype(self._stored_as).tobytes()
         return width + value.figures.astype("<f8").tobytes() + n_reached
 
@@ -64,4 +87,5 @@ class _Ledger:
         return bool(self.done.all())
 
     def total(self) -> Tally:
-        return Tally(np.concatenate([self._figures[start] for start in sorted(self._figures)]), self._n_reached)
+        figures = np.concatenate([self._figures[start] for start in sorted(self._figures)])
+        return Tally(figures, np.sum(list(self.n_reached.values()), axis=0))

@@ -43,5 +43,5 @@ def close_call(n_reached: int, n_draws: int, delta: float) -> Iterator[Note]:
         yield doubt(
             "close_call",
             f"{problem} Give more draws, with " + option("n_draws") + ".",
-            "another seed could change this verdict",
+            "it is borderline, and another seed could change it",
         )

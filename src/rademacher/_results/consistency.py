@@ -246,10 +246,12 @@ def _shuffle_test(result: ShuffleTest) -> _Rules:
     yield n_surely <= n_reached <= n_draws, f"n_reached is {n_reached:,}, which its draws do not bear out"
     expected = n_reached / max(n_draws, 1) if result.stopped_early else (n_reached + 1) / (n_draws + 1)
     yield (
-        result.sequential or _agree(result.p_value, expected),
+        result.sequential or getattr(result, "extended", False) or _agree(result.p_value, expected),
         "p_value does not follow from n_reached and n_draws",
     )
-    if result.significant:
+    if getattr(result, "withheld", False):
+        yield not result.significant, "its verdict is withheld, and it is significant"
+    elif result.significant:
         yield result.p_value <= result.delta * (1 + _ROUNDING), "it is significant, with a p-value above delta"
     elif not any(note.code == "unfair_coins" for note in result.notes):
         yield result.p_value > result.delta, "it is not significant, with a p-value below delta"

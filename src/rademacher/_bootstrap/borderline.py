@@ -1,0 +1,63 @@
+"""Whether another seed could put a p-value on the other side of delta, and how many more draws to make.
+
+A p-value is settled once an exact binomial test puts the one that endless draws would give on one side of
+delta. The draws double until all are settled. Each look settles on the wrong side with a chance of at most
+RISK, so a run that stops before its cap agrees with endless draws, but for that chance at each look.
+"""
+
+from bisect import bisect_left
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rademacher import _engine
+from rademacher._core import FloatArray, Note, doubt, option
+from rademacher._core.phrases import listed, named
+
+RISK = 0.001
+_MOST_DOUBLINGS = 5
+_MOST_WORK = 2e9  # about a second or two
+_MOST_LISTED = 30
+
+
+def looks(first: int, work: float) -> list[int]:
+    """The numbers of draws at which to look. `work` is that of one draw, in units of about a nanosecond.
+
+    It comes from the table's shape and never from a clock, so that the seed alone decides a result.
+    """
+    doubled = [((first + 1) << times) - 1 for times in range(_MOST_DOUBLINGS + 1)]
+    affordable = [n for times, n in enumerate(doubled) if times < 2 or n * work <= _MOST_WORK]
+    return [n for n in affordable if n <= _engine.MOST_DRAWS]
+
+
+def unsettled_range(n_draws: int, delta: float) -> tuple[float, float]:
+    """A p-value above the first of these, and up to the second, could be on either side of `delta`.
+
+    One that no draw reached is settled: with so few draws that it may be wrong, the other seeds will say so.
+    """
+    from scipy.special import bdtr
+
+    low, high = (
+        bisect_left(range(n_draws), chance, key=lambda n_reached: bdtr(n_reached, n_draws, delta))
+        for chance in (RISK, 1 - RISK)
+    )
+    return max(low, 1) / (n_draws + 1), (high + 1) / (n_draws + 1)
+
+
+def is_borderline(p_values: FloatArray, n_draws: int, delta: float) -> NDArray[np.bool_]:
+    low, high = unsettled_range(n_draws, delta)
+    return (low < p_values) & (p_values <= high)
+
+
+def borderline_note(names: Sequence[str], claim: str, n_draws: int | None) -> Note:
+    """`claim` is what is unsettled, as in "for the tied set". `n_draws` is None if more cannot help."""
+    advice = (
+        "" if n_draws is None else " Or give more than " + f"{n_draws:,} draws, with " + option("n_draws") + "."
+    )
+    return doubt(
+        "close_call",
+        f"Another seed could change the standing of {listed(names, _MOST_LISTED)} {claim}. The evidence is at "
+        "the threshold, and more data would tell." + advice,
+        f"{named(names)} {'is' if len(names) == 1 else 'are'} borderline {claim}",
+    )
