@@ -65,7 +65,7 @@ def test_a_command_records_its_file_and_target(tmp_path):
     FRAME.assign(up=TARGET.astype(int)).to_csv(path := tmp_path / "rows.csv")
     for line in ("shuffle --model ridge --draws 19", "leaderboard --scoring roc_auc"):
         known = answer(*line.split(), path, "--target", "up", "--jobs", 1)["provenance"]
-        assert (known["source"], known["target"]) == (str(path), "up")
+        assert (known["source"], known["target"]) == ("rows.csv", "up")
         assert known["dates"] == ["2024-01-01", "2024-03-22"]
 
 

@@ -88,7 +88,7 @@ def test_a_failed_write_leaves_the_old_file_and_nothing_else(tmp_path, monkeypat
     (path := tmp_path / "kept").write_text("old")
     monkeypatch.setattr(os, "fsync", full)
     with pytest.raises(rd.InputError, match="No space left"):
-        result("exact").save(path)
+        result("exact").save(path, overwrite=True)
     assert (path.read_text(), list(tmp_path.iterdir())) == ("old", [path])
 
 

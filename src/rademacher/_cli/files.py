@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from rademacher._cli.flags import path_to_write
+from rademacher._cli.destinations import may_overwrite
 from rademacher._cli.output import warn
-from rademacher._core.writing import write_whole
+from rademacher._cli.own_tables import TABLE
 from rademacher._tables import DATE_ORDERS, DECIMAL_MARKS, MAX_CELLS, Reading
 from rademacher._tables.safe_csv import as_csv
 
@@ -116,15 +116,9 @@ def argument(*, required: bool = True, several: bool = False) -> Callable[[_Comm
     return decorate
 
 
-csv_path = click.option(
-    "--csv",
-    "csv_path",
-    callback=path_to_write,
-    metavar="PATH",
-    help="Also write the table as CSV.",
-)
+csv_path = click.option("--csv", "csv_path", metavar="PATH", help="Also write the table as CSV.")
 
 
 def write_csv(frame: "pd.DataFrame", path: str) -> None:
     """Writes the table with its index, whole or not at all."""
-    write_whole(path, as_csv(frame).encode())
+    TABLE.write(path, as_csv(frame).encode(), overwrite=may_overwrite())

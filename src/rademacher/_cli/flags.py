@@ -1,13 +1,12 @@
 """Flags that several commands share."""
 
-import os
 import sys
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any
 
 import click
 
+from rademacher._cli import destinations
 from rademacher._core import InputError
 from rademacher._core.learners import cause
 
@@ -45,31 +44,8 @@ def _use_cluster(context: click.Context, _: click.Parameter, address: str | None
     context.with_resource(parallel_config(backend="dask", client=client))
 
 
-def path_to_write(context: click.Context, _: click.Parameter, path: str | None) -> str | None:
-    """What is wrong with it is better said before a long run than after."""
-    if path is None:
-        return None
-    target = Path(path).expanduser().resolve()
-    if not target.parent.is_dir():
-        raise InputError(f"Cannot write {path}: there is no folder {Path(path).parent}.", code="bad_file")
-    if target.is_dir() or not os.access(target if target.exists() else target.parent, os.W_OK):
-        raise InputError(f"Cannot write {path}: it is a folder, or is read-only.", code="bad_file")
-    words = [word.partition("=")[2] if word.startswith("--") else word for word in context.meta["arguments"]]
-    if sum(os.path.realpath(word) == str(target) for word in words) > 1:
-        raise InputError(
-            f"{path} is named twice, and writing it would destroy what it holds. Give another path.",
-            code="bad_file",
-        )
-    return path
-
-
-def keep_report_path(context: click.Context, flag: click.Parameter, path: str | None) -> None:
-    if path and Path(path).is_file() and Path(path).suffix.casefold() not in (".html", ".htm"):
-        raise InputError(
-            f"--html would overwrite {path}, which is not named like a page. Give another path.",
-            code="bad_file",
-        )
-    context.meta["html"] = path_to_write(context, flag, path)
+def keep_report_path(context: click.Context, _: click.Parameter, path: str | None) -> None:
+    context.meta["html"] = path
 
 
 def _keep_verbose(context: click.Context, _: click.Parameter, verbose: bool) -> None:
@@ -92,6 +68,7 @@ as_json = together(
         callback=keep_report_path,
         help=f"Also write an offline report, to PATH or {USUAL_REPORT}.",
     ),
+    destinations.checked,
 )
 goal = click.option("--goal", type=float, help="Also say how many rows would bring the bound down to this.")
 draws = together(

@@ -2,14 +2,13 @@
 
 import json
 import logging
-import shlex
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import replace
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any
 
 import click
-from click.core import ParameterSource
 
+from rademacher._cli.destinations import may_overwrite
+from rademacher._cli.signing import signed as signed
 from rademacher._core import InputError, Note
 from rademacher._core.messages import words_of
 from rademacher._questions.report import report
@@ -19,8 +18,6 @@ if TYPE_CHECKING:
     from rademacher._views.view import View
 
 _WROTE = "Wrote the report to "
-_Result = TypeVar("_Result", bound=Result)
-_NO_EFFECT = ("n_jobs", "checkpoint", "as_json", "csv_path")  # on the result
 
 
 def warn(message: str, lead: str, *, wrap: bool = True) -> None:
@@ -84,37 +81,10 @@ def show_json(fields: dict[str, Any]) -> None:
     click.echo(json.dumps(fields, allow_nan=False))
 
 
-def signed(result: _Result) -> _Result:
-    """With the command that would repeat it and the file that it read, and with flags in its notes."""
-    from rademacher._views.flags import as_flag
-
-    context = click.get_current_context()
-    values = context.params | {"rng": getattr(result, "seed", None)}
-    words = ["rademacher", str(context.command.name)]
-    for parameter in sorted(context.command.params, key=lambda parameter: isinstance(parameter, click.Option)):
-        name = str(parameter.name)
-        given = name == "rng" or context.get_parameter_source(name) is ParameterSource.COMMANDLINE
-        if given and name not in _NO_EFFECT and values.get(name) is not None:
-            words += _typed(parameter, values[name])
-    provenance = result.provenance
-    if provenance.source is None and isinstance(path := values.get("file"), str):
-        provenance = replace(provenance, source="standard input" if path == "-" else path)
-    return replace(result._spelt(as_flag), command=shlex.join(words), provenance=provenance)
-
-
-def _typed(parameter: click.Parameter, value: Any) -> list[str]:
-    if not isinstance(parameter, click.Option):
-        return list(map(str, value)) if isinstance(value, tuple) else [str(value)]
-    if parameter.is_flag:
-        return (parameter.opts if value else parameter.secondary_opts)[:1]
-    uses = [use if parameter.nargs > 1 else [use] for use in (value if parameter.multiple else [value])]
-    return [str(word) for use in uses for word in (parameter.opts[0], *use)]
-
-
 def write_report(results: Sequence[Result | Mapping[str, Result]], **cover: str | None) -> None:
     """To where --html says, if anywhere."""
     if path := click.get_current_context().meta.get("html"):
-        report(*results, path=path, **cover)
+        report(*results, path=path, overwrite=may_overwrite(), **cover)
         warn(path, _WROTE, wrap=False)
 
 

@@ -3,7 +3,7 @@
 import click
 
 from rademacher import InputError
-from rademacher._cli import flags, output
+from rademacher._cli import destinations, flags, output
 from rademacher._core.phrases import counted
 from rademacher._results.loading import load_all
 
@@ -24,6 +24,7 @@ from rademacher._results.loading import load_all
 @click.option("--remarks", metavar="TEXT", help="Your own words, shown under the heading.")
 @click.option("--name", "names", multiple=True, metavar="TEXT", help="Give one for each JSON, in their order.")
 @flags.verbose("Also print each result in full.")
+@destinations.checked
 def command(paths: tuple[str, ...], names: tuple[str, ...], **cover: str | None) -> None:
     """Make one offline report from results that --json or save() wrote."""
     if names and len(names) != len(paths):

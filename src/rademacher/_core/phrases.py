@@ -3,6 +3,8 @@
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from typing import Any, TypeVar
 
+from rademacher._core.unsaved import joined
+
 _Said = TypeVar("_Said", bound=Hashable)
 
 
@@ -18,8 +20,8 @@ def quoted(cell: object) -> str:
 
 def listed(cells: Iterable[object], most: int = 3, spell: Callable[[Any], str] = quoted) -> str:
     cells = list(cells)
-    shown = ", ".join(map(spell, cells[:most]))
-    return f"{shown} and {len(cells) - most:,} more" if len(cells) > most else shown
+    shown = joined(map(spell, cells[:most]), ", ")
+    return shown + f" and {len(cells) - most:,} more" if len(cells) > most else shown
 
 
 def named(names: Sequence[str]) -> str:

@@ -38,5 +38,4 @@ def joined(texts: Iterable[str], between: str = "") -> str:
 
 def path_text(path: str | os.PathLike[str]) -> str:
     """A path as it was given, which is saved without the folders above it."""
-    name = PurePath(os.path.abspath(path)).name  # noqa: PTH100, as resolving would name a link's target
-    return joined([Unsaved(os.fspath(path), name)])
+    return joined([Unsaved(os.fspath(path), PurePath(path).name or ".")])

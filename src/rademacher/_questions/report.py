@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Mapping
 
 from rademacher._core import InputError, options
-from rademacher._core.writing import FilePath, write_whole
+from rademacher._core.own_pages import REPORT
+from rademacher._core.writing import FilePath
 from rademacher._results.result import Result, views
 
 
@@ -13,6 +14,7 @@ def report(
     title: str | None = None,
     author: str | None = None,
     remarks: str | None = None,
+    overwrite: bool = False,
 ) -> None:
     """Write results as one HTML file that needs no network, for someone who did not run them.
 
@@ -25,19 +27,22 @@ def report(
         What `audit`, `leaderboard`, `load` or any other question returned, in the order to show them. A name
         becomes its result's heading.
     path : str or path
-        Where to write it. The file is written whole or not at all.
+        Where to write it. The file is written whole or not at all. An earlier report there is replaced, unless
+        it has been edited.
     title : str, optional
         The report's heading.
     author : str, optional
         Who it is from.
     remarks : str, optional
         Your own words, shown under the heading as plain text. A blank line starts a paragraph.
+    overwrite : bool, default False
+        Replace any other file that is there.
 
     Raises
     ------
     InputError
-        If there is no result, something else is among them, a name or one of the texts is not a string, or the
-        file cannot be written.
+        If there is no result, something else is among them, a name or one of the texts is not a string, the
+        file cannot be written, or another file is in its place.
 
     See Also
     --------
@@ -61,7 +66,8 @@ def report(
         if not isinstance(text, str | None):
             options.refuse(keyword, f"text, not {text!r:.60}.")
     names, shown = zip(*(pair for given in results or [None] for pair in _by_name(given)), strict=True)
-    write_whole(path, views().as_page(shown, names, **cover).encode())
+    REPORT.require_free(path, overwrite=overwrite)
+    REPORT.write(path, views().as_page(shown, names, **cover).encode(), overwrite=overwrite)
 
 
 def _by_name(given: object) -> Iterator[tuple[str | None, Result]]:

@@ -3,6 +3,7 @@
 import json
 import math
 import platform
+import re
 from collections.abc import Mapping
 from copy import copy
 from dataclasses import Field, dataclass, field, fields, is_dataclass, replace
@@ -10,14 +11,14 @@ from decimal import Decimal
 from fractions import Fraction
 from functools import cache
 from types import ModuleType
-from typing import TYPE_CHECKING, Any, ClassVar, Self
+from typing import IO, TYPE_CHECKING, Any, ClassVar, Self
 
 import numpy as np
 
 from rademacher._core import Note, options
 from rademacher._core.messages import Spelling, respelt
 from rademacher._core.unsaved import Unsaved, saved
-from rademacher._core.writing import FilePath, write_whole
+from rademacher._core.writing import FilePath, Output
 from rademacher._results.provenance import Provenance
 
 if TYPE_CHECKING:
@@ -25,6 +26,7 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 FORMAT = 1
+_FIRST_BYTES = 64
 _LIBRARIES = ("rademacher", "numpy", "scipy", "numba", "pandas", "scikit-learn")
 
 
@@ -124,7 +126,7 @@ class Result:
         """
         return str(views().as_text(self, verbose=options.switch("verbose", verbose)))
 
-    def save(self, path: FilePath) -> None:
+    def save(self, path: FilePath, *, overwrite: bool = False) -> None:
         """Write the result to a JSON file, which `load` opens.
 
         The file holds what `to_dict` gives. It is written whole or not at all.
@@ -132,12 +134,14 @@ class Result:
         Parameters
         ----------
         path : str or path
-            Where to write it. A file that is already there is replaced.
+            Where to write it. A saved result that is already there is replaced.
+        overwrite : bool, default False
+            Replace any other file that is there.
 
         Raises
         ------
         InputError
-            If the file cannot be written.
+            If the file cannot be written, or another file is in its place.
 
         Examples
         --------
@@ -146,7 +150,7 @@ class Result:
         >>> round(rd.load("limit.json").value, 3)
         0.241
         """
-        write_whole(path, json.dumps(self.to_dict(), allow_nan=False).encode() + b"\n")
+        _SAVED.write(path, json.dumps(self.to_dict(), allow_nan=False).encode() + b"\n", overwrite=overwrite)
 
     def plot(self, ax: "Axes | None" = None, *, figure: str | None = None) -> "Axes":
         """Draw one of the result's figures with matplotlib.
@@ -223,6 +227,22 @@ class Result:
     def _repr_pretty_(self, printer: Any, is_cycle: bool) -> None:
         """A notebook saves the text beside the HTML."""
         printer.text(str(as_saved(self)))
+
+
+def _is_saved_result(file: IO[bytes]) -> bool:
+    """One result, to which nobody has added a key."""
+    if not re.match(rb'\s*{\s*"format"', start := file.read(_FIRST_BYTES)):
+        return False
+    try:
+        stored = json.loads(start + file.read())
+        (kind,) = (kind for kind in Result.__subclasses__() if kind.question == stored["question"])
+        keys = {"format", "question", "infinite", *(one.name.lstrip("_") for one in fields(kind))}
+        return stored["format"] == FORMAT and "python" in stored["versions"] and set(stored) <= keys
+    except (ValueError, LookupError, TypeError, RecursionError):
+        return False
+
+
+_SAVED = Output("saved result", _is_saved_result)
 
 
 def by_name(columns: Mapping[str, Any], names: list[str]) -> "pd.DataFrame":

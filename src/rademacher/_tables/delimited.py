@@ -14,6 +14,7 @@ from rademacher._core import InputError, Note, doubt, info, option
 from rademacher._core.messages import Words
 from rademacher._core.options import refuse
 from rademacher._core.phrases import counted, quoted
+from rademacher._core.unsaved import Unsaved, joined
 from rademacher._tables.cells import EITHER_MARK
 from rademacher._tables.grid import PANDAS, TEXT, Grid, matching
 from rademacher._tables.infer.header import Header, read_header
@@ -206,16 +207,18 @@ def _maybe_cut(records: Records, rows: _Rows, first_rows: list[Row]) -> Iterator
     last = records.row(int(rows[-1]))
     others = [row.cells[-1] for row in first_rows if row.at != last.at]
     if len(others) >= _FEWEST_COMPARED and len(last.cells[-1]) < min(map(len, others)):
-        sign = f"The file stops at {quoted(last.cells[-1])} with no line end, and the cells above are longer"
+        where = Unsaved(f"at {quoted(last.cells[-1])}", "at a short cell")
+        sign = "The file stops " + where + " with no line end, and the cells above are longer"
         yield doubt(
-            "maybe_cut_short", f"{sign}. If it was cut short, copy it again.", "the file may be cut short"
+            "maybe_cut_short", sign + ". If it was cut short, copy it again.", "the file may be cut short"
         )
 
 
 def _skipped(records: Records, section: Section, n_blank: int) -> Iterator[Note]:
     def describe(rows: list[Row], where: str) -> str:
         count = counted(len(rows), records.row_word)
-        return f"Skipped {count} {where} the table, from {records.place(rows[0].at)}: {quoted(rows[0].text)}."
+        first = Unsaved(f": {quoted(rows[0].text)}")
+        return f"Skipped {count} {where} the table, from {records.place(rows[0].at)}" + first + "."
 
     if section.opening.above:
         yield info("rows_above", describe(section.opening.above, "above"))
@@ -228,12 +231,12 @@ def _skipped(records: Records, section: Section, n_blank: int) -> Iterator[Note]
 def _more_tables(records: Records, tables: list[Section]) -> Note:
     places = [
         f"{number} on {records.place(table.opening.rows[0].at)}"
-        + (f", {quoted(table.opening.above[-1].text)}" if table.opening.above else "")
+        + (Unsaved(f", {quoted(table.opening.above[-1].text)}") if table.opening.above else "")
         for number, table in enumerate(tables[:_MOST_LISTED_TABLES], 1)
     ]
-    found = f"Read the first of {len(tables):,} tables: {'; '.join(places)}."
+    found = f"Read the first of {len(tables):,} tables: " + joined(places, "; ")
     return doubt(
         "more_tables",
-        f"{found} Choose another with " + option("table") + ".",
+        found + ". Choose another with " + option("table") + ".",
         f"only the first of {len(tables):,} tables was read",
     )

@@ -7,6 +7,7 @@ import pandas as pd
 from rademacher._core import option
 from rademacher._core.options import refuse
 from rademacher._core.phrases import listed
+from rademacher._core.unsaved import path_text
 from rademacher._tables import cells, checks
 from rademacher._tables.candidates import Purpose, as_candidates
 from rademacher._tables.columns import (
@@ -90,7 +91,7 @@ def read_features(
 
 def typed_grid(path: str, reading: Reading, shown_as: str, aside: Sequence[str] = ()) -> Grid:
     """The file's cells, with numbers as numbers in the columns that may be used."""
-    source = shown_as or ("<stdin>" if path == "-" else path)
+    source = shown_as or ("<stdin>" if path == "-" else path_text(path))
     try:
         grid = read_grid(path, source, reading, aside)
         kept = [grid.find(name) for name in reading.text]

@@ -94,8 +94,8 @@ def read_table(
         Floats, with NaN for missing cells. The index is the dates, oldest first, or else the items' labels.
 
         `attrs["notes"]` lists the notes, each as a dictionary of the fields of `Note`. They are also logged
-        as warnings to the `rademacher` logger, and `audit` and `leaderboard` repeat them. `attrs["not_na"]`
-        carries that option to those calls.
+        as warnings to the `rademacher` logger, and `audit` and `leaderboard` repeat them. Only the log quotes a
+        skipped line. `attrs["not_na"]` carries that option to those calls.
 
     Raises
     ------

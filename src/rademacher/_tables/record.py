@@ -9,6 +9,7 @@ import pandas as pd
 from rademacher._core import InputError, Note
 from rademacher._core.messages import briefs, with_brief
 from rademacher._core.phrases import listed
+from rademacher._core.unsaved import saved
 from rademacher._tables.grid import Stated
 from rademacher._tables.infer.doubts import DOUBT_CODES
 from rademacher._tables.options import Reading, each
@@ -20,10 +21,10 @@ _FOUND_AGAIN = ("kept_code", "possible_missing_code", *DOUBT_CODES)  # by the ch
 
 def with_record(table: Table, reading: Reading) -> pd.DataFrame:
     record = table.frame.attrs
-    record["notes"] = list(map(asdict, table.notes))
+    record["notes"] = [asdict(note) | {"message": saved(note.message)} for note in table.notes]
     if reading.not_na:
         record["not_na"] = list(reading.not_na)
-    if in_verdict := {note.message: brief for note in table.notes for brief in briefs([note])}:
+    if in_verdict := {saved(note.message): brief for note in table.notes for brief in briefs([note])}:
         record["in_verdict"] = in_verdict
     if table.stated != Stated():
         record["stated"] = asdict(table.stated)
@@ -51,16 +52,16 @@ def joint_record(records: Mapping[str, Mapping[Any, Any]]) -> dict[Any, Any]:
 
 
 def recorded_notes(record: Mapping[Any, Any]) -> list[Note]:
-    saved = record["notes"] if isinstance(record.get("notes"), list) else []
-    saved = [one for one in saved if isinstance(one, dict) and {"code", "message"} <= set(one) <= _NOTE_FIELDS]
+    kept = record["notes"] if isinstance(record.get("notes"), list) else []
+    kept = [one for one in kept if isinstance(one, dict) and {"code", "message"} <= set(one) <= _NOTE_FIELDS]
     in_verdict = _part(record, "in_verdict")
-    notes = (Note(**one) for one in saved if one["code"] not in _FOUND_AGAIN)
+    notes = (Note(**one) for one in kept if one["code"] not in _FOUND_AGAIN)
     return [with_brief(note, str(in_verdict.get(str(note.message), ""))) for note in notes]
 
 
 def recorded_statement(record: Mapping[Any, Any]) -> Stated:
-    saved = _part(record, "stated")
-    return Stated(**saved) if set(saved) == set(asdict(Stated())) else Stated()
+    kept = _part(record, "stated")
+    return Stated(**kept) if set(kept) == set(asdict(Stated())) else Stated()
 
 
 def _part(record: Mapping[Any, Any], name: str) -> dict[str, Any]:

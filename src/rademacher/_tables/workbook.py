@@ -67,7 +67,7 @@ def read_workbook(file: IO[bytes], source: str, reading: Reading, aside: Sequenc
 
 
 def _where(source: str, sheet: str) -> str:
-    return f"{source}, sheet {quoted(sheet)}"
+    return source + f", sheet {quoted(sheet)}"
 
 
 def _about_formulas(cells: list[str]) -> Iterator[Note]:

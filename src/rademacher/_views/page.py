@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from rademacher._core.own_pages import sealed
 from rademacher._core.phrases import counted
 from rademacher._results.result import Result
 from rademacher._tables.safe_csv import as_csv
@@ -69,7 +70,7 @@ def page(
     ]
     paragraphs = [part.splitlines() for part in re.split(r"\n\s*\n", remarks or "") if part.strip()]
     cover = {"title": title, "author": author, "remarks": paragraphs}
-    return _templates().get_template("report.html").render(cover, sections=sections)
+    return sealed(_templates().get_template("report.html").render(cover, sections=sections))
 
 
 def fragment(result: Result) -> str:

@@ -8,6 +8,7 @@ from itertools import accumulate, zip_longest
 from rademacher._core import Note, info, option
 from rademacher._core.messages import either, see
 from rademacher._core.phrases import counted, quoted
+from rademacher._core.unsaved import Unsaved
 from rademacher._tables.infer.layout import Opening
 from rademacher._tables.records import Records, Row
 from rademacher._tables.source import fault
@@ -43,7 +44,8 @@ def read_header(records: Records, opening: Opening, has_header: bool | None) -> 
     levels, index_name, last, n_skipped = [top.cells], "", top, 0
     for row in opening.rows[1:]:
         if _is_units(row, opening):
-            notes.append(info("units_row", f"Skipped {records.place(row.at)}, {quoted(row.text)}, as units."))
+            skipped = records.place(row.at) + Unsaved(f", {quoted(row.text)},")
+            notes.append(info("units_row", "Skipped " + skipped + " as units."))
             n_skipped += 1
         elif not index_name and _names_the_index(row, len(levels), opening):
             index_name = row.cells[0]

@@ -7,6 +7,7 @@ import numpy as np
 
 from rademacher._core import FloatArray, option
 from rademacher._core.phrases import quoted
+from rademacher._core.unsaved import Unsaved
 from rademacher._tables.cells import is_number
 from rademacher._tables.grid import Grid, spells
 from rademacher._tables.spelling import DATE, SUMMARY, TOTAL, names_rows
@@ -38,8 +39,8 @@ def skip_labelled_summaries(grid: Grid, kept: list[str]) -> None:
         if found.any():
             more = f" and {found.sum() - 1:,} more like it" if found.sum() > 1 else ""
             row = int(found.argmax())
-            skipped = f"{grid.place(row)}, {quoted(text.iloc[row])}{more}"
-            grid.info("summary_row", f"Skipped {skipped}, as a summary.")
+            skipped = grid.place(row) + Unsaved(f", {quoted(text.iloc[row])}") + more
+            grid.info("summary_row", "Skipped " + skipped + ", as a summary.")
             grid.skip_rows(found)
 
 

@@ -9,6 +9,7 @@ import pandas as pd
 
 from rademacher._core import Note, doubt, info, option
 from rademacher._core.phrases import counted, listed, quoted
+from rademacher._core.unsaved import path_text
 from rademacher._tables.checks import KEEP_SHARED
 from rademacher._tables.grid import Stated
 from rademacher._tables.runs.choosing import ByTask, chosen_runs, open_choices, refuse_to_choose
@@ -22,7 +23,7 @@ _TASK = "task"
 
 
 def read_board(paths: Sequence[str], wanted: Wanted, *, missing: bool) -> Table:
-    source = paths[0] if len(paths) == 1 else f"{paths[0]} (with {counted(len(paths) - 1, 'other path')})"
+    source = path_text(paths[0]) + f" (with {counted(len(paths) - 1, 'other path')})" * (len(paths) > 1)
     runs, notes = find_runs(paths, wanted)
     by_task, about_runs = chosen_runs(runs, wanted, source)
     tasks, about_tasks = _loaded(by_task, wanted, source)

@@ -7,6 +7,7 @@ from typing import NoReturn
 from rademacher._core import Note, doubt, info, option
 from rademacher._core.messages import Words
 from rademacher._core.phrases import listed, quoted
+from rademacher._core.unsaved import path_text
 from rademacher._tables.grid import find_name, matching
 from rademacher._tables.runs.run import NO_FILTER, Choice, Run, Samples, Wanted, is_among
 from rademacher._tables.source import fault
@@ -49,7 +50,7 @@ def _about_failures(failed: list[Run], by_task: ByTask) -> Iterable[Note]:
     if not failed:
         return
     files = list({run.source: run for run in failed}.values())
-    message = f"Passed over {listed(files, 3, lambda run: f'{run.source}, as {run.failure}')}."
+    message = "Passed over " + listed(files, 3, lambda run: path_text(run.source) + f", as {run.failure}") + "."
     used = {run.model for runs in by_task.values() for run in runs}
     if absent := list(dict.fromkeys(run.model for run in failed if run.model not in used)):
         yield doubt("failed_runs", message, f"no run of {listed(absent)} could be used")
@@ -64,8 +65,10 @@ def _about_reruns(reruns: list[tuple[Run, list[Run]]]) -> Iterable[Note]:
             problem = f"and {earlier[-1].source} both hold {quoted(run.model)}. Name only one of them"
             raise fault(run.source, problem, "ambiguous")
     if reruns:
-        used = listed((run for run, _ in reruns), _MOST_LISTED, lambda run: run.source)
-        yield info("reruns", f"Of several runs of a model on a task, the latest that finished counts: {used}.")
+        used = listed((run for run, _ in reruns), _MOST_LISTED, lambda run: path_text(run.source))
+        yield info(
+            "reruns", "Of several runs of a model on a task, the latest that finished counts: " + used + "."
+        )
     changed = defaultdict[str, set[str]](set)
     for run, earlier in reruns:
         for other in earlier:

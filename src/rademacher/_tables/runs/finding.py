@@ -59,6 +59,10 @@ def find_runs(paths: Sequence[str], wanted: Wanted) -> tuple[list[Run], list[Not
     return found, [info("other_files", skipped)] * bool(others)
 
 
+def files_within(paths: Sequence[str]) -> list[Path]:
+    return [path for path, _ in _files(paths)]
+
+
 def _files(paths: Sequence[str]) -> Iterator[tuple[Path, bool]]:
     """Each once, and whether it was named itself."""
     seen = set()

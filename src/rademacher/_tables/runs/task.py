@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from rademacher._core import FloatArray, Note, doubt, info
 from rademacher._core.phrases import listed, quoted
+from rademacher._core.unsaved import path_text
 from rademacher._tables.json_lines import spelt
 from rademacher._tables.repeated_rows import means_by
 from rademacher._tables.runs.run import Choice, Run, Samples
@@ -99,7 +100,7 @@ def _about_mean(run: Run, means: FloatArray, reported: float | None) -> Iterator
     ):
         yield doubt(
             "reported_mean",
-            f"{run.source} reports a mean of {reported:.4g}, while its samples give {means.mean():.4g}. Its "
-            "task may turn grades into numbers in a way of its own.",
+            path_text(run.source) + f" reports a mean of {reported:.4g}, while its samples give "
+            f"{means.mean():.4g}. Its task may turn grades into numbers in a way of its own.",
             f"the mean of {quoted(run.model)} is not the one in its log",
         )

@@ -1,0 +1,137 @@
+"""The files that a command will write, checked against each other and its inputs before its work starts."""
+
+import functools
+import os
+import re
+import stat
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from itertools import combinations
+from typing import IO, Any
+
+import click
+
+from rademacher._cli.external import words_of
+from rademacher._cli.own_tables import TABLE
+from rademacher._core import InputError
+from rademacher._core.own_pages import REPORT
+from rademacher._core.writing import expanded, refuse_to_replace
+
+# The parameters that may name a file to read, as PATH or as PATH:PART.
+INPUTS = (
+    *("file", "paths", "test", "unlabelled", "model", "specs", "build"),
+    *("benchmark", "risk_free", "factors", "cash_flows"),
+)
+_KINDS = {"--html": REPORT, "--csv": TABLE}
+_Command = Callable[..., Any]
+_Identity = tuple[int, int]
+
+
+def checked(command: _Command) -> _Command:
+    """Adds --overwrite, and refuses the run if an output would destroy something."""
+
+    @functools.wraps(command)
+    def checking(**parameters: Any) -> Any:
+        _check(click.get_current_context())
+        return command(**parameters)
+
+    return click.option(
+        "--overwrite",
+        is_flag=True,
+        expose_value=False,
+        callback=lambda context, _, given: context.meta.update(overwrite=given),
+        help="Let an output replace an input, or a file that rademacher did not write.",
+    )(checking)
+
+
+def may_overwrite() -> bool:
+    context = click.get_current_context(silent=True)
+    return bool(context and context.meta.get("overwrite"))
+
+
+def _check(context: click.Context) -> None:
+    given = {
+        "--html": context.meta.get("html"),
+        "--csv": context.params.get("csv_path"),
+        "--checkpoint": context.params.get("checkpoint"),
+    }
+    outputs = {flag: path for flag, path in given.items() if path is not None}
+    _require_apart(outputs)
+    for flag, path in outputs.items():
+        if not may_overwrite() and _is_input(path, context.params):
+            refuse_to_replace(path, "is an input of this run")
+        if flag in _KINDS:  # a checkpoint is only ever added to, and sees to that itself
+            _KINDS[flag].require_free(path, overwrite=may_overwrite())
+
+
+def _require_apart(outputs: dict[str, str]) -> None:
+    places: dict[str, object] = {flag: _identity(path) or _future_place(path) for flag, path in outputs.items()}
+    places |= {"standard output": _of_stream(sys.stdout), "standard error": _of_stream(sys.stderr)}
+    for first, second in combinations(places, 2):
+        if first in outputs and places[first] and places[first] == places[second]:
+            raise InputError(
+                f"{outputs[first]} is named twice, for {first} and for {second}. Give each its own path.",
+                code="bad_file",
+            )
+
+
+def _is_input(path: str, parameters: dict[str, Any]) -> bool:
+    if (output := _identity(path)) is None:
+        return False
+    named = list(_named_inputs(parameters))
+    if "-" in named and output == _of_stream(sys.stdin):
+        return True
+    return output in map(_identity, named) or output in map(_identity, _read_in_folders(path, parameters))
+
+
+def _named_inputs(parameters: dict[str, Any]) -> Iterator[str]:
+    for name in INPUTS:
+        for text in each(parameters.get(name)):
+            yield from (text, text.rpartition(":")[0])
+    with suppress(ValueError):  # the command will say why its line cannot be split
+        for word in words_of(parameters.get("line") or "", on_windows=os.name == "nt"):
+            # As in --config=PATH, or in a line for a shell.
+            yield from (word, word.partition("=")[2], *re.split(r"""[\s=,;<>|&'"()]+""", word))
+
+
+def _read_in_folders(path: str, parameters: dict[str, Any]) -> list[str]:
+    """A report is never read, nor is a table that lies beside a harness's logs."""
+    folders = [text for text in each(parameters.get("file")) if os.path.isdir(expanded(text))]  # noqa: PTH112
+    if not folders:
+        return []
+    from rademacher._tables.runs.finding import files_within, find_runs
+    from rademacher._tables.runs.run import Wanted
+
+    if _identity(path) not in map(_identity, files_within(folders)):
+        return []
+    return [run.source for run in find_runs(each(parameters["file"]), Wanted())[0]]
+
+
+def each(value: Any) -> tuple[str, ...]:
+    return (value,) if isinstance(value, str) else tuple(value or ())
+
+
+def _identity(path: str | os.PathLike[str]) -> _Identity | None:
+    """The same through any link or spelling. None unless it is a regular file."""
+    try:
+        return _if_regular(expanded(path).stat())
+    except (OSError, ValueError):
+        return None
+
+
+def _of_stream(stream: IO[Any] | None) -> _Identity | None:
+    try:
+        return _if_regular(os.fstat(stream.fileno())) if stream else None
+    except (OSError, ValueError):
+        return None
+
+
+def _if_regular(status: os.stat_result) -> _Identity | None:
+    return (status.st_dev, status.st_ino) if stat.S_ISREG(status.st_mode) else None
+
+
+def _future_place(path: str) -> str | None:
+    """In any letter case, as some disks ignore it. None for a pipe or a device, which outputs may share."""
+    given = expanded(path)
+    return None if os.path.exists(given) else os.path.realpath(given).casefold()  # noqa: PTH110

@@ -1,0 +1,88 @@
+"""The command line that repeats a result. What is saved of it has no folder, and nothing meant for a model."""
+
+import os
+import shlex
+from dataclasses import replace
+from pathlib import PurePath
+from typing import Any, TypeVar
+
+import click
+from click.core import ParameterSource
+
+from rademacher._cli.destinations import INPUTS
+from rademacher._cli.external import words_of
+from rademacher._core.unsaved import Unsaved, joined, path_text, saved
+from rademacher._core.writing import expanded
+from rademacher._results import Result
+
+_Result = TypeVar("_Result", bound=Result)
+_NO_EFFECT = ("n_jobs", "checkpoint", "as_json", "csv_path")  # on the result
+_SWEEPS = ("sweep", "sweeps")
+
+
+def signed(result: _Result) -> _Result:
+    """With the command that would repeat it and the file that it read, and with flags in its notes."""
+    from rademacher._views.flags import as_flag
+
+    context = click.get_current_context()
+    values = context.params | {"rng": getattr(result, "seed", None)}
+    words = ["rademacher", str(context.command.name)]
+    for parameter in sorted(context.command.params, key=lambda parameter: isinstance(parameter, click.Option)):
+        name = str(parameter.name)
+        given = name == "rng" or context.get_parameter_source(name) is ParameterSource.COMMANDLINE
+        if given and name not in _NO_EFFECT and values.get(name) is not None:
+            words += _typed(parameter, values[name], result)
+    provenance = result.provenance
+    if provenance.source is None and isinstance(path := values.get("file"), str):
+        provenance = replace(provenance, source="standard input" if path == "-" else path_text(path))
+    command = joined((Unsaved(shlex.quote(str(word)), shlex.quote(saved(word))) for word in words), " ")
+    return replace(result._spelt(as_flag), command=command, provenance=provenance)
+
+
+def _typed(parameter: click.Parameter, value: Any, result: Result) -> list[str]:
+    def marked(word: object) -> str:
+        return _marked(str(parameter.name), str(word), result)
+
+    if not isinstance(parameter, click.Option):
+        return list(map(marked, value if isinstance(value, tuple) else [value]))
+    if parameter.is_flag:
+        return (parameter.opts if value else parameter.secondary_opts)[:1]
+    uses = [use if parameter.nargs > 1 else [use] for use in (value if parameter.multiple else [value])]
+    return [word for use in uses for word in (parameter.opts[0], *map(marked, use))]
+
+
+def _marked(name: str, text: str, result: Result) -> str:
+    if name in INPUTS:
+        return without_folders(text)
+    if name in _SWEEPS:
+        return _swept(text, result)
+    if name == "line":
+        program, *arguments = words_of(text, on_windows=os.name == "nt")
+        return Unsaved(text, PurePath(program).name + " …" * bool(arguments))
+    return text
+
+
+def without_folders(text: str) -> str:
+    """PATH or PATH:PART. Anything else, such as a column named P/E, stays as it is."""
+    path, colon, part = text.rpartition(":")
+    if text and os.access(expanded(text), os.F_OK):
+        return path_text(text)
+    return path_text(path) + colon + part if path and os.access(expanded(path), os.F_OK) else text
+
+
+def _swept(text: str, result: Result) -> str:
+    """A word is saved only if it names a candidate, which took the model's declared choices into account."""
+    setting, _, values = text.partition("=")
+    names = getattr(result, "table").index  # noqa: B009
+    named = {part.partition("=")[2] for name in names for part in name.split(", ")}
+    words = [word if word.strip() in named or _is_literal(word) else "<str>" for word in values.split(",")]
+    return Unsaved(text, f"{setting}={','.join(words)}")
+
+
+def _is_literal(word: str) -> bool:
+    """A number, a boolean or None."""
+    try:
+        float(word)
+    except ValueError:
+        return word.strip().casefold() in ("true", "false", "none", "null")
+    return True
