@@ -183,7 +183,7 @@ def test_folds_that_run_forward_in_time_forbid_a_random_split():
     options = QUICK | {"cv": TimeSeriesSplit(2)}
     assert rd.assess(GaussianNB(), X, y, holdout=0.2, **options).certificate is None
     assert rd.assess(GaussianNB(), X, y, holdout=0.2, independent=True, **options).certificate
-    assert "time_series" in codes(rd.assess(GaussianNB(), X, y, test=TEST, **options))
+    assert rd.assess(GaussianNB(), X, y, test=TEST, **options).certificate is None
 
 
 def test_copies_are_harmless_only_inside_one_group():
@@ -279,11 +279,11 @@ def test_each_ratio_is_certified_on_its_own_cases(positive):
     names = np.array(["ill", "well"])
     truth, guess = names[TEST[1]] == positive, GaussianNB().fit(X, names[y]).predict(TEST[0]) == positive
     (tn, fp), (fn, tp) = metrics.confusion_matrix(truth, guess)
-    jaccard = 1 - upper(fp + fn, tp + fp + fn)
+    jaccard = 1 - upper(fp + fn, tp + fp + fn, 0.025)
     expected = {
-        "recall": 1 - upper(fn, tp + fn),
-        "specificity": 1 - upper(fp, tn + fp),
-        "precision": 1 - upper(fp, tp + fp),
+        "recall": 1 - upper(fn, tp + fn, 0.025),
+        "specificity": 1 - upper(fp, tn + fp, 0.025),
+        "precision": 1 - upper(fp, tp + fp, 0.025),
         "f1": 2 * jaccard / (1 + jaccard),
     }
     for name, lower in expected.items():
@@ -378,7 +378,7 @@ def test_models_side_by_side_share_delta_on_the_score_too():
     for name, one in result.assessments.items():
         positives = [row for row in one.held_out if y[row]]
         missed = (one.fitted.predict(X[positives]) == 0).sum()
-        assert result.table.loc[name, "score_lower"] == pytest.approx(1 - upper(missed, len(positives), 0.025))
+        assert result.table.loc[name, "score_lower"] == pytest.approx(1 - upper(missed, len(positives), 0.0125))
 
 
 @pytest.mark.parametrize(
@@ -430,3 +430,21 @@ def test_the_command_line_has_the_same_options():
     )
     assert answer(*regression.split())["certificate"]
     assert "--pos-label well" in run(*line.split(), "--scoring", "recall").stderr
+
+
+@pytest.mark.parametrize("scoring", ["recall", "roc_auc", "balanced_accuracy"])
+def test_the_limits_on_the_error_and_the_score_hold_at_once(scoring):
+    result = rd.assess(GaussianNB(), X, y, test=TEST, scoring=scoring, **QUICK)
+    assert result.certificate.delta + result.score_certificate.delta == 0.05
+    n_wrong = round(result.test_error * result.n_test)
+    assert result.certificate.value == pytest.approx(upper(n_wrong, result.n_test, 0.025))
+    assert "95% confidence in both" in said(result)
+
+
+def test_a_score_that_follows_from_the_error_costs_no_confidence():
+    plain, scored = (
+        rd.assess(GaussianNB(), X, y, test=TEST, scoring=one, **QUICK) for one in (None, "accuracy")
+    )
+    assert (
+        scored.certificate.value == plain.certificate.value == pytest.approx(1 - scored.score_certificate.lower)
+    )

@@ -71,15 +71,17 @@ class Certifier:
         on_test = np.sqrt(on_test) if name == _ABSOLUTE else on_test
         if loss_range and not loss_range[0] <= on_test.min() <= on_test.max() <= loss_range[1]:
             return Certified(notes=(_outside(on_test, loss_range, called),))
-        limit = held_out.by_held_out_rows(on_test, test, self.train_error, self.issuer.delta, loss_range)
+        # A score with a limit of its own takes half of δ, so that the two hold at once.
+        issuer = replace(self.issuer, delta=self.issuer.delta / 2) if name in _FROM_HELD_OUT else self.issuer
+        limit = held_out.by_held_out_rows(on_test, test, self.train_error, issuer.delta, loss_range)
         within = "A row's {} error can never fall outside {:.15g} to {:.15g}."
         n_classes = max(self.refit.rows.n_classes, test.n_classes)
-        limit = self.issuer.issued(limit, n_classes, [within.format(called, *loss_range)] if loss_range else [])
+        limit = issuer.issued(limit, n_classes, [within.format(called, *loss_range)] if loss_range else [])
         if name == _ABSOLUTE:
             return Certified(score=self._certificate(LowerLimit(-limit.value, limit.method), limit))
         if self.score is None or name not in _FROM_HELD_OUT:
             return self._with_score(Certified(error=limit))
-        found = self._lower_limit(self.score, test, test_score)
+        found = self._lower_limit(self.score, test, test_score, issuer.delta)
         if isinstance(found, str):
             return Certified(
                 error=limit, notes=(info("no_score_certificate", f"{name} is not certified: {found}."),)
@@ -148,9 +150,10 @@ class Certifier:
             found, notes=(info("no_score_certificate", f"{self.score.name} is not certified: " + why),)
         )
 
-    def _lower_limit(self, score: Score, test: Rows, test_score: float | None) -> LowerLimit | str:
+    def _lower_limit(
+        self, score: Score, test: Rows, test_score: float | None, delta: float
+    ) -> LowerLimit | str:
         """Or why there is none."""
-        delta = self.issuer.delta
         if test_score is None or (score.name not in scoring.RATIOS and test.n_classes < len(score.labels)):
             return "the held-out rows lack a class"
         if score.name == "roc_auc":

@@ -8,7 +8,7 @@ import numpy as np
 
 from rademacher._assessments import other_rows
 from rademacher._certificates.leakage import copied_rows
-from rademacher._core import InputError, Note, doubt, info, option, options, repeats
+from rademacher._core import InputError, Note, doubt, info, option, repeats
 from rademacher._core.digests import digest
 from rademacher._core.labels import Codes
 from rademacher._pipelines import autocorrelation
@@ -28,7 +28,7 @@ class Evidence:
     independent: bool
     n_repeats: int  # among all the labelled rows that came as one table
     is_ordered: bool  # whether nearby labels there are related
-    is_time_series: bool  # by the folds that were asked for
+    has_forward_folds: bool
     held_out: Codes = field(default_factory=lambda: np.empty(0, np.intp))
 
     @classmethod
@@ -41,7 +41,7 @@ class Evidence:
         holdout: Any,
         unlabelled: Any,
         loss_range: Any,
-        independent: Any,
+        independent: bool,
         cv: Any,
     ) -> "Evidence":
         for name, given in {"holdout": holdout, "unlabelled": unlabelled}.items():
@@ -59,15 +59,16 @@ class Evidence:
                 code="conflicting_options",
             )
         is_grouped = rows.groups is not None
+        like = rows, groups, independent
         return cls(
             rows=rows,
-            test=None if test is None else other_rows.held_out_rows(test, rows, groups),
-            unlabelled=None if unlabelled is None else other_rows.unlabelled_rows(unlabelled, rows, groups),
+            test=None if test is None else other_rows.held_out_rows(test, *like),
+            unlabelled=None if unlabelled is None else other_rows.unlabelled_rows(unlabelled, *like),
             holdout=None if holdout is None else other_rows.checked_share(holdout),
             loss_range=None if loss_range is None else checked_range("loss_range", loss_range),
-            independent=options.switch("independent", independent),
+            independent=independent,
             n_repeats=_repeats_between_units(rows),
-            is_time_series=type(cv).__name__ == "TimeSeriesSplit",
+            has_forward_folds=type(cv).__name__ == "TimeSeriesSplit",
             is_ordered=not is_grouped and test is None and autocorrelation.are_related(rows),
         )
 
@@ -79,6 +80,11 @@ class Evidence:
     @property
     def splits_rows(self) -> bool:
         return self.holdout is not None or self.unlabelled is not None
+
+    @property
+    def may_be_series(self) -> bool:
+        """Though the rows have no dates."""
+        return self.is_ordered and not self.independent
 
     @property
     def twin_share(self) -> float:
@@ -97,6 +103,15 @@ class Evidence:
 
     def obstacle(self) -> Note | None:
         """To any certificate."""
+        is_dated = any(rows and rows.dates is not None for rows in (self.rows, self.test, self.unlabelled))
+        if is_dated or (self.has_forward_folds and not self.independent):
+            return info(
+                "no_certificate",
+                f"No certificate: the {'rows are dated' if is_dated else 'folds run forward in time'}, and no "
+                "limit holds for a time series. If the rows are independent all the same, give "
+                + option("independent", True)
+                + ".",
+            )
         if not self.rows.classify and (self.loss_range is None or self.test is None):
             return info(
                 "no_certificate",
@@ -115,12 +130,6 @@ class Evidence:
                 )
             return copied_rows(
                 self.test, self.rows, called="held-out", keyword="test", independent=self.independent
-            )
-        if self.is_time_series and not self.independent:
-            return info(
-                "no_certificate",
-                "No certificate: the folds run forward in time, and no limit holds for a time series. If the "
-                "rows are independent all the same, give " + option("independent", True) + ".",
             )
         # After a random split, copies of one subject look just like chance. Only the user can tell.
         if self.n_repeats and not self.independent:
@@ -151,14 +160,7 @@ class Evidence:
             )
 
     def doubts_of_a_limit(self) -> Iterator[Note]:
-        if self.is_time_series and not self.independent:
-            yield doubt(
-                "time_series",
-                "The folds run forward in time. The limit needs independent held-out rows from the population "
-                "that it is for, which a time series is not.",
-                "the limit does not hold for a time series",
-            )
-        elif self.is_ordered and not self.independent:
+        if self.may_be_series:
             yield doubt(
                 "autocorrelated_target",
                 "Nearby rows have related labels. If they are a time series, they are not independent and the "

@@ -11,9 +11,9 @@ from rademacher._assessments.scoring import OF_ONE_CLASS
 from rademacher._core import FloatArray, Note, doubt, info, option
 from rademacher._core.messages import prefixed
 from rademacher._core.phrases import owners
-from rademacher._core.secrets import setting_text
 from rademacher._pipelines import estimators
 from rademacher._results import Assessment, Bound
+from rademacher._results.model_text import setting_text
 
 FITTED_AFRESH = doubt(
     "fitted_afresh",
@@ -32,6 +32,14 @@ HELD_OUT_TOO_GOOD = doubt(
     "cross-validation. If it saw those rows, give an untrained copy. If it surely did not, wrap it in "
     "FrozenEstimator.",
     "it may have been trained on the held-out rows",
+)
+NOT_BORNE_OUT = doubt(
+    "autocorrelated_target",
+    "No certificate: nearby rows have related labels, and on unbroken stretches of rows the model errs more "
+    "than the limit would allow, as it does in a time series. If the rows are merely sorted, give "
+    + option("independent", True)
+    + ".",
+    "the rows behave as a time series",
 )
 STAYS_TRAINED = info(
     "no_certificate",
@@ -103,15 +111,15 @@ def about_folds(scoring: str, fold_scores: FloatArray) -> Iterator[Note]:
         )
 
 
-def about_noise(noise: NoiseFit, settings: dict[str, Any]) -> Iterator[Note]:
+def about_noise(noise: NoiseFit, settings: dict[str, Any], estimator: Any) -> Iterator[Note]:
     if noise.failure:
         yield info(
             "failed_draws",
             f"{np.isnan(noise.draws).sum():,} of {len(noise.draws):,} refits failed and are left out of the "
-            f"noise fit. The first cause was: {noise.failure}.",
+            "noise fit. The first cause was: " + noise.failure + ".",
         )
     if noise.n_other_settings:
-        chosen = ", ".join(f"{name}={setting_text(name, value):.40}" for name, value in settings.items())
+        chosen = ", ".join(f"{name}={setting_text(value, estimator):.40}" for name, value in settings.items())
         yield info(
             "search_differs",
             f"The search chose {chosen} on the real labels, and something else on {noise.n_other_settings:,} "

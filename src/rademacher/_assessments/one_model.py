@@ -85,6 +85,9 @@ def assessed(candidate: Candidate, rows: Rows, folds: Folds, call: Call) -> Asse
         certified.error, refitted.cv_error, rows
     ):
         certified = Certified(notes=(notes.HELD_OUT_TOO_GOOD,))
+    in_doubt = certified.error if call.evidence.may_be_series and not is_frozen else None
+    if in_doubt and _error_on_stretches(candidate, refit, call) > in_doubt.value:
+        certified = Certified(notes=(notes.NOT_BORNE_OUT,))
 
     guess_in_training = baselines.constant_guess(rows, score)
     guess = guess_in_training if test is None else baselines.constant_guess(test, score)
@@ -186,6 +189,12 @@ def _beats_every_refit(limit: Bound | None, cv_error: float | None, rows: Rows) 
     return limit.value < 1 - clopper_pearson(n_right, rows.n_units, delta=limit.delta)
 
 
+def _error_on_stretches(candidate: Candidate, refit: Refit, call: Call) -> float:
+    """Cross-validated with no shuffle. Only for a time series is that worse than with one."""
+    on_stretches = Capacity(f"{candidate.name} on unbroken stretches", refit, call.run.seed)
+    return on_stretches.cross_validated(Folds(None, refit.rows), None, call.run)[0]
+
+
 def _this_fit(certifier: Certifier) -> str:
     fit = "The model is the one that was fitted here to these training rows"
     if certifier.refit.learner.takes_seed:
@@ -208,7 +217,7 @@ def _refitted(
         noise_score=_mean(noise_scores),
         notes=(
             *([] if noise.repeats else attempts.unrepeatable(fit_notes)),
-            *notes.about_noise(noise, settings),
+            *notes.about_noise(noise, settings, fitted),
             *(notes.about_folds(call.score.name, fold_scores) if call.score else ()),
         ),
     )

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from rademacher import _metrics
 from rademacher._core import FloatArray, InputError, option
 from rademacher._core.labels import as_codes
+from rademacher._core.positive_class import positive_class
 from rademacher._pipelines import scores
 from rademacher._pipelines.rows import Rows
 from rademacher._pipelines.unsuited_scores import RANKING_METHODS, can_rank, refuse_score
@@ -95,10 +96,10 @@ def chosen_score(
         return None
     _require_suitable(name, rows, labels, all_rank=all_rank)
     if name in RATIOS:
-        positive = scores.positive_class(name, pos_label, labels)
+        positive = positive_class(name, pos_label, labels)
         return Score(name, partial(_ratio, name, positive), positive, tuple(labels))
     if name == "average_precision" and len(labels) == 2:
-        positive = scores.positive_class(name, pos_label, labels)
+        positive = positive_class(name, pos_label, labels)
         return Score(name, partial(_of_ranking, name, positive, labels[1]), positive, tuple(labels))
     if name == "roc_auc":
         return Score(name, partial(_of_ranking, name, labels[1], labels[1]), labels=tuple(labels))

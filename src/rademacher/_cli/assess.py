@@ -24,11 +24,15 @@ if TYPE_CHECKING:
 @click.option(
     "--unlabelled", metavar="FILE", help="Other rows with no target, to certify a model fitted to all of FILE."
 )
-@click.option("--independent", is_flag=True, help="The rows are independent: any repeats or order are chance.")
+@click.option(
+    "--independent", is_flag=True, help="The rows are independent: any dates, order or repeats are harmless."
+)
 @click.option(
     "--scoring", metavar="NAME", help="Also judge on this, such as recall.  [default: roc_auc for a rare class]"
 )
-@click.option("--pos-label", metavar="LABEL", help="The positive class, as for recall.  [default: 1]")
+@click.option(
+    "--pos-label", metavar="LABEL", help="The positive class, as for recall, unless the labels settle it."
+)
 @click.option(
     "--loss-range",
     type=(float, float),

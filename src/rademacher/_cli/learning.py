@@ -30,7 +30,7 @@ options = flags.together(
         "--split",
         type=click.Choice(SPLITS, case_sensitive=False),
         help="Folds with each class's share, in order, at random, or each trained on earlier rows alone.  "
-        "[default: stratified for classes, or else ordered]",
+        "[default: forward for dated rows, stratified for classes, or else ordered]",
     ),
 )
 

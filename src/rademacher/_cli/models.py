@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from rademacher._core import InputError, learners
+from rademacher._pipelines import estimators
 from rademacher._pipelines.presets import PRESETS
 
 
@@ -36,6 +37,7 @@ def from_file(spec: str, flag: str = "--model") -> Any:
             f"{file} has no model named {name!r}. Name an estimator, or a function of (X, y).",
             code="bad_option",
         )
+    estimators.is_estimator(found)  # refuses one whose settings cannot be read
     return found
 
 

@@ -35,11 +35,18 @@ if TYPE_CHECKING:
 @click.option("--weights", metavar="NAME", help="The column of sample weights.")
 @click.option("--scoring", help="A scikit-learn scorer's name, or sharpe.  [default: accuracy or r2]")
 @click.option(
+    "--pos-label", metavar="LABEL", help="The positive class, as for f1, unless the labels settle it."
+)
+@click.option(
+    "--independent", is_flag=True, help="The rows are independent: any dates, order or repeats are harmless."
+)
+@click.option(
     "--noise",
     type=click.Choice(NOISES, case_sensitive=False),
     default="auto",
     show_default=True,
-    help="within and whole go with --groups, and blocks and shift with a time series. signs is coin flips.",
+    help="within and whole go with --groups, and blocks and shift with a time series. signs is coin flips. "
+    "auto shifts dated rows.",
 )
 @click.option("--block", type=int, metavar="ROWS", help="Shuffle blocks of this length.")
 @click.option("--pooled", is_flag=True, help="Score all the folds' predictions together.")

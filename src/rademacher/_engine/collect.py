@@ -25,13 +25,16 @@ def collect(
     *,
     width: int = 1,
     stop_at: Callable[[FloatArray], int | None] | None = None,
+    after: Scores | None = None,
 ) -> Scores:
     """Run a job that computes `Scores` of `width` columns.
 
     `stop_at` is shown each draw once, in order, some at a time. It ends the run by saying how many of those
-    to keep, so where a run stops does not depend on its parts.
+    to keep, so where a run stops does not depend on its parts. A run goes on `after` the draws it has.
     """
     table = _Table(n_draws, width, stop_at)
+    if after is not None:
+        table.enter(0, len(after.values), after)
     run.finish(job, table)
     return Scores(table.values, table.failure)
 

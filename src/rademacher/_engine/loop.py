@@ -12,7 +12,7 @@ from typing import Any, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from rademacher._core import InputError, Note, doubt, option, options
+from rademacher._core import InputError, Note, doubt, info, option, options
 from rademacher._core.learners import one_thread
 from rademacher._core.messages import Phrase, Words
 from rademacher._core.phrases import counted
@@ -71,15 +71,26 @@ class Run:
             )
         self.seed, self.workers = as_seed(rng), workers.count(n_jobs)
         self.checkpoint: Checkpoint | None = None
-        self._seed_given = rng is not None
+        self._seed_given, self._started_afresh = rng is not None, False
         self._progress = progress if callable(progress) else options.switch("progress", progress)
 
-    def resume(self, path: CheckpointPath, settings: Callable[[], dict[str, str]]) -> None:
-        """Keep finished work in `path`, if there is one. This may change a seed that was not given."""
+    def resume(self, path: CheckpointPath, settings: Callable[[], dict[str, str]], method: str = "") -> None:
+        """Keep finished work in `path`, if there is one. This may change a seed that was not given.
+
+        Work that was done by another `method` for the same `settings` stays in the file, and is not used.
+        """
         if path is not None:
-            self.checkpoint = Checkpoint(path)
+            self.checkpoint = Checkpoint(path, method)
             self.checkpoint.join(settings(), self.seed, seed_given=self._seed_given)
-            self.seed = self.checkpoint.seed
+            self.seed, self._started_afresh = self.checkpoint.seed, self.checkpoint.has_other_methods()
+
+    def notes(self) -> Iterator[Note]:
+        if self._started_afresh:
+            yield info(
+                "new_series",
+                "The checkpoint's earlier draws came from another method. They stay in the file, and this run "
+                "drew afresh.",
+            )
 
     def confirm(self, series: str, value: float, again: Callable[[], float]) -> tuple[float, list[Note]]:
         """The `value` that the checkpoint's first run found.

@@ -4,12 +4,15 @@ import math
 
 import numpy as np
 
+from rademacher._core import FloatArray
 from rademacher._pipelines.rows import Rows
 
 MOST_LOST_VARIANCE = 0.15  # of a noise score. Beyond this, false alarms neared 7% at δ = 0.05
 BEYOND_CHANCE = 3.0  # standard errors
 _FEWEST_SPANS = 16
 _MOST_CLASSES = 10
+_OTHER_COSINES = 8
+_FALSE_TRENDS = 0.01  # the chance of finding one in independent labels
 _MOST_PERSISTENCE = 0.999  # at 1 the loss has no limit
 
 
@@ -32,9 +35,7 @@ def over_long_spans(rows: Rows, *, standard_errors: float) -> float:
 
     A slow signal under white noise hardly shows at lag 1.
     """
-    common = np.argsort(np.bincount(rows.codes))[-_MOST_CLASSES:]
-    series = (rows.codes[:, None] == common if rows.classify else rows.codes[:, None]).astype(np.float64)
-    width, loss = 1, 0.0
+    series, width, loss = _as_series(rows), 1, 0.0
     while len(series) >= _FEWEST_SPANS:
         centred = series - series.mean(axis=0)
         persistence = (centred[1:] * centred[:-1]).sum() / max((centred**2).sum(), 1e-300) + 1 / len(series)
@@ -44,10 +45,29 @@ def over_long_spans(rows: Rows, *, standard_errors: float) -> float:
     return loss
 
 
+def has_trend(rows: Rows) -> bool:
+    """Whether the labels rise or fall from end to end by more than their other slow swings would explain.
+
+    The slowest cosines of a stationary series have about equal variances, whatever its autocorrelation, and a
+    trend lies almost wholly in the first. So their ratio is an F statistic.
+    """
+    from scipy.fft import dct
+    from scipy.special import fdtri
+
+    power = (dct(_as_series(rows), axis=0)[1 : 2 + _OTHER_COSINES] ** 2).sum(axis=1)
+    return len(power) > 1 and bool(power[0] > fdtri(1, len(power) - 1, 1 - _FALSE_TRENDS) * power[1:].mean())
+
+
+def _as_series(rows: Rows) -> FloatArray:
+    """In time order: the ranks of numbers, or an indicator for each common class."""
+    codes, common = rows.codes[rows.time_order, None], np.argsort(np.bincount(rows.codes))[-_MOST_CLASSES:]
+    return np.asarray(codes == common if rows.classify else codes, np.float64)
+
+
 def at_lag_one(rows: Rows, *, within_groups: bool = False) -> float:
     """Of the labels at lag 1: by rank for numbers, and pooled over the indicators of classes."""
     groups = rows.units if within_groups else np.zeros(rows.n, np.intp)
-    order = np.argsort(groups, kind="stable")
+    order = (in_time := rows.time_order)[np.argsort(groups[in_time], kind="stable")]
     codes, groups = rows.codes[order], groups[order]
     sizes, neighbours = np.bincount(groups)[groups], groups[1:] == groups[:-1]
     # Each term is measured from its mean under shuffling, which in a small group is well below 0.

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from rademacher._core import InputError, Note, doubt
+from rademacher._core import InputError, Note, doubt, learners
 
 
 def is_estimator(model: Any) -> bool:
@@ -11,7 +11,13 @@ def is_estimator(model: Any) -> bool:
         raise InputError(
             f"{model.__name__} is a class. Give an instance of it: {model.__name__}().", code="bad_option"
         )
-    return hasattr(model, "fit")
+    if not hasattr(model, "fit"):
+        return False
+    try:
+        getattr(model, "get_params", dict)()
+    except AttributeError:
+        learners.Learner(model)  # which says what is wrong, before anything trips over it
+    return True
 
 
 def classifies(estimator: Any) -> bool | None:
@@ -53,22 +59,36 @@ def weight_keyword(estimator: Any) -> str:
 def group_keywords(estimator: Any) -> list[str]:
     """The arguments of `fit` that reach the steps whose own splitters need the groups."""
     from sklearn import get_config
-    from sklearn.model_selection._search import BaseSearchCV
 
-    found = ["groups"] * ("Group" in type(getattr(estimator, "cv", None)).__name__)
-    if isinstance(estimator, BaseSearchCV):
-        found += group_keywords(estimator.estimator)
+    if get_config()["enable_metadata_routing"]:
+        return ["groups"] * any(map(_splits_by_group, parts_of(estimator)))
+    found = ["groups"] * _splits_by_group(estimator)
     for name, step in estimator.steps if isinstance(getattr(estimator, "steps", None), list) else ():
         found += [f"{name}__{inner}" for inner in group_keywords(step)]
-    return ["groups"] if found and get_config()["enable_metadata_routing"] else found
+    return found
 
 
 def hides_groups(estimator: Any) -> bool:
-    """A search keeps `groups` for its own splitter, so only metadata routing takes them to its estimator's."""
+    """Whether some part's splitter needs groups that only metadata routing can take to it.
+
+    A search and `RFECV` take them as an argument of `fit`, but keep them for their own splitter.
+    """
+    in_reach = set(map(id, _takers_of_groups(estimator)))
+    return any(_splits_by_group(part) and id(part) not in in_reach for part in parts_of(estimator))
+
+
+def _takers_of_groups(estimator: Any) -> Iterator[Any]:
+    from sklearn.feature_selection import RFECV
     from sklearn.model_selection._search import BaseSearchCV
 
-    searches = (part for part in parts_of(estimator) if isinstance(part, BaseSearchCV))
-    return any("groups" in group_keywords(search.estimator) for search in searches)
+    if isinstance(estimator, BaseSearchCV | RFECV) or not type(estimator).__module__.startswith("sklearn."):
+        yield estimator
+    for _, step in estimator.steps if isinstance(getattr(estimator, "steps", None), list) else ():
+        yield from _takers_of_groups(step)
+
+
+def _splits_by_group(estimator: Any) -> bool:
+    return "Group" in type(getattr(estimator, "cv", None)).__name__
 
 
 def parts_of(estimator: Any) -> Iterator[Any]:

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from rademacher._core import FloatArray, Note, doubt, info
-from rademacher._engine import Scores, p_values
+from rademacher._engine import Scores
 
 _TIE = 1e-12
 _SHARE_OF_DELTA = 0.9  # nearer 1 loses less power, and takes more draws
@@ -89,12 +89,12 @@ class Exceedances:
             failure=collected.failure,
         )
 
-    def notes(self, delta: float, *, is_sequential: bool) -> Iterator[Note]:
+    def notes(self, *, is_sequential: bool) -> Iterator[Note]:
         if self.n_failed:
             yield doubt(
                 "failed_draws",
                 f"{self.n_failed:,} of {self.n_draws:,} draws failed, and each counts as reaching the real "
-                f"score. The first cause was: {self.failure}.",
+                "score. The first cause was: " + (self.failure or "") + ".",
                 f"{self.n_failed:,} of the draws failed",
             )
         if not (self.n_reached or is_sequential):
@@ -110,5 +110,3 @@ class Exceedances:
                 "If the rows are sorted, unshuffled folds can also do this.",
                 "it scores worse than noise, as it would if the score were a loss",
             )
-        if not is_sequential:
-            yield from p_values.close_call(self.n_reached, self.n_draws, delta)

@@ -8,7 +8,8 @@ from typing import Any
 import numpy as np
 
 from rademacher._core import InputError, learners, options
-from rademacher._core.labels import Codes
+from rademacher._core.labels import Codes, is_constant_within
+from rademacher._pipelines.forward_folds import ByDate, OldestFirst
 from rademacher._pipelines.rows import Rows
 
 Fold = tuple[Codes, Codes]
@@ -31,17 +32,22 @@ class Folds:
         self._X, self._groups = rows.X, rows.groups
         if cv is None or isinstance(cv, Integral):
             cv = _usual_splitter(cv, rows, in_time_order)
+        elif type(cv) is model_selection.TimeSeriesSplit and (np.diff(rows.time_order) < 0).any():
+            cv = OldestFirst(cv, rows.time_order)
         self.listed = isinstance(cv, str) or not hasattr(cv, "split")
         self.splitter: Any = _checked_list(cv, rows.n) if self.listed else cv
         self.given = self.listed or isinstance(cv, model_selection.PredefinedSplit)
         blind = [getattr(model_selection, name) for name in _BLIND_TO_LABELS.split()]
-        self.fixed = self.listed or type(cv) in blind
+        self.by_date = isinstance(cv, ByDate)
+        self.fixed = self.listed or type(cv) in (*blind, OldestFirst) or (self.by_date and not cv.classify)
 
     @property
     def description(self) -> str:
         if self.listed:
             return f"{len(self.splitter):,} given folds"
         count = getattr(self.splitter, "n_splits", None)
+        if isinstance(self.splitter, ByDate | OldestFirst):
+            return f"TimeSeriesSplit({count}) by date"
         return type(self.splitter).__name__ + (f"({count})" if count else "")
 
     def split(self, y: Any, seed: int) -> Iterable[Fold]:
@@ -65,6 +71,9 @@ def _usual_splitter(cv: Any, rows: Rows, in_time_order: bool) -> Any:
         raise InputError(
             f"{max(count, 2)} folds need as many {unit}, and there are {rows.n_units}.", code="too_little_data"
         )
+    # Groups that last for several dates are kept whole, so they cannot also be cut in time.
+    if rows.dates is not None and is_constant_within(rows.dates, rows.units):
+        return ByDate.checked(rows, count, count_is_given=cv is not None)
     stratify = rows.classify and rows.values.ndim == 1 and not in_time_order
     if rows.groups is None:
         return StratifiedKFold(count) if stratify else KFold(count)

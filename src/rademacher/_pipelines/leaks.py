@@ -14,6 +14,7 @@ from rademacher._pipelines import scores
 from rademacher._pipelines.folds import Fold
 from rademacher._pipelines.null_labels import Relabeller
 from rademacher._pipelines.refit import CrossValidated, Function
+from rademacher._pipelines.risks import Risk
 from rademacher._pipelines.rows import Rows
 
 _MEANS_OF_ROWS = frozenset(
@@ -22,19 +23,20 @@ _MEANS_OF_ROWS = frozenset(
 _FEWEST_FOR_A_COPY = 20  # rows. With fewer, a column can match two classes by chance
 
 
-def notes(
+def risks(
     pipeline: CrossValidated | Function, relabeller: Relabeller, score: float, seed: int
-) -> Iterator[Note]:
+) -> Iterator[Risk]:
     if isinstance(pipeline, Function):  # it may be given the target's own column, and makes its own folds
         return
     rows = relabeller.rows
     with learners.repeatable():
         folds = list(pipeline.splits(rows.y, _engine.real_seed(seed), seed))
-    yield from _copies_of_the_target(rows)
-    yield from _split_groups(rows, folds)
+    yield from (Risk(note, is_fatal=True) for note in _copies_of_the_target(rows))
+    yield from map(Risk, _split_groups(rows, folds))
     if rows.values.ndim == 1 and not pipeline.own_scorer:
-        yield from _small_folds(pipeline, rows, folds)
-        yield from _trivial_guesses(pipeline, rows, folds, score, in_time_order=relabeller.unit == "period")
+        yield from map(Risk, _small_folds(pipeline, rows, folds))
+        in_time_order = relabeller.unit == "period"
+        yield from map(Risk, _trivial_guesses(pipeline, rows, folds, score, in_time_order=in_time_order))
 
 
 def _copies_of_the_target(rows: Rows) -> Iterator[Note]:
@@ -108,8 +110,11 @@ def _trivial_guesses(
         return np.full(len(test), np.average(labels[train], weights=weights[train]))
 
     guesses = {"the commonest class" if rows.classify else "the mean": constant}
-    if in_time_order:
-        guesses["the last value"] = lambda train, test: np.r_[constant(train, [0]), labels[:-1]][test]
+    # Rows that share a date, or that lie in several series, have no one last value.
+    if in_time_order and (rows.dates is None or (rows.groups is None and rows.dates.max() == rows.n - 1)):
+        order = rows.time_order
+        places = np.argsort(order)
+        guesses["the last value"] = lambda train, test: np.r_[constant(train, [0]), labels[order]][places[test]]
     for name, guess in guesses.items():
         parts: list[Any] = [(labels[test], guess(train, test), weights[test]) for train, test in folds]
         parts = [list(map(np.concatenate, zip(*parts, strict=True)))] if pipeline.pooled else parts

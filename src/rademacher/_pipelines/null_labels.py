@@ -10,7 +10,7 @@ from rademacher._bootstrap.block_length import block_length
 from rademacher._core import FloatArray, InputError, Noise, option, options
 from rademacher._core.contracts import Reordering
 from rademacher._core.labels import Codes, first_rows, is_constant_within
-from rademacher._pipelines import autocorrelation, own_noise
+from rademacher._pipelines import autocorrelation, label_weights, own_noise, time_noise
 from rademacher._pipelines.rows import Rows
 from rademacher.noise import Shift, Shuffle, Signs
 from rademacher.noise._shuffle import Unit
@@ -36,9 +36,13 @@ class Relabelling(NamedTuple):
 class Relabeller:
     def __init__(self, rows: Rows, noise: Noise | str | None) -> None:
         self.rows, self.noise = rows, _chosen(noise, rows)
-        self.too_short_for_blocks = (
-            isinstance(noise, str) and noise.casefold() == "blocks" and isinstance(self.noise, Shift)
-        )
+        self.block = self.noise._block if isinstance(self.noise, Shuffle) else None
+        self.too_short_for_blocks = isinstance(noise, str) and noise.casefold() == "blocks" and not self.block
+        if rows.dates is not None and self.block:
+            assert isinstance(self.noise, Shuffle)
+            self.noise = time_noise.InTimeOrder(self.noise, rows.time_order)
+        elif type(self.noise) is Shift:
+            self.noise = time_noise.shifts(rows)
         if rows.codes.max() == 0:
             raise InputError(
                 "Every row has the same label, so there is nothing to learn. Check the target.",
@@ -58,12 +62,12 @@ class Relabeller:
         else:
             self.log_arrangements = rows.n_units * math.log(rows.n_classes if rows.classify else 2)
         if self.log_arrangements < math.log(1.5):
-            advice = "Shuffle whole groups instead" if rows.groups is not None else "Choose another noise"
+            advice = "Choose another noise" if rows.groups is None else "Shuffle whole groups instead"
             raise InputError(
                 f"{self.noise.name.capitalize()} never change these labels. {advice}.", code="unsupported"
             )
         # Weights made from the labels, such as class weights, would give the real labels away if they stayed.
-        self.weights_follow = rows.weights is not None and made_from_labels(rows.weights, rows)
+        self.weights_follow = rows.weights is not None and label_weights.made_from_labels(rows.weights, rows)
 
     @property
     def is_own(self) -> bool:
@@ -132,16 +136,6 @@ def _dice(seed: int, start: int, stop: int, n: int, sides: int) -> NDArray[Any]:
     return (raw % np.uint64(sides)).astype(np.intp)
 
 
-def made_from_labels(weights: FloatArray, rows: Rows) -> bool:
-    if weights.min() == weights.max():
-        return False
-    if rows.classify:
-        return is_constant_within(weights, rows.codes)
-    keys = (rows.values, abs(rows.values)) if rows.values.ndim == 1 else ()
-    steps = (np.diff(weights[np.argsort(key)]) for key in keys)
-    return any((step >= 0).all() or (step <= 0).all() for step in steps)
-
-
 def _chosen(noise: Noise | str | None, rows: Rows) -> Noise:
     if isinstance(noise, Noise):
         is_ours = type(noise).draw in (Shuffle.draw, Shift.draw, Signs.draw)
@@ -149,8 +143,7 @@ def _chosen(noise: Noise | str | None, rows: Rows) -> Noise:
     if not isinstance(noise, str | None):
         options.refuse("noise", f"a Noise, such as Shuffle(...), or one of {NOISES}, not {noise!r:.60}.")
     name = options.one_of("noise", noise or "auto", NOISES)
-    if name == "auto":
-        name = "shuffle" if rows.groups is None else "whole" if rows.one_label_a_group else "within"
+    name = _usual(rows) if name == "auto" else name
     if name in ("within", "whole"):
         if rows.groups is None:
             raise InputError(
@@ -161,6 +154,27 @@ def _chosen(noise: Noise | str | None, rows: Rows) -> Noise:
     if name == "blocks":
         return _blocks(rows)
     return {"shuffle": Shuffle(), "shift": Shift(), "signs": Signs()}[name]
+
+
+def _usual(rows: Rows) -> str:
+    if rows.groups is None:
+        return "shuffle" if rows.dates is None else "shift"
+    if rows.dates is None:
+        return "whole" if rows.one_label_a_group else "within"
+    # Groups that are dates, with rows that come and go, hold no series to shift.
+    are_dates = is_constant_within(rows.dates, rows.groups) and not rows.one_label_a_group
+    return "within" if are_dates and not time_noise.is_balanced(rows.dates) else "shift"
+
+
+def is_chosen_for_user(noise: Noise | str | None) -> bool:
+    return noise is None or (isinstance(noise, str) and noise.casefold() == "auto")
+
+
+def keeps_time_order(noise: Noise | str | None) -> bool:
+    """Whether this noise is one for a time series."""
+    if isinstance(noise, str):
+        return noise.casefold() in ("shift", "blocks")
+    return isinstance(noise, Shift) or (isinstance(noise, Shuffle) and noise._unit == "period")
 
 
 def _blocks(rows: Rows) -> Noise:

@@ -108,7 +108,9 @@ class Refit:
 class CrossValidated:
     """The mean of an estimator's scores over the folds or, if `pooled`, the score of all their predictions."""
 
-    def __init__(self, refit: Refit, folds: Folds, scoring: Any, *, pooled: bool = False) -> None:
+    def __init__(
+        self, refit: Refit, folds: Folds, scoring: Any, *, pooled: bool = False, pos_label: Any = None
+    ) -> None:
         self.refit, self.folds, self.pooled = refit, folds, pooled
         estimator = refit.learner.estimator
         if pooled and scoring is None and (scoring := usual_score(estimator)) == "score":
@@ -116,13 +118,13 @@ class CrossValidated:
                 "This model's own score cannot be pooled. Name one with " + option("scoring") + ".",
                 code="conflicting_options",
             )
-        self.scoring, self._scorer = checked_scorer(scoring, estimator, refit.rows)
+        self.scoring, self._scorer = checked_scorer(scoring, estimator, refit.rows, pos_label)
         if isinstance(scoring, str):
             refuse_unsuited(self.scoring, estimator, refit.rows)
         self.own_scorer = callable(scoring)
         self.description = f"{refit.learner.name}, {folds.description}" + ", pooled" * pooled
         # The user's own scorer may look inside the whole pipeline.
-        self._kept = KeptFeatures() if folds.fixed and not self.own_scorer else None
+        self.kept = KeptFeatures() if folds.fixed and not self.own_scorer else None
         # A checkpoint knows a search's own score as just that.
         named = "score" if scoring is None and hasattr(final_step(estimator), "refit") else self.scoring
         self.settings = {
@@ -130,19 +132,31 @@ class CrossValidated:
             "folds": folds.splitter,
             "scoring": scoring if callable(scoring) else named,
         } | ({"pooling": True} if pooled else {})
+        if pos_label is not None:
+            self.settings["positive class"] = pos_label
 
     def splits(self, y: Any, seed: int, run_seed: int) -> Iterable[Fold]:
         return self.folds.split(y, run_seed if self.folds.fixed else seed)
 
-    def score(self, y: Any, weights: FloatArray | None, seed: int, run_seed: int) -> float:
+    def score(
+        self,
+        y: Any,
+        weights: FloatArray | None,
+        seed: int,
+        run_seed: int,
+        watch: Callable[[Any, Any, Codes], None] | None = None,
+    ) -> float:
+        """`watch` is shown each fold's fitted model, its test features and their row numbers."""
         from sklearn import config_context
 
         refit, seeded = self.refit, self.refit.learner.fresh(seed)
         scores, models, tests = [], [], []
         with config_context(**refit.config):
             for at, fold in enumerate(self.splits(y, seed, run_seed)):
-                model = refit.on_fold(seeded, y, fold, weights, self._kept, at)
+                model = refit.on_fold(seeded, y, fold, weights, self.kept, at)
                 tests.append(test := fold[1])
+                if watch:
+                    watch(*model, test)
                 if self.pooled:
                     models.append(model)
                 else:
@@ -150,7 +164,8 @@ class CrossValidated:
                     try:
                         scores.append(self._score(*model, y, test, weights, source))
                     except NotANumber as error:
-                        raise FoldTooSmall(*error.args) from None
+                        if not self.folds.by_date:  # a stretch of time may well hold one class alone
+                            raise FoldTooSmall(*error.args) from None
             if not tests:
                 raise ValueError("the splitter gave no folds")
             if self.pooled:
@@ -158,6 +173,8 @@ class CrossValidated:
                 return self._score(
                     OutOfFold(models), take(refit.rows.X, test), y, test, weights, "the folds scored"
                 )
+        if not scores:
+            raise FoldTooSmall("no fold has a score")
         return math.fsum(scores) / len(scores)
 
     def _score(

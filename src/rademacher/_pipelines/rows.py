@@ -1,13 +1,14 @@
 """A pipeline's data: checked, but handed on in the form it came in."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from rademacher._core import FloatArray, InputError
+from rademacher._core import FloatArray, InputError, option
 from rademacher._core.arrays import as_matrix, count_rows
+from rademacher._core.label_spelling import one_spelling
 from rademacher._core.labels import Codes, as_codes, is_constant_within
 
 _MOST_GUESSED_CLASSES = 20
@@ -22,6 +23,7 @@ class Rows:
     classify: bool
     groups: Codes | None
     weights: FloatArray | None
+    dates: Codes | None = None  # each row's place among the distinct dates, if the rows are a time series
 
     @property
     def n(self) -> int:
@@ -49,6 +51,15 @@ class Rows:
     def one_label_a_group(self) -> bool:
         return self.groups is not None and is_constant_within(self.codes, self.groups)
 
+    @property
+    def time_order(self) -> Codes:
+        """The rows from the oldest on. Those of one date go by the rest of their index, as a panel's do."""
+        if self.dates is None:
+            return np.arange(self.n)
+        index = getattr(self.X, "index", None)
+        levels = index.codes if getattr(index, "nlevels", 1) > 1 and index is not None else ()
+        return np.lexsort((*levels, self.dates))
+
     def reordered(self, order: Codes) -> Any:
         """The labels of these rows. A pandas index stays put, or aligning on it would undo the shuffle."""
         return self.y.iloc[order].set_axis(self.y.index) if hasattr(self.y, "iloc") else self.y[order]
@@ -64,14 +75,21 @@ class Rows:
 
     def subset(self, rows: Codes) -> "Rows":
         groups = None if self.groups is None else self.groups[rows]
-        return checked_rows(take(self.X, rows), take(self.y, rows), groups=groups, classify=self.classify)
+        X, y = take(self.X, rows), take(self.y, rows)
+        found = checked_rows(X, y, groups=groups, classify=self.classify, independent=True)
+        if self.dates is None:
+            return found
+        return replace(found, dates=np.unique(self.dates[rows], return_inverse=True)[1])
 
 
-def checked_rows(X: Any, y: Any, *, classify: bool | None, groups: Any = None, weights: Any = None) -> Rows:
-    """`classify` is None where only the labels can tell."""
+def checked_rows(
+    X: Any, y: Any, *, classify: bool | None, groups: Any = None, weights: Any = None, independent: bool = False
+) -> Rows:
+    """`classify` is None where only the labels can tell. The dates of `independent` rows play no part."""
     n = count_rows(X, "X")
     if y is None:
         raise InputError("y is None. Give one label or target value for each row.", code="bad_option")
+    y, groups = one_spelling(y, "label"), None if groups is None else one_spelling(groups, "group")
     values = np.asarray(y)
     if values.ndim == 2 and values.shape[1] > 1:
         columns = [as_codes(column, "label", n)[0] for column in values.T]
@@ -91,7 +109,24 @@ def checked_rows(X: Any, y: Any, *, classify: bool | None, groups: Any = None, w
         classify,
         None if groups is None else as_codes(groups, "group", n)[0],
         None if weights is None else _checked_weights(weights, n),
+        None if independent else _dates(X, y),
     )
+
+
+def _dates(X: Any, y: Any) -> Codes | None:
+    if not any(hasattr(data, "to_numpy") for data in (X, y)):
+        return None  # without the wait for the reader's imports
+    from rademacher._tables.row_dates import row_dates
+
+    return row_dates(X, y)
+
+
+def refuse_target_as_groups(y: Any, groups: Any) -> None:
+    if groups is not None and np.ravel(groups).tolist() == np.ravel(y).tolist():
+        raise InputError(
+            option("groups") + " is the target itself. Give each row's subject or site, or leave it out.",
+            code="conflicting_options",
+        )
 
 
 def looks_like_classes(values: NDArray[Any], codes: Codes) -> bool:

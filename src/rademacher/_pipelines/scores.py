@@ -7,19 +7,35 @@ from typing import Any
 import numpy as np
 
 from rademacher._core import FloatArray, InputError, option
-from rademacher._core.phrases import listed
+from rademacher._core.labels import as_codes
+from rademacher._core.positive_class import positive_class
 from rademacher._pipelines.blind_steps import scikit_learn_name
 from rademacher._pipelines.estimators import classifies
 from rademacher._pipelines.rows import Rows
 
 # Of (truth, output, weights), with one column a draw. NaN hands a draw back to the plain scorer.
 Metric = Callable[[Any, Any, FloatArray], FloatArray]
+OF_A_POSITIVE_CLASS = (
+    *("f1", "precision", "recall", "jaccard", "average_precision"),
+    *("positive_likelihood_ratio", "neg_negative_likelihood_ratio"),
+)
 
 
-def checked_scorer(scoring: Any, estimator: Any, rows: Rows) -> tuple[str, Callable[..., Any]]:
+def checked_scorer(
+    scoring: Any, estimator: Any, rows: Rows, pos_label: Any = None
+) -> tuple[str, Callable[..., Any]]:
     """The score's name, and a function of (fitted, X, y)."""
     from sklearn.metrics import get_scorer, get_scorer_names
 
+    name = scoring.strip().casefold() if isinstance(scoring, str) else None
+    if name in OF_A_POSITIVE_CLASS and rows.classify and rows.n_classes == 2 and rows.values.ndim == 1:
+        return name, _for_positive_class(name, pos_label, as_codes(rows.y, "label")[1])
+    if pos_label is not None:
+        raise InputError(
+            option("pos_label")
+            + f" goes with two classes, and a score of {', '.join(OF_A_POSITIVE_CLASS)}. Leave it out.",
+            code="conflicting_options",
+        )
     if callable(scoring):
         if str(getattr(scoring, "__module__", "")).startswith("sklearn.metrics") and hasattr(
             scoring, "__name__"
@@ -39,7 +55,6 @@ def checked_scorer(scoring: Any, estimator: Any, rows: Rows) -> tuple[str, Calla
             )
         usual = usual_score(estimator)
         return usual, _quick_scorer(usual, estimator, rows) or _own_score
-    name = scoring.strip().casefold() if isinstance(scoring, str) else None
     if name == "sharpe":
         if rows.classify or rows.values.ndim > 1:
             raise InputError(
@@ -57,21 +72,25 @@ def checked_scorer(scoring: Any, estimator: Any, rows: Rows) -> tuple[str, Calla
     return str(name), _quick_scorer(str(name), estimator, rows) or get_scorer(name)
 
 
-def positive_class(scoring: str, pos_label: Any, labels: list[Any]) -> Any:
-    """As in scikit-learn it is 1 unless another is given, even if the other class is 2."""
-    wanted = 1 if pos_label is None else pos_label
-    if isinstance(wanted, str) and wanted not in labels:  # a file's true and false are read as 1 and 0
-        wanted = {"true": 1, "false": 0}.get(wanted.casefold(), wanted)
-    for label in labels:
-        # A flag gives a number as text.
-        if label == wanted or (isinstance(label, int | float) and wanted in (str(label), f"{label:g}")):
-            return label
-    raise InputError(
-        f"{scoring} needs to know which of {listed(labels)} is the positive class. Name it, as in "
-        + option("pos_label", labels[-1])
-        + ".",
-        code="ambiguous" if pos_label is None else "bad_option",
-    )
+def _for_positive_class(name: str, pos_label: Any, labels: list[Any]) -> Any:
+    """scikit-learn's scorer of this name would take the class 1, or the later one, whatever it means."""
+    from sklearn import metrics
+
+    positive = positive_class(name, pos_label, labels)
+    if name.endswith("likelihood_ratio"):
+        in_order = sorted(labels, key=lambda label: label == positive)
+        return metrics.make_scorer(_likelihood_ratio, labels=in_order, of_positives=name.startswith("positive"))
+    method = ("decision_function", "predict_proba") if name == "average_precision" else "predict"
+    return metrics.make_scorer(getattr(metrics, f"{name}_score"), response_method=method, pos_label=positive)
+
+
+def _likelihood_ratio(
+    y: Any, said: Any, *, labels: list[Any], of_positives: bool, sample_weight: FloatArray | None = None
+) -> float:
+    from sklearn.metrics import class_likelihood_ratios
+
+    positive, negative = class_likelihood_ratios(y, said, labels=labels, sample_weight=sample_weight)
+    return float(positive if of_positives else -negative)
 
 
 def refuse_function_of_predictions(scoring: Any) -> None:

@@ -13,7 +13,6 @@ from rademacher._assessments.one_model import Call, assessed
 from rademacher._certificates.limits import Issuer
 from rademacher._core import InputError, options
 from rademacher._core.digests import digest
-from rademacher._core.secrets import setting_text
 from rademacher._core.types import (
     CrossValidation,
     Estimator,
@@ -26,9 +25,10 @@ from rademacher._core.types import (
 )
 from rademacher._pipelines import candidates
 from rademacher._pipelines.folds import Folds
-from rademacher._pipelines.rows import checked_rows
+from rademacher._pipelines.rows import checked_rows, refuse_target_as_groups
 from rademacher._results import Assessment, Comparison, provenance
 from rademacher._results.call_options import records_options
+from rademacher._results.model_text import setting_text
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -104,7 +104,8 @@ def assess(
         A classifier, regressor or pipeline. One that is already trained is certified as it is if `test` is
         given, and is otherwise fitted afresh.
     X : array, frame or sparse matrix
-        The features, which reach the model as they are.
+        The features, which reach the model as they are. Dates in its index or in a column, or in the index of
+        `y`, make the rows a time series, which gets no certificate.
     y : labels
         One class or number for each row.
     groups : labels, optional
@@ -112,30 +113,31 @@ def assess(
     test : (X, y) or (X, y, groups), optional
         Rows that played no part in training, tuning or choosing the model.
     holdout : float, optional
-        The share of rows or groups to set aside at random, such as 0.2. The model is fitted to the rest. With
-        `unlabelled`, it is the share that is kept from the twin.
+        The share of rows or groups to set aside at random, such as 0.2. Of a time series it is the latest.
+        The model is fitted to the rest. With `unlabelled`, it is the share that is kept from the twin.
     unlabelled : X, or (X, groups) if there are groups, optional
         Other rows of the same population. They certify a classifier that is fitted to all the labelled rows,
         through its disagreement with a twin that is fitted to fewer.
     independent : bool, default False
-        Declares that the rows are independent, so that any repeats are chance and any order is harmless.
+        Declares that the rows are independent, so that any repeats are chance and any dates or order harmless.
     scoring : str or callable, optional
         A score to judge the model on besides its error: a scikit-learn name or scorer, or ``"specificity"``.
         Higher is better, so a loss is negated. If a class is rare, the default is ``"roc_auc"``, or
         ``"balanced_accuracy"`` where that does not apply.
-    pos_label : label, default 1
-        The positive class, for recall, specificity, precision, F1 and average precision.
+    pos_label : label, optional
+        The positive class, for recall, specificity, precision, F1 and average precision. Labels such as 0/1 or
+        no/yes settle it.
     loss_range : (float, float), optional
         For a regressor, the range that one row's loss can ever take. The loss is the absolute error if that is
         the score, and otherwise the squared error.
     cv : int, splitter or (train, test) pairs, optional
-        The folds, five by default. They are stratified for classes.
+        The folds, five by default. They run forward in time for dated rows, or else are stratified for classes.
     sweep : dict, optional
         One setting and its values, such as ``{"max_depth": [1, 2, 4]}``, or ``{"rows": [100, 400]}`` for random
         subsets.
     delta : float, default 0.05
-        The chance that a limit is wrong. It is split over the models. The limits on the error and those on
-        the score each have all of it.
+        The chance that any limit of this call is wrong. It is split over the models, and between the error
+        and a score that has a limit of its own.
     n_draws : int, default 30
         Refits on noise for each model, and as many again if there is a score.
     rng : int, Generator or SeedSequence, optional
@@ -189,7 +191,9 @@ def assess(
     setting, entered = None, candidates.named(model)
     if sweep is not None:
         setting, entered = candidates.swept(entered, sweep)
-    rows = checked_rows(X, y, classify=candidates.all_classify(entered), groups=groups)
+    independent, classify = options.switch("independent", independent), candidates.all_classify(entered)
+    rows = checked_rows(X, y, classify=classify, groups=groups, independent=independent)
+    refuse_target_as_groups(y, groups)
     if rows.values.ndim > 1:
         raise InputError(
             f"assess needs one column of labels, and y has {rows.values.shape[1]}.", code="bad_shape"
@@ -219,8 +223,9 @@ def assess(
             "question": "assess",
             "data": digest(input_hash, evidence.holdout) if evidence.sets_rows_aside else input_hash,
             "models": digest([(candidate.name, candidate.estimator) for candidate in entered]),
-            "folds": digest(folds.splitter),
+            "folds": digest((folds if folds.listed else Folds(cv, replace(rows, dates=None))).splitter),
         },
+        "" if rows.dates is None else f"by date {digest(rows.dates)}",
     )
     input_hash = evidence.hashed(input_hash)
     evidence = evidence.split(run.seed)  # a checkpoint may have changed the seed
@@ -245,11 +250,11 @@ def assess(
         subset = candidates.first_units(rows, candidate.value, run.seed) if setting == candidates.ROWS else rows
         found = assessed(candidate, subset, folds if subset is rows else Folds(cv, subset), call)
         about = provenance.of_models({candidate.name: candidate.estimator}, X, y)
-        results[candidate.name] = replace(found, provenance=about)
+        results[candidate.name] = replace(found, provenance=about, notes=(*found.notes, *run.notes()))
     if sweep is None and candidates.is_one_model(model):
         return results[entered[0].name]
     return Comparison(
-        table=_table(results, setting, [candidate.value for candidate in entered]),
+        table=_table(results, setting, entered),
         sweep=setting,
         assessments=results,
         delta=delta,
@@ -269,15 +274,18 @@ def _record(result: Assessment) -> dict[str, float | None]:
     return record
 
 
-def _table(results: dict[str, Assessment], setting: str | None, values: list[Any]) -> "pd.DataFrame":
+def _swept_value(candidate: candidates.Candidate) -> Any:
+    value = candidate.value
+    return value if isinstance(value, int | float | np.number) else setting_text(value, candidate.estimator)
+
+
+def _table(
+    results: dict[str, Assessment], setting: str | None, entered: list[candidates.Candidate]
+) -> "pd.DataFrame":
     import pandas as pd
 
     records = [_record(result) for result in results.values()]
     table = pd.DataFrame(records, index=pd.Index(results, name="name"), dtype=float).astype({"n": int})
     if setting is not None:
-        table.insert(
-            0,
-            "value",
-            [v if isinstance(v, int | float | np.number) else setting_text(setting, v) for v in values],
-        )
+        table.insert(0, "value", list(map(_swept_value, entered)))
     return table

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Mapping
 from dataclasses import replace
-from typing import cast
+from typing import Any, cast
 
 from rademacher import _engine
 from rademacher._core import InputError, Noise, Note, option, options
@@ -11,22 +11,16 @@ from rademacher._core.digests import digest
 from rademacher._core.messages import briefs, cautioned, with_brief
 from rademacher._core.types import CrossValidation, Estimator, Features, Labels, Numbers, ScoreFunction, Scoring
 from rademacher._engine import p_values
-from rademacher._pipelines import attempts, diagnostics, estimators, leaks
-from rademacher._pipelines.exceedances import BesagClifford, Betting, Exceedances
+from rademacher._pipelines import attempts, diagnostics, estimators, label_weights, leaks, null_labels, risks
 from rademacher._pipelines.folds import Folds
 from rademacher._pipelines.null_distribution import NullDistribution
 from rademacher._pipelines.null_labels import Relabeller
 from rademacher._pipelines.refit import CrossValidated, Function, Refit
-from rademacher._pipelines.rows import Rows, checked_rows
+from rademacher._pipelines.risks import Risk
+from rademacher._pipelines.rows import Rows, checked_rows, refuse_target_as_groups
+from rademacher._pipelines.stopping import Outcome, StoppingRule
 from rademacher._results import ShuffleTest, provenance
 from rademacher._results.call_options import records_options
-
-_USUAL_DRAWS = 999
-_IF_LONG = (
-    "To stop once the verdict is settled, usually after about 50 draws, give "
-    + option("sequential", True)
-    + "."
-)
 
 
 @records_options
@@ -37,7 +31,9 @@ def shuffle_test(
     *,
     cv: CrossValidation | None = None,
     scoring: Scoring | None = None,
+    pos_label: object = None,
     groups: Labels | None = None,
+    independent: bool = False,
     sample_weight: Numbers | None = None,
     params: Mapping[str, object] | None = None,
     noise: Noise | str | None = None,
@@ -64,26 +60,33 @@ def shuffle_test(
         function is also given `groups`, `sample_weight` and a seed (`rng`, `seed` or `random_state`) if it
         names them. Higher scores must be better. Only what happens inside the model is accounted for.
     X : array, frame or sparse matrix
-        The features, which reach the model as they are.
+        The features, which reach the model as they are. Dates in its index or in a column, or in the index of
+        `y`, make the rows a time series.
     y : labels
         One class or number for each row.
     cv : int, splitter or (train, test) pairs, optional
-        The folds, five by default. They keep any groups whole. For a classifier they are stratified, unless the
-        rows are a time series or a group's labels vary. A splitter that may look at the labels splits again on
-        each draw.
+        The folds, five by default. They keep any groups whole. For dated rows each is trained on earlier
+        dates alone, unless a group lasts for several dates. For other rows a classifier's are stratified,
+        unless the noise is a time series' or a group's labels vary. A splitter that may look at the labels
+        splits again on each draw.
     scoring : str or callable, optional
         A scikit-learn scorer or its name. By default it is the estimator's own score. ``"sharpe"`` is the
         per-period Sharpe ratio of holding one unit long or short, as the sign of a forecast return says.
+    pos_label : label, optional
+        The positive class, for a score such as F1 or recall. Labels such as 0/1 or no/yes settle it.
     groups : labels, optional
         The subject, site or day of each row. They reach the splitter and set the default noise.
+    independent : bool, default False
+        Declares that the rows are independent, so that any dates, order or repeats are harmless.
     sample_weight : numbers, optional
         Weights for both fitting and scoring.
     params : dict, optional
         More arguments for `fit`. Those with one entry a row are split with the rows.
     noise : Noise or {"shuffle", "within", "whole", "blocks", "shift", "signs"}, optional
         How the labels are scrambled: among all rows, within groups, as whole groups, in blocks of time, by a
-        circular shift, or by coin flips. The default is ``"shuffle"``. With `groups` it is ``"whole"`` if each
-        group has one label, and otherwise ``"within"``. A `Noise` of your own must draw row orders or signs.
+        circular shift, or by coin flips. The default for dated rows is ``"shift"``. For others it is
+        ``"shuffle"`` or, with `groups`, ``"whole"`` if each group has one label and otherwise ``"within"``. A
+        `Noise` of your own must draw row orders or signs.
     pooled : bool, default False
         Score all the out-of-fold predictions together, in place of averaging the folds' scores. Use it for
         leave-one-out.
@@ -94,8 +97,9 @@ def shuffle_test(
         valid, but never much below `delta`.
     delta : float, default 0.05
         The significance level δ: the chance of calling a score significant when there is nothing to find.
-    n_draws : int, default 999
-        The number of draws, at most ten million. With `early_stop` or `sequential`, fewer may be taken.
+    n_draws : int, optional
+        The number of draws, at most ten million. By default it is 999, and up to 4,999 while the p-value is
+        near `delta`. With `early_stop` or `sequential`, fewer may be taken.
     rng : int, Generator or SeedSequence, optional
         The seed of the noise, and of any `random_state` that is None. By default it is new.
     n_jobs : int, optional
@@ -128,8 +132,13 @@ def shuffle_test(
     **Seeds.** Each draw also seeds the global generators of NumPy, Python and, if it is imported, PyTorch. The
     first draw is run twice, and the note `unrepeatable` says if the two scores differ.
 
-    **Early stopping** follows Besag and Clifford [3]_. With h = floor(δ × `n_draws`) + 1, the run stops at
-    the h-th draw that reaches the score. The p-value is then h divided by the number of draws taken.
+    **More draws near the threshold.** Unless `n_draws` is given, the run goes on to 1,999 and then 4,999
+    draws while `delta` is inside the p-value's 99.8% interval. The p-value then allows for those looks,
+    and stays valid. A verdict that another seed could still change says that it is borderline.
+
+    **Early stopping** follows Besag and Clifford [3]_. The run stops at the h-th draw that reaches the score,
+    and the p-value is then h divided by the number of draws taken. If `n_draws` is given,
+    h = floor(δ × `n_draws`) + 1. Otherwise it is the least count that rules out more draws.
 
     **The sequential test** bets against noise, after Fischer and Ramdas [4]_. Let c = 0.9δ. After t draws, of
     which L reached the score, the bettor's wealth is W = P(Binomial(t + 1, c) > L)/c. The score is significant
@@ -187,80 +196,88 @@ def shuffle_test(
     50
     """
     delta, run = options.failure_chance(delta), _engine.Run(rng, n_jobs, progress)
-    n_draws = options.whole_number(
-        "n_draws", _USUAL_DRAWS if n_draws is None else n_draws, 1, _engine.MOST_DRAWS
+    rule = StoppingRule.checked(delta, n_draws, early_stop=early_stop, sequential=sequential)
+    pooled, independent = options.switch("pooled", pooled), options.switch("independent", independent)
+    _require_model(model, cv=cv, scoring=scoring, pos_label=pos_label, params=params, pooled=pooled or None)
+    is_default = null_labels.is_chosen_for_user(noise)
+    rows = checked_rows(
+        X,
+        y,
+        classify=estimators.classifies(model),
+        groups=groups,
+        weights=sample_weight,
+        independent=independent if is_default else not null_labels.keeps_time_order(noise),
     )
-    early_stop, sequential = options.switch("early_stop", early_stop), options.switch("sequential", sequential)
-    pooled = options.switch("pooled", pooled)
-    if early_stop and sequential:
-        raise InputError(
-            "Give " + option("sequential") + " or " + option("early_stop") + ", and not both.",
-            code="conflicting_options",
-        )
-    _require_model(model, cv=cv, scoring=scoring, params=params, pooled=pooled or None)
-    rows = checked_rows(X, y, classify=estimators.classifies(model), groups=groups, weights=sample_weight)
+    refuse_target_as_groups(y, groups)
     relabeller = Relabeller(rows, noise)
     pipeline: CrossValidated | Function
     if estimators.is_estimator(model):
         folds = Folds(cv, rows, in_time_order=relabeller.unit == "period")
-        pipeline = CrossValidated(Refit(model, rows, params), folds, scoring, pooled=pooled)
+        pipeline = CrossValidated(
+            Refit(model, rows, params), folds, scoring, pooled=pooled, pos_label=pos_label
+        )
     else:
         folds, pipeline = None, Function(cast(ScoreFunction, model), rows, groups)
-    diagnostics.refuse_label_weights(params or {}, rows)
+    label_weights.refuse_label_weights(params or {}, rows)
 
     input_hash = _hash_of(rows)
-    run.resume(checkpoint, lambda: _checkpoint_settings(pipeline, relabeller, input_hash))
+    if checkpoint is not None:
+        _resume(run, checkpoint, pipeline, relabeller, input_hash, noise=noise, cv=cv)
     null, score, compared, notes = _real_score(
         NullDistribution(pipeline, relabeller, run.seed), input_hash, run
     )
-    job = replace(null.job(), if_long="" if sequential else _IF_LONG)
-    run.recheck(job)
-    bet = Betting(compared, delta) if sequential else None
-    stop = BesagClifford(compared, math.floor(delta * n_draws) + 1) if early_stop else bet
-    collected = _engine.collect(job, n_draws, run, stop_at=stop)
-    count, stopped = Exceedances.of(compared, collected, n_draws), stop is not None and stop.has_stopped
-    draws = collected.values[:, 0]
-    draws.flags.writeable = False
-    if not (null.fast_path or _engine.repeats(job, collected.values)):
+    found = rule.test(null.job(), compared, run)
+    found.draws.flags.writeable = False
+    if not (null.fast_path or _engine.repeats(null.job(), found.draws[:, None])):
         notes += attempts.unrepeatable(notes)
 
-    if bet:
-        p_value, is_rare = bet.p_value, bet.p_value <= delta
-    else:
-        p_value = (
-            count.n_reached / count.n_draws if stopped else p_values.p_value(count.n_reached, count.n_draws)
-        )
-        is_rare = count.n_reached < p_values.allowance(count.n_draws, delta)
-    unfair = diagnostics.unfair_coins(relabeller, delta)
-    significant = is_rare and not unfair
-    risks = [*diagnostics.about_null(relabeller, folds, params or {}), *estimators.frozen_note(model)]
-    risks += leaks.notes(pipeline, relabeller, score, run.seed)
-    # Only a fold too small to score can hide a real result. The other risks only flatter one.
-    notes += [
-        *(note if significant or note.code == "small_folds" else with_brief(note, "") for note in risks),
-        *filter(None, [unfair]),
-        *count.notes(delta, is_sequential=sequential),
-        *diagnostics.about_noise(relabeller, n_draws),
+    def second_reading(other: Relabeller, name: str) -> Outcome:
+        if other.weights_follow:  # which no fast path does
+            job, real = NullDistribution(pipeline, other, run.seed).job(), score
+        else:
+            job, real = replace(null, relabeller=other).job(), compared
+        return rule.test(replace(job, series=f"{job.series}, for {name}"), real, run)
+
+    signs = [
+        *risks.of_noise(relabeller, is_default=is_default, independent=independent),
+        *risks.of_weights(relabeller, params or {}),
+        *risks.of_folds(relabeller, folds),
+        *map(Risk, estimators.frozen_note(model)),
+        *leaks.risks(pipeline, relabeller, score, run.seed),
     ]
-    if pipeline.scoring == "accuracy" and not significant:
+    withheld = unfair = diagnostics.unfair_coins(relabeller, delta)
+    if found.is_rare and not unfair:
+        doubts, withheld = risks.settled(signs, second_reading)
+    else:
+        # Only a fold too small to score can hide a real result. The other risks only flatter one.
+        doubts = [one.note if one.note.code == "small_folds" else with_brief(one.note, "") for one in signs]
+    count, significant = found.count, found.is_rare and not withheld
+    notes += [
+        *doubts,
+        *filter(None, [unfair]),
+        *count.notes(is_sequential=rule.sequential),
+        *found.close_calls,
+        *diagnostics.about_noise(relabeller, count.n_planned, is_default=is_default),
+        *run.notes(),
+    ]
+    if pipeline.scoring == "accuracy" and not found.is_rare:
         notes += diagnostics.blunt_accuracy(rows, score)
-    verdict = _verdict(count, relabeller, delta, significant, bet=bet, unfair=bool(unfair))
     return ShuffleTest(
-        verdict=cautioned(verdict, briefs(notes)),
+        verdict=cautioned(_verdict(found, relabeller, rule, withheld), briefs(notes)),
         significant=significant,
+        withheld=bool(withheld),
         score=score,
         noise_mean=count.noise_mean,
-        hurdle=p_values.hurdle(draws, delta),
-        p_value=p_value,
+        hurdle=found.hurdle,
+        p_value=found.p_value,
         p_interval=p_values.interval(count.n_reached, count.n_draws, delta),
-        resolution=1 / float(bet.wealth(0, min(n_draws, bet.fewest_draws)))
-        if bet
-        else p_values.p_value(0, n_draws),
+        resolution=found.resolution,
         kind="asymptotic" if relabeller.unit == "period" else "sampled",
         n_reached=count.n_reached,
         n_failed=count.n_failed,
         n_draws=count.n_draws,
-        stopped_early=stopped,
+        stopped_early=found.stopped_early,
+        extended=found.extended,
         delta=delta,
         n=rows.n,
         model=pipeline.description,
@@ -269,10 +286,10 @@ def shuffle_test(
         assumptions=(relabeller.assumption, "Every choice that looked at the labels is inside the pipeline."),
         seed=run.seed,
         input_hash=input_hash,
-        draws=draws,
-        notes=tuple(notes),
+        draws=found.draws,
+        notes=tuple(dict.fromkeys(notes)),
         provenance=provenance.of_models({"model": model}, X, y),
-        sequential=sequential,
+        sequential=rule.sequential,
         compared_score=None if math.isclose(compared, score, rel_tol=1e-9) else compared,
     )
 
@@ -294,11 +311,27 @@ def _hash_of(rows: Rows) -> str:
     return digest(rows.X, rows.values, rows.groups, rows.weights)
 
 
-def _checkpoint_settings(
-    pipeline: CrossValidated | Function, relabeller: Relabeller, input_hash: str
-) -> dict[str, str]:
-    settings = {"question": "shuffle_test", "data": input_hash, "noise": digest(relabeller.draw(0, 0, 8))}
-    return settings | {name: digest(setting) for name, setting in pipeline.settings.items()}
+def _resume(
+    run: _engine.Run,
+    path: _engine.CheckpointPath,
+    pipeline: CrossValidated | Function,
+    relabeller: Relabeller,
+    input_hash: str,
+    *,
+    noise: Noise | str | None,
+    cv: Any,
+) -> None:
+    """The call is told by its noise and folds with no dates, and what the dates change is its method."""
+    used = {"noise": digest(relabeller.draw(0, 0, 8))}
+    used |= {name: digest(setting) for name, setting in pipeline.settings.items()}
+    undated = dict(used)
+    if relabeller.rows.dates is not None:
+        plain = Relabeller(replace(relabeller.rows, dates=None), noise)
+        undated["noise"] = digest(plain.draw(0, 0, 8))
+        if isinstance(pipeline, CrossValidated) and not pipeline.folds.listed:
+            undated["folds"] = digest(Folds(cv, plain.rows, in_time_order=plain.unit == "period").splitter)
+    method = "" if used == undated else f"by date {digest(used)}"
+    run.resume(path, lambda: {"question": "shuffle_test", "data": input_hash} | undated, method)
 
 
 def _real_score(
@@ -316,26 +349,18 @@ def _real_score(
     return null, score, compared, notes + unrepeatable
 
 
-def _verdict(
-    count: Exceedances,
-    relabeller: Relabeller,
-    delta: float,
-    significant: bool,
-    *,
-    bet: Betting | None,
-    unfair: bool,
-) -> str:
-    if unfair:
-        return "Inconclusive: this noise does not suit these labels."
-    if significant:
+def _verdict(found: Outcome, relabeller: Relabeller, rule: StoppingRule, withheld: Note | None) -> str:
+    count = found.count
+    if withheld:
+        return f"Inconclusive: {withheld.brief}."
+    if found.is_rare:
         return "Significant: noise rarely scores this well."
-    if count.n_planned < bet.fewest_draws if bet else not p_values.allowance(count.n_planned, delta):
-        needed = bet.fewest_draws if bet else math.ceil(1 / delta - 1)
-        return f"Inconclusive: it takes {needed:,} draws to show significance."
-    if relabeller.log_arrangements < -math.log(delta):
+    if count.n_planned < found.fewest_draws:
+        return f"Inconclusive: it takes {found.fewest_draws:,} draws to show significance."
+    if relabeller.log_arrangements < -math.log(rule.delta):
         return "Inconclusive: the labels have too few arrangements to show significance."
-    if count.n_failed and count.n_reached - count.n_failed <= delta * (count.n_draws - count.n_failed):
+    if count.n_failed and count.n_reached - count.n_failed <= rule.delta * (count.n_draws - count.n_failed):
         return "Inconclusive: too many draws failed."
-    if bet and not bet.has_stopped:
+    if rule.sequential and not found.stopped_early:
         return f"Inconclusive: {count.n_draws:,} draws did not settle it either way."
     return "Not significant: noise alone could have produced this score."

@@ -75,7 +75,7 @@ class Assessment(Result):
     n_draws, n_failed : int
         The refits on noise, and how many of them failed.
     delta : float
-        The chance that a limit of this call is wrong.
+        The chance that any limit of this call is wrong.
     seed : int
         Give it as `rng` to repeat the run.
     input_hash : str
@@ -87,7 +87,7 @@ class Assessment(Result):
 
     `no_certificate`, `no_score_certificate`, `test_overlap`, `loss_outside_range`
         Why the error or the score is not certified.
-    `repeated_rows`, `autocorrelated_target`, `time_series`
+    `repeated_rows`, `autocorrelated_target`
         The rows may not be independent.
     `already_trained`, `held_out_too_good`, `fitted_afresh`, `frozen_step`
         The model, or a part of it, came trained.
@@ -99,6 +99,8 @@ class Assessment(Result):
         The noise fit may understate what the model can fit.
     `pipeline_warning`, `unrepeatable`
         The model warned, or gave two results for one seed.
+    `new_series`
+        The checkpoint held draws of another method, which were left unused.
 
     Examples
     --------

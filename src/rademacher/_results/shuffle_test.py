@@ -19,9 +19,12 @@ class ShuffleTest(Result):
     verdict : str
         The answer in words: significant, not significant or inconclusive, and any doubts about it.
     significant : bool
-        Whether `p_value` is at most `delta`. It is False if the note `unfair_coins` withholds the verdict.
+        Whether `p_value` is at most `delta`. It is False if the verdict is withheld.
+    withheld : bool
+        Whether the data show that this noise does not suit them, so that nothing is claimed. A note says why.
     p_value : float
-        (1 + `n_reached`)/(1 + `n_draws`). A stopping rule has its own formula, which `shuffle_test` gives.
+        (1 + `n_reached`)/(1 + `n_draws`). A run that stopped early or was extended has its own
+        formula, which `shuffle_test` gives.
     kind : {"sampled", "asymptotic"}
         The kind of number that the p-value is. It is asymptotic for a time series.
     p_interval : (float, float)
@@ -42,8 +45,9 @@ class ShuffleTest(Result):
         infinite if there are too few draws, or too many failed.
     n_draws, n_reached, n_failed : int
         The draws that were taken, those that reached the score, and those whose fit raised or scored NaN.
-    sequential, stopped_early : bool
-        Whether the test was sequential, and whether either stopping rule ended it.
+    sequential, stopped_early, extended : bool
+        Whether the test was sequential, whether either stopping rule ended it, and whether it went on past 999
+        draws because the p-value was near `delta`.
     assumptions : tuple of str
         What the p-value needs and the library cannot check.
     model, scoring, noise : str
@@ -59,16 +63,30 @@ class ShuffleTest(Result):
 
     Notes
     -----
-    These codes of notes warn that a significant result may flatter the model. A significant verdict names them.
+    These codes of notes say that the noise may be too easy to beat. A significant score is then tested again,
+    on noise that allows for the trouble. If it fails there, the verdict is withheld.
 
     `autocorrelated_target`, `repeated_rows`, `groups_ignored`, `short_blocks`
-        The rows may not be independent, so this noise is too easy to beat.
+        The rows may not be independent. The first two stay mere doubts if a plain shuffle was asked for, or if
+        the rows are sorted by their label or repeat with different labels.
     `folds_depend_on_labels`, `weights_depend_on_labels`
         Listed folds or weights suit the real labels better than they suit any draw.
+
+    These withhold the verdict on a score that would be significant.
+
+    `trend`
+        The target of a time series rises or falls from end to end.
+    `target_in_features`
+        A feature is a copy of the target.
+
+    These warn that a significant result may flatter the model, and its verdict names them.
+
+    `shared_dates`
+        Rows share dates, and were taken as one series.
     `frozen_step`
         A `FrozenEstimator` is not refitted, so it must not have seen these labels.
-    `target_in_features`, `groups_split`
-        Data leakage: a feature is a copy of the target, or the folds put one group on both sides.
+    `groups_split`
+        The folds put one group on both sides.
     `trivial_guess`
         The model loses to guessing the commonest class, the mean or, in a time series, the last value. Or its
         R² is below 0.
@@ -82,7 +100,11 @@ class ShuffleTest(Result):
     `worse_than_noise`
         Nearly every draw beat the real score. It may be a loss, or the rows may be sorted.
     `close_call`
-        Another seed could change the verdict.
+        The verdict is borderline: another seed could change it.
+    `time_series`
+        The rows are dated, so the noise and the folds are those of a time series.
+    `new_series`
+        The checkpoint held draws of another method, which were left unused.
     `resolution`, `few_arrangements`
         The number of draws, or of ways to arrange the labels, limits how small the p-value can be.
     `unfair_coins`
@@ -133,3 +155,5 @@ class ShuffleTest(Result):
     draws: FloatArray
     sequential: bool = False
     compared_score: float | None = None
+    extended: bool = False
+    withheld: bool = False

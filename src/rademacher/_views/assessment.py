@@ -10,6 +10,7 @@ from rademacher._views.assessment_verdict import (
     error_name,
     held_out_units,
     score_name,
+    spent,
     training_units,
     useful_limit,
     verdict,
@@ -60,14 +61,13 @@ def _numbers(result: Assessment) -> Iterator[Block]:
     unit = training_units(result)
     yield paragraph(f"{result.model}, with {result.n:,} training {unit} ({setting(result)})")
     limit, lower = result.certificate, result.score_certificate
-    deltas = [one.delta for one in (limit, lower) if one]
-    kind = f"certified: {confidence(max(deltas, default=result.delta))} confidence"
+    kind = f"certified: {confidence(spent(result) or result.delta)} confidence"
     rows = [
         (
             "Limit",
             f"≤ {figure(limit.value, up=True)}" if limit else "",
             f"≥ {figure(lower.lower, down=True)}" if lower else "",
-            f"{kind} each" if len(deltas) > 1 else kind,
+            f"{kind} in both" if limit and lower else kind,
         ),
         (
             "Held-out",

@@ -33,7 +33,7 @@ def useful_limit(result: Assessment) -> str | None:
 def _on_the_score(result: Assessment, lower: float, limit: str | None) -> list[str]:
     least = figure(lower, down=True)
     lead = f"The true {score_name(result)} of {result.model} is at least {least}, {_how(result)}."
-    on_error, above = f"Separately certified, its true error is at most {limit}", _above(result)
+    on_error, above = f"Within the same confidence, its true error is at most {limit}", _above(result)
     if result.scoring in OF_ONE_CLASS and above:
         return [lead, _measured(result, "It", with_guess=False), f"{on_error}.", above]
     sentences = [
@@ -47,7 +47,13 @@ def _on_the_score(result: Assessment, lower: float, limit: str | None) -> list[s
 
 
 def _how(result: Assessment) -> str:
-    return f"certified with {confidence(result.delta)} confidence from {source(result)}"
+    return f"certified with {confidence(max(result.delta, spent(result)))} confidence from {source(result)}"
+
+
+def spent(result: Assessment) -> float:
+    """The chance that either of the model's limits is wrong. One that follows from the other adds nothing."""
+    deltas = [one.delta for one in (result.certificate, result.score_certificate) if one]
+    return max(deltas, default=result.delta) if result.scoring in FROM_ERROR else min(1.0, sum(deltas))
 
 
 def _above(result: Assessment) -> str:

@@ -29,9 +29,8 @@ _SCORE_NAMES = {
 def _verdict(result: ShuffleTest) -> str:
     finding, take_care, doubts = result.verdict.partition(TAKE_CARE)
     noise = f", against {figure(result.noise_mean)} on noise" * math.isfinite(result.noise_mean)
-    figures = (
-        f"The {_score_name(result)} is {figure(result.score)}{noise}. The p-value is {figure(result.p_value)}."
-    )
+    p_value = "" if result.withheld else f" The p-value is {figure(result.p_value)}."
+    figures = f"The {_score_name(result)} is {figure(result.score)}{noise}.{p_value}"
     return f"{finding} {figures}{take_care}{doubts}"
 
 
@@ -44,8 +43,12 @@ def _numbers(result: ShuffleTest) -> Iterator[Block]:
     reached = f"{result.n_reached:,} of {counted(result.n_draws, 'draw')} reached the score"
     if result.stopped_early:
         reached += ", so it stopped"
+    if result.extended:
+        reached += f". It drew more, as that was near {result.delta:g}"
     if result.sequential:
         reached += f". A sequential p-value says only which side of {result.delta:g} it is on"
+    if result.withheld:
+        reached += ", which shows nothing here"
     rows = [("Real score", figure(result.score), f"exact: the {_score_name(result)} on the real labels")]
     if result.compared_score is not None:
         rows.append(
@@ -102,6 +105,8 @@ VIEW: View[ShuffleTest] = View(
     },
     details=_details,
     subject=lambda result: {"Model": result.model},
-    passed=lambda result: {"Significant": "yes" if result.significant else "no"},
+    passed=lambda result: {
+        "Significant": "no verdict" if result.withheld else "yes" if result.significant else "no"
+    },
     assumptions=lambda result: result.assumptions,
 )
