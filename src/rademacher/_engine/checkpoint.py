@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import NoReturn
 
 from rademacher._core import InputError, option
-from rademacher._core.writing import FilePath, require_path
+from rademacher._core.writing import FilePath, expanded, require_path
 
 FORMAT = 1
 _APPLICATION_ID = b"RADE"
@@ -44,13 +44,14 @@ class Checkpoint:
 
     def __init__(self, path: FilePath, method: str = "") -> None:
         require_path("checkpoint", path)
-        self._path = Path(path).expanduser().absolute()
+        self._path = expanded(path).absolute()
         self._prefix = f"{method}: " if method else ""
+        self.given_names: dict[str, str] = {}  # of candidates, by the name that is safe to save
         self._require_ours()
 
     def settings_of_work(self) -> dict[str, str]:
         """Those of the run that has left work in the file, if any has."""
-        if not self._path.exists() or not self._path.stat().st_size:
+        if not os.path.exists(self._path) or not self._path.stat().st_size:  # noqa: PTH110
             return {}
         with self._transaction() as database:
             if not database.execute("SELECT 1 FROM sqlite_master").fetchone():
@@ -75,12 +76,12 @@ class Checkpoint:
             database.execute("INSERT INTO run VALUES (?, ?)", (text, _crc(text)))
 
     def load(self, series: str) -> Iterator[Record]:
-        series = self._prefix + series
+        series = self._stored_name(series)
         with self._own_transaction() as database:
             yield from database.execute("SELECT start, stop, value FROM parts WHERE series = ?", (series,))
 
     def has(self, series: str) -> bool:
-        series = self._prefix + series
+        series = self._stored_name(series)
         with self._own_transaction() as database:
             return bool(database.execute("SELECT 1 FROM parts WHERE series = ?", (series,)).fetchone())
 
@@ -91,7 +92,7 @@ class Checkpoint:
         return bool(names) and not any(name.startswith(self._prefix) for name in names)
 
     def save(self, series: str, records: Sequence[Record]) -> None:
-        series = self._prefix + series
+        series = self._stored_name(series)
         with self._own_transaction() as database:
             database.executemany(
                 "INSERT OR IGNORE INTO parts VALUES (?, ?, ?, ?, ?)",
@@ -106,14 +107,25 @@ class Checkpoint:
             code="bad_checkpoint",
         )
 
+    def _stored_name(self, series: str) -> str:
+        """Version 0.1.0 named a series by its candidate's given name, and such a series goes on."""
+        pairs = [(name, given) for name, given in self.given_names.items() if name != given and name in series]
+        if pairs:
+            with self._own_transaction() as database:
+                stored = {name for (name,) in database.execute("SELECT DISTINCT series FROM parts")}
+            for name, given in pairs:
+                if (former := self._prefix + series.replace(name, given)) in stored:
+                    return former
+        return self._prefix + series
+
     def _require_ours(self) -> None:
         """By its first bytes, since SQLite may write to any database that it opens."""
-        if not self._path.parent.is_dir():
+        if not os.path.isdir(self._path.parent):  # noqa: PTH112, as Path raises on a very long name
             raise InputError(
                 f"The checkpoint's folder {self._path.parent} does not exist. Make it first.",
                 code="bad_checkpoint",
             )
-        if not self._path.exists():
+        if not os.path.exists(self._path):  # noqa: PTH110
             return
         if not self._path.is_file() or not os.access(self._path, os.R_OK):
             self.refuse("is not a file that can be read")
