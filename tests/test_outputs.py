@@ -147,7 +147,9 @@ def test_a_second_run_replaces_the_table_of_the_first(line):
 def test_outputs_may_lie_beside_the_logs_that_are_read():
     shutil.copytree(TESTS / "runs" / "inspect", "logs")
     for _ in range(2):
-        succeeds(f"leaderboard logs --score match {QUICK} --csv logs/t.csv --html logs/r.html --checkpoint logs/c")
+        succeeds(
+            f"leaderboard logs --score match {QUICK} --csv logs/t.csv --html logs/r.html --checkpoint logs/c"
+        )
 
 
 @pytest.mark.parametrize(

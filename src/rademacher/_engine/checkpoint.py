@@ -7,7 +7,6 @@ import threading
 import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
-from pathlib import Path
 from typing import NoReturn
 
 from rademacher._core import InputError, option
