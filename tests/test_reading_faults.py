@@ -175,6 +175,7 @@ class TestWorkbooks:
             note = read(one).attrs["notes"][0]
             assert (note["code"], note["severity"]) == ("uncomputed_formulas", "doubt")
             assert "2 formulas (B2, B3)" in note["message"]
+            assert read(one)["b"].isna().tolist() == [True, True, False]
         computed = read(edited(data, rb"<v\s*/>|<v></v>", b"<v>3.5</v>"))
         assert (list(computed["b"]), codes(computed)) == ([3.5, 3.5, 5.5], [])
         assert codes(read(edited(data, b"><f>", b' t="str"><f>'))) == []  # whose result is ""

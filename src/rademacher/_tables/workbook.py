@@ -6,7 +6,7 @@ import re
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import replace
 from functools import lru_cache
 from typing import IO, Any
@@ -26,7 +26,7 @@ from rademacher._tables.signatures import UNPACK
 from rademacher._tables.source import damaged, fault, require_bytes
 from rademacher._tables.spelling import kind_of
 from rademacher._tables.typed import TEXT_COST
-from rademacher._tables.xlsx import Package, require_reach
+from rademacher._tables.xlsx import Package, position, require_reach
 
 _PROBE = 100  # rows and columns
 _Sheet = tuple[Any, list[str]]  # and its cells whose formulas have no stored value
@@ -44,6 +44,9 @@ def read_workbook(file: IO[bytes], source: str, reading: Reading, aside: Sequenc
         sheet, uncomputed = load(name)
         rows = sheet.to_python(skip_empty_area=False)
     del book, load, sheet
+    for row, column in filter(None, map(position, uncomputed)):
+        with suppress(IndexError):  # an empty cell may lie beyond the last value
+            rows[row][column] = ""  # and not the 0 that some programs store
 
     page, mark = io.StringIO(), DECIMAL_MARKS[reading.decimal or "point"]
     csv.writer(page, delimiter="\t", lineterminator="\n").writerows(
@@ -76,7 +79,7 @@ def _about_formulas(cells: list[str]) -> Iterator[Note]:
         advice = "Open it in a spreadsheet and save it again"
         yield doubt(
             "uncomputed_formulas",
-            f"{found}, and such a cell reads as missing or 0. {advice}.",
+            f"{found}, and such a cell reads as missing{' or 0' * (not all(map(position, cells)))}. {advice}.",
             "some formulas have no value",
         )
 

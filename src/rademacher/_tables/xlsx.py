@@ -191,6 +191,12 @@ class _Reach:
                     self.n_columns = max(self.n_columns, last)
 
 
+def position(reference: str) -> tuple[int, int] | None:
+    """The row and the column of a cell such as B2, counting from 0."""
+    found = re.fullmatch(r"([A-Z]+)([0-9]+)", reference.upper())
+    return (int(found[2]) - 1, _column_number(found[1].encode()) - 1) if found else None
+
+
 def _column_number(letters: bytes) -> int:
     return sum((letter - 64) * int(26**at) for at, letter in enumerate(reversed(letters[:12])))
 
