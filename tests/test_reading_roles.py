@@ -166,3 +166,10 @@ def test_a_written_table_holds_no_formula(tmp_path):
 def test_a_region_that_reads_as_missing_is_noted(file):
     table = file("region,size\nEU,1.5\nNA,2.5\nEU,0.5\n").features()
     assert [note.code for note in table.notes] == ["missing_text"]
+
+
+def test_features_that_have_names_keep_their_dates(read):
+    frame = read("id,date,u\nb,2024-01-03,0.5\na,2024-01-02,1.5\n", features=True, index="id")
+    days = pd.to_datetime(["2024-01-02", "2024-01-03"])
+    assert frame.to_dict() == {"u": {("a", days[0]): 1.5, ("b", days[1]): 0.5}}
+    assert frame.index.names == ["id", "date"]

@@ -45,8 +45,6 @@ def _text(name: str, value: Any, model: Any = None) -> str:
             f"{key!r}: {ModelText().of(one) if _is_setting(one) else '<data>'}" for key, one in value.items()
         ]
         return f"{{{', '.join(pairs)}}}"
-    if isinstance(value, Mapping):  # names of scores, candidates or columns, and what each stands for
-        return f"{{{', '.join(f'{_text(name, key)}: {_text(name, one)}' for key, one in value.items())}}}"
     if not _is_setting(value):
         return "<data>"
     # The strings that our own options take are our choices, or names of columns and candidates.

@@ -59,7 +59,10 @@ def read_features(
     numeric: bool = False,
     shown_as: str = "",
 ) -> Table:
-    """Text and gaps stay as they are, unless every feature must be `numeric`. `missing` is about `aside`."""
+    """Text and gaps stay as they are, unless every feature must be `numeric`. `missing` is about `aside`.
+
+    Any dates become the index, and a column that was named for it is then set aside.
+    """
     if reading.long:
         refuse("long", "left out, as a table of features is never long.")
     if reading.transpose:
@@ -68,7 +71,10 @@ def read_features(
     given = grid.find(reading.index) if reading.index else None
     free = without(grid.names, present(grid, [*reading.columns, *reading.exclude]))
     dated = date_columns(grid, reading, given, free, present(grid, aside), features=True)
-    key, names = key_and_names(grid, reading, aside, given or next(iter(dated), None), dated, features=True)
+    if given and not dated:  # rows that have names may have dates too
+        dated = date_columns(grid, reading, None, without(free, [given]), present(grid, aside), features=True)
+    ids = [given] if given and dated and given not in dated else []
+    key, names = key_and_names(grid, reading, aside, next(iter(dated), given), dated + ids, features=True)
     if key is not None and (given or dated):
         checks.require_filled(grid, grid.frame[key])
     elif key is not None and (grid.frame[key].hasnans or not grid.frame[key].is_unique):
@@ -86,6 +92,7 @@ def read_features(
         columns |= {name: as_number(grid, name, values[:, at]) for at, name in enumerate(numbers)}
     frame = pd.DataFrame({name: columns[name] for name in names}, copy=False)
     beside = {typed: set_aside_column(grid, grid.find(typed), reading, key, missing) for typed in aside}
+    beside |= {name: set_aside_column(grid, name, reading, name, missing) for name in ids}
     return finished(grid, frame.astype(float) if numeric else frame, key, beside, sort=False)
 
 

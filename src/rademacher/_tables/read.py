@@ -60,7 +60,7 @@ def read_table(
     exclude : str or list of str, optional
         Columns or candidates to leave out. They may hold anything.
     index : str, optional
-        The column of dates or items.
+        The column of dates or items. Items with `features` that also have dates get those as a second level.
     long : (str, str, str), optional
         For a long table, the columns that hold the date or item, the candidate and the value.
     transpose : bool, optional
@@ -164,7 +164,11 @@ def read_table(
         not_na=each(not_na),
         max_cells=max_cells,
     )
-    return _announced(read(os.fspath(path), reading, missing=True), reading)
+    found = read(os.fspath(path), reading, missing=True)
+    frame = _announced(found, reading)
+    for ids in found.aside.values():  # the `index` of dated features
+        frame = frame.set_index([ids, frame.index])
+    return frame
 
 
 def read_runs(
