@@ -1,8 +1,8 @@
 """How much of a search's bias audit_search removes, how often its limit and its ties hold, and what it costs.
 
-    python benchmarks/searches.py [bias | others | adaptive | cost] [RUNS]
+    python benchmarks/searches.py [bias | others | unstable | related | adaptive | cost] [RUNS]
 
-The truth is the score, on 4,000 new rows, of the chosen candidate once it is fitted to all the rows. The truly
+The truth is the score, on 20,000 new rows, of the fitted model that the result holds. The truly
 best candidate is the one whose true score is highest on average over the runs. On noise all are, so the table
 gives the share of them that tie.
 """
@@ -13,14 +13,23 @@ from dataclasses import dataclass, field
 
 import numpy as np
 import optuna
+import pandas as pd
 from markdown_tables import heading, row
 from scipy.signal import lfilter
 from sklearn import metrics, model_selection
-from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin, clone
+from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin, clone, is_regressor
 from sklearn.datasets import load_breast_cancer, make_classification
 from sklearn.ensemble import RandomForestClassifier
-from sklearn.linear_model import LogisticRegression, Perceptron, Ridge, RidgeClassifier
+from sklearn.linear_model import (
+    LogisticRegression,
+    Perceptron,
+    Ridge,
+    RidgeClassifier,
+    SGDClassifier,
+    SGDRegressor,
+)
 from sklearn.model_selection import GridSearchCV, StratifiedKFold
+from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.tree import DecisionTreeClassifier
@@ -28,7 +37,7 @@ from sklearn.tree import DecisionTreeClassifier
 import rademacher as rd
 from rademacher import _metrics
 
-FEATURES, NEW_ROWS = 30, 4000
+FEATURES, NEW_ROWS = 30, 20_000
 WEIGHTS = 0.7 ** np.arange(FEATURES) / np.linalg.norm(0.7 ** np.arange(FEATURES))
 MOST_BIAS_LEFT, MOST_BIAS, LEAST_HELD, MOST_COST = 1 / 3, 0.02, 0.94, 1.3
 
@@ -88,6 +97,18 @@ def trees():
     return [DecisionTreeClassifier(max_features=0.5, random_state=0, **settings) for settings in grid]
 
 
+def perceptrons(count=6):
+    return [Perceptron(random_state=seed) for seed in range(count)]
+
+
+def descents(kind=SGDClassifier, **settings):
+    return [kind(alpha=alpha, random_state=0, **settings) for alpha in np.geomspace(1e-5, 1e-3, 4)]
+
+
+def neighbours():
+    return [KNeighborsClassifier(count) for count in (1, 5, 25)]
+
+
 @dataclass
 class Case:
     name: str
@@ -101,6 +122,8 @@ class Case:
     persistence: float = 0.0
     is_skewed: bool = False
     are_equal: bool = False
+    is_dated: bool = False
+    n_copies: int = 1
 
     def rows(self, rng, n, *, related=True):
         parts = rng.normal(size=(n + 200, FEATURES + 1))
@@ -111,9 +134,22 @@ class Case:
             parts = 0.6 * parts + 0.8 * rng.normal(size=parts.shape)[np.arange(n) // self.group_size]
         X, errors = parts[:, 1:], np.exp(parts[:, 0]) if self.is_skewed else parts[:, 0]
         target = self.signal * X @ WEIGHTS + errors
-        if not hasattr(self.models[0], "classes_") and isinstance(self.models[0], QuickRidge):
+        if is_regressor(self.models[0]):
             return X, target
         return X, (target > np.quantile(target, 1 - self.positives)).astype(int)
+
+    def new_rows(self):
+        return self.rows(np.random.default_rng(10**6), NEW_ROWS, related=False)
+
+    def audit(self, X, y, seed):
+        groups = np.arange(self.n) // self.group_size if self.group_size > 1 else None
+        if self.n_copies > 1:
+            order = np.random.default_rng(seed).permutation(self.n * self.n_copies) % self.n
+            X, y = X[order], y[order]
+        if self.is_dated:
+            y = pd.Series(y, pd.date_range("2000-01-01", periods=self.n))
+        run = {"scoring": self.scoring, "cv": self.cv, "groups": groups, "n_draws": 499, "rng": seed}
+        return rd.audit_search(self.models, X, y, **run)
 
     def score(self, fitted, X, y):
         if self.scoring == "roc_auc":  # the ridge models' scores have no ties
@@ -187,27 +223,58 @@ OTHERS = [
         for persistence in (0.5, 0.9)
     ),
     Case("Two candidates, 10 folds, noise", 200, 0, subsets(count=2), cv=10),
-    Case(
-        "Two seeds of a perceptron, accuracy",
-        1000,
-        1.5,
-        [Perceptron(random_state=seed) for seed in (0, 1)],
-        "accuracy",
-        are_equal=True,
-    ),
     Case("Median error, a slow scorer", 100, 0.8, subsets(QuickRidge, 5), "neg_median_absolute_error"),
+]
+
+
+UNSTABLE = [
+    Case("2 perceptrons", 1000, 1.5, perceptrons(2), "accuracy"),
+    Case("2 perceptrons, noisier labels", 2000, 0.8, perceptrons(2), "accuracy"),
+    Case("6 perceptrons", 300, 1.5, perceptrons(), "accuracy"),
+    Case("6 perceptrons, AUC", 2000, 1.5, perceptrons()),
+    Case("4 SGD classifiers", 2000, 1.0, descents(max_iter=5, tol=None), "accuracy"),
+    Case(
+        "4 SGD regressors, MSE",
+        1000,
+        1.0,
+        descents(SGDRegressor, learning_rate="constant", eta0=0.02),
+        "neg_mean_squared_error",
+    ),
+    Case("3 full trees", 500, 1.5, trees()[-3:], "accuracy"),
+    Case("3 small trees", 500, 1.5, trees()[::3][:3], "accuracy"),
+    Case(
+        "Stable: 3 logistic regressions",
+        500,
+        1.5,
+        [LogisticRegression(C=C) for C in (0.01, 0.1, 1)],
+        "accuracy",
+    ),
+    Case("Stable: 20 ridge models, AUC", 200, 0.8, subsets(count=20)),
+]
+RELATED = [
+    Case("Dated, AR(1) at 0.9, noise", 600, 0, neighbours(), "accuracy", persistence=0.9, is_dated=True),
+    Case("Dated, AR(1) at 0.9", 600, 1.5, subsets(count=20), "accuracy", persistence=0.9, is_dated=True),
+    Case(
+        "Dated, AR(1) at 0.9, noise, 5 stretches",
+        600,
+        0,
+        neighbours(),
+        "accuracy",
+        model_selection.KFold(5),
+        persistence=0.9,
+        is_dated=True,
+    ),
+    Case("Each row twice, noise", 150, 0, neighbours(), "accuracy", n_copies=2),
 ]
 
 
 def audits(case, runs):
     """Each run's result, the true score of every candidate, and its rows."""
+    new = case.new_rows()
     for run in range(runs):
         rng = np.random.default_rng(run)
-        (X, y), new = case.rows(rng, case.n), case.rows(rng, NEW_ROWS, related=False)
-        groups = np.arange(case.n) // case.group_size if case.group_size > 1 else None
-        result = rd.audit_search(
-            case.models, X, y, scoring=case.scoring, cv=case.cv, groups=groups, n_draws=499, rng=run
-        )
+        X, y = case.rows(rng, case.n)
+        result = case.audit(X, y, run)
         if case.signal:
             truths = np.array([case.score(clone(model).fit(X, y), *new) for model in case.models])
         else:
@@ -216,7 +283,14 @@ def audits(case, runs):
 
 
 def mean(values):
-    return f"{np.mean(values):+.3f} ± {np.std(values) / np.sqrt(len(values)):.3f}"
+    values = np.array(values)[np.isfinite(values)]
+    return f"{values.mean():+.3f} ± {values.std() / np.sqrt(len(values)):.3f}"
+
+
+def held(errors):
+    """Of the limits that were given, from each one less the truth."""
+    given = errors[np.isfinite(errors)]
+    return f"{np.mean(given <= 0):.1%}" if len(given) else "–"
 
 
 def measure(case, runs, *, with_targets):
@@ -235,12 +309,11 @@ def measure(case, runs, *, with_targets):
         f"{truth.mean():.2f}",
         f"{raw.mean():+.3f}",
         mean(corrected),
-        f"{np.mean(lower <= 0):.1%}",
+        held(lower),
     ]
     cells += [f"{tied[:, is_best].mean():.1%}", f"{false_winners.mean():.1%}", f"{tied.sum(axis=1).mean():.1f}"]
     if not with_targets:
-        has_doubt = [any(note.severity == "doubt" for note in result.notes) for result in results]
-        cells.append(f"{np.mean(has_doubt):.0%}")
+        cells.append(f"{np.isinf(lower).mean():.0%}")
     else:
         some = runs // 3  # it takes five times as long
         nested = [case.nested(lambda X, y: case.best_of(case.models, X, y), X, y) for X, y in tables[:some]]
@@ -260,9 +333,28 @@ def bias(runs=300):
 
 
 def others(runs=200):
-    heading(*COLUMNS, "A doubt is named")
+    heading(*COLUMNS, "No limit")
     for case in OTHERS:
         measure(case, runs, with_targets=False)
+
+
+def limits(cases, runs):
+    heading("Search", "Rows", "Limit holds", "Below the truth by", "No limit")
+    for case in cases:
+        new, errors = case.new_rows(), np.empty(runs)
+        for run in range(runs):
+            result = case.audit(*case.rows(np.random.default_rng(run), case.n), run)
+            errors[run] = result.lower - (case.score(result.fitted, *new) if case.signal else 0.5)
+        below = -np.median(errors[np.isfinite(errors)])
+        row(case.name, f"{case.n:,}", held(errors), f"{below:.3f}", f"{np.isinf(errors).mean():.0%}")
+
+
+def unstable(runs=300):
+    limits(UNSTABLE, runs)
+
+
+def related(runs=200):
+    limits(RELATED, runs)
 
 
 def by_penalty_and_width(trial):
@@ -297,7 +389,7 @@ def studied(case, space, sampler, X, y):
 def adaptive(runs=80):
     """On noise, where all of the best score above 0.5 is bias."""
     optuna.logging.set_verbosity(optuna.logging.ERROR)
-    heading("60 trials over", "Sampler", "Bias", "Once corrected", "Left", "Limit holds")
+    heading("60 trials over", "Sampler", "Bias", "Once corrected", "Left", "Limit holds", "Below the truth by")
     case = TARGETS[0]
     for name, space in (("3 settings", by_penalty_and_width), ("12 columns, each in or out", by_columns)):
         for sampler in (optuna.samplers.RandomSampler, optuna.samplers.TPESampler):
@@ -308,8 +400,8 @@ def adaptive(runs=80):
                 result = rd.audit_search(study, X, y, build=build, scoring="roc_auc", n_draws=499, rng=run)
                 figures.append((result.score, result.corrected, result.lower))
             raw, corrected, lower = np.transpose(figures) - 0.5
-            left, held = f"{corrected.mean() / raw.mean():.0%}", f"{np.mean(lower <= 0):.0%}"
-            row(name, sampler.__name__, f"{raw.mean():+.3f}", mean(corrected), left, held)
+            left, below = f"{corrected.mean() / raw.mean():.0%}", f"{-np.median(lower):.3f}"
+            row(name, sampler.__name__, f"{raw.mean():+.3f}", mean(corrected), left, held(lower), below)
 
 
 def seconds(work, turns):
@@ -353,7 +445,7 @@ def cost(turns=3):
 if __name__ == "__main__":
     from threadpoolctl import threadpool_limits
 
-    parts = {part.__name__: part for part in (bias, others, adaptive, cost)}
+    parts = {part.__name__: part for part in (bias, others, unstable, related, adaptive, cost)}
     with threadpool_limits(1):
         for part in [parts[sys.argv[1]]] if sys.argv[1:] else parts.values():
             part(*map(int, sys.argv[2:]))

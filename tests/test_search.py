@@ -188,14 +188,14 @@ def test_a_dict_of_models_with_a_failure_and_a_warning():
 def test_doubts_about_the_rows_are_in_the_verdict():
     def doubts(X, y, model=None, **options):
         result = rd.audit_search([model or Ridge()], X, y, **options, **RUN)
-        assert ("Take care" in result.verdict) == bool(result.notes)
+        assert all(note.brief in result.verdict for note in result.notes)
         return codes(result)
 
     walk = np.random.default_rng(0).normal(size=(400, 2)).cumsum(axis=0)
     assert doubts(np.tile(X, (2, 1)), np.tile(NUMBERS, 2)) == ["repeated_rows"]
     assert doubts(walk[:, :1], walk[:, 1]) == ["autocorrelated_target", "unstable_fits"]
     forward = {"cv": selection.TimeSeriesSplit(2), "scoring": "mse"}
-    assert doubts(walk[:, :1], np.arange(400.0) ** 2, **forward) == ["long_memory", "unstable_fits"]
+    assert doubts(walk[:, :1], np.arange(400.0) ** 2, **forward) == ["long_memory"]
     assert doubts(X, NUMBERS, groups=np.arange(60) % 6, scoring="mae") == ["few_groups"]
     assert doubts(X, y, GaussianNB(), cv=10, scoring="f1") == ["small_folds"]
     assert doubts(X, np.sort(y), GaussianNB()) == []
@@ -205,8 +205,8 @@ def test_doubts_about_the_rows_are_in_the_verdict():
 
 
 def test_a_stray_label_is_named():
-    (note,) = rd.audit_search([TREE], X, np.r_[["High"], THREE[1:]], **RUN).notes
-    assert "'High' has 1 row" in note.message
+    (note,) = rd.audit_search([TREE], X, np.r_[["hihg"], THREE[1:]], **RUN).notes
+    assert "'hihg' has 1 row" in note.message
 
 
 def build(params):
@@ -315,8 +315,8 @@ def test_a_checkpoint_fits_only_what_is_missing_and_refuses_another_search(tmp_p
         rd.audit_search(**run, progress=interrupt)
     assert rd.audit_search(**run).n_failed == 1
     resumed = rd.audit_search(**run | {"n_draws": 199, "delta": 0.1})
-    # Each run fits the first candidate once more, to see that it is the same.
-    assert FITS == [0, 0, 0, 0, 0, 0, 9, 1, 1, 0, 0, 9, 9]
+    # Each run fits the first candidate once more, to see that it is the same, and ends with the best one.
+    assert FITS == [0, 0, 0, 0, 0, 0, 9, 1, 1, 0, 0, 0, 0, 0, 9, 9, 0, 0, 0]
     assert (
         resumed.to_dict() == rd.audit_search(search, X, y, n_draws=199, delta=0.1, rng=resumed.seed).to_dict()
     )
@@ -361,7 +361,7 @@ def test_a_checkpoint_refuses_a_change_that_no_hash_sees(tmp_path):
         rd.audit_search(models, X, y, **run)
 
 
-def test_a_study_that_ran_the_other_way_is_doubted():
+def test_a_study_that_ran_the_other_way_gets_no_verdict():
     study = optuna.create_study(direction="minimize")
     for alpha in (1.0, 100.0, 1e4):
         loss = -selection.cross_val_score(Ridge(alpha), X, X[:, 0], scoring="neg_mean_absolute_error").mean()
@@ -369,4 +369,4 @@ def test_a_study_that_ran_the_other_way_is_doubted():
         study.add_trial(optuna.trial.create_trial(params={"alpha": alpha}, distributions=spaces, value=loss))
     for scoring, is_doubted in (("mae", False), (make_scorer(mean_absolute_error), True)):
         result = rd.audit_search(study, X, X[:, 0], build=lambda params: Ridge(**params), scoring=scoring)
-        assert ("other_direction" in codes(result)) == is_doubted
+        assert ("other_direction" in codes(result), result.withheld) == (is_doubted, is_doubted)

@@ -88,7 +88,7 @@ def test_a_score_that_never_varies_has_no_limit():
     assert (result.lower, "no_spread" in codes(result)) == (-np.inf, True)
 
 
-def test_a_losss_limit_is_symmetric_in_logarithms_and_outliers_are_doubted():
+def test_a_losss_limit_is_symmetric_in_logarithms_and_outliers_are_named():
     y = np.random.default_rng(0).normal(size=200)
     result = audit(Numbers, np.linspace(-0.1, 0.1, 200)[:, None], y, scoring="mae")
     margin = result.score - np.quantile(result.draws, 0.05)
@@ -124,7 +124,7 @@ def test_the_ties_are_those_of_a_loop_over_all_pairs():
         expected.append((highest >= lead).sum() >= 10)
     found = ties.are_tied(
         values, values.mean(axis=1, keepdims=True), 0.05, 199, _engine.Run(0, None, False), "ties"
-    )
+    ).tied
     assert 10 < found.sum() < 290
     assert list(found) == expected
 
@@ -241,3 +241,26 @@ def test_a_perfect_recall_rests_on_the_positives_or_their_groups():
     ):
         assert result.lower == pytest.approx(0.05 ** (1 / 10))
     assert "few_groups" in codes(result)
+
+
+def trailing(gap):
+    """Losses on 100 rows, in two folds that are alike, of two equal candidates and a third that trails them."""
+    noise = np.random.default_rng(0).normal(size=(50, 3))
+    return np.tile(10 + noise - noise.mean(axis=0) + [0, 0, gap], (2, 1)), np.arange(100) % 2 * 1e-9
+
+
+def test_a_tie_near_the_threshold_gets_more_draws_and_then_is_called_borderline():
+    def outcome(gap, **options):
+        result = audit(Numbers, *trailing(gap), scoring="mae", independent=True, **options)
+        return result.n_draws, len(result.tied), "Numbers #3 is borderline for the tied set" in result.verdict
+
+    assert (outcome(0.1), outcome(0.6)) == ((1999, 3, False), (1999, 2, False))
+    n_draws, n_tied, is_borderline = outcome(0.352)
+    assert (1999 < n_draws < 63_999, n_tied, is_borderline) == (True, 2, False)
+    assert outcome(0.352, n_draws=1999)[::2] == (1999, True)
+    assert outcome(0.346)[::2] == (63_999, True)
+
+
+def test_bundles_of_rows_do_not_follow_the_seed():
+    right = np.random.default_rng(0).random((3000, 2)) < 0.7
+    assert stderr(of_hits(right, n_draws=19, rng=1)) == stderr(of_hits(right, n_draws=19, rng=2))

@@ -7,7 +7,9 @@ import click
 
 from rademacher import InputError, audit_search
 from rademacher._cli import files, flags, learning, models, output
+from rademacher._cli.signing import without_folders
 from rademacher._core.phrases import listed
+from rademacher._core.unsaved import saved
 from rademacher._pipelines import candidates, presets
 from rademacher._pipelines.named_splits import splitter
 from rademacher._pipelines.reading_notes import with_reading
@@ -36,7 +38,12 @@ from rademacher._searches.search import spelt
 @learning.options
 @click.option("--weights", metavar="NAME", help="The column of sample weights.")
 @click.option("--scoring", help="A scikit-learn scorer's name.  [default: the search's, or accuracy or r2]")
-@click.option("--pos-label", metavar="LABEL", help="The positive class, as for f1.  [default: 1]")
+@click.option(
+    "--pos-label", metavar="LABEL", help="The positive class, as for f1. Labels like 0/1 or no/yes need none."
+)
+@click.option(
+    "--independent", is_flag=True, help="The rows are independent: any dates, order or repeats are harmless."
+)
 @files.argument()
 @flags.run
 @flags.as_json
@@ -106,7 +113,7 @@ def _search(chosen: dict[str, Any], grid: dict[str, list[Any]]) -> Any:
     if len(named) == 1 and grid:
         return GridSearchCV(named[0][1], grids[0])
     points = [
-        (f"{name}, {spelt(point)}", with_settings(model, point)) if point else (name, model)
+        _at_point(name, model, point) if point else (name, model)
         for (name, model), own in zip(named, grids, strict=True)
         for point in ParameterGrid(own)
     ]
@@ -114,12 +121,17 @@ def _search(chosen: dict[str, Any], grid: dict[str, list[Any]]) -> Any:
     return dict(zip(candidates.distinct(list(names)), estimators, strict=True))
 
 
+def _at_point(name: str, model: Any, point: dict[str, Any]) -> tuple[str, Any]:
+    changed = with_settings(model, point)
+    return f"{name}, {spelt(point, changed)}", changed
+
+
 def _named(spec: str, found: Any) -> list[tuple[str, Any]]:
     if isinstance(found, Mapping):
         return [(str(name), model) for name, model in found.items()]
     if isinstance(found, list | tuple):
         return [(type(model).__name__, model) for model in found]
-    return [(spec, found)]
+    return [(saved(without_folders(spec)), found)]
 
 
 def _own_grid(name: str, model: Any, grid: dict[str, list[Any]]) -> dict[str, list[Any]]:

@@ -9,10 +9,11 @@ import numpy as np
 
 from rademacher import _engine
 from rademacher._core import InputError, learners, option, options
-from rademacher._core.secrets import setting_text
+from rademacher._core.unsaved import saved
 from rademacher._pipelines import estimators
 from rademacher._pipelines.folds import Folds
 from rademacher._pipelines.rows import Rows
+from rademacher._results.model_text import setting_text
 from rademacher.noise import Shuffle
 
 ROWS = "rows"
@@ -20,7 +21,8 @@ ROWS = "rows"
 
 @dataclass(frozen=True)
 class Candidate:
-    name: str
+    name: str  # which is safe to save
+    given_name: str  # with any folders and settings as they were given. A checkpoint knows it by this
     estimator: Any
     given: Any  # before a sweep made its copy
     value: Any = None  # of the swept setting
@@ -39,8 +41,9 @@ def named(model: Any) -> list[Candidate]:
                 f"{estimator!r:.60}.",
                 code="bad_option",
             )
-    names = list(map(str, model)) if isinstance(model, Mapping) else [learners.Learner(e).name for e in given]
-    return [Candidate(name, one, one) for name, one in zip(distinct(names), given, strict=True)]
+    keys = list(model) if isinstance(model, Mapping) else [learners.Learner(one).name for one in given]
+    names, given_names = distinct([str(saved(key)) for key in keys]), distinct(list(map(str, keys)))
+    return list(map(Candidate, names, given_names, given, given))
 
 
 def all_classify(candidates: list[Candidate]) -> bool | None:
@@ -66,23 +69,24 @@ def swept(candidates: list[Candidate], sweep: Any) -> tuple[str, list[Candidate]
         raise InputError(
             option("sweep") + f" needs a list of values for {setting!r}, not {given!r:.60}.", code="bad_option"
         )
-    labels = distinct(
-        [
-            f"{setting}={value:.4g}"
-            if isinstance(value, float)
-            else f"{setting}={setting_text(setting, value)}"
-            for value in values
-        ]
-    )
+    models = [candidate.estimator for candidate in candidates]
+    texts = [f"{value:.4g}" if isinstance(value, float) else setting_text(value, *models) for value in values]
+    # An object's address would change from run to run.
+    given_texts = [
+        text if isinstance(value, float) or " at 0x" in str(value) else str(value)
+        for value, text in zip(values, texts, strict=True)
+    ]
+    labels, given_labels = (distinct([f"{setting}={text}" for text in each]) for each in (texts, given_texts))
     return str(setting), [
         Candidate(
             label if len(candidates) == 1 else f"{candidate.name}, {label}",
+            given_label if len(candidates) == 1 else f"{candidate.given_name}, {given_label}",
             candidate.estimator if setting == ROWS else _with_setting(candidate, setting, value),
             candidate.given,
             value,
         )
         for candidate in candidates
-        for label, value in zip(labels, values, strict=True)
+        for label, given_label, value in zip(labels, given_labels, values, strict=True)
     ]
 
 
@@ -113,7 +117,9 @@ def last_settings(estimator: Any) -> list[str]:
 
 
 def _settings(estimator: Any) -> list[str]:
-    return list(estimator.get_params()) if hasattr(estimator, "get_params") else []
+    if not hasattr(estimator, "get_params"):
+        return []
+    return list(learners.Learner(estimator).estimator.get_params())  # which refuses one that cannot be copied
 
 
 def distinct(names: list[str]) -> list[str]:

@@ -21,17 +21,20 @@ from rademacher._core.types import (
     Scoring,
     Study,
 )
+from rademacher._core.unsaved import saved
 from rademacher._results import SearchAudit, provenance
 from rademacher._results.call_options import records_options
+from rademacher._results.model_text import saved_setting
 from rademacher._results.result import by_name
-from rademacher._searches import diagnostics, splits, verdict
+from rademacher._searches import diagnostics, splits, verdict, withholding
 from rademacher._searches.candidates import as_search
+from rademacher._searches.final_fit import final_fit
 from rademacher._searches.jackknife import Jackknife
 from rademacher._searches.refits import refit_all
 from rademacher._searches.rows import search_rows
-from rademacher._searches.scoring import chosen_score, require_defined
-from rademacher._searches.search import Search, savable
-from rademacher._searches.winner import judge
+from rademacher._searches.scoring import chosen_score, own_positive_class, require_defined
+from rademacher._searches.search import Search
+from rademacher._searches.winner import best_of, judge
 
 
 @records_options
@@ -47,6 +50,7 @@ def audit_search(
     cv: CrossValidation | None = None,
     sample_weight: Numbers | None = None,
     params: Mapping[str, object] | None = None,
+    independent: bool = False,
     delta: float = 0.05,
     n_draws: int | None = None,
     rng: _engine.Seed = None,
@@ -58,16 +62,19 @@ def audit_search(
 
     The best score of hyperparameter tuning is too high, because it was chosen for being high [2]_. This is the
     bootstrap bias correction [1]_, which needs no nested cross-validation. Each candidate is cross-validated
-    once. Each resample then picks a winner on the rows that it drew, and scores it on the rest.
+    once. Each resample then picks a winner on the rows that it drew, and scores it on the rest. The best
+    candidate is then fitted to all the rows, and the lower limit is for that model, the result's `fitted`.
 
     Parameters
     ----------
     search : GridSearchCV, RandomizedSearchCV, dict or list of estimators, or Optuna study
         It is left as it is. The candidates of a fitted search are those that it tried, and otherwise those that
-        it would try. Those of a study are its complete and pruned trials, each fitted in full, with repeated
-        settings counted once. A study whose sampler follows the scores is only partly corrected.
+        it would try. Those of a study are its complete and pruned trials that meet its constraints, each
+        fitted in full, with repeated settings counted once. If its sampler follows the scores, or is not
+        known, the score is only partly corrected, and the limit and the ties are wider.
     X : array, frame or sparse matrix
-        The features, which reach the models as they are.
+        The features, which reach the models as they are. Rows with dates, in an index or a column, are a time
+        series unless `independent` is given.
     y : labels
         One class or number for each row.
     build : callable, optional
@@ -78,21 +85,28 @@ def audit_search(
     scoring : str or callable, optional
         A scikit-learn scorer's name, or a function of ``(model, X, y)``. Higher is better, so ``"mae"`` becomes
         ``"neg_mean_absolute_error"``. By default it is the search's own, or else accuracy or R². If the search
-        has several, it is the one that `refit` names.
-    pos_label : label, default 1
-        The positive class, for F1, precision, recall and average precision.
+        has several, it is the one that `refit` names. A study with several objectives needs it.
+    pos_label : label, optional
+        The positive class, for F1, precision, recall, average precision, the Jaccard index and the likelihood
+        ratios. Labels such as 0/1, false/true and no/yes need none. A search's own score takes 1 if there is
+        such a class, as in scikit-learn.
     cv : int, splitter or (train, test) pairs, optional
         Any folds on which the score is defined: repeated, random or leave-one-out. By default they are the
         search's own, or else 5 folds, stratified for a classifier. With folds that train on earlier rows alone,
-        such as `TimeSeriesSplit`, the n tested rows are resampled in √n blocks, and at least 10.
+        such as `TimeSeriesSplit`, the n tested rows or dates are resampled in √n blocks, and at least 10. For
+        dated rows a number means such folds, and a splitter that mixes the dates gets no verdict.
     sample_weight : numbers, optional
         Weights for both fitting and scoring.
     params : dict, optional
         More arguments for `fit`. Those with one entry for each row are split with the rows.
+    independent : bool, default False
+        Declares that the rows, or the groups, are independent, so that dates, order and copies play no part.
     delta : float, default 0.05
         About the chance that the lower limit is too high, and that the tied set misses the best candidate.
     n_draws : int, optional
-        The resamples, which need no refit: 1,999 by default, or more if `delta` needs them.
+        The resamples, which need no refit: 1,999 by default, or more if `delta` needs them. Unless it is
+        given, they double up to five times while a candidate is on the edge of the tied set. One that is still
+        there is called borderline in the verdict.
     rng : int, Generator or SeedSequence, optional
         The seed of the resamples, and of any folds, candidates or models that have none. By default it is new.
     n_jobs : int, optional
@@ -107,19 +121,21 @@ def audit_search(
     Returns
     -------
     SearchAudit
-        Its `corrected` is an estimate, and its `lower` and `tied` are asymptotic. None is a guarantee.
+        Its `corrected` is an estimate, and its `lower` and `tied` are asymptotic. None is a guarantee. If
+        the data show that they would mislead, it is `withheld` and claims nothing.
 
     Raises
     ------
     InputError
         If every candidate fails, a study has no `build`, the folds divide a group, or a fold does not define
-        the score. Also for a halving search, whose candidates were scored on different rows.
+        the score. Also if the positive class or a study's objective is not clear, and for a halving search,
+        whose candidates were scored on different rows.
 
     Notes
     -----
     These scores are quick when given by name: accuracy, balanced accuracy, precision, recall, F1, macro F1,
     ROC AUC, average precision, log loss, the Brier score, MAE, MSE, RMSE and R². Any other scorer, and any with
-    weights, is called about 50 more times for each candidate and repeat.
+    weights, is called about 50 more times for each candidate and repeat, and 23 times a fold for the best.
 
     References
     ----------
@@ -145,13 +161,16 @@ def audit_search(
     (0.58, 0.5, None)
     """
     delta, run = options.failure_chance(delta), _engine.Run(rng, n_jobs, progress)
-    n_draws = enough_draws(n_draws, delta)
+    may_draw_more, n_draws = n_draws is None, enough_draws(n_draws, delta)
+    independent = options.switch("independent", independent)
     if not isinstance(params, Mapping | None):
         options.refuse("params", f"a dict of arguments for fit, not {params!r:.60}.")
     # A checkpoint may still change the seed, so a search is known by what it would try with seed 0.
     given = as_search(search, build, scoring, 0)
-    rows = search_rows(given, X, y, groups, sample_weight)
-    scorer = chosen_score(given.scoring, pos_label, given.estimators, rows)
+    rows = search_rows(given, X, y, groups, sample_weight, independent=independent)
+    is_own_score = scoring is None and pos_label is None
+    positive, about_positive = own_positive_class(given.scoring, rows) if is_own_score else (pos_label, [])
+    scorer = chosen_score(given.scoring, positive, given.estimators, rows)
     folds = splits.chosen_folds(given, cv, rows)
     input_hash = digest(rows.X, rows.values, rows.groups, rows.weights)
     run.resume(
@@ -167,7 +186,8 @@ def audit_search(
     if given.is_unseeded:
         given = as_search(search, build, scoring, run.seed)
 
-    split = splits.checked_splits(splits.listed_folds(folds, rows, run.seed), rows, scorer.most_units, run.seed)
+    pairs, as_given = splits.listed_folds(folds, rows, run.seed), rows
+    rows, split = splits.split_rows(pairs, rows, scorer.most_units, run, independent=independent)
     require_defined(scorer, split.folds)
     jackknife = Jackknife(rows, split, scorer, params, _engine.real_seed(run.seed))
     refits, unrepeatable = refit_all(given.estimators, jackknife, run)
@@ -176,16 +196,38 @@ def audit_search(
             f"Every candidate failed. The first is {quoted(given.names[0])} ({refits.remarks[0]}).",
             code="model_failed",
         )
-    winner = judge(refits, given.own_best, split, scorer.range, delta, n_draws, run)
+    best = best_of(refits.scores, given.own_best)
+    model, n_deciding = given.estimators[best], jackknife.deciding_units()
+    small_folds = diagnostics.small_folds(scorer, refits.supports[best], split)
+    final = final_fit(model, jackknife, pool=bool(small_folds))
+    winner = judge(
+        refits,
+        best,
+        final,
+        split,
+        run,
+        score_range=scorer.range,
+        reach=given.reach,
+        delta=delta,
+        n_draws=n_draws,
+        may_draw_more=may_draw_more,
+    )
+    reasons = list(withholding.of_the_verdict(given, refits, best, split))
+    no_limit = list(withholding.of_the_limit(rows, split, refits.supports[best], final, small_folds))
+    winner = winner.with_no_claim() if reasons else winner.with_no_limit() if no_limit else winner
 
     tied = tuple(given.names[at] for at in winner.tied)
     notes = (
+        *(reasons or no_limit),
+        *diagnostics.about_search(given, scorer.name),
         *diagnostics.about_candidates(given, refits),
-        *diagnostics.about_own_results(given, refits.scores, winner.best, tied),
-        *diagnostics.about_rows(rows, split, jackknife.deciding_units(), refits.values[winner.best]),
-        *diagnostics.about_score(scorer, refits.supports[winner.best], split),
-        *diagnostics.about_limit(winner),
+        *diagnostics.about_own_results(given, refits.scores, best, tied),
+        *diagnostics.about_rows(as_given, rows, split, independent=independent),
+        *diagnostics.about_few(rows, split, n_deciding, winner),
+        *diagnostics.about_pooling(small_folds, final),
+        *diagnostics.about_winner(winner, given.names, is_explained=bool(reasons or no_limit)),
         *diagnostics.about_classes(rows, split),
+        *about_positive,
         *given.notes,
         *unrepeatable,
     )
@@ -194,13 +236,16 @@ def audit_search(
         "stderr": winner.stderrs,
         "wins": winner.shares,
         "tied": np.isin(np.arange(len(given.names)), winner.tied),
-        "remark": refits.remarks,
+        "remark": list(map(saved, refits.remarks)),
     }
-    said = verdict.verdict(winner, scorer.name, given.names, len(given.names) - len(refits.failed))
+    if reasons:
+        said = verdict.withheld(winner, scorer.name, reasons[0])
+    else:
+        said = verdict.verdict(winner, scorer.name, given.names, len(given.names) - len(refits.failed))
     return SearchAudit(
         verdict=cautioned(said, briefs(notes)),
-        best=given.names[winner.best],
-        best_params={name: savable(name, value) for name, value in given.settings[winner.best].items()},
+        best=given.names[best],
+        best_params={name: saved_setting(value, model) for name, value in given.settings[best].items()},
         score=winner.score,
         corrected=winner.corrected,
         lower=winner.lower,
@@ -215,14 +260,16 @@ def audit_search(
         n=rows.n,
         n_groups=None if rows.groups is None else rows.n_units,
         n_failed=len(refits.failed),
-        n_draws=n_draws,
+        n_draws=len(winner.draws),
         delta=delta,
         assumptions=verdict.assumptions(rows, split),
         seed=run.seed,
         input_hash=input_hash,
         draws=winner.draws,
+        withheld=bool(reasons),
+        fitted=final.model,
         notes=notes,
-        provenance=provenance.of_models(_to_record(search, given, winner.best), X, y),
+        provenance=provenance.of_models(_to_record(search, given, best), X, y),
     )
 
 

@@ -1,6 +1,6 @@
 """The result of `audit_search`."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Literal
 
 from rademacher._core import FloatArray
@@ -23,14 +23,21 @@ class SearchAudit(Result):
     best : str
         The name of the candidate with the best score.
     best_params : dict
-        Its settings. One that is an object is given as text.
+        Its settings. One that is an object is given as text, and `fitted` holds the object itself. A string
+        that the estimator does not list among its choices is saved as ``"<str>"``.
+    fitted : estimator or None
+        The best candidate fitted to all the rows: the very model that `lower` is for. It is not saved, so a
+        loaded result has None. So has one where that fit failed.
+    withheld : bool
+        Whether the data show that these folds or this score cannot be trusted, so that nothing is claimed. A
+        note says why. `corrected` is then NaN, `lower` is −∞, every candidate is tied and none is the winner.
     score : float
         Exact: the mean of its folds' scores. With seeded folds and models it is the search's ``best_score_``.
     corrected : float
         An estimate of what the best candidate, fitted to all the rows, would score on new ones.
     lower : float
-        Asymptotic: a 1 − `delta` lower limit on that. It rests on refits, so it is no guarantee. It is −∞ if
-        the rows do not show how the score varies.
+        Asymptotic: a 1 − `delta` lower limit on the true score of `fitted`. It rests on refits, so it is no
+        guarantee. It is −∞ if the rows cannot support one, and a note says why.
     tied : tuple of str
         Asymptotic: the candidates that could be the best, `best` first. It holds the truly best one about
         1 − `delta` of the time.
@@ -41,8 +48,9 @@ class SearchAudit(Result):
         A row for each candidate, in the search's order. The Notes list its columns.
     draws : array
         The score of each resample's winner, on the rows left out of it.
-    adaptive : bool
-        Whether the search chose its candidates by earlier scores. It is then only partly corrected.
+    adaptive : bool or None
+        Whether the search's sampler chooses candidates by earlier scores, or None if nothing records that.
+        Unless it is False, `corrected` may be too high, and `lower`, `tied` and `winner` allow for it.
     search, scoring, folds : str
         The names of the search, the score and the folds.
     kind : {"estimate"}
@@ -52,11 +60,11 @@ class SearchAudit(Result):
     n : int
         The number of rows.
     n_groups : int or None
-        The number of groups, if any were given.
+        The number of groups, if any were given, or of distinct rows, if copies were kept together.
     n_failed : int
         The candidates that failed. They are in the table, and take no other part.
     n_draws : int
-        The number of resamples.
+        The number of resamples, with any that were added to settle a tie.
     delta : float
         About the chance that `lower` is too high, and that `tied` misses the truly best candidate.
     seed : int
@@ -75,29 +83,40 @@ class SearchAudit(Result):
     `tied`
         Whether it could be the best.
     `remark`
-        Its error or its first warning, if it had one.
+        The type of its error or its first warning, if it had one. The notes give the first one's text.
 
     The codes of its notes are these.
 
-    `adaptive`, `own_rule`
-        The search follows its own scores, or its `refit` is a function.
-    `other_winner`, `other_score`, `other_direction`
-        The search itself found something else, or a study preferred the trials that score worse here.
-    `unstable_fits`, `unrepeatable`
-        The best candidate's folds vary more than their rows explain, or a candidate scores differently each
-        time.
-    `many_folds`
-        A candidate leads clearly, but with over 10 folds in a repeat noise does that too often.
-    `trials`, `candidates_failed`, `candidates_warned`
-        What became of the trials and the candidates.
-    `repeated_rows`, `autocorrelated_target`, `long_memory`
-        The rows may not be independent.
-    `frozen_step`
-        A step that is not refitted may have seen the labels.
-    `few_groups`, `outliers`, `no_spread`
-        The score's spread rests on under 20 groups or on a few large errors, or there is none.
+    `mixed_dates`, `long_memory`, `other_direction`
+        The verdict is withheld: the folds mix the dates of a series, its blocks of time are related, or a study
+        preferred the trials that score worse here.
+    `last_fit_failed`, `no_spread`
+        There is no lower limit: the fit to all the rows failed, or the score never varies.
+    `few_groups`
+        There are under 20 groups. A share such as accuracy gets a wide limit, and any other score none.
     `small_folds`
         A fold has under 10 rows, or under 10 positives for average precision, and the score depends on that.
+        It is corrected by scoring all the folds' predictions together. If that fails there is no limit.
+    `unstable_fits`, `outliers`
+        The limit is wide, as the score varies from fit to fit or rests on a few large errors.
+    `close_call`
+        Another seed could move a candidate into or out of the tied set.
+    `many_folds`
+        A candidate leads clearly, but with over 10 folds in a repeat noise does that too often.
+    `adaptive`, `unknown_sampler`
+        The search follows its own scores, or nothing says whether it did.
+    `own_rule`, `several_objectives`, `positive_class`
+        The search's `refit` is a function, the study has other objectives, or its score is for the class 1.
+    `other_winner`, `other_score`, `unrepeatable`
+        The search itself found something else, or a candidate scores differently each time.
+    `trials`, `candidates_failed`, `candidates_warned`
+        What became of the trials and the candidates.
+    `time_series`, `groups_over_time`
+        The rows are dated, and were resampled in blocks of time, or by the groups that were given.
+    `repeated_rows`, `autocorrelated_target`
+        The rows may not be independent. Copies that chance cannot explain are kept in one fold.
+    `frozen_step`
+        A step that is not refitted may have seen the labels.
     `tiny_class`
         A class has too few rows to be in every fold.
 
@@ -127,7 +146,7 @@ class SearchAudit(Result):
     winner: str | None
     kind: Literal["estimate"]
     table: "pd.DataFrame"
-    adaptive: bool
+    adaptive: bool | None
     search: str
     scoring: str
     folds: str
@@ -140,3 +159,5 @@ class SearchAudit(Result):
     seed: int
     input_hash: str
     draws: FloatArray
+    withheld: bool = False
+    fitted: Any = field(default=None, metadata={"saved": False})

@@ -22,7 +22,7 @@ def is_search(given: Any) -> bool:
 def as_search(given: Any, build: Any, scoring: Any, seed: int) -> Search:
     """`seed` draws the candidates of a random search that has neither a seed nor results."""
     if studies.is_study(given):
-        return replace(studies.from_study(given, build), scoring=scoring)
+        return studies.from_study(given, build, scoring)
     if build is not None:
         raise InputError(
             option("build") + " goes with an Optuna study. Leave it out.", code="conflicting_options"
@@ -58,7 +58,8 @@ def _from_estimators(given: Any) -> Search:
     for model in models:
         if not estimators.is_estimator(model):
             raise InputError(f"Each candidate must be an estimator, not {model!r:.60}.", code="bad_option")
-    names = list(map(str, given)) if isinstance(given, Mapping) else [learners.Learner(m).name for m in models]
+    own_names = [learners.Learner(model).name for model in models]  # which refuses one that cannot be copied
+    names = list(map(str, given)) if isinstance(given, Mapping) else own_names
     return Search(
         description="a list of models",
         names=candidates.distinct(names),
@@ -96,15 +97,16 @@ def _from_scikit_learn(given: Any, scoring: Any, seed: int) -> Search:
         "that does.",
         "the search chooses by a rule of its own",
     )
+    models = [with_settings(given.estimator, one) for one in settings]
     return Search(
         description=type(given).__name__,
-        names=candidates.distinct([spelt(one) for one in settings]),
-        estimators=[with_settings(given.estimator, one) for one in settings],
+        names=candidates.distinct(list(map(spelt, settings, models))),
+        estimators=models,
         settings=list(settings),
         cv=given.cv,
         may_stratify=bool(estimators.classifies(given.estimator)),
         scoring=own_scoring,
-        is_adaptive=not is_planned,  # another library's search, with scikit-learn's form
+        is_adaptive=False if is_planned else None,  # another library's search, with scikit-learn's form
         is_unseeded=not results and getattr(given, "random_state", 0) is None,
         own_best=_first_ranked(results, column) if results and column else None,
         own_scores=own_scores,
@@ -135,12 +137,13 @@ def _planned(given: Any, seed: int) -> list[dict[str, Any]]:
 def with_settings(estimator: Any, settings: dict[str, Any]) -> Any:
     from sklearn.base import clone
 
+    model = learners.Learner(estimator).estimator
     try:
         # A setting may be an estimator that another setting then changes.
-        return clone(estimator).set_params(**clone(settings, safe=False))
+        return model.set_params(**clone(settings, safe=False))
     except (AttributeError, TypeError, ValueError) as error:
         raise InputError(
-            f"The search's estimator cannot take {spelt(settings)} ({learners.cause(error)}).",
+            f"The search's estimator cannot take {spelt(settings, estimator)} ({learners.cause(error)}).",
             code="bad_option",
         ) from error
 

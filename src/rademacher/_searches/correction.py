@@ -16,7 +16,6 @@ from rademacher._engine import p_values
 from rademacher._metrics.metric import ratio
 
 _EQUAL = 1e-12  # to within rounding
-_MOST_E_FOLDS = 100  # short of overflow
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,14 +76,3 @@ def evenness(values: FloatArray) -> float:
         return math.inf
     shares = squares / squares.sum()
     return 2 / max(float(shares @ shares) - 1 / len(shares), 1e-300)
-
-
-def lower_limit(corrected: float, margin: float, highest: float, support: float, delta: float) -> float:
-    """`margin` below the corrected score, and further where a lucky sample also varies too little."""
-    if math.isfinite(support):
-        # No resample of a perfect record holds an error. For one, this gives Clopper and Pearson's limit.
-        return corrected - math.hypot(margin, math.expm1(math.log(delta) / support))
-    if (loss := highest - corrected) > 0 and math.isfinite(loss):
-        # A loss varies in proportion to its size, so its limit is symmetric in logarithms.
-        return highest - loss * math.exp(margin / loss) if margin < _MOST_E_FOLDS * loss else -math.inf
-    return corrected - margin if margin > _EQUAL * abs(corrected) else -math.inf

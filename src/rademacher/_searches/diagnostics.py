@@ -1,41 +1,65 @@
 """What a reader of a search's audit should know."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from rademacher._bootstrap.borderline import borderline_note
 from rademacher._core import FloatArray, Note, doubt, info, option, repeats
+from rademacher._core.messages import see
 from rademacher._core.phrases import counted, quoted
+from rademacher._core.unsaved import Unsaved
 from rademacher._pipelines import autocorrelation, estimators
 from rademacher._pipelines.rows import Rows
+from rademacher._searches.final_fit import FinalFit
 from rademacher._searches.fold_scores import AnyScorer, BuiltIn
 from rademacher._searches.refits import Refits
 from rademacher._searches.search import Search
 from rademacher._searches.splits import Splits
 from rademacher._searches.winner import MOST_FOLDS, Winner
+from rademacher._searches.withholding import FEW_GROUPS
 
-_FEW_UNITS, _FEW_IN_A_FOLD = 20, 10  # these choose notes, and move no figure
+_FEW_IN_A_FOLD = 10
 _BEYOND_CHANCE = 3.0  # standard errors
-_OPPOSED = -0.5  # a correlation
 _SAME_SCORE = 1e-6
 
 
-def about_candidates(search: Search, refits: Refits) -> Iterator[Note]:
+def about_search(search: Search, scoring: str) -> Iterator[Note]:
+    allowance = (
+        "The resamples repeat only the last choice, so the corrected score may be too high. The lower limit "
+        f"and the ties allow for a choice among all {search.reach or 0:,.6g} combinations of the values tried."
+    )
     if search.is_adaptive:
         yield doubt(
             "adaptive",
-            "The search chose its candidates by the scores of earlier ones, on these rows. The resamples "
-            "repeat only the last choice among them, so the score is only partly corrected and the lower limit "
-            "may be too high. Held-out rows or nested cross-validation account for the rest.",
-            "the search adapted to its own scores, so it is only partly corrected",
+            f"The search's sampler chooses candidates by the scores of earlier ones. {allowance}",
+            "the search can follow its own scores, so the best score is only partly corrected",
         )
+    elif search.is_adaptive is None:
+        yield doubt(
+            "unknown_sampler",
+            "Nothing records whether the search chose candidates by the scores of earlier ones, as when a "
+            f"study is opened again without the sampler that ran it. {allowance} If the choice was random, "
+            "give the candidates as a dict of estimators.",
+            "nothing records how the candidates were chosen, so some luck may remain",
+        )
+    if (count := len(search.own_merits)) > 1:
+        yield doubt(
+            "several_objectives",
+            f"The study has {count} objectives. These figures rank its trials by {scoring} alone, so the best "
+            "may be poor in the others.",
+            f"this is about {scoring} alone, and the study has {count} objectives",
+        )
+
+
+def about_candidates(search: Search, refits: Refits) -> Iterator[Note]:
     failed = refits.failed
     warned = [at for at, remark in enumerate(refits.remarks) if remark and at not in failed]
 
     def about(some: list[int], what: str) -> str:
-        first = f"The first is {quoted(search.names[some[0]])} ({refits.remarks[some[0]]})."
-        return f"{len(some):,} of {counted(len(search.names), 'candidate')} {what}. {first}"
+        count = f"{len(some):,} of {counted(len(search.names), 'candidate')} {what}."
+        return f"{count} The first is {quoted(search.names[some[0]])} (" + refits.remarks[some[0]] + ")."
 
     if failed:
         brief = f"{counted(len(failed), 'candidate')} failed, and took no part"
@@ -54,14 +78,6 @@ def about_candidates(search: Search, refits: Refits) -> Iterator[Note]:
 def about_own_results(search: Search, scores: FloatArray, best: int, tied: tuple[str, ...]) -> Iterator[Note]:
     """The candidates are fitted again, which may not give what the search found."""
     causes = "Its rows, folds, score or weights were not these, or its folds or models have no seed."
-    if _run_against(np.array(search.own_merits), scores):
-        yield doubt(
-            "other_direction",
-            "The trials that the study preferred score worse here. Give the score that its objective used, as "
-            + option("scoring")
-            + ", and negate a loss.",
-            "the study seems to have used another score",
-        )
     if search.own_best not in (None, best):
         assert search.own_best is not None
         name = search.names[search.own_best]
@@ -75,71 +91,93 @@ def about_own_results(search: Search, scores: FloatArray, best: int, tied: tuple
         yield info("other_score", f"The search's own best score was {search.own_scores[best]:.4g}. {causes}")
 
 
-def _run_against(merits: FloatArray, scores: FloatArray) -> bool:
-    if not len(merits) or (is_known := np.isfinite(merits + scores)).sum() < 2:
-        return False
-    one, other = (each[is_known] - each[is_known].mean() for each in (merits, scores))
-    return bool(one @ other < _OPPOSED * np.linalg.norm(one) * np.linalg.norm(other))
-
-
-def about_rows(rows: Rows, splits: Splits, deciding_units: float, values: FloatArray) -> Iterator[Note]:
-    """Signs that the units are too few, or not independent. `values` are the best candidate's."""
-    if rows.groups is not None and (n_groups := min(splits.effective_units, deciding_units)) < _FEW_UNITS:
+def about_rows(as_given: Rows, rows: Rows, splits: Splits, *, independent: bool) -> Iterator[Note]:
+    """What was made of dates and copies, and signs of dependence whose cause the rows do not show."""
+    if rows.dates is not None and splits.is_series:
+        words = f"The rows are dated, so they were resampled as a time series, in {splits.n_units:,} blocks"
+        yield info("time_series", words + see("independent", True))
+    elif rows.dates is not None:
         yield doubt(
-            "few_groups",
-            f"Allowing for their sizes and classes, there are about {n_groups:.0f} groups, which say little "
-            "about how a score varies. The lower limit is rough, and few candidates can be told apart.",
-            "there are few groups",
+            "groups_over_time",
+            "The groups last for several dates, and were taken to be independent. If they move together from "
+            "date to date, as shops or assets do, leave out "
+            + option("groups")
+            + " to split the rows by date.",
+            "the groups were taken to be independent over time",
         )
-    if splits.is_forward:
-        centred = values - values.mean()
-        if centred[1:] @ centred[:-1] > 2 * (centred @ centred) / math.sqrt(len(values)):
-            yield doubt(
-                "long_memory",
-                f"The best candidate's scores in {len(values):,} successive blocks of time are related, so the "
-                "series holds less evidence than it seems to. The lower limit may be too high.",
-                "the series has a long memory",
-            )
-    elif rows.groups is None:
-        advice = "every score is too high: give each row's subject in " + option("groups")
-        yield from repeats.repeated_rows_note(repeats.count_repeats(repeats.row_hashes(rows.X)), rows.n, advice)
-        if (
-            not _is_sorted(rows)
-            and (lag := autocorrelation.at_lag_one(rows)) * math.sqrt(rows.n) > _BEYOND_CHANCE
-        ):
-            yield doubt(
-                "autocorrelated_target",
-                f"Nearby labels are related (the lag-1 autocorrelation is {lag:.2f}). If the rows are in time "
-                "order, give forward folds such as TimeSeriesSplit, and if they come in runs from one subject, "
-                "give " + option("groups") + ". If they are merely sorted, all is well.",
-                "nearby rows look related",
-            )
+    elif rows.n_units < as_given.n_units:
+        yield doubt(
+            "repeated_rows",
+            f"{rows.n - rows.n_units:,} of {rows.n:,} rows are copies of others, which would flatter a model "
+            "that remembers them. Each row was kept with its copies, in the folds and the resamples, so the "
+            "scores may differ from the search's own" + see("independent", True),
+            "some rows are copies, and were kept together",
+        )
+    elif not (independent or splits.is_series or rows.groups is not None):
+        yield from _signs_of_dependence(rows)
 
 
-def about_score(scorer: BuiltIn | AnyScorer, support: float, splits: Splits) -> Iterator[Note]:
-    """A fault of the score on small folds, which has nothing to do with the search and so is not corrected."""
+def _signs_of_dependence(rows: Rows) -> Iterator[Note]:
+    advice = "every score is too high: give each row's subject in " + option("groups")
+    yield from repeats.repeated_rows_note(repeats.count_repeats(repeats.row_hashes(rows.X)), rows.n, advice)
+    if not _is_sorted(rows) and (lag := autocorrelation.at_lag_one(rows)) * math.sqrt(rows.n) > _BEYOND_CHANCE:
+        yield doubt(
+            "autocorrelated_target",
+            f"Nearby labels are related (the lag-1 autocorrelation is {lag:.2f}). If the rows are in time "
+            "order, give forward folds such as TimeSeriesSplit, and if they come in runs from one subject, "
+            "give "
+            + option("groups")
+            + ". If they are merely sorted, give "
+            + option("independent", True)
+            + ".",
+            "nearby rows look related",
+        )
+
+
+def about_few(rows: Rows, splits: Splits, deciding_units: float, winner: Winner) -> Iterator[Note]:
+    """The limit of a share allows for few groups. That of any other score has been withheld."""
+    n_groups = min(splits.effective_units, deciding_units)
+    if rows.groups is not None and n_groups < FEW_GROUPS and math.isfinite(winner.lower):
+        yield info(
+            "few_groups",
+            f"Allowing for their sizes and classes, there are about {n_groups:.0f} groups. The lower limit is "
+            "wide to allow for so few, and few candidates can be told apart.",
+        )
+
+
+def small_folds(scorer: BuiltIn | AnyScorer, support: float, splits: Splits) -> str:
+    """The trouble in words, if the folds are too small for this score. It has nothing to do with the search."""
     if isinstance(scorer, BuiltIn) and (scorer.metric.is_mean or scorer.name == "roc_auc"):
-        return
+        return ""
     if scorer.name == "average_precision":
         count, what = support * splits.n_repeats / len(splits.folds), "of the rarer class"
     else:
         count, what = sum(len(test) for _, test in splits.folds) / len(splits.folds), "of the rows"
-    if count < _FEW_IN_A_FOLD:
-        yield doubt(
+    if count >= _FEW_IN_A_FOLD:
+        return ""
+    return (
+        f"A fold tests about {count:.0f} {what}, and {scorer.name} on so few can be far from its value on many."
+    )
+
+
+def about_pooling(small_folds: str, final: FinalFit) -> Iterator[Note]:
+    if math.isfinite(final.pooled):
+        yield info(
             "small_folds",
-            f"A fold tests about {count:.0f} {what}, and {scorer.name} on so few can be far from its value on "
-            "many, even once corrected. Give fewer folds, with " + option("cv") + ".",
-            "the folds are small for this score",
+            f"{small_folds} The best candidate's predictions from all the folds together score "
+            f"{final.pooled:.4g}. The corrected score and the limit start from the lower of the two.",
         )
 
 
-def about_limit(winner: Winner) -> Iterator[Note]:
-    if winner.is_unstable:
-        yield doubt(
+def about_winner(winner: Winner, names: Sequence[str], *, is_explained: bool) -> Iterator[Note]:
+    """`is_explained` if another note says why there is no limit."""
+    if len(winner.borderline):
+        yield borderline_note([names[at] for at in winner.borderline], "for the tied set", len(winner.draws))
+    if math.isfinite(winner.lower) and (winner.is_unstable or winner.weak_fit is not None):
+        yield info(
             "unstable_fits",
-            "The best candidate's score varies between folds more than their rows explain: its fits are "
-            "unstable, or the folds differ in kind. A fit to all the rows may score well below the limit.",
-            "the score varies much from fit to fit",
+            "The best candidate's score varies from fit to fit more than the rows explain, and the lower limit "
+            "allows for that. It is for the one fit in the result's `fitted`. Another may be worse.",
         )
     if winner.leads and not winner.is_clear:
         yield doubt(
@@ -148,14 +186,13 @@ def about_limit(winner: Winner) -> Iterator[Note]:
             "Give " + option("cv", MOST_FOLDS) + ".",
             "there are too many folds to name a winner",
         )
-    if winner.has_outliers:
-        yield doubt(
+    if winner.has_outliers and math.isfinite(winner.lower):
+        yield info(
             "outliers",
-            "A few large errors make most of the variance of the best score. New rows may hold larger ones, so "
-            "the lower limit may be too high. An absolute error is steadier than a squared one.",
-            "a few large errors sway the score",
+            "A few large errors make most of the variance of the best score, and the lower limit is wide to "
+            "allow for that. An absolute error is steadier than a squared one.",
         )
-    if winner.lower == -math.inf:
+    if winner.lower == -math.inf and not is_explained:
         yield info("no_spread", "These rows do not show how the best score varies, so it has no lower limit.")
 
 
@@ -166,8 +203,9 @@ def about_classes(rows: Rows, splits: Splits) -> Iterator[Note]:
         label = rows.values[rows.codes == counts.argmin()][0]
         yield info(
             "tiny_class",
-            f"The class {quoted(label)} has {counted(int(counts.min()), 'row')}, too few for each fold to test "
-            "one. If it is a misspelling of another, correct it.",
+            Unsaved(f"The class {quoted(label)}", "One class")
+            + f" has {counted(int(counts.min()), 'row')}, too few for each fold to test one. If it is a "
+            "misspelling of another, correct it.",
         )
 
 

@@ -9,6 +9,7 @@ import numpy as np
 
 from rademacher import _engine
 from rademacher._core import FloatArray, Note, learners
+from rademacher._core.unsaved import Unsaved, saved
 from rademacher._pipelines import attempts
 from rademacher._searches.jackknife import Jackknife
 
@@ -37,7 +38,7 @@ class Refits:
     def enter(self, start: int, stop: int, value: _Part) -> bytes:
         self._figures[start:stop], self.remarks[start:stop] = value
         self.done[start:stop] = True
-        return value.figures.astype("<f8").tobytes() + json.dumps(value.remarks).encode()
+        return value.figures.astype("<f8").tobytes() + json.dumps(list(map(saved, value.remarks))).encode()
 
     def restore(self, start: int, stop: int, stored: bytes) -> None:
         figures = np.frombuffer(stored, "<f8", self._figures[start:stop].size).reshape(stop - start, -1)
@@ -46,7 +47,9 @@ class Refits:
         ):
             # A failure is tried again: the last run may have been short of memory, or being stopped.
             if not np.isnan(row[0]):
-                self._figures[at], self.remarks[at], self.done[at] = row, remark, True
+                self._figures[at], self.done[at] = row, True
+                # A checkpoint of an earlier release holds a warning's text after its type.
+                self.remarks[at] = Unsaved(remark, remark.partition(":")[0]) if ":" in remark else remark
 
     def has_enough(self) -> bool:
         return bool(self.done.all())
@@ -58,7 +61,8 @@ def refit_all(estimators: list[Any], jackknife: Jackknife, run: _engine.Run) -> 
     splits, work = jackknife.splits, _Work(estimators, jackknife, get_config())
     refits = Refits(len(estimators), len(splits.folds), splits.n_units)
     notes = _confirm(work, run) if run.checkpoint else []
-    run.finish(_engine.Job(series="candidates", compute=work.part, threads=False, label="Fitting"), refits)
+    job = _engine.Job(series="candidates" + splits.key, compute=work.part, threads=False, label="Fitting")
+    run.finish(job, refits)
     return refits, notes
 
 
@@ -66,7 +70,8 @@ def _confirm(work: "_Work", run: _engine.Run) -> list[Note]:
     """No hash sees all that a candidate depends on, so the first that can be fitted must score as it did."""
     for at in range(len(work.estimators)):
         if not np.isnan(score := work.score(at)):
-            return run.confirm(f"score for candidate {at}", score, partial(work.score, at))[1]
+            series = f"score for candidate {at}{work.jackknife.splits.key}"
+            return run.confirm(series, score, partial(work.score, at))[1]
     return []
 
 

@@ -4,11 +4,11 @@ from typing import Any
 
 from rademacher._core import InputError
 from rademacher._pipelines import estimators
-from rademacher._pipelines.rows import Rows, checked_rows
+from rademacher._pipelines.rows import Rows, checked_rows, refuse_target_as_groups
 from rademacher._searches.search import Search
 
 
-def search_rows(search: Search, X: Any, y: Any, groups: Any, weights: Any) -> Rows:
+def search_rows(search: Search, X: Any, y: Any, groups: Any, weights: Any, *, independent: bool) -> Rows:
     kinds = set(map(estimators.classifies, search.estimators)) - {None}
     if len(kinds) > 1:
         raise InputError(
@@ -16,7 +16,9 @@ def search_rows(search: Search, X: Any, y: Any, groups: Any, weights: Any) -> Ro
             "in separate calls.",
             code="unsupported",
         )
-    rows = checked_rows(X, y, classify=next(iter(kinds), None), groups=groups, weights=weights)
+    classify = next(iter(kinds), None)
+    rows = checked_rows(X, y, classify=classify, groups=groups, weights=weights, independent=independent)
+    refuse_target_as_groups(y, groups)
     if kinds == {True} and rows.values.dtype.kind == "f" and (rows.values != rows.values.round()).any():
         raise InputError(
             "The candidates are classifiers, and the target has fractions. Use regressors, or give classes.",

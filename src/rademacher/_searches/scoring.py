@@ -4,15 +4,15 @@ import math
 from typing import Any
 
 from rademacher import _metrics
-from rademacher._core import InputError, option
+from rademacher._core import InputError, Note, doubt, option
 from rademacher._core.labels import as_codes
+from rademacher._core.messages import see
 from rademacher._core.phrases import counted, listed
+from rademacher._core.positive_class import positive_class
 from rademacher._pipelines.folds import Fold
 from rademacher._pipelines.rows import Rows
-from rademacher._pipelines.scores import checked_scorer, positive_class, refuse_function_of_predictions
-from rademacher._searches.fold_scores import METHODS, AnyScorer, BuiltIn
-
-_NEED_A_POSITIVE_CLASS = ("average_precision", "f1", "precision", "recall")
+from rademacher._pipelines.scores import OF_A_POSITIVE_CLASS, checked_scorer, refuse_function_of_predictions
+from rademacher._searches.fold_scores import AnyScorer, BuiltIn
 
 
 def chosen_score(scoring: Any, pos_label: Any, estimators: list[Any], rows: Rows) -> BuiltIn | AnyScorer:
@@ -25,9 +25,9 @@ def chosen_score(scoring: Any, pos_label: Any, estimators: list[Any], rows: Rows
     if scoring is None:
         scoring = _usual(estimators, rows)
     metric = _metrics.named(scoring)
-    if pos_label is not None and not (metric and metric.name in _NEED_A_POSITIVE_CLASS):
+    if pos_label is not None and (metric.name if metric else scoring) not in OF_A_POSITIVE_CLASS:
         raise InputError(
-            option("pos_label") + f" goes with {', '.join(_NEED_A_POSITIVE_CLASS)}. Leave it out.",
+            option("pos_label") + f" goes with {', '.join(OF_A_POSITIVE_CLASS)}. Leave it out.",
             code="conflicting_options",
         )
     if metric:
@@ -46,12 +46,8 @@ def chosen_score(scoring: Any, pos_label: Any, estimators: list[Any], rows: Rows
         )
         if is_quick and not (scoring == "average_precision" and rows.n_classes > 2):
             return _built_in(metric, pos_label, estimators, rows)
-        if pos_label is not None:
-            scoring = _with_positive_class(
-                metric, positive_class(metric.name, pos_label, as_codes(rows.y, "label")[1])
-            )
     refuse_function_of_predictions(scoring)
-    name, scorer = checked_scorer(scoring, estimators[0], rows)
+    name, scorer = checked_scorer(scoring, estimators[0], rows, pos_label)
     made_from = _metrics.named(getattr(scoring, "_score_func", None))
     is_named = bool(metric) or isinstance(scoring, str) or bool(made_from and made_from.range == (0, 1))
     is_loss = is_named and name.startswith("neg_")
@@ -59,6 +55,15 @@ def chosen_score(scoring: Any, pos_label: Any, estimators: list[Any], rows: Rows
     # What make_scorer gives has no name of its own.
     name = metric.name if metric else getattr(getattr(scoring, "_score_func", None), "__name__", name)
     return AnyScorer(name, scorer, rows, is_named and rows.classify and not is_loss, limits)
+
+
+def own_positive_class(scoring: Any, rows: Rows) -> tuple[Any, list[Note]]:
+    """For a score that the search names itself. scikit-learn takes 1, and another class is another search."""
+    labels = set(rows.values.ravel().tolist()) if rows.n_classes == 2 else set()
+    if scoring not in OF_A_POSITIVE_CLASS or "likelihood" in scoring or 1 not in labels or labels & {0, -1}:
+        return None, []
+    words = f"The search's own {scoring} is that of the class 1, as in scikit-learn" + see("pos_label")
+    return 1, [doubt("positive_class", words, f"the search's {scoring} is for the class 1")]
 
 
 def require_defined(scorer: BuiltIn | AnyScorer, folds: list[Fold]) -> None:
@@ -94,7 +99,7 @@ def _built_in(metric: _metrics.Metric, pos_label: Any, estimators: list[Any], ro
             + ".",
             code="unsupported",
         )
-    if metric.name in _NEED_A_POSITIVE_CLASS and positive_class(metric.name, pos_label, labels) == labels[0]:
+    if metric.name in OF_A_POSITIVE_CLASS and positive_class(metric.name, pos_label, labels) == labels[0]:
         codes, labels = 1 - codes, labels[::-1]
     score = BuiltIn(metric, codes, labels)
     if not any(hasattr(estimator, method) for estimator in estimators for method in score.methods):
@@ -104,10 +109,3 @@ def _built_in(metric: _metrics.Metric, pos_label: Any, estimators: list[Any], ro
             code="unsupported",
         )
     return score
-
-
-def _with_positive_class(metric: _metrics.Metric, label: Any) -> Any:
-    from sklearn import metrics
-
-    function = getattr(metrics, f"{metric.name}_score")
-    return metrics.make_scorer(function, response_method=METHODS[metric.reads], pos_label=label)

@@ -5,12 +5,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-import numpy as np
-
 from rademacher._core import Note
-from rademacher._core.secrets import masked, setting_text
+from rademacher._core.digests import digest
+from rademacher._results.model_text import setting_text
 
 _LONGEST_VALUE = 60
+_MOST_REACH = 1e250  # delta over this must not underflow
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -22,33 +22,36 @@ class Search:
     cv: Any = None
     may_stratify: bool = True  # scikit-learn does only if the estimator classifies before any setting is made
     scoring: Any = None
-    is_adaptive: bool = False  # whether it chose candidates by the scores of earlier ones
+    is_adaptive: bool | None = False  # whether it chose candidates by earlier scores. None if nothing says
     is_unseeded: bool = False  # whether its candidates were drawn here, with the seed of the run
     own_best: int | None = None  # what it found itself, if it has been run
     own_scores: list[float] = field(default_factory=list)  # where they are on the scale of `scoring`
-    own_merits: list[float] = field(default_factory=list)  # on any scale, where higher is better
+    own_merits: list[list[float]] = field(default_factory=list)  # by each objective, where higher is better
     notes: tuple[Note, ...] = ()
 
+    @property
+    def reach(self) -> float | None:
+        """For a search that may have adapted, the size of the grid that its settings' values span.
 
-def spelt(settings: Mapping[str, Any]) -> str:
-    """Without a pipeline's steps, unless two settings would then have one name."""
+        It may have climbed to the luckiest point of that grid, though it tried few of them.
+        """
+        if self.is_adaptive is False:
+            return None
+        names = {name for settings in self.settings for name in settings}
+        sizes = [len({digest(settings.get(name)) for settings in self.settings}) for name in names]
+        return max(len(self.settings), min(math.prod(sizes), _MOST_REACH))
+
+
+def spelt(settings: Mapping[str, Any], estimator: Any) -> str:
+    """Without a pipeline's steps, unless two settings would then have one name. It is safe to save."""
     short = [name.rpartition("__")[2] for name in settings]
     names = short if len(set(short)) == len(short) else list(settings)
-    pairs = zip(names, map(_short_value, settings, settings.values()), strict=True)
-    return ", ".join(f"{name}={value}" for name, value in pairs) or "defaults"
+    values = (_short_value(value, estimator) for value in settings.values())
+    return ", ".join(f"{name}={value}" for name, value in zip(names, values, strict=True)) or "defaults"
 
 
-def _short_value(name: str, value: Any) -> str:
-    text = f"{value:.4g}" if isinstance(value, float) else str(savable(name, value))
+def _short_value(value: Any, estimator: Any) -> str:
+    if isinstance(value, int | float | None):  # without the wait for the estimator's choices
+        return f"{value:.4g}" if isinstance(value, float) else setting_text(value)
+    text = setting_text(value, estimator)
     return text if len(text) <= _LONGEST_VALUE else text[: _LONGEST_VALUE - 1] + "…"
-
-
-def savable(name: str, value: Any) -> Any:
-    """A setting as JSON can hold it. An object becomes its text, which must not change from run to run."""
-    value = value.item() if isinstance(value, np.generic) else value
-    if isinstance(value, str):
-        return setting_text(name, value)
-    if isinstance(value, int | None) or (isinstance(value, float) and math.isfinite(value)):
-        return value
-    text = " ".join(repr(value).split())
-    return str(getattr(value, "__name__", type(value).__name__)) if " at 0x" in text else masked(text)

@@ -3,12 +3,15 @@
 Only the test of the truly best one can wrongly exclude it, so each test may spend all of delta.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 from numpy.typing import NDArray
 
 from rademacher import _engine
 from rademacher._bootstrap import resamples
-from rademacher._bootstrap.tally import Tally, tally
+from rademacher._bootstrap.borderline import is_borderline, looks
+from rademacher._bootstrap.tally import Tallies, Tally
 from rademacher._core import FloatArray
 from rademacher._core.learners import one_thread
 from rademacher._engine import p_values
@@ -21,22 +24,33 @@ from rademacher._searches.fit_noise import gap_variances
 _PAIRS_COUNT_TWICE = 2.0
 
 
+class Ties(NamedTuple):
+    tied: NDArray[np.bool_]
+    borderline: NDArray[np.bool_]  # those that other draws could move into or out of the tied
+    n_draws: int
+
+
 def are_tied(
-    values: FloatArray, fold_scores: FloatArray, delta: float, n_draws: int, run: _engine.Run, series: str
-) -> NDArray[np.bool_]:
+    values: FloatArray,
+    fold_scores: FloatArray,
+    delta: float,
+    n_draws: int,
+    run: _engine.Run,
+    series: str,
+    *,
+    may_draw_more: bool = False,
+) -> Ties:
     """`values` has one row a candidate, whose mean is its score."""
     from scipy.special import ndtri
 
     level = delta / max(len(values) - 1, 1)
-    with one_thread():
-        leads = np.concatenate(
-            [_leads(values, fold_scores, rows, level).max(axis=1) for rows in tiles(*values.shape)]
-        )
+    leads = _largest_leads(values, fold_scores, level)
     # The hurdle lies between that for one rival and Bonferroni's, so only the leads in between need draws.
     tied = leads <= -ndtri(delta)
     is_close = ~tied & (leads < -ndtri(level))
+    borderline = np.zeros(len(values), np.bool_)
     if not is_close.any():
-        return tied
+        return Ties(tied, borderline, n_draws)
     with one_thread():
         pairs = PairedTests.of(values - values.mean(axis=1, keepdims=True), leads * is_close)
 
@@ -44,9 +58,22 @@ def are_tied(
         n_reached = pairs.n_reached(resamples.normals(seed, start, stop, values.shape[1]), wanted)
         return Tally(np.empty((wanted.stop - wanted.start, 0)), n_reached[is_close])
 
-    n_reached = tally(series, batch, values.shape[1], n_draws, run).n_reached
-    tied[is_close] = n_reached >= p_values.allowance(n_draws, delta)
-    return tied
+    tallies, work = Tallies(series, batch, values.shape[1], run), sum(values.shape) * (len(values) + 100)
+    for n_made in looks(n_draws, work) if may_draw_more else [n_draws]:
+        n_reached = tallies.up_to(n_made).n_reached
+        borderline[is_close] = is_borderline((n_reached + 1) / (n_made + 1), n_made, delta)
+        if not borderline.any():
+            break
+    tied[is_close] = n_reached >= p_values.allowance(n_made, delta)
+    return Ties(tied, borderline, n_made)
+
+
+def are_tied_in_pairs(values: FloatArray, fold_scores: FloatArray, level: float, n_draws: int) -> Ties:
+    """With each pair tested at `level`. That needs no draws, which know only the rivals that were tried."""
+    from scipy.special import ndtri
+
+    tied = _largest_leads(values, fold_scores, level) <= -ndtri(level)
+    return Ties(tied, np.zeros_like(tied), n_draws)
 
 
 def leads_clearly(values: FloatArray, fold_scores: FloatArray, delta: float) -> bool:
@@ -55,6 +82,13 @@ def leads_clearly(values: FloatArray, fold_scores: FloatArray, delta: float) -> 
 
     with one_thread():
         return bool((_leads(values, fold_scores, slice(0, 1), delta / 2)[0, 1:] < ndtri(delta / 2)).all())
+
+
+def _largest_leads(values: FloatArray, fold_scores: FloatArray, level: float) -> FloatArray:
+    with one_thread():
+        return np.concatenate(
+            [_leads(values, fold_scores, rows, level).max(axis=1) for rows in tiles(*values.shape)]
+        )
 
 
 def _leads(values: FloatArray, fold_scores: FloatArray, rows: slice, level: float) -> FloatArray:

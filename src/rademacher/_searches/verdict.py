@@ -4,10 +4,15 @@ import math
 from collections.abc import Sequence
 from decimal import ROUND_FLOOR, Context
 
+from rademacher._core import Note
 from rademacher._core.phrases import no_clear_winner
 from rademacher._pipelines.rows import Rows
 from rademacher._searches.splits import Splits
 from rademacher._searches.winner import Winner
+
+
+def withheld(winner: Winner, scoring: str, reason: Note) -> str:
+    return f"No verdict: {reason.brief}. The best {scoring} is {_short(winner.score)}, which may mislead."
 
 
 def verdict(winner: Winner, scoring: str, names: Sequence[str], n_scored: int) -> str:
@@ -17,6 +22,8 @@ def verdict(winner: Winner, scoring: str, names: Sequence[str], n_scored: int) -
         if math.isfinite(winner.lower)
         else ""
     )
+    if winner.weak_fit is not None:
+        limit = f" The fit to all the rows came out worse, at about {_short(winner.weak_fit)}.{limit}"
     if n_scored == 1:
         return f"{best} has no rival, so its {scoring} of {score} owes nothing to a search.{limit}"
     change = "still about that" if score == corrected else f"about {corrected}"
@@ -40,9 +47,10 @@ def _short(score: float) -> str:
 
 def assumptions(rows: Rows, splits: Splits) -> tuple[str, ...]:
     units = "rows" if rows.groups is None else "groups"
-    if splits.is_forward:
+    if splits.is_series:
+        units = units if rows.dates is None else "dates"
         independence = (
-            f"The rows are in time order, {splits.n_units:,} successive blocks of {units} are about "
+            f"The rows are a time series, {splits.n_units:,} successive blocks of {units} are about "
             "independent, and the future is like them."
         )
     else:

@@ -25,22 +25,18 @@ def _numbers(result: SearchAudit) -> Iterator[Part]:
         f"{_candidates(result)}, on {_rows_used(result)}, with {result.folds}. {result.n_draws:,} draws, "
         f"seed {result.seed}."
     )
-    limit = f"asymptotic: a {confidence(result.delta)} limit on that, and no guarantee"
-    yield table(
-        [
-            (f"Best {result.scoring}", figure(result.score), "exact: the mean over these folds"),
-            (
-                "Corrected",
-                figure(result.corrected),
-                "estimate: what the best candidate would score on new rows",
-            ),
-            ("Lower limit", cell(result.lower, down=True), limit),
-        ]
-    )
+    limit = f"asymptotic: a {confidence(result.delta)} limit for its fit to all the rows, and no guarantee"
+    best = (f"Best {result.scoring}", figure(result.score), "exact: the mean over these folds")
+    claims = [
+        ("Corrected", cell(result.corrected), "estimate: what the best candidate would score on new rows"),
+        ("Lower limit", cell(result.lower, down=True), limit),
+    ]
+    yield table([best] if result.withheld else [best, *claims])
     yield ""
     ranked = _ranked(result)
     wins = Column("resamples won", lambda row: "" if math.isnan(row["wins"]) else f"{row['wins']:.0%}")
-    words = np.where(ranked["score"].isna(), "failed", standings(ranked.index, result.tied, result.winner))
+    standing = "" if result.withheld else standings(ranked.index, result.tied, result.winner)
+    words = np.where(ranked["score"].isna(), "failed", standing)
     columns = [column(result.scoring, "score"), column("standard error", "stderr"), wins]
     yield Ranking("candidate", ranked, columns, words.tolist())
 
@@ -68,6 +64,8 @@ def _ranked(result: SearchAudit) -> "pd.DataFrame":
 
 
 def _mark_figures(ax: "Axes", result: SearchAudit, *, level: bool = False) -> None:
+    if result.withheld:
+        return
     mark(ax, result.corrected, f"Corrected {figure(result.corrected)}\n(estimate)", GREEN, "--", level=level)
     if math.isfinite(result.lower):
         label = f"{confidence(result.delta)} lower limit {figure(result.lower, down=True)}\n(asymptotic)"
@@ -91,6 +89,12 @@ def _draw_winners(ax: "Axes", result: SearchAudit) -> None:
     key(ax)
 
 
+def _passed(result: SearchAudit) -> dict[str, str]:
+    if result.withheld:
+        return {"Winner": "no verdict"}
+    return first_place(len(result.table), result.tied, result.winner)
+
+
 VIEW: View[SearchAudit] = View(
     title="Search audit",
     verdict=lambda result: result.verdict,
@@ -106,6 +110,6 @@ VIEW: View[SearchAudit] = View(
     details=_details,
     subject=lambda result: {"Searched": f"{_candidates(result)}, by {result.scoring}"},
     rows=_rows_used,
-    passed=lambda result: first_place(len(result.table), result.tied, result.winner),
+    passed=_passed,
     assumptions=lambda result: result.assumptions,
 )

@@ -1,0 +1,43 @@
+"""Rows that are copies of one another, which must not be on both sides of a fold."""
+
+from typing import Any
+
+import numpy as np
+
+from rademacher._core import repeats
+from rademacher._core.labels import Codes, is_constant_within
+from rademacher._pipelines.folds import Fold
+from rademacher._pipelines.rows import Rows
+
+_FEWEST_DISTINCT = 20  # rows. Half the columns can tell fewer apart by chance, however coarse they are
+
+
+def found_in(rows: Rows) -> Codes | None:
+    """A number for each set of copies, or None if no row repeats or chance could explain it.
+
+    Coarse features repeat by chance, as they will in new rows. Then some rows also match in only half of their
+    columns, or repeat with another label.
+    """
+    _, firsts, sets = np.unique(repeats.row_hashes(rows.X), return_index=True, return_inverse=True)
+    if not _FEWEST_DISTINCT <= len(firsts) < rows.n or not is_constant_within(rows.codes, sets):
+        return None
+    if all(repeats.count_repeats(repeats.row_hashes(half)[firsts]) for half in _halves(rows.X)):
+        return None
+    # By their first rows, since a hash changes from one process to the next.
+    return np.unique(firsts[sets], return_inverse=True)[1]
+
+
+def _halves(X: Any) -> list[Any]:
+    """None of a single column, or of texts or other objects."""
+    if isinstance(X, list | tuple) and not isinstance(X[0], list | tuple | np.ndarray):
+        return []
+    table = X.tocsr() if hasattr(X, "tocsr") else np.asarray(X, object if isinstance(X, list | tuple) else None)
+    return [table[:, ::2], table[:, 1::2]] if table.ndim > 1 and table.shape[1] > 1 else []
+
+
+def kept_together(folds: list[Fold], copies: Codes) -> list[Fold]:
+    """Each set goes where one of its rows went: in turn its first, its second and so on, to keep folds even."""
+    sizes, order = np.bincount(copies), np.argsort(copies, kind="stable")
+    leads = order[sizes.cumsum() - sizes + np.arange(len(sizes)) % sizes][copies]
+    moved = [tuple(np.flatnonzero(np.isin(leads, side)) for side in fold) for fold in folds]
+    return [(train, test) for train, test in moved if len(train) and len(test)]

@@ -1,0 +1,149 @@
+"""Searches on rows that are dated or copied, and on labels that do not say which class is meant."""
+
+import numpy as np
+import pandas as pd
+import pytest
+import support
+from scipy import sparse
+from scipy.signal import lfilter
+from sklearn import metrics
+from sklearn.linear_model import LassoCV, RidgeClassifier
+from sklearn.model_selection import GridSearchCV, GroupKFold, KFold, TimeSeriesSplit, cross_val_score
+from sklearn.neighbors import KNeighborsClassifier
+from support import codes
+
+import rademacher as rd
+
+RUN = {"rng": 0, "n_draws": 199}
+NEIGHBOURS = {"near": KNeighborsClassifier(1), "far": KNeighborsClassifier(41)}
+SHUFFLED = KFold(5, shuffle=True, random_state=0)
+
+
+def unrelated_series(n=400):
+    parts = lfilter([1], [1, -0.9], np.random.default_rng(1).normal(size=(n, 11)), axis=0)
+    frame = pd.DataFrame(parts[:, 1:], pd.date_range("2020-01-01", periods=n, name="date")).add_prefix("x")
+    return frame, pd.Series(parts[:, 0] > 0, frame.index, name="up")
+
+
+X, y = unrelated_series()
+
+
+def test_dated_rows_get_forward_folds_in_whatever_order_they_come():
+    result = rd.audit_search(NEIGHBOURS, X, y, **RUN)
+    assert result.score == pytest.approx(
+        max(cross_val_score(model, X, y, cv=TimeSeriesSplit(5)).mean() for model in NEIGHBOURS.values())
+    )
+    assert (result.lower < 0.5, result.winner, result.withheld) == (True, None, False)
+    assert "18 successive blocks of dates" in result.assumptions[0]
+    order = np.random.default_rng(0).permutation(400)
+    mixed = rd.audit_search(NEIGHBOURS, X.iloc[order], y.iloc[order], **RUN)
+    assert (mixed.score, mixed.lower) == pytest.approx((result.score, result.lower))
+
+
+def test_shuffled_folds_of_dated_rows_get_no_verdict_and_both_remedies_work():
+    search = GridSearchCV(KNeighborsClassifier(), {"n_neighbors": [1, 41]}, cv=SHUFFLED)
+    result = rd.audit_search(search, X, y, **RUN)
+    assert (result.withheld, result.winner, result.lower, len(result.tied)) == (True, None, -np.inf, 2)
+    assert np.isnan(result.corrected)
+    assert result.verdict.startswith("No verdict: the rows are dated")
+    assert not {"tied", "beaten", "Corrected"} & set(str(result).split())
+
+    assert rd.audit_search(search, X, y, cv=5, **RUN).lower < 0.5
+    declared = rd.audit_search(search, X, y, independent=True, **RUN)
+    assert (declared.lower > 0.6, declared.withheld, declared.notes) == (True, False, ())
+
+
+@pytest.mark.parametrize(("n_folds", "withheld"), [(4, False), (40, True)])
+def test_a_few_unbroken_stretches_are_resampled_in_blocks(n_folds, withheld):
+    result = rd.audit_search([NEIGHBOURS["near"]], X, y, cv=KFold(n_folds), **RUN)
+    assert (result.withheld, "20 successive blocks" in result.assumptions[0]) == (withheld, True)
+
+
+def test_the_rows_of_one_date_count_once():
+    once = rd.audit_search([NEIGHBOURS["near"]], X, y, **RUN)
+    panel = rd.audit_search([NEIGHBOURS["near"]], pd.concat([X] * 3), pd.concat([y] * 3), **RUN)
+    assert panel.table["stderr"].iloc[0] == pytest.approx(once.table["stderr"].iloc[0])
+
+
+def test_groups_that_last_are_kept_whole_with_a_doubt():
+    result = rd.audit_search([RidgeClassifier()], X, y, groups=np.arange(400) % 40, **RUN)
+    assert (codes(result)[0], result.folds) == ("groups_over_time", "GroupKFold(5)")
+
+
+def test_the_command_reads_a_files_dates(in_a_folder):
+    X.assign(up=y).to_csv("rows.csv")
+    start = (
+        "search",
+        "rows.csv",
+        "--target",
+        "up",
+        "--model",
+        "ridge",
+        "--seed",
+        0,
+        "--draws",
+        99,
+        "--jobs",
+        1,
+    )
+    assert support.answer(*start)["folds"] == "TimeSeriesSplit(5) by date"
+    assert support.answer(*start, "--split", "random")["withheld"]
+    assert not support.answer(*start, "--split", "random", "--independent")["withheld"]
+
+
+NOISE = np.random.default_rng(0).normal(size=(100, 4))
+COINS = np.random.default_rng(1).integers(2, size=100)
+
+
+@pytest.mark.parametrize("form", [np.asarray, pd.DataFrame, sparse.csr_array, np.ndarray.tolist])
+def test_copies_of_a_row_stay_in_one_fold(form):
+    twice, labels = form(np.tile(NOISE, (2, 1))), np.tile(COINS, 2)
+    result = rd.audit_search([NEIGHBOURS["near"]], twice, labels, **RUN)
+    assert (result.n_groups, codes(result)) == (100, ["repeated_rows"])
+    assert result.lower < 0.5
+    assert result.table["stderr"].iloc[0] == pytest.approx(0.05, rel=0.1)
+    assert rd.audit_search([NEIGHBOURS["near"]], twice, labels, independent=True, **RUN).score == 1
+
+
+def test_coarse_rows_that_repeat_by_chance_keep_their_folds():
+    coarse = np.random.default_rng(0).integers(3, size=(200, 4))
+    labels = coarse[:, 0] > coarse[:, 1]
+    result = rd.audit_search([NEIGHBOURS["near"]], coarse, labels, **RUN)
+    assert result.score == pytest.approx(cross_val_score(NEIGHBOURS["near"], coarse, labels).mean())
+    assert (result.n_groups, codes(result)) == (None, ["repeated_rows"])
+
+
+def test_a_checkpoint_does_not_mix_two_readings_of_the_rows(tmp_path):
+    call = {"search": [NEIGHBOURS["near"]], "X": np.tile(NOISE, (2, 1)), "y": np.tile(COINS, 2), **RUN}
+    for independent in (True, False):
+        kept = rd.audit_search(**call, independent=independent, checkpoint=tmp_path / "run.sqlite")
+        assert kept.to_dict() == rd.audit_search(**call, independent=independent).to_dict()
+
+
+@pytest.mark.parametrize("labels", [("bad", "good"), (1, 2)])
+@pytest.mark.parametrize(("scoring", "weights"), [("f1", None), ("recall", np.ones(100)), ("jaccard", None)])
+def test_the_positive_class_is_asked_for(labels, scoring, weights):
+    named, run = np.array(labels)[COINS], {"scoring": scoring, "sample_weight": weights, "cv": KFold(2), **RUN}
+    with pytest.raises(rd.InputError, match="pos_label=") as refusal:
+        rd.audit_search([RidgeClassifier()], NOISE, named, **run)
+    assert refusal.value.code == "ambiguous"
+    scorer = metrics.make_scorer(getattr(metrics, f"{scoring}_score"), pos_label=labels[0])
+    expected = cross_val_score(RidgeClassifier(), NOISE, named, scoring=scorer, cv=KFold(2)).mean()
+    found = rd.audit_search([RidgeClassifier()], NOISE, named, pos_label=labels[0], **run)
+    assert found.score == pytest.approx(expected)
+
+
+def test_no_and_yes_settle_it_and_a_searchs_own_score_is_scikit_learns():
+    search = GridSearchCV(RidgeClassifier(), {"alpha": [1]}, scoring="f1", cv=KFold(2))
+    expected = rd.audit_search(search, NOISE, COINS, **RUN)
+    assert rd.audit_search(search, NOISE, np.where(COINS, "yes", "no"), **RUN).score == expected.score
+    own = rd.audit_search(search, NOISE, 2 - COINS, **RUN)
+    assert (own.score, "for the class 1" in own.verdict, expected.notes) == (expected.score, True, ())
+
+
+def test_groups_reach_an_inner_splitter_and_may_not_be_the_target():
+    model, groups = LassoCV(cv=GroupKFold(2), eps=0.5), np.arange(100) // 4
+    result = rd.audit_search([model], NOISE, NOISE[:, 0] + COINS, groups=groups, cv=2, **RUN)
+    assert (result.n_failed, result.fitted.coef_.argmax()) == (0, 0)
+    with pytest.raises(rd.InputError, match="the target itself"):
+        rd.audit_search([RidgeClassifier()], NOISE, groups % 6, groups=groups % 6)
