@@ -6,8 +6,13 @@ Run with `python benchmarks/certificate_coverage.py`.
 import sys
 from pathlib import Path
 
+import numpy as np
 from markdown_tables import heading, row
+from sklearn.frozen import FrozenEstimator
+from sklearn.neighbors import KNeighborsClassifier
 from threadpoolctl import threadpool_limits
+
+import rademacher as rd
 
 sys.path.insert(0, str(Path(__file__).parent.parent / "tests"))
 import known_laws
@@ -30,7 +35,23 @@ def from_other_rows(n_runs=4_000):
         row(name, f"{known_laws.failure_rate(has_failed, n_runs):.1%}")
 
 
+def error_and_recall_at_once(n_runs=2_000):
+    """At δ = 0.05, of a fixed rule that finds 80% of the positives, a tenth of the rows, and 70% of the rest."""
+    rng, misses = np.random.default_rng(0), []
+
+    def sample(n):
+        y = rng.random(n) < 0.1
+        return np.c_[y == (rng.random(n) < np.where(y, 0.8, 0.7)), rng.normal(size=n) / 1e3], y
+
+    rule = FrozenEstimator(KNeighborsClassifier(1).fit([[0, 0], [1, 0]], [False, True]))
+    for _ in range(n_runs):
+        result = rd.assess(rule, *sample(100), test=sample(1000), scoring="recall", independent=True)
+        misses.append(result.certificate.value < 0.29 or result.score_certificate.lower > 0.8)
+    print(f"\nThe limit on the error or on recall fails in {np.mean(misses):.1%} of {n_runs:,} runs.\n")
+
+
 if __name__ == "__main__":
     with threadpool_limits(1):
         from_other_rows()
+        error_and_recall_at_once()
         from_training_rows()

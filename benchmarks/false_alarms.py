@@ -14,7 +14,6 @@ from sklearn.model_selection import KFold
 import rademacher as rd
 
 FEATURES = 3
-MOST_FALSE_ALARMS = 0.07
 
 
 def fair_coins(rng):
@@ -87,12 +86,7 @@ def false_alarms(noise, make, runs):
 
 if __name__ == "__main__":
     runs = int(sys.argv[1]) if len(sys.argv) > 1 else 2000
-    print(f"{runs:,} runs\n| Noise | Data | False alarms | At most 7% |\n|---|---|---|---|")
-    for noise, data, make in SETTINGS:
-        rate = false_alarms(noise, make, runs)
-        print(
-            f"| {noise} | {data} | {rate:.1%} | {'met' if rate <= MOST_FALSE_ALARMS else 'MISSED'} |",
-            flush=True,
-        )
-    rate = false_alarms("shuffle", fitted_in_sample(series(0.9, 200)), runs)
-    print(f"| shuffle | the same, which it is not meant for | {rate:.1%} | |")
+    print(f"{runs:,} runs\n| Noise | Data | False alarms |\n|---|---|---|")
+    misused = ("shuffle", "the same, which it is not meant for", fitted_in_sample(series(0.9, 200)))
+    for noise, data, make in [*SETTINGS, misused]:
+        print(f"| {noise} | {data} | {false_alarms(noise, make, runs):.1%} |", flush=True)

@@ -153,6 +153,22 @@ def test_a_panel_keeps_its_series_apart_and_its_dates_whole():
         assert rows.dates[train].max() < rows.dates[test].min()
 
 
+def test_groups_on_different_dates_share_a_lag_only_if_they_move_together():
+    rng, groups = np.random.default_rng(0), np.arange(10).repeat(40)
+    dates, own = np.tile(np.arange(40), 10) + groups, rng.normal(size=400)
+    for y, is_shared in ((own, False), (own + rng.normal(size=50)[dates] / 2, True)):
+        (draw,) = Relabeller(panel_rows(dates, groups, y), None).draw(0, 0, 1).sources
+        assert (draw // 40 == groups).all()
+        assert (np.ptp((draw - np.arange(400)) % 40) == 0) == is_shared
+
+
+def test_dates_in_an_unknown_form_are_a_series_in_the_order_given():
+    X, y = series()
+    weeks = X.set_axis(pd.Index([f"wk {at}" for at in range(200)], name="date"))
+    usual, found = (rd.shuffle_test(Ridge(), rows, y.to_numpy(), **QUICK) for rows in (X, weeks))
+    assert found.draws == pytest.approx(usual.draws)
+
+
 def test_a_trend_gets_no_verdict_and_its_changes_do():
     X, y = series(persistence=0.3, signal=2)
     X, y = X.add(np.arange(200) / 5, axis=0), y + np.arange(200) / 5

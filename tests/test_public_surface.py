@@ -49,7 +49,8 @@ def surface():
 
 
 def promised():
-    return set((SAMPLES / "public-surface.txt").read_text(encoding="utf-8").splitlines())
+    lists = SAMPLES.glob("public-surface*.txt")
+    return {name for path in lists for name in path.read_text(encoding="utf-8").splitlines()}
 
 
 def test_nothing_public_has_changed_or_gone():

@@ -30,6 +30,20 @@ def are_related(rows: Rows, *, within_groups: bool = False) -> bool:
     return not within_groups and over_long_spans(rows, standard_errors=BEYOND_CHANCE) > 0
 
 
+def move_together(rows: Rows) -> bool:
+    """Whether the labels of different groups are related, on one date or on nearby ones, beyond chance."""
+    assert rows.dates is not None
+    labels, units, dates = _as_series(rows), rows.units[rows.time_order], np.sort(rows.dates)
+    for column in labels.T:
+        centred = column - (np.bincount(units, column) / np.bincount(units))[units]
+        squares = np.bincount(dates, centred**2)
+        # Over the pairs of rows that share a date: the sum of their products, and its variance by chance.
+        products = (np.bincount(dates, centred) ** 2 - squares).sum()
+        if products > BEYOND_CHANCE * math.sqrt(max(0.0, 2 * ((squares**2).sum() - (centred**4).sum()))) + 1e-9:
+            return True
+    return are_related(rows)
+
+
 def over_long_spans(rows: Rows, *, standard_errors: float) -> float:
     """The most that means over 1, 2, 4, … rows would lose, or 0 if none are related beyond chance.
 

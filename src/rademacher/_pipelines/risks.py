@@ -142,6 +142,15 @@ def _of_time_series(relabeller: Relabeller) -> Iterator[Risk]:
             "the blocks are too short",
         )
         yield Risk(note, Relabeller(rows, "shift"))
+    noise = relabeller.noise
+    if isinstance(noise, time_noise.SeriesShifts) and (noise.n_lags != noise.length).any():
+        note = doubt(
+            "uneven_series",
+            "The groups' labels move together, and shifts of series of different lengths lose some of that. "
+            "Keep the dates that all the groups have.",
+            "series of different lengths move together",
+        )
+        yield Risk(note, Relabeller(replace(rows, groups=None), "shift"))
     if rows.dates is not None and rows.groups is None and not time_noise.is_balanced(rows.dates):
         yield Risk(
             doubt(

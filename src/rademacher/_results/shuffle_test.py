@@ -66,7 +66,7 @@ class ShuffleTest(Result):
     These codes of notes say that the noise may be too easy to beat. A significant score is then tested again,
     on noise that allows for the trouble. If it fails there, the verdict is withheld.
 
-    `autocorrelated_target`, `repeated_rows`, `groups_ignored`, `short_blocks`
+    `autocorrelated_target`, `repeated_rows`, `groups_ignored`, `short_blocks`, `uneven_series`
         The rows may not be independent. The first two stay mere doubts if a plain shuffle was asked for, or if
         the rows are sorted by their label or repeat with different labels.
     `folds_depend_on_labels`, `weights_depend_on_labels`

@@ -10,7 +10,7 @@ from rademacher._core.labels import Codes
 from rademacher._core.messages import words_of
 from rademacher._core.phrases import quoted
 from rademacher._tables.frames import _DATE_KINDS, _as_dates, _as_stamps, as_frame, has_names
-from rademacher._tables.grid import Grid
+from rademacher._tables.grid import Column, Grid
 from rademacher._tables.spelling import DATE_NAME
 
 _OR_ELSE = " If the rows are no time series, give " + option("independent", True) + "."
@@ -35,7 +35,20 @@ def row_dates(X: Any, y: Any) -> Codes | None:
                     code="bad_value",
                 )
             return places
+        if _are_unread_dates(column):
+            return pd.factorize(column)[0]
     return None
+
+
+def _are_unread_dates(column: Column) -> bool:
+    """In a form such as "3 janv. 2000". The rows are still a time series, in the order given."""
+    is_text = bool(DATE_NAME.fullmatch(str(column.name))) and pd.api.types.infer_dtype(column) == "string"
+    return (
+        is_text
+        and column.nunique() > 1
+        and bool(column.str.contains("[0-9]", na=False).all())
+        and not column.hasnans
+    )
 
 
 def _suspects(X: Any, y: Any) -> Iterator["pd.Index[Any]"]:
