@@ -36,7 +36,7 @@ def from_other_rows(n_runs=4_000):
 
 
 def error_and_recall_at_once(n_runs=2_000):
-    """At δ = 0.05, of a fixed rule that finds 80% of the positives, a tenth of the rows, and 70% of the rest."""
+    """At δ = 0.05. The rule is right on 80% of the positives, a tenth of the rows, and 70% of the rest."""
     rng, misses = np.random.default_rng(0), []
 
     def sample(n):

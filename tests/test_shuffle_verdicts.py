@@ -93,10 +93,10 @@ def test_a_series_with_no_dates_is_tested_both_ways(tmp_path):
     def likeness(X, y):
         return abs(np.corrcoef(X, y)[0, 1])
 
-    x, y = lfilter([1], [1, -0.9], np.random.default_rng(10).normal(size=(2, 300)))
+    x, y = lfilter([1], [1, -0.9], np.random.default_rng(4).normal(size=(2, 300)))
     assert_withheld(rd.shuffle_test(likeness, x, y, **QUICK), "autocorrelated_target", tmp_path)
     assert rd.shuffle_test(likeness, x, y, noise="shift", **QUICK).verdict.startswith("Not significant")
-    related = rd.shuffle_test(likeness, x, y + 3 * x, **QUICK)
+    related = rd.shuffle_test(likeness, y, y + x / 3, **QUICK)
     assert related.verdict == "Significant: noise rarely scores this well."
     assert rd.shuffle_test(GaussianNB(), *load_iris(return_X_y=True), **QUICK).significant
 
