@@ -26,6 +26,8 @@ ENDLESS = {
     "noise": "auto",
     "draws": 20_000,
 }
+DESKTOP = {"viewport": {"width": 1366, "height": 650}}
+PHONE = {"viewport": {"width": 390, "height": 740}, "has_touch": True, "is_mobile": True}
 _QUIET = [
     "--disable-background-networking",
     "--disable-component-update",
@@ -101,10 +103,10 @@ def running_site(pytestconfig):
 
 
 @contextmanager
-def watched_page(launched, address):
+def watched_page(launched, address, device=DESKTOP):
     """It also checks that no script failed and that nothing was fetched from elsewhere."""
     problems, requests = [], []
-    with launched.new_context(base_url=address, viewport={"width": 1366, "height": 650}) as context:
+    with launched.new_context(base_url=address, **device) as context:
         context.set_default_timeout(90_000)
         page = context.new_page()
         page.on("pageerror", lambda error: problems.append(error))
@@ -113,6 +115,24 @@ def watched_page(launched, address):
         yield page
     assert problems == []
     assert [url for url in requests if not url.removeprefix("blob:").startswith(address)] == []
+
+
+def upload(page, name, data):
+    page.locator("#file").set_input_files({"name": name, "mimeType": "text/csv", "buffer": data})
+
+
+def drop(page, selector, *files):
+    """Whether the page took the drag and the drop, which the browser would otherwise act on."""
+    return page.locator(selector).evaluate(
+        """(target, files) => {
+          const dataTransfer = new DataTransfer();
+          for (const [name, text] of files) dataTransfer.items.add(new File([text], name));
+          const drag = { dataTransfer, bubbles: true, cancelable: true };
+          const send = (type) => !target.dispatchEvent(new DragEvent(type, drag));
+          return send("dragover") && send("drop");
+        }""",
+        [[name, data.decode()] for name, data in files],
+    )
 
 
 def expect_to_fit_a_phone(page):

@@ -142,14 +142,15 @@ def test_each_part_keeps_its_settings_in_its_address(page):
         """What another page shows at this one's address."""
         expect(page).to_have_url(re.compile(address_ends + "$"))
         expect(page.locator("form[aria-busy=true]")).to_have_count(0)
-        figures = page.locator(".number .value:visible, .problem p[id]:visible")
-        here = figures.all_text_contents()
-        page.reload()
-        expect(figures).to_have_text(here)
+        figures = ".number .value:visible, .problem p[id]:visible"
+        with page.context.new_page() as other:  # a reload would find them in the tab's storage
+            other.goto(page.url)
+            expect(other.locator(figures)).to_have_text(page.locator(figures).all_text_contents())
 
     page.goto("/")
     page.get_by_role("radio", name="Your own").check()
-    page.get_by_role("slider", name="Points, n").press("ArrowRight")
+    page.get_by_label("Or type or paste them").fill("++---+\n-+-+-+")
+    page.get_by_role("slider", name="Points, n").press("ArrowLeft")
     page.get_by_role("radio", name="Sample").check()
     shared(r"#/engine\?n=5&class=own&vectors=11000_01010&method=sample&seed=\d+")
     page.get_by_role("link", name="Flexibility").click()
@@ -167,7 +168,7 @@ def test_each_part_keeps_its_settings_in_its_address(page):
     page.go_back()
     expect(page.get_by_role("textbox", name="Rows")).to_have_value("500")
     page.get_by_role("link", name="The engine").click()
-    expect_number(page, "R", "1.0000", "exact")
+    expect(number(page, "R")).to_contain_text(re.compile("1.0.*sampled"))
 
     page.evaluate("location.hash = '#/engine?n=3&draws=5&class=<b>x'")
     expect_number(page, "R", "0.6667", "exact")

@@ -10,7 +10,7 @@ import sys
 import numpy as np
 import pandas as pd
 import pytest
-from explorer_support import as_csv, expect_to_fit_a_phone, explorer, features_csv, watched_page
+from explorer_support import as_csv, drop, expect_to_fit_a_phone, explorer, features_csv, upload, watched_page
 from playwright.sync_api import expect
 
 import rademacher as rd
@@ -19,24 +19,6 @@ AWKWARD_NAMES = ["<img src=x>", r"$\frac{$", "[/bold]", "=1+1"]
 RETURNS = np.random.default_rng(0).normal([0.01, 0, 0, 0], 0.01, size=(300, 4)).round(5)
 CURVES = as_csv("abcd", (100 * np.cumprod(1 + RETURNS / 10, axis=0)).round(4))
 pytestmark = pytest.mark.slow
-
-
-def upload(page, name, data):
-    page.locator("#file").set_input_files({"name": name, "mimeType": "text/csv", "buffer": data})
-
-
-def drop(page, selector, *files):
-    """Whether the page took the drag and the drop, which the browser would otherwise act on."""
-    return page.locator(selector).evaluate(
-        """(target, files) => {
-          const dataTransfer = new DataTransfer();
-          for (const [name, text] of files) dataTransfer.items.add(new File([text], name));
-          const drag = { dataTransfer, bubbles: true, cancelable: true };
-          const send = (type) => !target.dispatchEvent(new DragEvent(type, drag));
-          return send("dragover") && send("drop");
-        }""",
-        [[name, data.decode()] for name, data in files],
-    )
 
 
 def run(page):
@@ -152,7 +134,9 @@ def test_predictions_against_a_baseline_with_groups(page):
         ["q0", "cat", "topic0", *said[0, 1:]]
     )
     assert "--groups topic" in downloaded(page, "the report")[1]
-    expect(page).to_have_url(re.compile(r"#/data\?question=leaderboard&scoring=accuracy&margin=0%2C02$"))
+    expect(page).to_have_url(
+        re.compile(r"#/data\?question=leaderboard&scoring=accuracy&margin=0%2C02&file=\w{16}$")
+    )
 
 
 def test_a_shuffle_test_says_why_a_score_cannot_work_and_names_its_features(page):
@@ -182,8 +166,8 @@ def test_a_run_shows_progress_and_stops_only_when_asked_to(page):
 
     start_an_endless_run(page)
     answer_next_with("dismiss")
-    page.get_by_role("radio", name="Audit").click()
-    expect(page.get_by_role("radio", name="Shuffle test")).to_be_checked()
+    upload(page, "curves.csv", CURVES)
+    expect(page.locator("#drop")).to_contain_text("mine.csv")
     expect(page.get_by_label("Target column")).to_have_value("label")
     so_far = page.locator("#count").text_content()
     expect(page.locator("#count")).to_have_text(re.compile(rf"^(?!{so_far}).* of 20,000"))
@@ -202,10 +186,10 @@ def test_a_run_shows_progress_and_stops_only_when_asked_to(page):
     run(page)
     expect(page.get_by_role("button", name="Cancel")).to_be_focused()
     answer_next_with("accept")
-    page.get_by_role("radio", name="Audit").click()
-    expect(page.get_by_label("The columns hold")).to_be_visible()
+    upload(page, "curves.csv", CURVES)
+    expect(page.locator("#summary")).to_contain_text("curves.csv")
     expect(page.locator("#working")).to_be_hidden()
-    assert asked == ["A run is under way. Stop it, and ask the other question?"] * 2
+    assert asked == ["A run is under way. Stop it, and read this file?"] * 2
 
 
 def test_a_file_dropped_on_the_margin_of_any_part_is_taken(page):
@@ -232,7 +216,7 @@ def test_ctrl_c_stops_the_server_while_a_second_tab_waits(site):
         start_an_endless_run(first)
         with second.expect_request("**/api/job?*"):
             run(second)
-        second.evaluate("fetch('/api/offer', { method: 'POST', body: '{}' })")  # so the job has arrived
+        second.evaluate("fetch('/api/law', { method: 'POST', body: '{}' })")  # so the job has arrived
         process.send_signal(signal.SIGINT)
         _, errors = process.communicate(timeout=60)
         assert (process.returncode, errors.splitlines()[1:]) == (130, ["Interrupted."])

@@ -18,7 +18,8 @@ CALLS = {"audit": rd.audit, "leaderboard": rd.leaderboard, "shuffle": rd.shuffle
 # The calls whose first argument is an option's name: those that offer it, and those that check its value.
 OFFERS, CHECKS = {"option", "either", "see"}, {"refuse", "number", "whole_number", "one_of", "switch"}
 # What a question imports from these is a record, a type or a formula, with no message about the user's run.
-SILENT = ("rademacher._results", "rademacher._views", "rademacher.theory")
+# The page writes no file, either.
+SILENT = ("rademacher._results", "rademacher._views", "rademacher.theory", "rademacher._core.writing")
 # All three questions import the one reader, which names these only when it reads a leaderboard's items.
 OF_ITEMS = {"benchmarks", "folds", "shared_items", "block"}
 # These read a path or a folder, which the page never has.
@@ -41,7 +42,7 @@ class Form(HTMLParser):
         if tag in ("label", "legend"):
             self._field = self._label = {"label": None, "choices": None}
         if tag == "select":
-            self._field["choices"] = list(offer(None).get(attrs.get("data-offer"), ()))
+            self._field["choices"] = list(offer().get(attrs.get("data-offer"), ()))
         if "data-columns" in attrs:
             self._field["choices"] = None
         if "name" in attrs and all(self._in_use):

@@ -71,17 +71,19 @@ def test_the_page_is_on_loopback_and_may_load_nothing_from_elsewhere(address):
 @pytest.mark.parametrize("host", ["site.test", "localhost.site.test", "127.0.0.1.site.test:80", ""])
 def test_another_host_is_refused(address, host):
     assert status(address, "/", Host=host, Origin=None) == 403
-    assert status(address, "/api/offer", b"{}", Host=host, Origin=f"http://{host}") == 403
+    assert status(address, "/api/witness", b"{}", Host=host, Origin=f"http://{host}") == 403
 
 
 @pytest.mark.parametrize("origin", [None, "null", "http://site.test", "http://127.0.0.1:1", "http://127.0.0.1"])
-@pytest.mark.parametrize("path", ["/api/offer", "/api/job"])
+@pytest.mark.parametrize("path", ["/api/witness", "/api/job"])
 def test_another_origin_is_refused(address, origin, path):
     assert status(address, path, b"{}", Origin=origin) == 403
 
 
 def test_a_tunnel_to_another_port_is_answered(address):
-    assert status(address, "/api/offer", b"{}", Host="localhost:9", Origin="http://localhost:9") == 200
+    assert (
+        status(address, "/api/problems", b'{"seed": 0}', Host="localhost:9", Origin="http://localhost:9") == 200
+    )
 
 
 @pytest.mark.parametrize("path", ["/../app.py", "/%2e%2e/app.py", "/static/index.html", "/app.py", "/api/eval"])

@@ -18,7 +18,7 @@ from rademacher._explorer import calculator, engine, flexibility, guards, limits
 from rademacher._explorer.fields import Fields
 from rademacher._explorer.jobs import Jobs
 from rademacher._explorer.shown import Answer
-from rademacher._explorer.spelling import spelt
+from rademacher._explorer.spelling import fields_named, spelt
 from rademacher._metrics import METRICS
 from rademacher._pipelines.named_splits import SPLITS
 from rademacher._pipelines.null_labels import NOISES
@@ -28,7 +28,8 @@ from rademacher._results.result import plain
 _MEDIA_TYPES = {"html": "text/html", "css": "text/css", "js": "text/javascript", "svg": "image/svg+xml"}
 
 
-def offer(_: Fields) -> Answer:
+def offer() -> Answer:
+    """The page's choices and limits, which it imports as offer.js."""
     return {
         "presets": PRESETS,
         "noises": NOISES,
@@ -47,7 +48,6 @@ _QUESTIONS: dict[str, Callable[[Fields], Answer]] = {
     "law": calculator.law,
     "problems": practice.questions,
     "check": practice.check,
-    "offer": offer,
 }
 
 
@@ -72,7 +72,7 @@ def _static_routes() -> list[Route]:
 
         return Route("/" if name == "index.html" else f"/{name}", endpoint)
 
-    return [
+    return [route("offer.js", f"export default {json.dumps(offer())};".encode(), _MEDIA_TYPES["js"])] + [
         route(file.name, file.read_bytes(), media_type)
         for file in (files(__package__) / "static").iterdir()
         if (media_type := _MEDIA_TYPES.get(file.name.rpartition(".")[2]))
@@ -93,8 +93,10 @@ def _question_route(name: str, answer: Callable[[Fields], Answer]) -> Route:
 
 
 async def _refuse(_: Request, error: Exception) -> Response:
-    status, message = 400, spelt(error) if isinstance(error, InputError) else str(error)
-    if isinstance(error, HTTPException):
+    status, message, fields = 400, str(error), []
+    if isinstance(error, InputError):
+        message, fields = spelt(error), fields_named(error)
+    elif isinstance(error, HTTPException):
         status, message = error.status_code, error.detail
     # A lone surrogate in a quoted value has no UTF-8.
-    return JSONResponse({"error": message.encode(errors="replace").decode()}, status)
+    return JSONResponse({"error": message.encode(errors="replace").decode(), "fields": fields}, status)

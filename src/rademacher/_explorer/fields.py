@@ -1,14 +1,32 @@
 """What the page asks, checked field by field."""
 
 import json
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager
 from typing import Any, TypeVar
 
 from rademacher._core import InputError, options
+from rademacher._core.messages import words_of
 from rademacher._explorer.typed_numbers import as_count, as_number, has_unclear_comma
 
 _Value = TypeVar("_Value")
 _LARGEST_SEED = 2**32 - 1
+
+
+class FieldError(InputError):
+    """A fault in one field, which the page outlines."""
+
+    def __init__(self, field: str, error: InputError) -> None:
+        super().__init__(words_of(error), code=error.code)
+        self.field = field
+
+
+@contextmanager
+def blaming(field: str) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        raise FieldError(field, error) from None
 
 
 class Fields:
@@ -29,15 +47,17 @@ class Fields:
         return self._values[name]
 
     def number(self, name: str, low: float, high: float, label: str | None = None) -> float:
-        value, label = self._given(name, label), label or name
-        value = _read_number(value, label) if isinstance(value, str) else value
-        return options.number(name, value, low, high, label=label)
+        with blaming(name):
+            value, label = self._given(name, label), label or name
+            value = _read_number(value, label) if isinstance(value, str) else value
+            return options.number(name, value, low, high, label=label)
 
     def whole_number(self, name: str, low: int, high: int, label: str | None = None) -> int:
-        value, label = self._given(name, label), label or name
-        if isinstance(value, str) and (count := as_count(value)) is not None:
-            value = count
-        return options.whole_number(name, value, low, high, label=label)
+        with blaming(name):
+            value, label = self._given(name, label), label or name
+            if isinstance(value, str) and (count := as_count(value)) is not None:
+                value = count
+            return options.whole_number(name, value, low, high, label=label)
 
     def seed(self) -> int:
         return self.whole_number("seed", 0, _LARGEST_SEED, "The seed")

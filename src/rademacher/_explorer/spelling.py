@@ -2,6 +2,7 @@
 
 from rademacher._core import InputError, Note
 from rademacher._core.messages import Option, as_keyword, words_of
+from rademacher._explorer.fields import FieldError
 from rademacher._views.flags import as_flag
 
 # The fields for reading a file are labelled with their flags.
@@ -28,6 +29,7 @@ LABELS = {
     "groups_before": "Group names before",
     "hedge": "Hedge with the benchmark",
     "higher_is_better": "Lower is better",
+    "independent": "The rows are independent",
     "levels": "The columns hold",
     "margin": "Margin",
     "metric": "Measure",
@@ -86,5 +88,6 @@ def spelt(said: Note | InputError) -> str:
     return words_of(said).spelt(as_field)
 
 
-def fields_named(said: Note | InputError) -> list[str]:
-    return [field_name(part.name) for part in words_of(said).parts if isinstance(part, Option)]
+def fields_named(error: InputError) -> list[str]:
+    named = [field_name(part.name) for part in words_of(error).parts if isinstance(part, Option)]
+    return [error.field, *named] if isinstance(error, FieldError) else named

@@ -10,6 +10,7 @@ from typing import Any
 
 from rademacher._core import InputError
 from rademacher._core.messages import Option
+from rademacher._core.unsaved import saved
 from rademacher._engine.workers import end_with_parent
 from rademacher._explorer import limits
 from rademacher._explorer.fields import Fields
@@ -19,6 +20,7 @@ from rademacher._explorer.shown import Answer
 from rademacher._explorer.spelling import fields_named, label, spelt
 from rademacher._explorer.upload import Upload, preview
 from rademacher._results import Result
+from rademacher._results.result import as_saved
 from rademacher._tables.safe_csv import as_csv
 from rademacher._views.flags import as_flag, flag_words
 
@@ -44,7 +46,8 @@ def work(fields: Fields, data: bytes, tell: _Tell) -> None:
     command = _command(name, upload, given | run | {"rng": result.seed})
     notes = [spelt(note) for note in dict.fromkeys(result.notes) if note not in table.notes]
     csv = as_csv(question.whole_table(result))
-    tell({"kind": result.kind, "notes": notes, "csv": csv, **_written_up(result, command)})
+    kind = None if getattr(result, "withheld", False) else result.kind  # it claims nothing, of any kind
+    tell({"kind": kind, "csv": csv, **_written_up(result, command, notes)})
 
 
 def _tell_what_is_read(question: Question[Any], upload: Upload, fields: Fields, tell: _Tell) -> None:
@@ -73,12 +76,15 @@ def _command(question: str, upload: Upload, given: Options) -> str:
     return shlex.join(["rademacher", question, upload.name, *upload.flags(), *flags])
 
 
-def _written_up(result: Result, command: str) -> Answer:
+def _written_up(result: Result, command: str, notes: list[str]) -> Answer:
     from rademacher._views import as_page, view_of
 
     signed = replace(result._spelt(as_flag), command=command)  # a download is read apart from this page
+    verdict = view_of(result).verdict_with_doubts
     return {
-        "verdict": view_of(result).verdict_with_doubts(result),
+        "verdict": verdict(result),
+        "notes": notes,
+        "saved": {"verdict": verdict(as_saved(result)), "notes": list(map(saved, notes))},  # for a reload
         "report": as_page([signed]),
         "json": json.dumps(signed.to_dict(), allow_nan=False) + "\n",
     }

@@ -7,7 +7,7 @@ from rademacher._backtests.companions import yearly_rate
 from rademacher._backtests.factors import CASH
 from rademacher._backtests.whole_table import whole_table
 from rademacher._core import InputError, option
-from rademacher._explorer.fields import Fields
+from rademacher._explorer.fields import Fields, blaming
 from rademacher._explorer.questions.question import Options, Question, count, switches, texts
 from rademacher._explorer.spelling import label
 from rademacher._explorer.upload import Upload
@@ -42,7 +42,8 @@ def _constant(fields: Fields, series: str) -> float | str | None:
         return fields.number(name, -math.inf, math.inf, label(series))
     if series == "cash_flows" or yearly_rate(typed) is None:
         allowed = "an amount of money" if series == "cash_flows" else "a yearly rate such as 5%"
-        raise InputError(option(series) + f" must be {allowed}, not {typed!r:.60}.", code="bad_option")
+        with blaming(name):
+            raise InputError(option(series) + f" must be {allowed}, not {typed!r:.60}.", code="bad_option")
     return typed
 
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import rademacher as rd
 from rademacher._core import InputError, option
-from rademacher._explorer.fields import Fields
+from rademacher._explorer.fields import Fields, blaming
 from rademacher._explorer.questions.question import Options, Question, count, switches, texts
 from rademacher._explorer.spelling import label
 from rademacher._explorer.upload import Upload
@@ -42,7 +42,8 @@ def _answer(fields: Fields, table: Table, run: Options) -> tuple[rd.Leaderboard,
         both = option("groups") + f" and {label('groups_before')}"
         raise InputError("Give one of " + both + ", not both.", code="conflicting_options")
     if by_name:
-        beside["groups"] = name_prefixes(table, by_name["groups_before"], label("groups_before"))
+        with blaming("groups_before"):
+            beside["groups"] = name_prefixes(table, by_name["groups_before"], label("groups_before"))
     result = rd.leaderboard(table, **given, **beside, **run)
     result = replace(result, provenance=replace(result.provenance, target=roles.get("y")))
     return result, roles | by_name | given

@@ -6,7 +6,7 @@ import pandas as pd
 
 import rademacher as rd
 from rademacher._core import InputError, Noise, Note, info, option
-from rademacher._explorer.fields import Fields
+from rademacher._explorer.fields import Fields, blaming
 from rademacher._explorer.questions.question import Options, Question, count, switches, texts
 from rademacher._explorer.upload import Upload
 from rademacher._pipelines import presets
@@ -20,7 +20,10 @@ _ROLES = ("target", "groups", "weights")
 
 def _aside(fields: Fields) -> list[str]:
     if not (fields.has("target") or fields.is_on("preview")):
-        raise InputError("Choose the target column, which the model is to predict.", code="conflicting_options")
+        with blaming("target"):
+            raise InputError(
+                "Choose the target column, which the model is to predict.", code="conflicting_options"
+            )
     return list(texts(fields, *_ROLES).values())
 
 
@@ -51,7 +54,10 @@ def _answer(fields: Fields, table: Table, run: Options) -> tuple[rd.ShuffleTest,
     classify = task == "classify" if task else presets.holds_classes(y)
     folds, split = count(fields, "cv", 2), fields.optional(fields.one_of, "split", SPLITS)
     block = count(fields, "block", 1)
-    given: Options = texts(fields, "scoring") | switches(fields, "pooled", "sequential", "early_stop")
+    given: Options = {
+        **texts(fields, "scoring", "pos_label"),
+        **switches(fields, "independent", "pooled", "sequential", "early_stop"),
+    }
     result = rd.shuffle_test(
         presets.preset(model, table.frame, classify=classify),
         table.frame,

@@ -1,10 +1,11 @@
 // Part 3: the bound's terms, and the linear class's law.
 
 import { axisAround, chart } from "./chart.js";
-import { COLOURS, byId, element, fillList, number } from "./dom.js";
-import { slideTo, values } from "./forms.js";
+import { COLOURS, brief, byId, element, fillList, number } from "./dom.js";
+import { valueOf, values, write } from "./forms.js";
 import { start as startPractice } from "./practice.js";
 import { live } from "./server.js";
+import * as state from "./state.js";
 
 const TERM_COLOURS = [COLOURS.blue, COLOURS.grey, COLOURS.orange];
 
@@ -14,7 +15,7 @@ function moveSliders(read, asked) {
   const now = values(form);
   for (const slider of form.querySelectorAll("[data-for]")) {
     const name = slider.dataset.for;
-    if (now[name] === asked[name]) slideTo(slider, read[name]);
+    if (now[name] === asked[name]) write(slider, read[name]);
   }
 }
 
@@ -24,6 +25,7 @@ function drawBound({ read, terms, total, vacuous, rows, notes, assumptions }, as
     ...terms.map((term, index) => element("span", { style: `width: ${100 * term.value}%; --colour: ${TERM_COLOURS[index]}` })),
   );
   byId("terms").replaceChildren(...terms.map((term, index) => number(term, TERM_COLOURS[index])), number(total));
+  byId("calculator").querySelector(".readout").replaceChildren(...brief(total));
   byId("terms").classList.toggle("vacuous", vacuous);
   byId("rows-needed").replaceChildren(...rows.map((shown) => number(shown)));
   fillList(byId("calculator-notes"), [...notes, `Assumes: ${assumptions.join(" ")}`]);
@@ -41,6 +43,7 @@ function drawLaw({ sizes, lines, numbers }, asked) {
       points: sizes.map((n, at) => [n, line[at]]),
     })),
   });
+  byId("law").querySelector(".readout").replaceChildren(...brief(numbers[0]));
   byId("law-numbers").replaceChildren(...numbers.map((shown, index) => number(shown, colours[index])));
 }
 
@@ -51,6 +54,9 @@ function follow(form, name, draw) {
 }
 
 export function start() {
+  for (const slider of byId("calculator").querySelectorAll("[data-for]")) {
+    slider.addEventListener("input", () => state.set(slider.form.elements[slider.dataset.for], valueOf(slider)));
+  }
   const updates = [follow(byId("calculator"), "bound", drawBound), follow(byId("law"), "law", drawLaw), startPractice()];
   return () => updates.forEach((update) => update());
 }

@@ -1,26 +1,15 @@
-// The settings of "Your data": what is on offer, which are set, and which a message names.
+// The form of "Your data": its file, the columns on offer, and which settings are in use.
 
-import { byId } from "./dom.js";
-import { inUse, isAtDefault, toDefault } from "./forms.js";
+import { byId, element } from "./dom.js";
+import { contentOf, inUse, isAtDefault, valueOf, write } from "./forms.js";
+import * as state from "./state.js";
 
 export const form = byId("data");
+const drop = byId("drop");
+const [INVITATION, FORMATS] = ["b", "small"].map((tag) => drop.querySelector(tag).textContent);
 
-export function offerChoices(offer) {
-  for (const select of form.querySelectorAll("[data-offer]")) {
-    select.append(...offer[select.dataset.offer].map((name) => new Option(name)));
-  }
-}
-
-/** Until the list `isWhole`, a chosen name stays on it. */
-export function offerColumns(names, { isWhole }) {
-  for (const select of form.querySelectorAll("[data-columns]")) {
-    const chosen = [...select.selectedOptions].map((option) => option.value).filter(Boolean);
-    const offered = isWhole ? names : [...new Set([...names, ...chosen])];
-    const options = offered.map((name) => new Option(name, name, false, chosen.includes(name)));
-    select.replaceChildren(...(select.multiple ? [] : [new Option(select.dataset.columns, "")]), ...options);
-    if (!select.multiple) select.value = offered.includes(chosen[0]) ? chosen[0] : "";
-  }
-}
+const radioOf = (question) => form.querySelector(`[name=question][value=${question}]`);
+export const titleOf = (question) => radioOf(question).nextSibling.textContent;
 
 function labelOf(input) {
   const label = input.closest("label");
@@ -28,28 +17,64 @@ function labelOf(input) {
   return words.firstChild.textContent.trim();
 }
 
-/** Clears all that was said about the last file, and gives the labels of what was in use. */
-export function forgetSettings() {
-  const isAboutFile = (input) => !input.closest("[data-keep]") && !isAtDefault(input);
-  const labels = inUse(form).filter(isAboutFile).map(labelOf);
-  [...form.querySelectorAll("[name]")].filter(isAboutFile).forEach(toDefault);
-  return [...new Set(labels)];
+function described(input) {
+  if (input.type === "checkbox") return labelOf(input);
+  const values = input.options ? [...input.selectedOptions].map(({ text }) => text) : [valueOf(input)].flat();
+  return `${labelOf(input)}: ${values.join(", ")}`;
 }
 
-/** So that no setting goes unseen in a closed group. */
-export function countSettings() {
-  const changed = inUse(form).filter((input) => !isAtDefault(input));
+const changedFields = () => inUse(form).filter((input) => input.name !== "question" && !isAtDefault(input));
+
+/** Every setting that a run would use, other than the defaults. */
+export const settingsInWords = () => changedFields().map(described).join("; ");
+
+/** So that no setting goes unseen, in a closed group or off the screen. */
+export function showSettings() {
+  const changed = changedFields();
   for (const group of form.querySelectorAll("details")) {
     const count = changed.filter((input) => group.contains(input)).length;
     group.querySelector("summary b").textContent = count ? `${count} set` : "";
   }
+  byId("in-use").textContent = changed.length ? `With ${settingsInWords()}` : "";
 }
 
-/** Brings out the fields that an error names. */
-export function pointAt(names) {
-  for (const input of form.querySelectorAll("[name]")) {
-    const isNamed = names.includes(input.name) && input.matches(":enabled");
-    input.classList.toggle("named", isNamed);
-    if (isNamed) input.closest("details")?.setAttribute("open", "");
+let offered;
+
+export function offerColumns(id, names) {
+  const listing = JSON.stringify([id, names]);
+  if (listing === offered) return; // or a list that is open would close
+  offered = listing;
+  for (const list of form.querySelectorAll("[data-columns]")) {
+    const chosen = contentOf(list);
+    const none = list.multiple ? [] : [new Option(list.dataset.columns, "")];
+    list.replaceChildren(...none, ...names.map((name) => new Option(name, name)));
+    write(list, chosen);
+  }
+}
+
+let listed;
+
+function listEarlierFiles(goBackTo) {
+  const earlier = state.earlierFiles();
+  const listing = String(earlier.map(({ id }) => id));
+  if (listing === listed) return; // or a button would vanish under a click
+  listed = listing;
+  byId("earlier").hidden = !earlier.length;
+  byId("earlier").lastChild.replaceChildren(
+    ...earlier.map(({ id, name }) => element("button", { type: "button", click: () => goBackTo(id) }, name)),
+  );
+}
+
+export function showFile({ id, name, contents }, goBackTo) {
+  drop.querySelector("b").textContent = name ?? INVITATION;
+  drop.querySelector("small").textContent = name && !contents.bytes ? "Choose it again to run it, or choose another" : FORMATS;
+  const cleared = new Set(name ? state.leftBehind().map(([input]) => labelOf(input)) : []);
+  const said = cleared.size ? `Cleared for this file: ${[...cleared].join("; ")}.` : "";
+  if (said !== byId("cleared").textContent) byId("cleared").textContent = said;
+  byId("left-behind").hidden = !said;
+  listEarlierFiles(goBackTo);
+  for (const radio of form.elements.question) {
+    if (state.resultOf(id, radio.value)) radio.parentNode.dataset.note = "has a result";
+    else delete radio.parentNode.dataset.note;
   }
 }

@@ -41,6 +41,9 @@ export function number(shown, colour) {
   );
 }
 
+/** For a small screen, on which the number itself is far from the slider that moves it. */
+export const brief = (shown) => [shown.label, element("b", {}, shown.text), kind(shown.kind)];
+
 /** One element a vector, striped by a gradient, since a table can hold 20,000 signs. */
 export function signs(vector, role = "") {
   const stripes = [...vector].map(

@@ -5,6 +5,8 @@ import { COLOURS, byId, element, fillList, fillTable, grouped, kind, newSeed, nu
 import { values } from "./forms.js";
 import { ownVectors } from "./own.js";
 import { ask, live } from "./server.js";
+import * as state from "./state.js";
+import { vectorsInUse } from "./vectors.js";
 
 const form = byId("engine");
 const SHOWN_IN_FLOW = 5;
@@ -121,8 +123,8 @@ function draw(answer) {
   drawPatterns(answer);
 }
 
-function setBadge(state, text) {
-  byId("witness").dataset.state = state;
+function setBadge(outcome, text) {
+  byId("witness").dataset.state = outcome;
   byId("witness").firstChild.textContent = text;
 }
 
@@ -151,22 +153,27 @@ async function witness() {
   checking = false;
 }
 
+function question() {
+  const { uneven, vectors, ...settings } = values(form);
+  return { ...settings, vectors: vectors ? vectorsInUse(form.elements) : [] };
+}
+
 export function start() {
   const { seed } = form.elements;
-  const refresh = live(form, "engine", () => ({ ...values(form), vectors: own.vectors() }), draw);
-  const own = ownVectors(form.elements, refresh);
+  const refresh = live(form, "engine", question, draw);
+  const drawOwn = ownVectors(form.elements, refresh);
   form.addEventListener("input", ({ target }) => {
     refresh();
     if (target.name === "tamper") witness();
   });
   byId("draw-again").addEventListener("click", () => {
-    seed.value = newSeed();
+    state.set(seed, newSeed());
     refresh();
   });
   byId("witness").addEventListener("click", witness);
   return () => {
-    seed.value ||= newSeed();
-    own.followAddress();
+    if (!seed.value) state.set(seed, newSeed());
+    drawOwn();
     refresh().then(witness);
   };
 }

@@ -1,10 +1,11 @@
 // Part 2: two boundaries side by side, and the curves that the slider traces.
 
 import { chart } from "./chart.js";
-import { COLOURS, byId, newSeed, number } from "./dom.js";
+import { COLOURS, brief, byId, newSeed, number } from "./dom.js";
 import { values } from "./forms.js";
 import { drawPlane } from "./plane.js";
 import { ask, live } from "./server.js";
+import * as state from "./state.js";
 
 const form = byId("flexibility");
 const LEVELS = Array.from({ length: Number(form.elements.level.max) }, (_, index) => index + 1);
@@ -45,6 +46,7 @@ function draw(answer, asked) {
   drawPlane(byId("real"), answer.points, answer.real, [COLOURS.orange, COLOURS.blue]);
   drawPlane(byId("coins"), answer.points, answer.coins, ["#DDDDDD", "#555555"]);
   byId("flexibility-numbers").replaceChildren(...answer.numbers.map((shown, index) => number(shown, LINE_COLOURS[index])));
+  form.querySelector(".readout").replaceChildren(...brief(answer.numbers.at(-1)));
   const setting = JSON.stringify({ ...asked, level: null });
   if (setting !== curves.setting) curves = { setting, byLevel: new Map() };
   curves.byLevel.set(answer.level, answer.numbers);
@@ -57,7 +59,7 @@ export function start() {
   const refresh = live(form, "flexibility", () => values(form), draw);
   form.addEventListener("input", refresh);
   byId("flip-again").addEventListener("click", () => {
-    form.elements.seed.value = newSeed();
+    state.set(form.elements.seed, newSeed());
     refresh();
   });
   return refresh;

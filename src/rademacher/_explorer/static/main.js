@@ -1,6 +1,6 @@
-// Shows the part that the address names, with its settings, and starts each on its first visit.
+// Shows the part that the address names, starts each on its first visit, and keeps the address up to date.
 
-import { restore, settingsOf } from "./address.js";
+import { addressOf, takeAddress } from "./address.js";
 import * as calculator from "./calculator.js";
 import * as data from "./data.js";
 import { byId } from "./dom.js";
@@ -8,66 +8,69 @@ import { acceptDrops } from "./drops.js";
 import * as engine from "./engine.js";
 import * as flexibility from "./flexibility.js";
 import { prepare } from "./forms.js";
+import * as state from "./state.js";
 
 // Each `start` gives the function that brings its part up to date with its forms.
 const PARTS = { engine, flexibility, calculator, data };
 const PAUSE_MILLISECONDS = 200; // a browser refuses addresses that come as fast as a slider moves
 const started = new Map();
-const sectionOf = (part) => byId(`part-${part}`);
 const linkTo = (part) => document.querySelector(`nav [data-part=${part}]`);
+const entryOf = (part) => ({ sheet: state.sheetOf(part) });
 
-function inAddress() {
-  const [, part, settings = ""] = location.hash.match(/^#\/(\w+)(?:\?(.*))?$/) ?? [];
-  return Object.hasOwn(PARTS, part) ? { part, settings } : { part: "engine", settings: "" };
-}
-
+let shown; // none while the page is following the history
 let pause;
 
-function remember(part) {
-  const settings = settingsOf(sectionOf(part));
-  const link = linkTo(part);
-  link.hash = `#/${part}${settings && "?"}${settings}`;
-  if (sectionOf(part).hidden) return;
+function writeAddress() {
+  for (const part of Object.keys(PARTS)) linkTo(part).hash = addressOf(part);
   clearTimeout(pause);
-  const from = location.hash;
-  pause = setTimeout(() => location.hash === from && history.replaceState(null, "", link.hash), PAUSE_MILLISECONDS);
+  if (!shown) return;
+  const [entry, { hash }] = [entryOf(shown), linkTo(shown)];
+  const isHere = () => history.state?.sheet === entry.sheet;
+  if (!isHere()) history.pushState(entry, "", hash);
+  else pause = setTimeout(() => isHere() && history.replaceState(entry, "", hash), PAUSE_MILLISECONDS);
 }
 
-function start(part) {
-  // Buttons change settings too, and a part says "settled" when it has changed some itself.
-  for (const event of ["input", "change", "click", "submit", "settled"]) {
-    sectionOf(part).addEventListener(event, () => remember(part));
-  }
-  return PARTS[part].start();
-}
-
-async function show() {
-  const { part, settings } = inAddress();
+function show(part, { hasChanged = false, unused = [] } = {}) {
+  shown = part;
   for (const each of Object.keys(PARTS)) {
-    sectionOf(each).hidden = each !== part;
+    state.sectionOf(each).hidden = each !== part;
     linkTo(each).ariaCurrent = each === part ? "page" : null;
   }
-  byId("address-error").textContent = "";
+  byId("address-error").textContent = unused.length
+    ? `This part cannot take these settings of the address, and left them out: ${unused.join(", ")}.`
+    : "";
   const isFirstVisit = !started.has(part);
-  if (isFirstVisit) started.set(part, start(part));
-  else if (settings === settingsOf(sectionOf(part))) return;
-  const update = await started.get(part);
-  // A bare address leaves alone whatever was set while the part was starting.
-  const unused = settings || !isFirstVisit ? restore(sectionOf(part), settings) : [];
-  if (unused.length) {
-    byId("address-error").textContent = `This part cannot take these settings of the address, and left them out: ${unused.join(", ")}.`;
-  }
-  update();
-  remember(part);
+  if (isFirstVisit) started.set(part, PARTS[part].start());
+  if (isFirstVisit || hasChanged) started.get(part)();
+  writeAddress();
 }
 
-[...document.forms].forEach(prepare);
-addEventListener("hashchange", show);
-acceptDrops(async (files) => {
-  if (sectionOf("data").hidden) {
-    history.pushState(null, "", linkTo("data").hash);
-    await show();
-  }
+/** An entry that the page made names its sheet, and its address may be out of date. Any other address is read. */
+function followHistory() {
+  const [, named, settings = ""] = location.hash.match(/^#\/(\w+)(?:\?(.*))?$/) ?? [];
+  const part = Object.hasOwn(PARTS, named) ? named : "engine";
+  const before = state.sheetOf(part);
+  let unused;
+  shown = null;
+  if (state.hasSheet(history.state?.sheet)) state.turnTo(part, history.state.sheet);
+  else if (part === named && settings && location.hash !== addressOf(part)) unused = takeAddress(part, settings);
+  history.replaceState(entryOf(part), "", addressOf(part));
+  show(part, { hasChanged: state.sheetOf(part) !== before, unused });
+}
+
+for (const form of document.forms) prepare(form);
+state.fill(document);
+state.onChange(writeAddress);
+for (const part of Object.keys(PARTS)) {
+  linkTo(part).addEventListener("click", (event) => {
+    if (event.ctrlKey || event.metaKey || event.shiftKey) return; // for another tab
+    event.preventDefault();
+    show(part);
+  });
+}
+addEventListener("popstate", followHistory);
+acceptDrops((files) => {
+  show("data");
   data.choose(files);
 });
-show();
+followHistory();

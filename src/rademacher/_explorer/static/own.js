@@ -1,64 +1,76 @@
-// The editor for a class of one's own. Vectors keep their signs past n, so moving the slider loses nothing.
+// The editor for a class of one's own. The text is the class: the buttons edit it, and the slider never does.
 
 import { byId, element } from "./dom.js";
-import { isAtDefault, slideTo } from "./forms.js";
-import { MOST_VECTORS, readVectors } from "./vectors.js";
+import * as state from "./state.js";
+import { MOST_VECTORS, readVectors, typedVectors, unlessFaulty, vectorsInUse } from "./vectors.js";
 
-export function ownVectors({ n: slider, vectors: typed }, changed) {
+const flipped = (vector, point) => vector.slice(0, point) + (vector[point] === "+" ? "-" : "+") + vector.slice(point + 1);
+
+function howTheyFit(vectors, n) {
+  const isCut = vectors.some(({ length }) => length > n);
+  const isMadeUp = vectors.some(({ length }) => length < n);
+  return [isCut && `Signs after the first ${n} are not in use.`, isMadeUp && `Vectors of fewer than ${n} signs go on with −.`]
+    .filter(Boolean)
+    .join(" ");
+}
+
+/** Gives the function that draws the buttons. */
+export function ownVectors(fields, changed) {
+  const { n: slider, vectors: typed, uneven } = fields;
   const box = byId("own-vectors");
-  let rows = [];
-  const signsOf = (row) => Array.from({ length: slider.valueAsNumber }, (_, point) => (row[point] ? "+" : "-"));
+  let first; // the first vector when the text was last read
 
   function edit(change, rowToFocus, buttonToFocus) {
-    change();
-    write();
-    const buttons = [...box.children[Math.min(rowToFocus, rows.length - 1)].querySelectorAll(":enabled")];
+    const vectors = unlessFaulty(() => typedVectors(fields));
+    if (!vectors) return typed.focus(); // it must be mended first, or it would be written over
+    const length = Math.max(slider.valueAsNumber, ...vectors.map((vector) => vector.length));
+    state.set(typed, change(vectors.map((vector) => vector.padEnd(length, "-"))).join("\n"));
+    draw();
+    const buttons = [...box.children[Math.min(rowToFocus, box.children.length - 1)].querySelectorAll(":enabled")];
     buttons.at(buttonToFocus).focus();
     changed();
   }
 
-  function drawRow(row, index) {
-    const flips = signsOf(row).map((sign, point) => {
-      const click = () => edit(() => (row[point] = !row[point]), index, point);
+  function drawRow(row, index, rows) {
+    const flips = [...row].map((sign, point) => {
+      const click = () => edit((vectors) => vectors.with(index, flipped(vectors[index], point)), index, point);
       const label = `Vector ${index + 1}, point ${point + 1}`;
       return element("button", { type: "button", "aria-label": label, "aria-pressed": sign === "+", click }, sign.replace("-", "−"));
     });
-    const click = () => edit(() => rows.splice(index, 1), index, -1);
+    const without = (vectors) => {
+      state.branch("engine");
+      return vectors.toSpliced(index, 1);
+    };
+    const click = () => edit(without, index, -1);
     const remove = element("button", { type: "button", "aria-label": `Remove vector ${index + 1}`, click }, "×");
     remove.disabled = rows.length === 1;
     return element("div", { class: "own-vector" }, ...flips, remove);
   }
 
   function draw() {
-    box.replaceChildren(...rows.map(drawRow));
-    byId("add-vector").disabled = rows.length === MOST_VECTORS;
+    const vectors = unlessFaulty(() => typedVectors(fields));
+    box.classList.toggle("faulty", !vectors);
+    byId("own-fit").textContent = howTheyFit(vectors ?? [], slider.valueAsNumber);
+    if (!vectors) return;
+    [first] = vectors;
+    box.replaceChildren(...vectorsInUse(fields).map(drawRow));
+    byId("add-vector").disabled = vectors.length === MOST_VECTORS;
   }
 
-  /** From the buttons and the slider to the text. */
-  function write() {
-    typed.value = rows.map((row) => signsOf(row).join("")).join("\n");
+  /** A new first vector sets n. Under longer vectors, a line may be typed to the present n. */
+  function read() {
+    const vectors = unlessFaulty(() => readVectors(typed.value));
+    if (vectors && vectors[0] !== first) state.set(slider, vectors[0].length);
+    const n = slider.valueAsNumber;
+    if (vectors?.[0].length > n && vectors.every(({ length }) => length === n || length === vectors[0].length)) {
+      state.set(uneven, typed.value);
+    }
     draw();
   }
 
-  /** From the text to the buttons. */
-  function read({ setsLength }) {
-    let vectors;
-    try {
-      vectors = readVectors(typed.value);
-    } catch {
-      return; // the form's next question shows why
-    }
-    rows = vectors.map((vector) => [...vector].map((sign) => sign === "+"));
-    if (setsLength) slideTo(slider, vectors[0].length);
-    if (slider.valueAsNumber === vectors[0].length) draw();
-    else write();
-  }
-
-  byId("add-vector").addEventListener("click", () => edit(() => rows.push([]), rows.length, 0));
-  slider.addEventListener("input", write);
-  typed.addEventListener("input", () => read({ setsLength: true }));
-  return {
-    followAddress: () => read({ setsLength: !isAtDefault(typed) }),
-    vectors: () => (typed.matches(":enabled") ? readVectors(typed.value) : []),
-  };
+  const withAnother = (vectors) => [...vectors, "-".repeat(vectors[0].length)];
+  byId("add-vector").addEventListener("click", () => edit(withAnother, Infinity, 0));
+  slider.addEventListener("input", draw);
+  typed.addEventListener("input", read);
+  return draw;
 }

@@ -2,12 +2,16 @@
 
 import { byId, element, kind, newSeed, signs } from "./dom.js";
 import { ask, live } from "./server.js";
+import * as state from "./state.js";
 
 const withSigns = (text) => text.split(/\(([+−]+)\)/).map((piece, index) => (index % 2 ? signs(piece) : piece));
 
+/** Its card, and the function that shows the outcome last asked for. The names tie an answer to its numbers. */
 function problem(question, index, seed) {
   const id = `problem-${index + 1}`;
-  const input = element("input", { "aria-label": `Answer to problem ${index + 1}`, "aria-describedby": id, autocomplete: "off" });
+  const name = `${seed} ${index}`;
+  const input = element("input", { name, "aria-label": `Answer to problem ${index + 1}`, "aria-describedby": id, autocomplete: "off" });
+  const asked = element("input", { name: `${name} asked`, hidden: "" }); // "check", "reveal" or nothing
   const outcome = element("p", { role: "status" });
   let turn = 0; // an outcome is about what was typed when it was asked for
 
@@ -22,23 +26,24 @@ function problem(question, index, seed) {
     }
   }
 
-  async function check(reveal) {
+  async function showOutcome() {
     const mine = ++turn;
-    const found = await outcomeOf(reveal);
+    const found = asked.value ? await outcomeOf(asked.value === "reveal") : [];
     if (mine === turn) outcome.replaceChildren(...found);
   }
 
-  input.addEventListener("input", () => {
-    turn += 1;
-    outcome.replaceChildren();
-  });
+  function askFor(what) {
+    state.set(asked, what);
+    showOutcome();
+  }
 
   function submit(event) {
     event.preventDefault();
-    check(false);
+    askFor("check");
   }
 
-  return element(
+  input.addEventListener("input", () => askFor(""));
+  const card = element(
     "form",
     { class: "card problem", submit },
     element("h2", {}, `Problem ${index + 1}`),
@@ -47,25 +52,33 @@ function problem(question, index, seed) {
       "div",
       {},
       input,
+      asked,
       element("button", { class: "primary" }, "Check"),
-      element("button", { type: "button", click: () => check(true) }, "Show me"),
+      element("button", { type: "button", click: () => askFor("reveal") }, "Show me"),
     ),
     outcome,
   );
+  return { card, showOutcome };
+}
+
+function draw({ questions }, { seed }) {
+  const problems = questions.map((question, index) => problem(question, index, seed));
+  byId("problems").replaceChildren(...problems.map(({ card }) => card));
+  state.fill(byId("problems"));
+  problems.forEach(({ showOutcome }) => showOutcome());
 }
 
 export function start() {
-  const draw = ({ questions }, { seed }) =>
-    byId("problems").replaceChildren(...questions.map((question, index) => problem(question, index, seed)));
   const form = byId("practice");
   const { seed } = form.elements;
   const refresh = live(form, "problems", () => ({ seed: seed.value }), draw);
   form.addEventListener("submit", () => {
-    seed.value = newSeed();
+    state.branch("calculator");
+    state.set(seed, newSeed());
     refresh();
   });
   return () => {
-    seed.value ||= newSeed();
+    if (!seed.value) state.set(seed, newSeed());
     refresh();
   };
 }

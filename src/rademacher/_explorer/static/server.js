@@ -1,6 +1,10 @@
 // Asking the library. Nothing on the page works out a statistic for itself.
 
+import { outline } from "./forms.js";
+
 const GONE = "The explorer does not answer. If it was stopped, start it again with: rademacher explore";
+
+const refused = ({ error, fields }) => Object.assign(new Error(error), { fields });
 
 async function post(path, body, signal) {
   const response = await fetch(`/api/${path}`, { method: "POST", body, signal }).catch(() => {
@@ -8,7 +12,7 @@ async function post(path, body, signal) {
   });
   if (response.ok) return response;
   const refusal = await response.json().catch(() => ({ error: "The explorer failed. Its terminal says why." }));
-  throw new Error(refusal.error);
+  throw refused(refusal);
 }
 
 export const ask = async (name, question = {}) => (await post(name, JSON.stringify(question))).json();
@@ -27,8 +31,10 @@ export function live(form, name, question, draw) {
         const asked = question();
         draw(await ask(name, asked), asked);
         error.textContent = "";
+        outline(form, []);
       } catch (failure) {
         error.textContent = failure.message;
+        outline(form, failure.fields ?? []);
       }
     }
     form.ariaBusy = "false";
@@ -48,7 +54,7 @@ export async function* job(file, settings, signal) {
     const lines = (unfinished + value).split("\n");
     unfinished = lines.pop();
     for (const message of lines.filter(Boolean).map((line) => JSON.parse(line))) {
-      if (message.error) throw Object.assign(new Error(message.error), { fields: message.fields });
+      if (message.error) throw refused(message);
       yield message;
     }
   }
