@@ -100,7 +100,8 @@ def test_a_notebook_shows_a_table(name):
     page = Page(result(name)._repr_html_())
     assert page.tags["table"]
     assert not page.tags["img"]
-    assert all(note.message in page.text for note in result(name).notes if note.message.isprintable())
+    messages = [note["message"] for note in result(name).to_dict()["notes"]]
+    assert all(message in page.text for message in messages if message.isprintable())
 
 
 @pytest.mark.parametrize(

@@ -13,7 +13,7 @@ from results import MAKERS, result
 from support import run
 
 import rademacher as rd
-from rademacher._results.result import saved_fields
+from rademacher._results.result import as_saved, saved_fields
 
 SAMPLES = Path(__file__).parent / "samples"
 
@@ -40,7 +40,7 @@ def assert_same(found, expected):
 def test_every_result_comes_back_as_it_was_saved(name, tmp_path):
     result(name).save(tmp_path / "result.json")
     json.loads((tmp_path / "result.json").read_text(), parse_constant=pytest.fail)
-    assert_same(rd.load(tmp_path / "result.json"), result(name))
+    assert_same(rd.load(tmp_path / "result.json"), as_saved(result(name)))
 
 
 def test_infinity_and_nan_are_told_apart(tmp_path):

@@ -59,6 +59,7 @@ def rademacher_bound(
     delta: float,
     method: str = "B3",
     goal: float | None = None,
+    independent: bool = False,
 ) -> Bound:
     """`method` is "textbook", "B3", "B4" or "U1"."""
     if isinstance(complexity, Complexity):
@@ -77,7 +78,7 @@ def rademacher_bound(
 
     value = problem.value(method)
     union = problem.value("U1") if problem.n_listed else None
-    obstacle = _why_not_certified(complexity, train_error, loss)
+    obstacle = _why_not_certified(complexity, train_error, loss, independent)
     return Bound(
         value=value,
         kind="estimate" if obstacle else "certified",
@@ -164,7 +165,9 @@ def _from_result(result: Complexity, train_error: float, delta: float, loss: Los
     )
 
 
-def _why_not_certified(complexity: Complexity | float, train_error: float, loss: Loss) -> Note | None:
+def _why_not_certified(
+    complexity: Complexity | float, train_error: float, loss: Loss, independent: bool
+) -> Note | None:
     if not isinstance(complexity, Complexity):
         return doubt(
             "plain_number",
@@ -179,6 +182,12 @@ def _why_not_certified(complexity: Complexity | float, train_error: float, loss:
         )
     if not complexity._basis.coin_flips:
         return doubt("not_coin_flips", f"Not certified: the theorem needs coin flips, not {complexity.noise}.")
+    if complexity._basis.dated and not independent:
+        return doubt(
+            "time_series",
+            "Not certified: the rows are dated, and the theorem needs independent rows. If they are no time "
+            "series, give " + option("independent", True) + ".",
+        )
     if loss.is_measured and complexity._basis.mean_range:
         (lowest, highest), slack = complexity._basis.mean_range, _TYPED_ROUNDING * loss.span
         if not lowest - slack <= train_error <= highest + slack:

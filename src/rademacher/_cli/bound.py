@@ -38,6 +38,7 @@ from rademacher._questions.bound import METHODS
 @click.option("--n-classes", type=int, help="With --margin: for a classifier with one score for each class.")
 @families.options
 @flags.goal
+@flags.independent
 @files.argument(required=False)
 @flags.run
 @flags.as_json
@@ -54,6 +55,7 @@ def command(
     n_classes: int | None,
     family: families.Family,
     goal: float | None,
+    independent: bool,
     delta: float,
     as_json: bool,
     **run: Any,
@@ -93,6 +95,7 @@ def command(
         n_classes=n_classes,
         lipschitz=lipschitz,
         goal=goal,
+        independent=independent,
     )
     if not isinstance(measured, Complexity):
         output.show(result, as_json=as_json)

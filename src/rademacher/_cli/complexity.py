@@ -31,6 +31,7 @@ from rademacher._results.result import plain
 @click.option("--patterns", is_flag=True, help="List every sign pattern and its winner, for up to 10 rows.")
 @click.option("--bartlett-mendelson", is_flag=True, help="Also measure 2·R(F ∪ −F), their convention.")
 @flags.goal
+@flags.independent
 @files.argument()
 @flags.run
 @flags.as_json
@@ -40,6 +41,7 @@ def command(
     target: str | None,
     patterns: bool,
     goal: float | None,
+    independent: bool,
     as_json: bool,
     **settings: Any,
 ) -> None:
@@ -49,9 +51,10 @@ def command(
             "--target goes with --class stumps. To leave a column out, use --exclude.",
             code="conflicting_options",
         )
-    if goal is not None and target is None:
+    if (goal is not None or independent) and target is None:
         raise InputError(
-            "--goal needs a bound. Add --class stumps --target NAME, or use rademacher bound.",
+            f"{'--independent' if independent else '--goal'} needs a bound. Add --class stumps --target NAME, "
+            "or use rademacher bound.",
             code="conflicting_options",
         )
 
@@ -61,7 +64,9 @@ def command(
         stump = hypotheses.best_stump(table.aside[target])
     result = complexity(hypotheses, progress=flags.shows_progress(), **settings)
     result = output.signed(replace(result, notes=table.notes + result.notes))
-    limit = stump and output.signed(bound(result, train_error=stump.train_error, delta=result.delta, goal=goal))
+    limit = stump and output.signed(
+        bound(result, train_error=stump.train_error, delta=result.delta, goal=goal, independent=independent)
+    )
     if patterns and result.patterns is None:
         raise InputError("--patterns needs an exact run on at most 10 rows.", code="conflicting_options")
 

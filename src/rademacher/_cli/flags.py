@@ -71,6 +71,9 @@ as_json = together(
     destinations.checked,
 )
 goal = click.option("--goal", type=float, help="Also say how many rows would bring the bound down to this.")
+independent = click.option(
+    "--independent", is_flag=True, help="Certify a bound although the rows have dates: they are no time series."
+)
 draws = together(
     click.option("--draws", "n_draws", type=int, help="Draws to sample.  [default: to suit the job]"),
     click.option("--seed", "rng", type=int, help="Seed of the draws.  [default: new, and printed]"),

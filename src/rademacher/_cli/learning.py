@@ -7,6 +7,7 @@ import click
 
 from rademacher._cli import flags, models
 from rademacher._cli.output import warn
+from rademacher._cli.signing import without_folders
 from rademacher._core import InputError
 from rademacher._pipelines import presets
 from rademacher._pipelines.named_splits import SPLITS
@@ -50,7 +51,7 @@ def chosen_models(
             "Predicting ",
         )
     return {
-        spec: presets.preset(spec, features, classify=classify)
+        without_folders(spec): presets.preset(spec, features, classify=classify)
         if presets.is_preset(spec)
         else models.from_file(spec)
         for spec in specs

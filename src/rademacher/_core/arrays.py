@@ -101,6 +101,11 @@ def count_rows(table: Any, what: str) -> int:
     return int(shape[0])
 
 
+def row_labels(data: Any) -> tuple[Any, ...]:
+    """The index of a frame or a series, if it is one."""
+    return (data.index,) if hasattr(getattr(data, "index", None), "nlevels") else ()
+
+
 def _column_names(data: Any) -> list[str] | None:
     if hasattr(data, "columns"):
         return [str(name) for name in data.columns]

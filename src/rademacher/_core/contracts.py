@@ -193,6 +193,7 @@ class Sup(ABC):
     releases_gil: bool = True  # if not, workers are processes
     lanes: int = 1  # `best` takes as long for one draw as for this many
     reads_bits: bool = False  # a large batch of coin flips is never spread out to a byte each
+    _row_labels: tuple[object, ...] = ()  # the index of each frame that it was built on, which may hold dates
 
     @abstractmethod
     def best(self, draws: Draws) -> FloatArray:

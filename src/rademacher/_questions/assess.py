@@ -222,11 +222,13 @@ def assess(
         lambda: {
             "question": "assess",
             "data": digest(input_hash, evidence.holdout) if evidence.sets_rows_aside else input_hash,
-            "models": digest([(candidate.name, candidate.estimator) for candidate in entered]),
+            "models": digest([(candidate.given_name, candidate.estimator) for candidate in entered]),
             "folds": digest((folds if folds.listed else Folds(cv, replace(rows, dates=None))).splitter),
         },
         "" if rows.dates is None else f"by date {digest(rows.dates)}",
     )
+    if run.checkpoint:
+        run.checkpoint.given_names = {candidate.name: candidate.given_name for candidate in entered}
     input_hash = evidence.hashed(input_hash)
     evidence = evidence.split(run.seed)  # a checkpoint may have changed the seed
     if evidence.sets_rows_aside:

@@ -23,6 +23,7 @@ def bound(
     n_classes: int | None = None,
     lipschitz: float | None = None,
     goal: float | None = None,
+    independent: bool = False,
 ) -> Bound:
     """Give a generalisation bound: a limit on the true error, from the training error and the complexity.
 
@@ -61,6 +62,9 @@ def bound(
         predictions.
     goal : float, optional
         Also find how many rows would bring the bound down to this.
+    independent : bool, default False
+        The rows are independent, although they have dates. Without it, a complexity that was measured on a
+        dated frame gives an estimate and no certificate.
 
     Returns
     -------
@@ -114,7 +118,14 @@ def bound(
         n = options.whole_number("n", n, 1, MOST_ROWS)
     method = usual_method if method == "auto" else _LABELS.get(method, method)
     limit = rademacher_bound(
-        complexity, loss, train_error=train_error, n=n, delta=delta, method=method, goal=goal
+        complexity,
+        loss,
+        train_error=train_error,
+        n=n,
+        delta=delta,
+        method=method,
+        goal=goal,
+        independent=options.switch("independent", independent),
     )
     return replace(limit, provenance=complexity.provenance) if isinstance(complexity, Complexity) else limit
 

@@ -1,12 +1,13 @@
 """How well can this class fit coin flips?"""
 
 from dataclasses import replace
+from typing import Any
 
 from rademacher import _engine
 from rademacher._complexity import means
 from rademacher._complexity.problem import METHODS, Problem, checked_noise
 from rademacher._complexity.summary import summarised
-from rademacher._core import Noise, options
+from rademacher._core import InputError, Noise, options
 from rademacher._core.types import Hypotheses
 from rademacher._results import Complexity, provenance
 from rademacher.classes import Fitted
@@ -119,7 +120,19 @@ def complexity(
     else:
         mean = means.exact(problem, run) or means.sampled(problem, n_draws, run)
     result = summarised(problem, mean, delta=delta, seed=run.seed)
+    result = replace(result, _basis=replace(result._basis, dated=any(map(_are_dates, problem.sup._row_labels))))
     if isinstance(hypotheses, Fitted):
         models = {"model": hypotheses._learner.estimator}
         return replace(result, provenance=provenance.of_models(models, hypotheses._X, None))
     return result
+
+
+def _are_dates(labels: Any) -> bool:
+    import pandas as pd
+
+    from rademacher._tables.row_dates import row_dates
+
+    try:
+        return row_dates(pd.Series(0, labels), None) is not None
+    except InputError:  # they are dates, though some are absent or ambiguous
+        return True

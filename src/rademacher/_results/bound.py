@@ -103,6 +103,8 @@ class Bound(Result):
     `plain_number`, `refit`, `not_coin_flips`, `no_upper_limit`
         It is not certified, because the complexity was typed in, came from a refitted learner, used other noise
         than coin flips, or has no limit on its sampling error.
+    `time_series`
+        It is not certified, because the rows are dated and `independent` was not given.
     `train_error_mismatch`
         It is not certified, because `train_error` lies outside the mean losses of the columns.
     `vacuous`

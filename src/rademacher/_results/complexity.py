@@ -30,6 +30,7 @@ class Basis:
     draw_scale: float | None
     mean_range: tuple[float, float] | None
     largest_variance: float | None
+    dated: bool = False  # whether the rows have dates
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)

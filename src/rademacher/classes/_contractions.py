@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from rademacher._core import Draws, ExactMean, FloatArray, InputError, Profile, Sup
+from rademacher._core.arrays import row_labels
 from rademacher._core.digests import digest
 from rademacher._core.types import Hypotheses, Numbers, Sparse
 from rademacher.classes._helpers.balls import Ball
@@ -219,6 +220,7 @@ class Network(Ceiling):
     """
 
     def __init__(self, X: Numbers | Sparse, *, radii: Sequence[float]) -> None:
+        self._row_labels = row_labels(X)
         if np.ndim(radii) != 1 or len(radii) == 0:
             raise InputError(
                 f"radii must list one number for each layer of weights, not {radii!r:.60}.", code="bad_option"

@@ -3,7 +3,7 @@
 import numpy as np
 
 from rademacher._core import Draws, ExactMean, FloatArray, Profile, Sup
-from rademacher._core.arrays import as_matrix
+from rademacher._core.arrays import as_matrix, row_labels
 from rademacher._core.types import Numbers
 from rademacher.classes._helpers.columns import Columns
 from rademacher.classes._helpers.real_columns import RealColumns
@@ -55,6 +55,7 @@ class Finite(Sup):
     reads_bits = True
 
     def __init__(self, matrix: Numbers) -> None:
+        self._row_labels = row_labels(matrix)
         checked = as_matrix(matrix, "The matrix")
         self.n = len(checked.values)
         self._names = checked.names

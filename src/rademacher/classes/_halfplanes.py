@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rademacher._core import InputError, Profile, option
-from rademacher._core.arrays import as_matrix, fingerprint
+from rademacher._core.arrays import as_matrix, fingerprint, row_labels
 from rademacher._core.contracts import ONE_SECOND
 from rademacher._core.repeats import repeated_rows_note
 from rademacher._core.types import Numbers
@@ -57,6 +57,7 @@ class Halfplanes(Labellings):
     """
 
     def __init__(self, X: Numbers) -> None:
+        self._row_labels = row_labels(X)
         features = as_matrix(X, "X")
         self.n, width = features.values.shape
         if width != 2:

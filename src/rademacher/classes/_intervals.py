@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from rademacher._core import Draws, ExactMean, FloatArray, Profile, Sup
-from rademacher._core.arrays import fingerprint, row_blocks
+from rademacher._core.arrays import fingerprint, row_blocks, row_labels
 from rademacher._core.bits import count_ones
 from rademacher._core.contracts import SMALL_JOB
 from rademacher._core.types import Numbers
@@ -46,6 +46,7 @@ class Intervals(Sup):
     lanes, reads_bits = 64, True
 
     def __init__(self, x: Numbers) -> None:
+        self._row_labels = row_labels(x)
         self._line = Line.of(x, "Intervals")
         self.n, n_groups = len(self._line.order), len(self._line.ends)
         self._n_rules = 1 + n_groups * (n_groups + 1) // 2

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from rademacher._core import Draws, FloatArray, InputError, Profile
-from rademacher._core.arrays import Matrix, as_matrix, fingerprint
+from rademacher._core.arrays import Matrix, as_matrix, fingerprint, row_labels
 from rademacher._core.contracts import ONE_SECOND
 from rademacher._core.types import Numbers
 from rademacher.classes._helpers.balls import Ball
@@ -55,6 +55,7 @@ class Kernel(Ball):
     """
 
     def __init__(self, K: Numbers, *, radius: float = 1.0, intercept: float = 0.0) -> None:
+        self._row_labels = row_labels(K)
         super().__init__(radius, intercept)
         matrix = as_matrix(K, "K")
         self.n, width = matrix.values.shape

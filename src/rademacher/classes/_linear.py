@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from rademacher._core import Draws, FloatArray, InputError, Profile, options
-from rademacher._core.arrays import as_matrix, count_rows, fingerprint, row_blocks
+from rademacher._core.arrays import as_matrix, count_rows, fingerprint, row_blocks, row_labels
 from rademacher._core.digests import digest
 from rademacher._core.phrases import counted
 from rademacher._core.types import Numbers, Sparse
@@ -65,6 +65,7 @@ class Linear(Ball):
     def __init__(
         self, X: Numbers | Sparse, *, radius: float = 1.0, norm: float = 2.0, intercept: float = 0.0
     ) -> None:
+        self._row_labels = row_labels(X)
         super().__init__(radius, intercept)
         if not (isinstance(norm, float) and norm == math.inf):
             norm = options.number("norm", norm, 1, hint="Below 1, the ball has the complexity of norm=1.")

@@ -6,7 +6,7 @@ from fractions import Fraction
 import numpy as np
 
 from rademacher._core import Draws, ExactMean, FloatArray, InputError, Profile, Sup, option, options
-from rademacher._core.arrays import fingerprint, row_blocks
+from rademacher._core.arrays import fingerprint, row_blocks, row_labels
 from rademacher._core.contracts import SMALL_JOB
 from rademacher._core.types import Numbers
 from rademacher.classes._helpers.coordinates import as_floats, checked_range, checked_size
@@ -62,6 +62,7 @@ class Lipschitz(Sup):
         anchor: float | None = None,
         value_range: tuple[float, float] | None = None,
     ) -> None:
+        self._row_labels = row_labels(x)
         if anchor is not None and value_range is not None:
             raise InputError(
                 "Give "

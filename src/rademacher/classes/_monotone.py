@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from rademacher._core import Profile
+from rademacher._core.arrays import row_labels
 from rademacher._core.contracts import full_profile
 from rademacher._core.types import Numbers
 from rademacher.classes._algebra import ConvexHull, Scaled, Shifted
@@ -43,6 +44,7 @@ class Monotone(SameSup):
         self._range = low, high = checked_range("value_range", value_range)
         steps = Scaled(Thresholds(Line.checked(x, "Monotone functions").values), (high - low) / 2)
         super().__init__(ConvexHull(Shifted(steps, np.full(steps.n, (high + low) / 2))))
+        self._row_labels = row_labels(x)
 
     def profile(self) -> Profile:
         low, high = self._range

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from rademacher._core import InputError, Profile, Sup
-from rademacher._core.arrays import as_matrix
+from rademacher._core.arrays import as_matrix, row_labels
 from rademacher._core.labels import two_classes
 from rademacher._core.phrases import counted
 from rademacher._core.repeats import repeated_rows_note
@@ -88,6 +88,7 @@ class Stumps(Cuts):
     """
 
     def __init__(self, X: Numbers) -> None:
+        self._row_labels = row_labels(X)
         features = as_matrix(X, "X")
         width = features.values.shape[1]
         description = f"stumps on {counted(width, 'feature')}"

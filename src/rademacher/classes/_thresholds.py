@@ -1,7 +1,7 @@
 """Threshold rules on a line."""
 
 from rademacher._core import InputError, Sup, options
-from rademacher._core.arrays import as_matrix
+from rademacher._core.arrays import as_matrix, row_labels
 from rademacher._core.types import Numbers
 from rademacher.classes._helpers.cuts import Cuts
 
@@ -39,6 +39,7 @@ class Thresholds(Cuts):
     """
 
     def __init__(self, x: Numbers, *, two_sided: bool = False) -> None:
+        self._row_labels = row_labels(x)
         options.switch("two_sided", two_sided)
         points = as_matrix(x, "x")
         if (width := points.values.shape[1]) != 1:

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rademacher._core import Profile, Sup, options
+from rademacher._core.arrays import row_labels
 from rademacher._core.contracts import SMALL_JOB
 from rademacher._core.digests import digest
 from rademacher._core.types import Numbers
@@ -49,6 +50,7 @@ class Trees(SameSup):
     """
 
     def __init__(self, X: Numbers, *, depth: int) -> None:
+        self._row_labels = row_labels(X)
         depth = options.whole_number("depth", depth, 1, _DEEPEST)
         stumps = Stumps(X)
         self._profile = stumps.profile()

@@ -60,6 +60,7 @@ class Built(Sup, ABC):
         self.releases_gil = all(part.releases_gil for part in self._parts)
         self.lanes = max(self._parts, key=lambda part: part.operations_per_draw()).lanes
         self._settings = settings
+        self._row_labels = tuple(labels for part in self._parts for labels in part._row_labels)
 
     def operations_per_draw(self) -> float:
         return sum(part.operations_per_draw() for part in self._parts)
