@@ -73,7 +73,7 @@ def is_refused(line, said):
         (f"assess {FIT} --model model.py:model --csv model.py", "an input"),
         (f"assess {FIT} --model ridge --test scores.csv --csv scores.csv", "an input"),
         (f"search {FIT} --model ridge --build model.py:model --csv model.py", "an input"),
-        (f"shuffle {FIT} --model model.py:model --checkpoint model.py", "an input"),
+        (f"shuffle {FIT} --model model.py:model --checkpoint model.py", "not a rademacher checkpoint"),
         ("demo --html model.py", "not a report"),
         ("verify --html scores.csv", "not a report"),
         (f"{BOARD} --csv out --html ./out", "named twice"),
@@ -92,7 +92,6 @@ def test_a_command_refuses_before_its_work(line, said):
 def test_our_own_table_is_kept_when_it_is_an_input_by_any_name(link):
     succeeds(f"{BOARD} --csv table.csv")
     link("table.csv", "link.csv")
-    is_refused("complexity link.csv --checkpoint table.csv", "an input")
     is_refused("leaderboard link.csv --csv table.csv", "an input")
     is_refused("leaderboard table.csv --csv link.csv", "an input")
     link(Path("table.csv").absolute(), "runs/d.csv")

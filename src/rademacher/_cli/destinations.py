@@ -17,6 +17,7 @@ from rademacher._cli.own_tables import TABLE
 from rademacher._core import InputError
 from rademacher._core.own_pages import REPORT
 from rademacher._core.writing import expanded, refuse_to_replace
+from rademacher._engine import Checkpoint
 
 # The parameters that may name a file to read, as PATH or as PATH:PART.
 INPUTS = (
@@ -58,10 +59,12 @@ def _check(context: click.Context) -> None:
     }
     outputs = {flag: path for flag, path in given.items() if path is not None}
     _require_apart(outputs)
+    if "--checkpoint" in outputs:
+        Checkpoint(outputs["--checkpoint"])  # which is only ever added to, and refuses any other file
     for flag, path in outputs.items():
         if not may_overwrite() and _is_input(path, context.params):
             refuse_to_replace(path, "is an input of this run")
-        if flag in _KINDS:  # a checkpoint is only ever added to, and sees to that itself
+        if flag in _KINDS:
             _KINDS[flag].require_free(path, overwrite=may_overwrite())
 
 
