@@ -197,14 +197,17 @@ def test_batched_folds_are_scikit_learns(splitter):
             assert split.test[at, split.counts[at]].tolist() == rows[test].tolist()
 
 
-def test_the_real_labels_are_compared_by_the_procedure_that_scored_the_noise(tmp_path):
-    rows, model = load_breast_cancer(return_X_y=True)[0][:200], scaled(LogisticRegression(C=100, max_iter=1000))
-    run = {"X": rows, "y": np.arange(200) % 3 % 2, "scoring": "roc_auc", "cv": 2, "n_draws": 30, "rng": 0}
-    fast, plain = rd.shuffle_test(model, **run), rd.shuffle_test(Plain(model.steps), **run | {"n_draws": 1})
-    assert (fast.score, plain.compared_score) == (plain.score, None)
-    assert 0 < abs(fast.compared_score - fast.score) < 0.02
-    assert fast.n_reached == (fast.draws >= fast.compared_score).sum()
-    fast.save(tmp_path / "result.json")
+def test_the_draws_must_reach_the_lower_of_the_two_real_scores(tmp_path):
+    rows, model = load_breast_cancer(return_X_y=True)[0][:200], scaled(LogisticRegression())
+    run = {"scoring": "roc_auc", "cv": 2, "n_draws": 30, "rng": 0}
+    tables = [np.random.default_rng(seed).integers(2, size=200) for seed in range(6)]
+    results = [rd.shuffle_test(model, rows, y, **run) for y in tables]
+    lowered = [result for result in results if result.compared_score is not None]
+    assert 0 < len(lowered) < len(results)
+    for result in lowered:
+        assert 0 < result.score - result.compared_score < 0.2 * result.draws.std()
+        assert result.n_reached == (result.draws >= result.compared_score).sum()
+    lowered[0].save(tmp_path / "result.json")
     assert "as compared" in str(rd.load(tmp_path / "result.json"))
 
 
@@ -265,7 +268,7 @@ def test_a_searchs_candidates_share_their_blind_steps(scalings):
     grid = {"decisiontreeclassifier__max_depth": [1, 2, 3], "standardscaler__with_std": [True, False]}
     model = scaled(DecisionTreeClassifier(random_state=0))
     kept = rd.audit_search(GridSearchCV(model, grid, cv=3), X, TWO, rng=0)
-    assert len(scalings) == 2 * 3
+    assert len(scalings) == 2 * 3 + 1 + 3  # and the best one, on all the rows and on each fold
     plain = rd.audit_search(GridSearchCV(Plain(model.steps), grid, cv=3), X, TWO, rng=0)
     pd.testing.assert_frame_equal(kept.table, plain.table)
 

@@ -14,13 +14,18 @@ from rademacher._core import FloatArray, InputError, Note, option
 from rademacher._core.digests import digest
 from rademacher._core.labels import Codes
 from rademacher._pipelines import attempts, estimators
-from rademacher._pipelines.fast import choosing
+from rademacher._pipelines.blind_steps import KeptFeatures
+from rademacher._pipelines.fast import check, choosing
 from rademacher._pipelines.fast.path import FixedFolds, require_plain_fit
+from rademacher._pipelines.fast.plain import PlainFit, plain_fit
+from rademacher._pipelines.fast.scoring import Predicted
 from rademacher._pipelines.folds import Folds
 from rademacher._pipelines.null_labels import Relabeller
 from rademacher._pipelines.refit import NotANumber, Refit
 from rademacher._pipelines.rows import take
 from rademacher.noise import Signs
+
+_LOSS = "training error"
 
 
 @dataclass(frozen=True)
@@ -37,6 +42,7 @@ class Capacity:
         self._relabeller = Relabeller(refit.rows, Signs())
         self._everyone = np.arange(refit.rows.n)
         self._weights = refit.rows.group_shares
+        self._fitted: Any = None  # to the real labels, for the check of a fast path
 
     def real_fit(self, given: Any = None) -> tuple[Any, float, list[Note]]:
         """The model fitted to every row, unless it is `given`, and its training error."""
@@ -47,6 +53,7 @@ class Capacity:
             return fitted, self._mean_loss(fitted, rows.values, self._everyone, self._everyone)
 
         (fitted, error), notes = attempts.on_real_labels(work, seed, self._name)
+        self._fitted = fitted if given is None else None
         return fitted, error, notes
 
     def train_score(self, fitted: Any, score: Score) -> float | None:
@@ -111,14 +118,23 @@ class Capacity:
         n_draws: int,
         run: _engine.Run,
     ) -> NoiseFit:
-        expected, series = digest(real_settings), f"{self._name}: draws"
+        """It follows `real_fit`, and adds to its `notes` what is to be said of the checkpoint."""
+        expected, series = digest(real_settings), choosing.Series.named(f"{self._name}: draws", run)
+        notes += series.notes
         # A search's choices are compared with its real ones, and only a plain fit tells them.
-        path = None if real_settings else self._fast_path(train_error, notes, series, run)
+        must_refit = real_settings or series.began_with_refits
+        checked = None if must_refit else choosing.attempt(lambda: self._checked_path(train_error))
+        path, blocks = checked or (None, {})
 
         def block_from(start: int) -> FloatArray:
             assert path
             labels = self._noise_labels(start, start + path.block)
-            fits = 1 - self._fast_losses(path, labels) / list(map(self._loss_by_chance, labels))
+            found = blocks.get(start)
+            if found is None:
+                found = choosing.attempt(lambda: self._mean_losses(_predicted(path, labels)))
+            if found is None:
+                return np.full(len(labels), np.nan)
+            fits = 1 - found / list(map(self._loss_by_chance, labels))
             return np.where(np.isfinite(fits), fits, np.nan)
 
         def one_draw(index: int, seed: int) -> tuple[float, bool]:
@@ -142,24 +158,37 @@ class Capacity:
         repeats = bool(path) or _engine.repeats(job, values)
         return NoiseFit(values[:, 0].copy(), failure, int(np.nansum(values[:, 1])), repeats)
 
-    def _fast_path(
-        self, train_error: float, notes: list[Note], series: str, run: _engine.Run
-    ) -> FixedFolds | None:
-        def find() -> FixedFolds:
-            require_plain_fit(self._refit)
-            return FixedFolds.of(self._refit, [(self._everyone, self._everyone)])
+    def _checked_path(self, train_error: float) -> tuple[FixedFolds, dict[int, FloatArray]]:
+        """And the losses on its first blocks of draws."""
+        from sklearn import config_context
 
-        if not (path := choosing.attempt(find)) or not choosing.may_use(path, notes, series, run):
-            return None
-        real = (self._rows.codes if self._rows.classify else self._rows.values)[None]
-        return path if choosing.agrees(path, self._fast_losses(path, real)[0], train_error) else None
+        refit, rows, everyone, kept = self._refit, self._rows, self._everyone, KeptFeatures()
+        require_plain_fit(refit)
+        path = FixedFolds.of(refit, [(everyone, everyone)], kept)
+        seeded = refit.learner.fresh(_engine.real_seed(self._seed))
 
-    def _fast_losses(self, path: FixedFolds, labels: NDArray[Any]) -> FloatArray:
-        if (
-            found := choosing.attempt(lambda: next(path.predicted(labels, "training error", lambda _: [])))
-        ) is None:
-            return np.full(len(labels), np.nan)
-        losses = found.outputs != labels if self._rows.classify else (found.outputs - labels) ** 2
+        def refitted(index: int, folds: range) -> list[PlainFit | None]:
+            fold = everyone, everyone
+            return [plain_fit(*refit.on_fold(seeded, self._noise(index), fold, None, kept, 0), everyone)]
+
+        trial = check.Trial(
+            path,
+            _LOSS,
+            fast=lambda start, stop: _predicted(path, self._noise_labels(start, stop)),
+            plain=refitted,
+            score=self._mean_losses,
+        )
+        if (fitted := self._fitted) is None:  # a model that came trained may have seen other rows
+            fitted = self._fit(rows.y, everyone, _engine.real_seed(self._seed))
+            train_error = self._mean_loss(fitted, rows.values, everyone, everyone)
+        with config_context(**refit.config):
+            fast = _predicted(path, (rows.codes if rows.classify else rows.values)[None])
+            plain = plain_fit(fitted, refit.features(everyone, everyone), everyone)
+            return path, trial.checked_blocks(fast, [plain], train_error)
+
+    def _mean_losses(self, parts: list[Predicted]) -> FloatArray:
+        (found,) = parts
+        losses = found.outputs != found.truth if self._rows.classify else (found.outputs - found.truth) ** 2
         return np.where(found.failed, np.nan, np.average(losses, axis=1, weights=self._weights))
 
     def _noise_labels(self, start: int, stop: int) -> NDArray[Any]:
@@ -200,6 +229,10 @@ class Capacity:
 
         with config_context(**self._refit.config):
             return score.of(fitted, self._refit.features(test, train), take(y, test), self._weights[test])
+
+
+def _predicted(path: FixedFolds, labels: NDArray[Any]) -> list[Predicted]:
+    return list(path.predicted(labels, _LOSS, lambda _: []))
 
 
 def _scored_by(score: Score | None) -> str:

@@ -1,16 +1,20 @@
 """A pipeline's score on the real labels and on each draw of noise."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from typing import Any
 
 import numpy as np
 
 from rademacher import _engine
-from rademacher._core import FloatArray, Note
+from rademacher._core import FloatArray, Note, learners
+from rademacher._core.labels import Codes
 from rademacher._pipelines import attempts
-from rademacher._pipelines.fast import choosing, scoring
+from rademacher._pipelines.fast import check, choosing, scoring
+from rademacher._pipelines.fast.choosing import Series
 from rademacher._pipelines.fast.fits import require
 from rademacher._pipelines.fast.path import ChangingFolds, FastPath, FixedFolds, require_plain_fit
+from rademacher._pipelines.fast.plain import PlainFit, plain_fit
 from rademacher._pipelines.folds import Fold
 from rademacher._pipelines.null_labels import Relabeller, Relabelling
 from rademacher._pipelines.refit import CrossValidated, Function
@@ -24,70 +28,132 @@ class NullDistribution:
     relabeller: Relabeller
     seed: int
     fast_path: FastPath | None = None
+    series: Series = field(default_factory=lambda: Series.named(_SERIES))
+    # What `real_score` last predicted in each fold, for the check of a fast path.
+    _real_fits: list[PlainFit | None] = field(default_factory=list, init=False)
+    _checked_blocks: dict[int, FloatArray] = field(default_factory=dict, init=False)  # by their first draw
 
     def real_score(self) -> tuple[float, list[Note]]:
-        rows, seed = self.relabeller.rows, _engine.real_seed(self.seed)
+        pipeline, rows, seed = self.pipeline, self.relabeller.rows, _engine.real_seed(self.seed)
         y = rows.reordered(np.arange(rows.n))  # made as a draw's labels are, and a copy
-        return attempts.on_real_labels(
-            lambda: self.pipeline.score(y, rows.weights, seed, self.seed), seed, "The pipeline"
-        )
+        self._real_fits.clear()
+
+        def watch(fitted: Any, X: Any, test: Codes) -> None:
+            self._real_fits.append(plain_fit(fitted, X, test))
+
+        def work() -> float:
+            if isinstance(pipeline, CrossValidated) and self._is_plain_call():
+                return pipeline.score(y, rows.weights, seed, self.seed, watch)
+            return pipeline.score(y, rows.weights, seed, self.seed)
+
+        return attempts.on_real_labels(work, seed, "The pipeline")
 
     def sped_up(self, score: float, notes: list[Note], run: _engine.Run) -> tuple["NullDistribution", float]:
-        """With a fast path if there is one, and the real `score` by the procedure that will score the draws."""
-        if not (path := choosing.attempt(self._find_fast_path)) or not choosing.may_use(
-            path, notes, _SERIES, run
-        ):
-            return self, score
-        fast, unmoved = replace(self, fast_path=path), np.arange(self.relabeller.rows.n)[None]
-        again = fast._fast_scores(Relabelling(unmoved, None), [_engine.real_seed(self.seed)])[0]
-        if not math.isnan(again):
-            return (fast, float(again)) if choosing.agrees(path, again, score) else (self, score)
-        # The real labels are left to a plain fit, as any draw may be. So a draw has to vouch for the path.
-        draws = fast._fast_block(0)
-        for index in np.flatnonzero(~np.isnan(draws))[:1].tolist():
-            if choosing.agrees(path, draws[index], self.job().compute(index, index + 1).values[0, 0]):
-                return fast, score
-        return self, score
+        """With a fast path if one reproduces refits, and the score for the draws to reach.
+
+        It follows `real_score`, and adds to its `notes` what is to be said of the checkpoint.
+        """
+        series = Series.named(_SERIES, run)
+        notes += series.notes
+        found = None if series.began_with_refits else choosing.attempt(lambda: self._checked_path(score))
+        path, again, blocks = found or (None, math.nan, {})
+        null = replace(self, fast_path=path, series=series)
+        null._checked_blocks.update(blocks)
+        # A p-value is valid for the real labels' score by the draws' own procedure, and for any lower one.
+        # The lower of the two cannot flatter the user's model.
+        return null, float(np.fmin(score, again))
 
     def job(self) -> _engine.Job:
-        return choosing.job(_SERIES, self.fast_path, self._fast_block, self._score, self.seed)
+        return choosing.job(self.series, self.fast_path, self._fast_block, self._score, self.seed)
 
-    def _find_fast_path(self) -> FastPath:
-        pipeline, rows = self.pipeline, self.relabeller.rows
-        require(
-            isinstance(pipeline, CrossValidated)
-            and not pipeline.own_scorer
-            and not self.relabeller.weights_follow
+    @property
+    def _folded(self) -> CrossValidated:
+        assert isinstance(self.pipeline, CrossValidated)
+        return self.pipeline
+
+    def _is_plain_call(self) -> bool:
+        pipeline, rows = self._folded, self.relabeller.rows
+        is_known = scoring.is_known(pipeline.scoring, rows.n_classes if rows.classify else 0)
+        return is_known and not (pipeline.own_scorer or self.relabeller.weights_follow)
+
+    def _checked_path(self, score: float) -> tuple[FastPath, float, dict[int, FloatArray]]:
+        """And its scores of the real labels and the first draws, or NaN for those left to a plain fit."""
+        from sklearn import config_context
+
+        require(self._real_fits and all(self._real_fits))
+        pipeline, rows, path = self._folded, self.relabeller.rows, self._path()
+        unmoved = Relabelling(np.arange(rows.n)[None], None)
+        real = self._predicted(path, unmoved, [_engine.real_seed(self.seed)])
+        trial = check.Trial(
+            path,
+            pipeline.scoring,
+            fast=lambda start, stop: self._predicted_draws(path, start, stop),
+            plain=self._plain_fits,
+            score=self._scored,
         )
-        assert isinstance(pipeline, CrossValidated)
-        require(scoring.is_known(pipeline.scoring, rows.n_classes if rows.classify else 0))
+        with config_context(**pipeline.refit.config):
+            blocks = trial.checked_blocks(real, self._real_fits, score)
+            if path.model.searches:
+                y, seed, folds = self._draw(0)
+                labels = self._labels(self.relabeller.draw(self.seed, 0, 1))[0]
+                check.require_each_candidate(pipeline.refit, y, labels, folds[0], pipeline.scoring, seed)
+        return path, float(self._scored(real)[0]), blocks
+
+    def _path(self) -> FastPath:
+        pipeline = self._folded
         require_plain_fit(pipeline.refit)
         if pipeline.folds.fixed:
-            return FixedFolds.of(pipeline.refit, list(pipeline.splits(rows.y, self.seed, self.seed)))
+            folds = pipeline.splits(self.relabeller.rows.y, self.seed, self.seed)
+            return FixedFolds.of(pipeline.refit, list(folds), pipeline.kept)
         return ChangingFolds.of(pipeline.refit, pipeline.folds.splitter)
 
     def _score(self, index: int, seed: int) -> float:
         return self.pipeline.score(*self.relabeller.labels(self.seed, index), seed, self.seed)
 
-    def _fast_block(self, start: int) -> FloatArray:
-        assert self.fast_path
-        span = self.seed, start, start + self.fast_path.block
-        return self._fast_scores(self.relabeller.draw(*span), _engine.learner_seeds(*span).tolist())
+    def _draw(self, index: int) -> tuple[Any, int, list[Fold]]:
+        """Its labels, the learner's seed and its folds."""
+        y, seed = (
+            self.relabeller.labels(self.seed, index)[0],
+            _engine.learner_seeds(self.seed, index, index + 1),
+        )
+        learners.seed_globals(seed.item())
+        return y, seed.item(), list(self._folded.splits(y, seed.item(), self.seed))
 
-    def _fast_scores(self, draws: Relabelling, seeds: list[int]) -> FloatArray:
-        path, pipeline, rows = self.fast_path, self.pipeline, self.relabeller.rows
+    def _plain_fits(self, index: int, chosen: range) -> list[PlainFit | None]:
+        (y, seed, folds), refit, kept = self._draw(index), self._folded.refit, self._folded.kept
+        seeded = refit.learner.fresh(seed)
+        return [
+            plain_fit(*refit.on_fold(seeded, y, folds[at], refit.rows.weights, kept, at), folds[at][1])
+            for at in chosen
+        ]
+
+    def _fast_block(self, start: int) -> FloatArray:
+        path = self.fast_path
         assert path
-        assert isinstance(pipeline, CrossValidated)
-        labels = (rows.codes if rows.classify else rows.values)[draws.sources]
-        labels = labels if draws.signs is None else labels * draws.signs
+        if start in self._checked_blocks:
+            return self._checked_blocks[start]
+        found = choosing.attempt(lambda: self._scored(self._predicted_draws(path, start, start + path.block)))
+        return np.full(path.block, np.nan) if found is None else found
+
+    def _predicted_draws(self, path: FastPath, start: int, stop: int) -> list[scoring.Predicted]:
+        span = self.seed, start, stop
+        return self._predicted(path, self.relabeller.draw(*span), _engine.learner_seeds(*span).tolist())
+
+    def _predicted(self, path: FastPath, draws: Relabelling, seeds: list[int]) -> list[scoring.Predicted]:
+        rows, labels = self.relabeller.rows, self._labels(draws)
 
         def folds_of(at: int) -> list[Fold]:
             y = rows.reordered(draws.sources[at]) if draws.signs is None else rows.like_y(labels[at])
-            return list(pipeline.splits(y, seeds[at], self.seed))
+            return list(self._folded.splits(y, seeds[at], self.seed))
 
-        def work() -> FloatArray:
-            parts = list(path.predicted(labels, pipeline.scoring, folds_of))
-            return scoring.score(parts, pipeline.scoring, pooled=pipeline.pooled)
+        return list(path.predicted(labels, self.pipeline.scoring, folds_of))
 
-        found = choosing.attempt(work)
-        return np.full(len(labels), np.nan) if found is None else found
+    def _labels(self, draws: Relabelling) -> Any:
+        """As codes or numbers, with one row a draw."""
+        rows = self.relabeller.rows
+        labels = (rows.codes if rows.classify else rows.values)[draws.sources]
+        return labels if draws.signs is None else labels * draws.signs
+
+    def _scored(self, parts: list[scoring.Predicted]) -> FloatArray:
+        pipeline = self._folded
+        return scoring.score(parts, pipeline.scoring, pooled=pipeline.pooled, skips=pipeline.folds.by_date)

@@ -1,18 +1,17 @@
-"""When a fast path may stand in for plain refits."""
+"""Which route a run's draws take, and their series in a checkpoint."""
 
-import math
 from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Any, TypeVar
 
 import numpy as np
 
 from rademacher import _engine
-from rademacher._core import FloatArray, Note, learners
+from rademacher._core import FloatArray, Note, info, learners
 from rademacher._pipelines import attempts
 from rademacher._pipelines.fast.path import FastPath
 
 _Value = TypeVar("_Value")
-_NEAR = 0.02  # of a score of 1 or less. Further from scikit-learn's, an inexact path has fitted another model
 
 
 def attempt(work: Callable[[], _Value]) -> _Value | None:
@@ -24,19 +23,35 @@ def attempt(work: Callable[[], _Value]) -> _Value | None:
             return None
 
 
-def may_use(path: FastPath, notes: list[Note], name: str, run: _engine.Run) -> bool:
-    """A solver that warns may have stopped short, and a checkpoint goes on as it began."""
-    stops_short = any("ConvergenceWarning" in note.message for note in notes)
-    return path.is_exact or not (stops_short or (run.checkpoint and run.checkpoint.has(name)))
+@dataclass(frozen=True)
+class Series:
+    """The names under which a checkpoint keeps one set of draws. Fast draws and refits are never mixed."""
 
+    of_refits: str
+    of_fast_path: str
+    began_with_refits: bool = False  # and so goes on with them
+    notes: tuple[Note, ...] = ()
 
-def agrees(path: FastPath, fast: float, plain: float) -> bool:
-    relative, absolute = (1e-6, 1e-12) if path.is_exact else (_NEAR, _NEAR)
-    return math.isclose(fast, plain, rel_tol=relative, abs_tol=absolute)
+    @classmethod
+    def named(cls, name: str, run: _engine.Run | None = None) -> "Series":
+        if not (run and run.checkpoint):
+            return cls(name, f"checked {name}")
+        # Unchecked fast draws could share the refits' name. Parts of refits start at one draw and at most
+        # double, so a longer part was a batch.
+        has_batches = any(stop - start > start + 1 for start, stop, _ in list(run.checkpoint.load(name)))
+        of_refits = f"refitted {name}" if has_batches else name
+        began_with_refits = run.checkpoint.has(of_refits)
+        note = info(
+            "new_series",
+            "The checkpoint holds draws from an earlier fast path, which could differ from refits. They were "
+            "left as they are, and these were drawn afresh from the same seed.",
+        )
+        is_earlier = has_batches or run.checkpoint.has(f"batched {name}")
+        return cls(of_refits, f"checked {name}", began_with_refits, (note,) * is_earlier)
 
 
 def job(
-    name: str,
+    series: Series,
     path: FastPath | None,
     block_from: Callable[[int], FloatArray],
     refit: Callable[[int, int], Any],
@@ -56,8 +71,8 @@ def job(
         values[left], failure = attempts.on_noise(refit, (start + left).tolist(), seeds, width)
         return _engine.Scores(values, failure)
 
-    series = f"batched {name}" if path and not path.is_exact else name
-    return _engine.Job(series=series, compute=compute, threads=False, size=path.block if path else None)
+    name = series.of_fast_path if path else series.of_refits
+    return _engine.Job(series=name, compute=compute, threads=False, size=path.block if path else None)
 
 
 def in_blocks(

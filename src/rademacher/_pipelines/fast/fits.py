@@ -9,9 +9,11 @@ from numpy.typing import NDArray
 
 from rademacher._core import FloatArray
 from rademacher._core.labels import Codes
+from rademacher._pipelines.fast.tolerances import EXACT, Tolerance
 
 _Value = TypeVar("_Value")
 _ROUNDING = 1e-14
+_LARGEST_EXACT = 1 << 10  # whole number, whose squared sum over any rows is not rounded
 _MOST_PAIRS = 1 << 23
 _MOST_PASSES = 50
 
@@ -36,6 +38,9 @@ class Fits:
     values: FloatArray  # by fit, row and column
     centre: FloatArray  # by fit and column
     scale: FloatArray
+    origin: FloatArray  # what was taken off each column. scikit-learn works with it on, and rounds accordingly
+    rows: Codes  # each row's place in the user's table
+    score: str = ""  # that the outputs are for
     train: FloatArray  # 1 for a row that it is fitted to, and otherwise 0
     test: Codes  # the rows that it predicts
     labels: NDArray[Any]  # of every row: numbers, or the codes of classes
@@ -90,6 +95,15 @@ class Fits:
         found: tuple[FloatArray, FloatArray] = self.of_values["moments"]
         return found
 
+    def unsafe_constants(self) -> NDArray[np.bool_]:
+        """By fit. Unless a constant column is a whole number, its sums round, and seem to vary by class."""
+        mean, variance = self.training_moments()
+        if variance.all():
+            return np.zeros(1, np.bool_)
+        value = self.origin + np.where(abs(mean - np.rint(mean)) < _ROUNDING, np.rint(mean), mean)
+        is_whole = (value == np.rint(value)) & (abs(value) < _LARGEST_EXACT)
+        return np.asarray(((variance == 0) & ~is_whole).any(axis=1))
+
     def centred(self, weights: FloatArray) -> "Fits":
         return replace(
             self, centre=_product(weights[:, None], self.values)[:, 0] / weights.sum(axis=1)[:, None]
@@ -137,7 +151,7 @@ class Fits:
         features *= self.scale[:, None]
         return features
 
-    def linear(self, coefficients: FloatArray, intercepts: FloatArray, rounding: Any = None) -> "Outputs":
+    def linear(self, coefficients: FloatArray, intercepts: FloatArray, rounding: Any = 0.0) -> "Outputs":
         """Row by row, and not as one product, so that equal rows get equal outputs."""
         test = self.features(self.test)
         return Outputs(np.vecdot(test[:, None], coefficients[:, :, None]) + intercepts, rounding, test)
@@ -146,9 +160,20 @@ class Fits:
 class Outputs(NamedTuple):
     # By fit, class and test row. With numbers or two classes there is one set: a prediction, or a margin.
     values: FloatArray
-    rounding: FloatArray | None = None  # for each fit. A closer call than this is left to a plain fit
+    rounding: FloatArray | float = 0.0  # by fit and test row. A closer call than this is left to a plain fit
     features: FloatArray | None = None  # of the test rows, to tell repeated rows from close calls
     failed: NDArray[np.bool_] | bool = False
+    order: FloatArray | None = None  # by fit and test row: what ROC AUC ranks, if not the margin
+    choice: Codes | int = 0  # of a search, for each fit
+
+    @classmethod
+    def of_one(cls, values: Any) -> "Outputs":
+        """From one fit's values, by test row and perhaps by class."""
+        return cls(np.asarray(values, np.float64).reshape(len(values), -1).T[None])
+
+    @property
+    def ranked(self) -> FloatArray:
+        return self.values[:, 0] if self.order is None else self.order
 
 
 @dataclass(frozen=True)
@@ -156,28 +181,38 @@ class Batched:
     """A learner, or a whole pipeline."""
 
     fit: Callable[[Fits], Outputs]
-    is_exact: bool = True  # whether it gives scikit-learn's own predictions, but for rounding
+    tolerance: Tolerance = EXACT
     # If it needs no features on fixed folds: what it keeps of a fold's training and test rows.
     of_fold: Callable[[Any, Any], Any] | None = None
     # If it sees only distances and angles between rows: whether it has an intercept.
     centres: bool | None = None
     table: FloatArray | None = None  # the values to start from, if not the plain numbers of X
     width: int | None = None  # the most columns that it ever writes out for each fit
+    searches: bool = False  # whether it splits its training rows again
 
 
 def centred_table(table: FloatArray) -> dict[str, Any]:
     median = np.nan_to_num(np.nanmedian(table, axis=0) if np.isnan(table).any() else np.median(table, axis=0))
-    return {"values": (table - median)[None], "centre": -median[None], "scale": np.ones((1, len(median)))}
+    origin = median[None]
+    return {
+        "values": (table - median)[None],
+        "centre": -origin,
+        "scale": np.ones(origin.shape),
+        "origin": origin,
+    }
 
 
-def least(values: FloatArray, k: int) -> Codes:
-    """The places of each row's k least values, which it may overwrite. A few passes beat a partial sort."""
-    if k > _MOST_PASSES:
-        return np.argpartition(values, k - 1, axis=1)[:, :k]
+def least(values: FloatArray, k: int) -> tuple[Codes, FloatArray]:
+    """The places of each row's k least values, which it may overwrite, and how far off the next one is."""
     places, rows = np.empty((k, len(values)), np.intp), np.arange(len(values))
-    for found in places:
+    if k > _MOST_PASSES:
+        order = np.argpartition(values, (k - 1, k), axis=1)
+        return order[:, :k], values[rows, order[:, k]] - values[rows, order[:, k - 1]]
+    for found in places[:-1]:  # a few passes beat a partial sort
         values[rows, values.argmin(axis=1, out=found)] = np.inf
-    return places.T
+    last = rows, values.argmin(axis=1, out=places[-1])
+    kth, values[last] = values[last], np.inf
+    return places.T, values[rows, values.argmin(axis=1)] - kth
 
 
 def _product(weights: FloatArray, values: FloatArray) -> FloatArray:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -10,10 +11,12 @@ from numpy.typing import NDArray
 from rademacher._core import FloatArray
 from rademacher._core.labels import Codes
 from rademacher._pipelines import blind_steps
+from rademacher._pipelines.blind_steps import KeptFeatures
 from rademacher._pipelines.fast import scoring, splits
 from rademacher._pipelines.fast.fits import Batched, Fits, centred_table, require
 from rademacher._pipelines.fast.models import batched
 from rademacher._pipelines.fast.steps import as_numbers
+from rademacher._pipelines.fast.tolerances import EXACT, Tolerance, of_features
 from rademacher._pipelines.folds import Fold
 from rademacher._pipelines.refit import Refit
 
@@ -30,25 +33,29 @@ class FixedFolds:
     """scikit-learn's own label-blind steps are fitted once a fold, whatever they are."""
 
     model: Batched
-    is_exact: bool
+    tolerance: Tolerance
     block: int  # draws at once. Rounding depends on it, so the data alone set it
     folds: list[tuple[Codes, Fits]]  # each with its training rows and then its test rows
 
     @classmethod
-    def of(cls, refit: Refit, folds: list[Fold]) -> "FixedFolds":
+    def of(cls, refit: Refit, folds: list[Fold], kept: KeptFeatures | None = None) -> "FixedFolds":
+        """`kept` is shared with the plain fits of the same folds."""
         steps, rest = blind_steps.split(refit.learner.estimator)
         model = batched(rest, None if steps else refit.rows.X)
-        is_exact, prepared, cells = model.is_exact, [], 0
-        for train, test in folds:
+        tolerance, prepared, cells = model.tolerance, [], 0
+        for at, (train, test) in enumerate(folds):
             given = refit.features(train, train), refit.features(test, train)
-            given = blind_steps.transformed(steps, *given) if steps else given
+            if steps:
+                transform = partial(blind_steps.transformed, steps, *given)
+                given = kept.of(at, transform) if kept else transform()
             rows = np.r_[train, test]
             if model.of_fold:
                 table = np.zeros((len(rows), 1))
             elif model.table is None:
                 size = len(rows) * np.shape(given[0])[-1]
                 require(size <= (_MOST_IF_SPARSE if hasattr(given[0], "toarray") else _MOST_CELLS))
-                table, is_exact = np.vstack(list(map(as_numbers, given))), is_exact and _is_double(given[0])
+                table = np.vstack(list(map(as_numbers, given)))
+                tolerance = max(tolerance, of_features(given[0]))
                 if model.centres is not None and size * len(folds) > _MOST_CELLS / 4 and size > len(rows) ** 2:
                     table = _rotated(table - model.centres * table.mean(axis=0))
             else:
@@ -64,7 +71,7 @@ class FixedFolds:
         width = refit.rows.n_classes if refit.rows.classify else 1
         return cls(
             model,
-            is_exact,
+            tolerance,
             _block(refit.rows.n, width if is_learner else model.width or table.shape[1]),
             prepared,
         )
@@ -73,7 +80,7 @@ class FixedFolds:
         self, labels: NDArray[Any], score: str, folds_of: Callable[[int], list[Fold]]
     ) -> Iterator[scoring.Predicted]:
         for rows, fits in self.folds:
-            yield scoring.predicted(self.model, replace(fits, labels=labels[:, rows]), score)
+            yield scoring.predicted(self.model, replace(fits, labels=labels[:, rows], score=score))
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,7 +88,7 @@ class ChangingFolds:
     """A splitter that looks at the labels gives each draw its own training rows, so every step is batched."""
 
     model: Batched
-    is_exact: bool
+    tolerance: Tolerance
     block: int
     fits: Fits
     splitter: Any
@@ -91,10 +98,10 @@ class ChangingFolds:
         X, model = refit.rows.X, batched(refit.learner.estimator, refit.rows.X)
         require(not (hasattr(X, "toarray") or refit.pairwise))
         table = as_numbers(X) if model.table is None else model.table
-        is_exact = model.is_exact and not model.of_fold and (model.table is not None or _is_double(X))
+        tolerance = max(model.tolerance, of_features(X) if model.table is None else EXACT)
         require(min(len(table), model.width or table.shape[1]) <= _LARGEST_SIDE)
         fits = _unlabelled(refit, table, np.arange(len(table)), train=_NO_ROWS, test=_NO_ROWS)
-        return cls(model, is_exact, _block(len(table), model.width or table.shape[1]), fits, splitter)
+        return cls(model, tolerance, _block(len(table), model.width or table.shape[1]), fits, splitter)
 
     def predicted(
         self, labels: NDArray[Any], score: str, folds_of: Callable[[int], list[Fold]]
@@ -102,11 +109,14 @@ class ChangingFolds:
         if splits.is_in_order(self.splitter):
             found = splits.in_order(self.splitter, np.ones(labels.shape, np.bool_), labels, self.fits.n_classes)
         else:
-            found = splits.listed(list(map(folds_of, range(len(labels)))), labels.shape[1])
+            folds = list(map(folds_of, range(len(labels))))
+            if self.model.searches:  # its own folds follow the order of the training rows
+                require(all((np.diff(train) > 0).all() for own in folds for train, _ in own))
+            found = splits.listed(folds, labels.shape[1])
         for split in found:
             require(score != "sharpe" or split.counts.all())
-            fits = replace(self.fits, labels=labels, train=split.train, test=split.test)
-            yield scoring.predicted(self.model, fits, score, split.counts)
+            fits = replace(self.fits, labels=labels, train=split.train, test=split.test, score=score)
+            yield scoring.predicted(self.model, fits, split.counts)
 
 
 FastPath = FixedFolds | ChangingFolds
@@ -121,6 +131,7 @@ def _unlabelled(refit: Refit, table: FloatArray, chosen: Codes, **rows_of_fits: 
     return Fits(
         **centred_table(table),
         **rows_of_fits,
+        rows=chosen,
         labels=_NO_ROWS,
         n_classes=rows.n_classes if rows.classify else 0,
         row_weights=np.ones(len(chosen)) if rows.weights is None else rows.weights[chosen],
@@ -135,8 +146,3 @@ def _rotated(table: FloatArray) -> FloatArray:
 
 def _block(n: int, width: int) -> int:
     return max(1, min(_MOST_IN_BLOCK, _BLOCK_CELLS // (n * width)))
-
-
-def _is_double(X: Any) -> bool:
-    """scikit-learn solves sparse problems by iteration, and float32 ones in float32."""
-    return not hasattr(X, "toarray") and np.asarray(X).dtype not in (np.float16, np.float32)

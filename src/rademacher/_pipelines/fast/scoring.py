@@ -6,17 +6,28 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rademacher._core import FloatArray
+from rademacher._core.labels import Codes
 from rademacher._pipelines import scores
-from rademacher._pipelines.fast.fits import Batched, Fits
+from rademacher._pipelines.fast.fits import Batched, Fits, Outputs
 
 
 class Predicted(NamedTuple):
-    """One row a fit and one column a test row."""
+    """One row a fit and, in the last axis, one column a test row."""
 
     truth: NDArray[Any]
     outputs: NDArray[Any]  # classes or numbers, or margins for a score of their order
     weights: FloatArray
-    failed: NDArray[np.bool_]  # one entry a fit
+    values: FloatArray  # from which the outputs follow
+    rounding: FloatArray
+    rows: Codes  # of the user's table, or -1 where a fit has fewer to test than another
+    failed: NDArray[np.bool_]
+    choice: Codes  # of a search
+    n_classes: int
+
+    def only(self, at: int) -> "Predicted":
+        fit, is_row = slice(at, at + 1), self.rows[at] >= 0
+        by_row: list[Any] = [each[fit][..., is_row] for each in self[:6]]
+        return Predicted._make([*by_row, self.failed[fit], self.choice[fit], self.n_classes])
 
 
 def is_known(scoring: str, n_classes: int) -> bool:
@@ -25,41 +36,63 @@ def is_known(scoring: str, n_classes: int) -> bool:
     return scoring in (scores.OF_CLASSES if n_classes else scores.OF_NUMBERS)
 
 
-def predicted(model: Batched, fits: Fits, scoring: str, counts: NDArray[np.bool_] | float = 1.0) -> Predicted:
+def settled(model: Batched, fits: Fits) -> Outputs:
+    """Its outputs, failed wherever rounding could change the score."""
     found = model.fit(fits)
-    values, truth = found.values, np.take_along_axis(fits.labels, fits.test, axis=1)
-    failed = np.asarray(~np.isfinite(values).all(axis=(1, 2)) | found.failed)
+    failed = np.asarray(~np.isfinite(found.values).all(axis=(1, 2)) | found.failed)
+    if np.any(found.rounding) and not model.searches:  # a search has settled each candidate's
+        failed |= _has_close_call(found, fits.score, fits.n_classes)
+    return found._replace(failed=failed)
+
+
+def predicted(model: Batched, fits: Fits, counts: NDArray[np.bool_] | bool = True) -> Predicted:
+    found, truth = settled(model, fits), np.take_along_axis(fits.labels, fits.test, axis=1)
+    failed, has_weight = np.asarray(found.failed), fits.weights > 0
     for code in range(fits.n_classes):
-        failed |= ~((fits.labels == code) & (fits.weights > 0)).any(axis=1)
-    if fits.n_classes and scoring != "roc_auc":
-        outputs = (values[:, 0] > 0) * 1 if fits.n_classes == 2 else values.argmax(axis=1)
-    else:
-        outputs = values[:, 0]
-    if found.rounding is not None:
-        failed |= _closest_call(values, found.features, scoring, fits.n_classes) < found.rounding
-    return Predicted(truth, outputs, np.broadcast_to(fits.row_weights[fits.test] * counts, truth.shape), failed)
+        failed |= ~((fits.labels == code) & has_weight).any(axis=1)
+    return Predicted(
+        truth,
+        as_scored(found, fits.score, fits.n_classes),
+        np.broadcast_to(fits.row_weights[fits.test] * counts, truth.shape),
+        found.values,
+        np.broadcast_to(found.rounding, truth.shape),
+        np.broadcast_to(np.where(counts, fits.rows[fits.test], -1), truth.shape),
+        failed,
+        np.broadcast_to(found.choice, len(truth)),
+        fits.n_classes,
+    )
 
 
-def score(parts: list[Predicted], scoring: str, *, pooled: bool = False) -> FloatArray:
-    """The mean over the folds, or the score of them all together."""
+def as_scored(found: Outputs, scoring: str, n_classes: int) -> NDArray[Any]:
+    if scoring == "roc_auc":
+        return found.ranked
+    if n_classes > 2:
+        return np.asarray(found.values.argmax(axis=1))
+    return (found.values[:, 0] > 0) * 1 if n_classes else found.values[:, 0]
+
+
+def score(parts: list[Predicted], scoring: str, *, pooled: bool = False, skips: bool = False) -> FloatArray:
+    """The mean over the folds, or the score of them all together. It `skips` folds that have no ROC AUC."""
     metric = (scores.OF_CLASSES | scores.OF_NUMBERS)[scoring]
     columns = (
         [[np.hstack(each) for each in zip(*(part[:3] for part in parts), strict=True)]] if pooled else parts
     )
-    found = np.mean([metric(truth.T, outputs.T, weights.T) for truth, outputs, weights, *_ in columns], axis=0)
-    return np.where(np.any([part.failed for part in parts], axis=0), np.nan, found)
+    # One row a fit, so that it is added up as a search does.
+    found = np.stack([metric(truth.T, outputs.T, weights.T) for truth, outputs, weights, *_ in columns], axis=1)
+    mean = np.nanmean(found, axis=1) if skips and scoring == "roc_auc" else found.mean(axis=1)
+    return np.where(np.any([part.failed for part in parts], axis=0), np.nan, mean)
 
 
-def _closest_call(values: FloatArray, features: FloatArray | None, scoring: str, n_classes: int) -> FloatArray:
+def _has_close_call(found: Outputs, scoring: str, n_classes: int) -> NDArray[np.bool_]:
+    values, rounding = found.values, np.broadcast_to(found.rounding, found.values[:, 0].shape)
     if n_classes > 2:
-        return np.asarray(np.diff(np.sort(values, axis=1)[:, -2:], axis=1).min(axis=(1, 2)))
+        return np.asarray((np.diff(np.sort(values, axis=1)[:, -2:], axis=1)[:, 0] < rounding).any(axis=1))
     if scoring != "roc_auc":
-        return np.asarray(abs(values).min(axis=(1, 2)) if n_classes or scoring == "sharpe" else np.inf)
-    gaps = np.diff(np.sort(values[:, 0], axis=1), axis=1)
-    if not gaps.all():  # repeated rows tie in any arithmetic
-        marks = (
-            values[:, 0] if features is None else np.vecdot(features, np.sin(1 + np.arange(features.shape[2])))
-        )
-        marks = np.take_along_axis(marks, np.argsort(values[:, 0], axis=1), axis=1)
-        gaps[np.diff(marks, axis=1) == 0] = np.inf
-    return np.asarray(gaps.min(axis=1, initial=np.inf))
+        return np.asarray((abs(values[:, 0]) < rounding).any(axis=1) & (n_classes > 0 or scoring == "sharpe"))
+    order = np.argsort(values[:, 0], axis=1)
+    gaps = np.diff(np.take_along_axis(values[:, 0], order, axis=1), axis=1)
+    if not gaps.all():  # repeated rows tie
+        rows = found.features
+        marks = values[:, 0] if rows is None else np.vecdot(rows, np.sin(1 + np.arange(rows.shape[2])))
+        gaps[np.diff(np.take_along_axis(marks, order, axis=1), axis=1) == 0] = np.inf
+    return np.asarray((gaps < np.take_along_axis(rounding, order[:, 1:], axis=1)).any(axis=1))

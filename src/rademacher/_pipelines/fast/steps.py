@@ -10,15 +10,18 @@ import numpy as np
 from rademacher._core import FloatArray
 from rademacher._pipelines.blind_steps import is_blind, scikit_learn_name
 from rademacher._pipelines.fast.fits import Fits, Unsuitable, least, require
+from rademacher._pipelines.fast.settings import known_name
+from rademacher._pipelines.fast.tolerances import EXACT, ITERATIVE, Tolerance, of_features
 
-_FEATURES = ("values", "centre", "scale")
-_LATER_WINS = 1e-13  # a tie between columns, as in scikit-learn
+_FEATURES = ("values", "centre", "scale", "origin")
+_EPSILON = np.finfo(np.float64).eps
+_ROUNDING = 1e-13  # of a sum of squares
 
 
 @dataclass(frozen=True)
 class Step:
     apply: Callable[[Fits], Fits]
-    is_exact: bool = True
+    tolerance: Tolerance = EXACT
     table: FloatArray | None = None  # what it makes of X, if not its plain numbers
     width: int | None = None  # of what it leaves
 
@@ -40,7 +43,7 @@ def chained(steps: list[Any], X: Any) -> Step:
     widths = [part.width for part in parts if part.width and not writes_out]
     return Step(
         partial(_in_turn, [part.apply for part in parts]),
-        all(part.is_exact for part in parts),
+        max((part.tolerance for part in parts), default=EXACT),
         parts[0].table if parts else None,
         max(widths, default=None),
     )
@@ -53,25 +56,22 @@ def _in_turn(steps: list[Callable[[Fits], Fits]], fits: Fits) -> Fits:
 
 
 def _step(step: Any, X: Any) -> Step:
-    from sklearn.feature_selection import f_classif, f_regression
+    from sklearn.feature_selection import f_classif
 
-    require(scikit_learn_name(step))
-    step._validate_params()
-    match scikit_learn_name(step):
+    match known_name(step):
         case "Pipeline":
             return chained([inner for _, inner in step.steps], X)
         case "StandardScaler":
             return Step(partial(_standardised, step.with_mean, step.with_std))
-        case "MinMaxScaler" if tuple(step.feature_range) == (0, 1) and not step.clip:
+        case "MinMaxScaler":
             return Step(_between_0_and_1)
-        case "SimpleImputer" if step.strategy in ("mean", "median") and step.missing_values is np.nan:
+        case "SimpleImputer":
             return Step(partial(_filled, step.strategy, step.add_indicator))
-        case "SelectKBest" if step.score_func in (f_classif, f_regression) and step.k not in ("all", 0):
-            # Rounding decides between columns that tie.
-            return Step(partial(_best_columns, step.k, step.score_func is f_classif), False, width=step.k)
+        case "SelectKBest":
+            return Step(partial(_best_columns, step.k, step.score_func is f_classif), width=step.k)
         case "OneHotEncoder" if X is not None:
             return _indicators(step, X)
-        case "ColumnTransformer" if X is not None and not step.transformer_weights and is_blind(step):
+        case "ColumnTransformer" if X is not None and is_blind(step):
             return _by_columns(step, X)
     raise Unsuitable
 
@@ -79,7 +79,9 @@ def _step(step: Any, X: Any) -> Step:
 def _standardised(centres: bool, scales: bool, fits: Fits) -> Fits:
     mean, variance = fits.training_moments()
     require(not np.isnan(mean).any())  # gaps that a later step fills
-    scale = np.where(variance > 0, 1 / np.sqrt(variance), fits.scale) if scales else fits.scale
+    # scikit-learn takes a column for constant if the rounding of its mean could explain its variance.
+    floor = (fits.train.sum(axis=1, keepdims=True) * _EPSILON * (mean - fits.centre)) ** 2
+    scale = np.where(variance > floor, 1 / np.sqrt(variance), fits.scale) if scales else fits.scale
     return fits.changed(centre=mean if centres else fits.centre, scale=scale)
 
 
@@ -87,7 +89,8 @@ def _between_0_and_1(fits: Fits) -> Fits:
     is_train = fits.train[..., None] > 0
     low, high = np.where(is_train, fits.values, np.inf).min(1), np.where(is_train, fits.values, -np.inf).max(1)
     require(not np.isnan(fits.values).any())
-    return fits.changed(centre=low, scale=np.where(high > low, 1 / (high - low), fits.scale))
+    varies = (high - low) * fits.scale >= 10 * _EPSILON  # scikit-learn's rule
+    return fits.changed(centre=low, scale=np.where(varies, 1 / (high - low), fits.scale))
 
 
 def _filled(strategy: str, adds_indicators: bool, fits: Fits) -> Fits:
@@ -124,7 +127,6 @@ def _seen_only(must_be_seen: bool, fits: Fits) -> Fits:
 def _indicators(encoder: Any, X: Any) -> Step:
     from sklearn.base import clone
 
-    require(encoder.drop is None and encoder.min_frequency is None and encoder.categories == "auto")
     fitted = clone(encoder).set_params(sparse_output=True).set_output(transform="default").fit(X)
     require(not any(rare is not None for rare in getattr(fitted, "infrequent_categories_", ())))
     indicators = fitted.transform(X)
@@ -132,7 +134,7 @@ def _indicators(encoder: Any, X: Any) -> Step:
     # scikit-learn solves sparse problems by iteration.
     return Step(
         partial(_seen_only, encoder.handle_unknown == "error"),
-        not encoder.sparse_output,
+        ITERATIVE if encoder.sparse_output else EXACT,
         as_numbers(indicators),
     )
 
@@ -142,15 +144,16 @@ def _by_columns(transformer: Any, X: Any) -> Step:
     from sklearn.utils import _safe_indexing
 
     places = clone(transformer).fit(X)._transformer_to_input_indices
-    tables, parts = [], []
+    tables, parts, tolerance = [], [], EXACT
     for name, step, *_ in (*transformer.transformers, ("remainder", transformer.remainder)):
         if step != "drop" and len(places.get(name, ())):
             columns = _safe_indexing(X, list(places[name]), axis=1)
             parts.append(part := chained([step], columns))
             tables.append(as_numbers(columns) if part.table is None else part.table)
+            tolerance = max(tolerance, part.tolerance, of_features(columns) if part.table is None else EXACT)
     edges = np.cumsum([0, *(table.shape[1] for table in tables)]).tolist()
     apply = partial(_each_its_own, [part.apply for part in parts], list(map(slice, edges, edges[1:])))
-    return Step(apply, all(part.is_exact for part in parts), np.hstack(tables))
+    return Step(apply, tolerance, np.hstack(tables))
 
 
 def _each_its_own(steps: list[Callable[[Fits], Fits]], spans: list[slice], fits: Fits) -> Fits:
@@ -176,17 +179,22 @@ def _best_columns(k: int, by_class: bool, fits: Fits) -> Fits:
     if k >= width:
         return fits
     mean, variance = fits.training_moments()
-    plain = fits.changed(centre=mean, scale=np.ones((1, 1)))
+    plain, n = fits.changed(centre=mean, scale=np.ones((1, 1))), train.sum(axis=2)
     if fits.n_classes > 2:
         members = fits.indicators() * train
         explained = (plain.sums(members) ** 2 / np.maximum(members.sum(axis=2, keepdims=True), 1)).sum(axis=1)
+        whole = n
     else:
-        explained = plain.sums(fits.labels[:, None] * train)[:, 0] ** 2
-    shares = np.where(variance > 0, explained / variance, -1 - np.arange(width)[::-1])
-    shares *= -1 - _LATER_WINS * np.arange(width)
-    chosen = np.sort(least(shares, k), axis=1)
+        labels = (fits.labels - np.vecdot(fits.labels, fits.train)[:, None] / n) * fits.train
+        explained, whole = plain.sums(labels[:, None])[:, 0] ** 2, n * np.vecdot(labels, labels)[:, None]
+    inverse = np.divide(-1, variance, out=np.zeros(variance.shape), where=variance > 0)
+    chosen, lead = least(np.multiply(explained, inverse, out=explained), k)
+    # scikit-learn subtracts raw sums of squares, so a column far from 0 loses digits.
+    reach = abs(fits.origin) + abs(fits.centre).max(axis=0) + abs(mean).max(axis=0)
+    rounding = _ROUNDING * whole[:, 0] * (1 - (reach.max(axis=0) ** 2 * inverse.min(axis=0)).min())
+    chosen = np.sort(chosen, axis=1)
     return fits.changed(
+        failed=fits.failed | fits.unsafe_constants() | ~(lead > rounding),
         values=np.ascontiguousarray(fits.values.mT[np.arange(len(fits.values))[:, None], chosen].mT),
-        centre=np.take_along_axis(fits.centre, chosen, axis=1),
-        scale=np.take_along_axis(fits.scale, chosen, axis=1),
+        **{name: np.take_along_axis(getattr(fits, name), chosen, axis=1) for name in _FEATURES[1:]},
     )

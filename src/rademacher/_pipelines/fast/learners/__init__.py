@@ -1,18 +1,19 @@
-"""One learner a file. Each has `batched(estimator)`, which raises `Unsuitable` for settings that it lacks."""
+"""One learner a file, with its settings in `settings.RULES`.
 
-from collections.abc import Callable
-from typing import Any
+Each has `batched(estimator)`, and `plain(fitted, X)` for the same outputs from scikit-learn's own fit.
+"""
 
-from rademacher._pipelines.fast.fits import Batched
+from types import ModuleType
+
 from rademacher._pipelines.fast.learners import discriminant, least_squares, logistic, naive_bayes, neighbours
 
-BY_NAME: dict[str, Callable[[Any], Batched]] = {
-    "GaussianNB": naive_bayes.batched,
-    "KNeighborsClassifier": neighbours.batched,
-    "KNeighborsRegressor": neighbours.batched,
-    "LinearDiscriminantAnalysis": discriminant.batched,
-    "LinearRegression": least_squares.batched,
-    "LogisticRegression": logistic.batched,
-    "Ridge": least_squares.batched,
-    "RidgeClassifier": least_squares.batched,
+BY_NAME: dict[str, ModuleType] = {
+    "GaussianNB": naive_bayes,
+    "KNeighborsClassifier": neighbours,
+    "KNeighborsRegressor": neighbours,
+    "LinearDiscriminantAnalysis": discriminant,
+    "LinearRegression": least_squares,
+    "LogisticRegression": logistic,
+    "Ridge": least_squares,
+    "RidgeClassifier": least_squares,
 }

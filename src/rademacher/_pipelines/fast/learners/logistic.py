@@ -3,43 +3,57 @@
 L-BFGS starts from the Hessian of a model that knows nothing, which on noise is nearly the final one.
 """
 
-import math
+import inspect
 from collections import deque
 from collections.abc import Callable
-from functools import partial
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from rademacher._core import FloatArray
-from rademacher._pipelines.fast.fits import Batched, Fits, Outputs, require
+from rademacher._pipelines.fast.fits import Batched, Fits, Outputs
+from rademacher._pipelines.fast.tolerances import ITERATIVE
 
 _CONVERGED = 1e-9  # about twice the log-likelihood that is left to gain
 _MOST_STEPS, _MOST_CUTS, _MEMORY = 300, 30, 8
+# Beyond these, scikit-learn's L-BFGS often stops short: the steepest curvature over the flattest, a column's
+# mean over its standard deviation, and the first gradient over `tol`.
+_WORST_CONDITION, _FURTHEST_OFFSET, _LEAST_GRADIENT = 1e5, 30, 3
 _WIDEST_HESSIAN = 200  # columns. Beyond them it costs more than the steps that it saves
-_USUAL_TOLERANCE, _USUAL_STEPS = 1e-4, 100  # scikit-learn's. With less, a user means to stop early
 
 
 def batched(model: Any) -> Batched:
-    is_l2 = getattr(model, "penalty", "l2") in ("l2", "deprecated") and not model.l1_ratio
-    require(is_l2 and math.isfinite(model.C) and model.solver in ("lbfgs", "newton-cg", "newton-cholesky"))
-    require(model.tol <= _USUAL_TOLERANCE and model.max_iter >= _USUAL_STEPS)
-    require(model.class_weight in (None, "balanced") and getattr(model, "multi_class", "") != "ovr")
     return Batched(
-        partial(_fit, 1 / model.C, model.fit_intercept, bool(model.class_weight)),
-        is_exact=False,
+        partial(_fit, 1 / model.C, model.tol, model.fit_intercept, bool(model.class_weight)),
+        ITERATIVE,
         centres=model.fit_intercept,
     )
 
 
-def _fit(penalty: float, has_intercept: bool, is_balanced: bool, fits: Fits) -> Outputs:
+def plain(fitted: Any, X: Any) -> Outputs:
+    """A solver that ran out of steps could have stopped anywhere on another draw."""
+    return Outputs.of_one(fitted.decision_function(X))._replace(failed=fitted.n_iter_.max() >= fitted.max_iter)
+
+
+@cache
+def _balances_weights() -> bool:
+    """Some versions of scikit-learn balance the classes' counts of rows, whatever their weights."""
+    from sklearn.utils.class_weight import compute_class_weight
+
+    return "sample_weight" in inspect.signature(compute_class_weight).parameters
+
+
+def _fit(penalty: float, tolerance: float, has_intercept: bool, is_balanced: bool, fits: Fits) -> Outputs:
     """The last of each set of parameters is its intercept."""
     members, weights = fits.indicators(), fits.weights[:, None]
+    is_out_of_reach = _is_out_of_reach(fits, penalty, tolerance)
     fits = fits.centred(fits.weights) if has_intercept else fits
     precondition = _preconditioner(fits, penalty)
     if is_balanced:
-        totals = np.maximum(np.vecdot(members, weights), 1e-300)[:, None]
+        counted = weights if _balances_weights() else fits.train[:, None]
+        totals = np.maximum(np.vecdot(members, counted), 1e-300)[:, None]
         weights = weights * (totals.mean(axis=2, keepdims=True) / totals @ members)
     targets = members[:, 1:] if fits.n_classes == 2 else members
 
@@ -51,7 +65,27 @@ def _fit(penalty: float, has_intercept: bool, is_balanced: bool, fits: Fits) -> 
 
     start = np.zeros((*targets.shape[:2], fits.values.shape[2] + 1))
     parameters, has_converged = _minimum(gradient, precondition, start)
-    return fits.linear(parameters[..., :-1], parameters[..., -1:])._replace(failed=~has_converged)
+    return fits.linear(parameters[..., :-1], parameters[..., -1:])._replace(
+        failed=~has_converged | is_out_of_reach
+    )
+
+
+def _is_out_of_reach(fits: Fits, penalty: float, tolerance: float) -> NDArray[np.bool_]:
+    """By fit: whether scikit-learn may stop far from the optimum, and not say so.
+
+    It neither centres nor scales the features, and stops at a small gradient or a small gain.
+    """
+    mean, variance = fits.training_moments()
+    offset, variance = ((mean - fits.centre) * fits.scale) ** 2, variance * fits.scale**2
+    of_penalty = 4 * penalty / fits.weights.sum(axis=1, keepdims=True)
+    curvature = np.where(variance > 0, variance + of_penalty, np.inf)  # the intercept's is 1
+    steepest = np.maximum((offset + variance + of_penalty).max(axis=1), 1)
+    gradient_on_noise = np.sqrt(variance.max(axis=1) / fits.train.sum(axis=1)) / 2
+    return np.asarray(
+        (steepest > _WORST_CONDITION * np.minimum(curvature.min(axis=1), 1))
+        | (offset > _FURTHEST_OFFSET**2 * curvature).any(axis=1)
+        | (gradient_on_noise < _LEAST_GRADIENT * tolerance)
+    )
 
 
 def _probabilities(margins: FloatArray) -> FloatArray:
