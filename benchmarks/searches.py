@@ -2,7 +2,7 @@
 
     python benchmarks/searches.py [bias | others | unstable | related | adaptive | cost] [RUNS]
 
-The truth is the score, on 20,000 new rows, of the fitted model that the result holds. The truly
+The truth is the score, on new rows, of the chosen candidate once it is fitted to all the rows. The truly
 best candidate is the one whose true score is highest on average over the runs. On noise all are, so the table
 gives the share of them that tie.
 """
@@ -37,7 +37,7 @@ from sklearn.tree import DecisionTreeClassifier
 import rademacher as rd
 from rademacher import _metrics
 
-FEATURES, NEW_ROWS = 30, 20_000
+FEATURES, NEW_ROWS, MANY_NEW_ROWS = 30, 4000, 20_000
 WEIGHTS = 0.7 ** np.arange(FEATURES) / np.linalg.norm(0.7 ** np.arange(FEATURES))
 MOST_BIAS_LEFT, MOST_BIAS, LEAST_HELD, MOST_COST = 1 / 3, 0.02, 0.94, 1.3
 
@@ -138,9 +138,6 @@ class Case:
             return X, target
         return X, (target > np.quantile(target, 1 - self.positives)).astype(int)
 
-    def new_rows(self):
-        return self.rows(np.random.default_rng(10**6), NEW_ROWS, related=False)
-
     def audit(self, X, y, seed):
         groups = np.arange(self.n) // self.group_size if self.group_size > 1 else None
         if self.n_copies > 1:
@@ -150,6 +147,9 @@ class Case:
             y = pd.Series(y, pd.date_range("2000-01-01", periods=self.n))
         run = {"scoring": self.scoring, "cv": self.cv, "groups": groups, "n_draws": 499, "rng": seed}
         return rd.audit_search(self.models, X, y, **run)
+
+    def truth(self, fitted, rng):
+        return self.score(fitted, *self.rows(rng, MANY_NEW_ROWS, related=False)) if self.signal else 0.5
 
     def score(self, fitted, X, y):
         if self.scoring == "roc_auc":  # the ridge models' scores have no ties
@@ -270,10 +270,9 @@ RELATED = [
 
 def audits(case, runs):
     """Each run's result, the true score of every candidate, and its rows."""
-    new = case.new_rows()
     for run in range(runs):
         rng = np.random.default_rng(run)
-        X, y = case.rows(rng, case.n)
+        (X, y), new = case.rows(rng, case.n), case.rows(rng, NEW_ROWS, related=False)
         result = case.audit(X, y, run)
         if case.signal:
             truths = np.array([case.score(clone(model).fit(X, y), *new) for model in case.models])
@@ -341,15 +340,16 @@ def others(runs=200):
 def limits(cases, runs):
     heading("Search", "Rows", "Limit holds", "Below the truth by", "No limit")
     for case in cases:
-        new, errors = case.new_rows(), np.empty(runs)
+        errors = np.empty(runs)
         for run in range(runs):
-            result = case.audit(*case.rows(np.random.default_rng(run), case.n), run)
-            errors[run] = result.lower - (case.score(result.fitted, *new) if case.signal else 0.5)
+            rng = np.random.default_rng(run)
+            result = case.audit(*case.rows(rng, case.n), run)
+            errors[run] = result.lower - case.truth(result.fitted, rng)
         below = -np.median(errors[np.isfinite(errors)])
         row(case.name, f"{case.n:,}", held(errors), f"{below:.3f}", f"{np.isinf(errors).mean():.0%}")
 
 
-def unstable(runs=300):
+def unstable(runs=200):
     limits(UNSTABLE, runs)
 
 
@@ -386,7 +386,7 @@ def studied(case, space, sampler, X, y):
     return study
 
 
-def adaptive(runs=80):
+def adaptive(runs=40):
     """On noise, where all of the best score above 0.5 is bias."""
     optuna.logging.set_verbosity(optuna.logging.ERROR)
     heading("60 trials over", "Sampler", "Bias", "Once corrected", "Left", "Limit holds", "Below the truth by")

@@ -65,9 +65,27 @@ def test_the_rows_of_one_date_count_once():
     assert panel.table["stderr"].iloc[0] == pytest.approx(once.table["stderr"].iloc[0])
 
 
-def test_groups_that_last_are_kept_whole_with_a_doubt():
-    result = rd.audit_search([RidgeClassifier()], X, y, groups=np.arange(400) % 40, **RUN)
-    assert (codes(result)[0], result.folds) == ("groups_over_time", "GroupKFold(5)")
+def test_groups_that_last_for_several_dates_get_no_verdict_until_they_are_declared_independent():
+    groups = np.arange(400) % 40
+    result = rd.audit_search([NEIGHBOURS["near"]], X, y, groups=groups, **RUN)
+    assert (result.withheld, result.score > 0.6, codes(result)) == (True, True, ["mixed_dates"])
+    assert rd.audit_search([NEIGHBOURS["near"]], X, y, groups=groups, independent=True, **RUN).n_groups == 40
+    assert rd.audit_search([NEIGHBOURS["near"]], X, y, groups=groups, cv=TimeSeriesSplit(), **RUN).lower < 0.5
+
+
+def test_related_neighbours_with_no_dates_are_read_as_a_series_too():
+    features, labels, run = X.to_numpy(), y.to_numpy(), {"cv": SHUFFLED, **RUN}
+    leaky = rd.audit_search(NEIGHBOURS, features, labels, **run)
+    assert (leaky.withheld, codes(leaky)) == (True, ["autocorrelated_target"])
+    assert rd.audit_search(NEIGHBOURS, features, labels, **run | {"cv": TimeSeriesSplit()}).lower < 0.5
+
+    telling = (labels + np.random.default_rng(0).normal(size=400))[:, None]
+    both, once = (
+        rd.audit_search([RidgeClassifier()], telling, labels, independent=given, **run)
+        for given in (False, True)
+    )
+    assert (both.withheld, both.score, "Take care" in both.verdict) == (False, once.score, False)
+    assert (0.55 < both.lower <= once.lower, codes(both), codes(once)) == (True, ["autocorrelated_target"], [])
 
 
 def test_the_command_reads_a_files_dates(in_a_folder):
@@ -107,10 +125,18 @@ def test_copies_of_a_row_stay_in_one_fold(form):
 
 def test_coarse_rows_that_repeat_by_chance_keep_their_folds():
     coarse = np.random.default_rng(0).integers(3, size=(200, 4))
-    labels = coarse[:, 0] > coarse[:, 1]
+    labels = coarse[:, 0] + np.tile(COINS, 2) > coarse[:, 1]
     result = rd.audit_search([NEIGHBOURS["near"]], coarse, labels, **RUN)
     assert result.score == pytest.approx(cross_val_score(NEIGHBOURS["near"], coarse, labels).mean())
     assert (result.n_groups, codes(result)) == (None, ["repeated_rows"])
+
+
+def test_coarse_rows_that_may_be_copies_get_no_verdict_if_that_matters():
+    distinct = np.unique(np.random.default_rng(0).integers(3, size=(100, 6)), axis=0)[:90]
+    twice, labels = np.tile(distinct, (2, 1)), np.tile(COINS[:90], 2)
+    result = rd.audit_search([NEIGHBOURS["near"]], twice, labels, **RUN)
+    assert (result.withheld, result.score, codes(result)) == (True, 1, ["repeated_rows"])
+    assert rd.audit_search([NEIGHBOURS["near"]], twice, labels, groups=np.arange(180) % 90, **RUN).lower < 0.5
 
 
 def test_a_checkpoint_does_not_mix_two_readings_of_the_rows(tmp_path):

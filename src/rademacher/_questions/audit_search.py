@@ -7,10 +7,9 @@ import numpy as np
 
 from rademacher import _engine
 from rademacher._bootstrap.draw_count import enough_draws
-from rademacher._core import InputError, options
+from rademacher._core import options
 from rademacher._core.digests import digest
 from rademacher._core.messages import briefs, cautioned
-from rademacher._core.phrases import quoted
 from rademacher._core.types import (
     CrossValidation,
     Estimator,
@@ -26,15 +25,13 @@ from rademacher._results import SearchAudit, provenance
 from rademacher._results.call_options import records_options
 from rademacher._results.model_text import saved_setting
 from rademacher._results.result import by_name
-from rademacher._searches import diagnostics, splits, verdict, withholding
+from rademacher._searches import diagnostics, splits, verdict
 from rademacher._searches.candidates import as_search
-from rademacher._searches.final_fit import final_fit
+from rademacher._searches.evidence import Inquiry
 from rademacher._searches.jackknife import Jackknife
-from rademacher._searches.refits import refit_all
 from rademacher._searches.rows import search_rows
 from rademacher._searches.scoring import chosen_score, own_positive_class, require_defined
 from rademacher._searches.search import Search
-from rademacher._searches.winner import best_of, judge
 
 
 @records_options
@@ -189,48 +186,18 @@ def audit_search(
     pairs, as_given = splits.listed_folds(folds, rows, run.seed), rows
     rows, split = splits.split_rows(pairs, rows, scorer.most_units, run, independent=independent)
     require_defined(scorer, split.folds)
-    jackknife = Jackknife(rows, split, scorer, params, _engine.real_seed(run.seed))
-    refits, unrepeatable = refit_all(given.estimators, jackknife, run)
-    if len(refits.failed) == len(given.names):
-        raise InputError(
-            f"Every candidate failed. The first is {quoted(given.names[0])} ({refits.remarks[0]}).",
-            code="model_failed",
-        )
-    best = best_of(refits.scores, given.own_best)
-    model, n_deciding = given.estimators[best], jackknife.deciding_units()
-    small_folds = diagnostics.small_folds(scorer, refits.supports[best], split)
-    final = final_fit(model, jackknife, pool=bool(small_folds))
-    winner = judge(
-        refits,
-        best,
-        final,
-        split,
-        run,
-        score_range=scorer.range,
-        reach=given.reach,
+    refits, winner, final, found, withheld = Inquiry(
+        search=given,
+        jackknife=Jackknife(rows, split, scorer, params, _engine.real_seed(run.seed)),
+        run=run,
         delta=delta,
         n_draws=n_draws,
         may_draw_more=may_draw_more,
-    )
-    reasons = list(withholding.of_the_verdict(given, refits, best, split))
-    no_limit = list(withholding.of_the_limit(rows, split, refits.supports[best], final, small_folds))
-    winner = winner.with_no_claim() if reasons else winner.with_no_limit() if no_limit else winner
+        independent=independent,
+    ).evidence()
 
-    tied = tuple(given.names[at] for at in winner.tied)
-    notes = (
-        *(reasons or no_limit),
-        *diagnostics.about_search(given, scorer.name),
-        *diagnostics.about_candidates(given, refits),
-        *diagnostics.about_own_results(given, refits.scores, best, tied),
-        *diagnostics.about_rows(as_given, rows, split, independent=independent),
-        *diagnostics.about_few(rows, split, n_deciding, winner),
-        *diagnostics.about_pooling(small_folds, final),
-        *diagnostics.about_winner(winner, given.names, is_explained=bool(reasons or no_limit)),
-        *diagnostics.about_classes(rows, split),
-        *about_positive,
-        *given.notes,
-        *unrepeatable,
-    )
+    best, tied = winner.best, tuple(given.names[at] for at in winner.tied)
+    notes = (*found, *diagnostics.about_rows(as_given, rows, split), *about_positive)
     columns = {
         "score": refits.scores.copy(),
         "stderr": winner.stderrs,
@@ -238,14 +205,16 @@ def audit_search(
         "tied": np.isin(np.arange(len(given.names)), winner.tied),
         "remark": list(map(saved, refits.remarks)),
     }
-    if reasons:
-        said = verdict.withheld(winner, scorer.name, reasons[0])
+    if withheld:
+        said = verdict.withheld(winner, scorer.name, withheld)
     else:
         said = verdict.verdict(winner, scorer.name, given.names, len(given.names) - len(refits.failed))
     return SearchAudit(
         verdict=cautioned(said, briefs(notes)),
         best=given.names[best],
-        best_params={name: saved_setting(value, model) for name, value in given.settings[best].items()},
+        best_params={
+            name: saved_setting(value, given.estimators[best]) for name, value in given.settings[best].items()
+        },
         score=winner.score,
         corrected=winner.corrected,
         lower=winner.lower,
@@ -266,7 +235,7 @@ def audit_search(
         seed=run.seed,
         input_hash=input_hash,
         draws=winner.draws,
-        withheld=bool(reasons),
+        withheld=withheld is not None,
         fitted=final.model,
         notes=notes,
         provenance=provenance.of_models(_to_record(search, given, best), X, y),

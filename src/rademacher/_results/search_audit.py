@@ -111,10 +111,11 @@ class SearchAudit(Result):
         The search itself found something else, or a candidate scores differently each time.
     `trials`, `candidates_failed`, `candidates_warned`
         What became of the trials and the candidates.
-    `time_series`, `groups_over_time`
-        The rows are dated, and were resampled in blocks of time, or by the groups that were given.
+    `time_series`
+        The rows are dated, and were resampled in blocks of time.
     `repeated_rows`, `autocorrelated_target`
-        The rows may not be independent. Copies that chance cannot explain are kept in one fold.
+        The rows may not be independent. Copies that chance cannot explain are kept in one fold. Otherwise
+        the search runs again on folds that allow for it, and the verdict is withheld if they disagree.
     `frozen_step`
         A step that is not refitted may have seen the labels.
     `tiny_class`

@@ -9,22 +9,25 @@ from rademacher._core.labels import Codes, is_constant_within
 from rademacher._pipelines.folds import Fold
 from rademacher._pipelines.rows import Rows
 
-_FEWEST_DISTINCT = 20  # rows. Half the columns can tell fewer apart by chance, however coarse they are
+_FEWEST_DISTINCT = 20  # rows. Fewer are the levels of a feature, and too few to resample
 
 
-def found_in(rows: Rows) -> Codes | None:
-    """A number for each set of copies, or None if no row repeats or chance could explain it.
-
-    Coarse features repeat by chance, as they will in new rows. Then some rows also match in only half of their
-    columns, or repeat with another label.
-    """
+def possible_in(rows: Rows) -> Codes | None:
+    """A number for each set of equal rows. None if there are no repeats, or some have another label."""
     _, firsts, sets = np.unique(repeats.row_hashes(rows.X), return_index=True, return_inverse=True)
     if not _FEWEST_DISTINCT <= len(firsts) < rows.n or not is_constant_within(rows.codes, sets):
         return None
-    if all(repeats.count_repeats(repeats.row_hashes(half)[firsts]) for half in _halves(rows.X)):
-        return None
     # By their first rows, since a hash changes from one process to the next.
     return np.unique(firsts[sets], return_inverse=True)[1]
+
+
+def found_in(rows: Rows) -> Codes | None:
+    """The same, unless chance could explain them. Then some other rows also match in half of their columns."""
+    if (sets := possible_in(rows)) is None:
+        return None
+    firsts = np.unique(sets, return_index=True)[1]
+    is_coarse = all(repeats.count_repeats(repeats.row_hashes(half)[firsts]) for half in _halves(rows.X))
+    return None if is_coarse else sets
 
 
 def _halves(X: Any) -> list[Any]:

@@ -6,11 +6,11 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from rademacher._bootstrap.borderline import borderline_note
-from rademacher._core import FloatArray, Note, doubt, info, option, repeats
+from rademacher._core import FloatArray, Note, doubt, info, option
 from rademacher._core.messages import see
 from rademacher._core.phrases import counted, quoted
 from rademacher._core.unsaved import Unsaved
-from rademacher._pipelines import autocorrelation, estimators
+from rademacher._pipelines import estimators
 from rademacher._pipelines.rows import Rows
 from rademacher._searches.final_fit import FinalFit
 from rademacher._searches.fold_scores import AnyScorer, BuiltIn
@@ -21,7 +21,6 @@ from rademacher._searches.winner import MOST_FOLDS, Winner
 from rademacher._searches.withholding import FEW_GROUPS
 
 _FEW_IN_A_FOLD = 10
-_BEYOND_CHANCE = 3.0  # standard errors
 _SAME_SCORE = 1e-6
 
 
@@ -91,20 +90,11 @@ def about_own_results(search: Search, scores: FloatArray, best: int, tied: tuple
         yield info("other_score", f"The search's own best score was {search.own_scores[best]:.4g}. {causes}")
 
 
-def about_rows(as_given: Rows, rows: Rows, splits: Splits, *, independent: bool) -> Iterator[Note]:
-    """What was made of dates and copies, and signs of dependence whose cause the rows do not show."""
-    if rows.dates is not None and splits.is_series:
+def about_rows(as_given: Rows, rows: Rows, splits: Splits) -> Iterator[Note]:
+    """What was made of dates and copies."""
+    if rows.dates is not None and not splits.mixes_times:
         words = f"The rows are dated, so they were resampled as a time series, in {splits.n_units:,} blocks"
         yield info("time_series", words + see("independent", True))
-    elif rows.dates is not None:
-        yield doubt(
-            "groups_over_time",
-            "The groups last for several dates, and were taken to be independent. If they move together from "
-            "date to date, as shops or assets do, leave out "
-            + option("groups")
-            + " to split the rows by date.",
-            "the groups were taken to be independent over time",
-        )
     elif rows.n_units < as_given.n_units:
         yield doubt(
             "repeated_rows",
@@ -113,31 +103,13 @@ def about_rows(as_given: Rows, rows: Rows, splits: Splits, *, independent: bool)
             "scores may differ from the search's own" + see("independent", True),
             "some rows are copies, and were kept together",
         )
-    elif not (independent or splits.is_series or rows.groups is not None):
-        yield from _signs_of_dependence(rows)
-
-
-def _signs_of_dependence(rows: Rows) -> Iterator[Note]:
-    advice = "every score is too high: give each row's subject in " + option("groups")
-    yield from repeats.repeated_rows_note(repeats.count_repeats(repeats.row_hashes(rows.X)), rows.n, advice)
-    if not _is_sorted(rows) and (lag := autocorrelation.at_lag_one(rows)) * math.sqrt(rows.n) > _BEYOND_CHANCE:
-        yield doubt(
-            "autocorrelated_target",
-            f"Nearby labels are related (the lag-1 autocorrelation is {lag:.2f}). If the rows are in time "
-            "order, give forward folds such as TimeSeriesSplit, and if they come in runs from one subject, "
-            "give "
-            + option("groups")
-            + ". If they are merely sorted, give "
-            + option("independent", True)
-            + ".",
-            "nearby rows look related",
-        )
 
 
 def about_few(rows: Rows, splits: Splits, deciding_units: float, winner: Winner) -> Iterator[Note]:
     """The limit of a share allows for few groups. That of any other score has been withheld."""
     n_groups = min(splits.effective_units, deciding_units)
-    if rows.groups is not None and n_groups < FEW_GROUPS and math.isfinite(winner.lower):
+    is_grouped = rows.groups is not None and not splits.is_series
+    if is_grouped and n_groups < FEW_GROUPS and math.isfinite(winner.lower):
         yield info(
             "few_groups",
             f"Allowing for their sizes and classes, there are about {n_groups:.0f} groups. The lower limit is "
@@ -207,8 +179,3 @@ def about_classes(rows: Rows, splits: Splits) -> Iterator[Note]:
             + f" has {counted(int(counts.min()), 'row')}, too few for each fold to test one. If it is a "
             "misspelling of another, correct it.",
         )
-
-
-def _is_sorted(rows: Rows) -> bool:
-    """One run for each class is the usual order of a file, and no sign of time."""
-    return rows.classify and int(np.count_nonzero(np.diff(rows.codes))) < rows.n_classes

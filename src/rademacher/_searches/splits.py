@@ -1,7 +1,7 @@
 """The search's folds, and the units that are resampled: rows or groups, perhaps bundled together."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -10,7 +10,7 @@ import numpy as np
 from rademacher import _engine
 from rademacher._core import InputError, learners, option
 from rademacher._core.digests import digest
-from rademacher._core.labels import Codes, first_rows, is_constant_within
+from rademacher._core.labels import Codes, first_rows
 from rademacher._pipelines.folds import Fold, Folds
 from rademacher._pipelines.rows import Rows
 from rademacher._rankings.units import FEWEST_UNITS, kish_count
@@ -85,8 +85,7 @@ def split_rows(
     is_forward = _is_forward(folds, rows.dates)
     # A forecast may rightly be trained on the past of the group that it is tested on.
     _require_apart(folds, np.arange(rows.n) if is_forward else rows.units, grouped=rows.groups is not None)
-    # Folds that keep apart groups which last for several dates are about new groups, and not new dates.
-    if rows.dates is not None and (is_forward or is_constant_within(rows.dates, rows.units)):
+    if rows.dates is not None:
         found = _splits(folds, rows.dates, "dates", most_units, run, is_series=True)
         mixes_times = not is_forward and not _are_stretches(folds, rows.dates, found.n_units)
         is_as_undated = is_forward and np.array_equal(rows.dates, rows.units)
@@ -97,6 +96,13 @@ def split_rows(
         return replace(rows, groups=sets), replace(found, key=_key(found))
     noun = "rows" if rows.groups is None else "groups"
     return rows, _splits(folds, rows.units, noun, most_units, run, is_series=is_forward)
+
+
+def of_another_reading(folds: Sequence[Fold], rows: Rows, most_units: int, run: _engine.Run) -> Splits:
+    """For rows that were given dates or groups here, with folds to suit them."""
+    units, noun = (rows.units, "groups") if rows.dates is None else (rows.dates, "dates")
+    found = _splits(list(folds), units, noun, most_units, run, is_series=rows.dates is not None)
+    return replace(found, key=_key(found))
 
 
 def _is_forward(folds: list[Fold], dates: Codes | None) -> bool:

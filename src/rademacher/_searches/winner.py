@@ -41,6 +41,21 @@ class Winner:
     shares: FloatArray
     draws: FloatArray
 
+    def and_also(self, other: "Winner") -> "Winner":
+        """With only the claims that another reading of the rows bears out."""
+        tied = np.r_[self.tied, other.tied[~np.isin(other.tied, self.tied)]]
+        surely_tied = np.r_[
+            np.setdiff1d(self.tied, self.borderline), np.setdiff1d(other.tied, other.borderline)
+        ]
+        return replace(
+            self,
+            lower=min(self.lower, other.lower),
+            leads=self.leads and other.leads,
+            is_clear=self.is_clear and other.is_clear,
+            tied=tied,
+            borderline=np.setdiff1d(np.r_[self.borderline, other.borderline], surely_tied),
+        )
+
     def with_no_limit(self) -> "Winner":
         return replace(self, lower=-math.inf)
 

@@ -16,19 +16,20 @@ FEW_GROUPS = 20
 _OPPOSED = -0.5  # a correlation
 
 
-def of_the_verdict(search: Search, refits: Refits, best: int, splits: Splits) -> Iterator[Note]:
+def of_the_verdict(search: Search, refits: Refits, best: int, rows: Rows, splits: Splits) -> Iterator[Note]:
     if splits.mixes_times:
+        forward = option("cv", 5) + " and no other split"
         yield doubt(
             "mixed_dates",
             "The rows are dated, and these folds test on dates that lie among those that they train on. A "
-            "model can then score well from a row's neighbours. For folds in time order, give a number, as in "
-            + option("cv", 5)
-            + ". If the rows are no time series, give "
+            "model can then score well from a row's neighbours. For folds in time order, give "
+            + (forward if rows.groups is None else forward + ", and leave out " + option("groups"))
+            + f". If the {'rows' if rows.groups is None else 'groups'} are independent of one another, give "
             + option("independent", True)
             + ".",
             "the rows are dated, and the folds mix past and future",
         )
-    elif splits.is_series and _are_related(refits.values[best]):
+    elif splits.is_series and are_related(refits.values[best]):
         yield doubt(
             "long_memory",
             f"The best candidate's scores in {splits.n_units:,} successive blocks of time are related, so the "
@@ -46,7 +47,7 @@ def of_the_verdict(search: Search, refits: Refits, best: int, splits: Splits) ->
         )
 
 
-def _are_related(blocks: FloatArray) -> bool:
+def are_related(blocks: FloatArray) -> bool:
     centred = blocks - blocks.mean()
     return bool(centred[1:] @ centred[:-1] > 2 * (centred @ centred) / math.sqrt(len(blocks)))
 
@@ -78,7 +79,8 @@ def of_the_limit(
             "limit. Give fewer folds, with " + option("cv") + ".",
             "the folds are small for this score, so there is no lower limit",
         )
-    if rows.groups is not None and support == math.inf and splits.effective_units < FEW_GROUPS:
+    is_grouped = rows.groups is not None and not splits.is_series
+    if is_grouped and support == math.inf and splits.effective_units < FEW_GROUPS:
         yield doubt(
             "few_groups",
             f"Allowing for their sizes, there are about {splits.effective_units:.0f} groups. A new one may be "

@@ -1,0 +1,67 @@
+"""Signs that rows are not independent, where the rows cannot say why: a second reading allows for them.
+
+Related neighbours may be a time series or a sorted file. Repeats may be copies or chance.
+"""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from rademacher._core import Note, doubt, option, repeats
+from rademacher._pipelines import autocorrelation
+from rademacher._pipelines.folds import Fold
+from rademacher._pipelines.rows import Rows
+from rademacher._rankings.units import FEWEST_UNITS
+from rademacher._searches import copies
+
+_STRETCHES = 5
+
+
+@dataclass(frozen=True, eq=False)
+class Reading:
+    note: Note  # the doubt, as it stands if nothing settles it
+    rows: Rows | None = None  # None if the data allow no second reading
+    folds: tuple[Fold, ...] = ()
+
+
+def others(rows: Rows, folds: list[Fold]) -> Iterator[Reading]:
+    """For rows with no groups or dates."""
+    or_else = ", give " + option("independent", True)
+    advice = "every score is too high: give each row's subject in " + option("groups")
+    n_repeats = repeats.count_repeats(repeats.row_hashes(rows.X))
+    for note in repeats.repeated_rows_note(n_repeats, rows.n, advice + ". If they are chance" + or_else):
+        yield _as_copies(note, rows, folds)
+    lag = autocorrelation.at_lag_one(rows)
+    if lag * math.sqrt(rows.n) > autocorrelation.BEYOND_CHANCE and not _is_sorted_by_class(rows):
+        note = doubt(
+            "autocorrelated_target",
+            f"Nearby labels are related (the lag-1 autocorrelation is {lag:.2f}). If the rows are in time "
+            "order, give forward folds such as TimeSeriesSplit, and if they come in runs from one subject, "
+            "give " + option("groups") + ". If they are merely sorted" + or_else + ".",
+            "nearby rows look related",
+        )
+        yield _as_a_series(note, rows)
+
+
+def _as_copies(note: Note, rows: Rows, folds: list[Fold]) -> Reading:
+    if (sets := copies.possible_in(rows)) is None:
+        return Reading(note)
+    together = tuple(copies.kept_together(folds, sets))
+    n_tested = len({at for _, test in together for at in sets[test].tolist()})
+    return Reading(note, replace(rows, groups=sets), together) if n_tested >= FEWEST_UNITS else Reading(note)
+
+
+def _as_a_series(note: Note, rows: Rows) -> Reading:
+    """If the rows are sorted by the target, any model would fail on a stretch, which shows nothing."""
+    steps, order = np.diff(rows.codes), np.arange(rows.n)
+    if (steps >= 0).all() or (steps <= 0).all():
+        return Reading(note)
+    stretches = tuple((np.delete(order, test), test) for test in np.array_split(order, _STRETCHES))
+    return Reading(note, replace(rows, dates=order), stretches)
+
+
+def _is_sorted_by_class(rows: Rows) -> bool:
+    """That is a usual order of a file, and no sign of time."""
+    return rows.classify and int(np.count_nonzero(np.diff(rows.codes))) < rows.n_classes
