@@ -73,7 +73,7 @@ def test_a_bad_last_fit_lowers_the_limit_and_a_steady_one_costs_nothing():
     assert steady.score == bad.score
     assert steady.lower == pytest.approx(np.quantile(steady.draws, 0.05), abs=0.001)
     assert true_accuracy(bad.fitted.coef_) - 0.08 < bad.lower < true_accuracy(bad.fitted.coef_) < steady.lower
-    assert ["came out worse" in result.verdict for result in (steady, bad)] == [False, True]
+    assert ["may be worse" in result.verdict for result in (steady, bad)] == [False, True]
 
 
 def test_the_fitted_model_is_the_best_candidate_on_all_the_rows_and_is_not_saved(tmp_path):

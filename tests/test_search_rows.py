@@ -7,9 +7,11 @@ import support
 from scipy import sparse
 from scipy.signal import lfilter
 from sklearn import metrics
+from sklearn.compose import ColumnTransformer
 from sklearn.linear_model import LassoCV, RidgeClassifier
 from sklearn.model_selection import GridSearchCV, GroupKFold, KFold, TimeSeriesSplit, cross_val_score
 from sklearn.neighbors import KNeighborsClassifier
+from sklearn.pipeline import make_pipeline
 from support import codes
 
 import rademacher as rd
@@ -40,13 +42,15 @@ def test_dated_rows_get_forward_folds_in_whatever_order_they_come():
     assert (mixed.score, mixed.lower) == pytest.approx((result.score, result.lower))
 
 
-def test_shuffled_folds_of_dated_rows_get_no_verdict_and_both_remedies_work():
+def test_shuffled_folds_of_dated_rows_get_no_verdict_and_both_remedies_work(tmp_path):
     search = GridSearchCV(KNeighborsClassifier(), {"n_neighbors": [1, 41]}, cv=SHUFFLED)
     result = rd.audit_search(search, X, y, **RUN)
     assert (result.withheld, result.winner, result.lower, len(result.tied)) == (True, None, -np.inf, 2)
     assert np.isnan(result.corrected)
     assert result.verdict.startswith("No verdict: the rows are dated")
     assert not {"tied", "beaten", "Corrected"} & set(str(result).split())
+    result.save(tmp_path / "search.json")
+    assert str(rd.load(tmp_path / "search.json")) == str(result)
 
     assert rd.audit_search(search, X, y, cv=5, **RUN).lower < 0.5
     declared = rd.audit_search(search, X, y, independent=True, **RUN)
@@ -86,6 +90,22 @@ def test_related_neighbours_with_no_dates_are_read_as_a_series_too():
     )
     assert (both.withheld, both.score, "Take care" in both.verdict) == (False, once.score, False)
     assert (0.55 < both.lower <= once.lower, codes(both), codes(once)) == (True, ["autocorrelated_target"], [])
+
+
+def test_a_winner_must_lead_on_both_readings():
+    # One column tells the label in a single long stretch, which many rows but few blocks of time bear out.
+    labels = np.arange(900) // 5 % 2
+    right = np.random.default_rng(0).random((900, 2)) < 0.7
+    right[100:220] = [True, False]
+    columns = np.where(right, labels[:, None], 1 - labels[:, None]) + np.linspace(0, 0.1, 900)[:, None]
+    models = {
+        at: make_pipeline(ColumnTransformer([("one", "passthrough", [at])]), RidgeClassifier()) for at in (0, 1)
+    }
+    declared, plain = (
+        rd.audit_search(models, columns, labels, cv=SHUFFLED, independent=given, **RUN)
+        for given in (True, False)
+    )
+    assert (declared.winner, plain.winner, len(plain.tied)) == ("0", None, 2)
 
 
 def test_the_command_reads_a_files_dates(in_a_folder):

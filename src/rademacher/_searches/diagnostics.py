@@ -145,7 +145,7 @@ def about_winner(winner: Winner, names: Sequence[str], *, is_explained: bool) ->
     """`is_explained` if another note says why there is no limit."""
     if len(winner.borderline):
         yield borderline_note([names[at] for at in winner.borderline], "for the tied set", len(winner.draws))
-    if math.isfinite(winner.lower) and (winner.is_unstable or winner.weak_fit is not None):
+    if math.isfinite(winner.lower) and winner.is_unstable:
         yield info(
             "unstable_fits",
             "The best candidate's score varies from fit to fit more than the rows explain, and the lower limit "

@@ -4,8 +4,11 @@ import math
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+import numpy as np
+
 from rademacher import _engine
 from rademacher._core import InputError, Note, doubt, info
+from rademacher._core.digests import digest
 from rademacher._core.messages import words_of
 from rademacher._core.phrases import quoted
 from rademacher._searches import diagnostics, readings, splits, withholding
@@ -89,23 +92,27 @@ class Inquiry:
 
     def _on_both(self, reading: readings.Reading, first: Winner, final: FinalFit) -> tuple[Winner | None, Note]:
         """What holds on both readings, or None if the second scores the best below the first's limit."""
-        first_way, note, best = self.jackknife, reading.note, first.best
+        first_way, note = self.jackknife, reading.note
         if reading.rows is None or not all(first_way.scorer.is_defined_on(test) for _, test in reading.folds):
             return first, note
+        # Nothing is claimed of the other tied candidates, so they need not be fitted again.
+        again = np.r_[first.best, np.setdiff1d(np.flatnonzero(~np.isnan(first.stderrs)), first.tied)]
         split = splits.of_another_reading(reading.folds, reading.rows, first_way.scorer.most_units, self.run)
+        split = replace(split, key=f"{split.key} {digest(again)[:16]}")
         second_way = Jackknife(reading.rows, split, first_way.scorer, first_way.params, first_way.seed)
-        refits, _ = refit_all(self.search.estimators, second_way, self.run)
-        if math.isnan(score := float(refits.scores[best])):
+        refits, _ = refit_all([self.search.estimators[at] for at in again], second_way, self.run)
+        if math.isnan(score := float(refits.scores[0])):
             return first, note
-        found = f" On folds that allow for that, the best candidate scores {score:.4g}"
+        found = f" On folds that allow for that, the best candidate scores {score:.4g}."
         if score < first.lower:
-            return None, doubt(note.code, words_of(note) + f"{found}.", note.brief)
-        if split.is_series and withholding.are_related(refits.values[best]):
-            return None, doubt(
-                note.code, words_of(note) + " As a series, it is too short to judge.", note.brief
-            )
-        moved = replace(final, score=final.score + score - first.score, pooled=math.nan)
-        both = first.and_also(self._judged(refits, best, moved, split))
+            return None, doubt(note.code, words_of(note) + found, note.brief)
+        if split.is_series and withholding.are_related(refits.values[0]):
+            return None, doubt(note.code, words_of(note) + " As a series, it is too short.", note.brief)
+
+        # The fit to all the rows keeps its lead over the folds' fits, and the score loses the same luck.
+        luck = first.score - first.corrected
+        moved = replace(final, score=final.score - first.score + score - luck, pooled=math.nan)
+        both = first.and_also(self._judged(refits, 0, moved, split), again)
         return both, info(
-            note.code, f"{note.brief.capitalize()}.{found}. The limit and the ties hold both ways."
+            note.code, f"{note.brief.capitalize()}.{found} The limit and the ties hold both ways."
         )

@@ -68,20 +68,23 @@ def are_tied(
     return Ties(tied, borderline, n_made)
 
 
-def are_tied_in_pairs(values: FloatArray, fold_scores: FloatArray, level: float, n_draws: int) -> Ties:
-    """With each pair tested at `level`. That needs no draws, which know only the rivals that were tried."""
+def are_tied_within_reach(
+    values: FloatArray, fold_scores: FloatArray, delta: float, n_draws: int, reach: float
+) -> Ties:
+    """By Bonferroni's hurdle for all that a search could have tried. Draws know only those that it did."""
     from scipy.special import ndtri
 
-    tied = _largest_leads(values, fold_scores, level) <= -ndtri(level)
+    tied = _largest_leads(values, fold_scores, delta / max(len(values) - 1, 1)) <= -ndtri(delta / reach)
     return Ties(tied, np.zeros_like(tied), n_draws)
 
 
-def leads_clearly(values: FloatArray, fold_scores: FloatArray, delta: float) -> bool:
+def leads_clearly(values: FloatArray, fold_scores: FloatArray, delta: float, reach: float) -> bool:
     """Whether the first candidate beats each other. The tests are two-sided, as the data chose it."""
     from scipy.special import ndtri
 
     with one_thread():
-        return bool((_leads(values, fold_scores, slice(0, 1), delta / 2)[0, 1:] < ndtri(delta / 2)).all())
+        leads = _leads(values, fold_scores, slice(0, 1), delta / 2)[0, 1:]
+    return bool((leads < ndtri(delta / 2 / reach)).all())
 
 
 def _largest_leads(values: FloatArray, fold_scores: FloatArray, level: float) -> FloatArray:

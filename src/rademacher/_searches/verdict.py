@@ -23,7 +23,8 @@ def verdict(winner: Winner, scoring: str, names: Sequence[str], n_scored: int) -
         else ""
     )
     if winner.weak_fit is not None:
-        limit = f" The fit to all the rows came out worse, at about {_short(winner.weak_fit)}.{limit}"
+        worse = f"The fit to all the rows may be worse: its training score suggests {_short(winner.weak_fit)}."
+        limit = f" {worse}{limit}"
     if n_scored == 1:
         return f"{best} has no rival, so its {scoring} of {score} owes nothing to a search.{limit}"
     change = "still about that" if score == corrected else f"about {corrected}"

@@ -15,7 +15,7 @@ from rademacher._searches.fit_noise import refit_margin
 from rademacher._searches.limit import Scale, student
 from rademacher._searches.refits import Refits
 from rademacher._searches.splits import Splits
-from rademacher._searches.ties import are_tied, are_tied_in_pairs, leads_clearly
+from rademacher._searches.ties import are_tied, are_tied_within_reach, leads_clearly
 
 _ROUNDING = 1e-12
 # With more, a fit that learnt nothing tilts against each small fold left out, and its rival looks a winner.
@@ -29,7 +29,7 @@ class Winner:
     score: float
     corrected: float
     lower: float  # −∞ if nothing shows how the score varies
-    weak_fit: float | None  # the estimate for the fit to all the rows, if it is below what the folds allow
+    weak_fit: float | None  # the estimate for the fit to all the rows, if that is below the folds' limit
     has_outliers: bool  # whether a few units make most of the best score's variance
     is_unstable: bool  # whether its folds' scores vary more than their rows explain
     leads: bool  # by a two-sided test against every other
@@ -41,19 +41,17 @@ class Winner:
     shares: FloatArray
     draws: FloatArray
 
-    def and_also(self, other: "Winner") -> "Winner":
-        """With only the claims that another reading of the rows bears out."""
-        tied = np.r_[self.tied, other.tied[~np.isin(other.tied, self.tied)]]
-        surely_tied = np.r_[
-            np.setdiff1d(self.tied, self.borderline), np.setdiff1d(other.tied, other.borderline)
-        ]
+    def and_also(self, other: "Winner", among: Codes) -> "Winner":
+        """With only the claims that another reading bears out. It judged `among`: the best, and the beaten."""
+        also_tied, unsettled = among[other.tied], among[other.borderline]
+        surely_tied = np.r_[self.best, np.setdiff1d(also_tied, unsettled)]
         return replace(
             self,
             lower=min(self.lower, other.lower),
             leads=self.leads and other.leads,
             is_clear=self.is_clear and other.is_clear,
-            tied=tied,
-            borderline=np.setdiff1d(np.r_[self.borderline, other.borderline], surely_tied),
+            tied=np.r_[self.tied, also_tied[also_tied != self.best]],
+            borderline=np.setdiff1d(np.r_[self.borderline, unsettled], surely_tied),
         )
 
     def with_no_limit(self) -> "Winner":
@@ -102,13 +100,13 @@ def judge(
     # A candidate that failed in one run may not in the next, and stored draws are then of no use.
     key = digest(values)[:16]
     if reach is None:
-        level, series = delta, f"ties {key} {delta}"
+        series = f"ties {key} {delta}"
         ties = are_tied(values, fold_scores, delta, n_draws, run, series, may_draw_more=may_draw_more)
     else:
-        # Bonferroni's level holds for every candidate within reach at once, and so however one was found.
-        level = delta / reach
-        ties = are_tied_in_pairs(values, fold_scores, level, n_draws)
-    leads = len(values) > 1 and not ties.tied[1:].any() and leads_clearly(values, fold_scores, level)
+        ties = are_tied_within_reach(values, fold_scores, delta, n_draws, reach)
+    leads = (
+        len(values) > 1 and not ties.tied[1:].any() and leads_clearly(values, fold_scores, delta, reach or 1)
+    )
 
     # A share cannot hide a huge loss, but any other score can, and then a few units set its spread.
     scale = Scale(*score_range, float(refits.supports[best]))
@@ -129,6 +127,8 @@ def judge(
         margin = math.hypot(correction.margin, student(final.stderr, final.freedom, delta))
         lower = min(by_folds, scale.limit(final.score - luck, margin, delta))
     if reach is not None:
+        # Bonferroni's limits hold for every candidate within reach at once, and so however one was found.
+        level = delta / reach
         lower = min(lower, scale.limit(score - from_small_folds, student(stderr, freedom, level), level))
 
     stderrs, shares = np.full((2, len(refits.scores)), np.nan)

@@ -42,6 +42,8 @@ def _numbers(result: SearchAudit) -> Iterator[Part]:
 
 
 def _details(result: SearchAudit) -> Iterator[Part]:
+    if result.withheld:
+        return
     yield paragraph(
         "A resample that candidates share counts as won by each. The tied set holds the truly best one about "
         f"{confidence(result.delta)} of the time. Ties come from comparing candidates on the same rows, which "
