@@ -264,6 +264,18 @@ RELATED = [
         persistence=0.9,
         is_dated=True,
     ),
+    *(
+        Case(
+            f"Undated, AR(1) at 0.9, shuffled folds, {name}",
+            600,
+            signal,
+            models,
+            "accuracy",
+            model_selection.KFold(5, shuffle=True),
+            persistence=0.9,
+        )
+        for name, signal, models in (("noise", 0, neighbours()), ("two equal models", 1.5, twins()))
+    ),
     Case("Each row twice, noise", 150, 0, neighbours(), "accuracy", n_copies=2),
 ]
 
@@ -338,15 +350,17 @@ def others(runs=200):
 
 
 def limits(cases, runs):
-    heading("Search", "Rows", "Limit holds", "Below the truth by", "No limit")
+    heading("Search", "Rows", "Limit holds", "Below the truth by", "No limit", "A winner")
     for case in cases:
-        errors = np.empty(runs)
+        errors, n_winners = np.empty(runs), 0
         for run in range(runs):
             rng = np.random.default_rng(run)
             result = case.audit(*case.rows(rng, case.n), run)
             errors[run] = result.lower - case.truth(result.fitted, rng)
-        below = -np.median(errors[np.isfinite(errors)])
-        row(case.name, f"{case.n:,}", held(errors), f"{below:.3f}", f"{np.isinf(errors).mean():.0%}")
+            n_winners += result.winner is not None
+        given = errors[np.isfinite(errors)]
+        below, none = f"{-np.median(given):.3f}" if len(given) else "–", f"{np.isinf(errors).mean():.0%}"
+        row(case.name, f"{case.n:,}", held(errors), below, none, f"{n_winners / runs:.1%}")
 
 
 def unstable(runs=200):

@@ -14,6 +14,7 @@ from rademacher._core.phrases import quoted
 from rademacher._searches import diagnostics, readings, splits, withholding
 from rademacher._searches.final_fit import FinalFit, final_fit
 from rademacher._searches.jackknife import Jackknife
+from rademacher._searches.limit import Scale
 from rademacher._searches.refits import Refits, refit_all
 from rademacher._searches.search import Search
 from rademacher._searches.winner import Winner, best_of, judge
@@ -49,7 +50,18 @@ class Inquiry:
         best = best_of(refits.scores, search.own_best)
         small_folds = diagnostics.small_folds(jackknife.scorer, refits.supports[best], split)
         final = final_fit(search.estimators[best], jackknife, pool=bool(small_folds))
-        winner = self._judged(refits, best, final, split)
+        winner = judge(
+            refits,
+            best,
+            final,
+            split,
+            self.run,
+            score_range=jackknife.scorer.range,
+            reach=search.reach,
+            delta=self.delta,
+            n_draws=self.n_draws,
+            may_draw_more=self.may_draw_more,
+        )
 
         reasons, about_rows = list(withholding.of_the_verdict(search, refits, best, rows, split)), []
         is_plain = not (self.independent or split.is_series or rows.groups is not None or reasons)
@@ -76,20 +88,6 @@ class Inquiry:
         ]
         return Evidence(refits, winner, final, notes, next(iter(reasons), None))
 
-    def _judged(self, refits: Refits, best: int, final: FinalFit, split: splits.Splits) -> Winner:
-        return judge(
-            refits,
-            best,
-            final,
-            split,
-            self.run,
-            score_range=self.jackknife.scorer.range,
-            reach=self.search.reach,
-            delta=self.delta,
-            n_draws=self.n_draws,
-            may_draw_more=self.may_draw_more,
-        )
-
     def _on_both(self, reading: readings.Reading, first: Winner, final: FinalFit) -> tuple[Winner | None, Note]:
         """What holds on both readings, or None if the second scores the best below the first's limit."""
         first_way, note = self.jackknife, reading.note
@@ -108,11 +106,7 @@ class Inquiry:
             return None, doubt(note.code, words_of(note) + found, note.brief)
         if split.is_series and withholding.are_related(refits.values[0]):
             return None, doubt(note.code, words_of(note) + " As a series, it is too short.", note.brief)
-
-        # The fit to all the rows keeps its lead over the folds' fits, and the score loses the same luck.
-        luck = first.score - first.corrected
-        moved = replace(final, score=final.score - first.score + score - luck, pooled=math.nan)
-        both = first.and_also(self._judged(refits, 0, moved, split), again)
-        return both, info(
-            note.code, f"{note.brief.capitalize()}.{found} The limit and the ties hold both ways."
-        )
+        scale = Scale(*first_way.scorer.range, float(refits.supports[0]))
+        both = readings.borne_out(first, final, again, refits, scale, self.delta, self.search.reach)
+        words = f"{note.brief.capitalize()}.{found} The limit and the ties hold both ways."
+        return both, info(note.code, words)

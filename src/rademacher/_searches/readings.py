@@ -8,13 +8,20 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
+from numpy.typing import NDArray
 
 from rademacher._core import Note, doubt, option, repeats
+from rademacher._core.labels import Codes
 from rademacher._pipelines import autocorrelation
 from rademacher._pipelines.folds import Fold
 from rademacher._pipelines.rows import Rows
 from rademacher._rankings.units import FEWEST_UNITS
 from rademacher._searches import copies
+from rademacher._searches.final_fit import FinalFit
+from rademacher._searches.limit import Scale, student
+from rademacher._searches.refits import Refits
+from rademacher._searches.ties import PAIRS_COUNT_TWICE
+from rademacher._searches.winner import Winner
 
 _STRETCHES = 5
 
@@ -43,6 +50,39 @@ def others(rows: Rows, folds: list[Fold]) -> Iterator[Reading]:
             "nearby rows look related",
         )
         yield _as_a_series(note, rows)
+
+
+def borne_out(
+    first: Winner,
+    final: FinalFit,
+    again: Codes,
+    second: Refits,
+    scale: Scale,
+    delta: float,
+    reach: float | None,
+) -> Winner:
+    """With only the claims that pass Student's t on the second reading. It fitted `again`, the best first."""
+    n_units, score = second.values.shape[1], float(second.scores[0])
+    # The best candidate's own figures, and then its lead over each that it had beaten.
+    values = np.vstack([second.values[0], second.values[0] - second.values[1:]])
+    stderrs = np.sqrt(PAIRS_COUNT_TWICE * values.var(axis=1, ddof=1) / n_units)
+
+    def is_ahead(level: float) -> NDArray[np.bool_]:
+        return np.asarray(values[1:].mean(axis=1) > student(1, n_units - 1, level) * stderrs[1:])
+
+    is_beaten = is_ahead(delta / (reach or max(len(first.stderrs) - 1, 1)))
+    leads = first.leads and bool(is_beaten.all() and is_ahead(delta / 2 / (reach or 1)).all())
+    # It loses the same luck, and as much again as the fit to all the rows fell short of the folds' fits.
+    estimate = score - (first.score - first.corrected) - max(0.0, first.score - final.score)
+    lower = scale.limit(estimate, student(float(stderrs[0]), n_units - 1, delta), delta)
+    return replace(
+        first,
+        lower=min(first.lower, lower),
+        leads=leads,
+        is_clear=first.is_clear and leads,
+        tied=np.r_[first.tied, again[1:][~is_beaten]],
+        borderline=np.setdiff1d(first.borderline, again[1:][~is_beaten]),
+    )
 
 
 def _as_copies(note: Note, rows: Rows, folds: list[Fold]) -> Reading:

@@ -21,7 +21,7 @@ from rademacher._searches.fit_noise import gap_variances
 
 # Row i trains the model that predicts row j, and j the one that predicts i. What the pair adds to the score is
 # thus counted twice, which doubles its variance in a way that no resample of the predictions can see.
-_PAIRS_COUNT_TWICE = 2.0
+PAIRS_COUNT_TWICE = 2.0
 
 
 class Ties(NamedTuple):
@@ -97,6 +97,6 @@ def _largest_leads(values: FloatArray, fold_scores: FloatArray, level: float) ->
 def _leads(values: FloatArray, fold_scores: FloatArray, rows: slice, level: float) -> FloatArray:
     """Each rival's Σd/√Σd² against each of these, which cannot be large if few units differ or fits vary."""
     means, inverse_norms = values.mean(axis=1), differences(values, rows).inverse_norms * values.shape[1]
-    from_rows = _PAIRS_COUNT_TWICE / np.where(inverse_norms > 0, inverse_norms, np.inf) ** 2
+    from_rows = PAIRS_COUNT_TWICE / np.where(inverse_norms > 0, inverse_norms, np.inf) ** 2
     variances = from_rows + gap_variances(fold_scores, rows, from_rows, level)
     return np.asarray((means - means[rows, None]) / np.sqrt(np.where(inverse_norms > 0, variances, np.inf)))

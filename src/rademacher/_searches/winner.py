@@ -41,19 +41,6 @@ class Winner:
     shares: FloatArray
     draws: FloatArray
 
-    def and_also(self, other: "Winner", among: Codes) -> "Winner":
-        """With only the claims that another reading bears out. It judged `among`: the best, and the beaten."""
-        also_tied, unsettled = among[other.tied], among[other.borderline]
-        surely_tied = np.r_[self.best, np.setdiff1d(also_tied, unsettled)]
-        return replace(
-            self,
-            lower=min(self.lower, other.lower),
-            leads=self.leads and other.leads,
-            is_clear=self.is_clear and other.is_clear,
-            tied=np.r_[self.tied, also_tied[also_tied != self.best]],
-            borderline=np.setdiff1d(np.r_[self.borderline, unsettled], surely_tied),
-        )
-
     def with_no_limit(self) -> "Winner":
         return replace(self, lower=-math.inf)
 
