@@ -3,6 +3,7 @@
 import json
 import re
 import shlex
+from unittest.mock import patch
 
 import numpy as np
 import pandas as pd
@@ -11,7 +12,7 @@ from explorer_support import in_this_process
 from support import run
 
 import rademacher as rd
-from rademacher._explorer.spelling import spelt
+from rademacher._explorer.spelling import fields_named, spelt
 
 pytestmark = pytest.mark.slow
 
@@ -184,3 +185,72 @@ def test_a_guessed_task_is_said_and_recorded(monkeypatch):
     told, _ = answered(monkeypatch, SCORES, SHUFFLE | {"target": "old"})
     assert "'old' is predicted as numbers (see “Task”)." in told["notes"]
     assert "--task regress" in json.loads(told["json"])["command"]
+
+
+def test_dated_rows_are_a_time_series_unless_the_switch_says_otherwise(monkeypatch):
+    X, y = RETURNS[["a", "b"]], RETURNS["c"]
+    found = [
+        json.loads(
+            answered(monkeypatch, X.assign(y=y), SHUFFLE | {"target": "y", "independent": is_on})[0]["json"]
+        )
+        for is_on in (False, True)
+    ]
+    assert ["shift" in result["noise"] for result in found] == [True, False]
+    assert ["--independent" in result["command"] for result in found] == [False, True]
+
+
+def test_a_withheld_verdict_is_marked_as_no_kind_of_number(monkeypatch):
+    rising = RETURNS[["a", "b"]].add(np.arange(N) / 500, axis=0)
+    told, _ = answered(monkeypatch, rising, SHUFFLE | {"target": "b", "draws": "99", "seed": "0"})
+    assert (json.loads(told["json"])["withheld"], told["kind"]) == (True, None)
+
+
+@pytest.mark.parametrize(
+    ("frame", "settings"),
+    [
+        (RISKS.drop(columns="suite"), BOARD | {"y": "truth", "scoring": "roc_auc"}),
+        (RISKS, SHUFFLE | {"scoring": "f1"}),
+    ],
+    ids=["leaderboard", "shuffle"],
+)
+def test_the_positive_class_is_asked_for_by_its_field(monkeypatch, frame, settings):
+    with pytest.raises(rd.InputError) as refusal:
+        answered(monkeypatch, frame, settings)
+    assert "“Positive class: ill”" in spelt(refusal.value)
+    assert set(fields_named(refusal.value)) == {"pos_label"}
+    told, _ = answered(monkeypatch, frame, settings | {"pos_label": "ill"})
+    assert "--pos-label ill" in json.loads(told["json"])["command"]
+
+
+def test_an_empty_draws_field_leaves_their_number_to_the_library(monkeypatch):
+    with patch.object(rd, "audit", wraps=rd.audit) as audit:
+        told, _ = answered(monkeypatch, RETURNS[["a", "b"]], AUDIT | {"draws": ""})
+    assert audit.call_args.kwargs["n_draws"] is None
+    assert "--draws" not in json.loads(told["json"])["command"]
+
+
+@pytest.mark.parametrize("settings", [AUDIT, BOARD, SHUFFLE | {"target": "old"}], ids=lambda s: s["question"])
+def test_a_skipped_line_is_shown_and_never_saved(monkeypatch, settings):
+    data = b"Account 4711-0815\n" + (SCORES / 100).to_csv().encode()
+    told = in_this_process(monkeypatch, settings | {"name": "mine.csv"}, data)
+    assert "4711-0815" in str(told["preview"])
+    assert [part for part in ("report", "json", "csv", "saved") if "4711-0815" in str(told[part])] == []
+
+
+@pytest.mark.parametrize(
+    ("frame", "settings", "field"),
+    [
+        (RETURNS, AUDIT | {"seed": "-1"}, "seed"),
+        (RETURNS, AUDIT | {"delta": "5"}, "delta"),
+        (RETURNS, AUDIT | {"skip": "two"}, "skip"),
+        (RETURNS, AUDIT | {"periods_per_year": "1,500"}, "periods_per_year"),
+        (RETURNS, AUDIT | {"risk_free_number": "a%"}, "risk_free_number"),
+        (SCORES, BOARD | {"groups_before": "/"}, "groups_before"),
+        (RISKS, SHUFFLE | {"target": ""}, "target"),
+    ],
+    ids=lambda given: given if isinstance(given, str) else "",
+)
+def test_a_mistyped_field_is_the_one_to_outline(monkeypatch, frame, settings, field):
+    with pytest.raises(rd.InputError) as refusal:
+        answered(monkeypatch, frame, settings)
+    assert fields_named(refusal.value)[0] == field

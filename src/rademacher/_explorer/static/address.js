@@ -20,7 +20,7 @@ export function addressOf(part) {
   const changed = formsOf(part).flatMap(inUse).filter((input) => isShared(input) && !isAtDefault(input));
   const settings = new URLSearchParams(changed.map((input) => [keyOf(input), asText(input)]));
   if (changed.some(state.isAboutFile) && state.file().id !== state.NO_FILE) settings.set("file", state.file().id);
-  return `#/${part}${settings.size ? "?" : ""}${settings}`;
+  return `#/${part}${String(settings) && "?"}${settings}`;
 }
 
 /** The content that makes the field say that, or undefined if it cannot. */

@@ -18,7 +18,7 @@ let notice = {}; // a `status` or an `error` that belongs to no one file and que
 const question = () => form.elements.question.value;
 const isRunning = () => work?.isPreview === false;
 const mayStop = (reason) => !isRunning() || confirm(`A run is under way. Stop it, and ${reason}?`);
-const isOnShow = (job) => job.file.id === state.file().id && job.settings.question === question();
+const isOnShow = ({ file, settings }) => file.id === state.file().id && settings.question === question();
 const areInUse = (settings) => JSON.stringify(settings) === JSON.stringify(values(form));
 
 const changesReading = (input) => input.matches("#reading *, [data-columns]:not([name=baseline]), [name=shared_items]");
@@ -119,7 +119,7 @@ async function send({ isPreview }) {
   if (!isPreview) byId("cancel").focus();
   try {
     for await (const message of job(bytes, { ...mine.settings, name: bytes.name, preview: isPreview }, mine.controller.signal)) {
-      // Not until the job's process has ended, or the page would shift under the pointer a moment later.
+      // The job ends here and not when its process does, or the page would shift under the pointer a moment later.
       if (work !== mine || receive(mine, message)) break;
     }
   } catch (failure) {
@@ -192,8 +192,9 @@ function changed({ target }) {
     target.value = ""; // so that the same file can be chosen again once it is mended
     return;
   }
-  if (target.name === "question") tell({});
-  if (target.name === "question" || changesReading(target)) readIfNeeded();
+  if (target.name !== "question" && !changesReading(target)) return;
+  tell({});
+  readIfNeeded();
 }
 
 export function start() {
