@@ -198,7 +198,7 @@ function changed({ target }) {
 }
 
 export function start() {
-  state.onChange(render);
+  state.onChange(() => state.sectionOf("data").hidden || render()); // the other parts' sliders must stay quick
   form.addEventListener("change", changed);
   form.addEventListener("submit", () => {
     if (!mayStop("start again")) return;

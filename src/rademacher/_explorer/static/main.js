@@ -21,10 +21,10 @@ let shown; // none while the page is following the history
 let pause;
 
 function writeAddress() {
-  for (const part of Object.keys(PARTS)) linkTo(part).hash = addressOf(part);
   clearTimeout(pause);
   if (!shown) return;
-  const [entry, { hash }] = [entryOf(shown), linkTo(shown)];
+  const [entry, hash] = [entryOf(shown), addressOf(shown)];
+  linkTo(shown).hash = hash;
   const isHere = () => history.state?.sheet === entry.sheet;
   if (!isHere()) history.pushState(entry, "", hash);
   else pause = setTimeout(() => isHere() && history.replaceState(entry, "", hash), PAUSE_MILLISECONDS);
@@ -35,6 +35,7 @@ function show(part, { hasChanged = false, unused = [] } = {}) {
   for (const each of Object.keys(PARTS)) {
     state.sectionOf(each).hidden = each !== part;
     linkTo(each).ariaCurrent = each === part ? "page" : null;
+    linkTo(each).hash = addressOf(each);
   }
   byId("address-error").textContent = unused.length
     ? `This part cannot take these settings of the address, and left them out: ${unused.join(", ")}.`

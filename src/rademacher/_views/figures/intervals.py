@@ -74,8 +74,10 @@ def _repeat_scale(ax: "Axes", rows: Iterable[int]) -> None:
     """In each of these empty rows, since the axis at the foot is screens away from the leaders."""
     ax.grid(axis="x", color=PALE, linewidth=0.5)
     ax.set_axisbelow(True)
+    # Names that stand above their rows take the lower part of the free one.
+    down = 0.45 if any(label.get_text() for label in ax.get_yticklabels()) else 0.1
     for row in rows:
-        scale = ax.inset_axes((0, row + 0.1, 1, 1e-6), transform=ax.get_yaxis_transform(), sharex=ax)
+        scale = ax.inset_axes((0, row + down, 1, 1e-6), transform=ax.get_yaxis_transform(), sharex=ax)
         scale.set_yticks([])
         scale.xaxis.tick_top()
         scale.tick_params(labelsize="small", length=2, pad=1)
