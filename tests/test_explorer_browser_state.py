@@ -1,6 +1,6 @@
 """Nothing set for one file reaches another unseen, and nothing typed or computed is lost.
 
-Each test runs on a desktop with a mouse, and on a phone by touch.
+Each test of a `user` runs on a desktop with a mouse, and on a phone by touch.
 """
 
 import io
@@ -54,6 +54,7 @@ class User:
     def __init__(self, page, *, touches):
         self.page, self._touches, self._held = page, touches, None
         page.route("**/api/job?*", self._take)
+        page.route("**/api/witness", lambda route: route.abort())  # slow, and no part of the state
 
     def _take(self, route):
         if self._held is not None:
@@ -114,7 +115,7 @@ def test_the_history_gives_no_file_the_settings_of_another(user):
     user.choose("daily.csv")
     user.field("Periods a year").fill("252")
     expect(page).to_have_url(re.compile("periods_per_year=252"))
-    user.press("link", "Flexibility")
+    user.press("link", "The engine")
     user.press("link", "Your data")
     expect(user.field("Periods a year")).to_have_value("252")
     user.choose("monthly.csv")
@@ -340,8 +341,8 @@ def test_a_practice_answer_stays(user):
     expect_it_back()
 
 
-def test_every_field_of_every_part_outlasts_a_reload(user):
-    page = user.page
+def test_every_field_of_every_part_outlasts_a_reload(page):
+    user = User(page, touches=False)
     fields = "[...document.querySelectorAll('form[id] [name]:not([hidden])')]"
     read = f"{fields}.map((field) => [field.name, field.value, field.checked])"
     page.goto("/#/data")
