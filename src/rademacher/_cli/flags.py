@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from rademacher._cli import destinations
+from rademacher._cli import destinations, json_output
 from rademacher._core import InputError
 from rademacher._core.learners import cause
 
@@ -69,6 +69,7 @@ as_json = together(
         help=f"Also write an offline report, to PATH or {USUAL_REPORT}.",
     ),
     destinations.checked,
+    json_output.kept_clear,
 )
 goal = click.option("--goal", type=float, help="Also say how many rows would bring the bound down to this.")
 independent = click.option(

@@ -1,6 +1,5 @@
 """Answers go to standard output. Notes, progress and errors go to standard error."""
 
-import json
 import logging
 from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
@@ -8,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from rademacher._cli.destinations import may_overwrite
+from rademacher._cli.json_output import show_json as show_json
 from rademacher._cli.signing import signed as signed
 from rademacher._core import InputError, Note
 from rademacher._core.messages import words_of
@@ -75,10 +75,6 @@ def show_text(result: Result, view: "View[Any] | None" = None) -> None:
     click.echo(printout.answer)
     if printout.notes:
         click.echo(printout.notes, err=True)
-
-
-def show_json(fields: dict[str, Any]) -> None:
-    click.echo(json.dumps(fields, allow_nan=False))
 
 
 def write_report(results: Sequence[Result | Mapping[str, Result]], **cover: str | None) -> None:
