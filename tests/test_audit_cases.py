@@ -190,8 +190,8 @@ def test_periods_per_year_come_from_the_dates(dates, expected):
 
 def test_a_code_for_missing_is_no_return():
     coded = RETURNS.assign(b=RETURNS["b"][3:]).fillna(-99.99)
-    result = audit(coded)
-    blank = audit(coded.replace(-99.99, np.nan))
+    result = audit(coded, n_draws=1999)
+    blank = audit(coded.replace(-99.99, np.nan), n_draws=1999)
     assert_same(result, replace(blank, verdict=f"{blank.verdict} Take care: -99.99 was read as missing."))
     assert "3 cells" in result.notes[codes(result).index("missing_code")].message
     fields = answer("audit", "-", text=coded.to_csv())

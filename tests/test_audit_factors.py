@@ -73,7 +73,7 @@ def test_a_french_library_file_works_as_it_comes(tmp_path, unit):
 def test_the_verdict_says_when_cash_was_taken_to_earn_nothing():
     for options in ({"factors": FACTORS}, {"benchmark": FACTORS["Mkt-RF"], "hedge": True}):
         assert "cash was taken to earn nothing" in audit(FUNDS, **options).verdict
-        assert "Take care" not in audit(FUNDS, risk_free=0, **options).verdict
+        assert "Take care" not in audit(FUNDS, risk_free=0, n_draws=None, **options).verdict
 
 
 def test_other_units_scale_the_betas_and_are_named():

@@ -128,7 +128,7 @@ def test_a_mismatch_qualifies_the_verdict(returns, options, code):
 @pytest.mark.parametrize("factor", [1, 100])
 def test_units_that_agree_raise_no_doubt(factor):
     for options in ({"risk_free": 1e-4 * factor}, {"benchmark": MARKET * factor}, {"risk_free": 0}):
-        assert "Take care" not in audit(RETURNS * factor, **options).verdict
+        assert "Take care" not in audit(RETURNS * factor, n_draws=None, **options).verdict
 
 
 def test_the_same_instants_match_in_any_zone():

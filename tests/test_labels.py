@@ -108,8 +108,7 @@ def test_a_slip_is_refused_in_a_file_and_a_frame(where, tmp_path):
     frame.loc[7, where] += "."
     with pytest.raises(rd.InputError, match=r"row 7 .*Spell them alike"):
         rd.leaderboard(frame, y="truth", groups="topic", scoring="accuracy", **QUICK)
-    if where == "strong":
-        assert "line 9" in run(*saved(frame, tmp_path), "--scoring", "accuracy").stderr
+    assert "line 9" in run(*saved(frame, tmp_path), "--scoring", "accuracy").stderr
 
 
 def test_two_unicode_forms_are_one_label(tmp_path):

@@ -143,7 +143,7 @@ def test_a_column_of_ids_is_refused(name):
     ],
 )
 def test_a_column_that_may_be_no_score_is_noted(name, column, code):
-    result = rd.leaderboard(RIGHT.assign(**{name: column}), n_draws=39, rng=0)
+    result = rd.leaderboard(RIGHT.assign(**{name: column}), n_draws=999, rng=0)
     assert codes(result) == [code] * bool(code)
     assert all(name in note.message for note in result.notes)
 

@@ -117,7 +117,7 @@ def test_a_forecast_beats_the_naive_one_and_nothing_dated_is_certified():
 @pytest.mark.parametrize("phi", [-0.5, 0.9, 0.995])
 def test_the_variance_across_the_edges_of_blocks_is_put_back(phi):
     """It is found from the lag-1 correlation of half-blocks, and at most doubles an interval."""
-    d = markets.autoregressive(phi)(np.random.default_rng(1), 560, 1)[:, 0]
+    d = markets.faint_drift(0.8, phi)(np.random.default_rng(2), 560, 1)[:, 0]
     scores = pd.DataFrame(
         {"a": 0 * d + np.sin(np.arange(560)), "b": d + np.sin(np.arange(560))},
         pd.date_range("2020", periods=560),

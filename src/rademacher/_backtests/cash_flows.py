@@ -18,7 +18,8 @@ _FAR_BETTER = 2  # times less variance of profits
 _BEYOND_CHANCE = 3  # standard errors
 _WRONG_SIGN = doubt(
     "cash_flows_sign",
-    "The levels rise where the cash flows are negative, or the reverse. Money paid in must be positive.",
+    "The levels rise where the cash flows are negative, or the reverse. Money paid in must be positive. If "
+    "it is, and the flows follow the gains and losses, give each period's return in place of the levels.",
     "the cash flows may have the wrong sign",
 )
 

@@ -5,6 +5,7 @@ from numbers import Real
 
 from rademacher._backtests import regression
 from rademacher._backtests.returns import Returns
+from rademacher._core import Note
 from rademacher._core.phrases import counted, listed, named
 from rademacher._results.audit import Control
 
@@ -46,8 +47,16 @@ def benchmark_score(returns: Returns, year_power: float, *, is_ratio: bool) -> f
 
 
 def verdict(
-    survivors: Sequence[str], n_ideas: int, n_tested: int, against: str, control: Control, delta: float
+    survivors: Sequence[str],
+    n_ideas: int,
+    n_tested: int,
+    against: str,
+    control: Control,
+    delta: float,
+    withheld: Note | None,
 ) -> str:
+    if withheld:
+        return f"No verdict: {withheld.brief}."
     if not (n_survivors := len(survivors)):
         subject = "the best of these strategies" if n_tested > 1 else "this strategy"
         return f"Nothing survives: against {against}, noise alone could have produced {subject}."

@@ -146,7 +146,7 @@ def table_beside(table: "Table", given: Any, what: str, not_na: Cells, notes: li
     for note in other.notes:
         # The dates are matched, so the wrong one of several tables seldom gets this far.
         brief = f"in {what}, {note.brief}" if note.brief and note.code != "more_tables" else ""
-        notes.append(with_brief(prefixed(f"{other.source}: ", note), brief))
+        notes.append(with_brief(prefixed(other.source + ": ", note), brief))
     return other
 
 

@@ -9,14 +9,16 @@ from numpy.typing import NDArray
 from rademacher._backtests.evidence import Evidence
 from rademacher._backtests.returns import Returns
 from rademacher._backtests.strategies import Strategies
-from rademacher._core import FloatArray, Note, doubt, info, option
+from rademacher._bootstrap.borderline import borderline_note
+from rademacher._core import FloatArray, Note, calendar, doubt, info, option
 from rademacher._core.phrases import listed
 from rademacher._engine import p_values
 from rademacher._results.audit import Control
 
 _Mask = NDArray[np.bool_]
-_MOST_MISSED, _MOST_ADDED_BACK = 0.2, 1.0  # of what the blocks show of a mean's variance
+MOST_MISSED, MOST_ADDED_BACK = 0.2, 1.0  # of what the blocks show of a mean's variance
 _FEW_PERIODS = 100
+_SAME_RATE = 1.1  # as 242, 252 and 261 trading days are
 
 
 def about_history(strategies: Strategies, survives: _Mask, *, block_was_given: bool) -> Iterator[Note]:
@@ -25,7 +27,7 @@ def about_history(strategies: Strategies, survives: _Mask, *, block_was_given: b
     missed, any_survive = summary.dependence.missed(strategies.blocks), bool(survives.any())
     # What a chosen block misses is added back, so more of it can be borne.
     strained = (survives if any_survive else tested) & (
-        missed > (_MOST_MISSED if block_was_given else _MOST_ADDED_BACK)
+        missed > (MOST_MISSED if block_was_given else MOST_ADDED_BACK)
     )
     if strained.any() and block_was_given:
         brief = f"blocks of {strategies.blocks[0]:,} miss serial dependence in {returns.named(strained)}"
@@ -40,7 +42,7 @@ def about_history(strategies: Strategies, survives: _Mask, *, block_was_given: b
             f"{longest} periods are too few to reveal serial dependence or a rare loss that has yet to come.",
             f"{longest} periods are few" * any_survive,
         )
-    if not block_was_given and (usual := float(np.median(missed[tested]))) > _MOST_MISSED:
+    if not block_was_given and (usual := float(np.median(missed[tested]))) > MOST_MISSED:
         yield info(
             "shared_dependence",
             "The strategies' means wander over longer spans than their blocks. To allow for it, the typical "
@@ -116,7 +118,32 @@ def about_evidence(
     yield from _about_lengths(strategies.summary.n[strategies.tested])
     if control == "fwer":
         yield from _about_hurdle(returns, evidence, delta)
-        yield from _about_draws(evidence, delta)
+        yield from _about_resolution(evidence)
+
+
+def about_seed(returns: Returns, evidence: Evidence) -> Iterator[Note]:
+    if names := [returns.names[at] for at in evidence.ranked[evidence.is_borderline[evidence.ranked]]]:
+        yield borderline_note(names, "", len(evidence.largest))
+
+
+def about_frequency(returns: Returns, tested: _Mask) -> Iterator[Note]:
+    """Whether the dates bear out the periods a year that were given."""
+    if (given := returns.given.periods_per_year) is None or (found := returns.own.periods_per_year()) is None:
+        return
+    rates, pauses = found[1], calendar.pause_factor(returns.own.dates)
+    if (is_off := tested & ((given < rates / _SAME_RATE) | (given > rates * pauses * _SAME_RATE))).any():
+        rate = rates[is_off.argmax()]
+        is_off &= rates == rate
+        whose = "" if np.array_equal(is_off, tested) else f" of {returns.named(is_off)}"
+        brief = (
+            f"the scores are annualised at {given:,.10g} periods a year, but the dates{whose} show {rate:,.10g}"
+        )
+        yield doubt(
+            "stated_frequency",
+            f"The dates{whose} show {rate:,.10g} periods a year, so the annual figures are wrong, though the "
+            "p-values are not. Leave out " + option("periods_per_year") + ", or correct the dates.",
+            brief,
+        )
 
 
 def _about_limits(strategies: Strategies, evidence: Evidence) -> Iterator[Note]:
@@ -149,7 +176,7 @@ def _about_exposure(returns: Returns, survivors: _Mask) -> Iterator[Note]:
     """Without a benchmark, the market is taken to be what all the strategies have in common."""
     if returns.factor_names or not survivors.any() or (returns.benchmark is None and survivors.sum() < 3):
         return
-    market = _average(returns) if returns.benchmark is None else returns.market()
+    market = standardised_average(returns) if returns.benchmark is None else returns.market()
     n_exposed = 0
     for tile in returns.tiles(survivors):
         present = np.ones(tile.z.shape) if tile.present is None else tile.present
@@ -179,7 +206,7 @@ def _about_exposure(returns: Returns, survivors: _Mask) -> Iterator[Note]:
     yield doubt("market_exposure", f"For {n_exposed:,} of {survivors.sum():,} survivors, " + finding, brief)
 
 
-def _average(returns: Returns) -> FloatArray:
+def standardised_average(returns: Returns) -> FloatArray:
     total, count = np.zeros(returns.n), np.zeros(returns.n)
     for tile in returns.tiles():
         total += tile.z.sum(axis=0)
@@ -196,7 +223,7 @@ def _about_lengths(lengths: NDArray[np.intp]) -> Iterator[Note]:
         )
 
 
-def _about_draws(evidence: Evidence, delta: float) -> Iterator[Note]:
+def _about_resolution(evidence: Evidence) -> Iterator[Note]:
     n_draws = len(evidence.largest)
     n_reached = round(evidence.p_adjusted[evidence.best] * (n_draws + 1)) - 1
     if not n_reached:
@@ -205,4 +232,3 @@ def _about_draws(evidence: Evidence, delta: float) -> Iterator[Note]:
             f"No draw reached the best strategy. Its p-value, 1/{n_draws + 1:,}, is the limit of resolution of "
             "this many draws.",
         )
-    yield from p_values.close_call(n_reached, n_draws, delta)

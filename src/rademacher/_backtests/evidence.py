@@ -1,6 +1,7 @@
 """Each strategy's score, hurdle, lower limit and adjusted p-value, in the units that are shown."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,6 +10,7 @@ from rademacher import _engine
 from rademacher._backtests import false_discovery, resampling
 from rademacher._backtests.limits import lower_limits
 from rademacher._backtests.strategies import Strategies
+from rademacher._bootstrap import borderline
 from rademacher._bootstrap.studentised import t_values
 from rademacher._core import FloatArray
 from rademacher._engine import p_values
@@ -20,11 +22,13 @@ class Evidence:
     """The arrays before `ranked` have one entry a strategy, and are NaN for one that was not tested."""
 
     score: FloatArray
+    t: FloatArray
     lower: FloatArray
     hurdle: FloatArray
     p_raw: FloatArray
     p_adjusted: FloatArray
     survives: NDArray[np.bool_]
+    is_borderline: NDArray[np.bool_]  # another seed could change whether it survives
     ranked: NDArray[np.intp]  # the tested strategies, strongest first
     largest: FloatArray  # the largest z of each draw, as a score of the strongest strategy
     optimism: float | None
@@ -36,11 +40,34 @@ class Evidence:
     def best(self) -> int:
         return int(self.ranked[0])
 
+    def withdrawn(self, is_borderline: NDArray[np.bool_]) -> "Evidence":
+        """The scores, with no claim about any."""
+        one = np.where(np.isnan(self.p_adjusted), np.nan, 1)
+        return replace(
+            self,
+            t=one * np.nan,
+            lower=one * -np.inf,
+            hurdle=one * np.inf,
+            p_raw=one,
+            p_adjusted=one,
+            survives=np.zeros_like(self.survives),
+            is_borderline=is_borderline,
+            optimism=None,
+        )
+
 
 def weigh(
-    strategies: Strategies, year_power: float, control: Control, delta: float, n_draws: int, run: _engine.Run
+    strategies: Strategies,
+    year_power: float,
+    control: Control,
+    delta: float,
+    looks: Sequence[int],
+    run: _engine.Run,
 ) -> Evidence:
-    """A score a period is annualised by the periods in a year, to the power `year_power`."""
+    """A score a period is annualised by the periods in a year, to the power `year_power`.
+
+    The draws end at the first of `looks` at which no strategy is borderline, or else at the last.
+    """
     from scipy.special import stdtr
 
     returns, summary, tested, freedom = (
@@ -61,20 +88,28 @@ def weigh(
 
     # The draws stay per period, since a checkpoint may be resumed with another periods_per_year.
     to_score = error * per_period * strategies.relative_rates() ** year_power
-    draws = resampling.draw(strategies, ranked, to_score, n_draws, run, pooled=control == "fdr")
+    up_to = resampling.drawer(strategies, ranked, to_score, run, pooled=control == "fdr")
+    is_ruined, is_borderline = returns.own.is_ruined & tested, np.zeros_like(tested)
+    for n_draws in looks:
+        draws = up_to(n_draws)
+        is_borderline[ranked] = (
+            _are_borderline(strategies.z[ranked], draws, control, delta) & ~is_ruined[ranked]
+        )
+        if not is_borderline.any():
+            break
     p_adjusted, critical = np.full(len(tested), np.nan), p_values.hurdle(draws.largest, delta)
     for_errors = p_values.hurdle(draws.largest_error, delta)
     allowance = for_errors - critical if for_errors > critical else 0.0
     if control == "fdr":
-        p_adjusted[ranked], critical = false_discovery.step_up(strategies.z[ranked], draws.counts, delta)
+        chances = false_discovery.chances(draws.counts)
+        p_adjusted[ranked], critical = false_discovery.step_up(strategies.z[ranked], chances, delta)
         survives = p_adjusted <= delta
     else:
-        p_adjusted[ranked] = np.maximum.accumulate((draws.counts + 1) / (n_draws + 1))
+        p_adjusted[ranked] = _step_down(draws)
         survives = p_values.is_significant(p_adjusted, n_draws, delta)
     at_zero, at_estimate = (t_values(z, freedom) for z in (critical, critical + allowance))
     lower = unit * lower_limits(summary.sharpe, strategies.variance, at_zero, at_estimate)
     hurdle = unit * error * at_zero
-    is_ruined = returns.own.is_ruined & tested
     p_adjusted[is_ruined], survives[is_ruined], hurdle[is_ruined], lower[is_ruined] = 1, False, np.inf, -np.inf
 
     largest = t_values(draws.largest, freedom[best]) * error[best] * unit[best]
@@ -82,11 +117,13 @@ def weigh(
     return Evidence(
         score=(summary.sharpe if strategies.is_ratio else np.where(summary.n, summary.mean, np.nan))
         * annualisers,
+        t=strategies.t,
         lower=lower,
         hurdle=hurdle,
         p_raw=stdtr(freedom, -strategies.t),
         p_adjusted=p_adjusted,
         survives=survives,
+        is_borderline=is_borderline,
         ranked=ranked,
         largest=largest,
         optimism=None if draws.luck is None else max(0.0, float(draws.luck.mean() * error[best] * unit[best])),
@@ -94,6 +131,21 @@ def weigh(
         effective_trials=_effective_trials(strategies, draws.flipped_cosines),
         draws=draws,
     )
+
+
+def _step_down(draws: resampling.Draws) -> FloatArray:
+    return np.maximum.accumulate((draws.counts + 1) / (len(draws.largest) + 1))
+
+
+def _are_borderline(
+    z: FloatArray, draws: resampling.Draws, control: Control, delta: float
+) -> NDArray[np.bool_]:
+    """Strongest first, as `z` is."""
+    if control == "fwer":
+        return borderline.is_borderline(_step_down(draws), len(draws.largest), delta)
+    limits = false_discovery.chance_limits(draws.by_group, len(draws.largest))
+    least, most = (false_discovery.step_up(z, chances, delta)[0] for chances in limits)
+    return (least <= delta) & (delta < most)
 
 
 def _effective_trials(strategies: Strategies, cosines: FloatArray) -> float:

@@ -147,13 +147,26 @@ def _about_gaps(returns: "Returns", what: str, values: FloatArray) -> Iterator[N
 
 def _about_timing(what: str, series: FloatArray, average: FloatArray) -> Iterator[Note]:
     """Dates can agree and still mean other periods, as when a time zone was dropped."""
-    one, other = (each - each.mean() for each in (series / abs(series).max(), average))
-    scale = float(np.sqrt((one @ one) * (other @ other))) or np.inf
-    same, shifted = abs(one @ other) / scale, max(abs(one[1:] @ other[:-1]), abs(one[:-1] @ other[1:])) / scale
-    if shifted > max(_CLEAR_CORRELATION, 2 * same, 5 / len(one) ** 0.5):
+    if is_shifted(series, average):
+        same, shifted = _correlations(series, average)
         yield doubt(
             f"{what}_shifted",
             f"The strategies move with the {what} of the period before or after (correlation {shifted:.2f}) "
-            f"more than with that of their own ({same:.2f}). Check that the dates mean the same periods.",
+            f"more than with that of their own ({same:.2f}). Make the dates mean the same periods. If the "
+            "strategies do lag it, add the shifted series to " + option("factors") + ".",
             f"the {what}'s dates may be a period out",
         )
+
+
+def is_shifted(series: FloatArray, average: FloatArray) -> bool:
+    same, shifted = _correlations(series, average)
+    return shifted > max(_CLEAR_CORRELATION, 2 * same, 5 / len(series) ** 0.5)
+
+
+def _correlations(series: FloatArray, average: FloatArray) -> tuple[float, float]:
+    """In the same period, and one period apart."""
+    one, other = (each - each.mean() for each in (series / abs(series).max(), average))
+    scale = float(np.sqrt((one @ one) * (other @ other))) or np.inf
+    return float(abs(one @ other) / scale), float(
+        max(abs(one[1:] @ other[:-1]), abs(one[:-1] @ other[1:])) / scale
+    )

@@ -3,7 +3,7 @@
 import hashlib
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,6 +14,8 @@ from rademacher._core import FloatArray, InputError, Note, calendar, doubt, info
 from rademacher._core.phrases import counted
 
 if TYPE_CHECKING:
+    import pandas as pd
+
     from rademacher._tables.table import Table
 
 FEWEST_PERIODS = 10
@@ -81,9 +83,14 @@ class OwnReturns:
             return None
         return np.asarray(self.used.cumsum()[equity_curves.previous_rows(self._cells(at))[:, self.periods]])
 
+    @property
+    def dates(self) -> "pd.Index[Any]":
+        """The periods' labels, which may be no dates."""
+        return self.table.frame.index[self.periods]
+
     def periods_per_year(self) -> tuple[float, FloatArray] | None:
         """The table's rate, and each strategy's."""
-        if not calendar.is_dated(dates := self.table.frame.index[self.periods]):
+        if not calendar.is_dated(dates := self.dates):
             return None
         if (rate := calendar.periods_per_year(dates)) is None:
             return None

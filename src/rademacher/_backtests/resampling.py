@@ -1,5 +1,6 @@
 """One pass over the draws, with every strategy's resampled t on the scale of a normal z."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -16,6 +17,7 @@ from rademacher._core import FloatArray
 _TILE = 256
 _TILE_CELLS = 1 << 20
 _TIE = 1e-9
+_GROUPS = 32  # of the pooled draws, to show how much their counts vary
 _FISSION = 0.7  # standard errors of added noise. Less removes more of the winner's bias, and less steadily
 
 
@@ -24,6 +26,7 @@ class Draws:
     # With `pooled`, how many resampled z fell in each bin. Without, how many draws reached each strategy in
     # Romano and Wolf's step-down, strongest first.
     counts: NDArray[np.int64]
+    by_group: NDArray[np.int64]  # with `pooled`, the same for independent groups of draws
     largest: FloatArray  # z. The rest have one entry a draw
     source: NDArray[np.intp]  # the strategy that gave it
     largest_error: FloatArray  # of the scores, as z
@@ -32,25 +35,30 @@ class Draws:
     luck: FloatArray | None  # whose mean is the winner's bias, in its standard errors
 
 
-def draw(
-    strategies: Strategies,
-    ranked: NDArray[np.intp],
-    to_score: FloatArray,
-    n_draws: int,
-    run: _engine.Run,
-    *,
-    pooled: bool,
-) -> Draws:
-    """`ranked` has the strategies to test, strongest first. `to_score` is a standard error, as a score."""
-    work, rungs = _Resampler(strategies, ranked[::-1], to_score, pooled), strategies.sums.rungs
-    figures, counts = Tallies("draws", work.batch, rungs[0].n_blocks, run, "<u4" if pooled else "u1").up_to(
-        n_draws
-    )
-    largest, source, error, best, *rest = figures.T
-    luck = None if strategies.as_in_format_1 else rest.pop()
-    return Draws(
-        counts if pooled else counts[::-1], largest, source.astype(np.intp), error, best, np.array(rest), luck
-    )
+def drawer(
+    strategies: Strategies, ranked: NDArray[np.intp], to_score: FloatArray, run: _engine.Run, *, pooled: bool
+) -> Callable[[int], Draws]:
+    """A function of the number of draws.
+
+    `ranked` has the strategies to test, strongest first. `to_score` is a standard error, as a score.
+    """
+    work, n_blocks = _Resampler(strategies, ranked[::-1], to_score, pooled), strategies.sums.rungs[0].n_blocks
+    stored_as, n_groups = ("<u4", _GROUPS) if pooled else ("u1", 1)
+    tallies = Tallies("draws", work.batch, n_blocks, run, stored_as, n_groups)
+
+    def up_to(n_draws: int) -> Draws:
+        figures, counts = tallies.up_to(n_draws)
+        largest, source, error, best, *rest = figures.T
+        luck = None if strategies.as_in_format_1 else rest.pop()
+        counts, source = counts if pooled else counts[::-1], source.astype(np.intp)
+        return Draws(counts, tallies.by_group(), largest, source, error, best, np.array(rest), luck)
+
+    return up_to
+
+
+def work(strategies: Strategies) -> float:
+    """Of one draw, for `borderline.looks`: noise for each block, and sums and a z for each strategy."""
+    return sum((rung.n_blocks + 200) * (len(rung.sums) + 100) / 3 for rung in strategies.sums.rungs)
 
 
 @dataclass(frozen=True, eq=False)

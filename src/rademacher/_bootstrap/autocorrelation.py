@@ -16,6 +16,7 @@ from rademacher._core import FloatArray
 
 SUSPECT = 0.5  # a `persistence` within a factor of two of failing
 _FEWEST_SUMS = 12  # at a scale, for their correlation to be measured
+_ROUNDING = 1e-24  # a square that is left of a cycle whose sums cancel
 _STEPS = 4  # a long sum starts this many times within its own length
 _CHANCE = 2.5  # standard errors of a correlation
 _DOUBTED, _BELIEVED = 2, 5  # the evidence at which a correlation starts to count, and counts in full
@@ -65,7 +66,7 @@ class Correlations:
         while scale == 1 or z.shape[1] >= _FEWEST_SUMS * scale:
             steps, n_sums = min(scale, _STEPS), np.maximum(n / scale, 1)
             products, squares = sums[:, steps:] * sums[:, :-steps], np.vecdot(sums, sums)
-            is_measured = (squares > 0) & (n_sums >= _FEWEST_SUMS)
+            is_measured = (squares > _ROUNDING * n) & (n_sums >= _FEWEST_SUMS)
             squares[~is_measured] = np.inf
             measured = products.sum(axis=1) / squares
             error = (

@@ -39,10 +39,10 @@ def unsettled_range(n_draws: int, delta: float) -> tuple[float, float]:
     from scipy.special import bdtr
 
     low, high = (
-        bisect_left(range(n_draws), chance, key=lambda n_reached: bdtr(n_reached, n_draws, delta))
+        bisect_left(range(n_draws), chance, key=lambda n_reached: float(bdtr(n_reached, n_draws, delta)))
         for chance in (RISK, 1 - RISK)
     )
-    return max(low, 1) / (n_draws + 1), (high + 1) / (n_draws + 1)
+    return max(low, 1) / (n_draws + 1), min(high + 1, n_draws) / (n_draws + 1)
 
 
 def is_borderline(p_values: FloatArray, n_draws: int, delta: float) -> NDArray[np.bool_]:
@@ -51,13 +51,12 @@ def is_borderline(p_values: FloatArray, n_draws: int, delta: float) -> NDArray[n
 
 
 def borderline_note(names: Sequence[str], claim: str, n_draws: int | None) -> Note:
-    """`claim` is what is unsettled, as in "for the tied set". `n_draws` is None if more cannot help."""
-    advice = (
-        "" if n_draws is None else " Or give more than " + f"{n_draws:,} draws, with " + option("n_draws") + "."
-    )
+    """`claim` may say what is unsettled, as in "for the tied set". `n_draws` is None if more cannot help."""
+    claim = f" {claim}".rstrip()
+    more = "" if n_draws is None else ", and " + option("n_draws") + f" above {n_draws:,} may"
     return doubt(
         "close_call",
-        f"Another seed could change the standing of {listed(names, _MOST_LISTED)} {claim}. The evidence is at "
-        "the threshold, and more data would tell." + advice,
-        f"{named(names)} {'is' if len(names) == 1 else 'are'} borderline {claim}",
+        f"Another seed could change the standing of {listed(names, _MOST_LISTED)}{claim}. More data would "
+        "settle that" + more + ".",
+        f"{named(names)} {'is' if len(names) == 1 else 'are'} borderline{claim}",
     )

@@ -14,6 +14,7 @@ _YEAR = 365.25
 _USUAL_RATES = (1, 2, 4, 12, 26, 52, 252, 365)
 _NEAR = 0.05
 _SHORTEST_MONTH = 27
+_LONG_WEEKEND = 4  # days
 
 
 def is_dated(labels: "pd.Index[Any] | None") -> bool:
@@ -38,6 +39,13 @@ def periods_per_year(dates: "pd.Index[Any]") -> float | None:
     """Rows a day times days a year, so that nights and weekends do not count as trading time."""
     days, rows = np.unique(day_numbers(dates), return_counts=True)
     return _rate(days, rows) if len(days) > 1 else None
+
+
+def pause_factor(dates: "pd.Index[Any]") -> float:
+    """How many times more periods a year there are, if the long pauses in the dates do not count."""
+    gaps = np.diff(np.unique(day_numbers(dates)))
+    usual = float(np.median(gaps))
+    return float(gaps.sum() / np.where(gaps > usual + max(usual / 2, _LONG_WEEKEND), usual, gaps).sum())
 
 
 def own_periods_per_year(days: NDArray[np.int64], rows: NDArray[np.intp]) -> float | None:

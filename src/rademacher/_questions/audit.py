@@ -5,11 +5,12 @@ from typing import Any
 import numpy as np
 
 from rademacher import _engine
-from rademacher._backtests import claims, diagnostics, ideas, mismatches, not_returns
+from rademacher._backtests import claims, diagnostics, ideas, mismatches, not_returns, resampling, withholding
 from rademacher._backtests.evidence import Evidence, weigh
 from rademacher._backtests.other_methods import other_methods
 from rademacher._backtests.returns import Given, Returns
 from rademacher._backtests.strategies import Strategies
+from rademacher._bootstrap import borderline
 from rademacher._bootstrap.draw_count import enough_draws
 from rademacher._core import InputError, Note, option, options
 from rademacher._core.digests import digest
@@ -105,10 +106,12 @@ def audit(
         coefficients. The p-values are the same for all three.
     periods_per_year : float, optional
         For annualising scores and for yearly rates. By default it comes from each strategy's dates, and the
-        days of the week that it keeps. Without dates nothing is annualised.
+        days of the week that it keeps. Without dates nothing is annualised. If the dates contradict it, the
+        verdict says so.
     block : int, optional
-        The periods in a block of the bootstrap, for all strategies. It is taken on trust, so nothing is added
-        for dependence that outlasts it. By default each strategy's block suits its own serial dependence.
+        The periods in a block of the bootstrap, for all strategies. Nothing is added for dependence that
+        outlasts it, and if a survivor rests on that there is no verdict. By default each strategy's block
+        suits its own serial dependence.
     compare : bool, default False
         Add the Rademacher Anti-Serum [5]_, the deflated Sharpe ratio [6]_, the test of superior predictive
         ability [7]_ and the probability of backtest overfitting [8]_. They do not change the verdict.
@@ -117,7 +120,8 @@ def audit(
     delta : float, default 0.05
         The error rate that `control` names.
     n_draws : int, optional
-        The resamples: 1,999 by default, or more if a small `delta` needs them.
+        The exact number of resamples. By default there are 1,999, or more if a small `delta` needs them, and
+        they are doubled up to five times while another seed could change the survivors.
     rng : int, Generator or SeedSequence, optional
         The seed of the resamples. By default it is new.
     n_jobs : int, optional
@@ -189,7 +193,7 @@ def audit(
     ('7',)
     """
     delta, run = options.failure_chance(delta), _engine.Run(rng, n_jobs, progress)
-    n_draws, metric = enough_draws(n_draws, delta), options.one_of("metric", metric, METRICS)
+    first, metric = enough_draws(n_draws, delta), options.one_of("metric", metric, METRICS)
     control, compare = options.one_of("control", control, CONTROLS), _checked_compare(compare, metric)
     if periods_per_year is not None:
         periods_per_year = options.number("periods_per_year", periods_per_year, 1e-3, 1e12)
@@ -207,20 +211,22 @@ def audit(
 
     strategies = _resumed(returns, given, block, metric, control, checkpoint, run)
     table, year_power = strategies.returns, _YEAR_POWERS[metric]
-    evidence = weigh(strategies, year_power, control, delta, n_draws, run)
-    notes = _notes(
-        strategies, evidence, control, delta, block_was_given=block is not None or strategies.as_in_format_1
+    looks = borderline.looks(first, resampling.work(strategies)) if n_draws is None else [first]
+    evidence = weigh(strategies, year_power, control, delta, looks, run)
+    evidence, withheld, notes = _judged(
+        strategies, evidence, control, metric, delta, block_was_given=block is not None
     )
-    notes += tuple(not_returns.notes(table, are_coefficients=metric == "ic"))
 
     best, ranked, against = evidence.best, evidence.ranked, claims.against(table)
     survivors = ranked[evidence.survives[ranked]]
     groups = ideas.grouped(table, survivors)
     names = tuple(table.names[at] for at in survivors)
-    verdict = claims.verdict(names, len(groups), len(ranked), against, control, delta)
+    verdict = claims.verdict(names, len(groups), len(ranked), against, control, delta, withheld)
+    compare = compare and not withheld
     return Audit(
         verdict=cautioned(verdict, briefs(notes)),
         survivors=names,
+        withheld=withheld is not None,
         best=table.names[best],
         score=float(evidence.score[best]),
         hurdle=float(evidence.hurdle[best]),
@@ -235,9 +241,9 @@ def audit(
         block=int(strategies.blocks[best]),
         n=table.n,
         n_tested=len(ranked),
-        n_draws=n_draws,
+        n_draws=len(evidence.largest),
         delta=delta,
-        compare=other_methods(strategies, evidence.noise_best, delta, n_draws, run) if compare else None,
+        compare=other_methods(strategies, evidence.noise_best, delta, first, run) if compare else None,
         assumptions=_ASSUMPTIONS + (_FOR_FDR,) * (control == "fdr"),
         seed=run.seed,
         input_hash=table.input_hash,
@@ -296,18 +302,39 @@ def _resumed(
     return strategies
 
 
-def _notes(
-    strategies: Strategies, evidence: Evidence, control: Control, delta: float, *, block_was_given: bool
-) -> tuple[Note, ...]:
-    returns = strategies.returns
-    return (
+def _judged(
+    strategies: Strategies,
+    evidence: Evidence,
+    control: Control,
+    metric: Metric,
+    delta: float,
+    *,
+    block_was_given: bool,
+) -> tuple[Evidence, Note | None, tuple[Note, ...]]:
+    """The evidence that stands, the reason if the verdict is withheld, and the notes."""
+    returns, survives, are_coefficients = strategies.returns, evidence.survives, metric == "ic"
+    notes = [
         *returns.notes,
         *strategies.set_aside,
-        *mismatches.notes(returns, evidence.survives),
-        *diagnostics.about_inputs(returns, any_survive=bool(evidence.survives.any())),
-        *diagnostics.about_history(strategies, evidence.survives, block_was_given=block_was_given),
-        *diagnostics.about_evidence(strategies, evidence, control, delta),
-    )
+        *mismatches.notes(returns, survives),
+        *diagnostics.about_inputs(returns, any_survive=bool(survives.any())),
+        *(() if are_coefficients else diagnostics.about_frequency(returns, strategies.tested)),
+    ]
+    withheld, shaky = withholding.for_inputs(returns, notes), np.zeros_like(survives)
+    if not withheld:
+        withheld, shaky = withholding.for_dependence(
+            strategies, evidence, delta, block_was_given=block_was_given
+        )
+    if withheld:  # which turns on the seed only if all the survivors that it is about do
+        evidence = evidence.withdrawn(shaky & evidence.is_borderline[shaky].all())
+        notes += [withheld] * (withheld not in notes)
+    else:
+        is_trusted = block_was_given or strategies.as_in_format_1
+        notes += diagnostics.about_history(strategies, survives, block_was_given=is_trusted)
+        notes += diagnostics.about_evidence(strategies, evidence, control, delta)
+    notes += not_returns.notes(returns, are_coefficients=are_coefficients)
+    notes += diagnostics.about_seed(returns, evidence)
+    return evidence, withheld, tuple(notes)
 
 
 def _columns(strategies: Strategies, evidence: Evidence, metric: Metric) -> dict[str, Any]:
@@ -318,7 +345,7 @@ def _columns(strategies: Strategies, evidence: Evidence, metric: Metric) -> dict
         "lower": evidence.lower,
         "hurdle": evidence.hurdle,
         "p_adjusted": evidence.p_adjusted,
-        "t": strategies.t,
+        "t": evidence.t,
         "p_raw": evidence.p_raw,
         "block": strategies.blocks,
     }

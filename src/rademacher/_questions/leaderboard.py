@@ -12,6 +12,7 @@ from rademacher._core.digests import digest
 from rademacher._core.messages import briefs, cautioned
 from rademacher._core.types import Cells, Entrants, Labels, Scoring
 from rademacher._rankings import claims, standings
+from rademacher._rankings.contest import Question
 from rademacher._rankings.entries import Entries, checked_entries
 from rademacher._rankings.evidence import Evidence, weigh
 from rademacher._results import Leaderboard
@@ -92,7 +93,8 @@ def leaderboard(
         The family-wise error rate of each kind of claim: the intervals, the gaps, the ranks, the tied set and
         the winner. Each kind has all of it.
     n_draws : int, optional
-        The resamples: 1,999 by default, or more if `delta` needs them.
+        The exact number of resamples. By default there are 1,999, or more if `delta` needs them, and they are
+        doubled up to five times while another seed could change a claim.
     rng : int, Generator or SeedSequence, optional
         The seed of the resamples. By default it is new.
     n_jobs : int, optional
@@ -130,8 +132,8 @@ def leaderboard(
     `mean_absolute_error`, `mean_squared_error`, `root_mean_squared_error`, `r2`
         Numbers. `mae`, `mse` and `rmse` are short for the first three.
     A function of ``(y, prediction)``
-        Whatever it takes, as NumPy arrays. It is called about 1,000 times for each model. If it is a loss, give
-        ``higher_is_better=False``.
+        Whatever it takes, as NumPy arrays. It is called about 1,000 times for each model, and by default 4,000
+        more if a claim is borderline. If it is a loss, give ``higher_is_better=False``.
 
     A loss ranks the lowest first. With ``neg_`` before its name it is negated, as in scikit-learn.
 
@@ -171,7 +173,7 @@ def leaderboard(
     ('new',)
     """
     delta, run = options.failure_chance(delta), _engine.Run(rng, n_jobs, progress)
-    n_draws, margin = enough_draws(n_draws, delta, sides=2), _checked_margin(margin, baseline)
+    first, margin = enough_draws(n_draws, delta, sides=2), _checked_margin(margin, baseline)
     block = None if block is None else options.whole_number("block", block, 1)
     beside = {"y": y, "groups": groups, "benchmarks": benchmarks}
     if not isinstance(higher_is_better, bool | np.bool_):  # None must not turn the ranking upside down
@@ -190,18 +192,19 @@ def leaderboard(
     direction, names, units = _direction(higher_is_better, entries), entries.names, entries.units
     base = None if baseline is None else standings.baseline_place(baseline, names)
     run.resume(checkpoint, lambda: _checkpoint_settings(entries, direction))
-    found = weigh(entries, direction, base, delta, n_draws, run)
+    question = Question(direction=direction, baseline=base, margin=margin, delta=delta)
+    found = weigh(entries, question, first, run, may_add=n_draws is None)
 
-    tied = tuple(names[at] for at in found.ranked[found.is_tied[found.ranked]])
-    against = None if base is None else _challengers(found, base, direction, margin)
+    tied, against = found.claims.tied, found.claims.against
     leaders = claims.leaders(names, found.ranked, found.scores.means)
-    verdict = claims.verdict(leaders, len(tied), found.winner, len(names), against, found.withheld)
+    verdict = claims.verdict(leaders, found.claims, len(names), found.withheld)
     return Leaderboard(
         verdict=cautioned(verdict, briefs(found.notes)),
         best=tied[0],
         score=float(found.scores.means[found.ranked[0]]),
-        winner=found.winner,
+        winner=found.claims.winner,
         tied=tied,
+        withheld=found.withheld is not None,
         **_luck(found),
         kind="asymptotic",
         table=by_name(found.columns, names),
@@ -213,19 +216,19 @@ def leaderboard(
         worse=against.worse if against else (),
         no_worse=against.no_worse if against else (),
         by_benchmark=by_name(found.by_benchmark, names) if found.by_benchmark else None,
-        winners=found.winners or None,
+        winners=found.claims.winners or None,
         n=units.n_items,
         n_groups=units.n_groups,
         block=units.block,
         folds=None if entries.folds is None else units.folds,
-        n_draws=n_draws,
+        n_draws=len(found.luck),
         delta=delta,
         assumptions=claims.assumptions(units, has_groups=groups is not None, has_margin=margin is not None),
         seed=run.seed,
         input_hash=entries.input_hash,
         notes=found.notes,
         provenance=entries.provenance,
-        _gap_errors=None if units.folds else _gap_errors(found, base),
+        _gap_errors=None if units.folds or found.withheld else _gap_errors(found, base),
     )
 
 
@@ -255,12 +258,6 @@ def _checkpoint_settings(entries: Entries, direction: int) -> dict[str, str]:
     if predictions := entries.predictions:
         settings["scoring"] = predictions.name if entries.metric else digest(predictions.scoring)
     return settings
-
-
-def _challengers(found: Evidence, base: int, direction: int, margin: float | None) -> claims.Challengers:
-    lower, upper = found.columns["gap_lower"], found.columns["gap_upper"]
-    gains = (lower, upper) if direction > 0 else (-upper, -lower)
-    return claims.challengers(found.scores.names, found.ranked, base, gains, margin, found.withheld)
 
 
 def _luck(found: Evidence) -> dict[str, Any]:

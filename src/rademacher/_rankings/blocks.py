@@ -12,9 +12,8 @@ from rademacher._rankings.units import Units, summed_by
 _MOST_CORRELATION = 0.75  # of neighbouring half-blocks, at which an interval is twice as wide
 _PERSISTENT = doubt(
     "too_persistent",
-    "Each period's scores are so like the last that the table is worth only a few independent periods. The "
-    "intervals are too narrow, and no model is said to win. If these are running totals, give each period's "
-    "own score.",
+    "Each period's scores are so like the last that the table is worth only a few independent periods. If "
+    "these are running totals, give each period's own score.",
     "the scores drift too slowly to be judged",
 )
 

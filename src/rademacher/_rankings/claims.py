@@ -1,12 +1,12 @@
 """Who wins, who beats the baseline, and the sentences that say so."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
 
 from rademacher._core import FloatArray, Note
-from rademacher._core.phrases import in_the_lead, named, no_clear_winner
+from rademacher._core.phrases import named, no_clear_winner
 from rademacher._rankings.units import Units
 
 _ROUNDING = 1e-12  # the same scores, added up in another order
@@ -27,6 +27,44 @@ class Challengers:
     worse: tuple[str, ...]
     no_worse: tuple[str, ...]
 
+    def standing(self) -> set[tuple[str, str]]:
+        """Each claim, with the model that it is about."""
+        return {(claim, name) for claim in ("better", "worse", "no_worse") for name in getattr(self, claim)}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Claims:
+    """All that a leaderboard says of which model is better than which."""
+
+    tied: tuple[str, ...]  # best first
+    clear_leader: str | None  # by the two-sided tests alone
+    winners: dict[str, str | None]  # by benchmark
+    against: Challengers | None
+
+    @property
+    def winner(self) -> str | None:
+        return self.clear_leader if len(self.tied) == 1 else None
+
+    def withdrawn(self, every: tuple[str, ...]) -> "Claims":
+        against = self.against and replace(self.against, better=(), worse=(), no_worse=())
+        return Claims(tied=every, clear_leader=None, winners=dict.fromkeys(self.winners), against=against)
+
+
+def unsettled(strict: Claims, lenient: Claims) -> dict[str, list[str]]:
+    """The models that two readings of the draws disagree on, by the kind of claim."""
+    left_out, against = set(strict.tied) - set(lenient.tied), []
+    if strict.against and lenient.against:
+        differing = {name for _, name in strict.against.standing() ^ lenient.against.standing()}
+        against = [name for name in strict.against.every if name in differing]
+    winners = (name for benchmark, name in lenient.winners.items() if name and not strict.winners[benchmark])
+    found = {
+        "against the baseline": against,
+        "as the winner": [lenient.winner] if lenient.winner and not strict.clear_leader else [],
+        "for the tied set": [name for name in strict.tied if name in left_out],
+        "as a benchmark's winner": list(dict.fromkeys(winners)),
+    }
+    return {claim: names for claim, names in found.items() if names}
+
 
 def challengers(
     names: list[str],
@@ -34,13 +72,12 @@ def challengers(
     baseline: int,
     gains: tuple[FloatArray, FloatArray],
     margin: float | None,
-    withheld: Note | None,
 ) -> Challengers:
     """`gains` are the least and the most that each model may gain on the baseline."""
     others = ranked[ranked != baseline]
 
     def those(is_shown: NDArray[np.bool_]) -> tuple[str, ...]:
-        return () if withheld else tuple(names[at] for at in others[is_shown[others]])
+        return tuple(names[at] for at in others[is_shown[others]])
 
     return Challengers(
         baseline=names[baseline],
@@ -58,22 +95,15 @@ def leaders(names: list[str], ranked: NDArray[np.intp], scores: FloatArray) -> t
     return tuple(names[at] for at in ranked[is_level])
 
 
-def verdict(
-    leaders: tuple[str, ...],
-    n_tied: int,
-    winner: str | None,
-    n_models: int,
-    against: Challengers | None,
-    withheld: Note | None,
-) -> str:
+def verdict(leaders: tuple[str, ...], found: Claims, n_models: int, withheld: Note | None) -> str:
+    if withheld:
+        return f"No verdict: {withheld.brief}."
     if n_models == 1:
         return f"{leaders[0]} has no rival to be compared with."
-    if withheld:
-        return f"No clear winner: {in_the_lead(leaders)}, but {withheld.brief}."
-    first_place = _first_place(leaders, n_tied, winner, n_models)
-    if against is None:
+    first_place = _first_place(leaders, len(found.tied), found.winner, n_models)
+    if found.against is None:
         return first_place
-    return _against_baseline(against) + f" {first_place}" * (len(against.better) > 1)
+    return _against_baseline(found.against) + f" {first_place}" * (len(found.against.better) > 1)
 
 
 def _first_place(leaders: tuple[str, ...], n_tied: int, winner: str | None, n_models: int) -> str:

@@ -39,6 +39,7 @@ class Entries:
     folds: int | None  # as the user or the table said
     input_hash: str
     notes: tuple[Note, ...]
+    strays: dict[Note, list[int]]  # the columns that show strong signs of being no model
     stated_direction: Note | None  # if the tool that wrote the scores ranks them the other way
     provenance: Provenance
 
@@ -47,12 +48,16 @@ class Entries:
         scoring = self.predictions and self.predictions.scoring
         return scoring if isinstance(scoring, Metric) else None
 
-    def by_benchmark(self, series: str, run: _engine.Run) -> tuple[list[Part], list[Note]]:
+    @property
+    def has_function(self) -> bool:
+        return self.predictions is not None and self.metric is None
+
+    def by_benchmark(self, series: str, n_resamples: int, run: _engine.Run) -> tuple[list[Part], list[Note]]:
         metric, predictions, units = self.metric, self.predictions, self.units
         if predictions is None or (metric and metric.is_mean):
             return summed(self.names, self.values, units, "normal" if units.folds else "items"), []
         if metric is None:
-            return resampled_parts(predictions, self.values, units, series, run)
+            return resampled_parts(predictions, self.values, units, series, n_resamples, run)
         return jackknife_parts(metric, predictions, self.values, units), []
 
 
@@ -88,7 +93,7 @@ def checked_entries(
     items, units = _with_units(items, beside["groups"], folds, block)
     frame = items.table.frame
     names, values = frame.columns.tolist(), np.array(frame.to_numpy().T, np.float64, order="C")
-    strays = list(stray_notes(values, names, may_be_shares=higher_is_better and "y" not in items.beside))
+    strays = dict(stray_notes(values, names, may_be_shares=higher_is_better and "y" not in items.beside))
     about_table = [note for note in items.table.notes if not set(briefs([note])) & set(briefs(strays))]
     notes = (*about_table, *units.notes, *strays)
     groups = units.codes if "groups" in items.beside else np.arange(len(frame))
@@ -110,6 +115,7 @@ def checked_entries(
         folds,
         input_hash,
         notes,
+        strays,
         _other_direction(items.table, higher_is_better),
         replace(of_table(items.table), target=target if isinstance(target, str) else None),
     )

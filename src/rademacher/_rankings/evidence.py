@@ -7,15 +7,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rademacher import _engine
+from rademacher._bootstrap import borderline
 from rademacher._core import FloatArray, Note
 from rademacher._core.arrays import fingerprint
-from rademacher._core.learners import one_thread
 from rademacher._engine import p_values
-from rademacher._rankings import diagnostics, intervals, standings
+from rademacher._rankings import diagnostics, intervals
+from rademacher._rankings.claims import Claims
+from rademacher._rankings.contest import Contest, Question, Reading
 from rademacher._rankings.entries import Entries
-from rademacher._rankings.function_scores import against_direction
-from rademacher._rankings.normal_draws import draw_normal
-from rademacher._rankings.resampling import resample
+from rademacher._rankings.function_scores import MORE_RESAMPLES, N_RESAMPLES, against_direction
 from rademacher._rankings.scores import Scores, combined
 from rademacher._rankings.units import Units
 
@@ -25,73 +25,102 @@ class Evidence:
     scores: Scores
     ranked: NDArray[np.intp]
     columns: dict[str, Any]  # of the result's table
-    is_tied: NDArray[np.bool_]
-    winner: str | None
+    claims: Claims
     luck: FloatArray  # one entry a draw
     optimism: float
     by_benchmark: dict[str, FloatArray]
-    winners: dict[str, str | None]
-    withheld: Note | None  # why no model is said to win
+    withheld: Note | None  # why nothing is claimed
     notes: tuple[Note, ...]
 
 
-def weigh(
-    entries: Entries, direction: int, baseline: int | None, delta: float, n_draws: int, run: _engine.Run
-) -> Evidence:
-    units, metric, series = entries.units, entries.metric, _series(entries.units)
-    parts, notes = entries.by_benchmark(series, run)
-    scores, withheld = combined(parts, units), entries.stated_direction or units.doubt
-    if entries.predictions and not metric:
-        withheld = against_direction(entries.predictions, scores.means, direction) or withheld
-    with one_thread():
-        ranks = standings.ranks(scores, direction, delta)
-        if scores.basis == "items":
-            resampled = resample(scores, direction, series, n_draws, run)
-        else:
-            resampled = draw_normal(scores, direction, ranks.p_strongest, series, n_draws, run)
-        gaps = (
-            {}
-            if baseline is None
-            else standings.against_baseline(scores, baseline, delta, series, n_draws, run)
-        )
-        leader = standings.clear_leader(scores, direction, delta)
-        each = {name: part for name, (_, part) in zip(units.benchmark_names, parts, strict=False)}
-        winners = {
-            name: standings.clear_leader(part, direction, delta / len(each)) for name, part in each.items()
-        }
+def weigh(entries: Entries, question: Question, n_draws: int, run: _engine.Run, *, may_add: bool) -> Evidence:
+    """With `may_add`, more than `n_draws` are made if a claim is borderline."""
+    units = entries.units
+    for n_resamples in (N_RESAMPLES, MORE_RESAMPLES)[: 1 + (may_add and entries.has_function)]:
+        contest, notes = _contest(entries, question, n_resamples, run)
+        withheld = _reason_to_withhold(entries, contest.scores, question)
+        is_fixed = not may_add or withheld is not None
+        reading = contest.settled([n_draws] if is_fixed else borderline.looks(n_draws, contest.work))
+        if is_fixed or not reading.unsettled:
+            break
+    scores, resampled, found = contest.scores, reading.resampled, reading.claims
+    nothing = found.withdrawn(tuple(scores.names[at] for at in contest.ranked))
+    if withheld is units.doubt and units.folds and found == nothing and not reading.unsettled:
+        withheld = None  # the figures allow for any number of folds, and have no claim to withhold
+
     alone = scores if units.own_inflation == 1 else replace(scores, sums=scores.sums * units.own_inflation**0.5)
     limits, is_widened = intervals.limits(
-        alone, resampled, delta, metric=metric, may_certify=units.are_independent
+        alone, resampled, question.delta, metric=entries.metric, may_certify=units.are_independent
     )
-
-    is_beaten = p_values.is_significant(resampled.p_best, n_draws, delta)
-    return Evidence(
-        scores=scores,
-        ranked=np.argsort(-direction * scores.levels, kind="stable"),
-        columns={
-            "score": scores.means,
-            **limits,
-            "p_value": resampled.p_best,
-            "rank_lower": np.where(is_beaten, ranks.lower, 1),
-            "rank_upper": ranks.upper,
-            **gaps,
-        },
-        is_tied=~is_beaten,
-        winner=leader if np.count_nonzero(~is_beaten) == 1 and not withheld else None,
-        luck=resampled.luck,
-        optimism=max(0.0, float(np.nanmean(resampled.optimism))),
-        by_benchmark={name: part.means for name, part in each.items()},
-        winners=dict.fromkeys(winners) if withheld else winners,
-        withheld=withheld,
-        notes=(
-            *entries.notes,
-            *filter(None, [withheld]),
-            *notes,
+    is_beaten = p_values.is_significant(resampled.p_best, len(resampled.luck), question.delta)
+    columns = {
+        "score": scores.means,
+        **limits,
+        "p_value": resampled.p_best,
+        "rank_lower": np.where(is_beaten, contest.ranks.lower, 1),
+        "rank_upper": contest.ranks.upper,
+        **reading.gaps,
+    }
+    if withheld:
+        columns |= _claiming_nothing(columns, question.baseline, units)
+    else:
+        notes += [
             *diagnostics.about_units(scores, units),
             *diagnostics.about_intervals(scores, limits["lower"], limits["upper"]),
             *diagnostics.about_outliers(scores, is_widened, resampled.is_fragile & is_beaten),
-        ),
+            *_about_seed(reading, entries),
+        ]
+    return Evidence(
+        scores=scores,
+        ranked=contest.ranked,
+        columns=columns,
+        claims=nothing if withheld else found,
+        luck=resampled.luck,
+        optimism=max(0.0, float(np.nanmean(resampled.optimism))),
+        by_benchmark={name: part.means for name, part in contest.by_benchmark.items()},
+        withheld=withheld,
+        notes=tuple(dict.fromkeys([*entries.notes, *filter(None, [withheld, units.doubt]), *notes])),
     )
+
+
+def _contest(
+    entries: Entries, question: Question, n_resamples: int, run: _engine.Run
+) -> tuple[Contest, list[Note]]:
+    units, series = entries.units, _series(entries.units)
+    parts, notes = entries.by_benchmark(series, n_resamples, run)
+    each = {name: part for name, (_, part) in zip(units.benchmark_names, parts, strict=False)}
+    series += f" from {n_resamples} resamples" * (n_resamples != N_RESAMPLES)
+    return Contest(combined(parts, units), each, question, series, run), notes
+
+
+def _reason_to_withhold(entries: Entries, scores: Scores, question: Question) -> Note | None:
+    reasons = [entries.stated_direction, entries.units.doubt]
+    if entries.predictions and entries.has_function:
+        reasons.insert(0, against_direction(entries.predictions, scores.means, question.direction))
+    # A column that is no model does no harm among the beaten. To name one as the baseline says that it is one.
+    merits = question.direction * scores.levels
+    to_beat = merits.max() if question.baseline is None else merits[question.baseline]
+    for note, places in entries.strays.items():
+        if question.baseline not in places and (merits[places] >= to_beat).any():
+            reasons.insert(0, note)
+    return next(filter(None, reasons), None)
+
+
+def _claiming_nothing(columns: dict[str, Any], baseline: int | None, units: Units) -> dict[str, Any]:
+    """A model keeps its own interval, unless it is the noise that is in doubt."""
+    n_models = len(columns["score"])
+    empty: dict[str, Any] = {"p_value": 1.0, "rank_lower": 1, "rank_upper": n_models}
+    if units.doubt and not units.folds:
+        empty |= {"lower": -np.inf, "upper": np.inf}
+    if baseline is not None:
+        endless = np.where(np.arange(n_models) == baseline, 0, np.inf)
+        empty |= {"gap_lower": 0 - endless, "gap_upper": endless}
+    return {name: np.full(n_models, value) for name, value in empty.items()}
+
+
+def _about_seed(reading: Reading, entries: Entries) -> list[Note]:
+    n_draws = None if entries.has_function else len(reading.resampled.luck)  # draws add no resamples
+    return [borderline.borderline_note(names, claim, n_draws) for claim, names in reading.unsettled.items()]
 
 
 def _series(units: Units) -> str:

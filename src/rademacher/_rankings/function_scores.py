@@ -13,18 +13,20 @@ from rademacher._bootstrap import resamples
 from rademacher._core import FloatArray, InputError, Note, doubt, option
 from rademacher._core.labels import Codes
 from rademacher._core.learners import cause, repeatable, seed_globals
+from rademacher._core.messages import words_of
 from rademacher._core.phrases import quoted
-from rademacher._metrics.metric import Column
+from rademacher._metrics.metric import Column, ratio
 from rademacher._rankings.predictions import Predictions
 from rademacher._rankings.scores import Part, Scores, known_from, with_steps
 from rademacher._rankings.units import Units
 
 N_RESAMPLES = 999  # which gives a standard error to about 2%
+MORE_RESAMPLES = 3999  # near the threshold
 _MOST_FAILED = 0.05  # of the resamples. The rest must still stand for them all
 
 
 def resampled_parts(
-    predictions: Predictions, errors: FloatArray, units: Units, series: str, run: _engine.Run
+    predictions: Predictions, errors: FloatArray, units: Units, series: str, n_resamples: int, run: _engine.Run
 ) -> tuple[list[Part], list[Note]]:
     """Each resample plays the part of a unit, scaled so that the variances and covariances come out right."""
     by_benchmark = [units.of(at) for at in range(units.benchmarks.max() + 1)]
@@ -33,16 +35,17 @@ def resampled_parts(
     real = scorer.scores(all_rows)
     _, notes = run.confirm("score", float(real.sum()), lambda: float(scorer.scores(all_rows).sum()))
     job = _engine.Job(series=f"{series} of rows", compute=scorer.resampled, threads=False, label="Resampling")
-    found = _engine.collect(job, N_RESAMPLES, run, width=real.size)
+    found = _engine.collect(job, n_resamples, run, width=real.size)
     draws = found.values[~np.isnan(found.values[:, 0])].reshape(-1, *real.shape)
-    if n_failed := N_RESAMPLES - len(draws):
-        problem = f"{n_failed} of {N_RESAMPLES} resamples of the rows could not be scored. {found.failure}"
-        if n_failed > _MOST_FAILED * N_RESAMPLES:
+    if n_failed := n_resamples - len(draws):
+        problem = f"{n_failed:,} of {n_resamples:,} resamples of the rows could not be scored."
+        problem += " " + found.failure if found.failure else ""
+        if n_failed > _MOST_FAILED * n_resamples:
             raise InputError(f"{problem} Give more rows, or another score.", code="too_little_data")
         notes.append(
             doubt(
                 "failed_resamples",
-                f"{problem} The intervals rest on the others.",
+                problem + " The intervals rest on the others.",
                 "some resamples could not be scored",
             )
         )
@@ -64,12 +67,20 @@ def resampled_parts(
             dof=known_from(_rarest(predictions.y[rows]), own),
             steps=np.zeros(real.shape[1]),
             reaches=np.zeros(real.shape[1]),
+            error_of_errors=_error_of_deviations(moves),
             is_nearly_constant=no_models,
             lacks_interval=no_models,
         )
         steps = np.array([scorer.step(name, rows) for name in predictions.columns])
         parts.append((np.arange(len(draws)), with_steps(scores, steps, errors[:, rows], own)))
     return parts, notes
+
+
+def _error_of_deviations(moves: FloatArray) -> float:
+    """As a share of a deviation: √((κ − 1)/4n), for the rows' largest kurtosis κ or else the normal one."""
+    squares = (moves / np.maximum(abs(moves).max(axis=1, keepdims=True), np.finfo(float).tiny)) ** 2
+    kurtosis = ratio((squares**2).mean(axis=1), squares.mean(axis=1) ** 2, 0).max(initial=3)
+    return float(((kurtosis - 1) / (4 * moves.shape[1])) ** 0.5)
 
 
 def against_direction(predictions: Predictions, means: FloatArray, direction: int) -> Note | None:
@@ -89,7 +100,7 @@ def against_direction(predictions: Predictions, means: FloatArray, direction: in
         return None
     return doubt(
         "direction",
-        f"Perfect predictions would score {perfect:.4g} and come last, so no model is said to win. If "
+        f"Perfect predictions would score {perfect:.4g} and come last. If "
         f"{'lower' if direction > 0 else 'higher'} is better, give "
         + option("higher_is_better", direction < 0)
         + ".",
@@ -127,7 +138,7 @@ class _Scorer:
             try:
                 values[at - start] = self.scores(np.arange(len(codes)).repeat(counts[codes])).ravel()
             except InputError as error:
-                failure = failure or str(error)
+                failure = failure or words_of(error).spelt()
         return _engine.Scores(values, failure)
 
     def step(self, name: str, rows: Codes) -> float:
@@ -151,7 +162,7 @@ class _Scorer:
             score = float(function(self.predictions.y[rows], prediction))
         except Exception as error:
             raise InputError(
-                f"The score of {quoted(name)} failed ({cause(error)}). It must be a function of "
+                f"The score of {quoted(name)} failed (" + cause(error) + "). It must be a function of "
                 "(y, prediction) that gives one number.",
                 code="model_failed",
             ) from error

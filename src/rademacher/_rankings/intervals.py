@@ -38,9 +38,12 @@ def limits(
     return columns, np.zeros(len(items.names), np.bool_)
 
 
-def joint_level(largest: FloatArray, n_intervals: int, delta: float) -> float:
-    """What each limit may spend of `delta`, from draws of the largest standardised error."""
-    level = NormalDist().cdf(-p_values.hurdle(largest, delta))
+def joint_level(largest: FloatArray, n_intervals: int, delta: float, of_draws: float | None = None) -> float:
+    """What each limit may spend of `delta`, from draws of the largest standardised error.
+
+    `of_draws` stands in for `delta` among the draws, to show what another seed might give.
+    """
+    level = NormalDist().cdf(-p_values.hurdle(largest, of_draws or delta))
     return min(max(level, delta / (2 * n_intervals)), delta / 2)
 
 

@@ -3,42 +3,41 @@
 Normal noise on many units needs only one number a model, so the cost of a draw does not grow with the rows.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
 from rademacher import _engine
 from rademacher._bootstrap import resamples
-from rademacher._bootstrap.tally import Tally, tally
+from rademacher._bootstrap.tally import Tallies, Tally
 from rademacher._core import FloatArray
 from rademacher._rankings.best_set import PairedTests
 from rademacher._rankings.resampling import Resampled
 from rademacher._rankings.scores import Scores
 
 
-def draw_normal(
-    items: Scores, direction: int, p_strongest: FloatArray, series: str, n_draws: int, run: _engine.Run
-) -> Resampled:
-    """`p_strongest` is each model's least p-value against any one rival."""
+def normal_drawer(
+    items: Scores, direction: int, p_strongest: FloatArray, series: str, run: _engine.Run
+) -> Callable[[int], Resampled]:
+    """A function of the number of draws. `p_strongest` is each model's least p-value against any one rival."""
     from scipy.special import ndtri
 
     pairs = PairedTests.of(_factor(direction * items.sums), np.maximum(-ndtri(p_strongest), 0))
-    work = _Drawer(items, direction, pairs)
-    figures, n_reached = tally(series, work.batch, len(items.sizes), n_draws, run)
-    luck, optimism, highest, lowest = figures.T
-    p_best = (n_reached + 1) / (n_draws + 1)
-    return Resampled(p_best, pairs.is_fragile, luck * items.scale, optimism * items.scale, highest, lowest)
+    tallies = Tallies(series, _Drawer(items, direction, pairs).batch, len(items.sizes), run)
+    return lambda n_draws: Resampled.of(tallies.up_to(n_draws), pairs, items.scale)
 
 
-def largest_errors(sums: FloatArray, series: str, n_draws: int, run: _engine.Run) -> FloatArray:
-    """In each draw, the largest standardised error of these rows' totals, upwards or downwards."""
+def largest_errors(sums: FloatArray, series: str, run: _engine.Run) -> Callable[[int], FloatArray]:
+    """In each of so many draws, the largest standardised error of these rows' totals, upwards or downwards."""
     factor = _factor(_standardised(sums))
 
     def batch(seed: int, start: int, stop: int, wanted: slice) -> Tally:
         errors = resamples.normals(seed, start, stop, factor.shape[1]) @ factor.T
         return Tally(np.abs(errors).max(axis=1, keepdims=True)[wanted], np.zeros(1, np.int64))
 
-    return tally(series, batch, factor.shape[1], n_draws, run).figures[:, 0]
+    tallies = Tallies(series, batch, factor.shape[1], run)
+    return lambda n_draws: tallies.up_to(n_draws).figures[:, 0]
 
 
 def _factor(sums: FloatArray) -> FloatArray:

@@ -1,5 +1,6 @@
 """A leaderboard's draws: the tests for the best model, the winner's luck and the joint errors of the scores."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,7 +9,7 @@ from numpy.typing import NDArray
 from rademacher import _engine
 from rademacher._bootstrap import resamples
 from rademacher._bootstrap.studentised import resampled_t
-from rademacher._bootstrap.tally import Tally, tally
+from rademacher._bootstrap.tally import Tallies, Tally
 from rademacher._core import FloatArray
 from rademacher._rankings.best_set import PairedTests, paired_tests
 from rademacher._rankings.scores import Scores
@@ -26,9 +27,15 @@ class Resampled:
     highest: FloatArray  # the largest standardised error, upwards and downwards
     lowest: FloatArray
 
+    @classmethod
+    def of(cls, found: Tally, pairs: PairedTests, scale: float) -> "Resampled":
+        luck, optimism, highest, lowest = found.figures.T
+        p_best = (found.n_reached + 1) / (len(luck) + 1)
+        return cls(p_best, pairs.is_fragile, luck * scale, optimism * scale, highest, lowest)
 
-def resample(items: Scores, direction: int, series: str, n_draws: int, run: _engine.Run) -> Resampled:
-    """`direction` is −1 if lower scores are better."""
+
+def resampler(items: Scores, direction: int, series: str, run: _engine.Run) -> Callable[[int], Resampled]:
+    """A function of the number of draws. `direction` is −1 if lower scores are better."""
     merits = direction * items.levels
     are_counts = items.is_binary and items.is_plain
     studentise = items.worth < FEW_UNITS and bool(np.ptp(items.sizes) > _TIE)
@@ -39,10 +46,8 @@ def resample(items: Scores, direction: int, series: str, n_draws: int, run: _eng
     leader = merits.argmax()
     tie = _TIE * float(abs(merits[leader]) + np.abs(items.sums[leader] / items.sizes).max())
     work = _Resampler(items, direction, merits - merits[leader], tie, pairs)
-    figures, n_reached = tally(series + " studentised" * studentise, work.batch, len(items.sizes), n_draws, run)
-    luck, optimism, highest, lowest = figures.T
-    p_best = (n_reached + 1) / (n_draws + 1)
-    return Resampled(p_best, pairs.is_fragile, luck * items.scale, optimism * items.scale, highest, lowest)
+    tallies = Tallies(series + " studentised" * studentise, work.batch, len(items.sizes), run)
+    return lambda n_draws: Resampled.of(tallies.up_to(n_draws), pairs, items.scale)
 
 
 @dataclass(frozen=True, eq=False)

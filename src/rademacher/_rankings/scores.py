@@ -32,6 +32,7 @@ class Scores:
     reaches: FloatArray  # and how far one failure that the items missed would
     places: FloatArray | None = None  # of the rows in each model's ranking, from 0 to 1
     bias: FloatArray | float = 0.0  # of each level
+    error_of_errors: float = 0.0  # the relative standard error of a standard error that comes from resamples
     is_binary: bool = False  # the table has two values, and `levels` are the rates of the higher
     is_plain: bool = False  # each unit is one row, and all count the same
     is_nearly_constant: NDArray[np.bool_]  # for each model: too few units differ from its usual score
@@ -136,6 +137,7 @@ def combined(parts: list[Part], units: Units) -> Scores:
         reaches=np.max([scores.reaches for scores in each], axis=0) / len(parts),
         places=None if each[0].places is None else np.hstack([np.asarray(scores.places) for scores in each]),
         bias=sum(scores.bias for scores in each) / len(parts),
+        error_of_errors=max(scores.error_of_errors for scores in each),
         is_plain=False,
         is_nearly_constant=np.all([scores.is_nearly_constant for scores in each], axis=0),
         lacks_interval=np.all([scores.lacks_interval for scores in each], axis=0),

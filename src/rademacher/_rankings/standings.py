@@ -5,13 +5,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
-from rademacher import _engine
 from rademacher._core import FloatArray, InputError, option
 from rademacher._core.phrases import listed, quoted
 from rademacher._rankings.differences import tiles
 from rademacher._rankings.gaps import gaps_from
-from rademacher._rankings.intervals import joint_level
-from rademacher._rankings.normal_draws import largest_errors
 from rademacher._rankings.scores import Scores
 
 
@@ -54,16 +51,8 @@ def baseline_place(baseline: object, names: list[str]) -> int:
     return names.index(found[0])
 
 
-def against_baseline(
-    scores: Scores, baseline: int, delta: float, series: str, n_draws: int, run: _engine.Run
-) -> dict[str, FloatArray]:
-    """Each model less the baseline, with limits that hold at once, as in Dunnett's test."""
-    level = delta / 2
-    if (n_gaps := len(scores.names) - 1) > 1:
-        largest = largest_errors(
-            scores.sums - scores.sums[baseline], f"{series} against {baseline}", n_draws, run
-        )
-        level = joint_level(largest, n_gaps, delta)
+def against_baseline(scores: Scores, baseline: int, level: float) -> dict[str, FloatArray]:
+    """Each model less the baseline. Each limit is wrong with the chance `level`."""
     gaps = gaps_from(scores, slice(baseline, baseline + 1))
     columns = scores.scale * np.concatenate([gaps.gap, *gaps.limits(level)])
     columns[:, baseline] = 0

@@ -19,8 +19,8 @@ FEW_UNITS = 30  # below this, the noise has signs for weights and the result say
 _FEWEST_FOLDS = 2  # which also makes the largest correction, for when their number is not known
 _UNCOUNTED_FOLDS = doubt(
     "folds",
-    "The rows are labelled as folds of cross-validation, which share training rows. The figures allow for the "
-    "most that this can matter, and no model is said to win. Give the number of folds in one repeat, as in "
+    "The rows are labelled as folds of cross-validation, which share training rows, and no model is set above "
+    "another until their number is known. Give the number of folds in one repeat, as in "
     + option("folds", 5)
     + ". If each row is an item in a fold, give the folds as "
     + option("groups")
@@ -37,7 +37,8 @@ _SHARED_DATES = doubt(
 )
 _MISSING_DATES = doubt(
     "unread_dates",
-    "Some dates are missing, so rows were not put in blocks. Fill them in, or give " + option("block") + ".",
+    "Some dates are missing, so the rows cannot be put in order of time. Fill them in, or delete those rows. "
+    "If the rows are independent, give " + option("block", 1) + ".",
     "some dates are missing",
 )
 _NESTED_LABELS = doubt(
@@ -61,7 +62,7 @@ class Units:
     folds: int | None = None
     inflation: float = 1.0  # of every variance, for dependence that crosses units
     own_inflation: float = 1.0  # on top of that, for a model's own score as against a gap
-    doubt: Note | None = None  # why no model can be said to win
+    doubt: Note | None = None  # why there can be no verdict
     notes: tuple[Note, ...] = ()
 
     @cached_property
@@ -136,7 +137,7 @@ def find_units(
         return replace(units, notes=tuple(_about_shared_dates(labels, units.codes)))
     if labels is not None and calendar.is_dated(labels):
         if labels.hasnans:
-            units = replace(units, notes=(_MISSING_DATES,))
+            units = replace(units, doubt=_MISSING_DATES if block is None else None)
         elif labels.nunique() >= FEWEST_UNITS:
             return replace(units, times=as_codes(labels, "date")[0])
     if labels is not None and not labels.is_unique:

@@ -51,6 +51,9 @@ class Audit(Result):
         The finding in words, with any doubt that could change it.
     survivors : tuple of str
         Asymptotic: the strategies with an adjusted p-value of at most `delta`, strongest first.
+    withheld : bool
+        Whether there is no verdict, for the reason that `verdict` gives. Then nothing survives, the p-values
+        are 1, the hurdles and limits are infinite, and there is no t, `optimism` or `compare`.
     ideas : tuple of tuple of str
         Exact: the survivors in groups. Each starts with its strongest member, with which the others have a
         correlation of 0.71 or more.
@@ -59,8 +62,8 @@ class Audit(Result):
     score : float
         Exact: the score of `best` on its own history.
     optimism : float or None
-        An estimate: how much of `score` to expect to lose, because `best` was picked as the winner. None only
-        with the note `earlier_method`, or in a result that was saved without it.
+        An estimate: how much of `score` to expect to lose, because `best` was picked as the winner. None if the
+        verdict is withheld, with the note `earlier_method`, or in a result that was saved without it.
     hurdle, p_value : float
         Asymptotic: the score that `best` had to exceed, and its adjusted p-value.
     benchmark_score : float or None
@@ -175,6 +178,9 @@ class Audit(Result):
         Factors with ``Mkt-RF`` were put in the returns' units, or those could be either percent or decimals.
     `benchmark_shifted`, `factor_shifted`
         The strategies move far more with the benchmark, or the first factor, of the period before or after.
+        If that is left in their alphas, the verdict is withheld.
+    `stated_frequency`
+        The dates show over 1.1 times more or fewer periods a year than `periods_per_year`.
     `returns_in_gaps`, `unmatched_dates`, `matched_by_position`, `factors_span`
         A series moves on days that a strategy skips, has rows that match no date, or was matched without
         dates, or the factors cover only part of the periods.
@@ -183,6 +189,7 @@ class Audit(Result):
         benchmark, or a yearly rate was turned into one for a period.
     `no_cash_flows`, `cash_flows_sign`, `gaps_in_levels`
         Deposits would count as returns, the levels move against the cash flows, or a return spans a gap.
+        The second withholds the verdict.
     `ruined`
         A level fell to zero or below, other than by a withdrawal. Its history ends with a loss of 100%. It
         counts as a try, and cannot survive.
@@ -193,7 +200,8 @@ class Audit(Result):
 
     `few_periods`, `short_block`, `short_history`
         P-values may be too small. Every history is under 100 periods, a given block misses over a fifth as
-        much of a mean's variance as it shows, or a chosen block misses more than it shows.
+        much of a mean's variance as it shows, or a chosen block misses more than it shows. The verdict is
+        withheld if a survivor rests on what a given block misses, or on what most chosen ones do.
     `ragged`, `shared_dependence`
         The histories differ in length, or slow dependence raised the typical variance by over a fifth.
     `high_hurdle`
@@ -203,7 +211,8 @@ class Audit(Result):
     `uncertain_volatility`
         Some lower limits may be too high if volatility drifts slowly.
     `close_call`, `resolution`
-        Another seed could change whether anything survives, or no draw reached `best`. Give more draws.
+        The strategies that it names are borderline, as another seed could change whether they survive. Or no
+        draw reached `best`.
     `earlier_method`
         The checkpoint was written with one block for all strategies, and the audit goes on in that way.
 
@@ -251,3 +260,4 @@ class Audit(Result):
     optimism: float | None = None
     ideas: tuple[tuple[str, ...], ...] = ()
     benchmark_score: float | None = None
+    withheld: bool = False

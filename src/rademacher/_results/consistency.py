@@ -156,6 +156,7 @@ def _audit(result: Audit) -> _Rules:
     yield table["n"].between(0, result.n).all(), "a strategy's number of periods is not within n"
     yield 1 <= result.block < _MOST_COUNTED, f"block cannot be {quoted(result.block)}"
     yield from _finite(result, "optimism", "benchmark_score")
+    yield not (result.withheld and result.survivors), "its verdict is withheld, and it has survivors"
     members = sorted(name for idea in result.ideas for name in idea)
     yield (
         not result.ideas or (all(result.ideas) and members == sorted(result.survivors)),
@@ -185,6 +186,9 @@ def _leaderboard(result: Leaderboard) -> _Rules:
     yield from _finite(result, "optimism", "complexity", "margin")
     yield from _chances(p_value=table["p_value"])
     yield from _draws(result)
+    claims = result.winner, result.better, result.worse, result.no_worse, *(result.winners or {}).values()
+    has_claim = any(claims) or len(result.tied) < len(table)
+    yield not (result.withheld and has_claim), "its verdict is withheld, and it sets models apart"
     yield from _against_baseline(result)
     yield from _benchmarks(result)
     if gap_errors := result._gap_errors:
@@ -225,7 +229,7 @@ def _search(result: SearchAudit) -> _Rules:
         yield name in table, f"its table lacks the column {name!r}"
     yield not np.isinf(table[["score", "stderr"]].to_numpy()).any(), "a score or its stderr is infinite"
     yield from _first_place(result, table["score"])
-    yield from _finite(result, "corrected")
+    yield from () if result.withheld else _finite(result, "corrected")
     yield from _chances(wins=table["wins"])
     is_tied = table.index.isin(result.tied)
     yield table["tied"].dtype == bool and (table["tied"] == is_tied).all(), "tied and its table disagree"
@@ -246,10 +250,10 @@ def _shuffle_test(result: ShuffleTest) -> _Rules:
     yield n_surely <= n_reached <= n_draws, f"n_reached is {n_reached:,}, which its draws do not bear out"
     expected = n_reached / max(n_draws, 1) if result.stopped_early else (n_reached + 1) / (n_draws + 1)
     yield (
-        result.sequential or getattr(result, "extended", False) or _agree(result.p_value, expected),
+        result.sequential or result.extended or _agree(result.p_value, expected),
         "p_value does not follow from n_reached and n_draws",
     )
-    if getattr(result, "withheld", False):
+    if result.withheld:
         yield not result.significant, "its verdict is withheld, and it is significant"
     elif result.significant:
         yield result.p_value <= result.delta * (1 + _ROUNDING), "it is significant, with a p-value above delta"

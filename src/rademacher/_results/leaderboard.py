@@ -42,6 +42,9 @@ class Leaderboard(Result):
     winner : str or None
         Asymptotic: the best model, if it is clearly so. One that is not truly ahead of all the others is named
         at most `delta` of the time.
+    withheld : bool
+        Whether there is no verdict, for the reason that `verdict` gives. Then every model is tied, with a
+        p-value of 1 and any rank, and none wins or is set against the baseline.
     table : DataFrame
         A row for each model, in the input's order. The Notes list its columns.
     optimism : float
@@ -106,14 +109,20 @@ class Leaderboard(Result):
 
     The codes of its notes are these, besides those of `read_table` and `read_runs`.
 
-    `folds`, `few_labels`, `too_persistent`
-        No model is said to win or to beat the baseline. The folds were not counted, the rows have only 2 to 4
-        different labels, or the scores drift too slowly.
+    `folds`, `few_labels`, `unread_dates`, `too_persistent`
+        The verdict is withheld. The folds were not counted, the rows have only 2 to 4 different labels, some
+        dates are missing, or the scores drift too slowly. For all but `folds`, the intervals are infinite.
     `direction`, `stated_direction`
-        The same, because a function seems to run the other way, or the tool that wrote the scores says so.
+        It is withheld because a function seems to run the other way, or the tool that wrote the scores says so.
+    `id_column`, `odd_column`
+        A column runs like row numbers, or goes outside the others' range, and the verdict names it. If it is
+        like row numbers, or several others score just two values, the verdict is withheld when it leads or is
+        ahead of the baseline.
+    `close_call`
+        The models that it names are borderline: another seed could change what is said of them.
     `few_groups`, `few_items`, `few_blocks`, `rare_class`
         There are under 30 independent units, or rows of the rarer class. All but certified figures are rough.
-    `shared_dates`, `nested_labels`, `unread_dates`
+    `shared_dates`, `nested_labels`
         The labels suggest dependence that was not allowed for.
     `assumed_folds`
         A search's splits were taken as one cross-validation. If they are repeats, give `folds`.
@@ -121,9 +130,8 @@ class Leaderboard(Result):
         How the labels were read, and which columns were left out because they number the rows.
     `shared_items`
         How many items were left out, and which models lacked them.
-    `copy_of_y`, `id_column`, `odd_column`
-        A column may be no model: it equals the true values, runs like row numbers, or goes outside the two
-        values that the others score. It is still ranked, and the verdict names it.
+    `copy_of_y`
+        A column equals the true values, so it may be no model.
     `failed_resamples`
         A function could not score up to 5% of the resamples. If more fail, it is refused.
     `two_values`
@@ -180,6 +188,7 @@ class Leaderboard(Result):
     winners: dict[str, str | None] | None = None
     block: int | None = None
     folds: int | None = None
+    withheld: bool = False
     _gap_errors: GapErrors | None = None
 
     def items_needed(self, a: str | int, b: str | int, power: float = 0.8) -> int:
@@ -204,7 +213,8 @@ class Leaderboard(Result):
         Raises
         ------
         InputError
-            If a model is unknown or too far down, the two score the same, or the rows are folds.
+            If a model is unknown or too far down, the two score the same, the rows are folds, or the verdict is
+            withheld.
 
         Notes
         -----
@@ -249,8 +259,8 @@ class Leaderboard(Result):
             )
         if self._gap_errors is None:
             raise InputError(
-                "This result does not say how the gaps vary from item to item: its rows are folds, or an "
-                "earlier version saved it. Run leaderboard on the items' scores.",
+                "This result does not say how the gaps vary from item to item: its rows are folds, its "
+                "verdict is withheld, or an earlier version saved it. Run leaderboard on the items' scores.",
                 code="unsupported",
             )
         if not set(pair) <= set(self._gap_errors.names):

@@ -7,10 +7,20 @@ from typing import TYPE_CHECKING
 from rademacher._backtests.whole_table import whole_table
 from rademacher._core.phrases import counted
 from rademacher._results.audit import Audit, OtherMethods
-from rademacher._views.candidates import USUAL_ROWS, Column, Part, Ranking, cell, column, roll_call
+from rademacher._views.candidates import (
+    USUAL_ROWS,
+    Column,
+    Part,
+    Ranking,
+    cell,
+    column,
+    roll_call,
+    scores_alone,
+)
 from rademacher._views.figures.canvas import VERMILION, frame, key, mark
 from rademacher._views.figures.histogram import against_noise
 from rademacher._views.figures.intervals import MOST_NAMED, intervals
+from rademacher._views.figures.scores import bare_scores
 from rademacher._views.layout import confidence, figure, paragraph, table
 from rademacher._views.view import View
 
@@ -26,6 +36,9 @@ def _numbers(result: Audit) -> Iterator[Part]:
         f"{_strategies(result)} over {result.n:,} periods, against {result.against}. Scores are the "
         f"{_what_is_scored(result)}, {_units(result)}. {result.n_draws:,} draws, seed {result.seed}."
     )
+    if result.withheld:
+        yield from ("", scores_alone("strategy", _METRICS[result.metric], _scores(result)))
+        return
     yield paragraph(result.best, "Strongest evidence: ")
     yield table(_about_the_best(result))
     yield ""
@@ -38,6 +51,8 @@ def _numbers(result: Audit) -> Iterator[Part]:
 
 
 def _details(result: Audit) -> Iterator[Part]:
+    if result.withheld:
+        return
     yield ""
     yield paragraph(_how_to_read(result))
     yield ""
@@ -113,6 +128,10 @@ def _ranked(result: Audit) -> "pd.DataFrame":
     return (
         strategies.assign(weakness=-evidence).sort_values(["p_adjusted", "weakness"]).drop(columns="weakness")
     )
+
+
+def _scores(result: Audit) -> "pd.Series[float]":
+    return result.table[result.metric].sort_values(ascending=False, kind="stable")
 
 
 def _ranking(result: Audit) -> Ranking:
@@ -266,23 +285,29 @@ def _draw_candidates(ax: "Axes", result: Audit) -> None:
     key(ax)
 
 
+def _draw_scores(ax: "Axes", result: Audit) -> None:
+    bare_scores(ax, _scores(result).dropna(), "Strategies", _score_name(result))
+
+
 VIEW: View[Audit] = View(
     title="Backtest audit",
     verdict=lambda result: result.verdict,
     numbers=_numbers,
-    kinds=lambda result: {"exact", "sampled", "asymptotic", "estimate"},
-    figures={"noise": _draw_noise, "candidates": _draw_candidates},
+    kinds=lambda result: {"exact"} if result.withheld else {"exact", "sampled", "asymptotic", "estimate"},
+    figures={"noise": _draw_noise, "candidates": _draw_candidates, "scores": _draw_scores},
+    has_figure=lambda result, name: result.withheld == (name == "scores"),
     captions={
         "noise": "The bars are the best that a search like this one finds on resampled histories in which no "
         "strategy has an edge. The solid line is the strategy with the strongest evidence. Past the dashed "
         "hurdle, luck is an unlikely explanation.",
         "candidates": "A dot is a strategy's score on its own history, and its line runs down to the lower "
         "limit on its true score. Filled dots survive.",
+        "scores": "A dot is a strategy's score on its own history. Any of them may be luck.",
     },
     details=_details,
     subject=lambda result: {"Tested": f"{_strategies(result)}, against {result.against}"},
     rows=lambda result: f"{result.n:,} periods",
-    passed=lambda result: {"Survivors": roll_call(result.survivors)},
+    passed=lambda result: {} if result.withheld else {"Survivors": roll_call(result.survivors)},
     whole_table=whole_table,
-    assumptions=lambda result: result.assumptions,
+    assumptions=lambda result: () if result.withheld else result.assumptions,
 )

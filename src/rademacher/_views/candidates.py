@@ -77,6 +77,11 @@ def laid_out(parts: Iterable[Part], most_rows: int | None) -> list[Block]:
     ]
 
 
+def scores_alone(noun: str, heading: str, scores: "pd.Series[float]") -> Ranking:
+    """All that is shown when there is no verdict."""
+    return Ranking(noun, scores.to_frame("score"), [column(f"{heading} (exact)", "score")], [""] * len(scores))
+
+
 def roll_call(names: Sequence[str]) -> str:
     """Parted by semicolons, since a candidate's name often holds commas."""
     others = len(names) - _MOST_NAMED

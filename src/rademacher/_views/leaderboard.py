@@ -6,10 +6,21 @@ from typing import TYPE_CHECKING, Any
 from rademacher._core.phrases import counted, named
 from rademacher._rankings.whole_table import whole_table
 from rademacher._results import Leaderboard
-from rademacher._views.candidates import Column, Part, Ranking, cell, column, first_place, roll_call, standings
+from rademacher._views.candidates import (
+    Column,
+    Part,
+    Ranking,
+    cell,
+    column,
+    first_place,
+    roll_call,
+    scores_alone,
+    standings,
+)
 from rademacher._views.figures.canvas import BLUE, INK, VERMILION, frame, is_narrow, key, mark
 from rademacher._views.figures.histogram import histogram
 from rademacher._views.figures.intervals import MOST_NAMED, intervals
+from rademacher._views.figures.scores import bare_scores
 from rademacher._views.layout import confidence, figure, paragraph, table, with_error
 from rademacher._views.view import Kind, View
 
@@ -22,6 +33,10 @@ _SMALL = 1e-3  # below this, `figure` gives four digits in place of four decimal
 
 
 def _numbers(result: Leaderboard) -> Iterator[Part]:
+    if result.withheld:
+        yield paragraph(f"{counted(len(result.table), 'model')} on {_rows_used(result)}.")
+        yield from ("", scores_alone("model", _score_name(result), _ranked(result)["score"]))
+        return
     yield paragraph(
         f"{counted(len(result.table), 'model')} on {_rows_used(result)}. A "
         f"{'higher' if result.higher_is_better else 'lower'} {_score_name(result)} is better. "
@@ -33,6 +48,8 @@ def _numbers(result: Leaderboard) -> Iterator[Part]:
 
 
 def _details(result: Leaderboard) -> Iterator[Part]:
+    if result.withheld:
+        return
     if len(result.table) == 1:
         if _is_certified(result):
             yield paragraph(f"The certified interval holds at any sample size, {_certified_scope(result)}.")
@@ -159,6 +176,8 @@ def _benchmarks(result: Leaderboard) -> Ranking:
 
 
 def _passed(result: Leaderboard) -> dict[str, str]:
+    if result.withheld:
+        return {}
     if result.baseline is None:
         return first_place(len(result.table), result.tied, result.winner)
     passed = {"Baseline": result.baseline, "Better": roll_call(result.better)}
@@ -174,12 +193,15 @@ def _is_certified(result: Leaderboard) -> bool:
 
 
 def _kinds(result: Leaderboard) -> set[Kind]:
+    if result.withheld:
+        return {"exact"}
     always: set[Kind] = {"exact", "sampled", "asymptotic", "estimate"}
     return always | {"certified"} if _is_certified(result) else always
 
 
 def _has_figure(result: Leaderboard, name: str) -> bool:
-    return {"gaps": "gap", "ranks": "rank_lower"}.get(name, "score") in result.table
+    needed = {"gaps": "gap", "ranks": "rank_lower"}.get(name, "score")
+    return result.withheld == (name == "scores") and needed in result.table
 
 
 def _quantity(result: Leaderboard, lead: str = "") -> str:
@@ -222,6 +244,10 @@ def _draw_ranks(ax: "Axes", result: Leaderboard) -> None:
     key(ax)
 
 
+def _draw_scores(ax: "Axes", result: Leaderboard) -> None:
+    bare_scores(ax, _ranked(result)["score"], "Models", _score_name(result))
+
+
 def _draw_noise(ax: "Axes", result: Leaderboard) -> None:
     histogram(ax, result.draws)
     mark(ax, result.complexity, f"Complexity {figure(result.complexity)}\n(sampled)", VERMILION, "--")
@@ -235,7 +261,13 @@ VIEW: View[Leaderboard] = View(
     verdict=lambda result: result.verdict,
     numbers=_numbers,
     kinds=_kinds,
-    figures={"gaps": _draw_gaps, "candidates": _draw_candidates, "ranks": _draw_ranks, "noise": _draw_noise},
+    figures={
+        "gaps": _draw_gaps,
+        "candidates": _draw_candidates,
+        "ranks": _draw_ranks,
+        "noise": _draw_noise,
+        "scores": _draw_scores,
+    },
     captions={
         "gaps": "A dot is a model's score less the baseline's, and its line holds the true gap. A model is "
         "shown to be better only if its whole line is on the better side of the baseline.",
@@ -244,6 +276,7 @@ VIEW: View[Leaderboard] = View(
         "ranks": "A dot is a model's place on these items, and its line holds its true place.",
         "noise": "The bars show how far luck alone would lift the leader if all the models were equally good. "
         "The optimism is how far it probably did, given the real gaps.",
+        "scores": "A dot is a model's score on these items. Any gap between two may be luck.",
     },
     details=_details,
     subject=lambda result: {"Compared": f"{counted(len(result.table), 'model')}, by {_score_name(result)}"},
@@ -251,5 +284,5 @@ VIEW: View[Leaderboard] = View(
     passed=_passed,
     whole_table=whole_table,
     has_figure=_has_figure,
-    assumptions=lambda result: result.assumptions,
+    assumptions=lambda result: () if result.withheld else result.assumptions,
 )
