@@ -48,11 +48,13 @@ def settled(risks: Iterable[Risk], test: Callable[[Relabeller, str], Outcome]) -
             withheld = withheld or note
         elif risk.second_reading and not withheld:
             second = test(risk.second_reading, note.code)
-            found = f" With noise that allows for it, the p-value is {second.p_value:.2g}"
             if not second.is_rare:
-                note = withheld = doubt(note.code, words_of(note) + f"{found}.", note.brief)
+                found = f" With noise that allows for it, the p-value is {second.p_value:.2g}."
+                note = withheld = doubt(note.code, words_of(note) + found, note.brief)
             elif not risk.lingers:
-                note = info(note.code, f"{note.brief.capitalize()}.{found}, so the verdict stands.")
+                note = info(
+                    note.code, f"{note.brief.capitalize()}. The score also beats noise that allows for it."
+                )
             notes += second.close_calls
         notes.append(note)
     return Settled(notes, withheld)

@@ -60,6 +60,13 @@ class StoppingRule:
         run.recheck(job)
         return self._betting(job, score, run) if self.sequential else self._counting(job, score, run)
 
+    def confirm(self, job: _engine.Job, score: float, run: _engine.Run) -> Outcome:
+        """For a second reading, which mostly agrees. A bet shows that in few draws, if it wins."""
+        quick = replace(self, early_stop=False, sequential=True).test(job, score, run)
+        if quick.is_rare:
+            return replace(quick, close_calls=())
+        return quick if self.sequential else self.test(job, score, run)
+
     def _betting(self, job: _engine.Job, score: float, run: _engine.Run) -> Outcome:
         bet, most = Betting(score, self.delta), self.n_draws or looks.LOOKS[-1]
         collected = _engine.collect(job, most, run, stop_at=bet)

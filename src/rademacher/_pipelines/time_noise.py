@@ -93,7 +93,8 @@ class InTimeOrder(Reordering):
         self.name, self._noise, self._order = noise.name, noise, order
 
     def draw(self, seed: int, start: int, stop: int, n: int) -> NDArray[np.intp]:
-        return self._order[self._noise.draw(seed, start, stop, n)].take(np.argsort(self._order), axis=1)
+        in_time_order = self._noise.draw(seed, start, stop, n)
+        return np.asarray(self._order[in_time_order][:, np.argsort(self._order)])
 
     def log_arrangements(self, codes: Codes) -> float:
         return self._noise.log_arrangements(codes[self._order])

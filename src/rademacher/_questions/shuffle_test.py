@@ -236,7 +236,7 @@ def shuffle_test(
             job, real = NullDistribution(pipeline, other, run.seed).job(), score
         else:
             job, real = replace(null, relabeller=other).job(), compared
-        return rule.test(replace(job, series=f"{job.series}, for {name}"), real, run)
+        return rule.confirm(replace(job, series=f"{job.series}, for {name}"), real, run)
 
     signs = [
         *risks.of_noise(relabeller, is_default=is_default, independent=independent),
