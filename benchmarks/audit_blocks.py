@@ -33,9 +33,9 @@ def against_politis_and_white():
             ours, with_theirs = (
                 rd.audit(returns, block=block, n_draws=379, rng=rng) for block in (None, theirs)
             )
-            found.append(
-                (ours.table["block"].median(), theirs, bool(ours.survivors), bool(with_theirs.survivors))
-            )
+            # A verdict is withheld only if it would have named a survivor.
+            is_false = (bool(result.survivors) or result.withheld for result in (ours, with_theirs))
+            found.append((ours.table["block"].median(), theirs, *is_false))
         means = np.mean(found, axis=0)
         row(kind, *(f"{block:.0f}" for block in means[:2]), *(f"{share:.1%}" for share in means[2:]))
 

@@ -55,7 +55,7 @@ def main():
             f"{PERIODS:,} × {width:,}: {taken:.2f} s, peak {peak:.2f}× the input, itself included", flush=True
         )
     for shape in ((500, 50), (10_000, 500)):
-        board = partial(rd.leaderboard, rng.random(shape) < 0.7, rng=0)
+        board = partial(rd.leaderboard, rng.random(shape) < 0.7, n_draws=1999, rng=0)
         print(f"leaderboard of {shape[0]:,} × {shape[1]:,}, 1,999 draws: {seconds(board, repeats=2):.2f} s")
     aucs_against_a_loop()
     for width in (500, 5000):
