@@ -234,6 +234,7 @@ def test_a_decimal_comma_is_read_as_one(page):
     expect(number(page, "Textbook figure").locator(".formula")).to_contain_text("= 0.1 + 0.06 + 3√(")
     error.fill("a tenth")
     expect(page.locator("#calculator .error")).to_contain_text("The training error must be a number")
+    expect(error).to_have_attribute("aria-invalid", "true")
 
 
 def test_practice(page):

@@ -94,7 +94,7 @@ def test_only_the_pages_own_files_are_served(address, path):
 @pytest.mark.parametrize("body", [b"", b"[]", b"[" * 7000, b"\xff", b'{"n": "\\ud800"}'], ids=range(5))
 def test_a_malformed_question_gets_a_message(address, body):
     with request(address, "/api/engine", body) as response:
-        assert (response.status, list(json.load(response))) == (400, ["error"])
+        assert (response.status, list(json.load(response))) == (400, ["error", "fields"])
 
 
 def test_large_requests_are_refused_before_they_are_read(address):
