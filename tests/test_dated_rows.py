@@ -73,6 +73,9 @@ def test_the_score_is_that_of_forward_folds_and_the_draws_are_shifts():
         lambda X, y: (X.reset_index(names="when"), y.to_numpy()),
         lambda X, y: (X.assign(Date=X.index.strftime("%Y-%m-%d")).reset_index(drop=True), y.to_numpy()),
         lambda X, y: (X.reset_index(drop=True), y),
+        lambda X, y: (X.assign(ds=pd.Categorical(X.index.astype(str))).reset_index(drop=True), y.to_numpy()),
+        lambda X, y: (X.set_axis(X.index - X.index[0]), y.to_numpy()),
+        lambda X, y: (X.reset_index().set_axis(np.roll(X.index, 7)[np.arange(200) * 7 % 200]), y.to_numpy()),
         lambda X, y: (X.assign(shop="north").set_index("shop", append=True).swaplevel(), y.to_numpy()),
         lambda X, y: (pl.from_pandas(X.reset_index()), y.to_numpy()),
     ],
@@ -127,9 +130,9 @@ def panel_rows(dates, groups=None, y=None):
 @pytest.mark.parametrize(
     ("rows", "n_arrangements"),
     [
-        (panel_rows([0, 1, 2, 0, 1, 2]), 3),  # two series, told by their places
-        (panel_rows([2, 0, 1, 0, 1, 2], list("aabbab")), 3),
-        (panel_rows([0, 1, 2, 1, 2], list("aaabb")), 6),  # on different dates, so each has its own lag
+        (panel_rows([0, 1, 2, 0, 1, 2], y=[0, 3, 5, 4, 2, 1]), 9),  # two series, told by their places
+        (panel_rows([2, 0, 1, 0, 1, 2], list("aabbab")), 9),
+        (panel_rows([0, 1, 2, 1, 2], list("aaabb")), 6),  # on different dates
         (panel_rows([3, 4, 0, 1, 2], list("aabcc"), [7, 7, 8, 9, 9]), 3),  # one label a group
         (panel_rows([0, 0, 1, 2, 2]), 5),
     ],
@@ -145,10 +148,10 @@ def test_the_shifts_of_several_series_are_a_group(rows, n_arrangements):
 
 
 def test_a_panel_keeps_its_series_apart_and_its_dates_whole():
-    rows = panel_rows(np.tile(np.arange(12), 3))
+    rows = panel_rows(np.tile(np.arange(20), 3))
     for draw in Relabeller(rows, None).draw(0, 0, 20).sources:
-        assert (draw // 12 == np.arange(36) // 12).all()
-        assert np.ptp((draw - np.arange(36)) % 12) == 0
+        assert (draw // 20 == np.arange(60) // 20).all()
+        assert np.ptp((draw - np.arange(60)) % 20) == 0
     for train, test in Folds(None, rows).split(rows.y, 0):
         assert rows.dates[train].max() < rows.dates[test].min()
 
@@ -167,6 +170,42 @@ def test_dates_in_an_unknown_form_are_a_series_in_the_order_given():
     weeks = X.set_axis(pd.Index([f"wk {at}" for at in range(200)], name="date"))
     usual, found = (rd.shuffle_test(Ridge(), rows, y.to_numpy(), **QUICK) for rows in (X, weeks))
     assert found.draws == pytest.approx(usual.draws)
+
+
+def test_groups_that_are_dates_date_the_rows():
+    X, y = series()
+    bare = X.to_numpy(), classes(y).to_numpy()
+    assert rd.shuffle_test(RidgeClassifier(), *bare, groups=X.index, **QUICK).noise == "circular shifts"
+    assert rd.assess(RidgeClassifier(), *bare, groups=X.index, holdout=0.3, n_draws=1).certificate is None
+
+
+def test_dates_that_describe_a_subject_do_not_date_the_rows():
+    X, y = series(persistence=0)
+    X = X.reset_index(names="date_of_birth")
+    X = X.assign(
+        spend_to_date=np.arange(30_000, 30_200), end_date=["unknown", *X["date_of_birth"][1:].astype(str)]
+    )
+    assert rd.shuffle_test(only_numbers(Ridge()), X, y.to_numpy(), **QUICK).noise == "shuffles"
+
+
+@pytest.mark.parametrize("in_index", [False, True])
+def test_the_series_of_a_panel_are_found_in_any_order_and_with_gaps(in_index):
+    rng = np.random.default_rng(0)
+    cells = pd.MultiIndex.from_product(
+        [list("pqrs"), pd.date_range("2020", periods=30)], names=["shop", "date"]
+    )
+    X = pd.DataFrame({"a": rng.normal(size=120)}, cells).sample(110, random_state=0)
+    shops, dates = (X.index.get_level_values(level).to_numpy() for level in (0, 1))
+    for groups in (None, dates):
+        rows = checked_rows(
+            X if in_index else X.reset_index(), rng.normal(size=110), classify=False, groups=groups
+        )
+        assert (shops[Relabeller(rows, None).draw(0, 0, 9).sources] == shops).all()
+
+
+def test_a_few_dates_with_many_rows_can_show_a_signal():
+    X, y = series(persistence=0, signal=2)
+    assert rd.shuffle_test(Ridge(), X.set_axis(X.index[:4].repeat(50)), y.to_numpy(), **QUICK).significant
 
 
 def test_a_trend_gets_no_verdict_and_its_changes_do():
@@ -233,3 +272,5 @@ def test_a_slow_series_is_held_out_at_its_end_and_is_caught_without_its_dates():
     bare = X.to_numpy(), y.to_numpy()
     assert rd.assess(KNeighborsClassifier(1), *bare, independent=True, **options).certificate.value < 0.3
     assert rd.assess(KNeighborsClassifier(1), *bare, **options).certificate is None
+    train, test = ([part[half::2] for part in bare] for half in (0, 1))
+    assert rd.assess(KNeighborsClassifier(1), *train, test=test, n_draws=1).certificate is None

@@ -101,6 +101,11 @@ def test_a_series_with_no_dates_is_tested_both_ways(tmp_path):
     assert rd.shuffle_test(GaussianNB(), *load_iris(return_X_y=True), **QUICK).significant
 
 
+def test_labels_in_a_designed_order_keep_their_verdict():
+    y, rows = np.arange(60) % 2, X + 3 * (np.arange(60) % 2)[:, None]
+    assert rd.shuffle_test(RidgeClassifier(), rows, y, **QUICK).significant
+
+
 def test_copies_of_subjects_are_tested_both_ways(tmp_path):
     subject = np.random.default_rng(0).permutation(np.arange(120) % 40)
     noise, model = np.random.default_rng(1).integers(2, size=40)[subject], KNeighborsClassifier(1)

@@ -11,6 +11,7 @@ from rademacher._certificates.leakage import copied_rows
 from rademacher._core import InputError, Note, doubt, info, option, repeats
 from rademacher._core.digests import digest
 from rademacher._core.labels import Codes
+from rademacher._core.phrases import quoted
 from rademacher._pipelines import autocorrelation
 from rademacher._pipelines.rows import Rows
 from rademacher.classes._helpers.coordinates import checked_range
@@ -69,7 +70,7 @@ class Evidence:
             independent=independent,
             n_repeats=_repeats_between_units(rows),
             has_forward_folds=type(cv).__name__ == "TimeSeriesSplit",
-            is_ordered=not is_grouped and test is None and autocorrelation.are_related(rows),
+            is_ordered=not is_grouped and autocorrelation.are_related(rows),
         )
 
     @property
@@ -103,11 +104,12 @@ class Evidence:
 
     def obstacle(self) -> Note | None:
         """To any certificate."""
-        is_dated = any(rows and rows.dates is not None for rows in (self.rows, self.test, self.unlabelled))
-        if is_dated or (self.has_forward_folds and not self.independent):
+        dated = [rows for rows in (self.rows, self.test, self.unlabelled) if rows and rows.dates is not None]
+        if dated or (self.has_forward_folds and not self.independent):
+            sign = f"rows are dated by {quoted(dated[0].dated_by)}" if dated else "folds run forward in time"
             return info(
                 "no_certificate",
-                f"No certificate: the {'rows are dated' if is_dated else 'folds run forward in time'}, and no "
+                f"No certificate: the {sign}, and no "
                 "limit holds for a time series. If the rows are independent all the same, give "
                 + option("independent", True)
                 + ".",

@@ -36,7 +36,7 @@ HELD_OUT_TOO_GOOD = doubt(
 NOT_BORNE_OUT = doubt(
     "autocorrelated_target",
     "No certificate: nearby rows have related labels, and on unbroken stretches of rows the model errs more "
-    "than the limit would allow, as it does in a time series. If the rows are merely sorted, give "
+    "than on shuffled ones, as it does in a time series. If the rows are merely sorted, give "
     + option("independent", True)
     + ".",
     "the rows behave as a time series",

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from rademacher import _engine
-from rademacher._assessments import baselines, earlier_training, notes
+from rademacher._assessments import baselines, earlier_training, notes, serial_errors
 from rademacher._assessments.capacity import Capacity, NoiseFit
 from rademacher._assessments.certifying import Certified, Certifier
 from rademacher._assessments.evidence import Evidence
@@ -85,8 +85,8 @@ def assessed(candidate: Candidate, rows: Rows, folds: Folds, call: Call) -> Asse
         certified.error, refitted.cv_error, rows
     ):
         certified = Certified(notes=(notes.HELD_OUT_TOO_GOOD,))
-    in_doubt = certified.error if call.evidence.may_be_series and not is_frozen else None
-    if in_doubt and _error_on_stretches(candidate, refit, call) > in_doubt.value:
+    is_in_doubt = call.evidence.may_be_series and bool(certified.error or certified.score) and not is_frozen
+    if is_in_doubt and serial_errors.contradict(certified.error, candidate.name, refit, run):
         certified = Certified(notes=(notes.NOT_BORNE_OUT,))
 
     guess_in_training = baselines.constant_guess(rows, score)
@@ -187,12 +187,6 @@ def _beats_every_refit(limit: Bound | None, cv_error: float | None, rows: Rows) 
         return False
     n_right = min(1.0, max(0.0, 1 - cv_error)) * rows.n_units
     return limit.value < 1 - clopper_pearson(n_right, rows.n_units, delta=limit.delta)
-
-
-def _error_on_stretches(candidate: Candidate, refit: Refit, call: Call) -> float:
-    """Cross-validated with no shuffle. Only for a time series is that worse than with one."""
-    on_stretches = Capacity(f"{candidate.name} on unbroken stretches", refit, call.run.seed)
-    return on_stretches.cross_validated(Folds(None, refit.rows), None, call.run)[0]
 
 
 def _this_fit(certifier: Certifier) -> str:

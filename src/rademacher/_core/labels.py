@@ -53,6 +53,11 @@ def rarest_code(codes: Codes) -> int:
     return int(np.where(counts > 0, counts, np.inf).argmin())
 
 
+def is_monotone(codes: Codes) -> bool:
+    steps = np.diff(codes)
+    return bool((steps >= 0).all() or (steps <= 0).all())
+
+
 def is_constant_within(values: NDArray[Any], groups: Codes) -> bool:
     return bool((values == values[first_rows(groups)][groups]).all())
 

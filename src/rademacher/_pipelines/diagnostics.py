@@ -7,6 +7,7 @@ import numpy as np
 
 from rademacher._core import Note, doubt, info, option
 from rademacher._core.contracts import Reordering
+from rademacher._core.phrases import quoted
 from rademacher._pipelines.null_labels import Relabeller
 from rademacher._pipelines.rows import Rows
 
@@ -60,9 +61,8 @@ def about_noise(relabeller: Relabeller, n_draws: int, *, is_default: bool) -> It
     if is_default and relabeller.unit == "period":
         yield info(
             "time_series",
-            "The rows are dated, so they were tested as a time series. If they are none, give "
-            + option("independent", True)
-            + ".",
+            f"The rows are dated by {quoted(relabeller.rows.dated_by)}, so they were tested as a time series. "
+            "If they are none, give " + option("independent", True) + ".",
         )
     if relabeller.too_short_for_blocks:
         yield info(

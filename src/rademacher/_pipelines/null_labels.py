@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from rademacher._bootstrap.block_length import block_length
 from rademacher._core import FloatArray, InputError, Noise, option, options
 from rademacher._core.contracts import Reordering
-from rademacher._core.labels import Codes, first_rows, is_constant_within
+from rademacher._core.labels import Codes, first_rows
 from rademacher._pipelines import autocorrelation, label_weights, own_noise, time_noise
 from rademacher._pipelines.rows import Rows
 from rademacher.noise import Shift, Shuffle, Signs
@@ -138,7 +138,7 @@ def _dice(seed: int, start: int, stop: int, n: int, sides: int) -> NDArray[Any]:
 
 def _chosen(noise: Noise | str | None, rows: Rows) -> Noise:
     if isinstance(noise, Noise):
-        is_ours = type(noise).draw in (Shuffle.draw, Shift.draw, Signs.draw)
+        is_ours = type(noise).draw in (Shuffle.draw, Shift.draw, Signs.draw, time_noise.SeriesShifts.draw)
         return noise if is_ours else own_noise.checked(noise, rows)
     if not isinstance(noise, str | None):
         options.refuse("noise", f"a Noise, such as Shuffle(...), or one of {NOISES}, not {noise!r:.60}.")
@@ -162,8 +162,7 @@ def _usual(rows: Rows) -> str:
     if rows.dates is None:
         return "whole" if rows.one_label_a_group else "within"
     # Groups that are dates, with rows that come and go, hold no series to shift.
-    are_dates = is_constant_within(rows.dates, rows.groups) and not rows.one_label_a_group
-    return "within" if are_dates and not time_noise.is_balanced(rows.dates) else "shift"
+    return "shift" if rows.one_label_a_group or time_noise.series_of(rows) is not None else "within"
 
 
 def is_chosen_for_user(noise: Noise | str | None) -> bool:

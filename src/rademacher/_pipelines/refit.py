@@ -132,7 +132,7 @@ class CrossValidated:
             "folds": folds.splitter,
             "scoring": scoring if callable(scoring) else named,
         } | ({"pooling": True} if pooled else {})
-        if pos_label is not None:
+        if pos_label not in (None, 1, "1"):  # the same draws as with no class named
             self.settings["positive class"] = pos_label
 
     def splits(self, y: Any, seed: int, run_seed: int) -> Iterable[Fold]:

@@ -13,14 +13,17 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from rademacher._core import Note, doubt, info, option, repeats
-from rademacher._core.labels import Codes, is_constant_within
+from rademacher._core.labels import Codes, is_constant_within, is_monotone
 from rademacher._core.messages import words_of
+from rademacher._core.phrases import quoted
 from rademacher._pipelines import autocorrelation, label_weights, time_noise
 from rademacher._pipelines.folds import Folds
 from rademacher._pipelines.null_labels import Relabeller
 from rademacher._pipelines.rows import Rows
 from rademacher._pipelines.stopping import Outcome
 from rademacher.noise import Shuffle
+
+_LONGEST_PATTERN = 200  # rows
 
 
 @dataclass(frozen=True)
@@ -76,6 +79,8 @@ def of_noise(relabeller: Relabeller, *, is_default: bool, independent: bool) -> 
         yield from found if is_default else (Risk(risk.note) for risk in found)
     if unit == "period":
         yield from _of_time_series(relabeller)
+    if is_default and rows.dates is not None and not is_monotone(rows.dates):
+        yield from _in_another_order(rows)
 
 
 def _autocorrelated(rows: Rows, *, within_groups: bool) -> Iterator[Risk]:
@@ -92,19 +97,35 @@ def _autocorrelated(rows: Rows, *, within_groups: bool) -> Iterator[Risk]:
         + ".",
         "nearby labels are related, which matters if the rows are in time order",
     )
-    if _is_sorted(rows):
+    if _is_arranged(rows):
         yield Risk(note)
+    elif not rows.classify and not within_groups and autocorrelation.has_trend(rows):
+        yield Risk(note, is_fatal=True)
     else:
         as_series = replace(rows, dates=np.arange(rows.n), groups=rows.groups if within_groups else None)
         yield Risk(note, Relabeller(as_series, "shift"), lingers=autocorrelation.has_trend(rows))
 
 
-def _is_sorted(rows: Rows) -> bool:
-    """By the label. Shifts would then hardly change the classes, so they are no second reading."""
-    steps = np.diff(rows.codes)
-    if rows.classify:
-        return int(np.count_nonzero(steps)) < rows.n_classes
-    return bool((steps >= 0).all() or (steps <= 0).all())
+def _is_arranged(rows: Rows) -> bool:
+    """Sorted by the label, or in a repeating pattern. Shifts then hardly change the labels."""
+    codes = rows.codes
+    is_sorted = np.count_nonzero(np.diff(codes)) < rows.n_classes if rows.classify else is_monotone(codes)
+    periods = range(1, min(rows.n // 3, _LONGEST_PATTERN) + 1)
+    return bool(is_sorted) or any(np.array_equal(codes[period:], codes[:-period]) for period in periods)
+
+
+def _in_another_order(rows: Rows) -> Iterator[Risk]:
+    """The dates may not be the ones that the rows were taken on."""
+    as_given = replace(rows, dates=None, groups=None)
+    is_one_series = rows.groups is None and ((series := time_noise.series_of(rows)) is None or not series.any())
+    if is_one_series and autocorrelation.are_related(as_given) and not _is_arranged(as_given):
+        note = doubt(
+            "autocorrelated_target",
+            f"Nearby rows have related labels, though they are not in order of {quoted(rows.dated_by)}. If "
+            "other dates are the rows' own, make those the index.",
+            "the rows are related in another order than that of their dates",
+        )
+        yield Risk(note, Relabeller(as_given, "shift"))
 
 
 def _repeated(rows: Rows, across_groups: bool) -> Iterator[Risk]:
@@ -145,15 +166,15 @@ def _of_time_series(relabeller: Relabeller) -> Iterator[Risk]:
         )
         yield Risk(note, Relabeller(rows, "shift"))
     noise = relabeller.noise
-    if isinstance(noise, time_noise.SeriesShifts) and (noise.n_lags != noise.length).any():
+    if isinstance(noise, time_noise.SeriesShifts) and noise.is_uneven:
         note = doubt(
             "uneven_series",
-            "The groups' labels move together, and shifts of series of different lengths lose some of that. "
-            "Keep the dates that all the groups have.",
+            "The series' labels move together, and shifts of series of different lengths lose some of that. "
+            "Keep the dates that all of them have.",
             "series of different lengths move together",
         )
-        yield Risk(note, Relabeller(replace(rows, groups=None), "shift"))
-    if rows.dates is not None and rows.groups is None and not time_noise.is_balanced(rows.dates):
+        yield Risk(note, Relabeller(rows, time_noise.as_one_series(rows)))
+    if rows.dates is not None and rows.groups is None and time_noise.series_of(rows) is None:
         yield Risk(
             doubt(
                 "shared_dates",

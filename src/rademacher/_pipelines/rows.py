@@ -24,6 +24,7 @@ class Rows:
     groups: Codes | None
     weights: FloatArray | None
     dates: Codes | None = None  # each row's place among the distinct dates, if the rows are a time series
+    dated_by: str = ""  # the name of the column or index that holds them
 
     @property
     def n(self) -> int:
@@ -53,12 +54,8 @@ class Rows:
 
     @property
     def time_order(self) -> Codes:
-        """The rows from the oldest on. Those of one date go by the rest of their index, as a panel's do."""
-        if self.dates is None:
-            return np.arange(self.n)
-        index = getattr(self.X, "index", None)
-        levels = index.codes if getattr(index, "nlevels", 1) > 1 and index is not None else ()
-        return np.lexsort((*levels, self.dates))
+        """The rows from the oldest on."""
+        return np.arange(self.n) if self.dates is None else np.argsort(self.dates, kind="stable")
 
     def reordered(self, order: Codes) -> Any:
         """The labels of these rows. A pandas index stays put, or aligning on it would undo the shuffle."""
@@ -79,7 +76,7 @@ class Rows:
         found = checked_rows(X, y, groups=groups, classify=self.classify, independent=True)
         if self.dates is None:
             return found
-        return replace(found, dates=np.unique(self.dates[rows], return_inverse=True)[1])
+        return replace(found, dates=np.unique(self.dates[rows], return_inverse=True)[1], dated_by=self.dated_by)
 
 
 def checked_rows(
@@ -109,16 +106,16 @@ def checked_rows(
         classify,
         None if groups is None else as_codes(groups, "group", n)[0],
         None if weights is None else _checked_weights(weights, n),
-        None if independent else _dates(X, y),
+        *((None, "") if independent else _dates(X, y, groups)),
     )
 
 
-def _dates(X: Any, y: Any) -> Codes | None:
-    if not any(hasattr(data, "to_numpy") for data in (X, y)):
-        return None  # without the wait for the reader's imports
+def _dates(X: Any, y: Any, groups: Any) -> tuple[Codes | None, str]:
+    if groups is None and not any(hasattr(data, "to_numpy") for data in (X, y)):
+        return None, ""  # without the wait for the reader's imports
     from rademacher._tables.row_dates import row_dates
 
-    return row_dates(X, y)
+    return row_dates(X, y, groups) or (None, "")
 
 
 def refuse_target_as_groups(y: Any, groups: Any) -> None:

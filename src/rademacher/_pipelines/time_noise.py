@@ -12,6 +12,8 @@ from rademacher._pipelines import autocorrelation
 from rademacher._pipelines.rows import Rows
 from rademacher.noise import Shift
 
+_FEWEST_SHARED_LAGS = 20  # that could show significance at the usual δ
+
 
 def shifts(rows: Rows) -> Reordering:
     """Circular shifts of each series that the rows hold."""
@@ -20,21 +22,31 @@ def shifts(rows: Rows) -> Reordering:
     order = rows.time_order
     if rows.one_label_a_group:
         return _of_whole_groups(rows.units[order], order)
+    if (series := series_of(rows)) is None:
+        return as_one_series(rows)
+    n_dates = int(rows.dates.max()) + 1
+    is_full = n_dates >= _FEWEST_SHARED_LAGS and (np.bincount(series) == n_dates).all()
+    is_shared = is_full or autocorrelation.move_together(replace(rows, groups=series))
+    return _of_series(series, order, share_a_lag=bool(is_shared))
+
+
+def as_one_series(rows: Rows) -> "SeriesShifts":
+    return _of_series(np.zeros(rows.n, np.intp), rows.time_order, share_a_lag=True)
+
+
+def series_of(rows: Rows) -> Codes | None:
+    """Each dated row's series, or None if the rows do not show it."""
+    from rademacher._tables.row_dates import panel_series
+
+    assert rows.dates is not None
+    counts = np.bincount(rows.dates)
     if not is_constant_within(rows.dates, rows.units):
-        each = _of_series(rows.units, rows.dates, order)
-        if each.calendar.any() and autocorrelation.move_together(rows):
-            return replace(each, calendar=np.zeros_like(order), n_lags=np.full(rows.n, each.length.max()))
-        return each
-    if is_balanced(rows.dates):
-        series = np.empty(rows.n, np.intp)
-        series[order] = np.arange(rows.n) % np.count_nonzero(rows.dates == 0)
-        return _of_series(series, rows.dates, order)
-    return _of_series(np.zeros(rows.n, np.intp), rows.dates, order)
-
-
-def is_balanced(dates: Codes) -> bool:
-    """With as many rows on every date, a row's place within its date is taken for its series."""
-    return not np.ptp(np.bincount(dates))
+        return rows.units
+    if counts.max() > 1 and (named := panel_series(rows.X, rows.dates)) is not None:
+        return named
+    if np.ptp(counts):
+        return None
+    return np.argsort(rows.time_order) % counts[0]  # a row's place within its date
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,36 +57,37 @@ class SeriesShifts(Reordering):
 
     donors: Codes  # rows, series after series, each from its oldest on
     start: Codes  # for each row: where its series starts among the donors,
-    length: Codes  # how long it is,
-    place: Codes  # the row's place in it,
-    calendar: Codes  # which of a draw's lags it takes,
-    n_lags: Codes  # and how many values that lag has
+    length: Codes  # how long it is, and
+    place: Codes  # the row's place in it
+    share_a_lag: bool
 
     def draw(self, seed: int, start: int, stop: int, n: int) -> NDArray[np.intp]:
-        width = int(self.calendar.max()) + 1
+        firsts, series = np.unique(self.start, return_inverse=True)
+        width = 1 if self.share_a_lag else len(firsts)
         raw = np.random.PCG64(seed).advance(start * width).random_raw((stop - start, width))
-        lags = (raw[:, self.calendar] % self.n_lags.astype(np.uint64)).astype(np.intp)
+        if self.share_a_lag:
+            lags = (raw % np.uint64(self.length.max())).astype(np.intp)
+        else:
+            lags = (raw[:, series] % self.length.astype(np.uint64)).astype(np.intp)
         return self.donors[self.start + (self.place + lags) % self.length]
 
     def log_arrangements(self, codes: Codes) -> float:
-        periods: dict[int, int] = {}
-        for row in first_rows(self.start):
-            series = codes[self.donors[self.start[row] :][: self.length[row]]]
-            period = round(math.exp(Shift().log_arrangements(series)))
-            period = math.lcm(period, periods.get(self.calendar[row], 1))
-            periods[self.calendar[row]] = min(period, int(self.n_lags[row]))
-        return math.fsum(map(math.log, periods.values()))
+        each = [
+            Shift().log_arrangements(codes[self.donors[self.start[row] :][: self.length[row]]])
+            for row in first_rows(self.start)
+        ]
+        return max(each) if self.share_a_lag else math.fsum(each)
+
+    @property
+    def is_uneven(self) -> bool:
+        """Whether one lag takes the series to different dates, because some go round sooner."""
+        return self.share_a_lag and bool(np.ptp(self.length))
 
 
-def _of_series(series: Codes, dates: Codes, order: Codes) -> SeriesShifts:
-    """Those with the same dates share a lag."""
+def _of_series(series: Codes, order: Codes, *, share_a_lag: bool) -> SeriesShifts:
     donors, lengths = order[np.argsort(series[order], kind="stable")], np.bincount(series)
-    starts = np.cumsum(lengths) - lengths
-    seen: dict[bytes, int] = {}
-    calendars = [seen.setdefault(own.tobytes(), len(seen)) for own in np.split(dates[donors], starts[1:])]
-    places = np.argsort(donors) - starts[series]
-    length = lengths[series]
-    return SeriesShifts(donors, starts[series], length, places, np.array(calendars)[series], n_lags=length)
+    starts = (np.cumsum(lengths) - lengths)[series]
+    return SeriesShifts(donors, starts, lengths[series], np.argsort(donors) - starts, share_a_lag)
 
 
 def _of_whole_groups(groups_in_order: Codes, order: Codes) -> SeriesShifts:
@@ -82,8 +95,7 @@ def _of_whole_groups(groups_in_order: Codes, order: Codes) -> SeriesShifts:
     firsts = first_rows(groups_in_order)
     places, zeros = np.empty_like(order), np.zeros_like(order)
     places[order] = np.argsort(np.argsort(firsts))[groups_in_order]
-    length = zeros + len(firsts)
-    return SeriesShifts(order[np.sort(firsts)], zeros, length, places, zeros, n_lags=length)
+    return SeriesShifts(order[np.sort(firsts)], zeros, zeros + len(firsts), places, share_a_lag=True)
 
 
 class InTimeOrder(Reordering):

@@ -21,7 +21,7 @@ from rademacher._tables.source import fault
 from rademacher._tables.spelling import DATE_NAME
 from rademacher._tables.table import Table
 
-_DATE_KINDS = ("datetime64", "datetime", "date", "period")
+DATE_KINDS = ("datetime64", "datetime", "date", "period")
 
 
 def as_table(data: Any, source: str, not_na: object, *, series: bool, missing: bool = False) -> Table:
@@ -42,9 +42,9 @@ def as_table(data: Any, source: str, not_na: object, *, series: bool, missing: b
     grid = Grid(frame=cells, source=source, row_word="row", is_file=False, are_items=not series)
     grid.notes += recorded_notes(record)
     if labels is not None and not isinstance(labels, pd.MultiIndex):
-        column = pd.Series(_as_stamps(labels), name=labels.name or "index")
+        column = pd.Series(as_stamps(labels), name=labels.name or "index")
         if column.dtype.kind != "M":
-            column = _as_dates(grid, column) if series else _as_dates_if_plain(grid, column)
+            column = as_dates(grid, column) if series else _as_dates_if_plain(grid, column)
         if series and column.dtype.kind == "M":
             checks.require_labels(grid, column)
         labels = pd.Index(column)
@@ -123,16 +123,16 @@ def _with_labels_as_index(frame: pd.DataFrame) -> pd.DataFrame:
     column = frame.iloc[:, at := dated[0] if len(dated) == 1 else 0]
     kind = pd.api.types.infer_dtype(column)
     is_text = kind == "string" and pd.to_numeric(column, errors="coerce").isna().all()
-    if kind in _DATE_KINDS or is_text or _holds_numbered_dates(column):
+    if kind in DATE_KINDS or is_text or _holds_numbered_dates(column):
         return frame.take(np.delete(np.arange(frame.shape[1]), at), axis=1).set_axis(pd.Index(column))
     return frame
 
 
-def _as_stamps(labels: "pd.Index[Any]") -> "pd.Index[Any]":
+def as_stamps(labels: "pd.Index[Any]") -> "pd.Index[Any]":
     """Periods and Python's dates become pandas' own."""
     if isinstance(labels, pd.PeriodIndex):
         return labels.to_timestamp()
-    if labels.inferred_type not in _DATE_KINDS:
+    if labels.inferred_type not in DATE_KINDS:
         return labels
     try:
         return pd.DatetimeIndex(labels)
@@ -151,7 +151,7 @@ def _as_dates_if_plain(grid: Grid, labels: Column) -> Column:
     if not (DATE_NAME.fullmatch(str(labels.name)) or isinstance(labels.iloc[0], str)):
         return labels
     try:
-        return _as_dates(grid, labels)
+        return as_dates(grid, labels)
     except InputError:
         advice = "Convert them with pandas.to_datetime and a format, or give " + option("block")
         grid.doubt(
@@ -162,7 +162,7 @@ def _as_dates_if_plain(grid: Grid, labels: Column) -> Column:
         return labels
 
 
-def _as_dates(grid: Grid, labels: Column) -> Column:
+def as_dates(grid: Grid, labels: Column) -> Column:
     """Other labels stay as they are. Most numbers may as well count rows, unless they are named for dates."""
     stamps, name = labels, str(labels.name)
     if (numbers := pd.to_numeric(labels, errors="coerce")).notna().all():
