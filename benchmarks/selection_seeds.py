@@ -68,6 +68,7 @@ def withheld(n_runs):
     for name, kind, n, block in (
         ("normal, T = 500", "normal", 500, None),
         ("AR(1) at 0.6, T = 120", "AR(1) at 0.6", 120, None),
+        ("AR(1) at 0.75, T = 120", markets.autoregressive(0.75), 120, None),
         ("10% of variance AR(1) at 0.98, T = 500", markets.faint_drift(0.1, 0.98), 500, None),
         ("30% of variance AR(1) at 0.98, T = 250", markets.faint_drift(0.3, 0.98), 250, None),
         ("normal, T = 500, `block=1`", "normal", 500, 1),

@@ -135,3 +135,12 @@ def test_a_label_keeps_the_form_that_a_fitted_model_knows():
     assert series.to_dict() == {5: COMPOSED, 3: COMPOSED}
     with pytest.raises(rd.InputError, match=r"'tea\.', while others are 'tea'"):
         one_spelling(["tea."], "label", like=["tea"])
+
+
+def test_a_file_may_vouch_for_labels_that_look_alike(tmp_path):
+    frame = (
+        pd.DataFrame({"truth": BAD, **CALLS}).map({True: "A", False: "a"}.get).assign(topic=np.arange(300) // 5)
+    )
+    assert "--text truth" in " ".join(run(*saved(frame, tmp_path), "--scoring", "accuracy").stderr.split())
+    found = answer(*saved(frame, tmp_path), "--scoring", "accuracy", "--text", "truth")
+    assert found["score"] == pytest.approx(np.mean(CALLS["strong"] == BAD))

@@ -9,6 +9,7 @@ import pytest
 from support import codes, run
 
 import rademacher as rd
+from rademacher._bootstrap.autocorrelation import Dependence
 
 RNG = np.random.default_rng(0)
 DAYS = pd.bdate_range("2020", periods=500, name="date")
@@ -151,3 +152,11 @@ def test_an_error_of_the_users_function_is_shown_and_not_saved():
     result = rd.leaderboard(SCORES[:40], y=np.arange(40), scoring=fragile, higher_is_better=True, **QUICK)
     assert "hunter2" in result.notes[codes(result).index("failed_resamples")].message
     assert "hunter2" not in str(result.to_dict())
+
+
+@pytest.mark.parametrize(("missed", "is_withheld"), [(0.45, False), (0.55, True)])
+def test_chosen_blocks_may_miss_half_as_much_as_they_show(missed, is_withheld, monkeypatch):
+    monkeypatch.setattr(Dependence, "missed", lambda _, blocks: np.full(len(blocks), missed))
+    noise = SCORES[["old"]] - SCORES["old"].mean()
+    t_of_one = rd.audit(noise + 1, levels=False, **QUICK).table["t"].iloc[0]
+    assert rd.audit(noise + 1.9 / t_of_one, **QUICK).withheld == is_withheld

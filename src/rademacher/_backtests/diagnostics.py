@@ -16,7 +16,7 @@ from rademacher._engine import p_values
 from rademacher._results.audit import Control
 
 _Mask = NDArray[np.bool_]
-MOST_MISSED, MOST_ADDED_BACK = 0.2, 1.0  # of what the blocks show of a mean's variance
+MOST_MISSED, _MOST_ADDED_BACK = 0.2, 1.0  # of what the blocks show of a mean's variance
 _FEW_PERIODS = 100
 _SAME_RATE = 1.1  # as 242, 252 and 261 trading days are
 
@@ -27,7 +27,7 @@ def about_history(strategies: Strategies, survives: _Mask, *, block_was_given: b
     missed, any_survive = summary.dependence.missed(strategies.blocks), bool(survives.any())
     # What a chosen block misses is added back, so more of it can be borne.
     strained = (survives if any_survive else tested) & (
-        missed > (MOST_MISSED if block_was_given else MOST_ADDED_BACK)
+        missed > (MOST_MISSED if block_was_given else _MOST_ADDED_BACK)
     )
     if strained.any() and block_was_given:
         brief = f"blocks of {strategies.blocks[0]:,} miss serial dependence in {returns.named(strained)}"

@@ -8,12 +8,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rademacher._backtests import mismatches
-from rademacher._backtests.diagnostics import MOST_ADDED_BACK, MOST_MISSED, standardised_average
+from rademacher._backtests.diagnostics import MOST_MISSED, standardised_average
 from rademacher._backtests.evidence import Evidence
 from rademacher._backtests.returns import Returns
 from rademacher._backtests.strategies import Strategies
 from rademacher._bootstrap.studentised import normal_scores
 from rademacher._core import Note, doubt, option
+
+_MOST_USUALLY_MISSED = 0.5  # of what the blocks show. Set by simulation: beyond it, false survivors pass delta
 
 
 def for_inputs(returns: Returns, notes: Iterable[Note]) -> Note | None:
@@ -47,7 +49,7 @@ def for_dependence(
     if block_was_given:
         is_strained = replace(dependence, likely=dependence.sure).missed(blocks) > MOST_MISSED
     else:  # it was added once. That is too little if most strategies drift for longer than the history shows
-        is_strained = np.full(len(blocks), np.median(missed[tested]) > MOST_ADDED_BACK)
+        is_strained = np.full(len(blocks), np.median(missed[tested]) > _MOST_USUALLY_MISSED)
     z = normal_scores(strategies.t / np.sqrt(1 + missed), strategies.freedom)
     shaky = evidence.survives & is_strained & (z < -NormalDist().inv_cdf(delta / tested.sum()))
     if strategies.as_in_format_1 or not shaky.any():
