@@ -42,7 +42,12 @@ def about_history(strategies: Strategies, survives: _Mask, *, block_was_given: b
             f"{longest} periods are too few to reveal serial dependence or a rare loss that has yet to come.",
             f"{longest} periods are few" * any_survive,
         )
-    if not block_was_given and (usual := float(np.median(missed[tested]))) > MOST_MISSED:
+
+
+def about_shared_dependence(strategies: Strategies) -> Iterator[Note]:
+    """For blocks that the audit chose."""
+    missed = strategies.summary.dependence.missed(strategies.blocks)
+    if (usual := float(np.median(missed[strategies.tested]))) > MOST_MISSED:
         yield info(
             "shared_dependence",
             "The strategies' means wander over longer spans than their blocks. To allow for it, the typical "

@@ -320,6 +320,8 @@ def _judged(
         *diagnostics.about_inputs(returns, any_survive=bool(survives.any())),
         *(() if are_coefficients else diagnostics.about_frequency(returns, strategies.tested)),
     ]
+    if not (is_trusted := block_was_given or strategies.as_in_format_1):
+        notes += diagnostics.about_shared_dependence(strategies)
     withheld, shaky = withholding.for_inputs(returns, notes), np.zeros_like(survives)
     if not withheld:
         withheld, shaky = withholding.for_dependence(
@@ -329,7 +331,6 @@ def _judged(
         evidence = evidence.withdrawn(shaky & evidence.is_borderline[shaky].all())
         notes += [withheld] * (withheld not in notes)
     else:
-        is_trusted = block_was_given or strategies.as_in_format_1
         notes += diagnostics.about_history(strategies, survives, block_was_given=is_trusted)
         notes += diagnostics.about_evidence(strategies, evidence, control, delta)
     notes += not_returns.notes(returns, are_coefficients=are_coefficients)
