@@ -10,6 +10,7 @@ gives the share of them that tie.
 import sys
 import time
 from dataclasses import dataclass, field
+from unittest import mock
 
 import numpy as np
 import optuna
@@ -36,6 +37,7 @@ from sklearn.tree import DecisionTreeClassifier
 
 import rademacher as rd
 from rademacher import _metrics
+from rademacher._searches.limit import Scale
 
 FEATURES, NEW_ROWS, MANY_NEW_ROWS = 30, 4000, 20_000
 WEIGHTS = 0.7 ** np.arange(FEATURES) / np.linalg.norm(0.7 ** np.arange(FEATURES))
@@ -349,26 +351,45 @@ def others(runs=200):
         measure(case, runs, with_targets=False)
 
 
-def limits(cases, runs):
-    heading("Search", "Rows", "Limit holds", "Below the truth by", "No limit", "A winner")
-    for case in cases:
-        errors, n_winners = np.empty(runs), 0
-        for run in range(runs):
-            rng = np.random.default_rng(run)
-            result = case.audit(*case.rows(rng, case.n), run)
-            errors[run] = result.lower - case.truth(result.fitted, rng)
-            n_winners += result.winner is not None
-        given = errors[np.isfinite(errors)]
-        below, none = f"{-np.median(given):.3f}" if len(given) else "–", f"{np.isinf(errors).mean():.0%}"
-        row(case.name, f"{case.n:,}", held(errors), below, none, f"{n_winners / runs:.1%}")
+def with_truths(case, runs):
+    """Each run's result, and the true score of its fitted model."""
+    for run in range(runs):
+        rng = np.random.default_rng(run)
+        result = case.audit(*case.rows(rng, case.n), run)
+        yield result, case.truth(result.fitted, rng)
+
+
+def below(errors):
+    given = errors[np.isfinite(errors)]
+    return f"{-np.median(given):.3f}" if len(given) else "–"
 
 
 def unstable(runs=200):
-    limits(UNSTABLE, runs)
+    """Beside the limit from the folds alone, which is the first that an audit works out."""
+    heading("Search", "Rows", "Folds alone: holds", "Below by", "Limit holds", "Below by")
+    limits, limit = [], Scale.limit
+
+    def recorded(*given):
+        limits.append(limit(*given))
+        return limits[-1]
+
+    for case in UNSTABLE:
+        errors = []
+        with mock.patch.object(Scale, "limit", recorded):
+            for result, truth in with_truths(case, runs):
+                errors.append((limits[0] - truth, result.lower - truth))
+                limits.clear()
+        by_folds, lower = np.transpose(errors)
+        row(case.name, f"{case.n:,}", held(by_folds), below(by_folds), held(lower), below(lower))
 
 
 def related(runs=200):
-    limits(RELATED, runs)
+    heading("Search", "Rows", "Limit holds", "Below by", "No limit", "A winner")
+    for case in RELATED:
+        found = [(result.lower - truth, result.winner is not None) for result, truth in with_truths(case, runs)]
+        errors, has_winner = np.transpose(found)
+        shares = f"{np.isinf(errors).mean():.0%}", f"{has_winner.mean():.1%}"
+        row(case.name, f"{case.n:,}", held(errors), below(errors), *shares)
 
 
 def by_penalty_and_width(trial):
@@ -403,7 +424,7 @@ def studied(case, space, sampler, X, y):
 def adaptive(runs=40):
     """On noise, where all of the best score above 0.5 is bias."""
     optuna.logging.set_verbosity(optuna.logging.ERROR)
-    heading("60 trials over", "Sampler", "Bias", "Once corrected", "Left", "Limit holds", "Below the truth by")
+    heading("60 trials over", "Sampler", "Bias", "Once corrected", "Left", "Limit holds", "Below by")
     case = TARGETS[0]
     for name, space in (("3 settings", by_penalty_and_width), ("12 columns, each in or out", by_columns)):
         for sampler in (optuna.samplers.RandomSampler, optuna.samplers.TPESampler):
@@ -414,8 +435,8 @@ def adaptive(runs=40):
                 result = rd.audit_search(study, X, y, build=build, scoring="roc_auc", n_draws=499, rng=run)
                 figures.append((result.score, result.corrected, result.lower))
             raw, corrected, lower = np.transpose(figures) - 0.5
-            left, below = f"{corrected.mean() / raw.mean():.0%}", f"{-np.median(lower):.3f}"
-            row(name, sampler.__name__, f"{raw.mean():+.3f}", mean(corrected), left, held(lower), below)
+            left = f"{corrected.mean() / raw.mean():.0%}"
+            row(name, sampler.__name__, f"{raw.mean():+.3f}", mean(corrected), left, held(lower), below(lower))
 
 
 def seconds(work, turns):
