@@ -63,7 +63,8 @@ class Inquiry:
             may_draw_more=self.may_draw_more,
         )
 
-        reasons, about_rows = list(withholding.of_the_verdict(search, refits, best, rows, split)), []
+        reasons = list(withholding.of_the_verdict(search, refits, best, rows, split))
+        about_rows: list[Note] = []
         is_plain = not (self.independent or split.is_series or rows.groups is not None or reasons)
         for reading in readings.others(rows, split.folds) if is_plain else ():
             agreed, note = self._on_both(reading, winner, final)
