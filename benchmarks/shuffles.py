@@ -100,14 +100,15 @@ def speed():
 
 
 def agreement():
-    heading("Pipeline", "Draws", "Equal to a refit's", "Largest gap", "Equal, by AUC", "Largest gap")
+    heading("Pipeline", "Score", "Draws", "Equal to a refit's", "Largest gap", "RMS gap ÷ SD of the draws")
     for name, model, (X, y) in cases():
-        n_draws, cells = 8 if "Grid" in name else 60, []
-        for scoring in (None, "roc_auc" if y.max() == 1 else None):
+        for scoring in ("accuracy", "roc_auc") if y.max() == 1 else ("r2",):
+            n_draws = 12 if "Grid" in name else 60
             run = partial(rd.shuffle_test, X=X, y=y, scoring=scoring, n_draws=n_draws, rng=0)
-            gaps = abs(run(model).draws - run(Plain([("all", model)])).draws)
-            cells += [f"{(gaps < 1e-9).mean():.0%}", f"{gaps.max():.4f}"]
-        row(name, str(n_draws), *cells)
+            refits = run(Plain([("all", model)])).draws
+            gaps = abs(run(model).draws - refits)
+            share = np.sqrt(np.mean(gaps**2)) / refits.std()
+            row(name, scoring, str(n_draws), f"{(gaps < 1e-9).mean():.0%}", f"{gaps.max():.4f}", f"{share:.2f}")
 
 
 if __name__ == "__main__":

@@ -67,6 +67,8 @@ def job(
         values = np.zeros((stop - start, width))
         values[:, 0] = in_blocks(path, block_from, start, stop)
         left = np.flatnonzero(np.isnan(values[:, 0]))
+        if not len(left):
+            return _engine.Scores(values)
         seeds = _engine.learner_seeds(seed, start, stop)[left].tolist()
         values[left], failure = attempts.on_noise(refit, (start + left).tolist(), seeds, width)
         return _engine.Scores(values, failure)

@@ -80,7 +80,7 @@ def _standardised(centres: bool, scales: bool, fits: Fits) -> Fits:
     mean, variance = fits.training_moments()
     require(not np.isnan(mean).any())  # gaps that a later step fills
     # scikit-learn takes a column for constant if the rounding of its mean could explain its variance.
-    floor = (fits.train.sum(axis=1, keepdims=True) * _EPSILON * (mean - fits.centre)) ** 2
+    floor = (fits.train[0].sum() * _EPSILON * fits.centre) ** 2
     scale = np.where(variance > floor, 1 / np.sqrt(variance), fits.scale) if scales else fits.scale
     return fits.changed(centre=mean if centres else fits.centre, scale=scale)
 
