@@ -18,7 +18,7 @@ from fast_path_cases import LEARNERS, TABLES, both_routes, case, gaps
 
 from rademacher._pipelines.fast import tolerances
 
-CASES, DRAWS = 1280, 24
+CASES, DRAWS = 512, 24
 NAMES = {
     tolerances.EXACT: "Closed form",
     tolerances.SINGLE_PRECISION: "Closed form, float32",

@@ -134,6 +134,8 @@ def _varied(estimator, rng):
     names = [name for name in estimator.get_params(deep=False) if values_of(estimator, name)]
     for name in rng.choice(names, rng.choice([0, 0, 1, 2])):
         estimator.set_params(**{name: _pick(rng, values_of(estimator, name))})
+    if getattr(estimator, "solver", "") == "liblinear":
+        estimator.C = min(estimator.C, 100)  # with no penalty it may never return
     return estimator
 
 
