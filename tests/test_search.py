@@ -352,10 +352,12 @@ def chosen_columns(X):
     return X[:, CHOSEN]
 
 
-def test_a_checkpoint_refuses_a_change_that_no_hash_sees(tmp_path):
-    models = [make_pipeline(FunctionTransformer(chosen_columns), RidgeClassifier())]
+@pytest.mark.parametrize("before", [[], [GaussianNB(), TREE]])
+def test_a_checkpoint_refuses_a_change_that_no_hash_sees(tmp_path, before):
+    CHOSEN[0] = 0
+    models = [*before, make_pipeline(FunctionTransformer(chosen_columns), RidgeClassifier())]
     run = {"scoring": "roc_auc", "checkpoint": tmp_path / "run.sqlite", "n_draws": 99}
-    rd.audit_search(models, X, y, **run)
+    assert rd.audit_search(models, X, y, **run).to_dict() == rd.audit_search(models, X, y, **run).to_dict()
     CHOSEN[0] += 1
     with pytest.raises(rd.InputError, match="comes from another pipeline"):
         rd.audit_search(models, X, y, **run)

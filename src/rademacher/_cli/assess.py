@@ -7,6 +7,7 @@ import click
 
 from rademacher import Comparison, InputError, assess
 from rademacher._cli import files, flags, learning, output
+from rademacher._cli.sweeps import parsed_sweep
 from rademacher._pipelines.named_splits import splitter
 from rademacher._tables.features_note import features_note
 
@@ -63,7 +64,7 @@ def command(
 ) -> None:
     """Certify each model's true error or score, beside its errors on FILE and its fit to noise."""
     grouping = [groups] if groups else []
-    swept = None if sweep is None else learning.parsed_sweep(sweep)
+    swept = None if sweep is None else parsed_sweep(sweep)
     table = file.features(target, *grouping)
     notes = (features_note(table, target), *table.notes)
     others: dict[str, Any] = {}

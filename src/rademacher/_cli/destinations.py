@@ -8,16 +8,17 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from itertools import combinations
+from pathlib import Path
 from typing import IO, Any
 
 import click
 
 from rademacher._cli.external import words_of
-from rademacher._cli.own_tables import TABLE
 from rademacher._core import InputError
 from rademacher._core.own_pages import REPORT
 from rademacher._core.writing import expanded, refuse_to_replace
 from rademacher._engine import Checkpoint
+from rademacher._tables.own_tables import TABLE
 
 # The parameters that may name a file to read, as PATH or as PATH:PART.
 INPUTS = (
@@ -25,6 +26,7 @@ INPUTS = (
     *("benchmark", "risk_free", "factors", "cash_flows"),
 )
 _KINDS = {"--html": REPORT, "--csv": TABLE}
+_OUTPUTS = ("csv_path", "checkpoint")
 _Command = Callable[..., Any]
 _Identity = tuple[int, int]
 
@@ -34,7 +36,12 @@ def checked(command: _Command) -> _Command:
 
     @functools.wraps(command)
     def checking(**parameters: Any) -> Any:
-        _check(click.get_current_context())
+        context = click.get_current_context()
+        _check(context)
+        # A model's file may change the working folder, or remove an input.
+        context.meta["folder"] = Path.cwd()
+        context.meta["inputs"] = set(filter(is_on_disk, _named_inputs(context.params)))
+        parameters |= {name: str(anchored(parameters[name])) for name in _OUTPUTS if parameters.get(name)}
         return command(**parameters)
 
     return click.option(
@@ -47,8 +54,22 @@ def checked(command: _Command) -> _Command:
 
 
 def may_overwrite() -> bool:
+    return bool(_settled().get("overwrite"))
+
+
+def anchored(path: str) -> Path:
+    """Where a path led when the command started."""
+    return Path(_settled().get("folder", ""), expanded(path)).absolute()
+
+
+def is_on_disk(text: str) -> bool:
+    """Or was, when the command started."""
+    return text in _settled().get("inputs", ()) or bool(text and os.access(expanded(text), os.F_OK))
+
+
+def _settled() -> dict[str, Any]:
     context = click.get_current_context(silent=True)
-    return bool(context and context.meta.get("overwrite"))
+    return context.meta if context else {}
 
 
 def _check(context: click.Context) -> None:
@@ -59,10 +80,15 @@ def _check(context: click.Context) -> None:
     }
     outputs = {flag: path for flag, path in given.items() if path is not None}
     _require_apart(outputs)
+    if not may_overwrite() and _is_input(_of_stream(sys.stdout), context.params):
+        raise InputError(
+            "Standard output goes to an input of this run. Nothing was added to it. Send it to another file.",
+            code="bad_file",
+        )
     if "--checkpoint" in outputs:
         Checkpoint(outputs["--checkpoint"])  # which is only ever added to, and refuses any other file
     for flag, path in outputs.items():
-        if not may_overwrite() and _is_input(path, context.params):
+        if not may_overwrite() and _is_input(_identity(path), context.params):
             refuse_to_replace(path, "is an input of this run")
         if flag in _KINDS:
             _KINDS[flag].require_free(path, overwrite=may_overwrite())
@@ -79,13 +105,13 @@ def _require_apart(outputs: dict[str, str]) -> None:
             )
 
 
-def _is_input(path: str, parameters: dict[str, Any]) -> bool:
-    if (output := _identity(path)) is None:
+def _is_input(output: _Identity | None, parameters: dict[str, Any]) -> bool:
+    if output is None:
         return False
     named = list(_named_inputs(parameters))
     if "-" in named and output == _of_stream(sys.stdin):
         return True
-    return output in map(_identity, named) or output in map(_identity, _read_in_folders(path, parameters))
+    return output in map(_identity, named) or output in map(_identity, _read_in_folders(output, parameters))
 
 
 def _named_inputs(parameters: dict[str, Any]) -> Iterator[str]:
@@ -98,15 +124,15 @@ def _named_inputs(parameters: dict[str, Any]) -> Iterator[str]:
             yield from (word, word.partition("=")[2], *re.split(r"""[\s=,;<>|&'"()]+""", word))
 
 
-def _read_in_folders(path: str, parameters: dict[str, Any]) -> list[str]:
-    """A report is never read, nor is a table that lies beside a harness's logs."""
+def _read_in_folders(output: _Identity, parameters: dict[str, Any]) -> list[str]:
+    """A report is never read, nor is our own table, or one that lies beside a harness's logs."""
     folders = [text for text in each(parameters.get("file")) if os.path.isdir(expanded(text))]  # noqa: PTH112
     if not folders:
         return []
     from rademacher._tables.runs.finding import files_within, find_runs
     from rademacher._tables.runs.run import Wanted
 
-    if _identity(path) not in map(_identity, files_within(folders)):
+    if output not in map(_identity, files_within(folders)):
         return []
     return [run.source for run in find_runs(each(parameters["file"]), Wanted())[0]]
 

@@ -10,8 +10,8 @@ import click
 
 from rademacher._cli.destinations import may_overwrite
 from rademacher._cli.output import warn
-from rademacher._cli.own_tables import TABLE
 from rademacher._tables import DATE_ORDERS, DECIMAL_MARKS, MAX_CELLS, Reading
+from rademacher._tables.own_tables import TABLE
 from rademacher._tables.safe_csv import as_csv
 
 if TYPE_CHECKING:

@@ -1,6 +1,5 @@
-"""What `shuffle`, `assess` and `search` share: the target, the task, the folds and sweeps."""
+"""What `shuffle`, `assess` and `search` share: the target, the task, the folds and the models."""
 
-import json
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -8,7 +7,6 @@ import click
 from rademacher._cli import flags, models
 from rademacher._cli.output import warn
 from rademacher._cli.signing import without_folders
-from rademacher._core import InputError
 from rademacher._pipelines import presets
 from rademacher._pipelines.named_splits import SPLITS
 
@@ -56,21 +54,3 @@ def chosen_models(
         else models.from_file(spec)
         for spec in specs
     }
-
-
-def parsed_sweep(text: str) -> dict[str, list[Any]]:
-    setting, _, values = text.partition("=")
-    if not values.strip():
-        raise InputError(
-            f"--sweep takes a setting and its values, as in max_depth=1,2,4. It is {text!r}.", code="bad_option"
-        )
-    return {setting.strip(): [_value(word.strip()) for word in values.split(",")]}
-
-
-def _value(word: str) -> Any:
-    try:
-        return json.loads(
-            {"none": "null"}.get(word.lower(), f"0{word}" if word.startswith(".") else word.lower())
-        )
-    except ValueError:
-        return word

@@ -3,9 +3,9 @@
 import inspect
 import runpy
 import sys
-from pathlib import Path
 from typing import Any
 
+from rademacher._cli.destinations import anchored
 from rademacher._core import InputError, learners
 from rademacher._pipelines import estimators
 from rademacher._pipelines.presets import PRESETS
@@ -17,7 +17,7 @@ def from_file(spec: str, flag: str = "--model") -> Any:
     if not file.casefold().endswith(".py"):
         presets = f"one of {', '.join(PRESETS)}, or " if flag == "--model" else ""
         raise InputError(f"{flag} must be {presets}FILE.py:NAME. It is {spec!r}.", code="bad_option")
-    path = Path(file).expanduser().absolute()
+    path = anchored(file)
     if not path.is_file():
         raise InputError(f"{flag} names the file {file}, which does not exist.", code="bad_file")
     sys.path.append(str(path.parent))  # for the modules beside it

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from rademacher._cli.destinations import may_overwrite
+from rademacher._cli.destinations import anchored, may_overwrite
 from rademacher._cli.json_output import show_json as show_json
 from rademacher._cli.signing import signed as signed
 from rademacher._core import InputError, Note
@@ -80,7 +80,7 @@ def show_text(result: Result, view: "View[Any] | None" = None) -> None:
 def write_report(results: Sequence[Result | Mapping[str, Result]], **cover: str | None) -> None:
     """To where --html says, if anywhere."""
     if path := click.get_current_context().meta.get("html"):
-        report(*results, path=path, overwrite=may_overwrite(), **cover)
+        report(*results, path=anchored(path), overwrite=may_overwrite(), **cover)
         warn(path, _WROTE, wrap=False)
 
 

@@ -8,6 +8,7 @@ import click
 from rademacher import InputError, audit_search
 from rademacher._cli import files, flags, learning, models, output
 from rademacher._cli.signing import without_folders
+from rademacher._cli.sweeps import parsed_sweep
 from rademacher._core.phrases import listed
 from rademacher._core.unsaved import saved
 from rademacher._pipelines import candidates, presets
@@ -85,7 +86,7 @@ def command(
 def _grid(sweeps: tuple[str, ...]) -> dict[str, list[Any]]:
     grid: dict[str, list[Any]] = {}
     for sweep in sweeps:
-        for setting, values in learning.parsed_sweep(sweep).items():
+        for setting, values in parsed_sweep(sweep).items():
             grid.setdefault(setting, []).extend(values)
     return grid
 

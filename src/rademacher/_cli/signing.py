@@ -9,10 +9,10 @@ from typing import Any, TypeVar
 import click
 from click.core import ParameterSource
 
-from rademacher._cli.destinations import INPUTS
+from rademacher._cli.destinations import INPUTS, is_on_disk
 from rademacher._cli.external import words_of
+from rademacher._cli.sweeps import swept_value
 from rademacher._core.unsaved import Unsaved, joined, path_text, saved
-from rademacher._core.writing import expanded
 from rademacher._results import Result
 
 _Result = TypeVar("_Result", bound=Result)
@@ -65,9 +65,9 @@ def _marked(name: str, text: str, result: Result) -> str:
 def without_folders(text: str) -> str:
     """PATH or PATH:PART. Anything else, such as a column named P/E, stays as it is."""
     path, colon, part = text.rpartition(":")
-    if text and os.access(expanded(text), os.F_OK):
+    if is_on_disk(text):
         return path_text(text)
-    return path_text(path) + colon + part if path and os.access(expanded(path), os.F_OK) else text
+    return path_text(path) + colon + part if is_on_disk(path) else text
 
 
 def _swept(text: str, result: Result) -> str:
@@ -81,8 +81,4 @@ def _swept(text: str, result: Result) -> str:
 
 def _is_literal(word: str) -> bool:
     """A number, a boolean or None."""
-    try:
-        float(word)
-    except ValueError:
-        return word.strip().casefold() in ("true", "false", "none", "null")
-    return True
+    return isinstance(swept_value(word.strip()), int | float | None)

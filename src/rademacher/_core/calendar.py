@@ -43,7 +43,7 @@ def periods_per_year(dates: "pd.Index[Any]") -> float | None:
 
 def pause_factor(dates: "pd.Index[Any]") -> float:
     """How many times more periods a year there are, if the long pauses in the dates do not count."""
-    gaps = np.diff(np.unique(day_numbers(dates)))
+    gaps = np.diff(np.unique(day_numbers(dates))).astype(np.int64)
     usual = float(np.median(gaps))
     return float(gaps.sum() / np.where(gaps > usual + max(usual / 2, _LONG_WEEKEND), usual, gaps).sum())
 

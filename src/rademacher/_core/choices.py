@@ -3,10 +3,10 @@
 import inspect
 from collections.abc import Iterator, Mapping
 from enum import Enum
-from functools import lru_cache, partial
+from functools import cache, lru_cache, partial
 from typing import Any, Literal, get_args, get_origin, get_type_hints
 
-_IN_PLACE_OF_A_STEP = ("drop", "passthrough")
+IN_PLACE_OF_A_STEP = ("drop", "passthrough")
 _DEEPEST, _MOST_SEARCHED = 20, 1_000
 
 
@@ -19,13 +19,39 @@ def declared_by(thing: Any, depth: int = 0) -> Iterator[str]:
         yield from _of_function(thing)
     elif hasattr(thing, "get_params") and not isinstance(thing, type):
         yield from _of_class(type(thing))  # type: ignore[arg-type]
-        yield from _IN_PLACE_OF_A_STEP
+        yield from IN_PLACE_OF_A_STEP
         yield from thing.get_params()
-        inside = list(thing.get_params(deep=False).values())
+        settings = thing.get_params(deep=False)
+        if "scoring" in settings:
+            yield from _scorer_names()
+        if isinstance(weights := settings.get("class_weight"), Mapping):
+            yield from (label for label in weights if isinstance(label, str))  # classes are saved by name
+        inside = list(settings.values())
     elif isinstance(thing, list | tuple | Mapping) and len(thing) <= _MOST_SEARCHED:
         inside = list(thing.values() if isinstance(thing, Mapping) else thing)
     for part in inside if depth < _DEEPEST else ():
         yield from declared_by(part, depth + 1)
+
+
+@cache
+def scikit_learn_estimators() -> dict[str, type]:
+    from sklearn.utils import all_estimators
+
+    return dict(all_estimators())
+
+
+@cache
+def scikit_learn_choices(parameter: str) -> frozenset[str]:
+    """What any of its estimators declares for a parameter of this name."""
+    tables = [getattr(kind, "_parameter_constraints", {}) for kind in scikit_learn_estimators().values()]
+    found = {choice for table in tables for choice in _in_constraints({parameter: table.get(parameter)})}
+    return frozenset(found.union(_scorer_names() if parameter == "scoring" else ()))
+
+
+def _scorer_names() -> list[str]:
+    from sklearn.metrics import get_scorer_names
+
+    return list(get_scorer_names())
 
 
 @lru_cache(maxsize=256)

@@ -26,9 +26,27 @@ def digest(*things: Any) -> str:
     return hashed.hexdigest()
 
 
+def open_ended_parts(thing: Any, depth: int = 0) -> Iterator[Any]:
+    """The code and objects in it that may depend on what no digest sees, such as a global or a file."""
+    if isinstance(thing, (*_PLAIN, np.ndarray, np.ufunc)) or depth > _DEEPEST:
+        return
+    if isinstance(thing, list | tuple | dict):
+        inside = list(thing.values() if isinstance(thing, dict) else thing)
+    elif hasattr(thing, "get_params") and not isinstance(thing, type):
+        inside = [type(thing), *thing.get_params(deep=False).values()]
+    else:
+        inside = []
+        if not str(getattr(thing, "__module__", "")).startswith(("sklearn.", "rademacher.")):
+            yield thing
+    for part in inside:
+        yield from open_ended_parts(part, depth + 1)
+
+
 def _words(thing: Any, parents: tuple[int, ...]) -> Iterator[str]:
     if isinstance(thing, _PLAIN):
         yield repr(thing.item() if isinstance(thing, np.generic) else thing)
+        if isinstance(thing, str) and str.__repr__(thing) not in repr(thing):
+            yield str.__repr__(thing)  # which a subclass has masked
     elif isinstance(thing, np.ndarray) and not thing.dtype.hasobject:
         numbers = thing.view(np.int64) if thing.dtype.kind in "mM" else thing
         yield fingerprint(thing.dtype.str, np.atleast_1d(numbers)) if thing.size else "empty"
@@ -78,7 +96,15 @@ def _parts(thing: Any) -> list[Any]:
         return [_without_address(thing), [value for value in vars(thing).values() if _is_data_or_code(value)]]
     if type(thing).__module__.startswith("scipy") and hasattr(thing, "dist"):
         return [thing.dist.name, thing.args, thing.kwds]
+    if type(thing).__repr__ is object.__repr__ and (slots := _slots(thing)):  # type: ignore[comparison-overlap]
+        return [type(thing), slots, getattr(thing, "__dict__", {})]
     return [type(thing), vars(thing)] if getattr(thing, "__dict__", None) else [_without_address(thing)]
+
+
+def _slots(thing: Any) -> dict[str, Any]:
+    kinds = [kind for kind in type(thing).__mro__ if "__slots__" in vars(kind)]
+    names = [name for kind in kinds for name, slot in vars(kind).items() if inspect.ismemberdescriptor(slot)]
+    return {name: getattr(thing, name, None) for name in names}
 
 
 def _chosen_settings(estimator: Any) -> dict[str, Any]:

@@ -28,10 +28,12 @@ class Output:
         if options.switch("overwrite", overwrite):
             return
         with _reporting_failure(path):
-            if (target := expanded(path)).is_file() and target.stat().st_size:
-                with target.open("rb") as file:
-                    if not self.is_ours(file):
-                        refuse_to_replace(path, f"is not a {self.noun} as rademacher wrote it")
+            if (target := expanded(path)).is_file() and target.stat().st_size and not self.is_at(target):
+                refuse_to_replace(path, f"is not a {self.noun} as rademacher wrote it")
+
+    def is_at(self, path: Path) -> bool:
+        with path.open("rb") as file:
+            return self.is_ours(file)
 
     def write(self, path: FilePath, data: bytes, *, overwrite: bool) -> None:
         self.require_free(path, overwrite=overwrite)  # again, as a run may take hours

@@ -102,13 +102,17 @@ class Run:
         self.checkpoint.save(series, [(0, 1, struct.pack("<d", value))])
         ((*_, stored),) = self.checkpoint.load(series)
         (first,) = struct.unpack("<d", stored)
-        if agree(first, value):
-            return first, []
+        return first, self.require_same(series, first, value, again)
+
+    def require_same(self, name: str, stored: float, value: float, again: Callable[[], float]) -> list[Note]:
+        """A figure that differs from itself shows nothing, and gets a note."""
+        if not self.checkpoint or agree(stored, value):
+            return []
         if agree(again(), value) and agree(again(), value):
             self.checkpoint.refuse(
-                f"comes from another pipeline, whose {series} was {first:.6g}, not {value:.6g}"
+                f"comes from another pipeline, whose {name} was {stored:.6g}, not {value:.6g}"
             )
-        return first, [_UNREPEATABLE]
+        return [_UNREPEATABLE]
 
     def recheck(self, job: Job, width: int = 1) -> None:
         """Refuses a checkpoint whose draws, of `width` figures each, this job would not give.

@@ -46,7 +46,7 @@ def series_of(rows: Rows) -> Codes | None:
         return named
     if np.ptp(counts):
         return None
-    return np.argsort(rows.time_order) % counts[0]  # a row's place within its date
+    return np.argsort(rows.time_order) % int(counts[0])  # a row's place within its date
 
 
 @dataclass(frozen=True, eq=False)

@@ -9,7 +9,7 @@ from copy import copy
 from dataclasses import Field, dataclass, field, fields, is_dataclass, replace
 from decimal import Decimal
 from fractions import Fraction
-from functools import cache
+from functools import cache, partial
 from types import ModuleType
 from typing import IO, TYPE_CHECKING, Any, ClassVar, Self
 
@@ -134,7 +134,7 @@ class Result:
         Parameters
         ----------
         path : str or path
-            Where to write it. A saved result that is already there is replaced.
+            Where to write it. A saved result of the same kind that is already there is replaced.
         overwrite : bool, default False
             Replace any other file that is there.
 
@@ -150,7 +150,8 @@ class Result:
         >>> round(rd.load("limit.json").value, 3)
         0.241
         """
-        _SAVED.write(path, json.dumps(self.to_dict(), allow_nan=False).encode() + b"\n", overwrite=overwrite)
+        output = Output("saved result of this kind", partial(_is_saved_result, type(self)))
+        output.write(path, json.dumps(self.to_dict(), allow_nan=False).encode() + b"\n", overwrite=overwrite)
 
     def plot(self, ax: "Axes | None" = None, *, figure: str | None = None) -> "Axes":
         """Draw one of the result's figures with matplotlib.
@@ -229,20 +230,17 @@ class Result:
         printer.text(str(as_saved(self)))
 
 
-def _is_saved_result(file: IO[bytes]) -> bool:
-    """One result, to which nobody has added a key."""
+def _is_saved_result(kind: type[Result], file: IO[bytes]) -> bool:
+    """One result of this kind, to which nobody has added a key."""
     if not re.match(rb'\s*{\s*"format"', start := file.read(_FIRST_BYTES)):
         return False
     try:
         stored = json.loads(start + file.read())
-        (kind,) = (kind for kind in Result.__subclasses__() if kind.question == stored["question"])
         keys = {"format", "question", "infinite", *(one.name.lstrip("_") for one in fields(kind))}
-        return stored["format"] == FORMAT and "python" in stored["versions"] and set(stored) <= keys
+        is_alike = (stored["format"], stored["question"]) == (FORMAT, kind.question)
+        return is_alike and "python" in stored["versions"] and set(stored) <= keys
     except (ValueError, LookupError, TypeError, RecursionError):
         return False
-
-
-_SAVED = Output("saved result", _is_saved_result)
 
 
 def by_name(columns: Mapping[str, Any], names: list[str]) -> "pd.DataFrame":

@@ -1,7 +1,7 @@
 """Cross-validating every candidate, as a job for the engine. A candidate that fails costs only itself."""
 
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -9,6 +9,7 @@ import numpy as np
 
 from rademacher import _engine
 from rademacher._core import FloatArray, Note, learners
+from rademacher._core.digests import digest, open_ended_parts
 from rademacher._core.unsaved import Unsaved, saved
 from rademacher._pipelines import attempts
 from rademacher._searches.jackknife import Jackknife
@@ -60,18 +61,37 @@ def refit_all(estimators: list[Any], jackknife: Jackknife, run: _engine.Run) -> 
 
     splits, work = jackknife.splits, _Work(estimators, jackknife, get_config())
     refits = Refits(len(estimators), len(splits.folds), splits.n_units)
-    notes = _confirm(work, run) if run.checkpoint else []
     job = _engine.Job(series="candidates" + splits.key, compute=work.part, threads=False, label="Fitting")
+    for record in run.checkpoint.load(job.series) if run.checkpoint else ():
+        refits.restore(*record)
+    notes = _confirm(work, refits, run) if run.checkpoint else []
     run.finish(job, refits)
     return refits, notes
 
 
-def _confirm(work: "_Work", run: _engine.Run) -> list[Note]:
+def _confirm(work: "_Work", stored: Refits, run: _engine.Run) -> list[Note]:
     """No hash sees all that a candidate depends on, so the first that can be fitted must score as it did."""
     for at in range(len(work.estimators)):
         if not np.isnan(score := work.score(at)):
-            series = f"score for candidate {at}{work.jackknife.splits.key}"
-            return run.confirm(series, score, partial(work.score, at))[1]
+            name = f"score for candidate {at}{work.jackknife.splits.key}"
+            return run.confirm(name, score, partial(work.score, at))[1] or _confirm_others(
+                work, stored, run, at
+            )
+    return []
+
+
+def _confirm_others(work: "_Work", stored: Refits, run: _engine.Run, first: int) -> list[Note]:
+    """So must one fold of each stored candidate that brings other code."""
+    splits = work.jackknife.splits
+    one_fold = replace(work, jackknife=replace(work.jackknife, splits=replace(splits, folds=splits.folds[:1])))
+    confirmed = set(map(digest, open_ended_parts(work.estimators[first])))
+    for at in map(int, np.flatnonzero(stored.done)):
+        parts = set(map(digest, open_ended_parts(work.estimators[at])))
+        if parts - confirmed and not np.isnan(score := one_fold.score(at)):
+            confirmed |= parts
+            name, again = f"first fold's score for candidate {at}", partial(one_fold.score, at)
+            if notes := run.require_same(name, float(stored.fold_scores[at, 0]), score, again):
+                return notes
     return []
 
 

@@ -9,8 +9,10 @@ from pathlib import Path
 from rademacher._core import InputError, Note, info
 from rademacher._core.phrases import counted, listed
 from rademacher._tables.json_lines import spelt
+from rademacher._tables.own_tables import TABLE
 from rademacher._tables.runs import helm, inspect_logs, lm_eval, plain, swe_bench
 from rademacher._tables.runs.json_stream import JsonStream, as_written_by
+from rademacher._tables.runs.model_paths import short_names
 from rademacher._tables.runs.run import Run, Wanted
 from rademacher._tables.source import fault
 
@@ -34,7 +36,7 @@ def are_runs(paths: Sequence[str]) -> bool:
 
 
 def find_runs(paths: Sequence[str], wanted: Wanted) -> tuple[list[Run], list[Note]]:
-    """In a folder that holds a harness's logs, other tables are not taken for models."""
+    """In a folder that holds a harness's logs, other tables are not taken for models. Our own never are."""
     runs, tables, loose, others = dict[tuple[str, str, str], Run](), list[Path](), list[Path](), list[Path]()
     taken = set[str]()  # lm-evaluation-harness's results bring their samples with them
     for path, is_named in _files(paths):
@@ -44,7 +46,7 @@ def find_runs(paths: Sequence[str], wanted: Wanted) -> tuple[list[Run], list[Not
             runs |= {(os.path.realpath(run.source), run.model, run.task): run for run in found}
             taken.update(run.source for run in found)
         elif plain.suffix_of(path) in plain.SUFFIXES or (is_named and path.suffix.casefold() != ".json"):
-            (tables if is_named else loose).append(path)
+            (tables if is_named else others if _is_our_table(path) else loose).append(path)
         elif is_named:
             raise fault(str(path), f"is not a log of {_KNOWN}. Save one row an item, as CSV or JSON Lines")
         elif path.suffix.casefold() == ".json":
@@ -55,8 +57,13 @@ def find_runs(paths: Sequence[str], wanted: Wanted) -> tuple[list[Run], list[Not
         raise fault(listed(paths, 3, str), problem)
     skipped = f"Passed over {counted(len(others), 'other file')}: {listed(path.name for path in others)}."
     found = [*runs.values(), *plain.runs_of(tables, wanted)]
-    found = [replace(run, model=spelt(run.model), task=spelt(run.task)) for run in found]
+    names = short_names(run.model for run in found)
+    found = [replace(run, model=spelt(names[run.model]), task=spelt(run.task)) for run in found]
     return found, [info("other_files", skipped)] * bool(others)
+
+
+def _is_our_table(path: Path) -> bool:
+    return os.access(path, os.R_OK) and TABLE.is_at(path)
 
 
 def files_within(paths: Sequence[str]) -> list[Path]:

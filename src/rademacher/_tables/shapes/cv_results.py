@@ -1,7 +1,7 @@
 """scikit-learn's `cv_results_`, which has a row for each candidate and a column for each fold and score."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -12,6 +12,7 @@ from rademacher._core.phrases import listed, quoted
 from rademacher._tables import cells
 from rademacher._tables.grid import TEXT, Grid, Stated, matching
 from rademacher._tables.options import Reading
+from rademacher._tables.shapes.cv_settings import SettingTexts, literal
 from rademacher._tables.source import fault
 
 _FOLD_SCORE = re.compile(r"split ?([0-9]+)[_ ]test[_ ](.+)", re.IGNORECASE)
@@ -78,21 +79,31 @@ def _candidate_names(grid: Grid, reading: Reading) -> "pd.Index[str]":
     settings = [name for name in grid.names if name.casefold().startswith(("param_", "param "))]
     settings = [name for name in settings if grid.frame[name].nunique(dropna=False) > 1] or settings
     label = [grid.find(reading.index)] if reading.index else matching("params", grid.names)
-    names = list(map(str, grid.frame[label[0]] if label else range(len(grid.frame))))
-    if settings and not reading.index:
-        rows = grid.frame[settings].astype(object).to_numpy()
-        names = [_described(settings, row, params) for row, params in zip(rows, names, strict=True)]
+    labels, texts = list(grid.frame[label[0]] if label else range(len(grid.frame))), SettingTexts()
+    if reading.index:
+        names = list(map(str, labels))
+    elif settings:
+        parameters = [column[len("param_") :] for column in settings]
+        rows = [
+            dict(zip(parameters, row, strict=True)) for row in grid.frame[settings].astype(object).to_numpy()
+        ]
+        names = [_described(row, str(params), texts) for row, params in zip(rows, labels, strict=True)]
+    else:
+        names = [
+            _described(params, str(params), texts) if isinstance(params, dict) else str(at)
+            for at, params in enumerate(map(literal, labels))
+        ]
     is_twice = pd.Index(names).duplicated(keep=False)
     return pd.Index([f"{name} #{at + 1}" if is_twice[at] else name for at, name in enumerate(names)])
 
 
-def _described(columns: list[str], values: Iterable[object], params: str) -> str:
+def _described(settings: Mapping[str, object], params: str, texts: SettingTexts) -> str:
     """None is saved as an empty cell, and so is a setting that the candidate does not have."""
     parts = []
-    for column, value in zip(columns, values, strict=True):
-        name = column[len("param_") :]
+    for name, value in settings.items():
+        is_string = f"'{name}': '" in params
         if f"'{name}': None" in params:
             parts.append(f"{name}=None")
-        elif value == value:
-            parts.append(f"{name}={value:.6g}" if isinstance(value, float) else f"{name}={value}")
+        elif not (isinstance(value, float) and np.isnan(value)):
+            parts.append(f"{name}={texts.of(str(name), value, is_string=is_string)}")
     return ", ".join(parts) or "defaults"
