@@ -27,6 +27,7 @@ NAVIGATION = {
     "Methods": [
         "formulas",
         "proofs",
+        "fast-paths",
         "backtest-methods",
         "leaderboard-methods",
         "validation/README",

@@ -83,7 +83,7 @@ def test_an_early_stop_gives_the_verdict_of_the_whole_run(chance):
 
 def assert_withheld(result, code, tmp_path):
     assert (result.p_value <= 0.05, result.significant, result.withheld) == (True, False, True)
-    assert result.verdict.startswith("Inconclusive")
+    assert result.verdict.startswith("No verdict")
     assert code in codes(result)
     result.save(tmp_path / "result.json")
     assert rd.load(tmp_path / "result.json").withheld

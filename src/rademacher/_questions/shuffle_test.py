@@ -145,33 +145,12 @@ def shuffle_test(
     once W reaches 1/δ, and is not once W falls below δ. If `n_draws` pass first, the verdict is inconclusive.
     The p-value is one over the highest W, so it is never below c.
 
-    **The fast path** fits many draws at once in NumPy. It is taken without being asked when every part of the
-    pipeline is listed here, and is scikit-learn's own class and not a subclass.
-
-    Learners
-        `Ridge`, `RidgeClassifier`, `LinearRegression`, `LogisticRegression` with an L2 penalty,
-        `LinearDiscriminantAnalysis`, `GaussianNB`, and nearest neighbours with equal votes.
-    Steps
-        `StandardScaler`, `MinMaxScaler`, `SimpleImputer` by mean or median, `OneHotEncoder` with no pooling of
-        rare values, a `ColumnTransformer` of those, and `SelectKBest` by an F statistic.
-    More steps, if the folds ignore the labels
-        The other scalers and encoders, polynomials, splines, text vectorisers, and seeded projections such as
-        PCA.
-    Searches
-        A `GridSearchCV` of any of this, on `KFold` or `StratifiedKFold`.
-    Scores
-        Accuracy, balanced accuracy, ROC AUC of two classes, R², a squared or absolute error, and the Sharpe
-        ratio.
-
-    The result's `score` is always scikit-learn's own. For the p-value, the real labels go through the same fast
-    procedure as the noise, so the test stays valid. Ridge, linear regression and LDA give the draws that
-    refitting gives, because a draw that rounding could decide is refitted in the plain way. The others can
-    differ slightly: logistic regression is fitted to convergence, and ties may fall another way.
-
-    The fast path is dropped if scikit-learn's solver warns that it stopped short, or if the two real scores
-    differ by over 0.02. It is also dropped where it gains nothing. That is on large sparse tables and, with
-    stratified folds, on tables of over 300 rows and 300 columns or for neighbours among several thousand rows.
-    For other learners on fixed folds, the steps that ignore the labels are fitted only once a fold.
+    **The fast path** fits many draws at once in NumPy, without being asked. It covers scikit-learn's common
+    linear models, naive Bayes and nearest neighbours, with their scalers, feature selection and grid searches.
+    Each call checks it against plain refits, on the real labels and on a few shuffled folds, and refits every
+    draw if they differ. The result's `score` is always scikit-learn's own. The manual's page on the fast path
+    gives the pipelines and the tolerances. For other learners on fixed folds, the steps that ignore the labels
+    are fitted only once a fold.
 
     References
     ----------
@@ -256,7 +235,7 @@ def shuffle_test(
         *doubts,
         *filter(None, [unfair]),
         *count.notes(is_sequential=rule.sequential),
-        *found.close_calls,
+        *(() if withheld else found.close_calls),
         *diagnostics.about_noise(relabeller, count.n_planned, is_default=is_default),
         *run.notes(),
     ]
@@ -352,7 +331,7 @@ def _real_score(
 def _verdict(found: Outcome, relabeller: Relabeller, rule: StoppingRule, withheld: Note | None) -> str:
     count = found.count
     if withheld:
-        return f"Inconclusive: {withheld.brief}."
+        return f"No verdict: {withheld.brief}."
     if found.is_rare:
         return "Significant: noise rarely scores this well."
     if count.n_planned < found.fewest_draws:

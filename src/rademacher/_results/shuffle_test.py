@@ -35,7 +35,7 @@ class ShuffleTest(Result):
     score : float
         Exact: the pipeline's score on the real labels.
     compared_score : float or None
-        The real score by the fast path that scored the noise, if that differs from `score`.
+        The real score by the fast path that scored the noise, if that is lower than `score`.
     draws : array
         The null distribution: the score on each draw, or NaN where one failed.
     noise_mean : float
