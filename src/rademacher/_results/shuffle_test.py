@@ -17,7 +17,7 @@ class ShuffleTest(Result):
     Attributes
     ----------
     verdict : str
-        The answer in words: significant, not significant or inconclusive, and any doubts about it.
+        The answer in words: significant, not significant, inconclusive or no verdict, and any doubts.
     significant : bool
         Whether `p_value` is at most `delta`. It is False if the verdict is withheld.
     withheld : bool
