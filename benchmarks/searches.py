@@ -33,7 +33,7 @@ from sklearn.model_selection import GridSearchCV, StratifiedKFold
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
-from sklearn.tree import DecisionTreeClassifier
+from sklearn.tree import DecisionTreeClassifier, ExtraTreeClassifier
 
 import rademacher as rd
 from rademacher import _metrics
@@ -243,6 +243,9 @@ UNSTABLE = [
         "neg_mean_squared_error",
     ),
     Case("3 full trees", 500, 1.5, trees()[-3:], "accuracy"),
+    Case(
+        "2 extra trees", 1000, 30, [ExtraTreeClassifier(criterion=c) for c in ("gini", "entropy")], "accuracy"
+    ),
     Case("3 small trees", 500, 1.5, trees()[::3][:3], "accuracy"),
     Case(
         "Stable: 3 logistic regressions",

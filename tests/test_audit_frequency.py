@@ -53,3 +53,9 @@ def test_each_calendar_is_judged_apart_and_only_where_scores_are_annualised():
 def test_the_command_says_so():
     found = answer("audit", "-", "--periods-per-year", 252, text=RETURNS.set_axis(MONTHS).to_csv())
     assert "the dates show 12" in found["verdict"]
+
+
+def test_a_yearly_rate_is_judged_by_the_dates():
+    monthly = pd.DataFrame(np.random.default_rng(0).normal(0.015, 0.02, (len(MONTHS), 2)), MONTHS)
+    result = rd.audit(monthly * 3, periods_per_year=252, risk_free="3%", n_draws=99, rng=0)
+    assert "but the dates show 12" in result.verdict

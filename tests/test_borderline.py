@@ -159,3 +159,11 @@ def test_real_tables_near_the_threshold():
     assert Counter(len(result.survivors) for result in audits) == {6: 4}
     for seed in range(3):
         assert "claude-3-haiku-20240307 is borderline" in rd.leaderboard(models.iloc[:, :10], rng=seed).verdict
+
+
+def test_uncounted_folds_are_not_withheld_by_the_seed_unannounced():
+    scores = np.random.default_rng(0).normal(0.8, 0.02, (10, 4)) - [0, 0, 0, 0.032]
+    folds = pd.DataFrame(scores, columns=list("abcd")).assign(fold=np.arange(10))
+    boards = [rd.leaderboard(folds, rng=seed) for seed in range(12)]
+    assert len({board.withheld for board in boards if "borderline" not in board.verdict}) <= 1
+    assert max(board.n_draws for board in boards) > 1999

@@ -7,8 +7,10 @@ import numpy as np
 import pandas as pd
 import pytest
 from fast_path_cases import LEARNERS, STEPS, TABLES, Case, Plain, both_routes, case, gaps, values_of
+from sklearn.compose import ColumnTransformer
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.feature_selection import SelectKBest
+from sklearn.impute import SimpleImputer
 from sklearn.linear_model import LinearRegression, LogisticRegression, Ridge, RidgeClassifier
 from sklearn.model_selection import GridSearchCV, KFold, LeaveOneOut, StratifiedShuffleSplit
 from sklearn.naive_bayes import GaussianNB
@@ -235,3 +237,39 @@ def test_unchecked_draws_in_a_checkpoint_are_left_and_drawn_afresh(tmp_path, que
         np.testing.assert_array_equal(resumed.draws, fresh.draws)
         assert "new_series" in [note.code for note in resumed.notes]
     assert before < stored(path)
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_a_draw_that_repeats_the_real_labels_ties_with_them(seed):
+    rng, groups = np.random.default_rng(seed), np.repeat(np.arange(3), 40)
+    y = np.array([1.0, 2.0, 4.0])[groups]
+    large = 1000 * y + rng.normal(size=120) * 300
+    rows = np.c_[large, large + rng.normal(size=120), rng.normal(size=(120, 3))]
+    fast, plain = with_refits(Ridge(), rows, y, 24, groups=groups, scoring="neg_mean_squared_error")
+    assert fast.n_reached == plain.n_reached > 0
+
+
+def test_a_step_that_works_in_place_leaves_the_users_table_alone():
+    rows = np.where(np.random.default_rng(0).random(X.shape) < 0.2, np.nan, X)
+    before, filling = rows.copy(), SimpleImputer(copy=False, add_indicator=True)
+    model = make_pipeline(ColumnTransformer([("all", filling, slice(0, 4))]), RidgeClassifier())
+    fast, plain = with_refits(model, rows, TWO)
+    np.testing.assert_array_equal(rows, before)
+    np.testing.assert_allclose(fast.draws, plain.draws)
+
+
+@pytest.mark.usefixtures("unchecked")
+@pytest.mark.parametrize("dtype", ["f4", "i4"])
+def test_an_f_statistic_that_float32_spoils_is_refitted(dtype):
+    rng = np.random.default_rng(0)
+    rows = np.c_[2020 + rng.integers(-3, 4, 120), rng.integers(100, size=(120, 29))].astype(dtype)
+    fast, plain = with_refits(make_pipeline(SelectKBest(k=3), GaussianNB()), rows, TWO)
+    np.testing.assert_allclose(fast.draws, plain.draws)
+
+
+@pytest.mark.usefixtures("unchecked")
+def test_a_pooled_order_that_rounding_decides_is_refitted():
+    rng = np.random.default_rng(2)
+    y, flag = rng.integers(2, size=60), rng.integers(2, size=(60, 1)) * 1.0
+    fast, plain = with_refits(RidgeClassifier(), flag, y, 30, cv=5, pooled=True, **AUC)
+    np.testing.assert_allclose(fast.draws, plain.draws)

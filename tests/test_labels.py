@@ -144,3 +144,32 @@ def test_a_file_may_vouch_for_labels_that_look_alike(tmp_path):
     assert "--text truth" in " ".join(run(*saved(frame, tmp_path), "--scoring", "accuracy").stderr.split())
     found = answer(*saved(frame, tmp_path), "--scoring", "accuracy", "--text", "truth")
     assert found["score"] == pytest.approx(np.mean(CALLS["strong"] == BAD))
+
+
+@pytest.mark.parametrize(
+    ("truth", "columns"),
+    [
+        (BAD * 1.0, [1, 0]),
+        (BAD, [1, 0]),
+        (BAD * 1, ["prob1", "prob0"]),
+        (np.where(BAD, "yes", "no"), ["Yes", "No"]),
+        (np.where(BAD, "yes", "no"), ["p_yes", "p_no"]),
+    ],
+)
+def test_columns_of_probabilities_go_by_their_names(truth, columns):
+    models = {
+        name: pd.DataFrame(np.c_[chance, 1 - chance], columns=columns) for name, chance in CHANCES.items()
+    }
+    board = rd.leaderboard(models, y=truth, scoring="roc_auc", **QUICK)
+    assert board.score == pytest.approx(metrics.roc_auc_score(BAD, CHANCES["strong"]))
+
+
+def test_columns_that_name_no_class_are_refused():
+    models = {name: pd.DataFrame({"risk": chance, "safety": 1 - chance}) for name, chance in CHANCES.items()}
+    with pytest.raises(rd.InputError, match="Name them for the classes"):
+        rd.leaderboard(models, y=BAD, scoring="roc_auc", **QUICK)
+
+
+def test_an_item_in_two_unicode_forms_is_one_item():
+    items = [f"{spelling} {at}" for spelling in (COMPOSED, DECOMPOSED) for at in range(150)]
+    assert rd.leaderboard(RISKS.set_axis(items), **QUICK).n == 150

@@ -5,6 +5,7 @@ import os
 import shutil
 import subprocess
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -94,8 +95,8 @@ def test_our_own_table_is_kept_when_it_is_an_input_by_any_name(link):
     link("table.csv", "link.csv")
     is_refused("leaderboard link.csv --csv table.csv", "an input")
     is_refused("leaderboard table.csv --csv link.csv", "an input")
-    link(Path("table.csv").absolute(), "runs/d.csv")
-    is_refused("leaderboard runs --csv table.csv", "an input")
+    link(Path("runs/a.csv").absolute(), "model.csv")
+    is_refused("leaderboard runs --csv model.csv", "an input")
 
 
 @pytest.mark.parametrize("line", ["cat page.html", "cat --from=page.html", "sh -c 'cat <page.html; echo 1'"])
@@ -215,8 +216,9 @@ def test_python_replaces_its_own_file_and_no_other(write, edit):
 
 @pytest.mark.parametrize("sample", sorted((TESTS / "samples").glob("*.json")), ids=lambda path: path.stem)
 def test_a_result_saved_by_a_release_is_ours(sample):
-    save(shutil.copy(sample, "out.json"))
-    assert rd.load("out.json").to_dict() == result("bound").to_dict()
+    stored = rd.load(sample)
+    replace(stored, notes=()).save(shutil.copy(sample, "out.json"))
+    assert rd.load("out.json").notes == ()
 
 
 def test_a_report_and_a_table_written_by_a_release_are_ours():
@@ -226,10 +228,10 @@ def test_a_report_and_a_table_written_by_a_release_are_ours():
 
 
 def test_a_link_is_written_through_and_a_device_is_not_replaced():
-    save("first.json")
+    rd.complexity(rd.Thresholds([1, 2, 3])).save("first.json")
     Path("latest.json").symlink_to("first.json")
     result("exact").save("latest.json")
     assert Path("latest.json").is_symlink()
-    assert rd.load("first.json").question == "complexity"
+    assert rd.load("first.json").to_dict() == result("exact").to_dict()
     save(os.devnull)
     assert Path(os.devnull).is_char_device()

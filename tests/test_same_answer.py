@@ -49,12 +49,12 @@ def test_a_search_widened_behind_a_checkpoints_back_is_refused(tmp_path):
 def test_a_checkpoint_of_plain_refits_goes_on_with_them(tmp_path, monkeypatch, question):
     options = {"model": LogisticRegression(C=10), "X": X, "y": y, "rng": 0}
     with monkeypatch.context() as patch:
-        patch.setattr(choosing, "may_use", lambda *_: False)
+        patch.setattr(choosing, "attempt", lambda _: None)
         question(**options, n_draws=5, checkpoint=tmp_path / "run")
         plain = question(**options, n_draws=9)
     assert question(**options, n_draws=9, checkpoint=tmp_path / "run").to_dict() == plain.to_dict()
     with closing(sqlite3.connect(tmp_path / "run")) as database:
-        assert not database.execute("SELECT 1 FROM parts WHERE series LIKE 'batched%'").fetchall()
+        assert not database.execute("SELECT 1 FROM parts WHERE series LIKE 'checked%'").fetchall()
 
 
 def cleaning_in_place(X, y):

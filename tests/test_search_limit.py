@@ -8,6 +8,7 @@ from scipy import stats
 from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
 from sklearn.linear_model import Perceptron, Ridge
 from sklearn.model_selection import KFold, LeaveOneOut
+from sklearn.tree import ExtraTreeClassifier
 from support import codes
 
 import rademacher as rd
@@ -184,3 +185,14 @@ def test_a_loss_has_no_limit_from_few_groups_and_a_share_has(n_groups, has_limit
     loss = rd.audit_search([Zero()], X, X[:, 0], groups=groups, scoring="mae", **RUN)
     assert (np.isfinite(loss.lower), "too few groups" not in loss.verdict) == (has_limit, has_limit)
     assert rd.audit_search([Slope()], X, y, groups=groups, **RUN).lower > 0.5
+
+
+@pytest.mark.slow
+def test_the_limit_covers_a_learner_that_learns_its_rows_by_heart():
+    rng, slack = np.random.default_rng(0), []
+    new = rng.normal(size=(3000, 20))
+    for seed, X in enumerate(rng.normal(size=(100, 300, 20))):
+        result = rd.audit_search([ExtraTreeClassifier()], X, X[:, 0] > 0, **RUN | {"rng": seed})
+        slack.append(result.fitted.score(new, new[:, 0] > 0) - result.lower)
+    assert np.mean(np.array(slack) >= 0) >= 0.95
+    assert np.median(slack) < 0.2

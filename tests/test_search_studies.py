@@ -119,3 +119,19 @@ def test_the_trials_as_a_dict_are_taken_to_be_chosen_blindly():
     known, unknown = rd.audit_search(models, X, y, cv=2, rng=0, n_draws=99), audit(study)
     assert (known.adaptive, unknown.adaptive) == (False, None)
     assert unknown.lower <= known.lower
+
+
+def test_trials_that_a_constraint_ruled_out_still_count_as_tries():
+    def objective(trial):
+        alpha = trial.suggest_float("alpha", 1, 300)
+        trial.set_constraint("penalty", alpha - 1)
+        return r2(trial)
+
+    study = optuna.create_study(direction="maximize", sampler=samplers.GridSampler({"alpha": range(1, 21)}))
+    study.optimize(objective, n_trials=20)
+    result, alone = audit(study), rd.audit_search([Ridge()], X, y, cv=2, rng=0, n_draws=99)
+    assert (len(result.table), result.score) == (1, alone.score)
+    assert result.lower < alone.lower
+    assert "owes nothing" in alone.verdict
+    assert "owes nothing" not in result.verdict
+    assert "may have kept the lucky trials" in result.verdict

@@ -103,7 +103,8 @@ def _about_rate(
     what: str, given: Companion, mean: FloatArray, deviation: FloatArray, names: list[str], returns: "Returns"
 ) -> Iterator[Note]:
     """A rate hardly varies, so only the sizes that are usual in markets can tell its units."""
-    per_year, rate = returns.periods_per_year, float(abs(given.values).mean())
+    by_dates = returns.own.periods_per_year()
+    per_year, rate = by_dates[0] if by_dates else returns.periods_per_year, float(abs(given.values).mean())
     in_percent = look_like_percent(mean, deviation, per_year) & (not returns.own.form.levels)
     if given.is_yearly and in_percent[0]:
         rate = float(given.values[0])

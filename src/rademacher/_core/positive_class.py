@@ -17,14 +17,14 @@ def positive_class(scoring: str, pos_label: Any, labels: Sequence[Any]) -> Any:
 
     Call it only where the score turns on the answer.
     """
-    plain = [_plain(label) for label in labels]
+    plain = [plain_label(label) for label in labels]
     if pos_label is None:
         for pair in _SETTLED:
             if sorted(pair) == sorted(plain):
                 return labels[plain.index(pair[1])]
     else:
         same = [label for label in labels if composed(label) == composed(pos_label)]
-        alike = [label for label, word in zip(labels, plain, strict=True) if word == _plain(pos_label)]
+        alike = [label for label, word in zip(labels, plain, strict=True) if word == plain_label(pos_label)]
         if len(found := same or alike) == 1:
             return found[0]
     choice = either("pos_label", *labels) if len(labels) == 2 else "it as " + option("pos_label")
@@ -34,7 +34,7 @@ def positive_class(scoring: str, pos_label: Any, labels: Sequence[Any]) -> Any:
     )
 
 
-def _plain(label: Any) -> str:
+def plain_label(label: Any) -> str:
     """The same for 1, 1.0, "+1", True and "TRUE", since a flag gives any label as text."""
     word = str(composed(label)).strip().casefold()
     try:

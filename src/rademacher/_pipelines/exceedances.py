@@ -10,14 +10,14 @@ from numpy.typing import ArrayLike, NDArray
 from rademacher._core import FloatArray, Note, doubt, info
 from rademacher._engine import Scores
 
-_TIE = 1e-12
+TIE = 1e-12
 _SHARE_OF_DELTA = 0.9  # nearer 1 loses less power, and takes more draws
 _SUSPICIOUSLY_LOW = 0.02  # the real score's quantile among the draws
 
 
 def _reach(draws: FloatArray, score: float, size: float = 0.0) -> NDArray[np.bool_]:
     """Scores equal but for rounding tie, and a failed draw counts against significance."""
-    return ~(draws < score - _TIE * max(abs(score), size))
+    return ~(draws < score - TIE * max(abs(score), size))
 
 
 class BesagClifford:

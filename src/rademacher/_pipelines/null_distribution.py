@@ -10,11 +10,13 @@ from rademacher import _engine
 from rademacher._core import FloatArray, Note, learners
 from rademacher._core.labels import Codes
 from rademacher._pipelines import attempts
+from rademacher._pipelines.exceedances import TIE
 from rademacher._pipelines.fast import check, choosing, scoring
 from rademacher._pipelines.fast.choosing import Series
 from rademacher._pipelines.fast.fits import require
 from rademacher._pipelines.fast.path import ChangingFolds, FastPath, FixedFolds, require_plain_fit
 from rademacher._pipelines.fast.plain import PlainFit, plain_fit
+from rademacher._pipelines.fast.tolerances import SINGLE_PRECISION
 from rademacher._pipelines.folds import Fold
 from rademacher._pipelines.null_labels import Relabeller, Relabelling
 from rademacher._pipelines.refit import CrossValidated, Function
@@ -29,6 +31,8 @@ class NullDistribution:
     seed: int
     fast_path: FastPath | None = None
     series: Series = field(default_factory=lambda: Series.named(_SERIES))
+    # Fast scores in this range are refitted: they may tie with the real one, but for rounding.
+    near_misses: tuple[float, float] = (math.nan, math.nan)
     # What `real_score` last predicted in each fold, for the check of a fast path.
     _real_fits: list[PlainFit | None] = field(default_factory=list, init=False)
     _checked_blocks: dict[int, FloatArray] = field(default_factory=dict, init=False)  # by their first draw
@@ -57,11 +61,14 @@ class NullDistribution:
         notes += series.notes
         found = None if series.began_with_refits else choosing.attempt(lambda: self._checked_path(score))
         path, again, blocks = found or (None, math.nan, {})
-        null = replace(self, fast_path=path, series=series)
-        null._checked_blocks.update(blocks)
         # A p-value is valid for the real labels' score by the draws' own procedure, and for any lower one.
         # The lower of the two cannot flatter the user's model.
-        return null, float(np.fmin(score, again))
+        compared = float(np.fmin(score, again))
+        spread = float(np.nanstd(np.concatenate(list(blocks.values())))) if blocks else 0.0
+        near_misses = compared - SINGLE_PRECISION.score * spread, compared - TIE * abs(compared)
+        null = replace(self, fast_path=path, series=series, near_misses=near_misses)
+        null._checked_blocks.update(blocks)
+        return null, compared
 
     def job(self) -> _engine.Job:
         return choosing.job(self.series, self.fast_path, self._fast_block, self._score, self.seed)
@@ -130,10 +137,13 @@ class NullDistribution:
     def _fast_block(self, start: int) -> FloatArray:
         path = self.fast_path
         assert path
-        if start in self._checked_blocks:
-            return self._checked_blocks[start]
-        found = choosing.attempt(lambda: self._scored(self._predicted_draws(path, start, start + path.block)))
-        return np.full(path.block, np.nan) if found is None else found
+        if (found := self._checked_blocks.get(start)) is None:
+            found = choosing.attempt(
+                lambda: self._scored(self._predicted_draws(path, start, start + path.block))
+            )
+        if found is None:
+            return np.full(path.block, np.nan)
+        return np.where((self.near_misses[0] < found) & (found < self.near_misses[1]), np.nan, found)
 
     def _predicted_draws(self, path: FastPath, start: int, stop: int) -> list[scoring.Predicted]:
         span = self.seed, start, stop

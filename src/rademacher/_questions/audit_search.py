@@ -208,7 +208,8 @@ def audit_search(
     if withheld:
         said = verdict.withheld(winner, scorer.name, withheld)
     else:
-        said = verdict.verdict(winner, scorer.name, given.names, len(given.names) - len(refits.failed))
+        n_scored = len(given.names) - len(refits.failed)
+        said = verdict.verdict(winner, scorer.name, given.names, n_scored, is_alone=not given.infeasible)
     return SearchAudit(
         verdict=cautioned(said, briefs(notes)),
         best=given.names[best],

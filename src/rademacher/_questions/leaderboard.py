@@ -128,7 +128,7 @@ def leaderboard(
         A number that is higher for the positive class.
     `log_loss`, `brier_score`
         The probability of the positive class. In a dict, a model may have a column for each class, named for
-        it or in sorted order.
+        it, or unnamed and in sorted order.
     `mean_absolute_error`, `mean_squared_error`, `root_mean_squared_error`, `r2`
         Numbers. `mae`, `mse` and `rmse` are short for the first three.
     A function of ``(y, prediction)``

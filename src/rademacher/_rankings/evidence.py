@@ -39,14 +39,16 @@ def weigh(entries: Entries, question: Question, n_draws: int, run: _engine.Run, 
     for n_resamples in (N_RESAMPLES, MORE_RESAMPLES)[: 1 + (may_add and entries.has_function)]:
         contest, notes = _contest(entries, question, n_resamples, run)
         withheld = _reason_to_withhold(entries, contest.scores, question)
-        is_fixed = not may_add or withheld is not None
+        # Uncounted folds are given figures that allow for any number, and only a claim is withheld.
+        turns_on_claims = withheld is units.doubt and bool(units.folds)
+        is_fixed = not may_add or not (withheld is None or turns_on_claims)
         reading = contest.settled([n_draws] if is_fixed else borderline.looks(n_draws, contest.work))
         if is_fixed or not reading.unsettled:
             break
     scores, resampled, found = contest.scores, reading.resampled, reading.claims
     nothing = found.withdrawn(tuple(scores.names[at] for at in contest.ranked))
-    if withheld is units.doubt and units.folds and found == nothing and not reading.unsettled:
-        withheld = None  # the figures allow for any number of folds, and have no claim to withhold
+    if turns_on_claims and found == nothing:
+        withheld = None
 
     alone = scores if units.own_inflation == 1 else replace(scores, sums=scores.sums * units.own_inflation**0.5)
     limits, is_widened = intervals.limits(
@@ -63,6 +65,7 @@ def weigh(entries: Entries, question: Question, n_draws: int, run: _engine.Run, 
     }
     if withheld:
         columns |= _claiming_nothing(columns, question.baseline, units)
+        notes += _about_seed(reading, entries) if turns_on_claims else []
     else:
         notes += [
             *diagnostics.about_units(scores, units),

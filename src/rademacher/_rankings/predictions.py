@@ -11,7 +11,8 @@ from rademacher._core import FloatArray, InputError, Note, doubt, option
 from rademacher._core.arrays import Matrix
 from rademacher._core.label_spelling import composed
 from rademacher._core.labels import Codes, as_codes
-from rademacher._core.phrases import listed, no_candidate
+from rademacher._core.phrases import listed, no_candidate, quoted
+from rademacher._core.positive_class import plain_label
 from rademacher._metrics import Metric
 from rademacher._metrics.metric import Column
 from rademacher._rankings.needs import Needs
@@ -72,7 +73,9 @@ def checked_predictions(items: "Items", units: Units, scoring: Any, pos_label: A
     scoring, table = chosen_scoring(scoring), items.table
     codes, classes = as_codes(items.beside["y"], "true value", len(table.frame))
     columns = {str(name): column.to_numpy() for name, column in table.frame.items()}
-    columns |= {name: _by_class(matrix, classes) for name, matrix in items.matrices.items() if name in columns}
+    for name, matrix in items.matrices.items():
+        if name in columns:
+            columns[name] = _by_class(name, matrix, classes, is_needed=isinstance(scoring, Metric))
     true = {composed(label): label for label in classes}
     predicted = np.array([true.get(composed(label), label) for label in table.classes], object)
     for name in set(table.coded) & set(columns):
@@ -98,13 +101,29 @@ def checked_predictions(items: "Items", units: Units, scoring: Any, pos_label: A
     return Predictions(scoring, y, checked, copies)
 
 
-def _by_class(matrix: Matrix, classes: list[Any]) -> Column:
-    """Columns that are named for the classes go by their names."""
-    wanted = [composed(str(label)) for label in classes]
-    names = [composed(name) for name in matrix.names or ()]
-    if sorted(names) != sorted(wanted):
+def _by_class(model: str, matrix: Matrix, classes: list[Any], *, is_needed: bool) -> Column:
+    """Columns go by their names, as "bad" or "p_bad" for the class bad. With none, they are in sorted order."""
+    names = matrix.names or []
+    if len(names) != len(classes):
         return matrix.values
-    return matrix.values[:, [names.index(name) for name in wanted]]
+    for spelt in (lambda label: composed(str(label)), plain_label):
+        wanted = list(map(spelt, classes))
+        for stem in _shared_starts(names):
+            if sorted(found := [spelt(name.removeprefix(stem)) for name in names]) == sorted(set(wanted)):
+                return matrix.values[:, [found.index(name) for name in wanted]]
+    if is_needed and names != list(map(str, range(len(names)))):
+        raise InputError(
+            f"The columns of {quoted(model)} are {listed(names)}, which does not say whose probabilities they "
+            f"are. Name them for the classes: {listed(classes)}.",
+            code="ambiguous",
+        )
+    return matrix.values
+
+
+def _shared_starts(names: list[str]) -> list[str]:
+    """From the empty one up."""
+    starts = (names[0][:length] for length in range(len(names[0]) + 1))
+    return [start for start in starts if all(name.startswith(start) for name in names)]
 
 
 def _about_copies(y: Column, columns: dict[str, Column]) -> Iterator[Note]:

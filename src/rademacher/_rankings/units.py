@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from rademacher._core import FloatArray, InputError, Note, calendar, doubt, info, option, options
+from rademacher._core.label_spelling import composed
 from rademacher._core.labels import Codes, as_codes, is_constant_within
 from rademacher._core.phrases import quoted
 
@@ -119,6 +120,7 @@ def find_units(
 ) -> Units:
     """Dated rows are left with their `times`, since the length of a block depends on the scores."""
     _refuse_conflicts(beside, folds, block)
+    labels = None if labels is None else _in_one_spelling(labels)
     benchmarks, names = np.zeros(n, np.intp), list[str]()
     if "benchmarks" in beside:
         benchmarks, names = _in_order_met(*as_codes(beside["benchmarks"], "benchmark", n))
@@ -145,6 +147,12 @@ def find_units(
     elif labels is not None and labels.nlevels > 1 and "benchmarks" not in beside and block is None:
         units = replace(units, notes=(_NESTED_LABELS,) * (not labels.get_level_values(0).is_unique))
     return units if block is None else replace(units, times=units.codes)
+
+
+def _in_one_spelling(labels: "pd.Index[Any]") -> "pd.Index[Any]":
+    levels = [labels.get_level_values(at) for at in range(labels.nlevels)]
+    levels = [level.map(composed) if level.dtype.kind == "O" else level for level in levels]
+    return levels[0] if len(levels) == 1 else type(labels).from_arrays(levels)  # type: ignore[attr-defined]
 
 
 def label_codes(labels: "pd.Index[Any]") -> Codes:

@@ -199,6 +199,8 @@ class Result:
         `Verification`
             ``"checks"``: what each check found.
 
+        A result whose verdict is withheld has only ``"scores"``, unless it is a `ShuffleTest`.
+
         Examples
         --------
         >>> import rademacher as rd

@@ -103,8 +103,8 @@ class SearchAudit(Result):
         Another seed could move a candidate into or out of the tied set.
     `many_folds`
         A candidate leads clearly, but with over 10 folds in a repeat noise does that too often.
-    `adaptive`, `unknown_sampler`
-        The search follows its own scores, or nothing says whether it did.
+    `adaptive`, `unknown_sampler`, `constraints`
+        The search follows its own scores, nothing says whether it did, or its constraints may.
     `own_rule`, `several_objectives`, `positive_class`
         The search's `refit` is a function, the study has other objectives, or its score is for the class 1.
     `other_winner`, `other_score`, `unrepeatable`

@@ -43,6 +43,14 @@ def about_search(search: Search, scoring: str) -> Iterator[Note]:
             "give the candidates as a dict of estimators.",
             "nothing records how the candidates were chosen, so some luck may remain",
         )
+    elif search.infeasible:
+        yield doubt(
+            "constraints",
+            "A constraint that looks at these rows' scores keeps the lucky trials, and the corrected score is "
+            f"then too high. The lower limit and the ties allow for all {search.reach:,} that were tried. If "
+            "the constraints are on the settings alone, give the feasible candidates as a dict of estimators.",
+            "the constraints may have kept the lucky trials, so some luck may remain",
+        )
     if (count := len(search.own_merits)) > 1:
         yield doubt(
             "several_objectives",

@@ -1,8 +1,8 @@
 """The best candidate fitted to all the rows, and how that one fit compares with those of the folds.
 
 A learner such as the perceptron ends well or badly by chance, so the folds' fits say little about the last one.
-A bad fit is bad on its training rows too. So its true score is estimated as its training score, less the folds'
-mean gap between their training and test scores.
+A bad fit is bad on its training rows too, unless it has learnt them by heart. So its true score is estimated as
+its training score, less the folds' mean gap between their training and test scores.
 """
 
 import math
@@ -29,6 +29,7 @@ class FinalFit:
     stderr: float = math.nan  # of its lead over the folds' fits on their training rows
     freedom: int = 1  # of that standard error
     pooled: float = math.nan  # the score of all the folds' predictions together, if it was asked for
+    visible: float = 1.0  # the share of the folds' test loss that shows on their training rows
     failure: str = ""
 
 
@@ -51,7 +52,8 @@ def _beside_the_folds(refit: Refit, jackknife: Jackknife, pool: bool) -> FinalFi
     model = refit.fit(refit.learner.fresh(jackknife.seed), rows.y, everything, rows.weights)
 
     learners.seed_globals(jackknife.seed)
-    estimates, effects, tested = [], np.zeros(bundles.max() + 1), []
+    estimates, on_training, on_test, tested = [], [], [], []
+    effects = np.zeros(bundles.max() + 1)
     for train, test in folds:
         fitted = refit.fit(refit.learner.fresh(jackknife.seed), rows.y, train, rows.weights)
         present, units = np.unique(bundles[train], return_inverse=True)
@@ -60,12 +62,22 @@ def _beside_the_folds(refit: Refit, jackknife: Jackknife, pool: bool) -> FinalFi
         own = scorer.of_fold(fitted, refit.features(train, train), train, units)
         lead, X_test = last.score - own.score, refit.features(test, train)
         effects[present] += np.nan_to_num(lead - (last.left_out - own.left_out)) * (1 - own.leverage)
-        estimates.append(lead + scorer.of_fold(fitted, X_test, test, np.zeros_like(test)).score)
+        on_training.append(own.score)
+        on_test.append(scorer.of_fold(fitted, X_test, test, np.zeros_like(test)).score)
+        estimates.append(lead + on_test[-1])
         tested += [(fitted, X_test)] * pool
 
     stderr = float(effects.std(ddof=1)) * math.sqrt(len(effects)) / len(folds)
     pooled = _pooled(tested, jackknife) if pool else math.nan
-    return FinalFit(model, float(np.mean(estimates)), stderr, len(effects) - 1, pooled)
+    visible = _visible_share(on_training, on_test, scorer.range[1])
+    return FinalFit(model, float(np.mean(estimates)), stderr, len(effects) - 1, pooled, visible)
+
+
+def _visible_share(on_training: list[float], on_test: list[float], highest: float) -> float:
+    """A score with no known top is measured from the best that any fit reached, which errs low."""
+    top = highest if math.isfinite(highest) else max(on_training)
+    training_loss, test_loss = top - float(np.mean(on_training)), top - float(np.mean(on_test))
+    return max(training_loss, 0) / test_loss if test_loss > max(training_loss, 0) else 1.0
 
 
 def _bundles(jackknife: Jackknife) -> Codes:

@@ -27,19 +27,22 @@ class Search:
     own_best: int | None = None  # what it found itself, if it has been run
     own_scores: list[float] = field(default_factory=list)  # where they are on the scale of `scoring`
     own_merits: list[list[float]] = field(default_factory=list)  # by each objective, where higher is better
+    infeasible: list[Mapping[str, Any]] = field(default_factory=list)  # settings that were tried and ruled out
     notes: tuple[Note, ...] = ()
 
     @property
     def reach(self) -> float | None:
         """For a search that may have adapted, the size of the grid that its settings' values span.
 
-        It may have climbed to the luckiest point of that grid, though it tried few of them.
+        It may have climbed to the luckiest point of that grid, though it tried few of them. A constraint may
+        rule out the unlucky, so those count too.
         """
+        tried = [*self.settings, *self.infeasible]
         if self.is_adaptive is False:
-            return None
-        names = {name for settings in self.settings for name in settings}
-        sizes = [len({digest(settings.get(name)) for settings in self.settings}) for name in names]
-        return max(len(self.settings), min(math.prod(sizes), _MOST_REACH))
+            return len(tried) if self.infeasible else None
+        names = {name for settings in tried for name in settings}
+        sizes = [len({digest(settings.get(name)) for settings in tried}) for name in names]
+        return max(len(tried), min(math.prod(sizes), _MOST_REACH))
 
 
 def spelt(settings: Mapping[str, Any], estimator: Any) -> str:

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from rademacher import _metrics
@@ -34,6 +34,7 @@ def from_study(study: Any, build: Any, scoring: Any) -> Search:
     finished = [trial for trial in every if trial.state.name in ("COMPLETE", "PRUNED")]
     constraints = {name for trial in finished for name in _constraints(trial)}
     kept: dict[str, tuple[Any, Any]] = {}
+    infeasible: dict[str, Mapping[str, Any]] = {}
     fates: Counter[str] = Counter()
     for trial in every:
         state, key = trial.state.name, _key(trial)
@@ -41,6 +42,7 @@ def from_study(study: Any, build: Any, scoring: Any) -> Search:
             fates["failed" if state == "FAIL" else "unfinished"] += 1
         elif not _is_feasible(trial, constraints):
             fates["infeasible"] += 1
+            infeasible[key] = dict(trial.params)
         elif key in kept:
             fates["repeated"] += 1
         elif (model := _built(build, trial)) is None:
@@ -69,6 +71,7 @@ def from_study(study: Any, build: Any, scoring: Any) -> Search:
         is_adaptive=sampler.is_adaptive,
         own_best=_own_best(study, [t for t in finished if _is_feasible(t, constraints)], list(kept)),
         own_merits=[[_merit(study, trial, at) for trial in trials] for at in range(len(study.directions))],
+        infeasible=[settings for key, settings in infeasible.items() if key not in kept],
         notes=tuple(_about(fates)),
     )
 

@@ -15,7 +15,8 @@ def withheld(winner: Winner, scoring: str, reason: Note) -> str:
     return f"No verdict: {reason.brief}. The best {scoring} is {_short(winner.score)}, which may mislead."
 
 
-def verdict(winner: Winner, scoring: str, names: Sequence[str], n_scored: int) -> str:
+def verdict(winner: Winner, scoring: str, names: Sequence[str], n_scored: int, *, is_alone: bool) -> str:
+    """`is_alone` if nothing else was tried."""
     score, corrected, best = _short(winner.score), _short(winner.corrected), names[winner.best]
     limit = (
         f" Its true value is likely to be at least {_floor(winner.lower)}."
@@ -25,6 +26,8 @@ def verdict(winner: Winner, scoring: str, names: Sequence[str], n_scored: int) -
     if winner.weak_fit is not None:
         worse = f"The fit to all the rows may be worse: its training score suggests {_short(winner.weak_fit)}."
         limit = f" {worse}{limit}"
+    if n_scored == 1 and not is_alone:
+        return f"{best} is the only candidate left, and its {scoring} is {score}.{limit}"
     if n_scored == 1:
         return f"{best} has no rival, so its {scoring} of {score} owes nothing to a search.{limit}"
     change = "still about that" if score == corrected else f"about {corrected}"

@@ -55,6 +55,7 @@ class Winner:
             is_clear=False,
             tied=tied,
             borderline=tied[:0],
+            shares=np.full(len(self.shares), np.nan),
         )
 
 
@@ -107,7 +108,8 @@ def judge(
     luck = correction.optimism + from_small_folds
     corrected = max(score - luck, scale.lowest)
     # One limit is for any fit like those of the folds, and one for the very fit to all the rows.
-    from_fits = refit_margin(fold_scores[0], stderr**2 * splits.folds_a_repeat, delta)
+    fold_variance = stderr**2 * splits.folds_a_repeat
+    from_fits = refit_margin(fold_scores[0], fold_variance, delta, final.visible)
     by_folds = scale.limit(corrected, math.hypot(correction.margin, from_fits), delta)
     lower = -math.inf
     if final.model is not None:
@@ -129,7 +131,7 @@ def judge(
         lower=lower,
         weak_fit=max(final.score - luck, scale.lowest) if final.score - luck < by_folds else None,
         has_outliers=spread_freedom < min(_FEW_DEGREES, len(values[0]) / 4),
-        is_unstable=from_fits > _ROUNDING * abs(score),
+        is_unstable=refit_margin(fold_scores[0], fold_variance, delta) > _ROUNDING * abs(score),
         leads=leads,
         is_clear=leads and splits.folds_a_repeat <= MOST_FOLDS,
         tied=ranked[ties.tied],

@@ -8,10 +8,20 @@ import numpy as np
 
 from rademacher._core.phrases import counted
 from rademacher._results import SearchAudit
-from rademacher._views.candidates import Column, Part, Ranking, cell, column, first_place, standings
+from rademacher._views.candidates import (
+    Column,
+    Part,
+    Ranking,
+    cell,
+    column,
+    first_place,
+    scores_alone,
+    standings,
+)
 from rademacher._views.figures.canvas import BLUE, GREEN, VERMILION, frame, key, mark
 from rademacher._views.figures.histogram import histogram
 from rademacher._views.figures.intervals import MOST_NAMED, intervals
+from rademacher._views.figures.scores import bare_scores
 from rademacher._views.layout import confidence, figure, paragraph, table
 from rademacher._views.view import View
 
@@ -21,6 +31,10 @@ if TYPE_CHECKING:
 
 
 def _numbers(result: SearchAudit) -> Iterator[Part]:
+    if result.withheld:
+        yield paragraph(f"{_candidates(result)}, on {_rows_used(result)}, with {result.folds}.")
+        yield from ("", scores_alone("candidate", result.scoring, _ranked(result)["score"]))
+        return
     yield paragraph(
         f"{_candidates(result)}, on {_rows_used(result)}, with {result.folds}. {result.n_draws:,} draws, "
         f"seed {result.seed}."
@@ -31,11 +45,11 @@ def _numbers(result: SearchAudit) -> Iterator[Part]:
         ("Corrected", cell(result.corrected), "estimate: what the best candidate would score on new rows"),
         ("Lower limit", cell(result.lower, down=True), limit),
     ]
-    yield table([best] if result.withheld else [best, *claims])
+    yield table([best, *claims])
     yield ""
     ranked = _ranked(result)
     wins = Column("resamples won", lambda row: "" if math.isnan(row["wins"]) else f"{row['wins']:.0%}")
-    standing = "" if result.withheld else standings(ranked.index, result.tied, result.winner)
+    standing = standings(ranked.index, result.tied, result.winner)
     words = np.where(ranked["score"].isna(), "failed", standing)
     columns = [column(result.scoring, "score"), column("standard error", "stderr"), wins]
     yield Ranking("candidate", ranked, columns, words.tolist())
@@ -66,8 +80,6 @@ def _ranked(result: SearchAudit) -> "pd.DataFrame":
 
 
 def _mark_figures(ax: "Axes", result: SearchAudit, *, level: bool = False) -> None:
-    if result.withheld:
-        return
     mark(ax, result.corrected, f"Corrected {figure(result.corrected)}\n(estimate)", GREEN, "--", level=level)
     if math.isfinite(result.lower):
         label = f"{confidence(result.delta)} lower limit {figure(result.lower, down=True)}\n(asymptotic)"
@@ -91,6 +103,10 @@ def _draw_winners(ax: "Axes", result: SearchAudit) -> None:
     key(ax)
 
 
+def _draw_scores(ax: "Axes", result: SearchAudit) -> None:
+    bare_scores(ax, _ranked(result)["score"].dropna(), "Candidates", result.scoring)
+
+
 def _passed(result: SearchAudit) -> dict[str, str]:
     if result.withheld:
         return {"Winner": "no verdict"}
@@ -101,17 +117,19 @@ VIEW: View[SearchAudit] = View(
     title="Search audit",
     verdict=lambda result: result.verdict,
     numbers=_numbers,
-    kinds=lambda result: {"exact", "asymptotic", "estimate"},
-    figures={"winners": _draw_winners, "candidates": _draw_candidates},
+    kinds=lambda result: {"exact"} if result.withheld else {"exact", "asymptotic", "estimate"},
+    figures={"winners": _draw_winners, "candidates": _draw_candidates, "scores": _draw_scores},
     captions={
         "winners": "In each resample the best candidate is chosen on some rows and scored on the others. The "
         "bars are those scores. The gap from the best score to the corrected one is the luck of the search.",
         "candidates": "A dot is a candidate's cross-validated score, and its line is one standard error each "
         "way. Filled dots could be the best.",
+        "scores": "A dot is a candidate's cross-validated score. Any gap between two may be luck.",
     },
     details=_details,
     subject=lambda result: {"Searched": f"{_candidates(result)}, by {result.scoring}"},
     rows=_rows_used,
     passed=_passed,
-    assumptions=lambda result: result.assumptions,
+    has_figure=lambda result, name: result.withheld == (name == "scores"),
+    assumptions=lambda result: () if result.withheld else result.assumptions,
 )

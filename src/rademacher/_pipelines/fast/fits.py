@@ -46,6 +46,7 @@ class Fits:
     labels: NDArray[Any]  # of every row: numbers, or the codes of classes
     n_classes: int  # 0 for numbers
     row_weights: FloatArray  # the user's, which only the last step sees
+    is_single: bool = False  # whether scikit-learn may work out an F statistic in float32
     failed: NDArray[np.bool_] | bool = False  # only a plain fit can say what happens
     # For folds that never change: what does not depend on the labels, and the learner's `of_fold`.
     kept: dict[str, Any] | None = field(default=None, repr=False)

@@ -16,7 +16,7 @@ from rademacher._pipelines.fast import scoring, splits
 from rademacher._pipelines.fast.fits import Batched, Fits, centred_table, require
 from rademacher._pipelines.fast.models import batched
 from rademacher._pipelines.fast.steps import as_numbers
-from rademacher._pipelines.fast.tolerances import EXACT, Tolerance, of_features
+from rademacher._pipelines.fast.tolerances import EXACT, SINGLE_PRECISION, Tolerance, is_narrow, of_features
 from rademacher._pipelines.folds import Fold
 from rademacher._pipelines.refit import Refit
 
@@ -63,6 +63,7 @@ class FixedFolds:
             require((cells := cells + table.size) <= _MOST_CELLS)
             is_train = np.arange(len(rows))[None] < len(train)
             fits = _unlabelled(refit, table, rows, train=is_train * 1.0, test=np.flatnonzero(~is_train)[None])
+            fits = replace(fits, is_single=_is_single(model, given[0]))
             prepared.append((rows, replace(fits, kept={}, given=model.of_fold and model.of_fold(*given))))
         is_learner = blind_steps.scikit_learn_name(blind_steps.unwrapped(rest)) not in (
             "Pipeline",
@@ -100,7 +101,9 @@ class ChangingFolds:
         table = as_numbers(X) if model.table is None else model.table
         tolerance = max(model.tolerance, of_features(X) if model.table is None else EXACT)
         require(min(len(table), model.width or table.shape[1]) <= _LARGEST_SIDE)
-        fits = _unlabelled(refit, table, np.arange(len(table)), train=_NO_ROWS, test=_NO_ROWS)
+        fits = _unlabelled(
+            refit, table, np.arange(len(table)), train=_NO_ROWS, test=_NO_ROWS, is_single=_is_single(model, X)
+        )
         return cls(model, tolerance, _block(len(table), model.width or table.shape[1]), fits, splitter)
 
     def predicted(
@@ -124,6 +127,10 @@ FastPath = FixedFolds | ChangingFolds
 
 def require_plain_fit(refit: Refit) -> None:
     require(not refit.params and not refit.config["enable_metadata_routing"] and refit.rows.values.ndim == 1)
+
+
+def _is_single(model: Batched, X: Any) -> bool:
+    return is_narrow(X) or model.tolerance == SINGLE_PRECISION
 
 
 def _unlabelled(refit: Refit, table: FloatArray, chosen: Codes, **rows_of_fits: Any) -> Fits:

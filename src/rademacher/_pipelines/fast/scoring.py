@@ -80,7 +80,20 @@ def score(parts: list[Predicted], scoring: str, *, pooled: bool = False, skips: 
     # One row a fit, so that it is added up as a search does.
     found = np.stack([metric(truth.T, outputs.T, weights.T) for truth, outputs, weights, *_ in columns], axis=1)
     mean = np.nanmean(found, axis=1) if skips and scoring == "roc_auc" else found.mean(axis=1)
-    return np.where(np.any([part.failed for part in parts], axis=0), np.nan, mean)
+    failed = np.any([part.failed for part in parts], axis=0)
+    if pooled and scoring == "roc_auc":
+        failed |= _has_close_call_between(parts)
+    return np.where(failed, np.nan, mean)
+
+
+def _has_close_call_between(parts: list[Predicted]) -> NDArray[np.bool_]:
+    """Whether rounding could decide the order of two folds' rows."""
+    values = np.hstack([part.values[:, 0] for part in parts])
+    order = np.argsort(values, axis=1)
+    folds = np.repeat(np.arange(len(parts)), [part.values.shape[2] for part in parts])[order]
+    rounding = np.take_along_axis(np.hstack([part.rounding for part in parts]), order[:, 1:], axis=1)
+    is_close = np.diff(np.take_along_axis(values, order, axis=1), axis=1) < rounding
+    return np.asarray((is_close & (np.diff(folds, axis=1) != 0)).any(axis=1))
 
 
 def _has_close_call(found: Outputs, scoring: str, n_classes: int) -> NDArray[np.bool_]:

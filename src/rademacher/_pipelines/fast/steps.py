@@ -1,6 +1,7 @@
 """The steps before a learner, fitted afresh to each fit's own training rows."""
 
 from collections.abc import Callable
+from copy import deepcopy
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -15,7 +16,7 @@ from rademacher._pipelines.fast.tolerances import EXACT, ITERATIVE, Tolerance, o
 
 _FEATURES = ("values", "centre", "scale", "origin")
 _EPSILON = np.finfo(np.float64).eps
-_ROUNDING = 1e-13  # of a sum of squares
+_ROUNDING, _SINGLE_ROUNDING = 1e-13, 5e-5  # of a sum of squares, in float64 and in float32
 
 
 @dataclass(frozen=True)
@@ -143,14 +144,16 @@ def _by_columns(transformer: Any, X: Any) -> Step:
     from sklearn.base import clone
     from sklearn.utils import _safe_indexing
 
-    places = clone(transformer).fit(X)._transformer_to_input_indices
+    fitted = clone(transformer).fit(deepcopy(X))  # a step with copy=False would write into the user's table
+    places = fitted._transformer_to_input_indices
     tables, parts, tolerance = [], [], EXACT
     for name, step, *_ in (*transformer.transformers, ("remainder", transformer.remainder)):
         if step != "drop" and len(places.get(name, ())):
             columns = _safe_indexing(X, list(places[name]), axis=1)
             parts.append(part := chained([step], columns))
             tables.append(as_numbers(columns) if part.table is None else part.table)
-            tolerance = max(tolerance, part.tolerance, of_features(columns) if part.table is None else EXACT)
+            tolerance = max(tolerance, part.tolerance if fitted.sparse_output_ else EXACT)
+            tolerance = max(tolerance, of_features(columns) if part.table is None else EXACT)
     edges = np.cumsum([0, *(table.shape[1] for table in tables)]).tolist()
     apply = partial(_each_its_own, [part.apply for part in parts], list(map(slice, edges, edges[1:])))
     return Step(apply, tolerance, np.hstack(tables))
@@ -191,7 +194,8 @@ def _best_columns(k: int, by_class: bool, fits: Fits) -> Fits:
     chosen, lead = least(np.multiply(explained, inverse, out=explained), k)
     # scikit-learn subtracts raw sums of squares, so a column far from 0 loses digits.
     reach = abs(fits.origin) + abs(fits.centre).max(axis=0) + abs(mean).max(axis=0)
-    rounding = _ROUNDING * whole[:, 0] * (1 - (reach.max(axis=0) ** 2 * inverse.min(axis=0)).min())
+    precision = _SINGLE_ROUNDING if fits.is_single else _ROUNDING
+    rounding = precision * whole[:, 0] * (1 - (reach.max(axis=0) ** 2 * inverse.min(axis=0)).min())
     chosen = np.sort(chosen, axis=1)
     return fits.changed(
         failed=fits.failed | fits.unsafe_constants() | ~(lead > rounding),

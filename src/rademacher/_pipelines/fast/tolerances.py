@@ -17,6 +17,11 @@ SINGLE_PRECISION = Tolerance(1e-3, 1e-3)  # the same, where scikit-learn works i
 ITERATIVE = Tolerance(0.1, 0.2)  # scikit-learn stops near the optimum, and the fast path goes on to it
 
 
+def is_narrow(X: Any) -> bool:
+    """scikit-learn's F statistics turn numbers of up to four bytes into float32."""
+    return bool((X if hasattr(X, "toarray") else np.asarray(X)).dtype.itemsize <= 4)
+
+
 def of_features(X: Any) -> Tolerance:
     """scikit-learn solves sparse problems by iteration, and float32 ones in float32."""
     if hasattr(X, "toarray"):
