@@ -156,7 +156,7 @@ def test_a_random_search_keeps_the_candidates_that_it_tried():
     search = RandomizedSearchCV(Ridge(), {"alpha": stats.loguniform(1, 1000)}, n_iter=3, cv=3)
     first, again, other = (rd.audit_search(search, X, NUMBERS, rng=seed, n_draws=99) for seed in (1, 1, 2))
     assert list(first.table.index) == list(again.table.index) != list(other.table.index)
-    result = rd.audit_search(search.fit(X, NUMBERS), X, NUMBERS, **RUN)
+    result = rd.audit_search(search.set_params(random_state=0).fit(X, NUMBERS), X, NUMBERS, **RUN)
     np.testing.assert_allclose(result.table["score"], search.cv_results_["mean_test_score"])
     assert (result.best_params, result.notes) == (search.best_params_, ())
     assert_as_scikit_learn(clone(search).set_params(random_state=np.random.RandomState(0)), X, NUMBERS)
