@@ -32,8 +32,9 @@ def _fit(smoothing: float, fits: Fits) -> Outputs:
     means, test = (means - fits.centre[:, None]) * fits.scale[:, None], fits.features(fits.test)
     totals, of_means = members.sum(axis=2), (means**2 / variances).sum(axis=2) / 2
     constants = np.log(totals / totals.sum(axis=1)[:, None]) - np.log(2 * np.pi * variances).sum(axis=2) / 2
-    logarithms = (constants - of_means)[..., None] + np.vecdot(test[:, None], (means / variances)[:, :, None])
-    of_rows = np.vecdot(np.square(test, out=test)[:, None], 0.5 / variances[:, :, None])
+    times = partial(_times_rows, keeps_ties=fits.score == "roc_auc")
+    logarithms = (constants - of_means)[..., None] + times(means / variances, test)
+    of_rows = times(0.5 / variances, np.square(test, out=test))
     logarithms -= of_rows
     rounding = _ROUNDING * ((abs(constants) + of_means)[..., None] + of_rows).max(axis=1)
     if fits.n_classes > 2:
@@ -45,6 +46,11 @@ def _fit(smoothing: float, fits: Fits) -> Outputs:
     if is_sure.any():
         order[is_sure] = _probabilities(logarithms.mT[is_sure])
     return outputs._replace(order=order, features=fits.features(fits.test))
+
+
+def _times_rows(weights: FloatArray, rows: FloatArray, *, keeps_ties: bool) -> FloatArray:
+    """A matrix product is quicker, but may round two equal rows differently."""
+    return np.asarray(np.vecdot(rows[:, None], weights[:, :, None]) if keeps_ties else weights @ rows.mT)
 
 
 def _probabilities(logarithms: FloatArray) -> FloatArray:
