@@ -7,11 +7,11 @@ import pandas as pd
 import polars as pl
 import pytest
 from scipy.signal import lfilter
-from sklearn.compose import make_column_transformer
 from sklearn.linear_model import LogisticRegression, Ridge, RidgeClassifier
 from sklearn.model_selection import TimeSeriesSplit, cross_val_score
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import FunctionTransformer
 from support import answer, codes, run
 
 import rademacher as rd
@@ -34,7 +34,7 @@ def classes(y):
 
 
 def only_numbers(model):
-    return make_pipeline(make_column_transformer(("passthrough", list("abc"))), model)
+    return make_pipeline(FunctionTransformer(lambda X: X[list("abc")].to_numpy()), model)
 
 
 @pytest.mark.slow

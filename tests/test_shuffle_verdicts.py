@@ -5,6 +5,7 @@ import math
 import numpy as np
 import pandas as pd
 import pytest
+import sklearn
 from scipy.signal import lfilter
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.calibration import CalibratedClassifierCV
@@ -212,7 +213,13 @@ class WatchedGroupKFold(GroupKFold):
         lambda cv: CalibratedClassifierCV(RidgeClassifier(), cv=cv),
         lambda cv: TunedThresholdClassifierCV(GaussianNB(), cv=cv, thresholds=3),
         lambda cv: make_pipeline(RFECV(Ridge(), cv=cv), Ridge()),
-        lambda cv: make_pipeline(SequentialFeatureSelector(Ridge(), cv=cv), Ridge()),
+        pytest.param(
+            lambda cv: make_pipeline(SequentialFeatureSelector(Ridge(), cv=cv), Ridge()),
+            marks=pytest.mark.skipif(
+                sklearn.__version__.startswith("1.6."),
+                reason="scikit-learn 1.6 cannot route groups to this step",
+            ),
+        ),
     ],
 )
 def test_an_inner_splitter_of_groups_is_given_them(model):
