@@ -25,9 +25,7 @@ if TYPE_CHECKING:
 @click.option(
     "--unlabelled", metavar="FILE", help="Other rows with no target, to certify a model fitted to all of FILE."
 )
-@click.option(
-    "--independent", is_flag=True, help="The rows are independent: any dates, order or repeats are harmless."
-)
+@learning.independent
 @click.option(
     "--scoring", metavar="NAME", help="Also judge on this, such as recall.  [default: roc_auc for a rare class]"
 )

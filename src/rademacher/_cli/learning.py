@@ -16,6 +16,9 @@ if TYPE_CHECKING:
 MODEL_HELP = f"{', '.join(presets.PRESETS)}, or FILE.py:NAME, which runs that file."
 
 
+independent = click.option(
+    "--independent", is_flag=True, help="The rows are independent: any dates, order or repeats are harmless."
+)
 options = flags.together(
     click.option("--target", required=True, metavar="NAME", help="The column to predict."),
     click.option("--groups", metavar="NAME", help="The column that gives each row's subject, site or day."),

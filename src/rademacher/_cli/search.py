@@ -42,9 +42,7 @@ from rademacher._searches.search import spelt
 @click.option(
     "--pos-label", metavar="LABEL", help="The positive class, as for f1. Labels like 0/1 or no/yes need none."
 )
-@click.option(
-    "--independent", is_flag=True, help="The rows are independent: any dates, order or repeats are harmless."
-)
+@learning.independent
 @files.argument()
 @flags.run
 @flags.as_json

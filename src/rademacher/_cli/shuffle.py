@@ -37,9 +37,7 @@ if TYPE_CHECKING:
 @click.option(
     "--pos-label", metavar="LABEL", help="The positive class, as for f1, unless the labels settle it."
 )
-@click.option(
-    "--independent", is_flag=True, help="The rows are independent: any dates, order or repeats are harmless."
-)
+@learning.independent
 @click.option(
     "--noise",
     type=click.Choice(NOISES, case_sensitive=False),

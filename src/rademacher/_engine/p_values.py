@@ -1,13 +1,12 @@
 """Reading a real score against the scores of noise."""
 
 import math
-from collections.abc import Iterator
 
 import numpy as np
 from numpy.typing import NDArray
 
 from rademacher import theory
-from rademacher._core import FloatArray, Note, doubt, option
+from rademacher._core import FloatArray
 
 
 def allowance(n_draws: int, delta: float) -> int:
@@ -34,14 +33,3 @@ def interval(n_reached: int, n_draws: int, delta: float) -> tuple[float, float]:
     """Clopper and Pearson's 1 − `delta` interval for the p-value that endless draws would give."""
     lower = 1 - theory.clopper_pearson(n_draws - n_reached, n_draws, delta=delta / 2)
     return lower, theory.clopper_pearson(n_reached, n_draws, delta=delta / 2)
-
-
-def close_call(n_reached: int, n_draws: int, delta: float) -> Iterator[Note]:
-    low, high = interval(n_reached, n_draws, 0.05)
-    if n_reached > 0 and low < delta < high:
-        problem = f"The p-value is so near {delta:g} that another seed could change the verdict."
-        yield doubt(
-            "close_call",
-            f"{problem} Give more draws, with " + option("n_draws") + ".",
-            "it is borderline, and another seed could change it",
-        )

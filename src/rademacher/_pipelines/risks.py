@@ -99,19 +99,21 @@ def _autocorrelated(rows: Rows, *, within_groups: bool) -> Iterator[Risk]:
     )
     if _is_arranged(rows):
         yield Risk(note)
-    elif not rows.classify and not within_groups and autocorrelation.has_trend(rows):
+        return
+    has_trend = autocorrelation.has_trend(rows)
+    if has_trend and not rows.classify and not within_groups:
         yield Risk(note, is_fatal=True)
     else:
         as_series = replace(rows, dates=np.arange(rows.n), groups=rows.groups if within_groups else None)
-        yield Risk(note, Relabeller(as_series, "shift"), lingers=autocorrelation.has_trend(rows))
+        yield Risk(note, Relabeller(as_series, "shift"), lingers=has_trend)
 
 
 def _is_arranged(rows: Rows) -> bool:
     """Sorted by the label, or in a repeating pattern. Shifts then hardly change the labels."""
     codes = rows.codes
-    is_sorted = np.count_nonzero(np.diff(codes)) < rows.n_classes if rows.classify else is_monotone(codes)
+    is_sorted = rows.is_sorted_by_class if rows.classify else is_monotone(codes)
     periods = range(1, min(rows.n // 3, _LONGEST_PATTERN) + 1)
-    return bool(is_sorted) or any(np.array_equal(codes[period:], codes[:-period]) for period in periods)
+    return is_sorted or any(np.array_equal(codes[period:], codes[:-period]) for period in periods)
 
 
 def _in_another_order(rows: Rows) -> Iterator[Risk]:

@@ -53,6 +53,11 @@ class Rows:
         return self.groups is not None and is_constant_within(self.codes, self.groups)
 
     @property
+    def is_sorted_by_class(self) -> bool:
+        """That is a usual order of a file, and no sign of time."""
+        return self.classify and int(np.count_nonzero(np.diff(self.codes))) < self.n_classes
+
+    @property
     def time_order(self) -> Codes:
         """The rows from the oldest on."""
         return np.arange(self.n) if self.dates is None else np.argsort(self.dates, kind="stable")

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from rademacher._core import repeats
-from rademacher._core.labels import Codes, is_constant_within
+from rademacher._core.labels import Codes, first_rows, is_constant_within
 from rademacher._pipelines.folds import Fold
 from rademacher._pipelines.rows import Rows
 
@@ -25,7 +25,7 @@ def found_in(rows: Rows) -> Codes | None:
     """The same, unless chance could explain them. Then some other rows also match in half of their columns."""
     if (sets := possible_in(rows)) is None:
         return None
-    firsts = np.unique(sets, return_index=True)[1]
+    firsts = first_rows(sets)
     is_coarse = all(repeats.count_repeats(repeats.row_hashes(half)[firsts]) for half in _halves(rows.X))
     return None if is_coarse else sets
 

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rademacher._core import Note, doubt, option, repeats
-from rademacher._core.labels import Codes
+from rademacher._core.labels import Codes, is_monotone
 from rademacher._pipelines import autocorrelation
 from rademacher._pipelines.folds import Fold
 from rademacher._pipelines.rows import Rows
@@ -41,7 +41,7 @@ def others(rows: Rows, folds: list[Fold]) -> Iterator[Reading]:
     for note in repeats.repeated_rows_note(n_repeats, rows.n, advice + ". If they are chance" + or_else):
         yield _as_copies(note, rows, folds)
     lag = autocorrelation.at_lag_one(rows)
-    if lag * math.sqrt(rows.n) > autocorrelation.BEYOND_CHANCE and not _is_sorted_by_class(rows):
+    if lag * math.sqrt(rows.n) > autocorrelation.BEYOND_CHANCE and not rows.is_sorted_by_class:
         note = doubt(
             "autocorrelated_target",
             f"Nearby labels are related (the lag-1 autocorrelation is {lag:.2f}). If the rows are in time "
@@ -95,13 +95,8 @@ def _as_copies(note: Note, rows: Rows, folds: list[Fold]) -> Reading:
 
 def _as_a_series(note: Note, rows: Rows) -> Reading:
     """If the rows are sorted by the target, any model would fail on a stretch, which shows nothing."""
-    steps, order = np.diff(rows.codes), np.arange(rows.n)
-    if (steps >= 0).all() or (steps <= 0).all():
+    if is_monotone(rows.codes):
         return Reading(note)
+    order = np.arange(rows.n)
     stretches = tuple((np.delete(order, test), test) for test in np.array_split(order, _STRETCHES))
     return Reading(note, replace(rows, dates=order), stretches)
-
-
-def _is_sorted_by_class(rows: Rows) -> bool:
-    """That is a usual order of a file, and no sign of time."""
-    return rows.classify and int(np.count_nonzero(np.diff(rows.codes))) < rows.n_classes

@@ -62,9 +62,11 @@ def refit_all(estimators: list[Any], jackknife: Jackknife, run: _engine.Run) -> 
     splits, work = jackknife.splits, _Work(estimators, jackknife, get_config())
     refits = Refits(len(estimators), len(splits.folds), splits.n_units)
     job = _engine.Job(series="candidates" + splits.key, compute=work.part, threads=False, label="Fitting")
-    for record in run.checkpoint.load(job.series) if run.checkpoint else ():
-        refits.restore(*record)
-    notes = _confirm(work, refits, run) if run.checkpoint else []
+    notes: list[Note] = []
+    if run.checkpoint:
+        for record in run.checkpoint.load(job.series):
+            refits.restore(*record)
+        notes = _confirm(work, refits, run)
     run.finish(job, refits)
     return refits, notes
 

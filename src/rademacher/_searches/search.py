@@ -3,6 +3,7 @@
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 from rademacher._core import Note
@@ -30,7 +31,7 @@ class Search:
     infeasible: list[Mapping[str, Any]] = field(default_factory=list)  # settings that were tried and ruled out
     notes: tuple[Note, ...] = ()
 
-    @property
+    @cached_property
     def reach(self) -> float | None:
         """For a search that may have adapted, the size of the grid that its settings' values span.
 

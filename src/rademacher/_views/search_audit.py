@@ -40,12 +40,13 @@ def _numbers(result: SearchAudit) -> Iterator[Part]:
         f"seed {result.seed}."
     )
     limit = f"asymptotic: a {confidence(result.delta)} limit for its fit to all the rows, and no guarantee"
-    best = (f"Best {result.scoring}", figure(result.score), "exact: the mean over these folds")
-    claims = [
-        ("Corrected", cell(result.corrected), "estimate: what the best candidate would score on new rows"),
-        ("Lower limit", cell(result.lower, down=True), limit),
-    ]
-    yield table([best, *claims])
+    yield table(
+        [
+            (f"Best {result.scoring}", figure(result.score), "exact: the mean over these folds"),
+            ("Corrected", cell(result.corrected), "estimate: what the best candidate would score on new rows"),
+            ("Lower limit", cell(result.lower, down=True), limit),
+        ]
+    )
     yield ""
     ranked = _ranked(result)
     wins = Column("resamples won", lambda row: "" if math.isnan(row["wins"]) else f"{row['wins']:.0%}")

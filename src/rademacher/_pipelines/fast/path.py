@@ -63,8 +63,8 @@ class FixedFolds:
             require((cells := cells + table.size) <= _MOST_CELLS)
             is_train = np.arange(len(rows))[None] < len(train)
             fits = _unlabelled(refit, table, rows, train=is_train * 1.0, test=np.flatnonzero(~is_train)[None])
-            fits = replace(fits, is_single=_is_single(model, given[0]))
-            prepared.append((rows, replace(fits, kept={}, given=model.of_fold and model.of_fold(*given))))
+            of_fold, is_single = model.of_fold and model.of_fold(*given), _is_single(model, given[0])
+            prepared.append((rows, replace(fits, kept={}, given=of_fold, is_single=is_single)))
         is_learner = blind_steps.scikit_learn_name(blind_steps.unwrapped(rest)) not in (
             "Pipeline",
             "GridSearchCV",
