@@ -22,9 +22,9 @@ from sklearn.tree import DecisionTreeClassifier
 from threadpoolctl import threadpool_limits
 
 import rademacher as rd
-from rademacher._certificates.in_sample import certify
-from rademacher._certificates.limits import Issuer
 from rademacher._pipelines.rows import checked_rows
+from rademacher._questions.assess.certificates.in_sample import certify
+from rademacher._questions.assess.certificates.limits import Issuer
 
 MODELS = {
     "Stump": DecisionTreeClassifier(max_depth=1, random_state=0),

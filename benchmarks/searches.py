@@ -37,7 +37,7 @@ from sklearn.tree import DecisionTreeClassifier, ExtraTreeClassifier
 
 import rademacher as rd
 from rademacher import _metrics
-from rademacher._searches.limit import Scale
+from rademacher._questions.audit_search.limit import Scale
 
 FEATURES, NEW_ROWS, MANY_NEW_ROWS = 30, 4000, 20_000
 WEIGHTS = 0.7 ** np.arange(FEATURES) / np.linalg.norm(0.7 ** np.arange(FEATURES))

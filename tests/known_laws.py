@@ -10,9 +10,9 @@ from sklearn.metrics import roc_auc_score
 from sklearn.tree import DecisionTreeClassifier
 
 from rademacher import theory
-from rademacher._certificates import held_out, score_limits
-from rademacher._certificates.in_sample import every_bound
 from rademacher._pipelines.rows import checked_rows
+from rademacher._questions.assess.certificates import held_out, score_limits
+from rademacher._questions.assess.certificates.in_sample import every_bound
 
 DELTA = 0.5
 MODELS = {

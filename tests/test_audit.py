@@ -12,9 +12,9 @@ from arch.bootstrap import SPA
 from scipy import stats
 
 import rademacher as rd
-from rademacher._backtests.limits import lower_limits
-from rademacher._bootstrap import resamples
-from rademacher._bootstrap.studentised import normal_scores, t_values
+from rademacher._inference import resamples
+from rademacher._inference.studentised import normal_scores, t_values
+from rademacher._questions.audit.limits import lower_limits
 
 
 def noise(seed, n=500, width=8):

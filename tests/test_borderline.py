@@ -10,8 +10,8 @@ from scipy import optimize, stats
 from support import apart_from_options, codes
 
 import rademacher as rd
-from rademacher._backtests import false_discovery
-from rademacher._bootstrap import borderline
+from rademacher._inference import borderline
+from rademacher._questions.audit import false_discovery
 
 SHARED = Path(__file__).parent.parent.parent / "shared" / "data"
 NOISE = np.random.default_rng(0).normal(size=(400, 4)) * [1, 3, 1, 1]

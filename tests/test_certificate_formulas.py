@@ -19,12 +19,12 @@ from sklearn.svm import SVC
 from sklearn.tree import DecisionTreeClassifier as Tree
 
 import rademacher as rd
-from rademacher._certificates import held_out, score_limits
-from rademacher._certificates.in_sample import every_bound
-from rademacher._certificates.linear import layer_of
-from rademacher._certificates.pac_bayes import rule_of
-from rademacher._certificates.trees import pruned_size
 from rademacher._pipelines.rows import checked_rows
+from rademacher._questions.assess.certificates import held_out, score_limits
+from rademacher._questions.assess.certificates.in_sample import every_bound
+from rademacher._questions.assess.certificates.linear import layer_of
+from rademacher._questions.assess.certificates.pac_bayes import rule_of
+from rademacher._questions.assess.certificates.trees import pruned_size
 from rademacher.theory._hypergeometric import hypergeometric_limit
 from rademacher.theory._pac_bayes import Rule, pac_bayes_terms
 

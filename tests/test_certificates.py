@@ -22,12 +22,12 @@ from sklearn.svm import SVC, LinearSVC
 from sklearn.tree import DecisionTreeClassifier as Tree
 
 import rademacher as rd
-from rademacher._certificates.fit import Fit, taken_apart
-from rademacher._certificates.in_sample import certify
-from rademacher._certificates.limits import Issuer
-from rademacher._certificates.linear import layer_of
-from rademacher._certificates.svms import norm_under
 from rademacher._pipelines.rows import checked_rows
+from rademacher._questions.assess.certificates.fit import Fit, taken_apart
+from rademacher._questions.assess.certificates.in_sample import certify
+from rademacher._questions.assess.certificates.limits import Issuer
+from rademacher._questions.assess.certificates.linear import layer_of
+from rademacher._questions.assess.certificates.svms import norm_under
 from rademacher.theory import _counts as counts
 
 pytestmark = pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")

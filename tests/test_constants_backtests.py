@@ -8,12 +8,12 @@ import pytest
 from scipy import optimize, stats
 
 import rademacher as rd
-from rademacher._backtests import blocks, pbo
-from rademacher._backtests.long_run_variance import means_and_errors
-from rademacher._backtests.returns import Given, Returns
-from rademacher._backtests.summary import summarised
-from rademacher._bootstrap import autocorrelation, resamples
-from rademacher._bootstrap.block_length import block_length
+from rademacher._inference import autocorrelation, resamples
+from rademacher._inference.block_length import block_length
+from rademacher._questions.audit import blocks, pbo
+from rademacher._questions.audit.long_run_variance import means_and_errors
+from rademacher._questions.audit.returns import Given, Returns
+from rademacher._questions.audit.summary import summarised
 
 
 def noise(n, width, seed=0):

@@ -7,9 +7,9 @@ import pytest
 from scipy import stats
 
 import rademacher as rd
-from rademacher._bootstrap import resamples
-from rademacher._bootstrap.studentised import resampled_t
 from rademacher._engine import p_values
+from rademacher._inference import resamples
+from rademacher._inference.studentised import resampled_t
 
 WINNER = np.random.default_rng(0).normal([5, 0], 1, (40, 2))
 

@@ -9,9 +9,9 @@ import pytest
 from scipy import optimize, stats
 
 import rademacher as rd
-from rademacher._bootstrap import resamples
-from rademacher._rankings.best_set import paired_tests
-from rademacher._rankings.differences import differences
+from rademacher._inference import resamples
+from rademacher._questions.leaderboard.best_set import paired_tests
+from rademacher._questions.leaderboard.differences import differences
 
 
 def table(scores, **options):

@@ -19,7 +19,7 @@ CALLS = {"audit": rd.audit, "leaderboard": rd.leaderboard, "shuffle": rd.shuffle
 OFFERS, CHECKS = {"option", "either", "see"}, {"refuse", "number", "whole_number", "one_of", "switch"}
 # What a question imports from these is a record, a type or a formula, with no message about the user's run.
 # The page writes no file, either.
-SILENT = ("rademacher._results", "rademacher._views", "rademacher.theory", "rademacher._core.writing")
+SILENT = ("rademacher._results", "rademacher._display", "rademacher.theory", "rademacher._core.writing")
 # All three questions import the one reader, which names these only when it reads a leaderboard's items.
 OF_ITEMS = {"benchmarks", "folds", "shared_items", "block"}
 # These read a path or a folder, which the page never has.

@@ -11,7 +11,7 @@ from support import codes
 from test_leaderboard import RIGHT
 
 import rademacher as rd
-from rademacher._rankings.differences import differences
+from rademacher._questions.leaderboard.differences import differences
 
 LIMITS = ["score", "lower", "upper"]
 

@@ -16,7 +16,7 @@ from support import run
 from test_leaderboard import RIGHT
 
 import rademacher as rd
-from rademacher._rankings import differences
+from rademacher._questions.leaderboard import differences
 
 board = partial(rd.leaderboard, n_draws=199, rng=0)
 NOISE = stats.zscore(np.random.default_rng(0).normal(size=(400, 6)))

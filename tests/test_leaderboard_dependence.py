@@ -14,8 +14,8 @@ from support import answer, codes, run
 from test_leaderboard import SHARED
 
 import rademacher as rd
-from rademacher._bootstrap import resamples
-from rademacher._bootstrap.block_length import block_starts
+from rademacher._inference import resamples
+from rademacher._inference.block_length import block_starts
 
 FAULTS = Path(__file__).parent / "faults"
 FOLDS = pd.read_csv(FAULTS / "cv_folds.csv", index_col=0)

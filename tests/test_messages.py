@@ -17,8 +17,8 @@ from support import answer, run
 import rademacher as rd
 from rademacher._cli import main
 from rademacher._core.messages import ErrorCode, Option, option
+from rademacher._display.flags import as_flag
 from rademacher._explorer import spelling
-from rademacher._views.flags import as_flag
 
 ROOT = Path(__file__).parent.parent
 PACKAGE = Path(rd.__file__).parent

@@ -17,8 +17,8 @@ from support import answer, run
 import rademacher as rd
 from rademacher._cli import main
 from rademacher._core import doubt, info
-from rademacher._views import view_of
-from rademacher._views.layout import printable
+from rademacher._display import view_of
+from rademacher._display.layout import printable
 
 SHARED, SAMPLES = Path(__file__).parents[2] / "shared", Path(__file__).parent / "samples"
 LONG = [f"experiment-{at:03}/" + "long_short-momentum_" * 4 for at in range(300)]

@@ -16,7 +16,7 @@ from explorer_support import browser, find_chromium
 from results import MAKERS, NAMES, result
 
 import rademacher as rd
-from rademacher._views import VIEWS
+from rademacher._display import VIEWS
 
 pytestmark = pytest.mark.slow
 

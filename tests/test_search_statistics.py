@@ -12,8 +12,8 @@ from support import codes
 
 import rademacher as rd
 from rademacher import _engine
-from rademacher._bootstrap import resamples
-from rademacher._searches import ties
+from rademacher._inference import resamples
+from rademacher._questions.audit_search import ties
 
 
 class Reads(BaseEstimator):

@@ -5,8 +5,8 @@ import re
 import pytest
 from results import MAKERS, result
 
-from rademacher._results import Result
-from rademacher._views import VIEWS, view_of
+from rademacher._display import VIEWS, view_of
+from rademacher._results.result import Result
 
 # What a table's third column, or its second row of headings, calls each kind.
 WORDS = {

@@ -10,12 +10,12 @@ from typing import Any
 import click
 
 from rademacher import InputError, audit
-from rademacher._backtests.companions import yearly_rate
-from rademacher._backtests.factors import CASH
-from rademacher._backtests.whole_table import whole_table
 from rademacher._cli import files, flags, output
 from rademacher._core.phrases import listed
-from rademacher._questions.audit import CONTROLS, METRICS
+from rademacher._questions.audit.call import CONTROLS, METRICS
+from rademacher._questions.audit.companions import yearly_rate
+from rademacher._questions.audit.factors import CASH
+from rademacher._questions.audit.whole_table import whole_table
 
 _ROLES = ("benchmark", "risk_free", "factors", "cash_flows")
 _SOURCES = "a column of FILE, another file, FILE2:COLUMN, one period's return, or a yearly rate such as 5%"

@@ -7,7 +7,7 @@ import click
 
 from rademacher import Complexity, InputError, bound, complexity, theory
 from rademacher._cli import families, files, flags, output
-from rademacher._questions.bound import METHODS
+from rademacher._questions.bound.call import METHODS
 
 
 @click.command("bound")
@@ -100,6 +100,6 @@ def command(
     if not isinstance(measured, Complexity):
         output.show(result, as_json=as_json)
         return
-    from rademacher._views.bound_from_file import view_with
+    from rademacher._questions.bound.file_view import view_with
 
     output.show(result, measured, as_json=as_json, view=view_with(measured))

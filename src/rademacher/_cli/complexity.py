@@ -7,7 +7,7 @@ import click
 
 from rademacher import InputError, Stumps, bound, complexity
 from rademacher._cli import families, files, flags, output
-from rademacher._complexity.problem import METHODS, NOISES
+from rademacher._questions.complexity.problem import METHODS, NOISES
 from rademacher._results.result import plain
 
 
@@ -76,8 +76,8 @@ def command(
         )
         output.show_notes((limit or result).notes)
     else:
-        from rademacher._views.bound_from_file import view_with
-        from rademacher._views.complexity import VIEW, main_figures, with_patterns
+        from rademacher._questions.bound.file_view import view_with
+        from rademacher._questions.complexity.view import VIEW, main_figures, with_patterns
 
         if limit:
             output.show_text(limit, view_with(result, stump, with_patterns if patterns else main_figures))

@@ -51,7 +51,7 @@ def command(delta: float, n_draws: int | None, rng: int | None, n_jobs: int, as_
         ]
         output.show_json({"format": FORMAT, "question": "demo", "stump": plain(stump), "models": records})
     else:
-        from rademacher._views.demo import view_of_demo
+        from rademacher._cli.demo_view import view_of_demo
 
         notes = tuple(_about_learners(models))
         output.show_text(replace(models["stumps"][1], notes=notes), view_of_demo(models, stump))

@@ -9,7 +9,7 @@ from click.core import ParameterSource
 
 from rademacher import InputError, leaderboard
 from rademacher._cli import files, flags, output
-from rademacher._rankings.whole_table import whole_table
+from rademacher._questions.leaderboard.whole_table import whole_table
 from rademacher._tables.name_prefixes import name_prefixes
 
 

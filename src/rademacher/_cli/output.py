@@ -12,17 +12,17 @@ from rademacher._cli.signing import signed as signed
 from rademacher._core import InputError, Note
 from rademacher._core.messages import words_of
 from rademacher._questions.report import report
-from rademacher._results import Result
+from rademacher._results.result import Result
 
 if TYPE_CHECKING:
-    from rademacher._views.view import View
+    from rademacher._display.view import View
 
 _WROTE = "Wrote the report to "
 
 
 def warn(message: str, lead: str, *, wrap: bool = True) -> None:
     """Says what is going on. Without `wrap`, a path that is wider than a line stays in one piece."""
-    from rademacher._views.layout import Paragraph
+    from rademacher._display.layout import Paragraph
 
     text = str(Paragraph(message, lead, fold=wrap))
     _count_lines(text)
@@ -37,7 +37,7 @@ def _count_lines(text: str) -> None:
 
 def with_flags(record: logging.LogRecord) -> bool:
     """Respells the options in what the library logs."""
-    from rademacher._views.flags import as_flag
+    from rademacher._display.flags import as_flag
 
     if words := getattr(record, "words", None):
         record.args = (words.spelt(as_flag),)
@@ -46,15 +46,15 @@ def with_flags(record: logging.LogRecord) -> bool:
 
 
 def show_error(error: InputError) -> None:
-    from rademacher._views.flags import as_flag
-    from rademacher._views.layout import printable
+    from rademacher._display.flags import as_flag
+    from rademacher._display.layout import printable
 
     click.echo("Error: " + printable(words_of(error).spelt(as_flag)), err=True)
 
 
 def show_notes(notes: Iterable[Note]) -> None:
     """Those of a result that has been `signed`, in full, for when the answer is JSON."""
-    from rademacher._views.printout import whole_notes
+    from rademacher._display.printout import whole_notes
 
     if text := whole_notes(notes):
         click.echo(text, err=True)
@@ -62,9 +62,9 @@ def show_notes(notes: Iterable[Note]) -> None:
 
 def show_text(result: Result, view: "View[Any] | None" = None) -> None:
     """A result that has been `signed`, with its notes. `view` stands in for its own."""
-    from rademacher._views import view_of
-    from rademacher._views.layout import Paragraph
-    from rademacher._views.printout import SCREEN, in_full, on_one_screen
+    from rademacher._display import view_of
+    from rademacher._display.layout import Paragraph
+    from rademacher._display.printout import SCREEN, in_full, on_one_screen
 
     view, meta = view or view_of(result), click.get_current_context().meta
     if meta.get("verbose"):

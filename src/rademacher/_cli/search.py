@@ -14,8 +14,8 @@ from rademacher._core.unsaved import saved
 from rademacher._pipelines import candidates, presets
 from rademacher._pipelines.named_splits import splitter
 from rademacher._pipelines.reading_notes import with_reading
-from rademacher._searches.candidates import is_search, with_settings
-from rademacher._searches.search import spelt
+from rademacher._questions.audit_search.candidates import is_search, with_settings
+from rademacher._questions.audit_search.search import spelt
 
 
 @click.command("search")

@@ -13,7 +13,7 @@ from rademacher._cli.destinations import INPUTS, is_on_disk
 from rademacher._cli.external import words_of
 from rademacher._cli.sweeps import swept_value
 from rademacher._core.unsaved import Unsaved, joined, path_text, saved
-from rademacher._results import Result
+from rademacher._results.result import Result
 
 _Result = TypeVar("_Result", bound=Result)
 _NO_EFFECT = ("n_jobs", "checkpoint", "as_json", "csv_path")  # on the result
@@ -22,7 +22,7 @@ _SWEEPS = ("sweep", "sweeps")
 
 def signed(result: _Result) -> _Result:
     """With the command that would repeat it and the file that it read, and with flags in its notes."""
-    from rademacher._views.flags import as_flag
+    from rademacher._display.flags import as_flag
 
     context = click.get_current_context()
     values = context.params | {"rng": getattr(result, "seed", None)}

@@ -6,7 +6,7 @@ import click
 
 from rademacher import verify
 from rademacher._cli import flags, output
-from rademacher._complexity.planted_faults import TAMPERS
+from rademacher._questions.verify.planted_faults import TAMPERS
 
 
 @click.command("verify")

@@ -4,10 +4,10 @@ import numpy as np
 
 import rademacher as rd
 from rademacher._core import InputError
+from rademacher._display.layout import with_error
 from rademacher._explorer import formulas
 from rademacher._explorer.fields import Fields
 from rademacher._explorer.shown import Answer, Shown, shown
-from rademacher._views.layout import with_error
 
 MOST_ROWS = 10**9
 _LAW_SIZES = (20, 50, 100, 200, 500, 1_000, 2_000, 5_000, 10_000, 20_000)

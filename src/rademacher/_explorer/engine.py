@@ -9,12 +9,12 @@ from itertools import combinations, product
 import numpy as np
 
 import rademacher as rd
-from rademacher._complexity.planted_faults import MeanOverHypotheses
 from rademacher._core import InputError, Profile, Sup
+from rademacher._display.layout import confidence, figure, with_error
 from rademacher._explorer import formulas
 from rademacher._explorer.fields import Fields
 from rademacher._explorer.shown import Answer, Shown, rounded, shown
-from rademacher._views.layout import confidence, figure, with_error
+from rademacher._questions.verify.planted_faults import MeanOverHypotheses
 
 MOST_POINTS = 10
 MOST_OWN = 32

@@ -12,9 +12,9 @@ from sklearn.tree import DecisionTreeClassifier
 
 import rademacher as rd
 from rademacher._core import FloatArray
+from rademacher._display.layout import with_error
 from rademacher._explorer.fields import Fields
 from rademacher._explorer.shown import Answer, Shown, shown
-from rademacher._views.layout import with_error
 
 FEWEST_POINTS, MOST_POINTS = 20, 200
 MOST_FLIPPED = 0.4

@@ -7,7 +7,7 @@ from math import comb
 
 import rademacher as rd
 from rademacher._explorer.shown import rounded
-from rademacher._results.bound import RowsNeeded
+from rademacher._questions.bound.result import RowsNeeded
 
 _LUCK = "3√(ln(2/δ) / 2n)"
 

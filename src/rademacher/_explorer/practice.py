@@ -7,12 +7,12 @@ import numpy as np
 
 import rademacher as rd
 from rademacher._core import InputError
+from rademacher._display.layout import figure
 from rademacher._explorer.calculator import rows_text
 from rademacher._explorer.engine import as_class, label_vectors
 from rademacher._explorer.fields import Fields
 from rademacher._explorer.shown import Answer
 from rademacher._explorer.typed_numbers import as_number
-from rademacher._views.layout import figure
 
 _TWO_DECIMALS = 0.00501  # half a unit in the last place, and room for rounding
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from rademacher._views.layout import figure
+from rademacher._display.layout import figure
 
 Answer = dict[str, Any]
 _DECIMALS = 10  # beyond these, equal scores can differ by rounding

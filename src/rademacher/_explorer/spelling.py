@@ -2,8 +2,8 @@
 
 from rademacher._core import InputError, Note
 from rademacher._core.messages import Option, as_keyword, words_of
+from rademacher._display.flags import as_flag
 from rademacher._explorer.fields import FieldError
-from rademacher._views.flags import as_flag
 
 # The fields for reading a file are labelled with their flags.
 READING_LISTS = ("columns", "exclude", "text", "na", "not_na")

@@ -11,6 +11,7 @@ from typing import Any
 from rademacher._core import InputError
 from rademacher._core.messages import Option
 from rademacher._core.unsaved import saved
+from rademacher._display.flags import as_flag, flag_words
 from rademacher._engine.workers import end_with_parent
 from rademacher._explorer import limits
 from rademacher._explorer.fields import Fields
@@ -19,10 +20,8 @@ from rademacher._explorer.questions.question import Options, Question
 from rademacher._explorer.shown import Answer
 from rademacher._explorer.spelling import fields_named, label, spelt
 from rademacher._explorer.upload import Upload, preview
-from rademacher._results import Result
-from rademacher._results.result import as_saved
+from rademacher._results.result import Result, as_saved
 from rademacher._tables.safe_csv import as_csv
-from rademacher._views.flags import as_flag, flag_words
 
 _Tell = Callable[[Answer], None]
 _MOST_NAMES_OFFERED = 10_000
@@ -77,7 +76,7 @@ def _command(question: str, upload: Upload, given: Options) -> str:
 
 
 def _written_up(result: Result, command: str, notes: list[str]) -> Answer:
-    from rademacher._views import as_page, view_of
+    from rademacher._display import as_page, view_of
 
     signed = replace(result._spelt(as_flag), command=command)  # a download is read apart from this page
     verdict = view_of(result).verdict_with_doubts

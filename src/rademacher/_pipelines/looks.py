@@ -9,8 +9,8 @@ least as low, so it is valid. At the first look it is the usual (count + 1)/(dra
 import numpy as np
 from numpy.typing import NDArray
 
-from rademacher._bootstrap import borderline
 from rademacher._core import FloatArray
+from rademacher._inference import borderline
 
 LOOKS = (999, 1999, 4999)
 

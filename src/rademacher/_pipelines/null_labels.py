@@ -6,10 +6,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from rademacher._bootstrap.block_length import block_length
 from rademacher._core import FloatArray, InputError, Noise, option, options
 from rademacher._core.contracts import Reordering
 from rademacher._core.labels import Codes, first_rows
+from rademacher._inference.block_length import block_length
 from rademacher._pipelines import autocorrelation, label_weights, own_noise, time_noise
 from rademacher._pipelines.rows import Rows
 from rademacher.noise import Shift, Shuffle, Signs

@@ -4,7 +4,8 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, TypeVar
 
 from rademacher._core.messages import briefs, cautioned
-from rademacher._results import SearchAudit, ShuffleTest
+from rademacher._questions.audit_search.result import SearchAudit
+from rademacher._questions.shuffle_test.result import ShuffleTest
 from rademacher._tables.features_note import features_note
 
 if TYPE_CHECKING:

@@ -3,7 +3,8 @@
 from typing import cast
 
 from rademacher._core.writing import FilePath
-from rademacher._results import AnyResult, loading
+from rademacher._questions.any_result import AnyResult
+from rademacher._results import loading
 
 
 def load(path: FilePath) -> AnyResult:

@@ -9,15 +9,15 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from rademacher._core.phrases import quoted
-from rademacher._results.assessment import Assessment, Comparison
-from rademacher._results.audit import Audit
-from rademacher._results.bound import Bound
-from rademacher._results.complexity import Complexity
-from rademacher._results.leaderboard import Leaderboard
+from rademacher._questions.assess.result import Assessment, Comparison
+from rademacher._questions.audit.result import Audit
+from rademacher._questions.audit_search.result import SearchAudit
+from rademacher._questions.bound.result import Bound
+from rademacher._questions.complexity.result import Complexity
+from rademacher._questions.leaderboard.result import Leaderboard
+from rademacher._questions.shuffle_test.result import ShuffleTest
+from rademacher._questions.verify.result import Verification
 from rademacher._results.result import Result
-from rademacher._results.search_audit import SearchAudit
-from rademacher._results.shuffle_test import ShuffleTest
-from rademacher._results.verification import Verification
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -254,9 +254,9 @@ def by_name(columns: Mapping[str, Any], names: list[str]) -> "pd.DataFrame":
 
 def views() -> ModuleType:
     """Imported on use, since the views import the results."""
-    from rademacher import _views
+    from rademacher import _display
 
-    return _views
+    return _display
 
 
 def saved_fields(record: Any) -> list[Field[Any]]:

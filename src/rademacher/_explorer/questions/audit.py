@@ -3,14 +3,14 @@
 import math
 
 import rademacher as rd
-from rademacher._backtests.companions import yearly_rate
-from rademacher._backtests.factors import CASH
-from rademacher._backtests.whole_table import whole_table
 from rademacher._core import InputError, option
 from rademacher._explorer.fields import Fields, blaming
 from rademacher._explorer.questions.question import Options, Question, count, switches, texts
 from rademacher._explorer.spelling import label
 from rademacher._explorer.upload import Upload
+from rademacher._questions.audit.companions import yearly_rate
+from rademacher._questions.audit.factors import CASH
+from rademacher._questions.audit.whole_table import whole_table
 from rademacher._tables.table import Table
 
 _SERIES = ("benchmark", "risk_free", "cash_flows")

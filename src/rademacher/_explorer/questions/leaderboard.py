@@ -9,7 +9,7 @@ from rademacher._explorer.fields import Fields, blaming
 from rademacher._explorer.questions.question import Options, Question, count, switches, texts
 from rademacher._explorer.spelling import label
 from rademacher._explorer.upload import Upload
-from rademacher._rankings.whole_table import whole_table
+from rademacher._questions.leaderboard.whole_table import whole_table
 from rademacher._tables.name_prefixes import name_prefixes
 from rademacher._tables.table import Table
 

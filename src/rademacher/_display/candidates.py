@@ -1,0 +1,100 @@
+"""A table of strategies, models or candidates, of which a screen or a page shows the leading rows."""
+
+import math
+from collections import Counter
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from rademacher._display.layout import Block, TextTable, figure, paragraph
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+Row = Mapping[Any, Any]
+USUAL_ROWS = 10  # on one screen
+_MOST_NAMED = 12
+
+
+def cell(value: float, *, up: bool = False, down: bool = False) -> str:
+    """A limit is rounded outwards, so that it is true as printed."""
+    if math.isnan(value):
+        return ""
+    return figure(value, up=up, down=down) if math.isfinite(value) else "none"
+
+
+@dataclass(frozen=True)
+class Column:
+    heading: str
+    spell: Callable[[Row], str]
+    is_detail: bool = False  # left off the one screen
+    is_text: bool = False  # and so aligned left, and free to wrap
+
+
+def column(heading: str, name: str, *, up: bool = False, down: bool = False, is_detail: bool = False) -> Column:
+    return Column(heading, lambda row: cell(row[name], up=up, down=down), is_detail)
+
+
+@dataclass(frozen=True, eq=False)
+class Ranking:
+    noun: str
+    rows: "pd.DataFrame"  # the leader first
+    columns: Sequence[Column]
+    standings: Sequence[str]  # one a row, such as "survives"
+
+    def cut(self, most_rows: int | None, *, in_detail: bool) -> list[Block]:
+        """The leading rows, and how the others stand."""
+        n_shown = len(self.rows) if most_rows is None or len(self.rows) <= most_rows + 1 else most_rows
+        shown, columns = (
+            self.rows.iloc[:n_shown],
+            [one for one in self.columns if in_detail or not one.is_detail],
+        )
+        rows: list[Sequence[str]] = [
+            [self.noun, *(one.heading for one in columns), "standing" * any(self.standings)]
+        ]
+        for name, row, standing in zip(shown.index, shown.to_dict("records"), self.standings, strict=False):
+            rows.append([str(name), *(one.spell(row) for one in columns), standing])
+        right = [at for at, one in enumerate(columns, 1) if not one.is_text]
+        grid = TextTable(rows, right, 1, ends_in_standing=True)
+        if not (others := Counter(self.standings[n_shown:])):
+            return [grid]
+        counts = "; ".join(f"{standing}: {count:,}" for standing, count in others.items() if standing)
+        return [grid, paragraph(f"… and {others.total():,} more{f' ({counts})' * bool(counts)}.", "  ")]
+
+    def __str__(self) -> str:
+        return "\n".join(map(str, self.cut(None, in_detail=True)))
+
+
+Part = Block | Ranking
+
+
+def laid_out(parts: Iterable[Part], most_rows: int | None) -> list[Block]:
+    """With every column, as on a page or in the verbose printout."""
+    return [
+        block
+        for part in parts
+        for block in (part.cut(most_rows, in_detail=True) if isinstance(part, Ranking) else [part])
+    ]
+
+
+def scores_alone(noun: str, heading: str, scores: "pd.Series[float]") -> Ranking:
+    """All that is shown when there is no verdict."""
+    return Ranking(noun, scores.to_frame("score"), [column(f"{heading} (exact)", "score")], [""] * len(scores))
+
+
+def roll_call(names: Sequence[str]) -> str:
+    """Parted by semicolons, since a candidate's name often holds commas."""
+    others = len(names) - _MOST_NAMED
+    return "; ".join(names[:_MOST_NAMED] or ["none"]) + f" and {others:,} more" * (others > 0)
+
+
+def standings(names: Collection[str], tied: Sequence[str], winner: str | None) -> list[str]:
+    """It takes two to tie, or to lead."""
+    could_be_best, word = set(tied), "tied" if len(tied) > 1 else "leads" * (len(names) > 1)
+    return ["winner" if name == winner else word if name in could_be_best else "beaten" for name in names]
+
+
+def first_place(n_entrants: int, tied: Sequence[str], winner: str | None) -> dict[str, str]:
+    if n_entrants == 1:
+        return {}
+    return {"Winner": winner} if winner else {"Winner": "none is clear", "Could be best": roll_call(tied)}

@@ -1,0 +1,64 @@
+"""Lower limits on a classifier's true scores, from held-out rows, at any sample size. See docs/proofs.md."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rademacher._core.labels import first_rows
+from rademacher._pipelines.rows import Rows
+from rademacher._questions.assess.certificates.held_out import CHERNOFF, EXACT_BINOMIAL
+from rademacher.theory._certificates import clopper_pearson, kl_upper
+
+_Marks = NDArray[np.bool_]
+
+
+class LowerLimit(NamedTuple):
+    value: float
+    method: str
+
+
+def ratio_limit(hits: _Marks, cases: _Marks, rows: Rows, delta: float) -> LowerLimit:
+    """Of the share of cases that are hits, such as the share of positives that are found."""
+    if rows.groups is None:
+        n_cases, n_missed = int(cases.sum()), int(cases.sum() - hits.sum())
+        return LowerLimit(
+            1 - clopper_pearson(n_missed, n_cases, delta=delta) if n_cases else 0.0, EXACT_BINOMIAL
+        )
+    sizes = np.bincount(rows.units)
+    hit_shares, case_shares = (np.bincount(rows.units, marks) / sizes for marks in (hits, cases))
+    if not (n := int(np.count_nonzero(case_shares))):
+        return LowerLimit(0.0, CHERNOFF)
+    mean_hits, mean_cases = float(hit_shares.sum() / n), float(case_shares.sum() / n)
+    # At the true ratio r, a group's hits + r·(1 − cases) lies between 0 and 1 and has the mean r.
+    low, high = 0.0, mean_hits / mean_cases
+    while low < (middle := (low + high) / 2) < high:
+        if middle < _chernoff_lower(mean_hits + middle * (1 - mean_cases), n, delta):
+            low = middle
+        else:
+            high = middle
+    return LowerLimit(low, CHERNOFF)
+
+
+def balanced_accuracy_limit(right: _Marks, rows: Rows, delta: float) -> LowerLimit:
+    """Each recall's own limit suits classes of unlike sizes, and one for their mean suits many classes."""
+    classes = [rows.codes == code for code in range(rows.n_classes)]
+    its_share = delta / 2 if rows.groups is None else delta
+    recalls = [ratio_limit(right & cases, cases, rows, its_share / len(classes)) for cases in classes]
+    one_by_one = LowerLimit(math.fsum(recall.value for recall in recalls) / len(classes), recalls[0].method)
+    if rows.groups is not None:
+        return one_by_one
+    mean = float(np.mean([right[cases].mean() for cases in classes]))
+    n_effective = len(classes) * int(np.bincount(rows.codes).min())
+    return max(one_by_one, LowerLimit(_chernoff_lower(mean, n_effective, its_share), CHERNOFF))
+
+
+def roc_auc_limit(area: float, rows: Rows, delta: float) -> LowerLimit:
+    """The area is a mean over sets of disjoint pairs, and each set has as many pairs as the rarer class."""
+    n_rarer = int(np.bincount(rows.codes[first_rows(rows.units)]).min())
+    return LowerLimit(_chernoff_lower(area, n_rarer, delta), CHERNOFF)
+
+
+def _chernoff_lower(mean: float, n: int, delta: float) -> float:
+    return 1 - kl_upper(min(1.0, max(0.0, 1 - mean)), -math.log(delta) / n)

@@ -1,0 +1,233 @@
+"""An assessment of one model, shown."""
+
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING
+
+from rademacher._core.phrases import counted
+from rademacher._display.figures.canvas import (
+    BLUE,
+    GREEN,
+    GREY,
+    INK,
+    ORANGE,
+    SKY,
+    VERMILION,
+    frame,
+    key,
+    mark,
+    name_rows,
+)
+from rademacher._display.figures.histogram import histogram
+from rademacher._display.layout import Block, confidence, figure, paragraph, table, with_error
+from rademacher._display.view import Kind, View
+from rademacher._questions.assess.result import Assessment
+from rademacher._questions.assess.verdict import (
+    error_name,
+    held_out_units,
+    score_name,
+    spent,
+    training_units,
+    useful_limit,
+    verdict,
+)
+from rademacher._questions.bound import view as bound
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+# A column of a comparison's table: its label, colour and marker.
+ERRORS = {
+    "train_error": ("Training error (exact)", BLUE, "o"),
+    "cv_error": ("Cross-validated (estimate)", ORANGE, "s"),
+    "test_error": ("Held-out error (exact)", SKY, "D"),
+    "certificate": ("At most (certified)", GREEN, "v"),
+}
+SCORES = {
+    "train_score": ("Training (exact)", BLUE, "o"),
+    "noise_score": ("Training, on noise (estimate)", GREY, "^"),
+    "cv_score": ("Cross-validated (estimate)", ORANGE, "s"),
+    "test_score": ("Held-out (exact)", SKY, "D"),
+    "score_lower": ("At least (certified)", GREEN, "v"),
+}
+_WHY_TIGHTER = {
+    "hypergeometric": "The Rademacher bound gives every rule of the class the same room for luck. The "
+    "hypergeometric one gives less to a rule that errs less.",
+    "PAC-Bayes": "The Rademacher bound pays for the luckiest rule of the whole class. PAC-Bayes pays only for "
+    "the distance from a first guess, made on a tenth of the rows, to this rule.",
+}
+
+
+def _numbers(result: Assessment) -> Iterator[Block]:
+    unit = training_units(result)
+    yield paragraph(f"{result.model}, with {result.n:,} training {unit} ({setting(result)})")
+    limit, lower = result.certificate, result.score_certificate
+    kind = f"certified: {confidence(spent(result) or result.delta)} confidence"
+    rows = [
+        (
+            "Limit",
+            f"≤ {figure(limit.value, up=True)}" if limit else "",
+            f"≥ {figure(lower.lower, down=True)}" if lower else "",
+            f"{kind} in both" if limit and lower else kind,
+        ),
+        (
+            "Held-out",
+            *_both(result.test_error, result.test_score),
+            f"exact: {result.n_test or 0:,} {held_out_units(result)}",
+        ),
+        ("Cross-validated", *_both(result.cv_error, result.cv_score), f"estimate: {result.folds}"),
+        ("Training", *_both(result.train_error, result.train_score), "exact"),
+        ("Training on noise", *_both(None, result.noise_score), "estimate: shuffled labels"),
+        (
+            "Constant guess",
+            *_both(result.baseline_error, result.baseline_score),
+            f"exact: on the {'held-out' if result.n_test else 'training'} rows",
+        ),
+    ]
+    rows = [("", error_name(result), result.scoring or "", ""), *(row for row in rows if row[1] or row[2])]
+    if result.scoring:
+        yield table(rows, right=[1, 2], headings=1)
+    else:
+        yield table([(name, error, kind) for name, error, _, kind in rows], right=[1], headings=1)
+    if result.noise_fit is not None:
+        fit = with_error(result.noise_fit, result.stderr)
+        yield paragraph(f"Noise fit {fit} (estimate): {noise_fit_meaning(result)}.")
+    yield from _beside_rademacher(result)
+
+
+def _both(*values: float | None) -> list[str]:
+    return ["" if value is None else figure(value) for value in values]
+
+
+def _beside_rademacher(result: Assessment) -> Iterator[Block]:
+    least, other = result.certificate, result.rademacher_bound
+    if not (least and other and least.method in _WHY_TIGHTER):
+        return
+    (mine, *my_rest), (its, *its_rest) = least.terms, other.terms
+    first = ", or ".join(dict.fromkeys([bound.term_name(mine, least), bound.term_name(its, other)]))
+    rows = [[first, *_both(least.terms[mine], other.terms[its])]]
+    for name in dict.fromkeys([*its_rest, *my_rest]):
+        rows.append([f"+ {bound.term_name(name, other)}", *_both(least.terms.get(name), other.terms.get(name))])
+    totals = ["= limit", *(figure(one.value, up=True) for one in (least, other))]
+    yield table([["Term by term", least.method, "Rademacher"], *rows, totals], right=[1, 2], headings=1)
+    yield paragraph(f"Both hold at once. {_WHY_TIGHTER[least.method]}")
+
+
+def _details(result: Assessment) -> Iterator[Block]:
+    if (limit := result.certificate) and not (result.rademacher_bound and limit.method in _WHY_TIGHTER):
+        terms = " + ".join(
+            f"{bound.term_name(name, limit)} {figure(term)}" for name, term in limit.terms.items()
+        )
+        yield paragraph(f"The limit on the {error_name(result)} is {terms} ({limit.method}).")
+    if lower := result.score_certificate:
+        yield paragraph(f"The method of the limit on {result.scoring} is {lower.method}.")
+    if result.estimate is not None:
+        yield paragraph(
+            f"Textbook figure {figure(result.estimate)} (estimate): the training error, the noise fit and a "
+            "term for luck. It rests on refits, so it is no guarantee."
+        )
+
+
+def noise_fit_meaning(result: Assessment) -> str:
+    if result.n_classes is None:
+        return "R² on noise"
+    return (
+        "2·accuracy − 1 on coin flips" if result.n_classes == 2 else "accuracy on random labels, beyond chance"
+    )
+
+
+def setting(result: Assessment) -> str:
+    task = "regression" if result.n_classes is None else f"{result.n_classes} classes"
+    refits = f"{counted(result.n_draws, 'refit')} on noise" if result.n_draws else "frozen, so never refitted"
+    return f"{task}; {refits}, seed {result.seed}"
+
+
+def rows_used(result: Assessment) -> str:
+    held_out = f", {result.n_test:,} held-out {held_out_units(result)}" if result.n_test else ""
+    return f"{result.n:,} training {training_units(result)}{held_out}"
+
+
+def certified(result: Assessment) -> str:
+    """Its leading limit, if it has one that is of use."""
+    is_beaten = any(note.code == "certificate_above_baseline" for note in result.notes)
+    beside_guess = ", which does not beat a constant guess" * is_beaten
+    if result.score_certificate:
+        return f"{score_name(result)} ≥ {figure(result.score_certificate.lower, down=True)}{beside_guess}"
+    return f"{error_name(result)} ≤ {limit}{beside_guess}" if (limit := useful_limit(result)) else ""
+
+
+def kinds(result: Assessment) -> set[Kind]:
+    found: set[Kind] = {"exact", "estimate"} if result.n_draws else {"exact"}
+    return found | {"certified"} if result.certificate or result.score_certificate else found
+
+
+def assumptions(result: Assessment) -> tuple[str, ...]:
+    if limit := result.score_certificate or result.certificate:
+        return limit.assumptions
+    return (f"The {training_units(result)} are independent draws from one population.",)
+
+
+def _draw_errors(ax: "Axes", result: Assessment) -> None:
+    limit = figure(result.certificate.value, up=True) if result.certificate else None
+    values = (result.train_error, result.cv_error, result.test_error, limit)
+    _bars(ax, ERRORS.values(), values, result.baseline_error)
+    frame(ax, f"Errors of {result.model}", error_name(result))
+    key(ax)
+
+
+def _draw_scores(ax: "Axes", result: Assessment) -> None:
+    limit = figure(result.score_certificate.lower, down=True) if result.score_certificate else None
+    values = (result.train_score, result.noise_score, result.cv_score, result.test_score, limit)
+    _bars(ax, SCORES.values(), values, result.baseline_score)
+    frame(ax, f"Scores of {result.model}", str(result.scoring))
+    key(ax)
+
+
+def _bars(
+    ax: "Axes", looks: Iterable[tuple[str, str, str]], values: Iterable[float | str | None], guess: float | None
+) -> None:
+    """A limit comes as text, already rounded in its safe direction."""
+    bars = [(*look[:2], float(value)) for look, value in zip(looks, values, strict=True) if value is not None]
+    names, colours, sizes = zip(*bars, strict=True)
+    drawn = ax.barh(range(len(bars)), sizes, 0.6, color=colours)
+    ax.bar_label(drawn, list(map(figure, sizes)), padding=4, color=INK)
+    ax.margins(x=0.15)
+    name_rows(ax, names)
+    if guess is not None:
+        mark(ax, guess, "a constant guess", VERMILION, "--")
+
+
+def _draw_noise(ax: "Axes", result: Assessment) -> None:
+    assert result.noise_fit is not None
+    histogram(ax, result.draws)
+    mark(ax, result.noise_fit, f"Mean {figure(result.noise_fit)}\n(estimate)", BLUE)
+    frame(ax, f"How well {result.model} fits noise", "noise fit", "draws")
+    key(ax)
+
+
+def has_figure(result: Assessment, name: str) -> bool:
+    return {"scores": result.train_score, "noise": result.noise_fit}.get(name, True) is not None
+
+
+VIEW: View[Assessment] = View(
+    title="Model assessment",
+    verdict=verdict,
+    numbers=_numbers,
+    kinds=kinds,
+    figures={"scores": _draw_scores, "errors": _draw_errors, "noise": _draw_noise},
+    has_figure=has_figure,
+    captions={
+        "scores": "The model's score in training, when trained on shuffled labels, in cross-validation and on "
+        "any held-out rows. Only a bar marked certified is a guarantee. The dashed line is the best constant "
+        "guess.",
+        "errors": "The model's error in training, in cross-validation and on any held-out rows. Only a bar "
+        "marked certified is a guarantee. It shows skill if it ends left of the dashed line, the best "
+        "constant guess.",
+        "noise": "How well the model fits random labels when it is trained on them, over all the refits. Near "
+        "1 it can memorise anything, and its training error then says nothing.",
+    },
+    details=_details,
+    subject=lambda result: {"Model": result.model},
+    rows=rows_used,
+    passed=lambda result: {"Certified": certified(result) or "no useful limit"},
+    assumptions=assumptions,
+)

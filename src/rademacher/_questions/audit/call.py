@@ -1,0 +1,369 @@
+"""How much of the best of many backtests is luck, and which of them are real?"""
+
+from typing import Any
+
+import numpy as np
+
+from rademacher import _engine
+from rademacher._core import InputError, Note, option, options
+from rademacher._core.digests import digest
+from rademacher._core.messages import briefs, cautioned, words_of
+from rademacher._core.types import Candidates, Cells, Factors, Series
+from rademacher._inference import borderline
+from rademacher._inference.draw_count import enough_draws
+from rademacher._questions.audit import (
+    claims,
+    diagnostics,
+    ideas,
+    mismatches,
+    not_returns,
+    resampling,
+    withholding,
+)
+from rademacher._questions.audit.evidence import Evidence, weigh
+from rademacher._questions.audit.other_methods import other_methods
+from rademacher._questions.audit.result import Audit, Control, Metric
+from rademacher._questions.audit.returns import Given, Returns
+from rademacher._questions.audit.strategies import Strategies
+from rademacher._results import provenance
+from rademacher._results.call_options import records_options
+from rademacher._results.result import by_name
+
+CONTROLS: tuple[Control, ...] = ("fwer", "fdr")
+METRICS: tuple[Metric, ...] = ("sharpe", "mean", "ic")
+_YEAR_POWERS = {"sharpe": 0.5, "mean": 1.0, "ic": 0.0}
+_ASSUMPTIONS = (
+    "The table holds every strategy that was tried, and none was tuned on these periods beforehand.",
+    "Each strategy's returns keep one distribution over time, and their dependence fades within a block.",
+    "The history includes the kinds of loss that can occur: no method sees a crash that has yet to come.",
+)
+_FOR_FDR = (
+    "In long histories the false discovery rate holds for strategies that are unrelated or move together. For "
+    "those that move against each other it is only measured."
+)
+
+
+@records_options
+def audit(
+    returns: Candidates,
+    *,
+    benchmark: Series | None = None,
+    risk_free: Series | None = None,
+    hedge: bool = False,
+    factors: Factors | None = None,
+    levels: bool | None = None,
+    cash_flows: Series | None = None,
+    cumulative: bool = False,
+    control: Control = "fwer",
+    metric: Metric = "sharpe",
+    periods_per_year: float | None = None,
+    block: int | None = None,
+    compare: bool = False,
+    not_na: Cells = (),
+    delta: float = 0.05,
+    n_draws: int | None = None,
+    rng: _engine.Seed = None,
+    n_jobs: int | None = None,
+    checkpoint: _engine.CheckpointPath = None,
+    progress: _engine.Progress = False,
+) -> Audit:
+    """Find which of many backtests beat zero, a benchmark or factors by more than the search explains.
+
+    This is multiple testing of whether each strategy's mean excess return is above zero. Its evidence is a
+    Newey–West t [1]_. The null distribution comes from a block bootstrap of all the strategies, with their
+    means taken out, as in White's reality check [2]_. Romano and Wolf's step-down [3]_ then limits the
+    family-wise error rate, or Benjamini and Hochberg's step-up [4]_ the false discovery rate. A strategy that
+    passes is a *survivor*. The error rates are asymptotic: they are approximate in a history of finite length.
+
+    Parameters
+    ----------
+    returns : table
+        One row a period and one column for every strategy that was tried, with NaN where it has no return.
+        Each keeps its own history. Labels such as ``20200131`` and ``31.01.2020`` are read as dates.
+    benchmark : series, str or float, optional
+        What to beat, in the returns' units: a series, the name of a column of `returns`, one period's return,
+        or a yearly rate such as ``"5%"``. A series is matched by date, by month if it is monthly, and by
+        instant across time zones.
+    risk_free : series, str or float, optional
+        The return on cash, given in the same ways. Against a benchmark it affects the test only with `hedge`.
+    hedge : bool, default False
+        Subtract each strategy's own beta times the benchmark, and so test its alpha.
+    factors : table, str or list of str, optional
+        The returns of up to 50 factors, or the names of their columns in `returns`. Each strategy's alpha
+        against them is tested. A benchmark is subtracted first or, with `hedge`, is one more factor. A column
+        ``RF`` is the risk-free rate unless `risk_free` is given. A table with ``Mkt-RF`` is rescaled between
+        percent and decimals to suit the returns. No other is, as its units change only the betas.
+    levels : bool, optional
+        True if the strategies and the benchmark are equity curves, and False if they are returns. By default
+        they are returns, and are refused if they look like levels. A return is the change since that
+        strategy's last level. The benchmark is compounded over the same days, and rates and factors are added
+        up over them. A number is charged for each row that the return spans, and a yearly rate for its time.
+    cash_flows : series, table, str or float, optional
+        With `levels`, the money paid in at each period's end, or taken out if negative. Returns are then
+        time-weighted. Give a column's name, a dated ledger of the days with a flow, a table with a column for
+        each strategy that had any, or one amount a period, such as 0. A blank in a column is no flow. A single
+        series applies to every strategy, unless it bears the name of one.
+    cumulative : bool, default False
+        The strategies and the benchmark are running totals of profit, to be differenced. With `levels`, it is
+        `cash_flows` that are running totals.
+    control : {"fwer", "fdr"}, default "fwer"
+        What `delta` limits. The family-wise error rate is the chance that any survivor is false. The false
+        discovery rate is the share of the survivors that are false, on average.
+    metric : {"sharpe", "mean", "ic"}, default "sharpe"
+        The score to show: the Sharpe ratio, the mean return, or the mean of a table of information
+        coefficients. The p-values are the same for all three.
+    periods_per_year : float, optional
+        For annualising scores and for yearly rates. By default it comes from each strategy's dates, and the
+        days of the week that it keeps. Without dates nothing is annualised. If the dates contradict it, the
+        verdict says so.
+    block : int, optional
+        The periods in a block of the bootstrap, for all strategies. Nothing is added for dependence that
+        outlasts it, and if a survivor rests on that there is no verdict. By default each strategy's block
+        suits its own serial dependence.
+    compare : bool, default False
+        Add the Rademacher Anti-Serum [5]_, the deflated Sharpe ratio [6]_, the test of superior predictive
+        ability [7]_ and the probability of backtest overfitting [8]_. They do not change the verdict.
+    not_na : float or list of float, optional
+        Numbers to keep that would otherwise be read as codes for missing, such as -999.
+    delta : float, default 0.05
+        The error rate that `control` names.
+    n_draws : int, optional
+        The exact number of resamples. By default there are 1,999, or more if a small `delta` needs them, and
+        they are doubled up to five times while another seed could change the survivors.
+    rng : int, Generator or SeedSequence, optional
+        The seed of the resamples. By default it is new.
+    n_jobs : int, optional
+        The number of workers, or -1 for every core. The result does not depend on it.
+    checkpoint : path, optional
+        A file that keeps finished work, from which the same call resumes.
+    progress : bool or callable, default False
+        True for a bar, or a function of (done, total).
+
+    Returns
+    -------
+    Audit
+        The survivors, and each strategy's score, lower limit and adjusted p-value.
+
+    Raises
+    ------
+    InputError
+        If options conflict, there are fewer than 10 periods, no strategy can be tested, or most are so
+        autocorrelated that they look like running totals. Also in these cases, where it would have to guess.
+
+        - The dates do not tell day from month. Convert them with ``pandas.to_datetime``.
+        - The rows of levels are numbered downwards. Give dates, or put the oldest first.
+        - A benchmark or rate lacks a period, or the factors lack one within their span. Extend the series, or
+          cut the returns.
+        - Such a series has shorter periods, or has returns in the gaps before over 2% of the periods, such as
+          weekends. Compound it first, or give levels. The audit cannot be sure of its units, so it never
+          compounds such returns itself.
+        - A yearly rate comes with no dates, or with returns that look like percent. Give `periods_per_year`,
+          or the rate for one period.
+        - A benchmark's levels are more than 4 days from the strategies'. Give levels on the same dates.
+        - A factor is constant, or is a combination of the others. Leave it out.
+
+    References
+    ----------
+    .. [1] Newey and West (1987). A simple, positive semi-definite, heteroskedasticity and autocorrelation
+       consistent covariance matrix. *Econometrica* 55, 703–708.
+    .. [2] White (2000). A reality check for data snooping. *Econometrica* 68, 1097–1126.
+    .. [3] Romano and Wolf (2005). Stepwise multiple testing as formalized data snooping. *Econometrica* 73.
+    .. [4] Benjamini and Hochberg (1995). Controlling the false discovery rate. *Journal of the Royal
+       Statistical Society B* 57, 289–300.
+    .. [5] Paleologo (2025). *The Elements of Quantitative Investing*, chapter 8. Wiley.
+    .. [6] Bailey and López de Prado (2014). The deflated Sharpe ratio: correcting for selection bias, backtest
+       overfitting, and non-normality. *Journal of Portfolio Management* 40(5), 94–107.
+    .. [7] Hansen (2005). A test for superior predictive ability. *Journal of Business & Economic Statistics*
+       23(4).
+    .. [8] Bailey, Borwein, López de Prado and Zhu (2017). The probability of backtest overfitting. *Journal of
+       Computational Finance* 20(4), 39–69.
+
+    Examples
+    --------
+    Of 200 strategies, only one has a true edge. Tested one by one, more would pass.
+
+    >>> import numpy as np
+    >>> import rademacher as rd
+    >>> returns = np.random.default_rng(0).normal(0, 0.01, size=(1000, 200))
+    >>> returns[:, 7] += 0.002
+    >>> result = rd.audit(returns, periods_per_year=252, rng=0)
+    >>> result.survivors
+    ('7',)
+    >>> int((result.table["p_raw"] < 0.05).sum())
+    11
+
+    A rising market lifts them all, but still only one has an alpha.
+
+    >>> market = np.random.default_rng(1).normal(0.003, 0.01, size=(1000, 1))
+    >>> len(rd.audit(returns + market, rng=0).survivors)
+    200
+    >>> rd.audit(returns + market, factors=market, risk_free=0, rng=0).survivors
+    ('7',)
+    """
+    delta, run = options.failure_chance(delta), _engine.Run(rng, n_jobs, progress)
+    first, metric = enough_draws(n_draws, delta), options.one_of("metric", metric, METRICS)
+    control, compare = options.one_of("control", control, CONTROLS), _checked_compare(compare, metric)
+    if periods_per_year is not None:
+        periods_per_year = options.number("periods_per_year", periods_per_year, 1e-3, 1e12)
+    given = Given(
+        benchmark=benchmark,
+        risk_free=risk_free,
+        factors=factors,
+        cash_flows=cash_flows,
+        hedge=options.switch("hedge", hedge),
+        levels=None if levels is None else options.switch("levels", levels),
+        cumulative=options.switch("cumulative", cumulative),
+        periods_per_year=periods_per_year,
+        not_na=not_na,
+    )
+
+    strategies = _resumed(returns, given, block, metric, control, checkpoint, run)
+    table, year_power = strategies.returns, _YEAR_POWERS[metric]
+    looks = borderline.looks(first, resampling.work(strategies)) if n_draws is None else [first]
+    evidence = weigh(strategies, year_power, control, delta, looks, run)
+    evidence, withheld, notes = _judged(
+        strategies, evidence, control, metric, delta, block_was_given=block is not None
+    )
+
+    best, ranked, against = evidence.best, evidence.ranked, claims.against(table)
+    survivors = ranked[evidence.survives[ranked]]
+    groups = ideas.grouped(table, survivors)
+    names = tuple(table.names[at] for at in survivors)
+    verdict = claims.verdict(names, len(groups), len(ranked), against, control, delta, withheld)
+    compare = compare and not withheld
+    return Audit(
+        verdict=cautioned(verdict, briefs(notes)),
+        survivors=names,
+        withheld=withheld is not None,
+        best=table.names[best],
+        score=float(evidence.score[best]),
+        hurdle=float(evidence.hurdle[best]),
+        p_value=float(evidence.p_adjusted[best]),
+        noise_best=evidence.noise_best,
+        effective_trials=evidence.effective_trials,
+        kind="asymptotic",
+        table=by_name(_columns(strategies, evidence, metric), table.names),
+        metric=metric,
+        against=against,
+        periods_per_year=table.periods_per_year and float(table.own_periods_per_year[best]),
+        block=int(strategies.blocks[best]),
+        n=table.n,
+        n_tested=len(ranked),
+        n_draws=len(evidence.largest),
+        delta=delta,
+        compare=other_methods(strategies, evidence.noise_best, delta, first, run) if compare else None,
+        assumptions=_ASSUMPTIONS + (_FOR_FDR,) * (control == "fdr"),
+        seed=run.seed,
+        input_hash=table.input_hash,
+        draws=evidence.largest,
+        notes=notes,
+        provenance=provenance.of_table(table.own.table, table.own.periods),
+        control=control,
+        optimism=evidence.optimism,
+        ideas=tuple(tuple(table.names[at] for at in group) for group in groups),
+        benchmark_score=claims.benchmark_score(table, year_power, is_ratio=strategies.is_ratio),
+    )
+
+
+def _checked_compare(compare: object, metric: Metric) -> bool:
+    if options.switch("compare", compare) and metric != "sharpe":
+        raise InputError(
+            "The methods that "
+            + option("compare")
+            + " adds are about Sharpe ratios. Leave it out, or leave out "
+            + option("metric")
+            + ".",
+            code="conflicting_options",
+        )
+    return bool(compare)
+
+
+def _resumed(
+    data: Any,
+    given: Given,
+    block: int | None,
+    metric: Metric,
+    control: Control,
+    checkpoint: _engine.CheckpointPath,
+    run: _engine.Run,
+) -> Strategies:
+    """The strategies, by the method of the checkpoint if there is one. Only the first has a single "block"."""
+    stored = {} if checkpoint is None else _engine.Checkpoint(checkpoint).settings_of_work()
+    as_in_format_1 = stored.get("question") == "audit" and "block" in stored
+    returns = Returns(data, given, as_in_format_1=as_in_format_1)
+    settings = {"question": "audit", "data": returns.input_hash, "metric": metric, "hedge": str(given.hedge)}
+    settings |= {} if control == "fwer" else {"control": control}
+    if as_in_format_1:
+        block = int(stored["block"]) if block is None else block
+        run.resume(checkpoint, lambda: settings | {"block": str(block)})
+    try:
+        strategies = Strategies.of(returns, block, is_ratio=metric == "sharpe")
+    except InputError as error:
+        # A rate in other units swamps the returns, which then look like the rate.
+        for note in mismatches.notes(returns, np.zeros(len(returns.names), np.bool_)):
+            if error.code == "unsupported" and note.code.endswith("_units") and note.severity == "doubt":
+                raise InputError(words_of(note), code="mismatch") from None
+        raise
+    if not as_in_format_1:
+        method = block is None, strategies.blocks, strategies.relative_rates()
+        run.resume(checkpoint, lambda: settings | {"blocks or calendars": digest(*method)})
+    return strategies
+
+
+def _judged(
+    strategies: Strategies,
+    evidence: Evidence,
+    control: Control,
+    metric: Metric,
+    delta: float,
+    *,
+    block_was_given: bool,
+) -> tuple[Evidence, Note | None, tuple[Note, ...]]:
+    """The evidence that stands, the reason if the verdict is withheld, and the notes."""
+    returns, survives, are_coefficients = strategies.returns, evidence.survives, metric == "ic"
+    notes = [
+        *returns.notes,
+        *strategies.set_aside,
+        *mismatches.notes(returns, survives),
+        *diagnostics.about_inputs(returns, any_survive=bool(survives.any())),
+        *(() if are_coefficients else diagnostics.about_frequency(returns, strategies.tested)),
+    ]
+    if not (is_trusted := block_was_given or strategies.as_in_format_1):
+        notes += diagnostics.about_shared_dependence(strategies)
+    withheld, shaky = withholding.for_inputs(returns, notes), np.zeros_like(survives)
+    if not withheld:
+        withheld, shaky = withholding.for_dependence(
+            strategies, evidence, delta, block_was_given=block_was_given
+        )
+    if withheld:  # which turns on the seed only if all the survivors that it is about do
+        evidence = evidence.withdrawn(shaky & evidence.is_borderline[shaky].all())
+        notes += [withheld] * (withheld not in notes)
+    else:
+        notes += diagnostics.about_history(strategies, survives, block_was_given=is_trusted)
+        notes += diagnostics.about_evidence(strategies, evidence, control, delta)
+    notes += not_returns.notes(returns, are_coefficients=are_coefficients)
+    notes += diagnostics.about_seed(returns, evidence)
+    return evidence, withheld, tuple(notes)
+
+
+def _columns(strategies: Strategies, evidence: Evidence, metric: Metric) -> dict[str, Any]:
+    returns, summary = strategies.returns, strategies.summary
+    columns: dict[str, Any] = {
+        "n": summary.n,
+        metric: evidence.score,
+        "lower": evidence.lower,
+        "hurdle": evidence.hurdle,
+        "p_adjusted": evidence.p_adjusted,
+        "t": evidence.t,
+        "p_raw": evidence.p_raw,
+        "block": strategies.blocks,
+    }
+    if np.ptp(returns.own_periods_per_year):
+        columns["periods_per_year"] = returns.own_periods_per_year
+    if returns.factor_names:
+        is_fitted = summary.n > len(returns.factor_names)
+        annualiser = 1 if metric == "ic" else returns.own_periods_per_year
+        columns["alpha"] = np.where(is_fitted, summary.mean * annualiser, np.nan)
+        for name, betas in zip(returns.factor_names, summary.betas.T, strict=True):
+            columns[f"beta_{name}"] = np.where(is_fitted, betas, np.nan)
+    return columns

@@ -1,0 +1,74 @@
+"""What an audit says: what the strategies were measured against, and what beat it."""
+
+from collections.abc import Sequence
+from numbers import Real
+
+from rademacher._core import Note
+from rademacher._core.phrases import counted, listed, named
+from rademacher._questions.audit import regression
+from rademacher._questions.audit.result import Control
+from rademacher._questions.audit.returns import Returns
+
+_MOST_NAMED = 3  # survivors, in a verdict
+
+
+def against(returns: Returns) -> str:
+    factors = f"the factor{'s' * (len(returns.factors) > 1)} {listed(returns.factors, 6)}"
+    if returns.benchmark is None:
+        if returns.factors:
+            return factors
+        return "the risk-free rate" if returns.risk_free else "zero"
+    return _benchmark(returns) + f" and {factors}" * bool(returns.factors)
+
+
+def _benchmark(returns: Returns) -> str:
+    given = returns.given.benchmark
+    if isinstance(given, Real):
+        return f"a return of {float(given):g} a period"
+    if returns.benchmark and returns.benchmark.is_yearly:
+        return f"{given.strip()} a year"
+    name = getattr(getattr(given, "frame", given), "columns", [getattr(given, "name", given)])[0]
+    said = f"the benchmark {name!r}" if isinstance(name, str) and name else "the benchmark"
+    return f"{said} at equal beta" if returns.given.hedge else said
+
+
+def benchmark_score(returns: Returns, year_power: float, *, is_ratio: bool) -> float | None:
+    """Over the risk-free rate, on all the periods. A constant has no Sharpe ratio."""
+    if returns.benchmark is None:
+        return None
+    market = returns.market()
+    size = float(abs(market).max()) or 1.0
+    mean, deviation = float((market / size).mean()), float((market / size).std(ddof=1))
+    if is_ratio and (deviation <= regression.ROUNDING or returns.benchmark.rate is not None):
+        return None
+    return float(
+        (mean / deviation if is_ratio else mean * size) * (returns.periods_per_year or 1) ** year_power
+    )
+
+
+def verdict(
+    survivors: Sequence[str],
+    n_ideas: int,
+    n_tested: int,
+    against: str,
+    control: Control,
+    delta: float,
+    withheld: Note | None,
+) -> str:
+    if withheld:
+        return f"No verdict: {withheld.brief}."
+    if not (n_survivors := len(survivors)):
+        subject = "the best of these strategies" if n_tested > 1 else "this strategy"
+        return f"Nothing survives: against {against}, noise alone could have produced {subject}."
+    survive, they, beat = ("survives", "it", "beats") if n_survivors == 1 else ("survive", "they", "beat")
+    if n_survivors < n_tested:
+        subject = f"{n_survivors:,} of {n_tested:,} strategies"
+        they = named(survivors) if n_survivors <= _MOST_NAMED else they
+    else:
+        subject = {1: "The strategy", 2: "Both strategies"}.get(n_tested, f"All {n_tested:,} strategies")
+    if control == "fdr" and n_survivors > 1:
+        finding = f"{against}, though up to {100 * delta:g}% of them may be luck on average"
+    else:
+        finding = f"{against} by more than luck explains"
+    ideas = f" They amount to {counted(n_ideas, 'distinct idea')}." if n_ideas < n_survivors else ""
+    return f"{subject} {survive}: {they} {beat} {finding}.{ideas}"

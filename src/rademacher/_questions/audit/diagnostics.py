@@ -1,0 +1,239 @@
+"""What a reader of an audit should know."""
+
+from collections.abc import Iterator
+from statistics import NormalDist
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rademacher._core import FloatArray, Note, calendar, doubt, info, option
+from rademacher._core.phrases import listed
+from rademacher._engine import p_values
+from rademacher._inference.borderline import borderline_note
+from rademacher._questions.audit.evidence import Evidence
+from rademacher._questions.audit.result import Control
+from rademacher._questions.audit.returns import Returns
+from rademacher._questions.audit.strategies import Strategies
+
+_Mask = NDArray[np.bool_]
+MOST_MISSED, _MOST_ADDED_BACK = 0.2, 1.0  # of what the blocks show of a mean's variance
+_FEW_PERIODS = 100
+_SAME_RATE = 1.1  # as 242, 252 and 261 trading days are
+
+
+def about_history(strategies: Strategies, survives: _Mask, *, block_was_given: bool) -> Iterator[Note]:
+    """These doubts only make survivors too many, so without one they stay out of the verdict."""
+    returns, summary, tested = strategies.returns, strategies.summary, strategies.tested
+    missed, any_survive = summary.dependence.missed(strategies.blocks), bool(survives.any())
+    # What a chosen block misses is added back, so more of it can be borne.
+    strained = (survives if any_survive else tested) & (
+        missed > (MOST_MISSED if block_was_given else _MOST_ADDED_BACK)
+    )
+    if strained.any() and block_was_given:
+        brief = f"blocks of {strategies.blocks[0]:,} miss serial dependence in {returns.named(strained)}"
+        message = f"P-values may be too small, as {brief}. Leave out " + option("block") + "."
+        yield doubt("short_block", message, brief * any_survive)
+    elif strained.any():
+        brief = f"serial dependence outlasts the blocks of {returns.named(strained)}"
+        yield doubt("short_history", f"P-values are rough, as {brief}.", brief * any_survive)
+    elif (longest := int(summary.n[tested].max())) < _FEW_PERIODS:
+        yield doubt(
+            "few_periods",
+            f"{longest} periods are too few to reveal serial dependence or a rare loss that has yet to come.",
+            f"{longest} periods are few" * any_survive,
+        )
+
+
+def about_shared_dependence(strategies: Strategies) -> Iterator[Note]:
+    """For blocks that the audit chose."""
+    missed = strategies.summary.dependence.missed(strategies.blocks)
+    if (usual := float(np.median(missed[strategies.tested]))) > MOST_MISSED:
+        yield info(
+            "shared_dependence",
+            "The strategies' means wander over longer spans than their blocks. To allow for it, the typical "
+            f"standard error was raised by {(1 + usual) ** 0.5 - 1:.0%}.",
+        )
+
+
+def about_inputs(returns: Returns, *, any_survive: bool) -> Iterator[Note]:
+    """What was taken for granted about the returns, where it could change the verdict."""
+    given, is_ruined = returns.given, returns.own.is_ruined
+    if is_ruined.any():
+        names = returns.named(is_ruined)
+        yield doubt(
+            "ruined",
+            f"The level of {names} falls to zero or below. That is a loss of 100% and ends the history, which "
+            "counts as a try and cannot survive. For running totals of profit, give "
+            + option("cumulative", True)
+            + " instead.",
+            f"{names} {'was' if is_ruined.sum() == 1 else 'were'} ruined",
+        )
+    if any_survive and given.levels and given.cash_flows is None:
+        yield doubt(
+            "no_cash_flows",
+            "A level cannot tell a deposit from a gain. If money was paid in or taken out, give "
+            + option("cash_flows")
+            + ". If none was, say so with "
+            + option("cash_flows", 0)
+            + ".",
+            "any deposits would count as returns",
+        )
+    if any_survive and returns.factor_names and returns.base is None:
+        yield doubt(
+            "no_risk_free",
+            "With no risk-free rate, interest on cash counts as alpha. Give " + option("risk_free") + ". For "
+            "long-short or excess returns, say so with " + option("risk_free", 0) + ".",
+            "cash was taken to earn nothing",
+        )
+    if given.risk_free is None and returns.risk_free and returns.base is returns.risk_free:
+        yield doubt(
+            "factors_rate",
+            "The factors' RF was subtracted as the risk-free rate. For long-short or excess returns, give "
+            + option("risk_free", 0)
+            + ". To confirm it, give "
+            + option("risk_free", "RF")
+            + ".",
+            "RF was subtracted, which is wrong for long-short returns",
+        )
+    if given.risk_free is not None and returns.base is not returns.risk_free:
+        yield info(
+            "risk_free_unused",
+            "The risk-free rate cancels between a strategy and its benchmark, so the test uses it only with "
+            + option("hedge", True)
+            + ".",
+        )
+    if rate := next((one for one in (returns.benchmark, returns.risk_free) if one and one.is_yearly), None):
+        yield info("yearly_rate", f"The yearly rate comes to {rate.rate:.3g} a period, in decimals.")
+    if returns.own.form.as_in_format_1:
+        yield doubt(
+            "earlier_method",
+            "The checkpoint was written with one block for all strategies, and goes on in that way. Give "
+            + option("checkpoint")
+            + " another path for a steadier verdict and the winner's optimism.",
+            "the checkpoint goes on by an earlier method",
+        )
+
+
+def about_evidence(
+    strategies: Strategies, evidence: Evidence, control: Control, delta: float
+) -> Iterator[Note]:
+    returns = strategies.returns
+    yield from _about_limits(strategies, evidence)
+    yield from _about_exposure(returns, evidence.survives)
+    yield from _about_lengths(strategies.summary.n[strategies.tested])
+    if control == "fwer":
+        yield from _about_hurdle(returns, evidence, delta)
+        yield from _about_resolution(evidence)
+
+
+def about_seed(returns: Returns, evidence: Evidence) -> Iterator[Note]:
+    if names := [returns.names[at] for at in evidence.ranked[evidence.is_borderline[evidence.ranked]]]:
+        yield borderline_note(names, "", len(evidence.largest))
+
+
+def about_frequency(returns: Returns, tested: _Mask) -> Iterator[Note]:
+    """Whether the dates bear out the periods a year that were given."""
+    if (given := returns.given.periods_per_year) is None or (found := returns.own.periods_per_year()) is None:
+        return
+    rates, pauses = found[1], calendar.pause_factor(returns.own.dates)
+    if (is_off := tested & ((given < rates / _SAME_RATE) | (given > rates * pauses * _SAME_RATE))).any():
+        rate = rates[is_off.argmax()]
+        is_off &= rates == rate
+        whose = "" if np.array_equal(is_off, tested) else f" of {returns.named(is_off)}"
+        brief = (
+            f"the scores are annualised at {given:,.10g} periods a year, but the dates{whose} show {rate:,.10g}"
+        )
+        yield doubt(
+            "stated_frequency",
+            f"The dates{whose} show {rate:,.10g} periods a year, so the annual figures are wrong, though the "
+            "p-values are not. Leave out " + option("periods_per_year") + ", or correct the dates.",
+            brief,
+        )
+
+
+def _about_limits(strategies: Strategies, evidence: Evidence) -> Iterator[Note]:
+    from_mean, _, from_volatility = strategies.variance.T
+    exposed = (evidence.lower > 0) & (from_volatility * strategies.summary.sharpe**2 > from_mean)
+    if exposed.any():
+        yield info(
+            "uncertain_volatility",
+            f"The lower limits of {strategies.returns.named(exposed)} rest mostly on how well volatility is "
+            "known. If it drifts slowly they may be too high. The p-values are not affected.",
+        )
+
+
+def _about_hurdle(returns: Returns, evidence: Evidence, delta: float) -> Iterator[Note]:
+    draws, critical = evidence.draws, p_values.hurdle(evidence.draws.largest, delta)
+    far_too_high = 1 - NormalDist().inv_cdf(min(delta / len(evidence.ranked), 0.05))  # over Bonferroni's
+    if critical > far_too_high and len(sources := draws.source[draws.largest >= critical]):
+        share = np.bincount(sources, minlength=len(returns.names)) / len(sources)
+        worst = listed(returns.names[at] for at in np.argsort(-share)[: min(3, np.count_nonzero(share))])
+        yield doubt(
+            "high_hurdle",
+            "The hurdle is unusually high for every strategy, because some have few blocks or rest on a few "
+            f"extreme periods. Those that raise it most: {worst}.",
+            f"the hurdle is raised for all by {worst}"
+            * (not evidence.survives[evidence.ranked].all() and len(evidence.ranked) > 1),
+        )
+
+
+def _about_exposure(returns: Returns, survivors: _Mask) -> Iterator[Note]:
+    """Without a benchmark, the market is taken to be what all the strategies have in common."""
+    if returns.factor_names or not survivors.any() or (returns.benchmark is None and survivors.sum() < 3):
+        return
+    market = standardised_average(returns) if returns.benchmark is None else returns.market()
+    n_exposed = 0
+    for tile in returns.tiles(survivors):
+        present = np.ones(tile.z.shape) if tile.present is None else tile.present
+        n = np.maximum(tile.n, 1)
+        premium, together = present @ market / n, tile.z @ market / n
+        variance = present @ market**2 / n - premium**2
+        if returns.benchmark is None:
+            exposed = together**2 > variance / 2
+        else:
+            exposed = (tile.deviation * together * premium > tile.mean * variance / 2) & (market.std() > 0)
+        n_exposed += int((exposed & survivors[tile.at]).sum())
+    if 2 * n_exposed <= survivors.sum():
+        return
+    if returns.benchmark is None:
+        brief = "most survivors move together, and may show only that the market rose"
+        finding = (
+            "one common factor explains over half of the variance. If it is the market, they may show only "
+            "that it rose. Give it as " + option("benchmark") + " to test for more."
+        )
+    else:
+        brief = "most survivors may only carry more of the benchmark's risk"
+        finding = (
+            "extra exposure to the benchmark explains over half of the lead. Give "
+            + option("hedge", True)
+            + " to test what is left."
+        )
+    yield doubt("market_exposure", f"For {n_exposed:,} of {survivors.sum():,} survivors, " + finding, brief)
+
+
+def standardised_average(returns: Returns) -> FloatArray:
+    total, count = np.zeros(returns.n), np.zeros(returns.n)
+    for tile in returns.tiles():
+        total += tile.z.sum(axis=0)
+        count += len(tile.z) if tile.present is None else tile.present.sum(axis=0)
+    return total / np.maximum(count, 1)
+
+
+def _about_lengths(lengths: NDArray[np.intp]) -> Iterator[Note]:
+    if lengths.min() < lengths.max():
+        yield info(
+            "ragged",
+            f"Histories run from {lengths.min():,} to {lengths.max():,} periods, and each strategy keeps its "
+            "own. A shorter one faces a higher hurdle, so the highest score need not be the best evidence.",
+        )
+
+
+def _about_resolution(evidence: Evidence) -> Iterator[Note]:
+    n_draws = len(evidence.largest)
+    n_reached = round(evidence.p_adjusted[evidence.best] * (n_draws + 1)) - 1
+    if not n_reached:
+        yield info(
+            "resolution",
+            f"No draw reached the best strategy. Its p-value, 1/{n_draws + 1:,}, is the limit of resolution of "
+            "this many draws.",
+        )

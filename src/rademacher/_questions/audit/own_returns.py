@@ -1,0 +1,168 @@
+"""The strategies' own returns, with nothing subtracted, each on its own calendar."""
+
+import hashlib
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rademacher._core import FloatArray, InputError, Note, calendar, doubt, info
+from rademacher._core.phrases import counted
+from rademacher._questions.audit import equity_curves
+from rademacher._questions.audit.cash_flows import CashFlows
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from rademacher._tables.table import Table
+
+FEWEST_PERIODS = 10
+_TILE_CELLS = 1 << 16
+_MOST_WEEKLY_ROWS = 60  # in a year. A table with more has days of the week that a strategy may skip
+
+
+@dataclass(frozen=True, kw_only=True)
+class Form:
+    """What the strategies' columns hold."""
+
+    levels: bool | None = None  # None if they should be returns, and nobody has said so
+    profits: bool = False  # running totals of profit
+    as_in_format_1: bool = False  # whose draws left out the change across a gap, and knew of no ruin
+
+    @property
+    def is_differenced(self) -> bool:
+        return bool(self.levels) or self.profits
+
+
+class OwnReturns:
+    """The caller's numbers stay where they are, and are converted afresh on each pass."""
+
+    def __init__(self, table: "Table", columns: NDArray[np.intp], form: Form, flows: CashFlows | None) -> None:
+        self.table, self.form, self._columns, self._flows = table, form, columns, flows
+        self._values = table.frame.to_numpy()
+        self.names: list[str] = table.frame.columns[columns].tolist()
+        self.is_ruined, self.never_loses = np.zeros((2, len(columns)), np.bool_)
+        self.notes: list[Note] = []
+        self.hash, self.filled, used = self._checked()
+        self.keep(used)
+
+    def keep(self, used: NDArray[np.bool_]) -> None:
+        """Makes these rows of the table the periods."""
+        self.used, self.n = used, int(used.sum())
+        self.periods = slice(None) if used.all() else np.flatnonzero(used)
+        if self.n < FEWEST_PERIODS:
+            raise InputError(
+                f"Only {self.n} rows of returns hold a return. It needs {FEWEST_PERIODS} periods.",
+                code="too_little_data",
+            )
+
+    def spans(self) -> Iterator[slice]:
+        step = 1 << (_TILE_CELLS // len(self._values)).bit_length()  # a power of two fills the vector lanes
+        return (slice(left, left + step) for left in range(0, len(self.names), step))
+
+    def series(self, at: slice) -> FloatArray:
+        """One row a strategy and one column a period, in a copy."""
+        cells = self._cells(at)
+        series = self._converted(cells, at)[0]
+        if self._n_gaps:  # a return may not reach back to before the first period
+            start = np.flatnonzero(self.filled[: self.used.argmax()])[-1]
+            series[equity_curves.previous_rows(cells) < start] = np.nan
+        return series[:, self.periods]
+
+    def elapsed(self, times: FloatArray) -> FloatArray:
+        """How long each period is, from the `times` of the table's rows. Levels take in any blank rows."""
+        if not self.form.is_differenced:
+            return np.ones(self.n)
+        return np.asarray(equity_curves.changes(np.where(self.filled, times, np.nan)[None])[0, self.periods])
+
+    def first_periods(self, at: slice) -> NDArray[np.intp] | None:
+        """The first period that each return covers, or None if none reaches back across a gap."""
+        if not self._n_gaps:
+            return None
+        return np.asarray(self.used.cumsum()[equity_curves.previous_rows(self._cells(at))[:, self.periods]])
+
+    @property
+    def dates(self) -> "pd.Index[Any]":
+        """The periods' labels, which may be no dates."""
+        return self.table.frame.index[self.periods]
+
+    def periods_per_year(self) -> tuple[float, FloatArray] | None:
+        """The table's rate, and each strategy's."""
+        if not calendar.is_dated(dates := self.dates):
+            return None
+        if (rate := calendar.periods_per_year(dates)) is None:
+            return None
+        rates = np.full(len(self.names), rate)
+        days, first_rows = np.unique(calendar.day_numbers(dates), return_index=True)
+        for at in self.spans() if self._is_ragged else ():
+            present = ~np.isnan(self.series(at))
+            for row in np.flatnonzero(~present.all(axis=1)):
+                own = None
+                if is_spaced(present[row]):
+                    own = calendar.periods_per_year(dates[present[row]])
+                elif rate > _MOST_WEEKLY_ROWS:
+                    own = calendar.own_periods_per_year(days, np.add.reduceat(1 * present[row], first_rows))
+                rates[at.start + row] = own or rate
+        return rate, rates
+
+    def _cells(self, at: slice) -> FloatArray:
+        columns = self._columns[at]
+        is_run = columns[-1] - columns[0] == len(columns) - 1
+        chosen = self._values[:, slice(columns[0], columns[-1] + 1) if is_run else columns]
+        # Copied in its own layout first, since transposing straight from a wide table misses the cache.
+        return np.ascontiguousarray(np.array(chosen, np.float64).T)
+
+    def _converted(self, cells: FloatArray, at: slice) -> tuple[FloatArray, NDArray[np.bool_] | bool]:
+        """The returns on all of the table's rows, and which strategies were ruined."""
+        if not self.form.is_differenced:
+            return cells, False
+        if self.form.profits:
+            return equity_curves.changes(cells), False
+        paid_in = self._flows.paid_in(at) if self._flows else None
+        returns, is_ruined = equity_curves.as_returns(cells, self.names[at], paid_in)
+        if self.form.as_in_format_1:
+            returns[:, 1:][np.isnan(cells[:, :-1])] = np.nan
+            return returns, False
+        return returns, is_ruined
+
+    def _checked(self) -> tuple[str, NDArray[np.bool_], NDArray[np.bool_]]:
+        """Refuses what is not returns. Gives their hash, the rows with a level, and the periods."""
+        filled, used = np.zeros((2, len(self._values)), np.bool_)
+        hashed, n_gaps, n_returns = hashlib.sha256(), 0, 0
+        for at in self.spans():
+            cells = self._cells(at)
+            if self.form.is_differenced:
+                is_filled = ~np.isnan(cells)
+                starts = np.diff(is_filled * 1, axis=1, prepend=0) == 1
+                n_gaps += int(starts.sum() - starts.any(axis=1).sum())
+                filled |= is_filled.any(axis=0)
+            elif self.form.levels is None and (curves := equity_curves.look_like_levels(cells)).any():
+                raise equity_curves.refusal(f"Column {self.names[at][curves.argmax()]!r}")
+            if self._flows:
+                self.notes += self._flows.check(cells, at)
+            series, self.is_ruined[at] = self._converted(cells, at)
+            if (gaps := np.isnan(series)).any():
+                series[gaps] = np.nan  # it has many bit patterns
+            hashed.update(series.data)
+            self.never_loses[at] = np.fmin.reduce(series, axis=1) >= 0
+            used |= ~gaps.all(axis=0)
+            n_returns += gaps.size - int(np.count_nonzero(gaps))
+        if n_gaps and self.form.as_in_format_1:
+            message = f"The levels have {n_gaps:,} gaps. The change across a gap is not counted as a return."
+            self.notes.append(doubt("gaps_in_levels", message, "changes across gaps were not counted"))
+            n_gaps, filled = 0, np.ones_like(filled)
+        elif n_gaps:
+            message = f"The columns have {counted(n_gaps, 'gap')}. The change across a gap is one return."
+            self.notes.append(info("gaps_in_levels", message))
+            # A row on which one strategy starts may lie within another's gap.
+            used = filled & (filled.cumsum() > 1) & (used[::-1].cumsum()[::-1] > 0)
+        self._n_gaps, self._is_ragged = n_gaps, n_returns < used.sum() * len(self.names)
+        return hashed.hexdigest(), filled, used
+
+
+def is_spaced(present: NDArray[np.bool_]) -> NDArray[np.bool_]:
+    """Whether most of a series' returns are more than a period apart."""
+    n, n_adjacent = present.sum(axis=-1), (present[..., 1:] & present[..., :-1]).sum(axis=-1)
+    return np.asarray((2 * n_adjacent < n - 1) & (n >= FEWEST_PERIODS))

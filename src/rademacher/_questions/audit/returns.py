@@ -1,0 +1,233 @@
+"""The table that `audit` is given, as checked excess returns, a few strategies at a time."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from numbers import Real
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rademacher._core import FloatArray, InputError, Note, option
+from rademacher._core.digests import digest
+from rademacher._core.phrases import counted, listed, quoted
+from rademacher._core.types import Cells
+from rademacher._questions.audit import equity_curves, regression
+from rademacher._questions.audit.cash_flows import CashFlows, one_row_a_date
+from rademacher._questions.audit.companions import Companion, Placer, column_names, table_beside, yearly_rate
+from rademacher._questions.audit.factors import CASH, Factors, placed_factors
+from rademacher._questions.audit.own_returns import FEWEST_PERIODS, Form, OwnReturns
+
+if TYPE_CHECKING:
+    from rademacher._tables.table import Table
+
+BENCHMARK = "benchmark"  # its name among the factors
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Given:
+    """The options of `audit` that say what the returns are, and what they are measured against."""
+
+    benchmark: Any = None
+    risk_free: Any = None
+    factors: Any = None
+    cash_flows: Any = None
+    hedge: bool = False
+    levels: bool | None = None
+    cumulative: bool = False
+    periods_per_year: float | None = None
+    not_na: Cells = ()
+
+
+@dataclass(frozen=True, eq=False)
+class Tile:
+    """One row a strategy. A period it lacks holds 0 in `z`, and so adds nothing to any sum."""
+
+    at: slice
+    z: FloatArray  # less the mean, over the standard deviation; all 0 for a constant
+    present: NDArray[np.bool_] | None  # None if nothing is missing
+    active: NDArray[np.bool_]  # the excess return is present and not zero
+    n: NDArray[np.intp]
+    mean: FloatArray
+    deviation: FloatArray  # 0 for a constant
+    betas: FloatArray  # one column a factor
+    leverage: FloatArray | None  # each period's weight in the mean, once the factors are allowed for
+
+    def influence(self) -> FloatArray:
+        """The terms whose mean is the error of the strategy's."""
+        return self.z if self.leverage is None else self.z * self.leverage
+
+
+class Returns:
+    def __init__(self, data: Any, given: Given, *, as_in_format_1: bool = False) -> None:
+        self.given, table = given, _checked_table(data, given)
+        self.notes = list(table.notes)
+        self.own = own = _own_returns(table, given, self.notes, as_in_format_1=as_in_format_1)
+        self.names, placer = own.names, Placer(own, given.not_na)
+        factors, rates = Factors({}, None), self._rates()
+        if given.factors is not None:
+            n_before = own.n
+            factors = placed_factors(given.factors, own, placer, rates[0] if rates else None)
+            rates = rates if own.n == n_before else self._rates()
+        self.n = own.n
+        self.periods_per_year: float | None = rates[0] if rates else None
+        self.own_periods_per_year: FloatArray = rates[1] if rates else np.ones(len(own.names))
+
+        # A yearly rate goes by the dates, whatever the scores are annualised by.
+        if given.periods_per_year and any(
+            yearly_rate(one) is not None for one in (given.benchmark, given.risk_free)
+        ):
+            rates = own.periods_per_year() or rates
+        self.benchmark = placer.series(given.benchmark, "benchmark", rates)
+        self.risk_free = _risk_free(given.risk_free, factors, placer, rates, table)
+        # Cash cancels between a strategy and a benchmark that is subtracted whole.
+        self.base = self.risk_free if given.hedge or self.benchmark is None else self.benchmark
+        self.factors = factors.series
+        self.factor_names = [BENCHMARK] * given.hedge + list(self.factors)
+        self._require_distinct_factors()
+        self.notes += dict.fromkeys(own.notes + placer.notes)
+
+        beside = [each and each.values for each in (self.benchmark, self.risk_free)]
+        self.input_hash = digest(own.hash, self.names, *beside, *(one.values for one in self.factors.values()))
+
+    def named(self, chosen: NDArray[np.bool_]) -> str:
+        return listed(self.names[at] for at in np.flatnonzero(chosen))
+
+    def market(self) -> FloatArray:
+        """The benchmark over the risk-free rate."""
+        assert self.benchmark is not None
+        return self.benchmark.values - (self.risk_free.values if self.risk_free else 0)
+
+    def tiles(self, among: NDArray[np.bool_] | None = None) -> Iterator[Tile]:
+        return (self.tile(at) for at in self.own.spans() if among is None or among[at].any())
+
+    def tile(self, at: slice) -> Tile:
+        excess = self.own.series(at)
+        gaps = np.isnan(excess)
+        present = ~gaps if gaps.any() else None
+        n = np.full(len(excess), self.n) if present is None else present.sum(axis=1)
+        size = np.nan_to_num(np.fmax(np.fmax.reduce(excess, axis=1), -np.fmin.reduce(excess, axis=1)))
+        first_periods = self.own.first_periods(at) if self.base or self.factor_names else None
+        if self.base:
+            excess -= self.base.over(at, first_periods)
+            size = np.maximum(size, abs(self.base.values).max())
+        if present is not None:
+            excess[gaps] = 0
+        active = excess != 0
+        size[size == 0] = 1
+        excess /= size[:, None]  # so that no square overflows
+        mean = regression.centre(excess, present, n)
+        betas, leverage = np.empty((len(n), 0)), None
+        if self.factor_names:
+            betas, leverage = regression.take_out(self._factors_over(at, first_periods), excess, mean, present)
+        deviation = np.sqrt(np.vecdot(excess, excess) / np.maximum(n - 1, 1))
+        deviation[deviation <= regression.ROUNDING] = 0
+        excess *= np.divide(1, deviation, out=np.zeros(len(n)), where=deviation > 0)[:, None]
+        return Tile(
+            at, excess, present, active, n, mean * size, deviation * size, betas * size[:, None], leverage
+        )
+
+    def _factors_over(self, at: slice, first_periods: NDArray[np.intp] | None) -> FloatArray:
+        series = [factor.over(at, first_periods) for factor in self.factors.values()]
+        if self.given.hedge and self.benchmark:
+            cash = self.risk_free.over(at, first_periods) if self.risk_free else 0
+            series.insert(0, self.benchmark.over(at, first_periods) - cash)
+        return np.stack(np.broadcast_arrays(*series), axis=1)
+
+    def _rates(self) -> tuple[float, FloatArray] | None:
+        rate = self.given.periods_per_year
+        return (rate, np.full(len(self.names), rate)) if rate else self.own.periods_per_year()
+
+    def _require_distinct_factors(self) -> None:
+        if not self.factor_names:
+            return
+        if self.n < FEWEST_PERIODS + len(self.factors):
+            raise InputError(
+                f"{self.n:,} periods are too few for {counted(len(self.factors), 'factor')}. Give fewer.",
+                code="too_little_data",
+            )
+        if self.factor_names.count(BENCHMARK) > 1:
+            raise InputError(f"A factor is named {BENCHMARK!r}, as the hedge is. Rename it.", code="bad_value")
+        redundant = regression.first_redundant(self._factors_over(slice(0, 1), None)[0])
+        is_rate = self.benchmark is not None and self.benchmark.rate is not None and not self.risk_free
+        if self.given.hedge and (redundant == 0 or is_rate):
+            raise InputError(
+                "The benchmark is constant, so it cannot hedge. Leave out " + option("hedge") + ".",
+                code="unsupported",
+            )
+        if redundant is not None:
+            raise InputError(
+                f"The factor {quoted(self.factor_names[redundant])} is constant, or made of those before it, "
+                "so no alpha or beta is defined. Leave it out.",
+                code="unsupported",
+            )
+
+
+def _risk_free(
+    given: Any, factors: Factors, placer: Placer, rates: tuple[float, FloatArray] | None, table: "Table"
+) -> Companion | None:
+    """The factors' own rate, in their units, if it is that or none is given."""
+    cash, names_cash = factors.cash, isinstance(given, str) and given.casefold() == CASH
+    if cash and (given is None or (names_cash and given not in table.frame)):
+        return cash
+    found = placer.series(given, "risk_free", rates)
+    return cash if cash and found and np.array_equal(factors.unit * found.values, cash.values) else found
+
+
+def _checked_table(data: Any, given: Given) -> "Table":
+    from rademacher._tables.frames import as_table
+    from rademacher._tables.repeated_rows import refuse_averaged
+
+    for conflicts, problem in (
+        (
+            given.hedge and given.benchmark is None,
+            "A hedge needs a benchmark to hedge with. Give " + option("benchmark") + " too.",
+        ),
+        (
+            given.cash_flows is not None and not given.levels,
+            "Cash flows go with an account's levels. Give " + equity_curves.ARE_LEVELS + " too.",
+        ),
+        (
+            given.cumulative and given.levels and given.cash_flows is None,
+            "Give "
+            + equity_curves.ARE_LEVELS
+            + " for equity curves or "
+            + equity_curves.ARE_PROFITS
+            + " for running totals of profit, and not both.",
+        ),
+    ):
+        if conflicts:
+            raise InputError(problem, code="conflicting_options")
+    table = as_table(data, "returns", given.not_na, series=True)
+    refuse_averaged(table, "returns")
+    if len(table.frame) < FEWEST_PERIODS:
+        raise InputError(
+            f"returns has {counted(len(table.frame), 'row')}. It needs a row per period, at least "
+            f"{FEWEST_PERIODS}, and a column per strategy. Summary figures cannot show how noisy they are.",
+            code="too_little_data",
+        )
+    return table
+
+
+def _own_returns(table: "Table", given: Given, notes: list[Note], *, as_in_format_1: bool) -> OwnReturns:
+    from rademacher._tables.infer.doubts import DOUBT_CODES, with_doubts
+
+    beside = given.benchmark, given.risk_free, given.factors, given.cash_flows
+    columns = np.flatnonzero(~table.frame.columns.isin([name for one in beside for name in column_names(one)]))
+    if not len(columns):
+        raise InputError("returns has no strategy beside the columns that were given a role.", code="bad_shape")
+    if len(columns) < table.frame.shape[1] and any(note.code in DOUBT_CODES for note in notes):
+        notes[:] = with_doubts(replace(table, frame=table.frame.iloc[:, columns])).notes  # the rest have a role
+    form = Form(
+        levels=given.levels, profits=given.cumulative and not given.levels, as_in_format_1=as_in_format_1
+    )
+    if form.is_differenced and table.labels is not None:
+        equity_curves.require_oldest_first(table.labels)
+    flows, names = None, table.frame.columns[columns].tolist()
+    if isinstance(given.cash_flows, Real):
+        flows = CashFlows.of_every_period(given.cash_flows, len(table.frame), names)
+    elif given.cash_flows is not None:
+        ledger = given.cash_flows if given.cumulative else one_row_a_date(given.cash_flows)
+        ledger = table_beside(table, ledger, "cash_flows", given.not_na, notes)
+        flows = CashFlows.of(ledger, table, names, are_totals=given.cumulative)
+    return OwnReturns(table, columns, form, flows)

@@ -1,0 +1,313 @@
+"""An audit, shown."""
+
+import math
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from rademacher._core.phrases import counted
+from rademacher._display.candidates import (
+    USUAL_ROWS,
+    Column,
+    Part,
+    Ranking,
+    cell,
+    column,
+    roll_call,
+    scores_alone,
+)
+from rademacher._display.figures.canvas import VERMILION, frame, key, mark
+from rademacher._display.figures.histogram import against_noise
+from rademacher._display.figures.intervals import MOST_NAMED, intervals
+from rademacher._display.figures.scores import bare_scores
+from rademacher._display.layout import confidence, figure, paragraph, table
+from rademacher._display.view import View
+from rademacher._questions.audit.result import Audit, OtherMethods
+from rademacher._questions.audit.whole_table import whole_table
+
+if TYPE_CHECKING:
+    import pandas as pd
+    from matplotlib.axes import Axes
+
+_METRICS = {"sharpe": "Sharpe ratio", "mean": "mean return", "ic": "mean information coefficient"}
+
+
+def _numbers(result: Audit) -> Iterator[Part]:
+    yield paragraph(
+        f"{_strategies(result)} over {result.n:,} periods, against {result.against}. Scores are the "
+        f"{_what_is_scored(result)}, {_units(result)}. {result.n_draws:,} draws, seed {result.seed}."
+    )
+    if result.withheld:
+        yield from ("", scores_alone("strategy", _METRICS[result.metric], _scores(result)))
+        return
+    yield paragraph(result.best, "Strongest evidence: ")
+    yield table(_about_the_best(result))
+    yield ""
+    yield (ranking := _ranking(result))
+    survivors = ranking.rows.head(min(len(result.survivors), USUAL_ROWS))
+    if result.control == "fwer" and (survivors[result.metric] < survivors["hurdle"]).any():
+        yield "A strategy just below its hurdle can survive, once stronger survivors are out of the race."
+    if result.compare:
+        yield from _other_methods(result.compare)
+
+
+def _details(result: Audit) -> Iterator[Part]:
+    if result.withheld:
+        return
+    yield ""
+    yield paragraph(_how_to_read(result))
+    yield ""
+    trials = f"estimate: the {result.n_tested:,} tested are as lucky as this many unrelated ones"
+    yield table(
+        [
+            (
+                "Best of noise",
+                figure(result.noise_best),
+                "sampled: the highest score that luck reaches, on average",
+            ),
+            ("Effective trials", f"{result.effective_trials:,.0f}", trials),
+            (
+                "Block length",
+                f"{result.block:,}",
+                "periods that the bootstrap keeps together, for the strongest",
+            ),
+        ]
+    )
+    if 0 < len(result.ideas) < len(result.survivors):
+        yield ""
+        yield from _ideas(result.ideas)
+    if result.compare:
+        yield ""
+        yield from _more_on_other_methods(result.compare)
+
+
+def _what_is_scored(result: Audit) -> str:
+    if "alpha" in result.table:
+        is_ratio = result.metric == "sharpe"
+        return "Sharpe ratio after hedging (alpha over residual volatility)" if is_ratio else "alpha"
+    if result.against == "zero":
+        return _METRICS[result.metric]
+    return {
+        "sharpe": "Sharpe ratio of the excess return",
+        "mean": "mean excess return",
+        "ic": "mean excess information coefficient",
+    }[result.metric]
+
+
+def _strategies(result: Audit) -> str:
+    return f"{len(result.table):,} {'strategies' if len(result.table) > 1 else 'strategy'}"
+
+
+def _about_the_best(result: Audit) -> Iterator[tuple[str, str, str]]:
+    metric = _METRICS[result.metric]
+    yield metric[0].upper() + metric[1:], figure(result.score), "exact, on its own history"
+    if result.optimism is not None and result.n_tested > 1:
+        yield (
+            "Optimism",
+            figure(result.optimism),
+            "estimate: how much of that to expect to lose, for having won",
+        )
+    needed, chance = (
+        f"{confidence(result.delta)} confidence",
+        "the chance that luck gives any strategy such evidence",
+    )
+    if result.control == "fdr":
+        needed, chance = _rate(result), "the least false discovery rate at which it survives"
+    yield "Hurdle", cell(result.hurdle, up=True), f"asymptotic: what it needs for {needed}, given its history"
+    yield "p-value", figure(result.p_value), f"asymptotic: {chance}"
+    if result.benchmark_score is not None:
+        yield (
+            "Benchmark",
+            figure(result.benchmark_score),
+            f"exact: its {metric} over all the periods, net of any risk-free rate",
+        )
+
+
+def _ranked(result: Audit) -> "pd.DataFrame":
+    strategies = result.table
+    evidence = strategies["t"] if result.control == "fdr" else strategies[result.metric] / strategies["hurdle"]
+    return (
+        strategies.assign(weakness=-evidence).sort_values(["p_adjusted", "weakness"]).drop(columns="weakness")
+    )
+
+
+def _scores(result: Audit) -> "pd.Series[float]":
+    return result.table[result.metric].sort_values(ascending=False, kind="stable")
+
+
+def _ranking(result: Audit) -> Ranking:
+    ranked, survivors = _ranked(result), set(result.survivors)
+    columns = {
+        "n": Column("periods", lambda row: f"{row['n']:,.0f}", is_detail=True),
+        "alpha": column("alpha", "alpha"),
+        result.metric: column(_METRICS[result.metric], result.metric),
+        "lower": column("lower limit", "lower", down=True),
+        "hurdle": column("hurdle", "hurdle", up=True),
+        "t": Column("t", lambda row: "" if math.isnan(row["t"]) else f"{row['t']:.2f}", is_detail=True),
+        "p_adjusted": column("p-value", "p_adjusted"),
+    }
+    standings = [
+        "survives" if name in survivors else _short_of_surviving(score, p_value)
+        for name, score, p_value in ranked[[result.metric, "p_adjusted"]].itertuples()
+    ]
+    return Ranking("strategy", ranked, [one for name, one in columns.items() if name in ranked], standings)
+
+
+def _short_of_surviving(score: float, p_value: float) -> str:
+    if math.isnan(p_value):
+        return "untested"
+    return "could be luck" if score > 0 else "no edge"
+
+
+def _how_to_read(result: Audit) -> str:
+    if result.control == "fdr":
+        limits = (
+            f"On average, at most about {100 * result.delta:g}% of the survivors' lower limits are too high."
+        )
+    else:
+        limits = f"The lower limits hold all at once with about {confidence(result.delta)} confidence."
+    return (
+        f"{limits} The p-values are adjusted for all the tries. Each hurdle suits that strategy's own history "
+        f"and noise. A score above it survives, and has a limit above zero. Asymptotic figures grow "
+        "more accurate with a longer history."
+    )
+
+
+def _ideas(ideas: tuple[tuple[str, ...], ...]) -> Iterator[Part]:
+    shared = [idea for idea in ideas if len(idea) > 1]
+    n_alone = len(ideas) - len(shared)
+    yield paragraph(
+        f"The survivors' {counted(len(ideas), 'distinct idea')}. Each is named for its strongest member, with "
+        "which the others share half of their variance or more."
+        + f" Not listed: {counted(n_alone, 'idea')} with only one member."
+        * bool(n_alone)
+    )
+    rows = [(leader, f"{1 + len(others):,}", roll_call(others)) for leader, *others in shared]
+    yield table([("idea", "survivors", "other members"), *rows], right=[1], headings=1)
+
+
+def _rate(result: Audit) -> str:
+    return f"a false discovery rate of {100 * result.delta:g}%"
+
+
+def _other_methods(others: OtherMethods) -> Iterator[Part]:
+    yield paragraph(f"Other methods. The first two are about the highest Sharpe ratio, {others.strategy}.")
+    yield table(
+        [
+            (
+                "Anti-Serum limit",
+                figure(others.anti_serum.lower),
+                "estimate: a lower limit, and a very wide one",
+            ),
+            (
+                "Deflated Sharpe ratio",
+                figure(others.deflated_sharpe),
+                "estimate: a confidence, so high is good",
+            ),
+            (
+                "Superior predictive ability",
+                figure(others.spa_p_value),
+                "asymptotic: the p-value of Hansen's test (SPA)",
+            ),
+            (
+                "Probability of overfitting",
+                cell(others.overfitting) or "none",
+                f"exact, over {others.n_splits:,} splits",
+            ),
+        ],
+        right=[1],
+    )
+
+
+def _more_on_other_methods(others: OtherMethods) -> Iterator[Part]:
+    serum = others.anti_serum
+    yield paragraph(
+        "The Anti-Serum limit, term by term, for N strategies and T periods. The formulas are for one period, "
+        "and the figures are in the score's units. Its theorem does not cover unbounded returns."
+    )
+    yield table(
+        [
+            ("Sharpe ratio", figure(serum.sharpe), ""),
+            ("less search", figure(serum.search), "twice the best of noise"),
+            ("less estimation", figure(serum.estimation), "3·√(2 ln(2/δ)/T)"),
+            ("less union", figure(serum.union), "√(2 ln(2N/δ)/T), which pays for the search again"),
+        ],
+        right=[1],
+    )
+    yield paragraph(
+        "The deflated Sharpe ratio takes trials and periods to be independent, and all spread among Sharpe "
+        "ratios to be luck. Hansen's test discounts plainly bad strategies, and names no survivor. The "
+        "probability of overfitting is how often one half's winner is below the median in the other: it "
+        "judges the ranking, not the profit."
+    )
+
+
+def _units(result: Audit) -> str:
+    if result.metric == "ic":
+        return "a period"
+    if result.periods_per_year is None:
+        return "a period, not annualised"
+    rates = sorted(set(result.table.get("periods_per_year", [result.periods_per_year])))
+    if len(rates) > 1:
+        return f"each annualised on its own calendar, at {rates[0]:,.10g} to {rates[-1]:,.10g} periods a year"
+    return f"annualised at {result.periods_per_year:,.10g} periods a year"
+
+
+def _score_name(result: Audit) -> str:
+    annualised = result.periods_per_year is not None and result.metric != "ic"
+    return f"{_METRICS[result.metric]}, {'annualised' if annualised else 'a period'}"
+
+
+def _draw_noise(ax: "Axes", result: Audit) -> None:
+    is_fdr = result.control == "fdr"  # whose hurdle is no quantile of these draws
+    hurdle = math.inf if is_fdr else result.hurdle
+    against_noise(
+        ax,
+        result.draws,
+        real=(f"Its {_METRICS[result.metric]}", result.score),
+        hurdle=hurdle,
+        delta=result.delta,
+    )
+    if is_fdr and math.isfinite(result.hurdle):
+        mark(ax, result.hurdle, f"Hurdle {figure(result.hurdle, up=True)}", VERMILION, "--")
+    frame(ax, f"{result.best} beside the best that noise finds", _score_name(result), "draws")
+    key(ax)
+
+
+def _draw_candidates(ax: "Axes", result: Audit) -> None:
+    table = result.table.dropna(subset="p_adjusted")
+    table = table.assign(score=table[result.metric], upper=table[result.metric])
+    title = f"Strategies, with simultaneous {confidence(result.delta)} lower limits"
+    if result.control == "fdr":
+        title = f"Strategies, with lower limits at {_rate(result)}"
+    ranked = table.sort_values("score", ascending=False, kind="stable")
+    intervals(ax, ranked, result.survivors, ("survives", "could be luck"), title, _score_name(result))
+    mark(ax, 0, "no edge", VERMILION, "--", level=len(table) > MOST_NAMED)
+    key(ax)
+
+
+def _draw_scores(ax: "Axes", result: Audit) -> None:
+    bare_scores(ax, _scores(result).dropna(), "Strategies", _score_name(result))
+
+
+VIEW: View[Audit] = View(
+    title="Backtest audit",
+    verdict=lambda result: result.verdict,
+    numbers=_numbers,
+    kinds=lambda result: {"exact"} if result.withheld else {"exact", "sampled", "asymptotic", "estimate"},
+    figures={"noise": _draw_noise, "candidates": _draw_candidates, "scores": _draw_scores},
+    has_figure=lambda result, name: result.withheld == (name == "scores"),
+    captions={
+        "noise": "The bars are the best that a search like this one finds on resampled histories in which no "
+        "strategy has an edge. The solid line is the strategy with the strongest evidence. Past the dashed "
+        "hurdle, luck is an unlikely explanation.",
+        "candidates": "A dot is a strategy's score on its own history, and its line runs down to the lower "
+        "limit on its true score. Filled dots survive.",
+        "scores": "A dot is a strategy's score on its own history. Any of them may be luck.",
+    },
+    details=_details,
+    subject=lambda result: {"Tested": f"{_strategies(result)}, against {result.against}"},
+    rows=lambda result: f"{result.n:,} periods",
+    passed=lambda result: {} if result.withheld else {"Survivors": roll_call(result.survivors)},
+    whole_table=whole_table,
+    assumptions=lambda result: () if result.withheld else result.assumptions,
+)

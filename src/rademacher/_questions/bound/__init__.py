@@ -1,0 +1,1 @@
+"""How far can the true error lie above the training error?"""

@@ -1,0 +1,277 @@
+"""Which model is the best, is it better than the baseline, and how much of the winner's score is luck?"""
+
+from collections.abc import Hashable
+from typing import Any
+
+import numpy as np
+
+from rademacher import _engine
+from rademacher._core import InputError, option, options
+from rademacher._core.digests import digest
+from rademacher._core.messages import briefs, cautioned
+from rademacher._core.types import Cells, Entrants, Labels, Scoring
+from rademacher._inference.draw_count import enough_draws
+from rademacher._questions.leaderboard import claims, standings
+from rademacher._questions.leaderboard.contest import Question
+from rademacher._questions.leaderboard.entries import Entries, checked_entries
+from rademacher._questions.leaderboard.evidence import Evidence, weigh
+from rademacher._questions.leaderboard.result import MOST_PAIRED, GapErrors, Leaderboard
+from rademacher._results.call_options import records_options
+from rademacher._results.result import by_name
+
+
+@records_options
+def leaderboard(
+    scores: Entrants,
+    *,
+    y: Labels | str | None = None,
+    scoring: Scoring | None = None,
+    pos_label: Hashable | None = None,
+    higher_is_better: bool = True,
+    baseline: str | int | None = None,
+    margin: float | None = None,
+    groups: Labels | str | None = None,
+    benchmarks: Labels | str | None = None,
+    folds: int | None = None,
+    block: int | None = None,
+    shared_items: bool = False,
+    not_na: Cells = (),
+    delta: float = 0.05,
+    n_draws: int | None = None,
+    rng: _engine.Seed = None,
+    n_jobs: int | None = None,
+    checkpoint: _engine.CheckpointPath = None,
+    progress: _engine.Progress = False,
+) -> Leaderboard:
+    """Compare models on the same items: intervals, ranks, gaps to a baseline, and a winner if there is one.
+
+    Models are compared item by item, with a correction for multiple comparisons. Each is tested against its
+    strongest rival by a paired bootstrap, and those that are not beaten form the tied set. The leader is the
+    winner if it also beats every rival in a two-sided test [1]_. Gaps to a baseline get simultaneous limits, as
+    in Dunnett's test [2]_. The variance of AUC is DeLong's [3]_, and that of folds has Nadeau and Bengio's
+    correction [4]_.
+
+    Parameters
+    ----------
+    scores : table, or dict of frames
+        One row for each item and one column for each model, holding 0 or 1 or any real score. With `y`, it
+        holds the models' predictions. Rows that share a label are one item, and dated rows are resampled in
+        blocks. A dict of frames holds one benchmark in each. A long frame of item, model and score is made
+        wide, with its repeats averaged. scikit-learn's ``cv_results_`` is ranked on its folds.
+    y : labels or str, optional
+        The true value for each row, or the name of the column that holds it. A pandas series goes by its index
+        if the table has one, and is refused if the two disagree.
+    scoring : str or callable, optional
+        With `y`, how the predictions are scored. The Notes list the names and what each one reads.
+    pos_label : label, optional
+        The positive one of two classes. Labels such as 0/1, -1/1, false/true and no/yes settle it. Others
+        need it, for any score that turns on it.
+    higher_is_better : bool, default True
+        False for losses. A built-in score knows its own direction.
+    baseline : str or int, optional
+        The name of the model to set the others against, such as the one in production.
+    margin : float, optional
+        For a non-inferiority test: how much worse than the baseline a model may be and still count as no worse,
+        in the score's units.
+    groups : labels or str, optional
+        The source, subject or topic of each item, or the name of the column that holds it. Items of one group
+        may depend on each other. Every item still counts equally in a score. It overrides labels and dates.
+    benchmarks : labels or str, optional
+        Each item's benchmark, given in the same ways. Every benchmark counts equally, and has its own winner.
+    folds : int, optional
+        If each row is a fold of cross-validation, the number of folds in one repeat. For random splits that
+        each hold out 20%, give 5. If each row is an item within a fold, give the folds as `groups` too.
+    block : int, optional
+        The periods in a block, for rows that are in order of time. 1 declares them independent. For dated rows
+        it is found from the scores by default.
+    shared_items : bool, default False
+        Keep only the items that every model has a score for. The verdict says how many were lost.
+    not_na : float or list of float, optional
+        Numbers to keep that would otherwise be refused as codes for missing, such as -999.
+    delta : float, default 0.05
+        The family-wise error rate of each kind of claim: the intervals, the gaps, the ranks, the tied set and
+        the winner. Each kind has all of it.
+    n_draws : int, optional
+        The exact number of resamples. By default there are 1,999, or more if `delta` needs them, and they are
+        doubled up to five times while another seed could change a claim.
+    rng : int, Generator or SeedSequence, optional
+        The seed of the resamples. By default it is new.
+    n_jobs : int, optional
+        The number of workers, or -1 for every core. The result does not depend on it.
+    checkpoint : path, optional
+        A file that keeps finished work, from which the same call resumes.
+    progress : bool or callable, default False
+        True for a bar, or a function of (done, total).
+
+    Returns
+    -------
+    Leaderboard
+        The tied set, the winner, and a table of scores, intervals, ranks and gaps.
+
+    Raises
+    ------
+    InputError
+        If a score is missing, a benchmark has under 5 items or groups or under 2 folds, there are over 5,000
+        models, options conflict, or the score does not suit the predictions. Also if a column of whole numbers
+        is named like ``question_id``: make it the index.
+
+    Notes
+    -----
+    What a column of predictions holds depends on `scoring`. The scores equal scikit-learn's.
+
+    `accuracy`, `balanced_accuracy`, `f1_macro`
+        Labels, as numbers or text.
+    `precision`, `recall`, `f1`
+        Labels of two classes.
+    `roc_auc`, `average_precision`
+        A number that is higher for the positive class.
+    `log_loss`, `brier_score`
+        The probability of the positive class. In a dict, a model may have a column for each class, named for
+        it, or unnamed and in sorted order.
+    `mean_absolute_error`, `mean_squared_error`, `root_mean_squared_error`, `r2`
+        Numbers. `mae`, `mse` and `rmse` are short for the first three.
+    A function of ``(y, prediction)``
+        Whatever it takes, as NumPy arrays. It is called about 1,000 times for each model, and by default 4,000
+        more if a claim is borderline. If it is a loss, give ``higher_is_better=False``.
+
+    A loss ranks the lowest first. With ``neg_`` before its name it is negated, as in scikit-learn.
+
+    An item with several rows counts once in a mean of scores, but a score of predictions counts every row. A
+    column that numbers an item's samples is left out.
+
+    An index with several levels goes by its dates, or else by what is left once a level that numbers the
+    samples is dropped. A column such as ``fold``, or labels such as ``split0``, mark the rows as folds.
+
+    References
+    ----------
+    .. [1] Sood (2025). Powerful rank verification for multivariate Gaussian data with any covariance structure.
+       arXiv:2503.01065.
+    .. [2] Dunnett (1955). A multiple comparison procedure for comparing several treatments with a control.
+       *Journal of the American Statistical Association* 50, 1096–1121.
+    .. [3] DeLong, DeLong and Clarke-Pearson (1988). Comparing the areas under two or more correlated receiver
+       operating characteristic curves: a nonparametric approach. *Biometrics* 44, 837–845.
+    .. [4] Nadeau and Bengio (2003). Inference for the generalization error. *Machine Learning* 52, 239–281.
+
+    Examples
+    --------
+    Of 100 models that are right or wrong on each of 500 items, two are far ahead and too close to call.
+
+    >>> import numpy as np
+    >>> import rademacher as rd
+    >>> rng = np.random.default_rng(0)
+    >>> right = rng.random((500, 100)) < np.r_[0.85, 0.84, np.full(98, 0.65)]
+    >>> board = rd.leaderboard(right, rng=0)
+    >>> sorted(board.tied), board.winner
+    (['0', '1'], None)
+
+    A challenger against a champion, from their predictions:
+
+    >>> y = rng.random(2000) < 0.2
+    >>> risks = {"old": y + rng.normal(0, 1.2, 2000), "new": y + rng.normal(0, 0.8, 2000)}
+    >>> rd.leaderboard(risks, y=y, scoring="roc_auc", baseline="old", rng=0).better
+    ('new',)
+    """
+    delta, run = options.failure_chance(delta), _engine.Run(rng, n_jobs, progress)
+    first, margin = enough_draws(n_draws, delta, sides=2), _checked_margin(margin, baseline)
+    block = None if block is None else options.whole_number("block", block, 1)
+    beside = {"y": y, "groups": groups, "benchmarks": benchmarks}
+    if not isinstance(higher_is_better, bool | np.bool_):  # None must not turn the ranking upside down
+        options.refuse("higher_is_better", f"True or False, not {higher_is_better!r:.60}.")
+    entries = checked_entries(
+        scores,
+        beside,
+        scoring=scoring,
+        pos_label=pos_label,
+        folds=folds,
+        block=block,
+        not_na=not_na,
+        shared_items=options.switch("shared_items", shared_items),
+        higher_is_better=bool(higher_is_better),
+    )
+    direction, names, units = _direction(higher_is_better, entries), entries.names, entries.units
+    base = None if baseline is None else standings.baseline_place(baseline, names)
+    run.resume(checkpoint, lambda: _checkpoint_settings(entries, direction))
+    question = Question(direction=direction, baseline=base, margin=margin, delta=delta)
+    found = weigh(entries, question, first, run, may_add=n_draws is None)
+
+    tied, against = found.claims.tied, found.claims.against
+    leaders = claims.leaders(names, found.ranked, found.scores.means)
+    verdict = claims.verdict(leaders, found.claims, len(names), found.withheld)
+    return Leaderboard(
+        verdict=cautioned(verdict, briefs(found.notes)),
+        best=tied[0],
+        score=float(found.scores.means[found.ranked[0]]),
+        winner=found.claims.winner,
+        tied=tied,
+        withheld=found.withheld is not None,
+        **_luck(found),
+        kind="asymptotic",
+        table=by_name(found.columns, names),
+        scoring=entries.predictions.name if entries.predictions else None,
+        higher_is_better=direction > 0,
+        baseline=against.baseline if against else None,
+        margin=margin,
+        better=against.better if against else (),
+        worse=against.worse if against else (),
+        no_worse=against.no_worse if against else (),
+        by_benchmark=by_name(found.by_benchmark, names) if found.by_benchmark else None,
+        winners=found.claims.winners or None,
+        n=units.n_items,
+        n_groups=units.n_groups,
+        block=units.block,
+        folds=None if entries.folds is None else units.folds,
+        n_draws=len(found.luck),
+        delta=delta,
+        assumptions=claims.assumptions(units, has_groups=groups is not None, has_margin=margin is not None),
+        seed=run.seed,
+        input_hash=entries.input_hash,
+        notes=found.notes,
+        provenance=entries.provenance,
+        _gap_errors=None if units.folds or found.withheld else _gap_errors(found, base),
+    )
+
+
+def _checked_margin(margin: object, baseline: object) -> float | None:
+    if margin is None:
+        return None
+    if baseline is None:
+        raise InputError(
+            option("margin") + " is measured from a baseline. Name that model with " + option("baseline") + ".",
+            code="conflicting_options",
+        )
+    return options.number("margin", margin, 0, hint="It is how much worse a model may be, for losses too.")
+
+
+def _direction(higher_is_better: bool, entries: Entries) -> int:
+    metric = entries.metric
+    if metric and metric.higher_is_better and not higher_is_better:
+        raise InputError(
+            f"A higher {metric.name} is better. Leave out " + option("higher_is_better", False) + ".",
+            code="conflicting_options",
+        )
+    return 1 if (metric.higher_is_better if metric else higher_is_better) else -1
+
+
+def _checkpoint_settings(entries: Entries, direction: int) -> dict[str, str]:
+    settings = {"question": "leaderboard", "data": entries.input_hash, "direction": str(direction)}
+    if predictions := entries.predictions:
+        settings["scoring"] = predictions.name if entries.metric else digest(predictions.scoring)
+    return settings
+
+
+def _luck(found: Evidence) -> dict[str, Any]:
+    draws, scale, has_rivals = found.luck, found.scores.scale, len(found.ranked) > 1
+    draws.flags.writeable = False
+    return {
+        "optimism": found.optimism if has_rivals else 0.0,
+        "complexity": max(0.0, float(draws.mean())) if has_rivals else 0.0,
+        "stderr": float((draws / scale).std(ddof=1) * scale / len(draws) ** 0.5) if has_rivals else 0.0,
+        "draws": draws,
+    }
+
+
+def _gap_errors(found: Evidence, base: int | None) -> GapErrors:
+    models = np.unique(np.append(found.ranked[:MOST_PAIRED], found.ranked[0] if base is None else base))
+    errors = standings.gap_errors(found.scores, models)
+    errors.flags.writeable = False
+    return GapErrors(tuple(found.scores.names[at] for at in models), errors)

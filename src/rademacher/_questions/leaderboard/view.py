@@ -1,0 +1,288 @@
+"""A leaderboard, shown."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
+
+from rademacher._core.phrases import counted, named
+from rademacher._display.candidates import (
+    Column,
+    Part,
+    Ranking,
+    cell,
+    column,
+    first_place,
+    roll_call,
+    scores_alone,
+    standings,
+)
+from rademacher._display.figures.canvas import BLUE, INK, VERMILION, frame, is_narrow, key, mark
+from rademacher._display.figures.histogram import histogram
+from rademacher._display.figures.intervals import MOST_NAMED, intervals
+from rademacher._display.figures.scores import bare_scores
+from rademacher._display.layout import confidence, figure, paragraph, table, with_error
+from rademacher._display.view import Kind, View
+from rademacher._questions.leaderboard.result import Leaderboard
+from rademacher._questions.leaderboard.whole_table import whole_table
+
+if TYPE_CHECKING:
+    import pandas as pd
+    from matplotlib.axes import Axes
+
+_STANDINGS = "could be the best", "beaten"
+_SMALL = 1e-3  # below this, `figure` gives four digits in place of four decimals
+
+
+def _numbers(result: Leaderboard) -> Iterator[Part]:
+    if result.withheld:
+        yield paragraph(f"{counted(len(result.table), 'model')} on {_rows_used(result)}.")
+        yield from ("", scores_alone("model", _score_name(result), _ranked(result)["score"]))
+        return
+    yield paragraph(
+        f"{counted(len(result.table), 'model')} on {_rows_used(result)}. A "
+        f"{'higher' if result.higher_is_better else 'lower'} {_score_name(result)} is better. "
+        f"{result.n_draws:,} draws, seed {result.seed}."
+    )
+    yield from _models(result) if result.baseline is None else _against_baseline(result)
+    if result.winners:
+        yield from ("", _benchmarks(result))
+
+
+def _details(result: Leaderboard) -> Iterator[Part]:
+    if result.withheld:
+        return
+    if len(result.table) == 1:
+        if _is_certified(result):
+            yield paragraph(f"The certified interval holds at any sample size, {_certified_scope(result)}.")
+        return
+    if result.winners:
+        yield paragraph(
+            "Every benchmark counts equally in a score. The clear winners hold all at once with "
+            f"{confidence(result.delta)} confidence (asymptotic)."
+        )
+    if result.baseline is not None:
+        yield from ("", *_models(result))
+    yield paragraph(_meaning(result))
+    luck = with_error(result.complexity, result.stderr)
+    yield table([("Complexity", luck, "sampled: the leader's luck, if all were equally good")])
+
+
+def _score_name(result: Leaderboard) -> str:
+    """A table of scores has no name for them. Each model's is their mean."""
+    return result.scoring or "mean score"
+
+
+def _rows_used(result: Leaderboard) -> str:
+    rows = f"{result.n:,} {'folds' if result.folds and not result.n_groups else 'items'}"
+    if result.n_groups:
+        rows += f" in {result.n_groups:,} groups"
+    if result.block and result.block > 1:
+        rows += f" in blocks of {result.block:,} periods"
+    return rows + (f" from {counted(len(result.winners), 'benchmark')}" if result.winners else "")
+
+
+def _span(heading: str, low: str, high: str, *, is_detail: bool = False) -> Column:
+    return Column(heading, lambda row: f"{cell(row[low], down=True)} to {cell(row[high], up=True)}", is_detail)
+
+
+def _against_baseline(result: Leaderboard) -> Iterator[Part]:
+    others, score = _ranked(result).drop(index=result.baseline), _score_name(result)
+    base = result.table["score"][str(result.baseline)]
+    yield paragraph(
+        f"The {score} of the baseline, {result.baseline}, is {figure(base)} (exact). A gap is a model's score "
+        f"less that. The limits hold all at once with {confidence(result.delta)} confidence (asymptotic)."
+    )
+    yield ""
+    columns = [
+        column(score, "score"),
+        column("gap", "gap"),
+        _span("limits of the gap", "gap_lower", "gap_upper"),
+    ]
+    yield Ranking("model", others, columns, [_beside_baseline(result, name) for name in others.index])
+
+
+def _beside_baseline(result: Leaderboard, name: str) -> str:
+    if name in result.better:
+        return "better"
+    if name in result.no_worse:
+        return "worse, within the margin" if name in result.worse else "no worse"
+    return "worse" if name in result.worse else "undecided"
+
+
+def _models(result: Leaderboard) -> Iterator[Part]:
+    rows = [(f"Best {_score_name(result)}", figure(result.score), "exact, on these items")]
+    if has_rivals := len(result.table) > 1:
+        rows.append(("Optimism", _optimism(result), "estimate: how much of it is luck, given the real gaps"))
+    yield table(rows)
+    hold = "intervals hold all at once" if has_rivals else "interval holds"
+    yield f"The {hold} with {confidence(result.delta)} confidence (asymptotic)."
+    yield ""
+    columns = [
+        column(_score_name(result), "score"),
+        _span(f"{confidence(result.delta)} interval", "lower", "upper"),
+    ]
+    if _is_certified(result):
+        columns.append(_span("certified", "certified_lower", "certified_upper", is_detail=True))
+    if has_rivals and _has_figure(result, "ranks"):
+        columns.append(Column("rank", _ranks))
+    if has_rivals:
+        columns.append(column("p-value", "p_value", is_detail=True))
+    ranked = _ranked(result)
+    yield Ranking("model", ranked, columns, standings(ranked.index, result.tied, result.winner))
+
+
+def _optimism(result: Leaderboard) -> str:
+    """It is a part of the best score, so it needs no more decimals than that has."""
+    is_slight = result.optimism < _SMALL <= abs(result.score)
+    return f"{result.optimism:.4f}" if is_slight else figure(result.optimism)
+
+
+def _ranks(row: Any) -> str:
+    return "-".join(dict.fromkeys(f"{row[end]:.0f}" for end in ("rank_lower", "rank_upper")))
+
+
+def _meaning(result: Leaderboard) -> str:
+    ranks = " The ranks hold all at once, with the same confidence." * _has_figure(result, "ranks")
+    meaning = (
+        f"The tied set holds the truly best model with {confidence(result.delta)} confidence (asymptotic)."
+        f"{ranks} Ties come from comparing models item by item, which can separate two whose intervals "
+        "overlap. A small p-value is evidence that the model is not the best."
+    )
+    if not _is_certified(result):
+        return meaning
+    return f"{meaning} The certified intervals hold all at once at any sample size, {_certified_scope(result)}."
+
+
+def _certified_scope(result: Leaderboard) -> str:
+    if result.n_groups:
+        return "for the score expected of groups of just these sizes"
+    return "if the items are independent draws"
+
+
+def _benchmarks(result: Leaderboard) -> Ranking:
+    assert result.winners is not None
+    assert result.by_benchmark is not None
+    scores = result.by_benchmark[list(result.winners)]
+    best = scores.max() if result.higher_is_better else scores.min()
+    leaders = [named(scores.index[scores[name] == score].tolist()) for name, score in best.items()]
+    return Ranking(
+        "benchmark",
+        best.to_frame("score").assign(leaders=leaders),
+        [
+            column(f"best {_score_name(result)}", "score"),
+            Column("led by", lambda row: row["leaders"], is_text=True),
+        ],
+        ["no clear winner" if winner is None else "clear winner" for winner in result.winners.values()],
+    )
+
+
+def _passed(result: Leaderboard) -> dict[str, str]:
+    if result.withheld:
+        return {}
+    if result.baseline is None:
+        return first_place(len(result.table), result.tied, result.winner)
+    passed = {"Baseline": result.baseline, "Better": roll_call(result.better)}
+    return passed if result.margin is None else passed | {"No worse": roll_call(result.no_worse)}
+
+
+def _ranked(result: Leaderboard) -> "pd.DataFrame":
+    return result.table.sort_values("score", ascending=not result.higher_is_better, kind="stable")
+
+
+def _is_certified(result: Leaderboard) -> bool:
+    return "certified_lower" in result.table
+
+
+def _kinds(result: Leaderboard) -> set[Kind]:
+    if result.withheld:
+        return {"exact"}
+    always: set[Kind] = {"exact", "sampled", "asymptotic", "estimate"}
+    return always | {"certified"} if _is_certified(result) else always
+
+
+def _has_figure(result: Leaderboard, name: str) -> bool:
+    needed = {"gaps": "gap", "ranks": "rank_lower"}.get(name, "score")
+    return result.withheld == (name == "scores") and needed in result.table
+
+
+def _quantity(result: Leaderboard, lead: str = "") -> str:
+    return f"{lead}{_score_name(result)} ({'higher' if result.higher_is_better else 'lower'} is better)"
+
+
+def _draw_gaps(ax: "Axes", result: Leaderboard) -> None:
+    others = _ranked(result).drop(index=result.baseline)
+    gaps = others[["gap_lower", "gap", "gap_upper"]].set_axis(["lower", "score", "upper"], axis=1)
+    title = f"Gaps to the baseline, with simultaneous {confidence(result.delta)} limits"
+    intervals(ax, gaps, result.better, ("better", "not shown better"), title, _quantity(result, "gap in "))
+    is_level = len(gaps) > MOST_NAMED
+    mark(ax, 0, "the baseline", INK, level=is_level)
+    if result.margin:
+        limit = -result.margin if result.higher_is_better else result.margin
+        mark(ax, limit, f"margin {result.margin:g}", VERMILION, "--", level=is_level)
+    key(ax)
+
+
+def _draw_candidates(ax: "Axes", result: Leaderboard) -> None:
+    title, ranked = f"Models, with simultaneous {confidence(result.delta)} intervals", _ranked(result)
+    intervals(ax, ranked, result.tied, _STANDINGS, title, _quantity(result))
+    if len(ranked) <= MOST_NAMED and _has_figure(result, "ranks") and not is_narrow(ax):
+        low, high = ax.get_xlim()
+        ax.set_xlim(low, high + (high - low) / 4)
+        for at, (_, row) in enumerate(ranked.iterrows()):
+            label, edge = f"rank {_ranks(row)}", ax.get_yaxis_transform()
+            ax.text(1, at, label, transform=edge, ha="right", va="center", fontsize="small")
+    key(ax)
+
+
+def _draw_ranks(ax: "Axes", result: Leaderboard) -> None:
+    ranked = _ranked(result)
+    places = ranked["score"].rank(method="min", ascending=not result.higher_is_better)
+    ranks = ranked.assign(lower=ranked["rank_lower"], score=places, upper=ranked["rank_upper"])
+    title = f"Ranks, with simultaneous {confidence(result.delta)} intervals"
+    intervals(ax, ranks, result.tied, _STANDINGS, title, "true rank (1 is the best)")
+    axis = ax.xaxis if len(ranked) <= MOST_NAMED else ax.yaxis
+    axis.get_major_locator().set_params(integer=True)  # type: ignore[call-arg]
+    key(ax)
+
+
+def _draw_scores(ax: "Axes", result: Leaderboard) -> None:
+    bare_scores(ax, _ranked(result)["score"], "Models", _score_name(result))
+
+
+def _draw_noise(ax: "Axes", result: Leaderboard) -> None:
+    histogram(ax, result.draws)
+    mark(ax, result.complexity, f"Complexity {figure(result.complexity)}\n(sampled)", VERMILION, "--")
+    mark(ax, result.optimism, f"Optimism {_optimism(result)}\n(estimate)", BLUE)
+    frame(ax, "The winner's luck", "the luckiest model's gain, if all were equally good", "draws")
+    key(ax)
+
+
+VIEW: View[Leaderboard] = View(
+    title="Leaderboard",
+    verdict=lambda result: result.verdict,
+    numbers=_numbers,
+    kinds=_kinds,
+    figures={
+        "gaps": _draw_gaps,
+        "candidates": _draw_candidates,
+        "ranks": _draw_ranks,
+        "noise": _draw_noise,
+        "scores": _draw_scores,
+    },
+    captions={
+        "gaps": "A dot is a model's score less the baseline's, and its line holds the true gap. A model is "
+        "shown to be better only if its whole line is on the better side of the baseline.",
+        "candidates": "A dot is a model's score on these items, and its line holds its true score. Filled dots "
+        "could be the best. Two models can be told apart item by item even where their lines overlap.",
+        "ranks": "A dot is a model's place on these items, and its line holds its true place.",
+        "noise": "The bars show how far luck alone would lift the leader if all the models were equally good. "
+        "The optimism is how far it probably did, given the real gaps.",
+        "scores": "A dot is a model's score on these items. Any gap between two may be luck.",
+    },
+    details=_details,
+    subject=lambda result: {"Compared": f"{counted(len(result.table), 'model')}, by {_score_name(result)}"},
+    rows=_rows_used,
+    passed=_passed,
+    whole_table=whole_table,
+    has_figure=_has_figure,
+    assumptions=lambda result: () if result.withheld else result.assumptions,
+)

@@ -1,0 +1,1 @@
+"""Does a model score better than it would on noise?"""

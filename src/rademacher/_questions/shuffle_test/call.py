@@ -1,0 +1,346 @@
+"""What does this pipeline score when there is nothing to find?"""
+
+import math
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any, cast
+
+from rademacher import _engine
+from rademacher._core import InputError, Noise, Note, option, options
+from rademacher._core.digests import digest
+from rademacher._core.messages import briefs, cautioned, with_brief
+from rademacher._core.types import CrossValidation, Estimator, Features, Labels, Numbers, ScoreFunction, Scoring
+from rademacher._engine import p_values
+from rademacher._pipelines import attempts, diagnostics, estimators, label_weights, leaks, null_labels, risks
+from rademacher._pipelines.folds import Folds
+from rademacher._pipelines.null_distribution import NullDistribution
+from rademacher._pipelines.null_labels import Relabeller
+from rademacher._pipelines.refit import CrossValidated, Function, Refit
+from rademacher._pipelines.risks import Risk
+from rademacher._pipelines.rows import Rows, checked_rows, refuse_target_as_groups
+from rademacher._pipelines.stopping import Outcome, StoppingRule
+from rademacher._questions.shuffle_test.result import ShuffleTest
+from rademacher._results import provenance
+from rademacher._results.call_options import records_options
+
+
+@records_options
+def shuffle_test(
+    model: Estimator | ScoreFunction,
+    X: Features,
+    y: Labels,
+    *,
+    cv: CrossValidation | None = None,
+    scoring: Scoring | None = None,
+    pos_label: object = None,
+    groups: Labels | None = None,
+    independent: bool = False,
+    sample_weight: Numbers | None = None,
+    params: Mapping[str, object] | None = None,
+    noise: Noise | str | None = None,
+    pooled: bool = False,
+    early_stop: bool = False,
+    sequential: bool = False,
+    delta: float = 0.05,
+    n_draws: int | None = None,
+    rng: _engine.Seed = None,
+    n_jobs: int | None = None,
+    checkpoint: _engine.CheckpointPath = None,
+    progress: _engine.Progress = False,
+) -> ShuffleTest:
+    """Test whether a pipeline's score is better than chance, by a permutation test.
+
+    The whole pipeline is run on the real labels, and again on each of many *draws* of *noise*: labels that have
+    been shuffled so that there is nothing to find [1]_. The scores on noise are the null distribution, and the
+    p-value is the share of them that reach the real score, with the real labels counted as one more draw [2]_.
+
+    Parameters
+    ----------
+    model : estimator or callable
+        An estimator or pipeline, which is cross-validated, or a function ``f(X, y)`` that returns a score. A
+        function is also given `groups`, `sample_weight` and a seed (`rng`, `seed` or `random_state`) if it
+        names them. Higher scores must be better. Only what happens inside the model is accounted for.
+    X : array, frame or sparse matrix
+        The features, which reach the model as they are. Dates in its index or in a column, or in the index of
+        `y`, make the rows a time series.
+    y : labels
+        One class or number for each row.
+    cv : int, splitter or (train, test) pairs, optional
+        The folds, five by default. They keep any groups whole. For dated rows each is trained on earlier
+        dates alone, unless a group lasts for several dates. For other rows a classifier's are stratified,
+        unless the noise is a time series' or a group's labels vary. A splitter that may look at the labels
+        splits again on each draw.
+    scoring : str or callable, optional
+        A scikit-learn scorer or its name. By default it is the estimator's own score. ``"sharpe"`` is the
+        per-period Sharpe ratio of holding one unit long or short, as the sign of a forecast return says.
+    pos_label : label, optional
+        The positive class, for a score such as F1 or recall. Labels such as 0/1 or no/yes settle it.
+    groups : labels, optional
+        The subject, site or day of each row. They reach the splitter and set the default noise.
+    independent : bool, default False
+        Declares that the rows are independent, so that any dates, order or repeats are harmless.
+    sample_weight : numbers, optional
+        Weights for both fitting and scoring.
+    params : dict, optional
+        More arguments for `fit`. Those with one entry a row are split with the rows.
+    noise : Noise or {"shuffle", "within", "whole", "blocks", "shift", "signs"}, optional
+        How the labels are scrambled: among all rows, within groups, as whole groups, in blocks of time, by a
+        circular shift, or by coin flips. The default for dated rows is ``"shift"``. For others it is
+        ``"shuffle"`` or, with `groups`, ``"whole"`` if each group has one label and otherwise ``"within"``. A
+        `Noise` of your own must draw row orders or signs.
+    pooled : bool, default False
+        Score all the out-of-fold predictions together, in place of averaging the folds' scores. Use it for
+        leave-one-out.
+    early_stop : bool, default False
+        Stop once the score can no longer be significant. The verdict is the same as the full run's.
+    sequential : bool, default False
+        Stop once the verdict is settled either way, which takes 50 draws for a clear signal. The p-value is
+        valid, but never much below `delta`.
+    delta : float, default 0.05
+        The significance level δ: the chance of calling a score significant when there is nothing to find.
+    n_draws : int, optional
+        The number of draws, at most ten million. By default it is 999, and up to 4,999 while the p-value is
+        near `delta`. With `early_stop` or `sequential`, fewer may be taken.
+    rng : int, Generator or SeedSequence, optional
+        The seed of the noise, and of any `random_state` that is None. By default it is new.
+    n_jobs : int, optional
+        The number of workers, or -1 for every core. The result does not depend on it. By default it is one, or
+        what an enclosing `joblib.parallel_config` says.
+    checkpoint : path, optional
+        A file that keeps finished work, from which the same call resumes or extends the run.
+    progress : bool or callable, default False
+        True for a bar on standard error, or a function of (done, total).
+
+    Returns
+    -------
+    ShuffleTest
+        The verdict, the p-value, the real score and the scores on noise.
+
+    Raises
+    ------
+    InputError
+        If the rows, labels, groups or weights disagree in size, options conflict, the score or the noise does
+        not suit the labels, or the model fails on the real labels. Also if the draws of your own noise are
+        neither orders nor signs, are all alike, or change with the batch that they are made in.
+
+    See Also
+    --------
+    assess : How high a fitted model's true error can be.
+    audit_search : How much of a search's best score is luck.
+
+    Notes
+    -----
+    **Seeds.** Each draw also seeds the global generators of NumPy, Python and, if it is imported, PyTorch. The
+    first draw is run twice, and the note `unrepeatable` says if the two scores differ.
+
+    **More draws near the threshold.** Unless `n_draws` is given, the run goes on to 1,999 and then 4,999
+    draws while `delta` is inside the p-value's 99.8% interval. The p-value then allows for those looks,
+    and stays valid. A verdict that another seed could still change says that it is borderline.
+
+    **Early stopping** follows Besag and Clifford [3]_. The run stops at the h-th draw that reaches the score,
+    and the p-value is then h divided by the number of draws taken. If `n_draws` is given,
+    h = floor(δ × `n_draws`) + 1. Otherwise it is the least count that rules out more draws.
+
+    **The sequential test** bets against noise, after Fischer and Ramdas [4]_. Let c = 0.9δ. After t draws, of
+    which L reached the score, the bettor's wealth is W = P(Binomial(t + 1, c) > L)/c. The score is significant
+    once W reaches 1/δ, and is not once W falls below δ. If `n_draws` pass first, the verdict is inconclusive.
+    The p-value is one over the highest W, so it is never below c.
+
+    **The fast path** fits many draws at once in NumPy, without being asked. It covers scikit-learn's common
+    linear models, naive Bayes and nearest neighbours, with their scalers, feature selection and grid searches.
+    Each call checks it against plain refits, on the real labels and on a few shuffled folds, and refits every
+    draw if they differ. The result's `score` is always scikit-learn's own. The manual's page on the fast path
+    gives the pipelines and the tolerances. For other learners on fixed folds, the steps that ignore the labels
+    are fitted only once a fold.
+
+    References
+    ----------
+    .. [1] Ojala and Garriga (2010). Permutation tests for studying classifier performance. *Journal of Machine
+       Learning Research* 11.
+    .. [2] Phipson and Smyth (2010). Permutation p-values should never be zero. *Statistical Applications in
+       Genetics and Molecular Biology* 9, article 39.
+    .. [3] Besag and Clifford (1991). Sequential Monte Carlo p-values. *Biometrika* 78, 301–304.
+    .. [4] Fischer and Ramdas (2025). Sequential Monte Carlo testing by betting. *Journal of the Royal
+       Statistical Society B* 87, 1200–1220.
+
+    Examples
+    --------
+    >>> import rademacher as rd
+    >>> from sklearn.datasets import load_diabetes
+    >>> from sklearn.linear_model import Ridge
+    >>> X, y = load_diabetes(return_X_y=True)
+    >>> result = rd.shuffle_test(Ridge(), X, y, rng=0)
+    >>> round(result.score, 2), result.p_value
+    (0.41, 0.001)
+    >>> rd.shuffle_test(Ridge(), X, y, sequential=True, rng=0).n_draws
+    50
+    """
+    delta, run = options.failure_chance(delta), _engine.Run(rng, n_jobs, progress)
+    rule = StoppingRule.checked(delta, n_draws, early_stop=early_stop, sequential=sequential)
+    pooled, independent = options.switch("pooled", pooled), options.switch("independent", independent)
+    _require_model(model, cv=cv, scoring=scoring, pos_label=pos_label, params=params, pooled=pooled or None)
+    is_default = null_labels.is_chosen_for_user(noise)
+    rows = checked_rows(
+        X,
+        y,
+        classify=estimators.classifies(model),
+        groups=groups,
+        weights=sample_weight,
+        independent=independent if is_default else not null_labels.keeps_time_order(noise),
+    )
+    refuse_target_as_groups(y, groups)
+    relabeller = Relabeller(rows, noise)
+    pipeline: CrossValidated | Function
+    if estimators.is_estimator(model):
+        folds = Folds(cv, rows, in_time_order=relabeller.unit == "period")
+        pipeline = CrossValidated(
+            Refit(model, rows, params), folds, scoring, pooled=pooled, pos_label=pos_label
+        )
+    else:
+        folds, pipeline = None, Function(cast(ScoreFunction, model), rows, groups)
+    label_weights.refuse_label_weights(params or {}, rows)
+
+    input_hash = _hash_of(rows)
+    if checkpoint is not None:
+        _resume(run, checkpoint, pipeline, relabeller, input_hash, noise=noise, cv=cv)
+    null, score, compared, notes = _real_score(
+        NullDistribution(pipeline, relabeller, run.seed), input_hash, run
+    )
+    found = rule.test(null.job(), compared, run)
+    found.draws.flags.writeable = False
+    if not (null.fast_path or _engine.repeats(null.job(), found.draws[:, None])):
+        notes += attempts.unrepeatable(notes)
+
+    def second_reading(other: Relabeller, name: str) -> Outcome:
+        if other.weights_follow:  # which no fast path does
+            job, real = NullDistribution(pipeline, other, run.seed).job(), score
+        else:
+            job, real = replace(null, relabeller=other).job(), compared
+        return rule.confirm(replace(job, series=f"{job.series}, for {name}"), real, run)
+
+    signs = [
+        *risks.of_noise(relabeller, is_default=is_default, independent=independent),
+        *risks.of_weights(relabeller, params or {}),
+        *risks.of_folds(relabeller, folds),
+        *map(Risk, estimators.frozen_note(model)),
+        *leaks.risks(pipeline, relabeller, score, run.seed),
+    ]
+    withheld = unfair = diagnostics.unfair_coins(relabeller, delta)
+    if found.is_rare and not unfair:
+        doubts, withheld = risks.settled(signs, second_reading)
+    else:
+        # Only a fold too small to score can hide a real result. The other risks only flatter one.
+        doubts = [one.note if one.note.code == "small_folds" else with_brief(one.note, "") for one in signs]
+    count, significant = found.count, found.is_rare and not withheld
+    notes += [
+        *doubts,
+        *filter(None, [unfair]),
+        *count.notes(is_sequential=rule.sequential),
+        *(() if withheld else found.close_calls),
+        *diagnostics.about_noise(relabeller, count.n_planned, is_default=is_default),
+        *run.notes(),
+    ]
+    if pipeline.scoring == "accuracy" and not found.is_rare:
+        notes += diagnostics.blunt_accuracy(rows, score)
+    return ShuffleTest(
+        verdict=cautioned(_verdict(found, relabeller, rule, withheld), briefs(notes)),
+        significant=significant,
+        withheld=bool(withheld),
+        score=score,
+        noise_mean=count.noise_mean,
+        hurdle=found.hurdle,
+        p_value=found.p_value,
+        p_interval=p_values.interval(count.n_reached, count.n_draws, delta),
+        resolution=found.resolution,
+        kind="asymptotic" if relabeller.unit == "period" else "sampled",
+        n_reached=count.n_reached,
+        n_failed=count.n_failed,
+        n_draws=count.n_draws,
+        stopped_early=found.stopped_early,
+        extended=found.extended,
+        delta=delta,
+        n=rows.n,
+        model=pipeline.description,
+        scoring=pipeline.scoring,
+        noise=relabeller.name,
+        assumptions=(relabeller.assumption, "Every choice that looked at the labels is inside the pipeline."),
+        seed=run.seed,
+        input_hash=input_hash,
+        draws=found.draws,
+        notes=tuple(dict.fromkeys(notes)),
+        provenance=provenance.of_models({"model": model}, X, y),
+        sequential=rule.sequential,
+        compared_score=None if math.isclose(compared, score, rel_tol=1e-9) else compared,
+    )
+
+
+def _require_model(model: object, **for_estimators: object) -> None:
+    if estimators.is_estimator(model):
+        return
+    if not callable(model):
+        options.refuse("model", f"an estimator or a function f(X, y) -> score, not {model!r:.60}.")
+    for name, value in for_estimators.items():
+        if value is not None:
+            raise InputError(
+                "A function does its own splitting and scoring. Leave out " + option(name) + ".",
+                code="conflicting_options",
+            )
+
+
+def _hash_of(rows: Rows) -> str:
+    return digest(rows.X, rows.values, rows.groups, rows.weights)
+
+
+def _resume(
+    run: _engine.Run,
+    path: _engine.CheckpointPath,
+    pipeline: CrossValidated | Function,
+    relabeller: Relabeller,
+    input_hash: str,
+    *,
+    noise: Noise | str | None,
+    cv: Any,
+) -> None:
+    """The call is told by its noise and folds with no dates, and what the dates change is its method."""
+    used = {"noise": digest(relabeller.draw(0, 0, 8))}
+    used |= {name: digest(setting) for name, setting in pipeline.settings.items()}
+    undated = dict(used)
+    if relabeller.rows.dates is not None:
+        plain = Relabeller(replace(relabeller.rows, dates=None), noise)
+        undated["noise"] = digest(plain.draw(0, 0, 8))
+        if isinstance(pipeline, CrossValidated) and not pipeline.folds.listed:
+            undated["folds"] = digest(Folds(cv, plain.rows, in_time_order=plain.unit == "period").splitter)
+    method = "" if used == undated else f"by date {digest(used)}"
+    run.resume(path, lambda: {"question": "shuffle_test", "data": input_hash} | undated, method)
+
+
+def _real_score(
+    null: NullDistribution, input_hash: str, run: _engine.Run
+) -> tuple[NullDistribution, float, float, list[Note]]:
+    """The quickest way to the draws, the pipeline's own score, and the same by the draws' procedure."""
+    score, notes = null.real_score()
+    if isinstance(null.pipeline, Function) and _hash_of(null.relabeller.rows) != input_hash:
+        raise InputError(
+            "The function changed X, so each draw would see other data. Have it work on X.copy().",
+            code="model_failed",
+        )
+    score, unrepeatable = run.confirm("real score", score, lambda: null.real_score()[0])
+    null, compared = null.sped_up(score, notes, run)
+    return null, score, compared, notes + unrepeatable
+
+
+def _verdict(found: Outcome, relabeller: Relabeller, rule: StoppingRule, withheld: Note | None) -> str:
+    count = found.count
+    if withheld:
+        return f"No verdict: {withheld.brief}."
+    if found.is_rare:
+        return "Significant: noise rarely scores this well."
+    if count.n_planned < found.fewest_draws:
+        return f"Inconclusive: it takes {found.fewest_draws:,} draws to show significance."
+    if relabeller.log_arrangements < -math.log(rule.delta):
+        return "Inconclusive: the labels have too few arrangements to show significance."
+    if count.n_failed and count.n_reached - count.n_failed <= rule.delta * (count.n_draws - count.n_failed):
+        return "Inconclusive: too many draws failed."
+    if rule.sequential and not found.stopped_early:
+        return f"Inconclusive: {count.n_draws:,} draws did not settle it either way."
+    return "Not significant: noise alone could have produced this score."

@@ -1,0 +1,112 @@
+"""A shuffle test, shown."""
+
+import math
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from rademacher._core.messages import TAKE_CARE
+from rademacher._core.phrases import counted
+from rademacher._display.figures.canvas import frame, key
+from rademacher._display.figures.histogram import against_noise
+from rademacher._display.layout import Block, confidence, figure, paragraph, table
+from rademacher._display.view import View
+from rademacher._questions.shuffle_test.result import ShuffleTest
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+_SCORE_NAMES = {
+    "score": "model's own score",
+    "r2": "R²",
+    "roc_auc": "ROC AUC",
+    "f1": "F1 score",
+    "balanced_accuracy": "balanced accuracy",
+    "average_precision": "average precision",
+    "sharpe": "Sharpe ratio",
+}
+
+
+def _verdict(result: ShuffleTest) -> str:
+    finding, take_care, doubts = result.verdict.partition(TAKE_CARE)
+    noise = f", against {figure(result.noise_mean)} on noise" * math.isfinite(result.noise_mean)
+    p_value = "" if result.withheld else f" The p-value is {figure(result.p_value)}."
+    figures = f"The {_score_name(result)} is {figure(result.score)}{noise}.{p_value}"
+    return f"{finding} {figures}{take_care}{doubts}"
+
+
+def _score_name(result: ShuffleTest) -> str:
+    return _SCORE_NAMES.get(result.scoring, result.scoring)
+
+
+def _numbers(result: ShuffleTest) -> Iterator[Block]:
+    yield paragraph(f"Shuffle test of {result.model}, on {result.n:,} rows")
+    reached = f"{result.n_reached:,} of {counted(result.n_draws, 'draw')} reached the score"
+    if result.stopped_early:
+        reached += ", so it stopped"
+    if result.extended:
+        reached += f". It drew more, as that was near {result.delta:g}"
+    if result.sequential:
+        reached += f". A sequential p-value says only which side of {result.delta:g} it is on"
+    if result.withheld:
+        reached += ", which shows nothing here"
+    rows = [("Real score", figure(result.score), f"exact: the {_score_name(result)} on the real labels")]
+    if result.compared_score is not None:
+        rows.append(
+            ("  as compared", figure(result.compared_score), "by the faster procedure that scored the noise")
+        )
+    yield table(
+        [
+            *rows,
+            ("Noise mean", _or_none(result.noise_mean), f"sampled: {result.noise}, seed {result.seed}"),
+            ("Hurdle", _or_none(result.hurdle, up=True), _about_hurdle(result)),
+            ("p-value", figure(result.p_value), f"{result.kind}: {reached}"),
+        ]
+    )
+
+
+def _about_hurdle(result: ShuffleTest) -> str:
+    if math.isfinite(result.hurdle):
+        return f"sampled: {confidence(result.delta)} of the draws score no higher than this"
+    return "too many draws failed to set one" if result.n_failed else "there are too few draws to set one"
+
+
+def _details(result: ShuffleTest) -> Iterator[Block]:
+    low, high = result.p_interval
+    level = "only rough after an early stop" if result.stopped_early else confidence(result.delta)
+    endless = f"{level}, for what endless draws would give"
+    yield ""
+    yield table(
+        [
+            ("Interval of the p-value", f"{figure(low)} to {figure(high, up=True)}", endless),
+            ("Resolution", figure(result.resolution), "the least p-value that this run could give"),
+        ]
+    )
+
+
+def _or_none(value: float, *, up: bool = False) -> str:
+    return figure(value, up=up) if math.isfinite(value) else "none"
+
+
+def _draw_noise(ax: "Axes", result: ShuffleTest) -> None:
+    against_noise(ax, result.draws, real=("Real score", result.score), hurdle=result.hurdle, delta=result.delta)
+    frame(ax, f"The real score against {result.noise}", _score_name(result), "draws")
+    key(ax)
+
+
+VIEW: View[ShuffleTest] = View(
+    title="Shuffle test",
+    verdict=_verdict,
+    numbers=_numbers,
+    kinds=lambda result: {"exact", "sampled", result.kind},
+    figures={"noise": _draw_noise},
+    captions={
+        "noise": "The bars are what the whole pipeline scores when its labels are noise. The solid line is its "
+        "score on the real labels. Past the dashed hurdle, luck is an unlikely explanation."
+    },
+    details=_details,
+    subject=lambda result: {"Model": result.model},
+    passed=lambda result: {
+        "Significant": "no verdict" if result.withheld else "yes" if result.significant else "no"
+    },
+    assumptions=lambda result: result.assumptions,
+)

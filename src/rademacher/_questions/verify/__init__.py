@@ -1,0 +1,1 @@
+"""Does this installation give the known answers?"""
