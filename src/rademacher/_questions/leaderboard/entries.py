@@ -17,9 +17,10 @@ from rademacher._questions.leaderboard.blocks import in_blocks
 from rademacher._questions.leaderboard.function_scores import resampled_parts
 from rademacher._questions.leaderboard.jackknife_scores import jackknife_parts
 from rademacher._questions.leaderboard.predictions import Predictions, checked_predictions
+from rademacher._questions.leaderboard.row_labels import find_units, label_codes, require_enough
 from rademacher._questions.leaderboard.scores import Part, summed
 from rademacher._questions.leaderboard.stray_columns import stray_notes
-from rademacher._questions.leaderboard.units import FEWEST_UNITS, Units, find_units, label_codes, require_enough
+from rademacher._questions.leaderboard.units import FEWEST_UNITS, Units
 from rademacher._results.provenance import Provenance, of_table
 
 if TYPE_CHECKING:
