@@ -38,7 +38,7 @@ docs: .venv/installed-dev
 
 # Rewrites each text block in the manual with what the example above it prints.
 printouts: .venv/installed-dev
-	REFRESH_PRINTOUTS=1 $(BIN)/python -m pytest tests/test_docs.py -k examples
+	REFRESH_PRINTOUTS=1 $(BIN)/python -m pytest tests/project/test_docs.py -k examples
 
 bench: bench-speed bench-errors
 

@@ -12,7 +12,7 @@ from markdown_tables import heading, row
 
 import rademacher as rd
 
-sys.path.insert(0, str(Path(__file__).parent.parent / "tests"))
+sys.path.insert(0, str(Path(__file__).parent.parent / "tests" / "helpers"))
 from markets import RETURNS, autoregressive
 
 N_RUNS, N_PERIODS, WIDTH, STEP = 500, 1000, 50, 5

@@ -14,7 +14,7 @@ from threadpoolctl import threadpool_limits
 
 import rademacher as rd
 
-sys.path.insert(0, str(Path(__file__).parent.parent / "tests"))
+sys.path.insert(0, str(Path(__file__).parent.parent / "tests" / "helpers"))
 import known_laws
 
 

@@ -16,7 +16,7 @@ from markdown_tables import heading, row
 
 import rademacher as rd
 
-sys.path.insert(0, str(Path(__file__).parent.parent / "tests"))
+sys.path.insert(0, str(Path(__file__).parent.parent / "tests" / "helpers"))
 import contests
 from contests import DEPENDENT, GRADED, SCORES, TWO_EQUAL
 

@@ -7,7 +7,7 @@ import statistics
 import sys
 from pathlib import Path
 
-sys.path.append(str(Path(__file__).parent.parent / "tests"))
+sys.path.append(str(Path(__file__).parent.parent / "tests" / "helpers"))
 from explorer_support import browser, explorer
 
 _SWEEP = """async (slider) => {

@@ -13,7 +13,7 @@ import numpy as np
 import sklearn
 from markdown_tables import heading, row
 
-sys.path.insert(0, str(Path(__file__).parent.parent / "tests"))
+sys.path.insert(0, str(Path(__file__).parent.parent / "tests" / "helpers"))
 from fast_path_cases import LEARNERS, TABLES, both_routes, case, gaps
 
 from rademacher._pipelines.fast import tolerances

@@ -13,7 +13,7 @@ from markdown_tables import heading, row
 
 import rademacher as rd
 
-sys.path.insert(0, str(Path(__file__).parent.parent / "tests"))
+sys.path.insert(0, str(Path(__file__).parent.parent / "tests" / "helpers"))
 import markets
 
 FIRST = np.eye(10)[0]

@@ -1,4 +1,4 @@
-"""Fixtures and settings that several test files share. Plain helpers are in support.py."""
+"""Fixtures and settings that several test files share. Plain helpers are in helpers/."""
 
 import pytest
 from hypothesis import HealthCheck, settings

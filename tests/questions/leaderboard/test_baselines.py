@@ -1,0 +1,240 @@
+"""Gaps to a baseline, ranks, winners and the items that a comparison needs."""
+
+import itertools
+import math
+import tracemalloc
+from functools import partial
+
+import contests
+import markets
+import numpy as np
+import pandas as pd
+import pytest
+from matplotlib.figure import Figure
+from scipy import optimize, stats
+from support import run
+
+import rademacher as rd
+from rademacher._questions.leaderboard import differences
+
+from .test_statistics import RIGHT
+
+board = partial(rd.leaderboard, n_draws=199, rng=0)
+NOISE = stats.zscore(np.random.default_rng(0).normal(size=(400, 6)))
+
+
+def gap_limits(scores, **options):
+    return board(scores, baseline=0, **options).table[["gap_lower", "gap_upper"]].to_numpy()[1:]
+
+
+def discordant(wins, losses, n=200):
+    return [[0, 1]] * wins + [[1, 0]] * losses + [[1, 1]] * (n - wins - losses)
+
+
+def test_one_gap_in_normal_scores_has_the_paired_t_interval():
+    expected = stats.ttest_rel(NOISE[:, 1] + 0.1, NOISE[:, 0]).confidence_interval()
+    assert gap_limits(NOISE[:, :2] + [0, 0.1])[0] == pytest.approx(expected, abs=0.002)
+
+
+def test_several_gaps_have_dunnetts_limits_and_copies_pay_for_one():
+    expected = stats.dunnett(*NOISE.T[1:], control=NOISE[:, 0]).confidence_interval()
+    found = rd.leaderboard(NOISE, baseline=0, n_draws=9999, rng=0).table["gap_upper"][1:]
+    assert found.mean() == pytest.approx(expected.high.mean(), rel=0.025)
+    copies = rd.leaderboard(NOISE[:, [0, *[1] * 10]], baseline=0, n_draws=9999, rng=0).table["gap_upper"]
+    assert copies.iloc[1] == pytest.approx(gap_limits(NOISE[:, :2])[0, 1], rel=0.02)
+
+
+@pytest.mark.parametrize("sign", [1, -1])
+def test_a_skewed_gap_is_widened_on_its_long_side_and_has_few_degrees_of_freedom(sign):
+    d = sign * np.random.default_rng(0).lognormal(size=60)
+    r, own = d - d.mean(), np.linspace(0, 1, 60)
+    t = stats.t.isf(0.025, 2 / ((r**4).sum() / (r @ r) ** 2 - 1 / 60))
+    variance, slope = d.var(ddof=1) / 60, abs((r**3).sum()) / (r @ r) / 60
+    long = optimize.brentq(lambda width: width**2 - t**2 * (variance + slope * width), 0, 10)
+    widths = [t * variance**0.5, long][::sign]
+    assert gap_limits(np.column_stack([own, own + d]))[0] == pytest.approx(
+        d.mean() + np.array([-1, 1]) * widths
+    )
+
+
+def test_right_or_wrong_gaps_cover_at_every_rate_of_disagreement():
+    """The chance of a miss is counted over all tables of 40 items with up to 16 disagreements."""
+    tables = [(wins, losses) for wins in range(17) for losses in range(17 - wins)]
+    limits = np.array([gap_limits(discordant(*table, 40), n_draws=39)[0] for table in tables])
+    for win in (0.001, 0.02, 0.05, 0.08, 0.1, 0.15):
+        for loss in (0.001, 0.02, 0.05):
+            chances = stats.multinomial.pmf(
+                [(*each, 40 - sum(each)) for each in tables], 40, [win, loss, 1 - win - loss]
+            )
+            assert chances @ ((limits[:, 0] <= win - loss) & (win - loss <= limits[:, 1])) >= 0.945
+
+
+def test_models_that_never_disagree_get_the_rule_of_three():
+    assert gap_limits(discordant(0, 0))[0] == pytest.approx(np.array([1, -1]) * math.log(0.025) / 200)
+
+
+@pytest.mark.parametrize(("wins", "losses"), [(5, 0), (6, 0), (13, 5), (14, 4), (30, 18), (33, 16)])
+def test_a_winner_of_two_takes_mcnemars_two_sided_test(wins, losses):
+    result = rd.leaderboard(discordant(wins, losses), baseline=0, rng=0)
+    is_clear = stats.binomtest(wins, wins + losses).pvalue <= 0.05
+    assert (result.winner, result.better) == (("1", ("1",)) if is_clear else (None, ()))
+
+
+def test_a_model_can_be_alone_in_the_tied_set_and_no_winner():
+    result = rd.leaderboard(discordant(33, 19), n_draws=9999, rng=0)
+    assert (result.tied, result.winner) == (("1",), None)
+    assert result.verdict == "No clear winner: 1 leads, but too narrowly to rule out luck."
+
+
+@pytest.mark.parametrize("sign", [1, -1])
+def test_better_no_worse_and_worse_follow_the_direction(sign):
+    scores = pd.DataFrame(NOISE[:, :5] + [0, 0.5, 0, -0.25, -1], columns=["base", "up", "same", "near", "down"])
+    result = board(sign * scores, baseline="Base", margin=0.5, higher_is_better=sign > 0)
+    assert (result.better, result.no_worse, result.worse) == (("up",), ("up", "same", "near"), ("near", "down"))
+    assert result.table["gap"].tolist() == pytest.approx(sign * scores.mean())
+    assert result.verdict == (
+        "up is better than the baseline base, by more than luck explains. same and near are no worse than it, "
+        "within the margin of 0.5."
+    )
+
+
+@pytest.mark.parametrize(
+    ("columns", "flags", "code", "said"),
+    [
+        ("ab", "--baseline a --require-better", 0, "b is better than the baseline a"),
+        ("ab", "--baseline b --require-better", 1, "a is worse than the baseline b"),
+        ("bc", "--baseline b --require-better", 1, "c is not shown to be better"),
+        ("bc", "--baseline b --margin 0.15 --require-no-worse", 0, "c is no worse"),
+        ("bc", "--baseline b --margin 0.001 --require-no-worse", 1, "It may be worse by more than"),
+        ("abc", "--baseline b --margin 0.15 --require-no-worse", 1, "No model is shown to be better"),
+        ("ab", "--require-better", 2, "needs --baseline"),
+        ("ab", "--baseline a --require-no-worse", 2, "needs --baseline and --margin"),
+        ("ab", "--margin 0.1", 2, "Name that model with --baseline"),
+        ("ab", "--baseline a --margin -0.1", 2, "--margin must be at least 0"),
+        ("ab", "--baseline z", 2, "no model 'z' to be the --baseline. The models are 'a', 'b'"),
+        ("a", "--baseline a", 2, "the only model"),
+    ],
+)
+def test_the_gates(columns, flags, code, said):
+    outcome = run("leaderboard", "-", *flags.split(), "--seed", 0, text=RIGHT[list(columns)].to_csv())
+    assert outcome.exit_code == code
+    assert said in " ".join((outcome.stdout + outcome.stderr).split())
+
+
+def test_ranks_count_the_paired_tests_that_pass_at_their_share_of_delta():
+    scores = NOISE + np.array([0, 0.1, 0.16, 0.45, 0.5, 1.2])
+    beats = np.zeros((6, 6), bool)
+    for one, other in itertools.permutations(range(6), 2):
+        beats[one, other] = stats.ttest_rel(*scores.T[[one, other]], alternative="greater").pvalue < 0.05 / 30
+    table = board(scores).table
+    assert table["rank_lower"].tolist() == (1 + beats.sum(axis=0)).tolist() == [4, 4, 4, 2, 2, 1]
+    assert table["rank_upper"].tolist() == (6 - beats.sum(axis=1)).tolist()
+
+
+@pytest.mark.parametrize(("p_value", "rank"), [(0.9 * 0.05 / 6, 1), (1.1 * 0.05 / 6, 2)])
+def test_each_ordered_pair_gets_an_equal_share_of_delta(p_value, rank):
+    d = stats.zscore(np.linspace(-1, 1, 400), ddof=1) + stats.t.isf(p_value, 399) / 20
+    scores = np.column_stack([NOISE[:, 0] + d, NOISE[:, 0], NOISE[:, 1] - 5])
+    assert board(scores).table["rank_upper"].iloc[0] == rank
+
+
+def test_the_figures_hold_the_gaps_and_the_ranks():
+    result = board(RIGHT, baseline="d", margin=0.02)
+    ranked = result.table.sort_values("score", ascending=False)
+
+    def spans(name):
+        ax = result.plot(Figure().add_subplot(), figure=name)
+        return [segment[:, 0].tolist() for lines in ax.collections for segment in lines.get_segments()]
+
+    assert spans(None) == ranked.drop(index="d")[["gap_lower", "gap_upper"]].to_numpy().tolist()
+    assert spans("ranks") == ranked[["rank_lower", "rank_upper"]].to_numpy().tolist()
+    texts = result.plot(Figure().add_subplot(), figure="candidates").texts
+    assert [text.get_text() for text in texts] == ["rank 1-2", "rank 1-2", "rank 3", "rank 4"]
+    with pytest.raises(rd.InputError, match="one of 'candidates', 'ranks', 'noise'"):
+        board(RIGHT).plot(figure="gaps")
+
+
+def test_items_needed_is_the_size_for_a_paired_t_test(tmp_path):
+    from statsmodels.stats.power import TTestPower
+
+    result = board(NOISE + np.array([0, 0.05, 0.1, 0, 0, 0]))
+    result.save(tmp_path / "board.json")
+    for a, b, power in ((0, 1, 0.8), (2, 1, 0.95), (5, 2, 0.8)):
+        d = NOISE[:, a] - NOISE[:, b]
+        effect = abs(result.table["score"].iloc[a] - result.table["score"].iloc[b]) / d.std(ddof=1)
+        expected = TTestPower().solve_power(effect, alpha=0.05, power=power)
+        assert rd.load(tmp_path / "board.json").items_needed(a, b, power) == pytest.approx(expected, rel=0.005)
+
+
+def test_items_needed_says_when_it_cannot_tell():
+    many = board(np.random.default_rng(0).normal(size=(20, 103)) + np.arange(103) * 10, baseline=0)
+    assert many.items_needed(0, 3) > 0
+    for result, arguments, said in [
+        (many, (1, 102), "on '1' and '102' alone"),
+        (many, (0, "z"), "no model 'z'"),
+        (many, (0, 3, 80), "give 0.8"),
+        (board(discordant(3, 3)), (0, 1), "score the same"),
+        (board(NOISE, folds=5), (0, 1), "rows are folds"),
+    ]:
+        with pytest.raises(rd.InputError, match=said):
+            result.items_needed(*arguments)
+
+
+@pytest.mark.parametrize("is_binary", [True, False])
+def test_tiles_of_pairs_change_nothing(monkeypatch, is_binary):
+    scores = np.random.default_rng(0).lognormal(size=(12, 40)) + np.linspace(0, 6, 40)
+    scores = scores > 4 if is_binary else scores
+    whole = board(scores).table
+    monkeypatch.setattr(differences, "TILE_PAIRS", 1)
+    pd.testing.assert_frame_equal(board(scores).table, whole)
+
+
+@pytest.mark.slow
+def test_memory_is_linear_in_the_models():
+    def peak(n_models):
+        scores = np.random.default_rng(0).random((200, n_models))
+        tracemalloc.start()
+        rd.leaderboard(scores, n_draws=39)
+        found = tracemalloc.get_traced_memory()[1]
+        tracemalloc.stop()
+        return found
+
+    peak(10)
+    assert peak(2000) < 5 * peak(400)
+
+
+@pytest.mark.slow
+def test_gaps_ranks_and_winners_hold_for_every_score_and_kind_of_dependence():
+    """benchmarks/comparisons.py is the long version. Two equal models use up nearly all of delta."""
+    rare = [contests.of_predictions(scoring, contests.TWO_EQUAL) for scoring in contests.SCORES]
+    dependent = [make(contests.TWO_EQUAL) for make in contests.DEPENDENT.values()]
+    by_contest = [
+        contests.outcomes(contest, 1000, 80, seed=seed, n_draws=39)
+        for seed, contest in enumerate(rare + dependent)
+    ]
+    misses = pd.DataFrame([(~runs[["gaps", "ranks"]]).join(runs["false winner"]).sum() for runs in by_contest])
+    assert misses.sum().max() <= markets.most_errors(80 * len(misses)), misses.sum()
+    assert misses.max(axis=None) <= 12, misses
+    assert misses["false winner"].sum() > 0.02 * 80 * len(misses)
+
+
+def test_a_model_that_wins_every_item_needs_as_many_as_a_sign_test():
+    assert board(discordant(200, 0)).items_needed(0, 1) == 6
+
+
+def test_partial_credit_gets_the_rule_of_three_for_its_range_or_that_of_its_like():
+    scores = np.ones((100, 5))
+    scores[0, 2:] = 0.8, 0.6, -50
+    widths = np.ptp(gap_limits(scores), axis=1)
+    # Against a flawless baseline: another flawless model, which gets the median range, and the wildest.
+    assert -2 * math.log(0.025) * 0.4 / 100 <= widths[0] <= -2 * math.log(0.025 / 4) * 0.4 / 100 + 1e-12
+    assert widths[3] >= -2 * math.log(0.025) * 51 / 100
+
+
+def test_the_order_of_the_columns_changes_nothing():
+    y, risks = contests.predict(np.random.default_rng(0), 300, "ranking", contests.GRADED, 0.3)
+    one, other = (
+        board(frame, y=y, scoring="roc_auc", baseline=0)
+        for frame in (pd.DataFrame(risks), pd.DataFrame(risks).iloc[:, ::-1])
+    )
+    pd.testing.assert_frame_equal(one.table, other.table[::-1])
