@@ -1,12 +1,17 @@
-"""Running the command line, and reading a result's notes."""
+"""Running the command line, and checking errors and notes by their codes, options and values."""
 
 import inspect
 import json
+import re
+from unittest.mock import patch
 
+import click
 import pytest
 from click.testing import CliRunner
 
+from rademacher import InputError, Note
 from rademacher._cli import main
+from rademacher._core.messages import Option, words_of
 
 # Before 8.2, click kept standard error apart only if asked.
 _APART = {"mix_stderr": False} if "mix_stderr" in inspect.signature(CliRunner).parameters else {}
@@ -21,6 +26,76 @@ def answer(*args, text=None):
     result = run(*args, "--json", text=text)
     assert result.exit_code == 0, result.stderr
     return json.loads(result.stdout, parse_constant=pytest.fail)
+
+
+def command(*args, text=None):
+    """As `run`, but a refusal raises the error that was shown, for `refused` to check."""
+    errors, invoke = [], click.Group.invoke
+
+    def watched(group, context):
+        try:
+            return invoke(group, context)
+        except (InputError, click.UsageError) as error:
+            errors.append(error)
+            raise
+
+    with patch.object(click.Group, "invoke", watched):
+        result = run(*args, text=text)
+    if not errors:
+        return result
+    assert (result.exit_code, result.stdout, "Error: " in result.stderr) == (2, "", True)
+    raise errors[0]
+
+
+def unnamed(said, *facts):
+    """Those of the facts that an error, a note or a text leaves out.
+
+    A fact is an `Option`, with its value or without, or a value: a name, a number or a place such as "line 4".
+    """
+    options = words_of(said).parts if isinstance(said, InputError | Note) else ()
+    options = [part for part in options if isinstance(part, Option)]
+    text = said.format_message() if isinstance(said, click.UsageError) else str(said)
+
+    def is_named(fact):
+        if isinstance(fact, Option):
+            return any(fact in (named, Option(named.name)) for named in options)
+        # 3 is not in 13, 0.3 or 3,000.
+        whole = rf"(?:(?<!\w)(?<!\d[.,])|(?!\w)){re.escape(str(fact))}(?:(?!\w)(?![.,]\d)|(?<!\w))"
+        return re.search(whole, " ".join(text.split())) is not None
+
+    return [fact for fact in facts if not is_named(fact)]
+
+
+def assert_names(said, *facts):
+    assert unnamed(said, *facts) == [], str(said)
+
+
+class refused:
+    """Expects an error with this code, which names each of these facts, and keeps it as `error`.
+
+    The code "usage" stands for click's own errors, which have none.
+    """
+
+    def __init__(self, code, *facts):
+        self.code, self.facts = code, facts
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, kind, error, traceback):
+        assert error is not None, f"Expected a refusal with the code {self.code}."
+        if not isinstance(error, InputError | click.UsageError):
+            return False
+        self.error = error
+        assert getattr(error, "code", "usage") == self.code, str(error)
+        assert_names(error, *self.facts)
+        return True
+
+
+def note_of(result, code):
+    """Its one note with this code."""
+    (note,) = [note for note in result.notes if note.code == code]
+    return note
 
 
 def codes(found):
