@@ -43,7 +43,8 @@ def as_items(data: Any, beside: dict[str, Any], not_na: object, *, shared: bool)
     if _holds_frames(data) and isinstance(beside.get("y", ""), str) and "benchmarks" not in beside:
         data, beside["benchmarks"] = _stacked(data)
     if isinstance(data, Table):
-        items = Items(data, beside, {})
+        named = {role: data.aside[name].to_numpy() for role, name in beside.items() if isinstance(name, str)}
+        items = Items(data, beside | named, {})
     else:
         items = _from_long(data, beside, not_na, shared) or _from_wide(data, beside, not_na, shared)
     refuse_models_in_rows(items.table)

@@ -62,7 +62,7 @@ class Placer:
         if isinstance(given, Real):
             amount = options.number(what, given)
             return Companion(amount * own.elapsed(np.arange(len(own.used), dtype=np.float64)), rate=amount)
-        if (rate := yearly_rate(given)) is not None and given not in own.table.frame:
+        if (rate := yearly_rate(given)) is not None and given not in (*own.table.frame, *own.table.aside):
             return self._yearly(rate, what, rates)
         is_level = what == "benchmark" and own.form.is_differenced
         other = self.table(given, what)
@@ -136,7 +136,9 @@ def table_beside(table: "Table", given: Any, what: str, not_na: Cells, notes: li
     """A table of its own, or the named columns of `table`. What was noted in reading it is added to `notes`."""
     from rademacher._tables.frames import as_table
 
-    if names := column_names(given):
+    if (names := column_names(given)) and set(names) <= set(table.aside):
+        return table.column(*names)
+    if names:
         if absent := [name for name in names if name not in table.frame]:
             has = listed(table.frame.columns, 8)
             advice = " If it is in the factors' file, choose it with them." * (absent[0].casefold() == "rf")
