@@ -17,7 +17,7 @@ from support import answer, run
 
 import rademacher as rd
 from rademacher._cli import main
-from rademacher._core.messages import ErrorCode, Option, option
+from rademacher._core.messages import ErrorCode, Mention, option
 from rademacher._display.flags import as_flag
 from rademacher._explorer import spelling
 
@@ -46,8 +46,8 @@ def test_a_keyword_becomes_its_own_flag_or_field():
         rd.complexity(np.eye(3), n_draws=0)
     assert spelling.spelt(refusal.value).startswith("“Draws” must be")
     assert "Error: --draws must be" in run("complexity", "-", "--draws", 0, text="a,b\n1,0\n0,1\n").stderr
-    assert as_flag(Option("levels", False)) == "--no-levels"
-    assert spelling.as_field(Option("n_jobs", 9)) == "--jobs 9 on the command line"
+    assert as_flag(Mention("levels", False)) == "--no-levels"
+    assert spelling.as_field(Mention("n_jobs", 9)) == "--jobs 9 on the command line"
 
 
 def test_a_users_text_is_never_taken_for_an_option(read):
@@ -121,7 +121,7 @@ def test_every_option_that_is_offered_exists():
     keywords = {name for thing in public for name in inspect.signature(thing).parameters}
     flags = {flag for command in main.commands.values() for given in command.params for flag in given.opts}
     assert named <= keywords
-    assert {name for name in named if as_flag(Option(name)) not in flags} == set()
+    assert {name for name in named if as_flag(Mention(name)) not in flags} == set()
 
 
 def test_no_flag_is_written_into_the_library():

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 import rademacher as rd
-from rademacher._core.messages import Option
+from rademacher._core.messages import Mention
 from rademacher._explorer import spelling
 from rademacher._explorer.app import offer
 
@@ -98,7 +98,7 @@ def options_in(modules, used):
         caller, (first, *rest) = ast.unparse(call.func).removeprefix("options."), call.args
         if caller in OFFERS | CHECKS and isinstance(first, ast.Constant):
             values = [value.value for value in rest if isinstance(value, ast.Constant) and caller in OFFERS]
-            yield from (Option(first.value, value) for value in values or [None])
+            yield from (Mention(first.value, value) for value in values or [None])
 
 
 def named_options(question):
@@ -112,7 +112,7 @@ def named_options(question):
     return {
         *options_in(modules - reader, used),
         *(option for option in of_reader if question == "leaderboard" or option.name not in OF_ITEMS),
-        *(Option(keyword.name) for keyword in keywords if keyword.kind is keyword.KEYWORD_ONLY),
+        *(Mention(keyword.name) for keyword in keywords if keyword.kind is keyword.KEYWORD_ONLY),
     }
 
 
@@ -136,27 +136,27 @@ def is_provided_for(option, fields):
 @pytest.mark.parametrize("question", CALLS)
 def test_every_option_that_a_message_names_has_its_field(question):
     named, fields = named_options(question), Form(question).fields
-    assert {Option("skip"), Option("dates", "day-first"), Option("checkpoint")} <= named
+    assert {Mention("skip"), Mention("dates", "day-first"), Mention("checkpoint")} <= named
     assert {option for option in named if not is_provided_for(option, fields)} == set()
 
 
 def test_a_missing_field_or_choice_is_noticed():
     fields = Form("shuffle").fields
-    assert is_provided_for(Option("noise", "shift"), fields)
-    assert not is_provided_for(Option("noise", "hiss"), fields)
-    assert not is_provided_for(Option("baseline"), fields)
-    assert not is_provided_for(Option("unheard_of"), fields)
+    assert is_provided_for(Mention("noise", "shift"), fields)
+    assert not is_provided_for(Mention("noise", "hiss"), fields)
+    assert not is_provided_for(Mention("baseline"), fields)
+    assert not is_provided_for(Mention("unheard_of"), fields)
 
 
 @pytest.mark.parametrize(
     ("option", "said"),
     [
-        (Option("risk_free", 0), "“Risk-free rate: 0”"),
-        (Option("pooled", True), "“Pool the folds”"),
-        (Option("higher_is_better", False), "“Lower is better”"),
-        (Option("higher_is_better", True), "“Lower is better” switched off"),
-        (Option("n_jobs"), "--jobs on the command line"),
-        (Option("params"), "`params` in Python"),
+        (Mention("risk_free", 0), "“Risk-free rate: 0”"),
+        (Mention("pooled", True), "“Pool the folds”"),
+        (Mention("higher_is_better", False), "“Lower is better”"),
+        (Mention("higher_is_better", True), "“Lower is better” switched off"),
+        (Mention("n_jobs"), "--jobs on the command line"),
+        (Mention("params"), "`params` in Python"),
     ],
 )
 def test_an_option_is_spelt_as_its_field(option, said):

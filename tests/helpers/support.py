@@ -11,7 +11,7 @@ from click.testing import CliRunner
 
 from rademacher import InputError, Note
 from rademacher._cli import main
-from rademacher._core.messages import Option, words_of
+from rademacher._core.messages import Mention, words_of
 
 # Before 8.2, click kept standard error apart only if asked.
 _APART = {"mix_stderr": False} if "mix_stderr" in inspect.signature(CliRunner).parameters else {}
@@ -50,15 +50,15 @@ def command(*args, text=None):
 def unnamed(said, *facts):
     """Those of the facts that an error, a note or a text leaves out.
 
-    A fact is an `Option`, with its value or without, or a value: a name, a number or a place such as "line 4".
+    A fact is an `Mention`, with its value or without, or a value: a name, a number or a place such as "line 4".
     """
     options = words_of(said).parts if isinstance(said, InputError | Note) else ()
-    options = [part for part in options if isinstance(part, Option)]
+    options = [part for part in options if isinstance(part, Mention)]
     text = said.format_message() if isinstance(said, click.UsageError) else str(said)
 
     def is_named(fact):
-        if isinstance(fact, Option):
-            return any(fact in (named, Option(named.name)) for named in options)
+        if isinstance(fact, Mention):
+            return any(fact in (named, Mention(named.name)) for named in options)
         # 3 is not in 13, 0.3 or 3,000.
         whole = rf"(?:(?<!\w)(?<!\d[.,])|(?!\w)){re.escape(str(fact))}(?:(?!\w)(?![.,]\d)|(?<!\w))"
         return re.search(whole, " ".join(text.split())) is not None

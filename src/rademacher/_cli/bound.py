@@ -7,7 +7,7 @@ import click
 
 from rademacher import Complexity, InputError, bound, complexity, theory
 from rademacher._cli import families, files, flags, output
-from rademacher._questions.bound.call import METHODS
+from rademacher._questions.bound.options import LABELS
 
 
 @click.command("bound")
@@ -17,7 +17,7 @@ from rademacher._questions.bound.call import METHODS
 @click.option("--n", "-n", type=int, help="Number of rows, for a plain number.")
 @click.option(
     "--method",
-    type=click.Choice(METHODS, case_sensitive=False),
+    type=click.Choice(("auto", "textbook", *LABELS, *LABELS.values()), case_sensitive=False),
     default="auto",
     show_default=True,
     help="auto is mcdiarmid (B3) for a FILE and textbook for a number. bousquet is B4. union (U1) is for a "

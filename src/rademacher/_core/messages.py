@@ -32,17 +32,17 @@ TAKE_CARE = " Take care: "  # parts a verdict's finding from its doubts
 
 
 @dataclass(frozen=True)
-class Option:
+class Mention:
     """A keyword of a public call. `value` is None to speak of the keyword alone."""
 
     name: str
     value: str | float | None = None
 
 
-Spelling = Callable[[Option], str]
+Spelling = Callable[[Mention], str]
 
 
-def as_keyword(given: Option) -> str:
+def as_keyword(given: Mention) -> str:
     return f"`{given.name}`" if given.value is None else f"{given.name}={given.value!r}"
 
 
@@ -50,7 +50,7 @@ def as_keyword(given: Option) -> str:
 class Phrase:
     """Words with options among them. Join it to other words with +."""
 
-    parts: tuple[str | Option, ...]
+    parts: tuple[str | Mention, ...]
 
     @classmethod
     def of(cls, words: "Words") -> "Phrase":
@@ -68,7 +68,7 @@ class Phrase:
     @property
     def option(self) -> str | None:
         """The first one named, which is the first remedy offered."""
-        return next((part.name for part in self.parts if isinstance(part, Option)), None)
+        return next((part.name for part in self.parts if isinstance(part, Mention)), None)
 
     def spelt(self, spelling: Spelling = as_keyword) -> str:
         return joined(part if isinstance(part, str) else spelling(part) for part in self.parts)
@@ -78,7 +78,7 @@ Words = str | Phrase
 
 
 def option(name: str, value: str | float | None = None) -> Phrase:
-    return Phrase((Option(name, value),))
+    return Phrase((Mention(name, value),))
 
 
 def either(name: str, first: str | bool, second: str | bool) -> Phrase:

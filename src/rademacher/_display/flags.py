@@ -2,7 +2,7 @@
 
 import shlex
 
-from rademacher._core.messages import Option
+from rademacher._core.messages import Mention
 
 # The others are the keyword with hyphens.
 _FLAGS = {
@@ -15,7 +15,7 @@ _FLAGS = {
 }
 
 
-def flag_words(option: Option) -> list[str]:
+def flag_words(option: Mention) -> list[str]:
     flag = _FLAGS.get(option.name, option.name.replace("_", "-"))
     if option.name == "higher_is_better" and option.value is False:
         return ["--lower-is-better"]
@@ -26,5 +26,5 @@ def flag_words(option: Option) -> list[str]:
     return [f"--{flag}", str(option.value)]
 
 
-def as_flag(option: Option) -> str:
+def as_flag(option: Mention) -> str:
     return shlex.join(flag_words(option))

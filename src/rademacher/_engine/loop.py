@@ -64,7 +64,7 @@ class Run:
     """The seed, and how work is carried out. Nothing but the seed changes a result."""
 
     def __init__(self, rng: Seed, n_jobs: int | None, progress: Progress) -> None:
-        if n_jobs is not None and options.whole_number("n_jobs", n_jobs, -1024, 1024) == 0:
+        if n_jobs == 0:
             raise InputError(
                 option("n_jobs") + " cannot be 0. Give a number of workers, or -1 for every core.",
                 code="bad_option",

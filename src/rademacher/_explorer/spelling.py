@@ -1,7 +1,7 @@
 """Options as the page labels them."""
 
 from rademacher._core import InputError, Note
-from rademacher._core.messages import Option, as_keyword, words_of
+from rademacher._core.messages import Mention, as_keyword, words_of
 from rademacher._display.flags import as_flag
 from rademacher._explorer.fields import FieldError
 
@@ -67,7 +67,7 @@ def field_name(option: str) -> str:
     return _FIELD_NAMES.get(option, option)
 
 
-def as_field(option: Option) -> str:
+def as_field(option: Mention) -> str:
     if option.name in AS_FLAGS:
         return as_flag(option)
     if option.name in IN_PYTHON:
@@ -81,7 +81,7 @@ def as_field(option: Option) -> str:
 
 
 def label(option: str) -> str:
-    return as_field(Option(option))
+    return as_field(Mention(option))
 
 
 def spelt(said: Note | InputError) -> str:
@@ -89,5 +89,5 @@ def spelt(said: Note | InputError) -> str:
 
 
 def fields_named(error: InputError) -> list[str]:
-    named = [field_name(part.name) for part in words_of(error).parts if isinstance(part, Option)]
+    named = [field_name(part.name) for part in words_of(error).parts if isinstance(part, Mention)]
     return [error.field, *named] if isinstance(error, FieldError) else named

@@ -10,7 +10,7 @@ from contextlib import suppress
 from typing import Any, TypeVar
 
 from rademacher._core import InputError
-from rademacher._core.messages import Option
+from rademacher._core.messages import Mention
 from rademacher._display.flags import flag_words
 from rademacher._explorer import limits
 from rademacher._explorer.fields import Fields
@@ -68,9 +68,9 @@ class Upload:
     def flags(self) -> list[str]:
         """What would make the command line read it in the same way."""
         reading = self.reading
-        given = [Option(name, value) for name in READING_LISTS for value in getattr(reading, name)]
+        given = [Mention(name, value) for name in READING_LISTS for value in getattr(reading, name)]
         single = (*READING_WORDS, *READING_COUNTS, *READING_SWITCHES)
-        given += [Option(name, getattr(reading, name)) for name in single]
+        given += [Mention(name, getattr(reading, name)) for name in single]
         words = [word for option in given if option.value is not None for word in flag_words(option)]
         return [*words, "--long", *reading.long] if reading.long else words
 

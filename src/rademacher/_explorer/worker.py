@@ -9,7 +9,7 @@ from dataclasses import replace
 from typing import Any
 
 from rademacher._core import InputError
-from rademacher._core.messages import Option
+from rademacher._core.messages import Mention
 from rademacher._core.unsaved import saved
 from rademacher._display.flags import as_flag, flag_words
 from rademacher._engine.workers import end_with_parent
@@ -70,7 +70,7 @@ def _options_of_draws(fields: Fields) -> Options:
 
 def _command(question: str, upload: Upload, given: Options) -> str:
     flags = [
-        word for name, value in given.items() if value is not None for word in flag_words(Option(name, value))
+        word for name, value in given.items() if value is not None for word in flag_words(Mention(name, value))
     ]
     return shlex.join(["rademacher", question, upload.name, *upload.flags(), *flags])
 

@@ -15,7 +15,6 @@ def enough_draws(n_draws: int | None, delta: float, *, sides: int = 1) -> int:
     options.number("delta", delta, least, 0.5, "For 95% confidence, give 0.05.")
     if n_draws is None:
         return max(_USUAL_DRAWS, math.ceil(sides * _BEYOND_THE_QUANTILE / delta) - 1)
-    n_draws = options.whole_number("n_draws", n_draws, 1, _engine.MOST_DRAWS)
     if not p_values.allowance(n_draws, delta / sides):
         raise InputError(
             f"{n_draws:,} draws are too few for delta = {delta:g}. Give " + option("n_draws") + " of at least "

@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass, replace
 
 from rademacher import _engine
-from rademacher._core import FloatArray, InputError, Note, doubt, option, options
+from rademacher._core import FloatArray, InputError, Note, doubt, option
 from rademacher._engine import p_values
 from rademacher._pipelines import looks
 from rademacher._pipelines.exceedances import BesagClifford, Betting, Exceedances
@@ -37,24 +37,12 @@ class StoppingRule:
     early_stop: bool
     sequential: bool
 
-    @classmethod
-    def checked(
-        cls, delta: float, n_draws: object, *, early_stop: object, sequential: object
-    ) -> "StoppingRule":
-        rule = cls(
-            delta=delta,
-            n_draws=None
-            if n_draws is None
-            else options.whole_number("n_draws", n_draws, 1, _engine.MOST_DRAWS),
-            early_stop=options.switch("early_stop", early_stop),
-            sequential=options.switch("sequential", sequential),
-        )
-        if rule.early_stop and rule.sequential:
+    def __post_init__(self) -> None:
+        if self.early_stop and self.sequential:
             raise InputError(
                 "Give " + option("sequential") + " or " + option("early_stop") + ", and not both.",
                 code="conflicting_options",
             )
-        return rule
 
     def test(self, job: _engine.Job, score: float, run: _engine.Run) -> Outcome:
         run.recheck(job)

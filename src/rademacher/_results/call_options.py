@@ -1,4 +1,4 @@
-"""The options that a call was given, kept on its result so that a report can say how to repeat it."""
+"""The options that a call was given: checked, and kept on its result so that a report can repeat it."""
 
 import functools
 import inspect
@@ -8,32 +8,45 @@ from typing import Any, ParamSpec, TypeVar
 
 import numpy as np
 
+from rademacher._options import Options
 from rademacher._results.model_text import ModelText
 from rademacher._results.result import Result
 
 _Arguments = ParamSpec("_Arguments")
 _Result = TypeVar("_Result", bound=Result)
-# The result has fields for the first three, and the others do not change it.
-_LEFT_OUT = ("delta", "n_draws", "rng", "n_jobs", "checkpoint", "progress")
 _MOST_ITEMS = 4  # in a tuple of settings. A longer one is data
 
 
-def records_options(call: Callable[_Arguments, _Result]) -> Callable[_Arguments, _Result]:
-    defaults = {
-        name: given.default
-        for name, given in inspect.signature(call).parameters.items()
-        if given.kind is given.KEYWORD_ONLY and name not in _LEFT_OUT
-    }
+def defaults_of(call: Callable[..., Any]) -> dict[str, Any]:
+    """Of its keywords. One that must be given has `inspect.Parameter.empty`."""
+    parameters = inspect.signature(call).parameters
+    return {name: given.default for name, given in parameters.items() if given.kind is given.KEYWORD_ONLY}
 
-    @functools.wraps(call)
-    def recording(*data: _Arguments.args, **keywords: _Arguments.kwargs) -> _Result:
-        result = call(*data, **keywords)
-        model = data[0] if data else keywords.get("model")
-        texts = {name: _text(name, keywords[name], model) for name in defaults if name in keywords}
-        options = {name: text for name, text in texts.items() if text != _text(name, defaults[name])}
-        return replace(result, provenance=replace(result.provenance, options=options))
 
-    return recording
+def with_options(
+    options: Options, *, recorded: bool = True
+) -> Callable[[Callable[_Arguments, _Result]], Callable[_Arguments, _Result]]:
+    """The call's body then gets each keyword as its kind takes it, and checks only what depends on the rest."""
+
+    def decorate(call: Callable[_Arguments, _Result]) -> Callable[_Arguments, _Result]:
+        defaults = defaults_of(call)
+        assert not (absent := defaults.keys() - options.by_name), f"Declare {absent} in its options.py."
+        to_record = [name for name in defaults if options.by_name[name].is_recorded]
+
+        @functools.wraps(call)
+        def checking(*data: _Arguments.args, **keywords: _Arguments.kwargs) -> _Result:
+            checked: Any = options.checked(keywords, defaults)
+            result = call(*data, **checked)
+            if not recorded:
+                return result
+            model = data[0] if data else keywords.get("model")
+            texts = {name: _text(name, keywords[name], model) for name in to_record if name in keywords}
+            given = {name: text for name, text in texts.items() if text != _text(name, defaults[name])}
+            return replace(result, provenance=replace(result.provenance, options=given))
+
+        return checking
+
+    return decorate
 
 
 def _text(name: str, value: Any, model: Any = None) -> str:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, TypedDict, Unpack, overload
 import numpy as np
 
 from rademacher import _engine
-from rademacher._core import InputError, options
+from rademacher._core import InputError
 from rademacher._core.digests import digest
 from rademacher._core.types import (
     CrossValidation,
@@ -26,9 +26,10 @@ from rademacher._questions.assess import scoring as scores
 from rademacher._questions.assess.certificates.limits import Issuer
 from rademacher._questions.assess.evidence import Evidence
 from rademacher._questions.assess.one_model import Call, assessed
+from rademacher._questions.assess.options import OPTIONS
 from rademacher._questions.assess.result import Assessment, Comparison
 from rademacher._results import provenance
-from rademacher._results.call_options import records_options
+from rademacher._results.call_options import with_options
 from rademacher._results.model_text import setting_text
 
 if TYPE_CHECKING:
@@ -69,7 +70,7 @@ def assess(
 def assess(
     model: Estimators, X: Features, y: Labels, *, sweep: Sweep | None = None, **options: Unpack[_Options]
 ) -> Comparison: ...
-@records_options
+@with_options(OPTIONS)
 def assess(
     model: Estimator | Estimators,
     X: Features,
@@ -185,14 +186,12 @@ def assess(
     >>> result.fitted.predict(X[:3])
     array([0, 0, 0])
     """
-    delta, run = options.failure_chance(delta), _engine.Run(rng, n_jobs, progress)
-    n_draws = options.whole_number(
-        "n_draws", _USUAL_DRAWS if n_draws is None else n_draws, 1, _engine.MOST_DRAWS
-    )
+    run = _engine.Run(rng, n_jobs, progress)
+    n_draws = n_draws or _USUAL_DRAWS
     setting, entered = None, candidates.named(model)
     if sweep is not None:
         setting, entered = candidates.swept(entered, sweep)
-    independent, classify = options.switch("independent", independent), candidates.all_classify(entered)
+    classify = candidates.all_classify(entered)
     rows = checked_rows(X, y, classify=classify, groups=groups, independent=independent)
     refuse_target_as_groups(y, groups)
     if rows.values.ndim > 1:

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from rademacher import _engine
-from rademacher._core import InputError, Note, option, options
+from rademacher._core import InputError, Note, option
 from rademacher._core.digests import digest
 from rademacher._core.messages import briefs, cautioned, words_of
 from rademacher._core.types import Candidates, Cells, Factors, Series
@@ -21,12 +21,13 @@ from rademacher._questions.audit import (
     withholding,
 )
 from rademacher._questions.audit.evidence import Evidence, weigh
+from rademacher._questions.audit.options import OPTIONS
 from rademacher._questions.audit.other_methods import other_methods
 from rademacher._questions.audit.result import Audit, Control, Metric
 from rademacher._questions.audit.returns import Given, Returns
 from rademacher._questions.audit.strategies import Strategies
 from rademacher._results import provenance
-from rademacher._results.call_options import records_options
+from rademacher._results.call_options import with_options
 from rademacher._results.result import by_name
 
 CONTROLS: tuple[Control, ...] = ("fwer", "fdr")
@@ -43,7 +44,7 @@ _FOR_FDR = (
 )
 
 
-@records_options
+@with_options(OPTIONS)
 def audit(
     returns: Candidates,
     *,
@@ -200,19 +201,17 @@ def audit(
     >>> rd.audit(returns + market, factors=market, risk_free=0, rng=0).survivors
     ('7',)
     """
-    delta, run = options.failure_chance(delta), _engine.Run(rng, n_jobs, progress)
-    first, metric = enough_draws(n_draws, delta), options.one_of("metric", metric, METRICS)
-    control, compare = options.one_of("control", control, CONTROLS), _checked_compare(compare, metric)
-    if periods_per_year is not None:
-        periods_per_year = options.number("periods_per_year", periods_per_year, 1e-3, 1e12)
+    run = _engine.Run(rng, n_jobs, progress)
+    first = enough_draws(n_draws, delta)
+    _require_comparable(compare, metric)
     given = Given(
         benchmark=benchmark,
         risk_free=risk_free,
         factors=factors,
         cash_flows=cash_flows,
-        hedge=options.switch("hedge", hedge),
-        levels=None if levels is None else options.switch("levels", levels),
-        cumulative=options.switch("cumulative", cumulative),
+        hedge=hedge,
+        levels=levels,
+        cumulative=cumulative,
         periods_per_year=periods_per_year,
         not_na=not_na,
     )
@@ -265,8 +264,8 @@ def audit(
     )
 
 
-def _checked_compare(compare: object, metric: Metric) -> bool:
-    if options.switch("compare", compare) and metric != "sharpe":
+def _require_comparable(compare: bool, metric: Metric) -> None:
+    if compare and metric != "sharpe":
         raise InputError(
             "The methods that "
             + option("compare")
@@ -275,7 +274,6 @@ def _checked_compare(compare: object, metric: Metric) -> bool:
             + ".",
             code="conflicting_options",
         )
-    return bool(compare)
 
 
 def _resumed(

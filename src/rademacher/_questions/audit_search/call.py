@@ -25,17 +25,18 @@ from rademacher._questions.audit_search import diagnostics, splits, verdict
 from rademacher._questions.audit_search.candidates import as_search
 from rademacher._questions.audit_search.evidence import Inquiry
 from rademacher._questions.audit_search.jackknife import Jackknife
+from rademacher._questions.audit_search.options import OPTIONS
 from rademacher._questions.audit_search.result import SearchAudit
 from rademacher._questions.audit_search.rows import search_rows
 from rademacher._questions.audit_search.scoring import chosen_score, own_positive_class, require_defined
 from rademacher._questions.audit_search.search import Search
 from rademacher._results import provenance
-from rademacher._results.call_options import records_options
+from rademacher._results.call_options import with_options
 from rademacher._results.model_text import saved_setting
 from rademacher._results.result import by_name
 
 
-@records_options
+@with_options(OPTIONS)
 def audit_search(
     search: Estimator | Estimators | Study,
     X: Features,
@@ -158,9 +159,8 @@ def audit_search(
     >>> round(result.score, 2), round(result.corrected, 2), result.winner
     (0.58, 0.5, None)
     """
-    delta, run = options.failure_chance(delta), _engine.Run(rng, n_jobs, progress)
+    run = _engine.Run(rng, n_jobs, progress)
     may_draw_more, n_draws = n_draws is None, enough_draws(n_draws, delta)
-    independent = options.switch("independent", independent)
     if not isinstance(params, Mapping | None):
         options.refuse("params", f"a dict of arguments for fit, not {params!r:.60}.")
     # A checkpoint may still change the seed, so a search is known by what it would try with seed 0.

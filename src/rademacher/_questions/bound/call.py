@@ -4,14 +4,14 @@ from dataclasses import replace
 
 from rademacher._core import InputError, option, options
 from rademacher._questions.bound.losses import Loss
-from rademacher._questions.bound.rademacher_bound import MOST_ROWS, rademacher_bound
+from rademacher._questions.bound.options import LABELS, OPTIONS
+from rademacher._questions.bound.rademacher_bound import rademacher_bound
 from rademacher._questions.bound.result import Bound
 from rademacher._questions.complexity.result import Complexity
-
-_LABELS = {"mcdiarmid": "B3", "bousquet": "B4", "union": "U1"}
-METHODS = ("auto", "textbook", *_LABELS, *_LABELS.values())
+from rademacher._results.call_options import with_options
 
 
+@with_options(OPTIONS, recorded=False)
 def bound(
     complexity: Complexity | float,
     *,
@@ -107,7 +107,6 @@ def bound(
     >>> round(limit.train_error, 3), round(limit.value, 3), limit.certified
     (0.096, 0.114, True)
     """
-    method, delta = options.one_of("method", method, METHODS), options.failure_chance(delta)
     loss = Loss.checked(loss_range, margin, lipschitz, n_classes)
     hint = "That is the range given for the loss." if loss.range else "For 5%, give 0.05."
     train_error = options.number("train_error", train_error, *loss.ends, hint)
@@ -116,8 +115,8 @@ def bound(
         n, usual_method = _rows_of(complexity, n), "B3"
     else:
         complexity, usual_method = _checked_number(complexity, n, loss), "textbook"
-        n = options.whole_number("n", n, 1, MOST_ROWS)
-    method = usual_method if method == "auto" else _LABELS.get(method, method)
+        assert n is not None
+    method = usual_method if method == "auto" else LABELS.get(method, method)
     limit = rademacher_bound(
         complexity,
         loss,
@@ -126,7 +125,7 @@ def bound(
         delta=delta,
         method=method,
         goal=goal,
-        independent=options.switch("independent", independent),
+        independent=independent,
     )
     return replace(limit, provenance=complexity.provenance) if isinstance(complexity, Complexity) else limit
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from rademacher._core import InputError, Note, info, option, options
+from rademacher._core import InputError, Note, info, option
 from rademacher.classes._helpers.coordinates import checked_range
 
 
@@ -49,12 +49,8 @@ class Loss:
                 + ". For a list of models, measure their 0/1 losses.",
                 code="conflicting_options",
             )
-        return cls(
-            None if loss_range is None else checked_range("loss_range", loss_range),
-            None if margin is None else options.number("margin", margin, 1e-100, 1e100),
-            None if lipschitz is None else options.number("lipschitz", lipschitz, 1e-100, 1e100),
-            None if n_classes is None else options.whole_number("n_classes", n_classes, 2, 10**9),
-        )
+        ends = None if loss_range is None else checked_range("loss_range", loss_range)
+        return cls(ends, margin, lipschitz, n_classes)
 
     @property
     def ends(self) -> tuple[float, float]:

@@ -4,17 +4,20 @@ from dataclasses import replace
 from typing import Any
 
 from rademacher import _engine
-from rademacher._core import InputError, Noise, options
+from rademacher._core import InputError, Noise
 from rademacher._core.types import Hypotheses
 from rademacher._questions.complexity import means
-from rademacher._questions.complexity.problem import METHODS, Problem, checked_noise
+from rademacher._questions.complexity.options import OPTIONS
+from rademacher._questions.complexity.problem import Problem, checked_noise
 from rademacher._questions.complexity.result import Complexity
 from rademacher._questions.complexity.summary import summarised
 from rademacher._results import provenance
+from rademacher._results.call_options import with_options
 from rademacher.classes import Fitted
 from rademacher.classes._helpers.parts import as_sup
 
 
+@with_options(OPTIONS, recorded=False)
 def complexity(
     hypotheses: Hypotheses,
     *,
@@ -108,13 +111,9 @@ def complexity(
     >>> round(result.value, 3), result.kind
     (0.123, 'sampled')
     """
-    method, delta = options.one_of("method", method, METHODS), options.failure_chance(delta)
-    with_negations = options.switch("bartlett_mendelson", bartlett_mendelson)
-    if n_draws is not None:
-        n_draws = options.whole_number("n_draws", n_draws, 1, _engine.MOST_DRAWS)
     run, noise = _engine.Run(rng, n_jobs, progress), checked_noise(noise, method)
 
-    problem = Problem.checked(as_sup(hypotheses), noise, method, with_negations=with_negations)
+    problem = Problem.checked(as_sup(hypotheses), noise, method, with_negations=bartlett_mendelson)
     run.resume(checkpoint, problem.checkpoint_settings)
     if problem.by_ceiling:
         mean = means.ceiling(problem)

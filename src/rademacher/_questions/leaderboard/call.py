@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from rademacher import _engine
-from rademacher._core import InputError, option, options
+from rademacher._core import InputError, option
 from rademacher._core.digests import digest
 from rademacher._core.messages import briefs, cautioned
 from rademacher._core.types import Cells, Entrants, Labels, Scoring
@@ -15,12 +15,13 @@ from rademacher._questions.leaderboard import claims, standings
 from rademacher._questions.leaderboard.contest import Question
 from rademacher._questions.leaderboard.entries import Entries, checked_entries
 from rademacher._questions.leaderboard.evidence import Evidence, weigh
+from rademacher._questions.leaderboard.options import OPTIONS
 from rademacher._questions.leaderboard.result import MOST_PAIRED, GapErrors, Leaderboard
-from rademacher._results.call_options import records_options
+from rademacher._results.call_options import with_options
 from rademacher._results.result import by_name
 
 
-@records_options
+@with_options(OPTIONS)
 def leaderboard(
     scores: Entrants,
     *,
@@ -171,12 +172,10 @@ def leaderboard(
     >>> rd.leaderboard(risks, y=y, scoring="roc_auc", baseline="old", rng=0).better
     ('new',)
     """
-    delta, run = options.failure_chance(delta), _engine.Run(rng, n_jobs, progress)
-    first, margin = enough_draws(n_draws, delta, sides=2), _checked_margin(margin, baseline)
-    block = None if block is None else options.whole_number("block", block, 1)
+    run = _engine.Run(rng, n_jobs, progress)
+    first = enough_draws(n_draws, delta, sides=2)
+    _require_baseline(margin, baseline)
     beside = {"y": y, "groups": groups, "benchmarks": benchmarks}
-    if not isinstance(higher_is_better, bool | np.bool_):  # None must not turn the ranking upside down
-        options.refuse("higher_is_better", f"True or False, not {higher_is_better!r:.60}.")
     entries = checked_entries(
         scores,
         beside,
@@ -185,8 +184,8 @@ def leaderboard(
         folds=folds,
         block=block,
         not_na=not_na,
-        shared_items=options.switch("shared_items", shared_items),
-        higher_is_better=bool(higher_is_better),
+        shared_items=shared_items,
+        higher_is_better=higher_is_better,
     )
     direction, names, units = _direction(higher_is_better, entries), entries.names, entries.units
     base = None if baseline is None else standings.baseline_place(baseline, names)
@@ -231,15 +230,12 @@ def leaderboard(
     )
 
 
-def _checked_margin(margin: object, baseline: object) -> float | None:
-    if margin is None:
-        return None
-    if baseline is None:
+def _require_baseline(margin: float | None, baseline: object) -> None:
+    if margin is not None and baseline is None:
         raise InputError(
             option("margin") + " is measured from a baseline. Name that model with " + option("baseline") + ".",
             code="conflicting_options",
         )
-    return options.number("margin", margin, 0, hint="It is how much worse a model may be, for losses too.")
 
 
 def _direction(higher_is_better: bool, entries: Entries) -> int:

@@ -19,12 +19,13 @@ from rademacher._pipelines.refit import CrossValidated, Function, Refit
 from rademacher._pipelines.risks import Risk
 from rademacher._pipelines.rows import Rows, checked_rows, refuse_target_as_groups
 from rademacher._pipelines.stopping import Outcome, StoppingRule
+from rademacher._questions.shuffle_test.options import OPTIONS
 from rademacher._questions.shuffle_test.result import ShuffleTest
 from rademacher._results import provenance
-from rademacher._results.call_options import records_options
+from rademacher._results.call_options import with_options
 
 
-@records_options
+@with_options(OPTIONS)
 def shuffle_test(
     model: Estimator | ScoreFunction,
     X: Features,
@@ -175,9 +176,8 @@ def shuffle_test(
     >>> rd.shuffle_test(Ridge(), X, y, sequential=True, rng=0).n_draws
     50
     """
-    delta, run = options.failure_chance(delta), _engine.Run(rng, n_jobs, progress)
-    rule = StoppingRule.checked(delta, n_draws, early_stop=early_stop, sequential=sequential)
-    pooled, independent = options.switch("pooled", pooled), options.switch("independent", independent)
+    run = _engine.Run(rng, n_jobs, progress)
+    rule = StoppingRule(delta=delta, n_draws=n_draws, early_stop=early_stop, sequential=sequential)
     _require_model(model, cv=cv, scoring=scoring, pos_label=pos_label, params=params, pooled=pooled or None)
     is_default = null_labels.is_chosen_for_user(noise)
     rows = checked_rows(

@@ -8,11 +8,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from rademacher._core import FloatArray, Sup, options
+from rademacher._core import FloatArray, Sup
 from rademacher._questions.bound.call import bound
 from rademacher._questions.complexity.call import complexity
+from rademacher._questions.verify.options import OPTIONS
 from rademacher._questions.verify.planted_faults import TAMPERS
 from rademacher._questions.verify.result import Check, Verification
+from rademacher._results.call_options import with_options
 from rademacher.classes import Finite, Stumps, Thresholds
 from rademacher.noise import Signs
 
@@ -22,6 +24,7 @@ _ROUNDING = 1e-12
 _Subject = Callable[..., Sup]
 
 
+@with_options(OPTIONS, recorded=False)
 def verify(*, tamper: str | None = None) -> Verification:
     """Check this installation by recomputing answers that are known to be right.
 
@@ -51,7 +54,6 @@ def verify(*, tamper: str | None = None) -> Verification:
     >>> rd.verify().passed
     True
     """
-    tamper = None if tamper is None else options.one_of("tamper", tamper, TAMPERS)
 
     def subject(values: NDArray[Any], honest: Sup | None = None) -> Sup:
         honest = honest or Finite(values)
