@@ -2,24 +2,16 @@
 
 from rademacher import classes, noise, theory
 from rademacher._core import InputError, Note
-from rademacher._questions.assess.call import assess
-from rademacher._questions.assess.result import Assessment, Comparison
-from rademacher._questions.audit.call import audit
-from rademacher._questions.audit.result import Audit
-from rademacher._questions.audit_search.call import audit_search
-from rademacher._questions.audit_search.result import SearchAudit
-from rademacher._questions.bound.call import bound
-from rademacher._questions.bound.result import Bound
-from rademacher._questions.complexity.call import complexity
-from rademacher._questions.complexity.result import Complexity
-from rademacher._questions.leaderboard.call import leaderboard
-from rademacher._questions.leaderboard.result import Leaderboard
-from rademacher._questions.load import load
-from rademacher._questions.report import report
-from rademacher._questions.shuffle_test.call import shuffle_test
-from rademacher._questions.shuffle_test.result import ShuffleTest
-from rademacher._questions.verify.call import verify
-from rademacher._questions.verify.result import Verification
+from rademacher._questions.assess import Assessment, Comparison, assess
+from rademacher._questions.audit import Audit, audit
+from rademacher._questions.audit_search import SearchAudit, audit_search
+from rademacher._questions.bound import Bound, bound
+from rademacher._questions.complexity import Complexity, complexity
+from rademacher._questions.leaderboard import Leaderboard, leaderboard
+from rademacher._questions.shuffle_test import ShuffleTest, shuffle_test
+from rademacher._questions.verify import Verification, verify
+from rademacher._results.loading import load
+from rademacher._results.report import report
 from rademacher._tables import read_runs, read_table
 from rademacher.classes import (
     Finite,

@@ -14,7 +14,7 @@ from support import run
 
 import rademacher as rd
 from rademacher._core.digests import digest
-from rademacher._results.model_text import ModelText
+from rademacher._core.model_text import ModelText
 from rademacher._tables.runs.model_paths import short_names
 
 pytestmark = pytest.mark.usefixtures("in_a_folder")

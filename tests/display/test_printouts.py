@@ -18,8 +18,8 @@ from support import answer, run
 import rademacher as rd
 from rademacher._cli import main
 from rademacher._core import doubt, info
-from rademacher._display import view_of
 from rademacher._display.layout import printable
+from rademacher._display.view import view_of
 
 LONG = [f"experiment-{at:03}/" + "long_short-momentum_" * 4 for at in range(300)]
 MANY = {"rng": 1, "n_draws": 99}
@@ -40,7 +40,7 @@ def assert_fits(text):
 
 
 def assert_opens_with_the_verdict(shown):
-    verdict = view_of(shown).verdict_with_doubts(shown)
+    verdict = str(view_of(shown).verdict(shown))
     assert flat(shown).startswith(flat(printable(verdict)))
 
 
@@ -97,8 +97,8 @@ def test_however_many_notes_there_are_none_goes_unnamed(n_each):
 
 def test_doubts_come_first_and_only_commentary_waits_for_the_verbose_form():
     notes = info("resolution", "A remark."), info("rows_above", "Skipped."), doubt("ragged", "Unsure.", "so")
-    lines = str(replace(result("bound"), notes=notes)).splitlines()
-    assert lines[1] == "Take care: so."
+    lines = str(replace(result("shuffle_test"), notes=notes)).splitlines()
+    assert "Take care: so." in lines[1:3]
     assert lines[-3:-1] == ["Doubt: Unsure.", "Note: Skipped."]
     assert "1 more note" in lines[-1]
 
@@ -234,7 +234,7 @@ def test_real_files_fit_a_screen(line, monkeypatch):
 
 
 def verdict_of(found):
-    return view_of(found).verdict_with_doubts(found)
+    return str(view_of(found).verdict(found))
 
 
 def test_a_doubt_that_was_saved_without_its_clause_is_still_named():

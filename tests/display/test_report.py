@@ -16,7 +16,6 @@ from explorer_support import browser, find_chromium
 from results import MAKERS, NAMES, result
 
 import rademacher as rd
-from rademacher._display import VIEWS
 
 pytestmark = pytest.mark.slow
 
@@ -219,11 +218,6 @@ def test_the_whole_table_is_in_the_report_and_safe_in_a_spreadsheet():
     assert list(pd.read_csv("table.csv")["name"]) == ["'=1+1", "'@cmd", *names[2:]]
     folded = re.search("<details>.*</details>", Path("audit.html").read_text(encoding="utf-8"), re.DOTALL)[0]
     assert set(names) <= set(Page(folded).pieces)
-
-
-@pytest.mark.parametrize("question", VIEWS)
-def test_every_figure_has_a_caption(question):
-    assert set(VIEWS[question].captions) == set(VIEWS[question].figures)
 
 
 _MEASURE = """() => {

@@ -5,8 +5,8 @@ import re
 import pytest
 from results import MAKERS, result
 
-from rademacher._display import VIEWS, view_of
-from rademacher._results.result import Result
+from rademacher._display.view import view_of
+from rademacher._results.result import RESULT_TYPES
 
 # What a table's third column, or its second row of headings, calls each kind.
 WORDS = {
@@ -18,8 +18,8 @@ WORDS = {
 }
 
 
-def test_every_result_has_a_view():
-    assert set(VIEWS) == {kind.question for kind in Result.__subclasses__()}
+def test_every_kind_of_result_is_made_and_shown_here():
+    assert {type(result(name)) for name in MAKERS} == set(RESULT_TYPES.values())
 
 
 @pytest.mark.parametrize("name", sorted(set(MAKERS) - {"verify"}))

@@ -14,7 +14,7 @@ from paths import SAMPLES
 
 import rademacher as rd
 from rademacher._cli import main
-from rademacher._results.result import Result
+from rademacher._results.result import RESULT_TYPES, Result
 
 SAVED = sorted(SAMPLES.glob("*.json"))
 
@@ -77,7 +77,7 @@ def test_a_saved_result_opens_whole(path, tmp_path):
 
 
 def test_every_kind_of_result_has_a_sample():
-    assert {type(rd.load(path)) for path in SAVED} == set(Result.__subclasses__())
+    assert {type(rd.load(path)) for path in SAVED} == set(RESULT_TYPES.values())
 
 
 if __name__ == "__main__":

@@ -15,7 +15,6 @@ from rademacher._core.phrases import listed
 from rademacher._questions.audit.call import CONTROLS, METRICS
 from rademacher._questions.audit.companions import yearly_rate
 from rademacher._questions.audit.factors import CASH
-from rademacher._questions.audit.whole_table import whole_table
 
 _ROLES = ("benchmark", "risk_free", "factors", "cash_flows")
 _SOURCES = "a column of FILE, another file, FILE2:COLUMN, one period's return, or a yearly rate such as 5%"
@@ -81,7 +80,7 @@ def command(
         settings[role] = table.column(*columns[role]) if role in columns else _from_elsewhere(file, role, text)
     result = audit(table, progress=flags.shows_progress(), **settings)
     if csv_path:
-        files.write_csv(whole_table(result), csv_path)
+        files.write_csv(result._whole_table(), csv_path)
     output.show(result, as_json=as_json)
     sys.exit(1 if require_survivor and not result.survivors else 0)
 

@@ -9,7 +9,6 @@ from click.core import ParameterSource
 
 from rademacher import InputError, leaderboard
 from rademacher._cli import files, flags, output
-from rademacher._questions.leaderboard.whole_table import whole_table
 from rademacher._tables.name_prefixes import name_prefixes
 
 
@@ -82,7 +81,7 @@ def command(
     result = leaderboard(table, progress=flags.shows_progress(), **settings)
     result = replace(result, provenance=replace(result.provenance, target=roles.get("y")))
     if csv_path:
-        files.write_csv(whole_table(result), csv_path)
+        files.write_csv(result._whole_table(), csv_path)
     output.show(result, as_json=as_json)
     has_failed = (require_better and not result.better) or (
         require_no_worse and len(result.no_worse) < len(result.table) - 1

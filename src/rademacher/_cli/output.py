@@ -11,7 +11,7 @@ from rademacher._cli.json_output import show_json as show_json
 from rademacher._cli.signing import signed as signed
 from rademacher._core import InputError, Note
 from rademacher._core.messages import words_of
-from rademacher._questions.report import report
+from rademacher._results.report import report
 from rademacher._results.result import Result
 
 if TYPE_CHECKING:
@@ -62,9 +62,9 @@ def show_notes(notes: Iterable[Note]) -> None:
 
 def show_text(result: Result, view: "View[Any] | None" = None) -> None:
     """A result that has been `signed`, with its notes. `view` stands in for its own."""
-    from rademacher._display import view_of
     from rademacher._display.layout import Paragraph
     from rademacher._display.printout import SCREEN, in_full, on_one_screen
+    from rademacher._display.view import view_of
 
     view, meta = view or view_of(result), click.get_current_context().meta
     if meta.get("verbose"):

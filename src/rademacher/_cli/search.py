@@ -13,9 +13,9 @@ from rademacher._core.phrases import listed
 from rademacher._core.unsaved import saved
 from rademacher._pipelines import candidates, presets
 from rademacher._pipelines.named_splits import splitter
-from rademacher._pipelines.reading_notes import with_reading
 from rademacher._questions.audit_search.candidates import is_search, with_settings
 from rademacher._questions.audit_search.search import spelt
+from rademacher._results.reading_notes import with_reading
 
 
 @click.command("search")

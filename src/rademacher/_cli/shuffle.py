@@ -10,7 +10,7 @@ from rademacher._cli import files, flags, learning, output
 from rademacher._cli.external import Command
 from rademacher._pipelines.named_splits import splitter
 from rademacher._pipelines.null_labels import NOISES
-from rademacher._pipelines.reading_notes import with_reading
+from rademacher._results.reading_notes import with_reading
 
 if TYPE_CHECKING:
     from rademacher._tables.table import Table

@@ -28,7 +28,6 @@ ErrorCode = Literal[
     "unavailable",
     "unsupported",
 ]
-TAKE_CARE = " Take care: "  # parts a verdict's finding from its doubts
 
 
 @dataclass(frozen=True)
@@ -213,15 +212,6 @@ def with_brief(note: Note, brief: str) -> Note:
 
 def briefs(notes: Iterable[Note]) -> list[str]:
     return [note.brief for note in notes if note.brief]
-
-
-def cautioned(verdict: str, doubts: Iterable[str]) -> str:
-    """With each of these clauses that it does not hold already."""
-    if not (clauses := "; ".join(clause for clause in dict.fromkeys(doubts) if clause not in verdict)):
-        return verdict
-    if TAKE_CARE in verdict:
-        return f"{verdict.removesuffix('.')}; {clauses}."
-    return f"{verdict}{TAKE_CARE}{clauses}."
 
 
 def _note(code: str, phrase: Phrase, severity: Severity | None) -> Note:

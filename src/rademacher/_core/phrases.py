@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 from rademacher._core.unsaved import joined
 
 _Said = TypeVar("_Said", bound=Hashable)
+_MOST_NAMED = 12
 
 
 def counted(count: int, noun: str) -> str:
@@ -29,6 +30,12 @@ def named(names: Sequence[str]) -> str:
     if len(names) > 3:
         return listed(names, 2, str)
     return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
+
+
+def roll_call(names: Sequence[str]) -> str:
+    """Parted by semicolons, since a candidate's name often holds commas."""
+    others = len(names) - _MOST_NAMED
+    return "; ".join(names[:_MOST_NAMED] or ["none"]) + f" and {others:,} more" * (others > 0)
 
 
 def owners(said_of: Mapping[str, Iterable[_Said]]) -> dict[_Said, list[str]]:

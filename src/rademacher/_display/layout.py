@@ -8,11 +8,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from decimal import ROUND_CEILING, ROUND_FLOOR, ROUND_HALF_EVEN, Decimal, localcontext
 
-from rich.cells import cell_len
-from rich.console import Console
-from rich.table import Table
-from rich.text import Text
-
 WIDTH = 100
 _GAP = "  "
 _NEVER_CUT = 6  # rows
@@ -28,6 +23,15 @@ def printable(text: str) -> str:
 def _is_harmless(letter: str) -> bool:
     """No-break spaces and the two joiners are part of ordinary writing."""
     return letter.isprintable() or letter in "\u200c\u200d" or unicodedata.category(letter) == "Zs"
+
+
+def _width(text: str) -> int:
+    """In a terminal's cells."""
+    if text.isascii():
+        return len(text)
+    from rich.cells import cell_len
+
+    return cell_len(text)
 
 
 def figure(value: float, *, up: bool = False, down: bool = False) -> str:
@@ -53,12 +57,12 @@ def wrapped(text: str, width: int, *, fold: bool = True) -> list[str]:
     lines: list[str] = []
     used = 0
     for word in text.split(" "):
-        size = len(word) if word.isascii() else cell_len(word)
+        size = _width(word)
         if lines and (used := used + 1 + size) <= width:
             lines[-1] += f" {word}"
         else:
             lines += _folded_word(word, width) if fold and size > width else [word]
-            used = cell_len(lines[-1])
+            used = _width(lines[-1])
     return lines
 
 
@@ -66,8 +70,8 @@ def _folded_word(word: str, width: int) -> list[str]:
     """After a hyphen, a slash or the like, if there is one."""
     pieces = [""]
     for part in re.split(r"(?<=[-_/,=])", word):
-        for unit in [part] if cell_len(part) <= width else part:
-            if cell_len(pieces[-1] + unit) > width:
+        for unit in [part] if _width(part) <= width else part:
+            if _width(pieces[-1] + unit) > width:
                 pieces.append("")
             pieces[-1] += unit
     return pieces
@@ -93,7 +97,7 @@ class TextTable:
 
     def __str__(self) -> str:
         rows = [list(map(printable, row)) for row in self.rows]
-        widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
+        widths = [max(map(_width, column)) for column in zip(*rows, strict=True)]
         room = WIDTH - sum(widths[1:]) - len(_GAP) * len(widths)  # for the first column
         is_of_names = self.n_headings > 0 and room >= 0 and widths[0] == max(widths)
         lines = self._aligned(rows, widths, room) if widths[0] <= room or is_of_names else self._folded(rows)
@@ -101,18 +105,22 @@ class TextTable:
 
     def _aligned(self, rows: list[list[str]], widths: list[int], room: int) -> Iterator[str]:
         """A name that leaves its figures no room has a line to itself."""
-        widths[0] = max((width for row in rows if (width := cell_len(row[0])) <= room), default=0)
+        widths[0] = max((width for row in rows if (width := _width(row[0])) <= room), default=0)
         for name, *others in rows:
-            if cell_len(name) > room:
+            if _width(name) > room:
                 yield from wrapped(name, WIDTH - len(_GAP))
-            cells = [name if cell_len(name) <= room else "", *others]
-            blanks = [" " * (width - cell_len(cell)) for cell, width in zip(cells, widths, strict=True)]
+            cells = [name if _width(name) <= room else "", *others]
+            blanks = [" " * (width - _width(cell)) for cell, width in zip(cells, widths, strict=True)]
             yield _GAP.join(
                 blank + cell if at in self.right else cell + blank
                 for at, (cell, blank) in enumerate(zip(cells, blanks, strict=True))
             )
 
     def _folded(self, rows: list[list[str]]) -> list[str]:
+        from rich.console import Console
+        from rich.table import Table
+        from rich.text import Text
+
         grid = Table.grid(padding=(0, len(_GAP)))
         for column in range(len(rows[0])):
             grid.add_column(justify="right" if column in self.right else "left", overflow="fold")

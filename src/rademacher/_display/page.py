@@ -3,20 +3,18 @@
 import base64
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from functools import cache
-from itertools import zip_longest
 from typing import TYPE_CHECKING, Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from rademacher._core.own_pages import sealed
 from rademacher._core.phrases import counted
-from rademacher._display import record, view_of
-from rademacher._display.candidates import laid_out
 from rademacher._display.layout import Paragraph, TextTable, printable, table
-from rademacher._display.printout import doubts_first
-from rademacher._results.result import Result
+from rademacher._display.ranking import laid_out
+from rademacher._display.view import Shown, view_of
 from rademacher._tables.safe_csv import as_csv
 
 if TYPE_CHECKING:
@@ -31,6 +29,16 @@ _KINDS = {
     "asymptotic": "Right in the limit of much data. Its error rate is measured on simulations, not proven.",
     "estimate": "A best guess. It is no guarantee, and can err in either direction.",
 }
+
+
+@dataclass(frozen=True)
+class Entry:
+    """One result of a report."""
+
+    result: Shown
+    name: str | None
+    summary: Mapping[str, str]
+    to_repeat: Mapping[str, list[str]]
 
 
 @cache
@@ -48,9 +56,8 @@ def _templates() -> Environment:
 
 
 def page(
-    results: Sequence[Result],
+    entries: Sequence[Entry],
     *,
-    names: Sequence[str | None] = (),
     title: str | None = None,
     author: str | None = None,
     remarks: str | None = None,
@@ -58,32 +65,32 @@ def page(
     from rademacher._display.plotting import drawings
 
     sections = [
-        _section(result)
+        _section(entry.result)
         | {
-            "name": name,
-            "summary": record.summary(result),
-            "figures": drawings(result, str(at)),
-            "whole": _whole_table(result),
-            "record": record.to_repeat(result),
+            "name": entry.name,
+            "summary": entry.summary,
+            "figures": drawings(entry.result, str(at)),
+            "whole": _whole_table(entry.result),
+            "record": entry.to_repeat,
         }
-        for at, (result, name) in enumerate(zip_longest(results, names))
+        for at, entry in enumerate(entries)
     ]
     paragraphs = [part.splitlines() for part in re.split(r"\n\s*\n", remarks or "") if part.strip()]
     cover = {"title": title, "author": author, "remarks": paragraphs}
     return sealed(_templates().get_template("report.html").render(cover, sections=sections))
 
 
-def fragment(result: Result) -> str:
+def fragment(result: Shown) -> str:
     return _templates().get_template("notebook.html").render(section=_section(result))
 
 
-def _section(result: Result) -> dict[str, Any]:
+def _section(result: Shown) -> dict[str, Any]:
     view = view_of(result)
-    notes = doubts_first(view.further_notes(result))
+    notes = view.further_notes(result)
     kinds, blocks = view.kinds(result), laid_out([*view.numbers(result), *view.details(result)], _LEADING_ROWS)
     return {
         "title": view.title,
-        "verdict": view.verdict_with_doubts(result),
+        "verdict": str(view.verdict(result)),
         "numbers": [Paragraph(block, "") if isinstance(block, str) else block for block in blocks if block],
         "kinds": {kind: meaning for kind, meaning in _KINDS.items() if kind in kinds},
         "assumptions": view.assumptions(result),
@@ -92,7 +99,7 @@ def _section(result: Result) -> dict[str, Any]:
     }
 
 
-def _whole_table(result: Result) -> dict[str, Any] | None:
+def _whole_table(result: Shown) -> dict[str, Any] | None:
     if (whole := view_of(result).whole_table(result)) is None:
         return None
     return {

@@ -14,9 +14,8 @@ from matplotlib.figure import Figure
 from matplotlib.text import Text
 
 from rademacher._core import options
-from rademacher._display import view_of
 from rademacher._display.figures.canvas import NARROW, is_narrow
-from rademacher._results.result import Result
+from rademacher._display.view import Shown, view_of
 
 _Draw = Callable[[Axes, Any], None]
 _SIZE, _NARROW_SIZE = (7.2, 3.1), (3.6, 2.5)  # in inches
@@ -24,9 +23,9 @@ _LINE, _KEY_LINE = 0.14, 0.19  # the heights of a line of text
 _SETTINGS_ARE_GLOBAL = threading.Lock()
 
 
-def plot(result: Result, ax: Axes | None, figure: str | None) -> Axes:
+def plot(result: Shown, ax: Axes | None, figure: str | None) -> Axes:
     choices = view_of(result).figures_of(result)
-    draw = choices[next(iter(choices)) if figure is None else options.one_of("figure", figure, choices)]
+    draw = choices[next(iter(choices)) if figure is None else options.one_of("figure", figure, choices)].draw
     if isinstance(ax, Axes):
         draw(ax, result)
         return ax
@@ -45,20 +44,20 @@ class Drawing:
     narrow: str  # the same for a phone, on which the wide one's text would be too small
 
 
-def drawings(result: Result, salt: str) -> list[Drawing]:
+def drawings(result: Shown, salt: str) -> list[Drawing]:
     """Every figure, whatever the user's own settings. `salt` keeps a page's ids apart."""
     view, found = view_of(result), []
     with _SETTINGS_ARE_GLOBAL, mpl.rc_context(), warnings.catch_warnings():
         mpl.rcdefaults()
         warnings.filterwarnings("ignore", "Glyph .* missing")  # the browser sets the text, in its own fonts
-        for name, draw in view.figures_of(result).items():
-            title, wide = _as_svg(draw, result, f"{salt} {name}", narrow=False)
-            _, narrow = _as_svg(draw, result, f"{salt} {name} narrow", narrow=True)
-            found.append(Drawing(title, view.captions.get(name, ""), wide, narrow))
+        for name, figure in view.figures_of(result).items():
+            title, wide = _as_svg(figure.draw, result, f"{salt} {name}", narrow=False)
+            _, narrow = _as_svg(figure.draw, result, f"{salt} {name} narrow", narrow=True)
+            found.append(Drawing(title, figure.caption, wide, narrow))
     return found
 
 
-def _as_svg(draw: _Draw, result: Result, salt: str, *, narrow: bool) -> tuple[str, str]:
+def _as_svg(draw: _Draw, result: Shown, salt: str, *, narrow: bool) -> tuple[str, str]:
     """The title is left for the caption, where it can wrap."""
     mpl.rcParams.update({"svg.fonttype": "none", "svg.hashsalt": salt, "font.size": 10.5 if narrow else 9.5})
     canvas, markup = Figure(layout="constrained", label=NARROW * narrow), io.StringIO()
@@ -74,7 +73,7 @@ def _compact(svg: str) -> str:
     return re.sub(r">\n\s*<", "><", svg)
 
 
-def _fill(canvas: Figure, draw: _Draw, result: Result) -> Axes:
+def _fill(canvas: Figure, draw: _Draw, result: Shown) -> Axes:
     draw(ax := canvas.add_subplot(), result)
     width, height = _NARROW_SIZE if is_narrow(ax) else _SIZE
     if ax.yaxis_inverted() or not len(ax.get_yticks()):  # rows of names, or a single bar

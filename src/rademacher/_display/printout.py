@@ -5,27 +5,14 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from rademacher._core import Note
-from rademacher._core.messages import TAKE_CARE
 from rademacher._core.phrases import counted, named
-from rademacher._display.candidates import USUAL_ROWS, Part, Ranking, laid_out
+from rademacher._core.verdict import TAKE_CARE, Verdict
 from rademacher._display.layout import Block, Paragraph, TextTable, paragraph
-from rademacher._display.view import View
-from rademacher._results.result import Result
+from rademacher._display.ranking import USUAL_ROWS, Part, Ranking, laid_out
+from rademacher._display.view import Shown, View, doubts_first
 
 SCREEN = 30  # lines
 _WHOLE_TABLE = 16  # so few rows are all shown, if there is room
-# Remarks on a method, which leave the data and the verdict as they are. Every other note is on the screen.
-_COMMENTARY = frozenset(
-    {
-        "cv_contradicts",
-        "no_fraction",
-        "ragged",
-        "resolution",
-        "shared_dependence",
-        "weights_follow_labels",
-    }
-)
-_IF_THERE_IS_ROOM = "uncertain_volatility"  # it is about the lower limits, on which no verdict rests
 
 
 @dataclass(frozen=True)
@@ -59,29 +46,29 @@ _SQUEEZES = (
 )
 
 
-def in_full(view: View[Any], result: Result) -> Printout:
-    parts = [*_opening(view.verdict_with_doubts(result)), *view.numbers(result), *view.details(result)]
+def in_full(view: View[Any], result: Shown) -> Printout:
+    parts = [*_opening(view.verdict(result)), *view.numbers(result), *view.details(result)]
     if assumptions := view.assumptions(result):
         parts.append(paragraph(" ".join(assumptions), "Assumes: "))
     return Printout(_text(laid_out(parts, None)), whole_notes(view.further_notes(result)))
 
 
 def whole_notes(notes: Iterable[Note]) -> str:
-    return _text(Paragraph(note.message, lead_of(note)) for note in doubts_first(notes))
+    return _text(Paragraph(note.message, _lead_of(note)) for note in doubts_first(notes))
 
 
-def on_one_screen(view: View[Any], result: Result, way_to_the_rest: str, lines: int = SCREEN) -> Printout:
+def on_one_screen(view: View[Any], result: Shown, way_to_the_rest: str, lines: int = SCREEN) -> Printout:
     """It is longer than `lines` only if the verdict and the names of the notes leave no other way."""
-    verdict, numbers = view.verdict_with_doubts(result), list(view.numbers(result))
-    notes = doubts_first(view.further_notes(result))
-    wanted = [note for note in notes if note.severity == "doubt" or note.code not in _COMMENTARY]
+    verdict, numbers = view.verdict(result), list(view.numbers(result))
+    notes = view.further_notes(result)
+    wanted = [note for note in notes if note.severity == "doubt" or note.code not in view.commentary]
     tables = [part for part in numbers if isinstance(part, Ranking | TextTable)]
     is_short = all(len(one.rows) <= _WHOLE_TABLE + 1 for one in tables)
     has_details = bool(list(view.details(result))) or any(isinstance(one, Ranking) for one in tables)
     for squeeze in (_Squeeze(_WHOLE_TABLE),) * is_short + _SQUEEZES:
         is_tight = squeeze.note_lines is not None or squeeze.by_name != "none"
-        shown = [note for note in wanted if not (is_tight and note.code == _IF_THERE_IS_ROOM)]
-        blocks, said = list(_cut(numbers, squeeze.rows)), _text(_notes(shown, verdict, squeeze))
+        shown = [note for note in wanted if not (is_tight and note.code in view.if_there_is_room)]
+        blocks, said = list(_cut(numbers, squeeze.rows)), _text(_notes(shown, squeeze))
         n_notes = len(notes) - len(shown)
         rest = [
             "all figures" * (has_details or blocks != numbers),
@@ -95,17 +82,12 @@ def on_one_screen(view: View[Any], result: Result, way_to_the_rest: str, lines: 
     return printout
 
 
-def doubts_first(notes: Iterable[Note]) -> list[Note]:
-    return sorted(dict.fromkeys(notes), key=lambda note: note.severity != "doubt")
-
-
-def lead_of(note: Note) -> str:
+def _lead_of(note: Note) -> str:
     return "Doubt: " if note.severity == "doubt" else "Note: "
 
 
-def _opening(verdict: str) -> list[Block]:
-    finding, _, doubts = verdict.partition(TAKE_CARE)
-    return [paragraph(finding), *[paragraph(doubts, TAKE_CARE.lstrip())] * bool(doubts), ""]
+def _opening(verdict: Verdict) -> list[Block]:
+    return [paragraph(verdict.finding), *[paragraph(verdict.caution, TAKE_CARE)] * bool(verdict.doubts), ""]
 
 
 def _text(blocks: Iterable[Block]) -> str:
@@ -120,15 +102,15 @@ def _cut(parts: Iterable[Part], most_rows: int) -> Iterator[Block]:
             yield from part.cut(most_rows) if isinstance(part, TextTable) else [part]
 
 
-def _notes(notes: Sequence[Note], verdict: str, squeeze: _Squeeze) -> Iterator[Paragraph]:
+def _notes(notes: Sequence[Note], squeeze: _Squeeze) -> Iterator[Paragraph]:
     doubts = [note for note in notes if note.severity == "doubt"]
     others = [note for note in notes if note.severity != "doubt"]
     if squeeze.by_name == "all":
-        yield from _by_name([note for note in doubts if not (note.brief and note.brief in verdict)], "Doubts: ")
+        yield from _by_name([note for note in doubts if not note.brief], "Doubts: ")  # the verdict has the rest
     else:
-        yield from (Paragraph(note.message, lead_of(note), squeeze.doubt_lines) for note in doubts)
+        yield from (Paragraph(note.message, _lead_of(note), squeeze.doubt_lines) for note in doubts)
     if squeeze.by_name == "none":
-        yield from (Paragraph(note.message, lead_of(note), squeeze.note_lines) for note in others)
+        yield from (Paragraph(note.message, _lead_of(note), squeeze.note_lines) for note in others)
     else:
         yield from _by_name(others, "Notes: ")
 

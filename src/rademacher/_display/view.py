@@ -1,45 +1,82 @@
 """All that the front ends need to show one kind of result."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Generic, Literal, TypeVar
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, Generic, Literal, Protocol, TypeVar
 
-from rademacher._core.messages import Note, briefs, cautioned
-from rademacher._display.candidates import Part
-from rademacher._results.result import Result
+from rademacher._core.messages import Note
+from rademacher._core.verdict import Verdict, verdict_of
+from rademacher._display.ranking import Part
 
 if TYPE_CHECKING:
     import pandas as pd
     from matplotlib.axes import Axes
 
 Kind = Literal["exact", "sampled", "certified", "asymptotic", "estimate"]
-_Result = TypeVar("_Result", bound=Result)
+
+
+class Shown(Protocol):
+    """All that is read of a result, other than through its view."""
+
+    @property
+    def notes(self) -> tuple[Note, ...]: ...
+
+    def _whole_table(self) -> "pd.DataFrame | None": ...
+
+
+_Result = TypeVar("_Result", bound=Shown)
+
+
+@dataclass(frozen=True)
+class Figure(Generic[_Result]):
+    draw: Callable[["Axes", _Result], None]
+    caption: str  # how to read it
+    applies: Callable[[_Result], bool] = lambda result: True
 
 
 @dataclass(frozen=True, kw_only=True)
 class View(Generic[_Result]):
     title: str
-    verdict: Callable[[_Result], str]
+    finding: Callable[[_Result], str]  # the verdict without its doubts
     numbers: Callable[[_Result], Iterable[Part]]
     kinds: Callable[[_Result], set[Kind]]  # of the numbers and the details, for a page to explain
-    figures: Mapping[str, Callable[["Axes", _Result], None]]  # the first is the default
-    captions: Mapping[str, str] = field(default_factory=dict)  # how to read each figure
+    figures: Mapping[str, Figure[_Result]]  # the first that applies is the default
     details: Callable[[_Result], Iterable[Part]] = lambda result: ()  # what does not fit on one screen
-    has_figure: Callable[[_Result, str], bool] = lambda result, name: True
-    assumptions: Callable[[_Result], Sequence[str]] = lambda result: ()
+    assumptions: Callable[[_Result], Sequence[str]] = lambda result: getattr(result, "assumptions", ())
+    notes_in_finding: Callable[[_Result], Collection[Note]] = lambda result: ()  # said there word for word
+    # Codes of notes on the method, which leave the data and the verdict as they are. The first kind waits for
+    # the verbose form, and the second is left off a screen that is full. Every other note is on the screen.
+    commentary: Collection[str] = ()
+    if_there_is_room: Collection[str] = ()
     # For a report's summary: what was judged, on how many rows, and who passed under what heading.
     subject: Callable[[_Result], Mapping[str, str]] = lambda result: {}
     rows: Callable[[_Result], str] = lambda result: f"{result.n:,} rows" if hasattr(result, "n") else ""
     passed: Callable[[_Result], Mapping[str, str]] = lambda result: {}
-    whole_table: Callable[[_Result], "pd.DataFrame | None"] = lambda result: getattr(result, "table", None)
+    whole_table: Callable[[_Result], "pd.DataFrame | None"] = lambda result: result._whole_table()
 
-    def verdict_with_doubts(self, result: _Result) -> str:
-        return cautioned(self.verdict(result), briefs(result.notes))
+    def verdict(self, result: _Result) -> Verdict:
+        return verdict_of(self.finding(result), result.notes, getattr(result, "_reason", None))
 
     def further_notes(self, result: _Result) -> list[Note]:
-        """Those that the verdict does not say word for word."""
-        verdict = self.verdict(result)
-        return [note for note in result.notes if note.message not in verdict]
+        """Each once, with the doubts first."""
+        said = self.notes_in_finding(result)
+        return doubts_first(note for note in result.notes if note not in said)
 
-    def figures_of(self, result: _Result) -> dict[str, Callable[["Axes", _Result], None]]:
-        return {name: draw for name, draw in self.figures.items() if self.has_figure(result, name)}
+    def figures_of(self, result: _Result) -> dict[str, Figure[_Result]]:
+        return {name: figure for name, figure in self.figures.items() if figure.applies(result)}
+
+
+def doubts_first(notes: Iterable[Note]) -> list[Note]:
+    return sorted(dict.fromkeys(notes), key=lambda note: note.severity != "doubt")
+
+
+_VIEWS: dict[tuple[type, bool], View[Any]] = {}
+
+
+def register(kind: type[_Result], view: View[_Result], *, withheld: View[_Result] | None = None) -> None:
+    """`withheld` stands in for `view` when a result has no verdict."""
+    _VIEWS[kind, False], _VIEWS[kind, True] = view, withheld or view
+
+
+def view_of(result: Shown) -> View[Any]:
+    return _VIEWS[type(result), getattr(result, "withheld", False)]

@@ -12,6 +12,7 @@ from rademacher._core import InputError
 from rademacher._core.messages import Mention
 from rademacher._core.unsaved import saved
 from rademacher._display.flags import as_flag, flag_words
+from rademacher._display.view import view_of
 from rademacher._engine.workers import end_with_parent
 from rademacher._explorer import limits
 from rademacher._explorer.fields import Fields
@@ -20,6 +21,7 @@ from rademacher._explorer.questions.question import Options, Question
 from rademacher._explorer.shown import Answer
 from rademacher._explorer.spelling import fields_named, label, spelt
 from rademacher._explorer.upload import Upload, preview
+from rademacher._results.report import as_page
 from rademacher._results.result import Result, as_saved
 from rademacher._tables.safe_csv import as_csv
 
@@ -76,14 +78,12 @@ def _command(question: str, upload: Upload, given: Options) -> str:
 
 
 def _written_up(result: Result, command: str, notes: list[str]) -> Answer:
-    from rademacher._display import as_page, view_of
-
     signed = replace(result._spelt(as_flag), command=command)  # a download is read apart from this page
-    verdict = view_of(result).verdict_with_doubts
+    verdict = view_of(result).verdict
     return {
-        "verdict": verdict(result),
+        "verdict": str(verdict(result)),
         "notes": notes,
-        "saved": {"verdict": verdict(as_saved(result)), "notes": list(map(saved, notes))},  # for a reload
+        "saved": {"verdict": str(verdict(as_saved(result))), "notes": list(map(saved, notes))},  # for a reload
         "report": as_page([signed]),
         "json": json.dumps(signed.to_dict(), allow_nan=False) + "\n",
     }

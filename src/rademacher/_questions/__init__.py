@@ -1,1 +1,1 @@
-"""One file for each public call."""
+"""One folder for each question: its call, options, result, view and methods."""

@@ -8,8 +8,8 @@ from typing import Any, ParamSpec, TypeVar
 
 import numpy as np
 
+from rademacher._core.model_text import ModelText
 from rademacher._options import Options
-from rademacher._results.model_text import ModelText
 from rademacher._results.result import Result
 
 _Arguments = ParamSpec("_Arguments")

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from dataclasses import MISSING, fields, is_dataclass
 from decimal import Decimal
 from fractions import Fraction
+from itertools import chain
 from pathlib import Path
 from types import NoneType, UnionType
 from typing import Any, Literal, Union, get_args, get_origin, get_type_hints
@@ -15,9 +16,9 @@ import numpy as np
 
 from rademacher._core import FloatArray, InputError, Note
 from rademacher._core.writing import FilePath, require_path
-from rademacher._results.consistency import contradiction
+from rademacher._results import consistency
 from rademacher._results.provenance import Provenance
-from rademacher._results.result import FORMAT, Result, saved_fields
+from rademacher._results.result import FORMAT, RESULT_TYPES, Result, saved_fields
 
 
 class _Misfit(Exception):
@@ -28,9 +29,36 @@ class _Contradiction(Exception):
     """Fields that cannot all be true. The argument says which."""
 
 
-def load_one(path: FilePath) -> Result:
+def load(path: FilePath) -> Result:
+    """Open a result that was saved by this version or an earlier one.
+
+    The file is plain JSON, and nothing in it is run. It is checked for damage, such as a missing column or a
+    winner that is not the best model. That check is no signature: it does not show that nobody edited the file.
+
+    Parameters
+    ----------
+    path : str or path
+        A file that a result's `save` or a command's ``--json`` wrote.
+
+    Returns
+    -------
+    result
+        Of the class that was saved. An `Assessment` comes back without its fitted model.
+
+    Raises
+    ------
+    InputError
+        If the file cannot be read, is not one saved result, is damaged, or has a newer format.
+
+    Examples
+    --------
+    >>> import rademacher as rd
+    >>> rd.complexity(rd.Thresholds([1, 2, 3])).save("thresholds.json")
+    >>> rd.load("thresholds.json").fraction
+    Fraction(2, 3)
+    """
     stored = _parsed(path)
-    if stored["question"] not in _questions():
+    if stored["question"] not in RESULT_TYPES:
         raise InputError(
             f"{path} is not one result that this version knows. It is {stored['question']!r:.40}.",
             code="bad_file",
@@ -40,11 +68,7 @@ def load_one(path: FilePath) -> Result:
 
 def load_all(path: FilePath) -> list[Result]:
     """Some commands print several results in one object."""
-    return list(_results(_parsed(path), path)) or [load_one(path)]
-
-
-def _questions() -> dict[str, type[Result]]:
-    return {kind.question: kind for kind in Result.__subclasses__()}
+    return list(_results(_parsed(path), path)) or [load(path)]
 
 
 def _parsed(path: FilePath) -> dict[str, Any]:
@@ -75,7 +99,7 @@ def _results(whole: Any, path: FilePath) -> Iterator[Result]:
     ahead = [whole]
     while ahead:
         stored = ahead.pop()
-        if _is_result(stored) and (kind := _questions().get(stored["question"])):
+        if _is_result(stored) and (kind := RESULT_TYPES.get(stored["question"])):
             yield _result(kind, stored, path)
             own = {field.name.lstrip("_") for field in fields(kind)}
             stored = {name: value for name, value in stored.items() if name not in own}
@@ -181,7 +205,10 @@ def _record(kind: Any, stored: dict[str, Any], place: str, infinite: dict[str, A
             raise _Misfit(f"{place}/{name}")
     if kind is Note and "brief" not in stored and given.get("severity") == "doubt":
         given["brief"] = f"see the note on {given['code'].replace('_', ' ')}"  # so that its verdict names it
-    record = kind(**given)
-    if isinstance(record, Result) and (problem := contradiction(record)):
-        raise _Contradiction(f"in {place:.80}, {problem}" if place else problem)
-    return record
+    if not issubclass(kind, Result):
+        return kind(**given)
+    result = kind._restored(given)
+    for holds, problem in chain(consistency.of_any_result(result), result._rules()):
+        if not holds:
+            raise _Contradiction(f"in {place:.80}, {problem}" if place else problem)
+    return result

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
-from rademacher._results.model_text import ModelText
+from rademacher._core.model_text import ModelText
 
 if TYPE_CHECKING:
     from rademacher._tables.table import Table

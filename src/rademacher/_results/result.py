@@ -10,7 +10,6 @@ from dataclasses import Field, dataclass, field, fields, is_dataclass, replace
 from decimal import Decimal
 from fractions import Fraction
 from functools import cache, partial
-from types import ModuleType
 from typing import IO, TYPE_CHECKING, Any, ClassVar, Self
 
 import numpy as np
@@ -19,6 +18,8 @@ from rademacher._core import Note, options
 from rademacher._core.messages import Spelling, respelt
 from rademacher._core.unsaved import Unsaved, saved
 from rademacher._core.writing import FilePath, Output
+from rademacher._display.view import view_of
+from rademacher._results.consistency import Rules
 from rademacher._results.provenance import Provenance
 
 if TYPE_CHECKING:
@@ -26,6 +27,8 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 FORMAT = 1
+RESULT_TYPES: dict[str, type["Result"]] = {}  # by their `question`. Each enters itself
+_WAY_TO_THE_REST = "print(result.to_text(verbose=True))"
 _FIRST_BYTES = 64
 _LIBRARIES = ("rademacher", "numpy", "scipy", "numba", "pandas", "scikit-learn")
 
@@ -61,6 +64,10 @@ class Result:
     versions: dict[str, str] = field(default_factory=lambda: dict(_installed()))
     command: str | None = None
     provenance: Provenance = field(default=Provenance())  # a default, and no factory, lets older files load
+
+    def __init_subclass__(cls) -> None:
+        if "question" in vars(cls):
+            RESULT_TYPES[cls.question] = cls
 
     def to_dict(self) -> dict[str, Any]:
         """Give every field as plain values that strict JSON can hold.
@@ -124,7 +131,11 @@ class Result:
         >>> "Assumes:" in limit.to_text(), "Assumes:" in limit.to_text(verbose=True)
         (False, True)
         """
-        return str(views().as_text(self, verbose=options.switch("verbose", verbose)))
+        from rademacher._display.printout import in_full, on_one_screen
+
+        if options.switch("verbose", verbose):
+            return str(in_full(view_of(self), self))
+        return str(on_one_screen(view_of(self), self, _WAY_TO_THE_REST))
 
     def save(self, path: FilePath, *, overwrite: bool = False) -> None:
         """Write the result to a JSON file, which `load` opens.
@@ -164,7 +175,8 @@ class Result:
         ax : matplotlib Axes, optional
             Where to draw. By default it is a new pyplot figure.
         figure : str, optional
-            Which figure to draw. The default is the first of those below that the result has.
+            Which figure to draw. Each kind of result lists its figures, and the default is the first
+            of those that it has.
 
         Returns
         -------
@@ -176,31 +188,6 @@ class Result:
         InputError
             If `ax` is not axes, or the result has no such figure.
 
-        Notes
-        -----
-        Each kind of result has these figures.
-
-        `ShuffleTest`
-            ``"noise"``: the null distribution, with the real score and the hurdle.
-        `Assessment`
-            ``"scores"`` if it has a score, ``"errors"``, and ``"noise"``: the fit to each draw.
-        `Comparison`
-            ``"scores"`` if it has a score, ``"capacity"``: each model's fit to noise, and ``"errors"``.
-        `SearchAudit`
-            ``"winners"``: each resample's winner on the rows left out, and ``"candidates"``.
-        `Audit`
-            ``"noise"``: the best that the search finds with no edge, and ``"candidates"``.
-        `Leaderboard`
-            ``"gaps"`` if it has a baseline, ``"candidates"``, ``"ranks"`` and ``"noise"``.
-        `Complexity`
-            ``"noise"``: the draws and their mean, or an exact value beside its ceilings.
-        `Bound`
-            ``"terms"``: its terms laid end to end, against the error of guessing.
-        `Verification`
-            ``"checks"``: what each check found.
-
-        A result whose verdict is withheld has only ``"scores"``, unless it is a `ShuffleTest`.
-
         Examples
         --------
         >>> import rademacher as rd
@@ -211,8 +198,26 @@ class Result:
         >>> ax.get_xlabel()
         'error'
         """
-        axes: Axes = views().plot(self, ax, figure)
-        return axes
+        from rademacher._display.plotting import plot
+
+        return plot(self, ax, figure)
+
+    def _rules(self) -> Rules:
+        """What its fields must agree on, which `load` checks."""
+        yield from ()
+
+    @classmethod
+    def _restored(cls, stored: dict[str, Any]) -> Self:
+        """From the fields that a file holds."""
+        return cls(**stored)
+
+    def _whole_table(self) -> "pd.DataFrame | None":
+        """As it is exported, with who passed."""
+        return getattr(self, "table", None)
+
+    def _run(self) -> "Result":
+        """The result that says how the draws were made: itself, or one that it holds."""
+        return self
 
     def _spelt(self, spelling: Spelling) -> Self:
         """With the options in its notes as a front end writes them."""
@@ -225,7 +230,9 @@ class Result:
         return str(self)
 
     def _repr_html_(self) -> str:
-        return str(views().as_html(self))
+        from rademacher._display.page import fragment
+
+        return fragment(as_saved(self))
 
     def _repr_pretty_(self, printer: Any, is_cycle: bool) -> None:
         """A notebook saves the text beside the HTML."""
@@ -250,13 +257,6 @@ def by_name(columns: Mapping[str, Any], names: list[str]) -> "pd.DataFrame":
     import pandas as pd
 
     return pd.DataFrame(dict(columns), index=pd.Index(names, name="name"))
-
-
-def views() -> ModuleType:
-    """Imported on use, since the views import the results."""
-    from rademacher import _display
-
-    return _display
 
 
 def saved_fields(record: Any) -> list[Field[Any]]:

@@ -122,7 +122,8 @@ def test_months_match_whichever_day_stands_for_them():
     by_date = audit(returns, benchmark=benchmark[::-1].rename(None))
     by_position = audit(returns, benchmark=benchmark.to_numpy())
     caution = " Take care: the rows of benchmark were matched by position."
-    assert_same(replace(by_date, verdict=by_date.verdict + caution), by_position)
+    assert_same(replace(by_date, notes=by_position.notes), by_position)
+    assert by_position.verdict == by_date.verdict + caution
 
 
 def test_notes_on_the_benchmark():
@@ -191,7 +192,8 @@ def test_a_code_for_missing_is_no_return():
     coded = RETURNS.assign(b=RETURNS["b"][3:]).fillna(-99.99)
     result = audit(coded, n_draws=1999)
     blank = audit(coded.replace(-99.99, np.nan), n_draws=1999)
-    assert_same(result, replace(blank, verdict=f"{blank.verdict} Take care: -99.99 was read as missing."))
+    assert_same(result, replace(blank, notes=result.notes))
+    assert result.verdict == f"{blank.verdict} Take care: -99.99 was read as missing."
     assert "3 cells" in result.notes[codes(result).index("missing_code")].message
     fields = answer("audit", "-", text=coded.to_csv())
     assert (fields["table"][1]["n"], fields["notes"][0]["code"]) == (997, "missing_code")

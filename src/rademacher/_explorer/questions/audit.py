@@ -10,7 +10,6 @@ from rademacher._explorer.spelling import label
 from rademacher._explorer.upload import Upload
 from rademacher._questions.audit.companions import yearly_rate
 from rademacher._questions.audit.factors import CASH
-from rademacher._questions.audit.whole_table import whole_table
 from rademacher._tables.table import Table
 
 _SERIES = ("benchmark", "risk_free", "cash_flows")
@@ -64,4 +63,4 @@ def _answer(fields: Fields, table: Table, run: Options) -> tuple[rd.Audit, Optio
     return rd.audit(table, **(given | beside), **run), given
 
 
-QUESTION = Question(aside=_aside, read=_read, answer=_answer, whole_table=whole_table)
+QUESTION = Question(aside=_aside, read=_read, answer=_answer, whole_table=lambda result: result._whole_table())

@@ -9,7 +9,6 @@ from rademacher._explorer.fields import Fields, blaming
 from rademacher._explorer.questions.question import Options, Question, count, switches, texts
 from rademacher._explorer.spelling import label
 from rademacher._explorer.upload import Upload
-from rademacher._questions.leaderboard.whole_table import whole_table
 from rademacher._tables.name_prefixes import name_prefixes
 from rademacher._tables.table import Table
 
@@ -49,4 +48,4 @@ def _answer(fields: Fields, table: Table, run: Options) -> tuple[rd.Leaderboard,
     return result, roles | by_name | given
 
 
-QUESTION = Question(aside=_aside, read=_read, answer=_answer, whole_table=whole_table)
+QUESTION = Question(aside=_aside, read=_read, answer=_answer, whole_table=lambda result: result._whole_table())

@@ -12,7 +12,7 @@ from rademacher._explorer.upload import Upload
 from rademacher._pipelines import presets
 from rademacher._pipelines.named_splits import SPLITS, splitter
 from rademacher._pipelines.null_labels import NOISES
-from rademacher._pipelines.reading_notes import with_reading
+from rademacher._results.reading_notes import with_reading
 from rademacher._tables.table import Table
 
 _ROLES = ("target", "groups", "weights")

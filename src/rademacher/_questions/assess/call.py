@@ -8,6 +8,7 @@ import numpy as np
 from rademacher import _engine
 from rademacher._core import InputError
 from rademacher._core.digests import digest
+from rademacher._core.model_text import setting_text
 from rademacher._core.types import (
     CrossValidation,
     Estimator,
@@ -30,7 +31,6 @@ from rademacher._questions.assess.options import OPTIONS
 from rademacher._questions.assess.result import Assessment, Comparison
 from rademacher._results import provenance
 from rademacher._results.call_options import with_options
-from rademacher._results.model_text import setting_text
 
 if TYPE_CHECKING:
     import pandas as pd

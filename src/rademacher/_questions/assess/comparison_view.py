@@ -7,14 +7,15 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from rademacher._core.phrases import named, owners
-from rademacher._display.candidates import USUAL_ROWS, roll_call
+from rademacher._core import Note
+from rademacher._core.phrases import named, owners, roll_call
 from rademacher._display.figures.canvas import GREY, INK, VERMILION, frame, key, literal, name_rows
 from rademacher._display.layout import Block, confidence, figure, paragraph, table, with_error
-from rademacher._display.view import View
+from rademacher._display.ranking import USUAL_ROWS
+from rademacher._display.view import Figure, View, register
 from rademacher._questions.assess import view as assessment
 from rademacher._questions.assess.result import Assessment, Comparison
-from rademacher._questions.assess.verdict import error_name, source, training_units, verdict
+from rademacher._questions.assess.verdict import error_name, finding, notes_in_finding, source, training_units
 from rademacher._questions.bound.result import Bound
 
 if TYPE_CHECKING:
@@ -25,17 +26,22 @@ _BASELINE = {"baseline_error": ("A constant guess (exact)", VERMILION, "x")}
 _STYLES = ("-", "--", ":", "-.")
 
 
-def _verdict(result: Comparison) -> str:
+def _finding(result: Comparison) -> str:
     """The best limit leads, since the limits hold all at once. The best of several estimates is flattered."""
     each, lead = result.assessments, f"Of {len(result.assessments):,} assessed"
     safest, best = _best_by(_limit, each), _best_by(_estimate, each)
     if safest:
         has = "has" if len(safest) == 1 else "share"
         other = "" if not best or set(best) & set(safest) else f" But {_flattered(best)}."
-        return f"{lead}, {named(safest)} {has} the best limit. {verdict(each[safest[0]])}{other}"
+        return f"{lead}, {named(safest)} {has} the best limit. {finding(each[safest[0]])}{other}"
     if best:
-        return f"{lead}, {_flattered(best)}. {verdict(each[best[0]])}"
+        return f"{lead}, {_flattered(best)}. {finding(each[best[0]])}"
     return f"{lead}, none has a useful limit or a cross-validated figure."
+
+
+def _notes_in_finding(result: Comparison) -> list[Note]:
+    leaders = _best_by(_limit, result.assessments) or _best_by(_estimate, result.assessments)
+    return notes_in_finding(result.assessments[leaders[0]]) if leaders else []
 
 
 def _flattered(best: list[str]) -> str:
@@ -191,11 +197,6 @@ def _draw_scores(ax: "Axes", result: Comparison) -> None:
     )
 
 
-def _has_figure(result: Comparison, name: str) -> bool:
-    needs = {"scores": "scores", "capacity": "noise"}.get(name, name)
-    return any(assessment.has_figure(one, needs) for one in result.assessments.values())
-
-
 def _draw_capacity(ax: "Axes", result: Comparison) -> None:
     """Error rates share the noise fit's scale. Squared errors do not."""
     if next(iter(result.assessments.values())).loss == "0-1":
@@ -242,22 +243,34 @@ def _curves(ax: "Axes", result: Comparison, columns: dict[str, Any]) -> None:
 
 VIEW: View[Comparison] = View(
     title="Models compared",
-    verdict=_verdict,
+    finding=_finding,
     numbers=_numbers,
     kinds=lambda result: {kind for one in result.assessments.values() for kind in assessment.kinds(one)},
-    figures={"scores": _draw_scores, "capacity": _draw_capacity, "errors": _draw_errors},
-    has_figure=_has_figure,
-    captions={
-        "scores": "Each model's scores. A wide gap from training to cross-validation is overfitting, as is a "
-        "high score on noise. Only the certified marks are guarantees.",
-        "capacity": "How well each model fits random labels, with its errors if it is a classifier. A model "
-        "that fits noise well can have a low training error without having learnt anything.",
-        "errors": "Each model's errors. A wide gap from training to cross-validation is overfitting. Only the "
-        "certified marks are guarantees, and they show skill where they are below a constant guess.",
+    figures={
+        "scores": Figure(
+            _draw_scores,
+            "Each model's scores. A wide gap from training to cross-validation is overfitting, as is a high "
+            "score on noise. Only the certified marks are guarantees.",
+            lambda result: any(map(assessment.has_scores, result.assessments.values())),
+        ),
+        "capacity": Figure(
+            _draw_capacity,
+            "How well each model fits random labels, with its errors if it is a classifier. A model that fits "
+            "noise well can have a low training error without having learnt anything.",
+            lambda result: any(map(assessment.has_noise_fit, result.assessments.values())),
+        ),
+        "errors": Figure(
+            _draw_errors,
+            "Each model's errors. A wide gap from training to cross-validation is overfitting. Only the "
+            "certified marks are guarantees, and they show skill where they are below a constant guess.",
+        ),
     },
     details=_details,
     subject=lambda result: {"Models": roll_call(list(result.assessments))},
     rows=lambda result: assessment.rows_used(max(result.assessments.values(), key=lambda one: one.n)),
     passed=_passed,
     assumptions=_assumptions,
+    notes_in_finding=_notes_in_finding,
+    commentary=assessment.VIEW.commentary,
 )
+register(Comparison, VIEW)

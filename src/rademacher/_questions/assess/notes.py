@@ -8,13 +8,13 @@ import numpy as np
 
 from rademacher._core import FloatArray, Note, doubt, info, option
 from rademacher._core.messages import prefixed
+from rademacher._core.model_text import setting_text
 from rademacher._core.phrases import owners
 from rademacher._pipelines import estimators
 from rademacher._questions.assess.capacity import NoiseFit
 from rademacher._questions.assess.result import Assessment
 from rademacher._questions.assess.scoring import OF_ONE_CLASS
 from rademacher._questions.bound.result import Bound
-from rademacher._results.model_text import setting_text
 
 FITTED_AFRESH = doubt(
     "fitted_afresh",

@@ -1,15 +1,22 @@
 """The results of `assess`."""
 
+import math
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, Literal, Self
 
 from rademacher._core import FloatArray
 from rademacher._core.messages import Spelling
+from rademacher._core.phrases import quoted
 from rademacher._questions.bound.result import Bound
+from rademacher._results import consistency
+from rademacher._results.consistency import Rules
 from rademacher._results.result import Result
 
 if TYPE_CHECKING:
     import pandas as pd
+
+_ERRORS = ("train_error", "noise_fit", "cv_error", "test_error", "baseline_error")
+_SCORES = ("train_score", "noise_score", "cv_score", "test_score", "baseline_score")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -28,6 +35,9 @@ class Assessment(Result):
 
     An error is the share of wrong classes, or the mean squared error. Each group counts once in every figure.
     A frozen model is never refitted, so it has no cross-validated figure and none from noise.
+
+    Its figures for `plot` are ``"scores"`` if it has a score, ``"errors"``, and ``"noise"``: the fit to each
+    draw.
 
     Attributes
     ----------
@@ -156,12 +166,41 @@ class Assessment(Result):
             super()._spelt(spelling), certificate=self.certificate and self.certificate._spelt(spelling)
         )
 
+    def _rules(self) -> Rules:
+        yield from consistency.finite(self, *_ERRORS, "estimate")
+        yield from consistency.all_draws(self)
+        yield self.n_failed < self.n_draws or self.noise_fit is None, "n_failed leaves no draws"
+        yield from consistency.finite(self, *_SCORES)
+        if limit := self.score_certificate:
+            yield self.scoring, "it has a score_certificate, and no scoring"
+            yield (
+                math.isfinite(limit.lower) and 0 < limit.delta < 1,
+                "its score_certificate has no limit or no delta",
+            )
+            if (measured := self.test_score) is not None:
+                slack = consistency.ROUNDING * max(1, abs(measured))
+                yield limit.lower <= measured + slack, "its score_certificate is above the held-out score"
+        if other := self.rademacher_bound:
+            yield (
+                self.certificate and self.certificate.value <= other.value,
+                "certificate is not the least limit",
+            )
+        yield (self.loss == "squared") == (self.n_classes is None), "loss and n_classes disagree"
+        yield (self.test_error is None) == (self.n_test is None), "it has only one of test_error and n_test"
+        if self.loss == "0-1":
+            yield from consistency.probabilities(
+                **{name: getattr(self, name) for name in _ERRORS if name != "noise_fit"}
+            )
+
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class Comparison(Result):
     """Several assessments on the same rows and noise, of several models or along a sweep.
 
     `assess` makes it. δ is split among the models, so their limits hold all at once and the best may be kept.
+
+    Its figures for `plot` are ``"scores"`` if it has a score, ``"capacity"``: each model's fit to noise, and
+    ``"errors"``.
 
     Attributes
     ----------
@@ -204,3 +243,21 @@ class Comparison(Result):
     def _spelt(self, spelling: Spelling) -> Self:
         assessments = {name: one._spelt(spelling) for name, one in self.assessments.items()}
         return replace(super()._spelt(spelling), assessments=assessments)
+
+    def _run(self) -> Assessment:
+        return next(iter(self.assessments.values()))
+
+    def _rules(self) -> Rules:
+        table = self.table
+        yield from consistency.numeric_columns(table, ("n", *_ERRORS, "stderr", "estimate", "certificate"))
+        yield list(table.index) == list(self.assessments), "its table and its assessments have different names"
+        yield len({one.scoring for one in self.assessments.values()}) == 1, "its models have different scores"
+        if any(one.scoring for one in self.assessments.values()):
+            yield from consistency.numeric_columns(table, (*_SCORES, "score_lower"))
+        yield self.sweep is None or "value" in table, "its table lacks the column 'value'"
+        for name, one in self.assessments.items():
+            figures = {column: getattr(one, column) for column in ("n", *_ERRORS, "stderr", "estimate")}
+            figures["certificate"] = one.certificate and one.certificate.value
+            for column, figure in figures.items():
+                problem = f"its table and the assessment of {quoted(name)} disagree on {column}"
+                yield consistency.agree(figure, table[column][name]), problem

@@ -1,12 +1,13 @@
 """What holds of one model, in a few sentences: the limit, the figure behind it, and a constant guess."""
 
+from rademacher._core import Note
 from rademacher._core.phrases import quoted
 from rademacher._display.layout import confidence, figure
 from rademacher._questions.assess.result import Assessment
 from rademacher._questions.assess.scoring import FROM_ERROR, OF_ONE_CLASS
 
 
-def verdict(result: Assessment) -> str:
+def finding(result: Assessment) -> str:
     limit = useful_limit(result)
     if result.score_certificate:
         sentences = _on_the_score(result, result.score_certificate.lower, limit)
@@ -23,6 +24,12 @@ def verdict(result: Assessment) -> str:
             _above(result),
         ]
     return " ".join(filter(None, [*sentences, _message(result, "no_better_than_baseline")]))
+
+
+def notes_in_finding(result: Assessment) -> list[Note]:
+    has_limit = result.score_certificate or useful_limit(result)
+    codes = ("no_better_than_baseline", *["certificate_above_baseline"] * bool(has_limit))
+    return [note for note in result.notes if note.code in codes]
 
 
 def useful_limit(result: Assessment) -> str | None:

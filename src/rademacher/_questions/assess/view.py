@@ -19,16 +19,17 @@ from rademacher._display.figures.canvas import (
 )
 from rademacher._display.figures.histogram import histogram
 from rademacher._display.layout import Block, confidence, figure, paragraph, table, with_error
-from rademacher._display.view import Kind, View
+from rademacher._display.view import Figure, Kind, View, register
 from rademacher._questions.assess.result import Assessment
 from rademacher._questions.assess.verdict import (
     error_name,
+    finding,
     held_out_units,
+    notes_in_finding,
     score_name,
     spent,
     training_units,
     useful_limit,
-    verdict,
 )
 from rademacher._questions.bound import view as bound
 
@@ -204,30 +205,46 @@ def _draw_noise(ax: "Axes", result: Assessment) -> None:
     key(ax)
 
 
-def has_figure(result: Assessment, name: str) -> bool:
-    return {"scores": result.train_score, "noise": result.noise_fit}.get(name, True) is not None
+def has_scores(result: Assessment) -> bool:
+    return result.train_score is not None
+
+
+def has_noise_fit(result: Assessment) -> bool:
+    return result.noise_fit is not None
 
 
 VIEW: View[Assessment] = View(
     title="Model assessment",
-    verdict=verdict,
+    finding=finding,
     numbers=_numbers,
     kinds=kinds,
-    figures={"scores": _draw_scores, "errors": _draw_errors, "noise": _draw_noise},
-    has_figure=has_figure,
-    captions={
-        "scores": "The model's score in training, when trained on shuffled labels, in cross-validation and on "
-        "any held-out rows. Only a bar marked certified is a guarantee. The dashed line is the best constant "
-        "guess.",
-        "errors": "The model's error in training, in cross-validation and on any held-out rows. Only a bar "
-        "marked certified is a guarantee. It shows skill if it ends left of the dashed line, the best "
-        "constant guess.",
-        "noise": "How well the model fits random labels when it is trained on them, over all the refits. Near "
-        "1 it can memorise anything, and its training error then says nothing.",
+    figures={
+        "scores": Figure(
+            _draw_scores,
+            "The model's score in training, when trained on shuffled labels, in cross-validation and on any "
+            "held-out rows. Only a bar marked certified is a guarantee. The dashed line is the best constant "
+            "guess.",
+            has_scores,
+        ),
+        "errors": Figure(
+            _draw_errors,
+            "The model's error in training, in cross-validation and on any held-out rows. Only a bar marked "
+            "certified is a guarantee. It shows skill if it ends left of the dashed line, the best constant "
+            "guess.",
+        ),
+        "noise": Figure(
+            _draw_noise,
+            "How well the model fits random labels when it is trained on them, over all the refits. Near 1 it "
+            "can memorise anything, and its training error then says nothing.",
+            has_noise_fit,
+        ),
     },
     details=_details,
     subject=lambda result: {"Model": result.model},
     rows=rows_used,
     passed=lambda result: {"Certified": certified(result) or "no useful limit"},
     assumptions=assumptions,
+    notes_in_finding=notes_in_finding,
+    commentary={"cv_contradicts"},
 )
+register(Assessment, VIEW)

@@ -7,7 +7,7 @@ import numpy as np
 from rademacher import _engine
 from rademacher._core import InputError, Note, option
 from rademacher._core.digests import digest
-from rademacher._core.messages import briefs, cautioned, words_of
+from rademacher._core.messages import words_of
 from rademacher._core.types import Candidates, Cells, Factors, Series
 from rademacher._inference import borderline
 from rademacher._inference.draw_count import enough_draws
@@ -231,9 +231,9 @@ def audit(
     verdict = claims.verdict(names, len(groups), len(ranked), against, control, delta, withheld)
     compare = compare and not withheld
     return Audit(
-        verdict=cautioned(verdict, briefs(notes)),
+        _finding=verdict,
         survivors=names,
-        withheld=withheld is not None,
+        _reason=withheld,
         best=table.names[best],
         score=float(evidence.score[best]),
         hurdle=float(evidence.hurdle[best]),

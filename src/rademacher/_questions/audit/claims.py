@@ -5,6 +5,7 @@ from numbers import Real
 
 from rademacher._core import Note
 from rademacher._core.phrases import counted, listed, named
+from rademacher._core.verdict import no_verdict
 from rademacher._questions.audit import regression
 from rademacher._questions.audit.result import Control
 from rademacher._questions.audit.returns import Returns
@@ -56,7 +57,7 @@ def verdict(
     withheld: Note | None,
 ) -> str:
     if withheld:
-        return f"No verdict: {withheld.brief}."
+        return no_verdict(withheld)
     if not (n_survivors := len(survivors)):
         subject = "the best of these strategies" if n_tested > 1 else "this strategy"
         return f"Nothing survives: against {against}, noise alone could have produced {subject}."

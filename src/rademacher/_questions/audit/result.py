@@ -3,8 +3,13 @@
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
+import numpy as np
+
 from rademacher._core import FloatArray
-from rademacher._results.result import Result
+from rademacher._core.phrases import quoted
+from rademacher._results import consistency
+from rademacher._results.consistency import Rules
+from rademacher._results.with_verdict import ResultWithVerdict
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -38,12 +43,15 @@ class OtherMethods:
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
-class Audit(Result):
+class Audit(ResultWithVerdict):
     """Which of many strategies beat what noise makes of as many tries. `audit` makes it.
 
     A *score* is the `metric` of a strategy's excess return, which is what is left once the benchmark, the
     risk-free rate or the factors are taken out. Sharpe ratios and means are annualised if `periods_per_year` is
     known, and so is every figure in their units.
+
+    Its figures for `plot` are ``"noise"``: the best that the search finds with no edge, and ``"candidates"``.
+    With no verdict it has only ``"scores"``.
 
     Attributes
     ----------
@@ -233,7 +241,6 @@ class Audit(Result):
 
     question = "audit"
 
-    verdict: str
     survivors: tuple[str, ...]
     best: str
     score: float
@@ -260,4 +267,39 @@ class Audit(Result):
     optimism: float | None = None
     ideas: tuple[tuple[str, ...], ...] = ()
     benchmark_score: float | None = None
-    withheld: bool = False
+
+    def _whole_table(self) -> "pd.DataFrame":
+        return self.table.assign(survives=self.table.index.isin(self.survivors))
+
+    def _rules(self) -> Rules:
+        table = self.table
+        yield from consistency.numeric_columns(table, ("n", self.metric, "lower", "hurdle", "p_adjusted"))
+        yield from consistency.in_table(self, "best", "survivors")
+        yield from consistency.best_score(self, self.metric)
+        yield from consistency.finite(self, "p_value", "periods_per_year")
+        yield from consistency.probabilities(p_value=self.p_value, p_adjusted=table["p_adjusted"])
+        yield from consistency.all_draws(self)
+        tested = table[table["p_adjusted"].notna()]
+        yield len(tested) == self.n_tested, f"n_tested is {self.n_tested:,}, and its table has {len(tested):,}"
+        for name in (self.best, *self.survivors):
+            yield name in tested.index, f"{quoted(name)} is best or survives, and has no p-value"
+        yield np.isfinite(tested[self.metric]).all(), "a strategy that was tested has no score"
+        yield table["n"].between(0, self.n).all(), "a strategy's number of periods is not within n"
+        yield 1 <= self.block < consistency.MOST_COUNTED, f"block cannot be {quoted(self.block)}"
+        yield from consistency.finite(self, "optimism", "benchmark_score")
+        yield not (self.withheld and self.survivors), "its verdict is withheld, and it has survivors"
+        members = sorted(name for idea in self.ideas for name in idea)
+        yield (
+            not self.ideas or (all(self.ideas) and members == sorted(self.survivors)),
+            "ideas and survivors disagree",
+        )
+        yield self.control == "fwer" or "t" in table, "its table lacks the column 't'"
+        if others := self.compare:
+            yield (
+                others.strategy in table.index,
+                f"{quoted(others.strategy)} is compared, and is not in its table",
+            )
+            yield from consistency.probabilities(
+                spa_p_value=others.spa_p_value, deflated_sharpe=others.deflated_sharpe
+            )
+            yield from consistency.probabilities(overfitting=others.overfitting)

@@ -4,25 +4,15 @@ import math
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from rademacher._core.phrases import counted
-from rademacher._display.candidates import (
-    USUAL_ROWS,
-    Column,
-    Part,
-    Ranking,
-    cell,
-    column,
-    roll_call,
-    scores_alone,
-)
+from rademacher._core.phrases import counted, roll_call
 from rademacher._display.figures.canvas import VERMILION, frame, key, mark
 from rademacher._display.figures.histogram import against_noise
 from rademacher._display.figures.intervals import MOST_NAMED, intervals
-from rademacher._display.figures.scores import bare_scores
 from rademacher._display.layout import confidence, figure, paragraph, table
-from rademacher._display.view import View
+from rademacher._display.ranking import USUAL_ROWS, Column, Part, Ranking, cell, column
+from rademacher._display.view import Figure, View, register
+from rademacher._display.withheld import scores_alone
 from rademacher._questions.audit.result import Audit, OtherMethods
-from rademacher._questions.audit.whole_table import whole_table
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -31,14 +21,15 @@ if TYPE_CHECKING:
 _METRICS = {"sharpe": "Sharpe ratio", "mean": "mean return", "ic": "mean information coefficient"}
 
 
-def _numbers(result: Audit) -> Iterator[Part]:
-    yield paragraph(
+def _opening(result: Audit) -> str:
+    return (
         f"{_strategies(result)} over {result.n:,} periods, against {result.against}. Scores are the "
         f"{_what_is_scored(result)}, {_units(result)}. {result.n_draws:,} draws, seed {result.seed}."
     )
-    if result.withheld:
-        yield from ("", scores_alone("strategy", _METRICS[result.metric], _scores(result)))
-        return
+
+
+def _numbers(result: Audit) -> Iterator[Part]:
+    yield paragraph(_opening(result))
     yield paragraph(result.best, "Strongest evidence: ")
     yield table(_about_the_best(result))
     yield ""
@@ -51,8 +42,6 @@ def _numbers(result: Audit) -> Iterator[Part]:
 
 
 def _details(result: Audit) -> Iterator[Part]:
-    if result.withheld:
-        return
     yield ""
     yield paragraph(_how_to_read(result))
     yield ""
@@ -285,29 +274,37 @@ def _draw_candidates(ax: "Axes", result: Audit) -> None:
     key(ax)
 
 
-def _draw_scores(ax: "Axes", result: Audit) -> None:
-    bare_scores(ax, _scores(result).dropna(), "Strategies", _score_name(result))
-
-
 VIEW: View[Audit] = View(
     title="Backtest audit",
-    verdict=lambda result: result.verdict,
+    finding=lambda result: result._finding,
     numbers=_numbers,
-    kinds=lambda result: {"exact"} if result.withheld else {"exact", "sampled", "asymptotic", "estimate"},
-    figures={"noise": _draw_noise, "candidates": _draw_candidates, "scores": _draw_scores},
-    has_figure=lambda result, name: result.withheld == (name == "scores"),
-    captions={
-        "noise": "The bars are the best that a search like this one finds on resampled histories in which no "
-        "strategy has an edge. The solid line is the strategy with the strongest evidence. Past the dashed "
-        "hurdle, luck is an unlikely explanation.",
-        "candidates": "A dot is a strategy's score on its own history, and its line runs down to the lower "
-        "limit on its true score. Filled dots survive.",
-        "scores": "A dot is a strategy's score on its own history. Any of them may be luck.",
+    kinds=lambda result: {"exact", "sampled", "asymptotic", "estimate"},
+    figures={
+        "noise": Figure(
+            _draw_noise,
+            "The bars are the best that a search like this one finds on resampled histories in which no "
+            "strategy has an edge. The solid line is the strategy with the strongest evidence. Past the "
+            "dashed hurdle, luck is an unlikely explanation.",
+        ),
+        "candidates": Figure(
+            _draw_candidates,
+            "A dot is a strategy's score on its own history, and its line runs down to the lower limit on its "
+            "true score. Filled dots survive.",
+        ),
     },
     details=_details,
     subject=lambda result: {"Tested": f"{_strategies(result)}, against {result.against}"},
     rows=lambda result: f"{result.n:,} periods",
-    passed=lambda result: {} if result.withheld else {"Survivors": roll_call(result.survivors)},
-    whole_table=whole_table,
-    assumptions=lambda result: () if result.withheld else result.assumptions,
+    passed=lambda result: {"Survivors": roll_call(result.survivors)},
+    commentary={"ragged", "resolution", "shared_dependence"},
+    if_there_is_room={"uncertain_volatility"},  # it is about the lower limits, on which no verdict rests
 )
+_WITHHELD = scores_alone(
+    VIEW,
+    nouns=("strategy", "strategies"),
+    opening=_opening,
+    scores=_scores,
+    score_name=_score_name,
+    caption="A dot is a strategy's score on its own history. Any of them may be luck.",
+)
+register(Audit, VIEW, withheld=_WITHHELD)

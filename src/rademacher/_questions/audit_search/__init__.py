@@ -1,1 +1,7 @@
-"""The winner of a search: its candidates, their out-of-fold scores, and how much of the best one is luck."""
+"""A search's best score, with and without its luck."""
+
+from rademacher._questions.audit_search import view  # which tells the display how to show a result
+from rademacher._questions.audit_search.call import audit_search
+from rademacher._questions.audit_search.result import SearchAudit
+
+__all__ = ["SearchAudit", "audit_search", "view"]

@@ -8,7 +8,7 @@ import numpy as np
 from rademacher import _engine
 from rademacher._core import options
 from rademacher._core.digests import digest
-from rademacher._core.messages import briefs, cautioned
+from rademacher._core.model_text import saved_setting
 from rademacher._core.types import (
     CrossValidation,
     Estimator,
@@ -32,7 +32,6 @@ from rademacher._questions.audit_search.scoring import chosen_score, own_positiv
 from rademacher._questions.audit_search.search import Search
 from rademacher._results import provenance
 from rademacher._results.call_options import with_options
-from rademacher._results.model_text import saved_setting
 from rademacher._results.result import by_name
 
 
@@ -212,7 +211,7 @@ def audit_search(
         n_scored = len(given.names) - len(refits.failed)
         said = verdict.verdict(winner, scorer.name, given.names, n_scored, is_alone=not given.infeasible)
     return SearchAudit(
-        verdict=cautioned(said, briefs(notes)),
+        _finding=said,
         best=given.names[best],
         best_params={
             name: saved_setting(value, given.estimators[best]) for name, value in given.settings[best].items()
@@ -237,7 +236,7 @@ def audit_search(
         seed=run.seed,
         input_hash=input_hash,
         draws=winner.draws,
-        withheld=withheld is not None,
+        _reason=withheld,
         fitted=final.model,
         notes=notes,
         provenance=provenance.of_models(_to_record(search, given, best), X, y),

@@ -3,18 +3,25 @@
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Literal
 
+import numpy as np
+
 from rademacher._core import FloatArray
-from rademacher._results.result import Result
+from rademacher._results import consistency
+from rademacher._results.consistency import Rules
+from rademacher._results.with_verdict import ResultWithVerdict
 
 if TYPE_CHECKING:
     import pandas as pd
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
-class SearchAudit(Result):
+class SearchAudit(ResultWithVerdict):
     """A search's best score, with and without its luck. `audit_search` makes it.
 
     A candidate is one model with one set of hyperparameters. Higher scores are better, so a loss is negated.
+
+    Its figures for `plot` are ``"winners"``: each resample's winner on the rows left out, and ``"candidates"``.
+    With no verdict it has only ``"scores"``.
 
     Attributes
     ----------
@@ -137,7 +144,6 @@ class SearchAudit(Result):
 
     question = "audit_search"
 
-    verdict: str
     best: str
     best_params: dict[str, Any]
     score: float
@@ -160,5 +166,19 @@ class SearchAudit(Result):
     seed: int
     input_hash: str
     draws: FloatArray
-    withheld: bool = False
     fitted: Any = field(default=None, metadata={"saved": False})
+
+    def _rules(self) -> Rules:
+        table = self.table
+        yield from consistency.numeric_columns(table, ("score", "stderr", "wins"))
+        for name in ("tied", "remark"):
+            yield name in table, f"its table lacks the column {name!r}"
+        yield not np.isinf(table[["score", "stderr"]].to_numpy()).any(), "a score or its stderr is infinite"
+        yield from consistency.first_place(self, table["score"])
+        yield from () if self.withheld else consistency.finite(self, "corrected")
+        yield from consistency.probabilities(wins=table["wins"])
+        is_tied = table.index.isin(self.tied)
+        yield table["tied"].dtype == bool and (table["tied"] == is_tied).all(), "tied and its table disagree"
+        n_failed = int(table["score"].isna().sum())
+        yield n_failed == self.n_failed, f"n_failed is {self.n_failed:,}, and its table has {n_failed:,}"
+        yield from consistency.all_draws(self)

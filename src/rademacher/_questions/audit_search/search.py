@@ -8,7 +8,7 @@ from typing import Any
 
 from rademacher._core import Note
 from rademacher._core.digests import digest
-from rademacher._results.model_text import setting_text
+from rademacher._core.model_text import setting_text
 
 _LONGEST_VALUE = 60
 _MOST_REACH = 1e250  # delta over this must not underflow

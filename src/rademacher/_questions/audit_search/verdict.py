@@ -6,13 +6,14 @@ from decimal import ROUND_FLOOR, Context
 
 from rademacher._core import Note
 from rademacher._core.phrases import no_clear_winner
+from rademacher._core.verdict import no_verdict
 from rademacher._pipelines.rows import Rows
 from rademacher._questions.audit_search.splits import Splits
 from rademacher._questions.audit_search.winner import Winner
 
 
 def withheld(winner: Winner, scoring: str, reason: Note) -> str:
-    return f"No verdict: {reason.brief}. The best {scoring} is {_short(winner.score)}, which may mislead."
+    return f"{no_verdict(reason)} The best {scoring} is {_short(winner.score)}, which may mislead."
 
 
 def verdict(winner: Winner, scoring: str, names: Sequence[str], n_scored: int, *, is_alone: bool) -> str:

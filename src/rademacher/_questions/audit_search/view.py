@@ -7,22 +7,14 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from rademacher._core.phrases import counted
-from rademacher._display.candidates import (
-    Column,
-    Part,
-    Ranking,
-    cell,
-    column,
-    first_place,
-    scores_alone,
-    standings,
-)
 from rademacher._display.figures.canvas import BLUE, GREEN, VERMILION, frame, key, mark
 from rademacher._display.figures.histogram import histogram
 from rademacher._display.figures.intervals import MOST_NAMED, intervals
-from rademacher._display.figures.scores import bare_scores
 from rademacher._display.layout import confidence, figure, paragraph, table
-from rademacher._display.view import View
+from rademacher._display.ranking import Column, Part, Ranking, cell, column
+from rademacher._display.standings import first_place, standings
+from rademacher._display.view import Figure, View, register
+from rademacher._display.withheld import scores_alone
 from rademacher._questions.audit_search.result import SearchAudit
 
 if TYPE_CHECKING:
@@ -30,15 +22,12 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 
+def _opening(result: SearchAudit) -> str:
+    return f"{_candidates(result)}, on {_rows_used(result)}, with {result.folds}."
+
+
 def _numbers(result: SearchAudit) -> Iterator[Part]:
-    if result.withheld:
-        yield paragraph(f"{_candidates(result)}, on {_rows_used(result)}, with {result.folds}.")
-        yield from ("", scores_alone("candidate", result.scoring, _ranked(result)["score"]))
-        return
-    yield paragraph(
-        f"{_candidates(result)}, on {_rows_used(result)}, with {result.folds}. {result.n_draws:,} draws, "
-        f"seed {result.seed}."
-    )
+    yield paragraph(f"{_opening(result)} {result.n_draws:,} draws, seed {result.seed}.")
     limit = f"asymptotic: a {confidence(result.delta)} limit for its fit to all the rows, and no guarantee"
     yield table(
         [
@@ -57,8 +46,6 @@ def _numbers(result: SearchAudit) -> Iterator[Part]:
 
 
 def _details(result: SearchAudit) -> Iterator[Part]:
-    if result.withheld:
-        return
     yield paragraph(
         "A resample that candidates share counts as won by each. The tied set holds the truly best one about "
         f"{confidence(result.delta)} of the time. Ties come from comparing candidates on the same rows, which "
@@ -104,33 +91,34 @@ def _draw_winners(ax: "Axes", result: SearchAudit) -> None:
     key(ax)
 
 
-def _draw_scores(ax: "Axes", result: SearchAudit) -> None:
-    bare_scores(ax, _ranked(result)["score"].dropna(), "Candidates", result.scoring)
-
-
-def _passed(result: SearchAudit) -> dict[str, str]:
-    if result.withheld:
-        return {"Winner": "no verdict"}
-    return first_place(len(result.table), result.tied, result.winner)
-
-
 VIEW: View[SearchAudit] = View(
     title="Search audit",
-    verdict=lambda result: result.verdict,
+    finding=lambda result: result._finding,
     numbers=_numbers,
-    kinds=lambda result: {"exact"} if result.withheld else {"exact", "asymptotic", "estimate"},
-    figures={"winners": _draw_winners, "candidates": _draw_candidates, "scores": _draw_scores},
-    captions={
-        "winners": "In each resample the best candidate is chosen on some rows and scored on the others. The "
-        "bars are those scores. The gap from the best score to the corrected one is the luck of the search.",
-        "candidates": "A dot is a candidate's cross-validated score, and its line is one standard error each "
-        "way. Filled dots could be the best.",
-        "scores": "A dot is a candidate's cross-validated score. Any gap between two may be luck.",
+    kinds=lambda result: {"exact", "asymptotic", "estimate"},
+    figures={
+        "winners": Figure(
+            _draw_winners,
+            "In each resample the best candidate is chosen on some rows and scored on the others. The bars "
+            "are those scores. The gap from the best score to the corrected one is the luck of the search.",
+        ),
+        "candidates": Figure(
+            _draw_candidates,
+            "A dot is a candidate's cross-validated score, and its line is one standard error each way. "
+            "Filled dots could be the best.",
+        ),
     },
     details=_details,
     subject=lambda result: {"Searched": f"{_candidates(result)}, by {result.scoring}"},
     rows=_rows_used,
-    passed=_passed,
-    has_figure=lambda result, name: result.withheld == (name == "scores"),
-    assumptions=lambda result: () if result.withheld else result.assumptions,
+    passed=lambda result: first_place(len(result.table), result.tied, result.winner),
 )
+_WITHHELD = scores_alone(
+    VIEW,
+    nouns=("candidate", "candidates"),
+    opening=_opening,
+    scores=lambda result: _ranked(result)["score"],
+    score_name=lambda result: result.scoring,
+    caption="A dot is a candidate's cross-validated score. Any gap between two may be luck.",
+)
+register(SearchAudit, VIEW, withheld=_WITHHELD)

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
-from rademacher._display.candidates import Part
 from rademacher._display.layout import Block, figure, paragraph
+from rademacher._display.ranking import Part
 from rademacher._display.view import View
 from rademacher._questions.bound import view as bound
 from rademacher._questions.bound.result import Bound

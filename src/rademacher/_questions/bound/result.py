@@ -1,9 +1,26 @@
 """The result of `bound`, and the certificate of an assessment."""
 
+import math
 from dataclasses import dataclass
 from typing import Literal
 
+from rademacher._core.phrases import quoted
+from rademacher._results import consistency
+from rademacher._results.consistency import Rules
 from rademacher._results.result import Result
+
+_TERMS = {
+    "train_error",
+    "test_error",
+    "margin_loss",
+    "twin_error",
+    "disagreement",
+    "complexity",
+    "sampling",
+    "sample_variation",
+    "confidence",
+    "union",
+}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -23,6 +40,8 @@ class Bound(Result):
     """An upper limit on a true error or loss. `bound` makes it, and so does `assess` as its certificate.
 
     The true error is the error on the population that the rows were drawn from.
+
+    Its figure for `plot` is ``"terms"``: its terms laid end to end, against the error of guessing.
 
     Attributes
     ----------
@@ -144,3 +163,22 @@ class Bound(Result):
     margin: float | None = None
     lipschitz: float | None = None
     n_classes: int | None = None
+
+    def _rules(self) -> Rules:
+        yield from consistency.finite(self, "value", "train_error", "loss_range", "margin")
+        yield self.method.isprintable(), f"there is no method {quoted(self.method)}"
+        for name in self.terms:
+            yield name in _TERMS, f"there is no term {quoted(name)}"
+        terms = list(self.terms.values())
+        slack = consistency.ROUNDING * sum(map(abs, terms))
+        yield terms and abs(sum(terms) - self.value) <= slack < math.inf, "value is not the sum of its terms"
+        yield self.certified == (self.kind == "certified"), "certified and kind disagree"
+        yield (
+            self.n_classes is None or 2 <= self.n_classes < consistency.MOST_COUNTED,
+            "n_classes is not 2 or more",
+        )
+        # A model's certificate does not say how many classes there were, and a guess among many mostly errs.
+        least, most = (1 - 1 / self.n_classes,) * 2 if self.n_classes else (0.5, 1)
+        least, most = (self.loss_range[1],) * 2 if self.loss_range else (least, most)
+        follows = self.value >= least if self.vacuous else self.value < most
+        yield follows, "vacuous does not follow from its value"

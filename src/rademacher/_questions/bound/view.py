@@ -17,7 +17,7 @@ from rademacher._display.figures.canvas import (
     mark,
 )
 from rademacher._display.layout import Block, confidence, figure, paragraph, table
-from rademacher._display.view import View
+from rademacher._display.view import Figure, View, register
 from rademacher._questions.bound.result import Bound, RowsNeeded
 
 if TYPE_CHECKING:
@@ -43,7 +43,7 @@ _TERMS = {
 }
 
 
-def verdict(result: Bound) -> str:
+def finding(result: Bound) -> str:
     subject, value = "loss" if result.loss_range else "error", figure(result.value, up=result.certified)
     if result.vacuous:
         return f"A bound of {value} on the true {subject} says nothing about the model, good or bad."
@@ -148,14 +148,16 @@ def _draw_terms(ax: "Axes", result: Bound) -> None:
 
 VIEW: View[Bound] = View(
     title="Bound on the true error",
-    verdict=verdict,
+    finding=finding,
     numbers=_numbers,
     kinds=lambda result: {result.kind},
-    figures={"terms": _draw_terms},
-    assumptions=lambda result: result.assumptions,
-    captions={
-        "terms": "The terms laid end to end add up to the bound. It says something only if it stops short of "
-        "the dashed line."
+    figures={
+        "terms": Figure(
+            _draw_terms,
+            "The terms laid end to end add up to the bound. It says something only if it stops short of the "
+            "dashed line.",
+        )
     },
     details=_details,
 )
+register(Bound, VIEW)

@@ -1,10 +1,16 @@
 """The result of `complexity`."""
 
+import math
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import TYPE_CHECKING, Literal
 
+import numpy as np
+
 from rademacher._core import FloatArray, SupKind
+from rademacher._core.phrases import quoted
+from rademacher._results import consistency
+from rademacher._results.consistency import Rules
 from rademacher._results.result import Result
 
 if TYPE_CHECKING:
@@ -12,6 +18,8 @@ if TYPE_CHECKING:
 
 
 Kind = Literal["exact", "sampled", "certified", "estimate"]
+
+_CEILINGS = {"counting", "trace", "longest_row", "moments", "parts", "peeling"}
 
 
 @dataclass(frozen=True)
@@ -39,6 +47,8 @@ class Complexity(Result):
 
     A *draw* is one set of random labels, the *sup* is the class's best fit to a draw, and a *ceiling* is a
     proven upper limit on the complexity R. Ceilings are given only when the noise is coin flips.
+
+    Its figure for `plot` is ``"noise"``: the draws and their mean, or an exact value beside its ceilings.
 
     Attributes
     ----------
@@ -152,3 +162,32 @@ class Complexity(Result):
         import pandas as pd
 
         return pd.DataFrame(self._patterns).set_index("name").rename_axis("pattern")
+
+    def _whole_table(self) -> "pd.DataFrame | None":
+        return self.patterns
+
+    def _rules(self) -> Rules:
+        yield from consistency.finite(self, "value", "upper", "massart", "sauer")
+        yield from consistency.all_draws(self)
+        for name, ceiling in self.ceilings.items():
+            yield name in _CEILINGS, f"there is no ceiling {quoted(name)}"
+            yield math.isfinite(ceiling), f"the ceiling {quoted(name)} is not a finite number"
+        proven = "sampled" if self.n_draws else "exact" if self.sup == "exact" else "certified"
+        yield (
+            self.kind == ("estimate" if self.sup == "lower" else proven),
+            "kind does not follow from its draws",
+        )
+        yield not (self.exact and self.n_draws), "it is exact, and has draws"
+        yield self.exact or self.kind != "exact", "exact and kind disagree"
+        if self.fraction is not None:
+            gap = abs(self.fraction - Fraction(self.value))
+            yield gap <= consistency.ROUNDING * max(1, abs(self.value)), "value and fraction disagree"
+        if self.n_draws:
+            slack = consistency.ROUNDING * np.abs(self.draws).max()
+            is_mean = np.isfinite(self.draws).all() and abs(self.draws.mean() - self.value) <= slack
+            yield is_mean, "value is not the mean of its draws"
+        if self._patterns is not None:
+            yield self.n < 64 and len(self._patterns) == 2**self.n, "patterns does not have 2^n rows"
+            yield all(math.isfinite(one.score) for one in self._patterns), "a pattern has no score"
+        is_small = self.exact and self.sup != "upper" and self.n <= 4
+        yield self._patterns is not None or not is_small, "it is exact on few rows, and lacks its patterns"

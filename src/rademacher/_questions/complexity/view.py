@@ -7,7 +7,7 @@ from rademacher._core.phrases import counted
 from rademacher._display.figures.canvas import BLUE, INK, PALE, VERMILION, frame, key, mark, name_rows
 from rademacher._display.figures.histogram import histogram
 from rademacher._display.layout import Block, confidence, figure, paragraph, table, with_error
-from rademacher._display.view import Kind, View
+from rademacher._display.view import Figure, Kind, View, register
 from rademacher._questions.complexity.result import Complexity
 
 if TYPE_CHECKING:
@@ -25,7 +25,7 @@ _CEILINGS = {
 }
 
 
-def _verdict(result: Complexity) -> str:
+def _finding(result: Complexity) -> str:
     scale = ", on a scale from 0 (no choice at all) to 1 (fits anything)" if result.outputs == "±1" else ""
     status = {
         "exact": "That is exact.",
@@ -140,14 +140,17 @@ def _beside_ceilings(ax: "Axes", result: Complexity) -> None:
 
 VIEW: View[Complexity] = View(
     title="Fit to noise",
-    verdict=_verdict,
+    finding=_finding,
     numbers=_numbers,
     kinds=lambda result: {kind for _, _, kind, _ in _rows(result)},
-    figures={"noise": _draw_noise},
-    captions={
-        "noise": "How closely the class's best member follows pure noise. The better it fits noise, the less "
-        "its fit to real labels shows."
+    figures={
+        "noise": Figure(
+            _draw_noise,
+            "How closely the class's best member follows pure noise. The better it fits noise, the less its "
+            "fit to real labels shows.",
+        )
     },
     subject=lambda result: {"Class": result.hypotheses},
-    whole_table=lambda result: result.patterns,
+    commentary={"no_fraction"},
 )
+register(Complexity, VIEW)

@@ -8,7 +8,6 @@ import numpy as np
 from rademacher import _engine
 from rademacher._core import InputError, option
 from rademacher._core.digests import digest
-from rademacher._core.messages import briefs, cautioned
 from rademacher._core.types import Cells, Entrants, Labels, Scoring
 from rademacher._inference.draw_count import enough_draws
 from rademacher._questions.leaderboard import claims, standings
@@ -197,12 +196,12 @@ def leaderboard(
     leaders = claims.leaders(names, found.ranked, found.scores.means)
     verdict = claims.verdict(leaders, found.claims, len(names), found.withheld)
     return Leaderboard(
-        verdict=cautioned(verdict, briefs(found.notes)),
+        _finding=verdict,
         best=tied[0],
         score=float(found.scores.means[found.ranked[0]]),
         winner=found.claims.winner,
         tied=tied,
-        withheld=found.withheld is not None,
+        _reason=found.withheld,
         **_luck(found),
         kind="asymptotic",
         table=by_name(found.columns, names),

@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from rademacher._core import FloatArray, Note
 from rademacher._core.phrases import named, no_clear_winner
+from rademacher._core.verdict import no_verdict
 from rademacher._questions.leaderboard.units import Units
 
 _ROUNDING = 1e-12  # the same scores, added up in another order
@@ -97,7 +98,7 @@ def leaders(names: list[str], ranked: NDArray[np.intp], scores: FloatArray) -> t
 
 def verdict(leaders: tuple[str, ...], found: Claims, n_models: int, withheld: Note | None) -> str:
     if withheld:
-        return f"No verdict: {withheld.brief}."
+        return no_verdict(withheld)
     if n_models == 1:
         return f"{leaders[0]} has no rival to be compared with."
     first_place = _first_place(leaders, len(found.tied), found.winner, n_models)

@@ -5,9 +5,13 @@ from dataclasses import dataclass
 from statistics import NormalDist
 from typing import TYPE_CHECKING, Literal
 
+import numpy as np
+
 from rademacher._core import FloatArray, InputError, options
 from rademacher._core.phrases import listed, quoted
-from rademacher._results.result import Result
+from rademacher._results import consistency
+from rademacher._results.consistency import Rules
+from rademacher._results.with_verdict import ResultWithVerdict
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -22,11 +26,14 @@ class GapErrors:
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
-class Leaderboard(Result):
+class Leaderboard(ResultWithVerdict):
     """Models scored on the same items, and what can be said of their order. `leaderboard` makes it.
 
     Comparisons are paired, so two models whose intervals overlap may still be told apart. An asymptotic figure
     is wrong about as often as `delta` says, and a certified one at most that often at any sample size.
+
+    Its figures for `plot` are ``"gaps"`` if it has a baseline, ``"candidates"``, ``"ranks"`` and ``"noise"``.
+    With no verdict it has only ``"scores"``.
 
     Attributes
     ----------
@@ -159,7 +166,6 @@ class Leaderboard(Result):
 
     question = "leaderboard"
 
-    verdict: str
     best: str
     score: float
     tied: tuple[str, ...]
@@ -188,7 +194,6 @@ class Leaderboard(Result):
     winners: dict[str, str | None] | None = None
     block: int | None = None
     folds: int | None = None
-    withheld: bool = False
     _gap_errors: GapErrors | None = None
 
     def items_needed(self, a: str | int, b: str | int, power: float = 0.8) -> int:
@@ -271,3 +276,63 @@ class Leaderboard(Result):
             )
         low, high = sorted(map(self._gap_errors.names.index, pair))
         return float(self._gap_errors.errors[high * (high - 1) // 2 + low]) if low < high else 0.0
+
+    def _whole_table(self) -> "pd.DataFrame":
+        table = self.table.assign(tied=self.table.index.isin(self.tied))
+        table.insert(list(table.columns).index("p_value") + 1, "tied", table.pop("tied"))
+        return table if self.by_benchmark is None else table.join(self.by_benchmark.add_prefix("score on "))
+
+    def _rules(self) -> Rules:
+        table = self.table
+        yield from consistency.numeric_columns(table, ("score", "lower", "upper", "p_value"))
+        gaps = ("gap", "gap_lower", "gap_upper")
+        for group in (("certified_lower", "certified_upper"), ("rank_lower", "rank_upper"), gaps):
+            if any(name in table for name in group) or (group is gaps and self.baseline is not None):
+                yield from consistency.numeric_columns(table, group)
+        for name in (name for name in ("score", "gap", "rank_lower", "rank_upper") if name in table):
+            yield np.isfinite(table[name]).all(), f"the column {name!r} of its table is not all finite"
+        for low in (name for name in ("lower", "certified_lower", "rank_lower", "gap_lower") if name in table):
+            high = low.replace("lower", "upper")
+            slack = consistency.ROUNDING * table[high].abs().clip(upper=consistency.LARGEST)
+            yield not (table[low] > table[high] + slack).any(), f"a model's {low} is above its {high}"
+        yield from consistency.first_place(self, table["score"] * (1 if self.higher_is_better else -1))
+        yield from consistency.finite(self, "optimism", "complexity", "margin")
+        yield from consistency.probabilities(p_value=table["p_value"])
+        yield from consistency.all_draws(self)
+        claims = self.winner, self.better, self.worse, self.no_worse, *(self.winners or {}).values()
+        has_claim = any(claims) or len(self.tied) < len(table)
+        yield not (self.withheld and has_claim), "its verdict is withheld, and it sets models apart"
+        yield from self._rules_of_baseline()
+        yield from self._rules_of_benchmarks()
+        if gap_errors := self._gap_errors:
+            n_paired = len(gap_errors.names)
+            yield set(gap_errors.names) <= set(table.index), "a name in gap_errors is not in its table"
+            yield (
+                len(gap_errors.errors) == math.comb(n_paired, 2),
+                "gap_errors lacks a pair, or has one too many",
+            )
+
+    def _rules_of_baseline(self) -> Rules:
+        yield from consistency.in_table(self, "baseline", "better", "worse", "no_worse")
+        if self.baseline is None:
+            is_compared = self.better or self.worse or self.no_worse or "gap" in self.table
+            yield not is_compared, "it compares models with a baseline, and names none"
+            return
+        table = self.table
+        yield len(table) > 1, "the baseline is its only model"
+        least = table["gap_lower"] if self.higher_is_better else -table["gap_upper"]
+        most = table["gap_upper"] if self.higher_is_better else -table["gap_lower"]
+        is_shown = {"better": least > 0, "worse": most < 0, "no_worse": least > -(self.margin or 0)}
+        for role, shown in is_shown.items():
+            for name in getattr(self, role):
+                yield shown[name], f"{quoted(name)} stands in {role}, which its limits do not show"
+
+    def _rules_of_benchmarks(self) -> Rules:
+        if (scores := self.by_benchmark) is not None:
+            yield set(scores.index) == set(self.table.index), "by_benchmark and its table have different models"
+            yield from consistency.numeric_columns(
+                scores, [*scores.columns, *(self.winners or ())], "by_benchmark"
+            )
+        yield scores is not None or not self.winners, "it has winners of benchmarks, and no by_benchmark"
+        for name in filter(None, (self.winners or {}).values()):
+            yield name in self.table.index, f"{quoted(name)} stands in winners, and is not in its table"

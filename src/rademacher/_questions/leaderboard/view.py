@@ -3,26 +3,16 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
-from rademacher._core.phrases import counted, named
-from rademacher._display.candidates import (
-    Column,
-    Part,
-    Ranking,
-    cell,
-    column,
-    first_place,
-    roll_call,
-    scores_alone,
-    standings,
-)
+from rademacher._core.phrases import counted, named, roll_call
 from rademacher._display.figures.canvas import BLUE, INK, VERMILION, frame, is_narrow, key, mark
 from rademacher._display.figures.histogram import histogram
 from rademacher._display.figures.intervals import MOST_NAMED, intervals
-from rademacher._display.figures.scores import bare_scores
 from rademacher._display.layout import confidence, figure, paragraph, table, with_error
-from rademacher._display.view import Kind, View
+from rademacher._display.ranking import Column, Part, Ranking, cell, column
+from rademacher._display.standings import first_place, standings
+from rademacher._display.view import Figure, Kind, View, register
+from rademacher._display.withheld import scores_alone
 from rademacher._questions.leaderboard.result import Leaderboard
-from rademacher._questions.leaderboard.whole_table import whole_table
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -32,13 +22,13 @@ _STANDINGS = "could be the best", "beaten"
 _SMALL = 1e-3  # below this, `figure` gives four digits in place of four decimals
 
 
+def _opening(result: Leaderboard) -> str:
+    return f"{counted(len(result.table), 'model')} on {_rows_used(result)}."
+
+
 def _numbers(result: Leaderboard) -> Iterator[Part]:
-    if result.withheld:
-        yield paragraph(f"{counted(len(result.table), 'model')} on {_rows_used(result)}.")
-        yield from ("", scores_alone("model", _score_name(result), _ranked(result)["score"]))
-        return
     yield paragraph(
-        f"{counted(len(result.table), 'model')} on {_rows_used(result)}. A "
+        f"{_opening(result)} A "
         f"{'higher' if result.higher_is_better else 'lower'} {_score_name(result)} is better. "
         f"{result.n_draws:,} draws, seed {result.seed}."
     )
@@ -48,8 +38,6 @@ def _numbers(result: Leaderboard) -> Iterator[Part]:
 
 
 def _details(result: Leaderboard) -> Iterator[Part]:
-    if result.withheld:
-        return
     if len(result.table) == 1:
         if _is_certified(result):
             yield paragraph(f"The certified interval holds at any sample size, {_certified_scope(result)}.")
@@ -122,7 +110,7 @@ def _models(result: Leaderboard) -> Iterator[Part]:
     ]
     if _is_certified(result):
         columns.append(_span("certified", "certified_lower", "certified_upper", is_detail=True))
-    if has_rivals and _has_figure(result, "ranks"):
+    if has_rivals and _has_ranks(result):
         columns.append(Column("rank", _ranks))
     if has_rivals:
         columns.append(column("p-value", "p_value", is_detail=True))
@@ -141,7 +129,7 @@ def _ranks(row: Any) -> str:
 
 
 def _meaning(result: Leaderboard) -> str:
-    ranks = " The ranks hold all at once, with the same confidence." * _has_figure(result, "ranks")
+    ranks = " The ranks hold all at once, with the same confidence." * _has_ranks(result)
     meaning = (
         f"The tied set holds the truly best model with {confidence(result.delta)} confidence (asymptotic)."
         f"{ranks} Ties come from comparing models item by item, which can separate two whose intervals "
@@ -176,8 +164,6 @@ def _benchmarks(result: Leaderboard) -> Ranking:
 
 
 def _passed(result: Leaderboard) -> dict[str, str]:
-    if result.withheld:
-        return {}
     if result.baseline is None:
         return first_place(len(result.table), result.tied, result.winner)
     passed = {"Baseline": result.baseline, "Better": roll_call(result.better)}
@@ -193,15 +179,12 @@ def _is_certified(result: Leaderboard) -> bool:
 
 
 def _kinds(result: Leaderboard) -> set[Kind]:
-    if result.withheld:
-        return {"exact"}
     always: set[Kind] = {"exact", "sampled", "asymptotic", "estimate"}
     return always | {"certified"} if _is_certified(result) else always
 
 
-def _has_figure(result: Leaderboard, name: str) -> bool:
-    needed = {"gaps": "gap", "ranks": "rank_lower"}.get(name, "score")
-    return result.withheld == (name == "scores") and needed in result.table
+def _has_ranks(result: Leaderboard) -> bool:
+    return "rank_lower" in result.table
 
 
 def _quantity(result: Leaderboard, lead: str = "") -> str:
@@ -224,7 +207,7 @@ def _draw_gaps(ax: "Axes", result: Leaderboard) -> None:
 def _draw_candidates(ax: "Axes", result: Leaderboard) -> None:
     title, ranked = f"Models, with simultaneous {confidence(result.delta)} intervals", _ranked(result)
     intervals(ax, ranked, result.tied, _STANDINGS, title, _quantity(result))
-    if len(ranked) <= MOST_NAMED and _has_figure(result, "ranks") and not is_narrow(ax):
+    if len(ranked) <= MOST_NAMED and _has_ranks(result) and not is_narrow(ax):
         low, high = ax.get_xlim()
         ax.set_xlim(low, high + (high - low) / 4)
         for at, (_, row) in enumerate(ranked.iterrows()):
@@ -244,10 +227,6 @@ def _draw_ranks(ax: "Axes", result: Leaderboard) -> None:
     key(ax)
 
 
-def _draw_scores(ax: "Axes", result: Leaderboard) -> None:
-    bare_scores(ax, _ranked(result)["score"], "Models", _score_name(result))
-
-
 def _draw_noise(ax: "Axes", result: Leaderboard) -> None:
     histogram(ax, result.draws)
     mark(ax, result.complexity, f"Complexity {figure(result.complexity)}\n(sampled)", VERMILION, "--")
@@ -258,31 +237,43 @@ def _draw_noise(ax: "Axes", result: Leaderboard) -> None:
 
 VIEW: View[Leaderboard] = View(
     title="Leaderboard",
-    verdict=lambda result: result.verdict,
+    finding=lambda result: result._finding,
     numbers=_numbers,
     kinds=_kinds,
     figures={
-        "gaps": _draw_gaps,
-        "candidates": _draw_candidates,
-        "ranks": _draw_ranks,
-        "noise": _draw_noise,
-        "scores": _draw_scores,
-    },
-    captions={
-        "gaps": "A dot is a model's score less the baseline's, and its line holds the true gap. A model is "
-        "shown to be better only if its whole line is on the better side of the baseline.",
-        "candidates": "A dot is a model's score on these items, and its line holds its true score. Filled dots "
-        "could be the best. Two models can be told apart item by item even where their lines overlap.",
-        "ranks": "A dot is a model's place on these items, and its line holds its true place.",
-        "noise": "The bars show how far luck alone would lift the leader if all the models were equally good. "
-        "The optimism is how far it probably did, given the real gaps.",
-        "scores": "A dot is a model's score on these items. Any gap between two may be luck.",
+        "gaps": Figure(
+            _draw_gaps,
+            "A dot is a model's score less the baseline's, and its line holds the true gap. A model is shown "
+            "to be better only if its whole line is on the better side of the baseline.",
+            lambda result: "gap" in result.table,
+        ),
+        "candidates": Figure(
+            _draw_candidates,
+            "A dot is a model's score on these items, and its line holds its true score. Filled dots could be "
+            "the best. Two models can be told apart item by item even where their lines overlap.",
+        ),
+        "ranks": Figure(
+            _draw_ranks,
+            "A dot is a model's place on these items, and its line holds its true place.",
+            _has_ranks,
+        ),
+        "noise": Figure(
+            _draw_noise,
+            "The bars show how far luck alone would lift the leader if all the models were equally good. The "
+            "optimism is how far it probably did, given the real gaps.",
+        ),
     },
     details=_details,
     subject=lambda result: {"Compared": f"{counted(len(result.table), 'model')}, by {_score_name(result)}"},
     rows=_rows_used,
     passed=_passed,
-    whole_table=whole_table,
-    has_figure=_has_figure,
-    assumptions=lambda result: () if result.withheld else result.assumptions,
 )
+_WITHHELD = scores_alone(
+    VIEW,
+    nouns=("model", "models"),
+    opening=_opening,
+    scores=lambda result: _ranked(result)["score"],
+    score_name=_score_name,
+    caption="A dot is a model's score on these items. Any gap between two may be luck.",
+)
+register(Leaderboard, VIEW, withheld=_WITHHELD)

@@ -8,8 +8,9 @@ from typing import Any, cast
 from rademacher import _engine
 from rademacher._core import InputError, Noise, Note, option, options
 from rademacher._core.digests import digest
-from rademacher._core.messages import briefs, cautioned, with_brief
+from rademacher._core.messages import with_brief
 from rademacher._core.types import CrossValidation, Estimator, Features, Labels, Numbers, ScoreFunction, Scoring
+from rademacher._core.verdict import no_verdict
 from rademacher._engine import p_values
 from rademacher._pipelines import attempts, diagnostics, estimators, label_weights, leaks, null_labels, risks
 from rademacher._pipelines.folds import Folds
@@ -243,9 +244,9 @@ def shuffle_test(
     if pipeline.scoring == "accuracy" and not found.is_rare:
         notes += diagnostics.blunt_accuracy(rows, score)
     return ShuffleTest(
-        verdict=cautioned(_verdict(found, relabeller, rule, withheld), briefs(notes)),
+        _finding=_verdict(found, relabeller, rule, withheld),
         significant=significant,
-        withheld=bool(withheld),
+        _reason=withheld,
         score=score,
         noise_mean=count.noise_mean,
         hurdle=found.hurdle,
@@ -332,7 +333,7 @@ def _real_score(
 def _verdict(found: Outcome, relabeller: Relabeller, rule: StoppingRule, withheld: Note | None) -> str:
     count = found.count
     if withheld:
-        return f"No verdict: {withheld.brief}."
+        return no_verdict(withheld)
     if found.is_rare:
         return "Significant: noise rarely scores this well."
     if count.n_planned < found.fewest_draws:

@@ -4,12 +4,11 @@ import math
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from rademacher._core.messages import TAKE_CARE
 from rademacher._core.phrases import counted
 from rademacher._display.figures.canvas import frame, key
 from rademacher._display.figures.histogram import against_noise
 from rademacher._display.layout import Block, confidence, figure, paragraph, table
-from rademacher._display.view import View
+from rademacher._display.view import Figure, View, register
 from rademacher._questions.shuffle_test.result import ShuffleTest
 
 if TYPE_CHECKING:
@@ -26,12 +25,10 @@ _SCORE_NAMES = {
 }
 
 
-def _verdict(result: ShuffleTest) -> str:
-    finding, take_care, doubts = result.verdict.partition(TAKE_CARE)
+def _finding(result: ShuffleTest) -> str:
     noise = f", against {figure(result.noise_mean)} on noise" * math.isfinite(result.noise_mean)
     p_value = "" if result.withheld else f" The p-value is {figure(result.p_value)}."
-    figures = f"The {_score_name(result)} is {figure(result.score)}{noise}.{p_value}"
-    return f"{finding} {figures}{take_care}{doubts}"
+    return f"{result._finding} The {_score_name(result)} is {figure(result.score)}{noise}.{p_value}"
 
 
 def _score_name(result: ShuffleTest) -> str:
@@ -95,18 +92,21 @@ def _draw_noise(ax: "Axes", result: ShuffleTest) -> None:
 
 VIEW: View[ShuffleTest] = View(
     title="Shuffle test",
-    verdict=_verdict,
+    finding=_finding,
     numbers=_numbers,
     kinds=lambda result: {"exact", "sampled", result.kind},
-    figures={"noise": _draw_noise},
-    captions={
-        "noise": "The bars are what the whole pipeline scores when its labels are noise. The solid line is its "
-        "score on the real labels. Past the dashed hurdle, luck is an unlikely explanation."
+    figures={
+        "noise": Figure(
+            _draw_noise,
+            "The bars are what the whole pipeline scores when its labels are noise. The solid line is its "
+            "score on the real labels. Past the dashed hurdle, luck is an unlikely explanation.",
+        )
     },
     details=_details,
     subject=lambda result: {"Model": result.model},
     passed=lambda result: {
         "Significant": "no verdict" if result.withheld else "yes" if result.significant else "no"
     },
-    assumptions=lambda result: result.assumptions,
+    commentary={"resolution", "weights_follow_labels"},
 )
+register(ShuffleTest, VIEW)

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from rademacher._results.consistency import Rules
 from rademacher._results.result import Result
 
 
@@ -18,6 +19,8 @@ class Verification(Result):
     """The outcome of the self-check. `verify` makes it.
 
     Each check sets an answer that is known beforehand against what this installation computed.
+
+    Its figure for `plot` is ``"checks"``: what each check found.
 
     Attributes
     ----------
@@ -45,3 +48,7 @@ class Verification(Result):
     tamper: str | None
     seed: int
     checks: tuple[Check, ...]
+
+    def _rules(self) -> Rules:
+        yield self.checks, "it has no checks"
+        yield self.passed == all(check.passed for check in self.checks), "passed and its checks disagree"

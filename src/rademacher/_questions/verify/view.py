@@ -5,14 +5,14 @@ from typing import TYPE_CHECKING
 
 from rademacher._display.figures.canvas import GREEN, VERMILION, frame, literal, name_rows
 from rademacher._display.layout import Block, table
-from rademacher._display.view import View
+from rademacher._display.view import Figure, View, register
 from rademacher._questions.verify.result import Verification
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 
-def _verdict(result: Verification) -> str:
+def _finding(result: Verification) -> str:
     planted = f", with the {result.tamper!r} fault planted" if result.tamper else ""
     if result.passed:
         return f"All {len(result.checks)} checks passed{planted}."
@@ -44,9 +44,13 @@ def _draw_checks(ax: "Axes", result: Verification) -> None:
 
 VIEW: View[Verification] = View(
     title="Self-check",
-    verdict=_verdict,
+    finding=_finding,
     numbers=_numbers,
     kinds=lambda result: set(),
-    figures={"checks": _draw_checks},
-    captions={"checks": "Each row is an answer that is known beforehand, and what the engine found."},
+    figures={
+        "checks": Figure(
+            _draw_checks, "Each row is an answer that is known beforehand, and what the engine found."
+        )
+    },
 )
+register(Verification, VIEW)

@@ -1,11 +1,13 @@
 """Several results on one page."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import zip_longest
 
 from rademacher._core import InputError, options
 from rademacher._core.own_pages import REPORT
 from rademacher._core.writing import FilePath
-from rademacher._results.result import Result, views
+from rademacher._results import record
+from rademacher._results.result import Result, as_saved
 
 
 def report(
@@ -67,7 +69,17 @@ def report(
             options.refuse(keyword, f"text, not {text!r:.60}.")
     names, shown = zip(*(pair for given in results or [None] for pair in _by_name(given)), strict=True)
     REPORT.require_free(path, overwrite=overwrite)
-    REPORT.write(path, views().as_page(shown, names, **cover).encode(), overwrite=overwrite)
+    REPORT.write(path, as_page(shown, names, **cover).encode(), overwrite=overwrite)
+
+
+def as_page(results: Sequence[Result], names: Sequence[str | None] = (), **cover: str | None) -> str:
+    from rademacher._display.page import Entry, page
+
+    entries = [
+        Entry(result, name, record.summary(result), record.to_repeat(result))
+        for result, name in zip_longest(as_saved(list(results)), names)
+    ]
+    return page(entries, **cover)
 
 
 def _by_name(given: object) -> Iterator[tuple[str | None, Result]]:

@@ -1,9 +1,7 @@
 """What a report records of a result: what its verdict is about, and how to repeat the run."""
 
-from rademacher._core.phrases import counted, listed
-from rademacher._display import view_of
-from rademacher._display.candidates import roll_call
-from rademacher._questions.assess.result import Comparison
+from rademacher._core.phrases import counted, listed, roll_call
+from rademacher._display.view import view_of
 from rademacher._results.result import Result
 
 _MOST_MODELS, _MOST_FEATURES = 200, 1_000  # a saved result holds them all
@@ -12,7 +10,6 @@ _MOST_MODELS, _MOST_FEATURES = 200, 1_000  # a saved result holds them all
 def summary(result: Result) -> dict[str, str]:
     """Which model, data and dates, and who passed."""
     view, known = view_of(result), result.provenance
-    model = getattr(result, "model", None)
     data = [
         known.source,
         view.rows(result),
@@ -20,7 +17,7 @@ def summary(result: Result) -> dict[str, str]:
         f"predicting {known.target!r}" if known.target else None,
     ]
     facts = {
-        **(view.subject(result) or {"Model": model or _names_of(known.models)}),
+        **(view.subject(result) or {"Model": _names_of(known.models)}),
         "Data": "; ".join(filter(None, data)),
         "Dates": " to ".join(known.dates or ()),
         **view.passed(result),
@@ -30,7 +27,7 @@ def summary(result: Result) -> dict[str, str]:
 
 def to_repeat(result: Result) -> dict[str, list[str]]:
     """Each entry's lines."""
-    drawn = next(iter(result.assessments.values())) if isinstance(result, Comparison) else result
+    drawn = result._run()
     known, n_draws = result.provenance, getattr(drawn, "n_draws", None)
     record = {
         "Command": result.command,

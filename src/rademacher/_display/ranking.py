@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
@@ -13,7 +13,6 @@ if TYPE_CHECKING:
 
 Row = Mapping[Any, Any]
 USUAL_ROWS = 10  # on one screen
-_MOST_NAMED = 12
 
 
 def cell(value: float, *, up: bool = False, down: bool = False) -> str:
@@ -75,26 +74,3 @@ def laid_out(parts: Iterable[Part], most_rows: int | None) -> list[Block]:
         for part in parts
         for block in (part.cut(most_rows, in_detail=True) if isinstance(part, Ranking) else [part])
     ]
-
-
-def scores_alone(noun: str, heading: str, scores: "pd.Series[float]") -> Ranking:
-    """All that is shown when there is no verdict."""
-    return Ranking(noun, scores.to_frame("score"), [column(f"{heading} (exact)", "score")], [""] * len(scores))
-
-
-def roll_call(names: Sequence[str]) -> str:
-    """Parted by semicolons, since a candidate's name often holds commas."""
-    others = len(names) - _MOST_NAMED
-    return "; ".join(names[:_MOST_NAMED] or ["none"]) + f" and {others:,} more" * (others > 0)
-
-
-def standings(names: Collection[str], tied: Sequence[str], winner: str | None) -> list[str]:
-    """It takes two to tie, or to lead."""
-    could_be_best, word = set(tied), "tied" if len(tied) > 1 else "leads" * (len(names) > 1)
-    return ["winner" if name == winner else word if name in could_be_best else "beaten" for name in names]
-
-
-def first_place(n_entrants: int, tied: Sequence[str], winner: str | None) -> dict[str, str]:
-    if n_entrants == 1:
-        return {}
-    return {"Winner": winner} if winner else {"Winner": "none is clear", "Could be best": roll_call(tied)}
