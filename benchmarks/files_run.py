@@ -3,9 +3,7 @@
 A file counts if one of its functions runs. What runs as a module is imported does not count.
 """
 
-import contextlib
 import inspect
-import io
 import sys
 import tempfile
 from collections import defaultdict
@@ -13,6 +11,7 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+from click.testing import CliRunner
 from markdown_tables import heading, row
 
 import rademacher
@@ -28,11 +27,8 @@ def write_clean_table(path):
 
 
 def print_leaderboard(path):
-    with contextlib.redirect_stdout(io.StringIO()), contextlib.redirect_stderr(io.StringIO()):
-        try:
-            command_line(["leaderboard", str(path), "--seed", "0"])
-        except SystemExit as stop:
-            assert not stop.code
+    outcome = CliRunner().invoke(command_line, ["leaderboard", str(path), "--seed", "0"])
+    assert outcome.exit_code == 0, outcome.output
 
 
 def files_run(path):

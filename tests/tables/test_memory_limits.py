@@ -19,7 +19,8 @@ PROGRAM = """
 import json, logging, re, resource, sys
 import pyarrow.parquet
 from rademacher import InputError, read_table
-from rademacher._tables import files, frames, parquet
+from rademacher._tables import files, frames
+from rademacher._tables.formats import parquet
 
 logging.disable()
 used = 1024 * int(re.search(r"VmSize:\\s*(\\d+)", open("/proc/self/status").read())[1])

@@ -12,7 +12,7 @@ from rademacher._pipelines.named_splits import splitter
 from rademacher._tables.features_note import features_note
 
 if TYPE_CHECKING:
-    from rademacher._tables.table import Table
+    from rademacher._core.table import Table
 
 
 @click.command("assess")
@@ -93,7 +93,7 @@ def command(
 
 def _like(table: "Table", other: files.File, aside: list[str]) -> "Table":
     """Other rows with the training file's features: in its order and spelling, and text where it has text."""
-    from rademacher._tables.grid import matching
+    from rademacher._core.label_spelling import matching
 
     columns = [*table.frame.items(), *((table.aside[name].name, table.aside[name]) for name in aside)]
     text = tuple(str(name) for name, column in columns if column.dtype.kind == "O")

@@ -16,9 +16,9 @@ import click
 from rademacher._cli.external import words_of
 from rademacher._core import InputError
 from rademacher._core.own_pages import REPORT
+from rademacher._core.own_tables import TABLE
 from rademacher._core.writing import expanded, refuse_to_replace
 from rademacher._engine import Checkpoint
-from rademacher._tables.own_tables import TABLE
 
 # The parameters that may name a file to read, as PATH or as PATH:PART.
 INPUTS = (

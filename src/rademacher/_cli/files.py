@@ -10,14 +10,14 @@ import click
 
 from rademacher._cli.destinations import may_overwrite
 from rademacher._cli.output import warn
+from rademacher._core.own_tables import TABLE
+from rademacher._core.safe_csv import as_csv
 from rademacher._tables import DATE_ORDERS, DECIMAL_MARKS, MAX_CELLS, Reading
-from rademacher._tables.own_tables import TABLE
-from rademacher._tables.safe_csv import as_csv
 
 if TYPE_CHECKING:
     import pandas as pd
 
-    from rademacher._tables.table import Table as Table
+    from rademacher._core.table import Table as Table
 
 _Command = Callable[..., Any]
 _DIALECT = ("header", "dates", "decimal", "na", "not_na", "max_cells")

@@ -11,7 +11,7 @@ from rademacher._pipelines import presets
 from rademacher._pipelines.named_splits import SPLITS
 
 if TYPE_CHECKING:
-    from rademacher._tables.table import Table
+    from rademacher._core.table import Table
 
 MODEL_HELP = f"{', '.join(presets.PRESETS)}, or FILE.py:NAME, which runs that file."
 

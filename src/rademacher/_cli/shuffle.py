@@ -13,7 +13,7 @@ from rademacher._pipelines.null_labels import NOISES
 from rademacher._results.reading_notes import with_reading
 
 if TYPE_CHECKING:
-    from rademacher._tables.table import Table
+    from rademacher._core.table import Table
 
 
 @click.command("shuffle")

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -30,6 +30,22 @@ _AFTER_A_WORD = re.compile(r"(?<=[^\W\d_]{2})[*']+$")  # A* and 5' are labels of
 def composed(label: Any) -> Any:
     """The same for all the ways in which Unicode can write one text."""
     return unicodedata.normalize("NFC", label) if isinstance(label, str) else label
+
+
+def matching(name: str, names: Sequence[str]) -> list[str]:
+    """The name itself, or else those that differ from it in letter case or spacing alone."""
+    if name in names:
+        return [name]
+    return [other for other in names if folded(other) == folded(name)]
+
+
+def folded(name: str) -> str:
+    return " ".join(composed(name).casefold().split())
+
+
+def plain_name(name: str) -> str:
+    """Its letters and digits alone, so that Entry Time, entry_time and EntryTime are one name."""
+    return "".join(filter(str.isalnum, name.casefold()))
 
 
 def bare(label: str) -> str:

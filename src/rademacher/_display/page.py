@@ -12,10 +12,10 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from rademacher._core.own_pages import sealed
 from rademacher._core.phrases import counted
+from rademacher._core.safe_csv import as_csv
 from rademacher._display.layout import Paragraph, TextTable, printable, table
 from rademacher._display.ranking import laid_out
 from rademacher._display.view import Shown, view_of
-from rademacher._tables.safe_csv import as_csv
 
 if TYPE_CHECKING:
     import pandas as pd

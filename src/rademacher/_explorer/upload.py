@@ -11,6 +11,7 @@ from typing import Any, TypeVar
 
 from rademacher._core import InputError
 from rademacher._core.messages import Mention
+from rademacher._core.table import Table
 from rademacher._display.flags import flag_words
 from rademacher._explorer import limits
 from rademacher._explorer.fields import Fields
@@ -25,8 +26,7 @@ from rademacher._explorer.spelling import (
 )
 from rademacher._tables import Reading
 from rademacher._tables.files import read_features, read_numbers
-from rademacher._tables.formats import read_grid
-from rademacher._tables.table import Table
+from rademacher._tables.formats.dispatch import read_grid
 
 _Found = TypeVar("_Found")
 _EXCERPT_ROWS, _EXCERPT_COLUMNS = 8, 20

@@ -10,6 +10,7 @@ from typing import Any
 
 from rademacher._core import InputError
 from rademacher._core.messages import Mention
+from rademacher._core.safe_csv import as_csv
 from rademacher._core.unsaved import saved
 from rademacher._display.flags import as_flag, flag_words
 from rademacher._display.view import view_of
@@ -23,7 +24,6 @@ from rademacher._explorer.spelling import fields_named, label, spelt
 from rademacher._explorer.upload import Upload, preview
 from rademacher._results.report import as_page
 from rademacher._results.result import Result, as_saved
-from rademacher._tables.safe_csv import as_csv
 
 _Tell = Callable[[Answer], None]
 _MOST_NAMES_OFFERED = 10_000

@@ -118,7 +118,7 @@ def checked_rows(
 def _dates(X: Any, y: Any, groups: Any) -> tuple[Codes | None, str]:
     if groups is None and not any(hasattr(data, "to_numpy") for data in (X, y)):
         return None, ""  # without the wait for the reader's imports
-    from rademacher._tables.row_dates import row_dates
+    from rademacher._tables.roles.features import row_dates
 
     return row_dates(X, y, groups) or (None, "")
 

@@ -36,7 +36,7 @@ def as_one_series(rows: Rows) -> "SeriesShifts":
 
 def series_of(rows: Rows) -> Codes | None:
     """Each dated row's series, or None if the rows do not show it."""
-    from rademacher._tables.row_dates import panel_series
+    from rademacher._tables.roles.features import panel_series
 
     assert rows.dates is not None
     counts = np.bincount(rows.dates)

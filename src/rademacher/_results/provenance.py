@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from rademacher._core.model_text import ModelText
 
 if TYPE_CHECKING:
-    from rademacher._tables.table import Table
+    from rademacher._core.table import Table
 
 
 @dataclass(frozen=True, kw_only=True)

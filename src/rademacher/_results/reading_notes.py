@@ -7,7 +7,7 @@ from rademacher._results.result import Result
 from rademacher._tables.features_note import features_note
 
 if TYPE_CHECKING:
-    from rademacher._tables.table import Table
+    from rademacher._core.table import Table
 
 _Result = TypeVar("_Result", bound=Result)
 

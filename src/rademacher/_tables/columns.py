@@ -6,17 +6,25 @@ import numpy as np
 import pandas as pd
 
 from rademacher._core import FloatArray, option
+from rademacher._core.label_spelling import matching
 from rademacher._core.messages import see
 from rademacher._core.phrases import counted, listed, quoted
-from rademacher._tables import cells, checks
-from rademacher._tables.classes import in_one_spelling
-from rademacher._tables.dates import holds_dates
-from rademacher._tables.grid import TEXT, Column, Grid, matching
-from rademacher._tables.infer import roles
+from rademacher._core.table import Table
+from rademacher._tables.cells import checks
+from rademacher._tables.cells.classes import in_one_spelling
+from rademacher._tables.cells.dates import holds_dates
+from rademacher._tables.cells.numbers import (
+    is_number,
+    number_share,
+    refuse_text,
+    starts_as_numbers,
+    whole_if_possible,
+)
+from rademacher._tables.grid import TEXT, Column, Grid
+from rademacher._tables.names import UNNAMED, names_rows
 from rademacher._tables.options import Reading
+from rademacher._tables.roles import labels as roles
 from rademacher._tables.source import fault
-from rademacher._tables.spelling import UNNAMED, names_rows
-from rademacher._tables.table import Table
 
 _FEW_WORDS = 3
 LEAVE_OUT = "leave out the column with " + option("exclude")
@@ -82,8 +90,8 @@ def without_words(grid: Grid, names: list[str], reading: Reading) -> list[str]:
         text = grid.frame[name]
         if text.dtype.kind == "M" or holds_dates(text):
             continue
-        if reading.columns or cells.is_number(text).any() or cells.starts_as_numbers(text):
-            cells.refuse_text(grid, name, reading, LEAVE_OUT)
+        if reading.columns or is_number(text).any() or starts_as_numbers(text):
+            refuse_text(grid, name, reading, LEAVE_OUT)
     if not (numbers := without(names, words)):
         raise fault(grid.source, f"has no columns of numbers, only text in {listed(words, 6)}", "bad_value")
     if words:
@@ -102,15 +110,15 @@ def as_number(grid: Grid, name: str, values: FloatArray) -> Column:
     column = grid.frame[name]
     if column.dtype.kind in "iu" and not np.isnan(values).any():
         return column  # a float may not hold a long id
-    return cells.whole_if_possible(pd.Series(values, column.index, name=name, copy=False))
+    return whole_if_possible(pd.Series(values, column.index, name=name, copy=False))
 
 
 def as_text(grid: Grid, name: str, reading: Reading) -> Column:
     """A few words among numbers are slips. Many make a column of codes, such as tickets."""
     text = grid.frame[name].astype(TEXT)
-    if name not in grid.as_text and cells.number_share(text) >= 0.5:
-        if text[~cells.is_number(text)].nunique() <= max(_FEW_WORDS, text.nunique() / 20):
-            cells.refuse_text(grid, name, reading, "keep the column as text with " + option("text", name))
+    if name not in grid.as_text and number_share(text) >= 0.5:
+        if text[~is_number(text)].nunique() <= max(_FEW_WORDS, text.nunique() / 20):
+            refuse_text(grid, name, reading, "keep the column as text with " + option("text", name))
         grid.doubt(
             "mixed_column",
             f"Column {quoted(name)} mixes numbers with many words, and stays text.",
@@ -122,7 +130,7 @@ def as_text(grid: Grid, name: str, reading: Reading) -> Column:
 def set_aside_column(grid: Grid, name: str, reading: Reading, key: str | None, missing: bool) -> Column:
     column = grid.frame[name]
     if column.dtype.kind in "iuf" and name == key:  # a label is never a code for missing
-        return cells.whole_if_possible(column)
+        return whole_if_possible(column)
     if column.dtype.kind in "iuf":
         return as_number(grid, name, as_floats(grid, [name], reading, missing=missing, aside=True)[:, 0])
     text = _native(column.astype(TEXT)) if name == key else as_text(grid, name, reading)
@@ -141,7 +149,7 @@ def finished(
 ) -> Table:
     frame.index = pd.RangeIndex(len(frame))
     if key is not None:
-        labels = _native(cells.whole_if_possible(grid.frame[key]))
+        labels = _native(whole_if_possible(grid.frame[key]))
         frame.index = pd.Index(labels).rename(None if UNNAMED.fullmatch(key) else key)
     frame, rows = checks.oldest_first(grid, frame, sort=sort)
     aside = {typed: column.iloc[rows].set_axis(frame.index) for typed, column in aside.items()}

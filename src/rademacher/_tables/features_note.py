@@ -6,7 +6,7 @@ from rademacher._core import Note, info
 from rademacher._core.phrases import listed
 
 if TYPE_CHECKING:
-    from rademacher._tables.table import Table
+    from rademacher._core.table import Table
 
 _MOST_LISTED = 12
 

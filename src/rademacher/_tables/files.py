@@ -7,9 +7,10 @@ import pandas as pd
 from rademacher._core import option
 from rademacher._core.options import refuse
 from rademacher._core.phrases import listed
+from rademacher._core.table import Table
 from rademacher._core.unsaved import path_text
-from rademacher._tables import cells, checks
-from rademacher._tables.candidates import Purpose, as_candidates
+from rademacher._tables.cells import checks
+from rademacher._tables.cells.numbers import parse_numbers, tidy
 from rademacher._tables.columns import (
     as_floats,
     as_number,
@@ -22,13 +23,12 @@ from rademacher._tables.columns import (
     without,
     without_words,
 )
-from rademacher._tables.formats import read_grid
+from rademacher._tables.formats import summaries
+from rademacher._tables.formats.dispatch import read_grid
 from rademacher._tables.grid import TEXT, Grid
-from rademacher._tables.infer import summaries
-from rademacher._tables.needs import Needs
-from rademacher._tables.options import Reading
+from rademacher._tables.options import Needs, Reading
+from rademacher._tables.shaping.assembly import Purpose, as_candidates
 from rademacher._tables.source import fault
-from rademacher._tables.table import Table
 
 
 def read_numbers(
@@ -104,9 +104,9 @@ def typed_grid(path: str, reading: Reading, shown_as: str, aside: Sequence[str] 
         kept = [grid.find(name) for name in reading.text]
         grid.as_text += kept
         grid.replace({name: grid.frame[name].astype(TEXT) for name in kept})
-        cells.tidy(grid, reading)
+        tidy(grid, reading)
         summaries.skip_labelled_summaries(grid, kept)
-        cells.parse_numbers(grid, reading, Needs.of(grid.names, reading, aside))
+        parse_numbers(grid, reading, Needs.of(grid.names, reading, aside))
     except MemoryError:
         problem = "does not fit in the memory that is free. Save a smaller table"
         raise fault(source, problem, "too_large") from None

@@ -10,16 +10,16 @@ from rademacher._core import InputError, option
 from rademacher._core.arrays import as_matrix
 from rademacher._core.calendar import spelt
 from rademacher._core.phrases import counted, quoted
-from rademacher._tables import checks, dates
-from rademacher._tables.candidates import Purpose
+from rademacher._core.table import Table
+from rademacher._tables.cells import checks, dates
 from rademacher._tables.grid import TEXT, Column, Grid
-from rademacher._tables.infer.doubts import with_doubts
+from rademacher._tables.names import DATE_NAME
 from rademacher._tables.options import Reading, each
 from rademacher._tables.record import recorded_notes, recorded_statement
 from rademacher._tables.reshaping import may_need_reshaping, reshaped
+from rademacher._tables.roles.doubts import with_doubts
+from rademacher._tables.shaping.assembly import Purpose
 from rademacher._tables.source import fault
-from rademacher._tables.spelling import DATE_NAME
-from rademacher._tables.table import Table
 
 DATE_KINDS = ("datetime64", "datetime", "date", "period")
 

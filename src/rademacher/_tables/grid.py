@@ -9,9 +9,10 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from rademacher._core import Note, doubt, info
-from rademacher._core.label_spelling import composed
+from rademacher._core.label_spelling import matching, plain_name
 from rademacher._core.messages import ErrorCode, Words
 from rademacher._core.phrases import listed, quoted
+from rademacher._core.table import Stated
 from rademacher._tables.source import fault
 
 _FEW_COLUMNS = 20
@@ -19,16 +20,6 @@ PANDAS = tuple(map(int, pd.__version__.split(".")[:2]))
 # pandas 3's "str". Before it, that name meant objects, and spelt a gap as "nan".
 TEXT: Any = pd.StringDtype("pyarrow", na_value=np.nan) if PANDAS >= (2, 3) else "string[pyarrow_numpy]"
 Column: TypeAlias = "pd.Series[Any]"
-
-
-@dataclass(frozen=True, kw_only=True)
-class Stated:
-    """What a table's maker or its user says of it, and its cells cannot show."""
-
-    folds: int | None = None  # in one repeat of the cross-validation whose folds are the rows
-    benchmarks: str | None = None  # the level of the index that holds them
-    higher_is_better: bool | None = None
-    has_candidates_in_columns: bool = False
 
 
 @dataclass(eq=False, kw_only=True)
@@ -106,22 +97,6 @@ def spells(text: Column, pattern: str) -> "pd.Series[bool]":
 
 def holds(text: Column, part: str) -> "pd.Series[bool]":
     return text.str.contains(part, regex=False, na=False)
-
-
-def matching(name: str, names: Sequence[str]) -> list[str]:
-    """The name itself, or else those that differ from it in letter case or spacing alone."""
-    if name in names:
-        return [name]
-    return [other for other in names if folded(other) == folded(name)]
-
-
-def folded(name: str) -> str:
-    return " ".join(composed(name).casefold().split())
-
-
-def plain_name(name: str) -> str:
-    """Its letters and digits alone, so that Entry Time, entry_time and EntryTime are one name."""
-    return "".join(filter(str.isalnum, name.casefold()))
 
 
 def plain_names(names: Sequence[str]) -> set[str]:

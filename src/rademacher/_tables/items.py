@@ -12,17 +12,17 @@ from numpy.typing import NDArray
 from rademacher._core import InputError, calendar, option
 from rademacher._core.arrays import Matrix, as_matrix
 from rademacher._core.phrases import listed, quoted
-from rademacher._tables.candidates import Purpose
-from rademacher._tables.classes import code_classes
+from rademacher._core.table import Table
+from rademacher._tables.cells.classes import code_classes
 from rademacher._tables.frames import as_frame, as_table, frame_to_reshape, has_names, reading_of
 from rademacher._tables.grid import Grid
-from rademacher._tables.infer.doubts import refuse_models_in_rows
-from rademacher._tables.infer.long import WIDEST
 from rademacher._tables.record import joint_record
-from rademacher._tables.repeated_rows import refuse_averaged
 from rademacher._tables.reshaping import reshaped
-from rademacher._tables.shared_items import with_shared_items
-from rademacher._tables.table import Table
+from rademacher._tables.roles.doubts import refuse_models_in_rows
+from rademacher._tables.roles.long import WIDEST
+from rademacher._tables.shaping.assembly import Purpose
+from rademacher._tables.shaping.repeated_rows import refuse_averaged
+from rademacher._tables.shaping.shared_items import with_shared_items
 
 _SOURCE = "scores"
 

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from rademacher._core import InputError, option
 
 if TYPE_CHECKING:
-    from rademacher._tables.table import Table
+    from rademacher._core.table import Table
 
 
 def name_prefixes(table: "Table", mark: str, given_as: str) -> list[str]:

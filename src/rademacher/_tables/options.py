@@ -1,8 +1,9 @@
 """What a user can say about a file. Each field is named as its flag is."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
+from rademacher._core.label_spelling import matching
 from rademacher._core.options import one_of, refuse, whole_number
 
 MAX_CELLS = 250_000_000
@@ -42,6 +43,25 @@ class Reading:
             refuse("transpose", f"True or False, not {self.transpose!r}.")
         if self.long is not None and len(self.long) != 3:
             refuse("long", "three columns: the date or item, the candidate and the value.")
+
+
+@dataclass(frozen=True)
+class Needs:
+    """Which of a file's columns the user named, and which are left out and so may cause no error."""
+
+    named: set[str]  # as a candidate, the index, a part of a long table or a column set aside
+    excluded: set[str]
+    spare: set[str]  # the excluded, and those not chosen, which may still turn out to label the rows
+
+    @classmethod
+    def of(cls, names: Sequence[str], reading: Reading, aside: Sequence[str]) -> "Needs":
+        def present(given: Iterable[str]) -> set[str]:
+            return {found for name in given for found in matching(name, names)}
+
+        with_roles = present([*aside, *(reading.long or ()), *filter(None, [reading.index])])
+        excluded, chosen = present(reading.exclude) - with_roles, present(reading.columns)
+        named = (with_roles | chosen) - excluded
+        return cls(named, excluded, set(names) - named if chosen else excluded)
 
 
 def each(given: object) -> tuple[str, ...]:

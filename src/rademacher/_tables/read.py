@@ -13,7 +13,7 @@ from rademacher._tables.options import MAX_CELLS, Reading, each
 if TYPE_CHECKING:
     import pandas as pd
 
-    from rademacher._tables.table import Table
+    from rademacher._core.table import Table
 
 _Names = str | Iterable[str]
 

@@ -9,11 +9,10 @@ import pandas as pd
 from rademacher._core import InputError, Note
 from rademacher._core.messages import briefs, with_brief
 from rademacher._core.phrases import listed
+from rademacher._core.table import Stated, Table
 from rademacher._core.unsaved import saved
-from rademacher._tables.grid import Stated
-from rademacher._tables.infer.doubts import DOUBT_CODES
 from rademacher._tables.options import Reading, each
-from rademacher._tables.table import Table
+from rademacher._tables.roles.doubts import DOUBT_CODES
 
 _NOTE_FIELDS = {field.name for field in fields(Note)}
 _FOUND_AGAIN = ("kept_code", "possible_missing_code", *DOUBT_CODES)  # by the checks, if they still hold

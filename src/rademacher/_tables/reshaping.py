@@ -7,16 +7,16 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rademacher._tables import cells
-from rademacher._tables.candidates import Purpose, as_candidates, is_long
+from rademacher._core.table import Table
+from rademacher._tables.cells.numbers import parse_numbers, tidy
+from rademacher._tables.cells.spelling import missing_words
+from rademacher._tables.exports.known import is_known
 from rademacher._tables.grid import Column, Grid
-from rademacher._tables.infer.long import WIDEST
-from rademacher._tables.needs import Needs
-from rademacher._tables.options import Reading
+from rademacher._tables.names import CANDIDATE_NAME, MODEL_NAME, VALUE_NAME, is_id_name
+from rademacher._tables.options import Needs, Reading
 from rademacher._tables.record import recorded_notes
-from rademacher._tables.shapes.known import is_known
-from rademacher._tables.spelling import CANDIDATE_NAME, MODEL_NAME, VALUE_NAME, is_id_name, missing_words
-from rademacher._tables.table import Table
+from rademacher._tables.roles.long import WIDEST
+from rademacher._tables.shaping.assembly import Purpose, as_candidates, is_long
 
 
 def may_need_reshaping(data: Mapping[Any, Any]) -> bool:
@@ -79,6 +79,6 @@ def _as_grid(frame: pd.DataFrame, names: list[str], source: str, reading: Readin
         frame=flat, source=source, row_word="row", is_file=False, typed=True, notes=recorded_notes(frame.attrs)
     )
     grid.as_text = [name for name in grid.names_of("O") if is_id_name(name) or CANDIDATE_NAME.fullmatch(name)]
-    cells.tidy(grid, Reading(not_na=tuple(missing_words(reading))))  # in a frame, NA is a word
-    cells.parse_numbers(grid, reading, Needs.of(grid.names, reading, ()))
+    tidy(grid, Reading(not_na=tuple(missing_words(reading))))  # in a frame, NA is a word
+    parse_numbers(grid, reading, Needs.of(grid.names, reading, ()))
     return grid

@@ -4,13 +4,13 @@ import math
 
 import rademacher as rd
 from rademacher._core import InputError, option
+from rademacher._core.table import Table
 from rademacher._explorer.fields import Fields, blaming
 from rademacher._explorer.questions.question import Options, Question, count, switches, texts
 from rademacher._explorer.spelling import label
 from rademacher._explorer.upload import Upload
 from rademacher._questions.audit.companions import yearly_rate
 from rademacher._questions.audit.factors import CASH
-from rademacher._tables.table import Table
 
 _SERIES = ("benchmark", "risk_free", "cash_flows")
 

@@ -5,12 +5,12 @@ from dataclasses import replace
 
 import rademacher as rd
 from rademacher._core import InputError, option
+from rademacher._core.table import Table
 from rademacher._explorer.fields import Fields, blaming
 from rademacher._explorer.questions.question import Options, Question, count, switches, texts
 from rademacher._explorer.spelling import label
 from rademacher._explorer.upload import Upload
 from rademacher._tables.name_prefixes import name_prefixes
-from rademacher._tables.table import Table
 
 _ROLES = ("y", "groups", "benchmarks")
 

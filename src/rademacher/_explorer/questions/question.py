@@ -4,11 +4,11 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
+from rademacher._core.table import Table
 from rademacher._explorer.fields import Fields
 from rademacher._explorer.spelling import label
 from rademacher._explorer.upload import Upload
 from rademacher._results.result import Result
-from rademacher._tables.table import Table
 
 if TYPE_CHECKING:
     import pandas as pd

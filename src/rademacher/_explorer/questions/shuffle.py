@@ -6,6 +6,7 @@ import pandas as pd
 
 import rademacher as rd
 from rademacher._core import InputError, Noise, Note, info, option
+from rademacher._core.table import Table
 from rademacher._explorer.fields import Fields, blaming
 from rademacher._explorer.questions.question import Options, Question, count, switches, texts
 from rademacher._explorer.upload import Upload
@@ -13,7 +14,6 @@ from rademacher._pipelines import presets
 from rademacher._pipelines.named_splits import SPLITS, splitter
 from rademacher._pipelines.null_labels import NOISES
 from rademacher._results.reading_notes import with_reading
-from rademacher._tables.table import Table
 
 _ROLES = ("target", "groups", "weights")
 

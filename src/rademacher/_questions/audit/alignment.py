@@ -10,7 +10,7 @@ from rademacher._core import FloatArray, InputError, Note, calendar, doubt, opti
 if TYPE_CHECKING:
     import pandas as pd
 
-    from rademacher._tables.table import Table
+    from rademacher._core.table import Table
 
 _OTHER_FREQUENCY = 1.5  # a seven-day week has 1.4 times the rows of a five-day one
 _TOLERATED_SHARE = 0.02  # of the periods

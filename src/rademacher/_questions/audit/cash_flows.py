@@ -11,7 +11,7 @@ from rademacher._core.phrases import listed, quoted
 from rademacher._questions.audit import alignment, equity_curves
 
 if TYPE_CHECKING:
-    from rademacher._tables.table import Table
+    from rademacher._core.table import Table
 
 _NO_FLOWS = -1  # the last series
 _FAR_BETTER = 2  # times less variance of profits

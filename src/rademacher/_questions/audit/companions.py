@@ -16,7 +16,7 @@ from rademacher._questions.audit import alignment, equity_curves
 from rademacher._questions.audit.own_returns import OwnReturns
 
 if TYPE_CHECKING:
-    from rademacher._tables.table import Table
+    from rademacher._core.table import Table
 
 _PERCENT = re.compile(r"\s*([-+]?(?:[0-9]+(?:[.,][0-9]*)?|\.[0-9]+))\s*%\s*")
 

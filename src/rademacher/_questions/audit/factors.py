@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rademacher._core import FloatArray, InputError, doubt, info, option, options
+from rademacher._core.label_spelling import plain_name
 from rademacher._core.phrases import counted, quoted
 from rademacher._questions.audit import equity_curves, mismatches
 from rademacher._questions.audit.companions import Companion, Placer
@@ -26,8 +27,6 @@ class Factors:
 
 def placed_factors(given: Any, own: OwnReturns, placer: Placer, per_year: float | None) -> Factors:
     """It cuts `own` to the span that the factors cover, as published ones lag behind the present."""
-    from rademacher._tables.grid import plain_name
-
     table = placer.table(given, "factors")
     names = table.frame.columns.tolist()
     folded = list(map(plain_name, names))

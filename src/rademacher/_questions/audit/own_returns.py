@@ -16,7 +16,7 @@ from rademacher._questions.audit.cash_flows import CashFlows
 if TYPE_CHECKING:
     import pandas as pd
 
-    from rademacher._tables.table import Table
+    from rademacher._core.table import Table
 
 FEWEST_PERIODS = 10
 _TILE_CELLS = 1 << 16

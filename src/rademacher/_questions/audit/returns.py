@@ -19,7 +19,7 @@ from rademacher._questions.audit.factors import CASH, Factors, placed_factors
 from rademacher._questions.audit.own_returns import FEWEST_PERIODS, Form, OwnReturns
 
 if TYPE_CHECKING:
-    from rademacher._tables.table import Table
+    from rademacher._core.table import Table
 
 BENCHMARK = "benchmark"  # its name among the factors
 
@@ -176,7 +176,7 @@ def _risk_free(
 
 def _checked_table(data: Any, given: Given) -> "Table":
     from rademacher._tables.frames import as_table
-    from rademacher._tables.repeated_rows import refuse_averaged
+    from rademacher._tables.shaping.repeated_rows import refuse_averaged
 
     for conflicts, problem in (
         (
@@ -210,7 +210,7 @@ def _checked_table(data: Any, given: Given) -> "Table":
 
 
 def _own_returns(table: "Table", given: Given, notes: list[Note], *, as_in_format_1: bool) -> OwnReturns:
-    from rademacher._tables.infer.doubts import DOUBT_CODES, with_doubts
+    from rademacher._tables.roles.doubts import DOUBT_CODES, with_doubts
 
     beside = given.benchmark, given.risk_free, given.factors, given.cash_flows
     columns = np.flatnonzero(~table.frame.columns.isin([name for one in beside for name in column_names(one)]))

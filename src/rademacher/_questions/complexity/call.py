@@ -130,7 +130,7 @@ def complexity(
 def _are_dates(labels: Any) -> bool:
     import pandas as pd
 
-    from rademacher._tables.row_dates import row_dates
+    from rademacher._tables.roles.features import row_dates
 
     try:
         return row_dates(pd.Series(0, labels), None) is not None

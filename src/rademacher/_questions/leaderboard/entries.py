@@ -24,8 +24,8 @@ from rademacher._questions.leaderboard.units import FEWEST_UNITS, Units
 from rademacher._results.provenance import Provenance, of_table
 
 if TYPE_CHECKING:
+    from rademacher._core.table import Table
     from rademacher._tables.items import Items
-    from rademacher._tables.table import Table
 
 MOST_MODELS = 5_000  # every pair is compared on every draw
 _NOUNS = {"y": "true value", "groups": "group", "benchmarks": "benchmark"}
@@ -75,8 +75,8 @@ def checked_entries(
     higher_is_better: bool,
 ) -> Entries:
     """`beside` holds `y`, `groups` and `benchmarks`, each as it was given."""
+    from rademacher._core.table import Table
     from rademacher._tables.items import as_items
-    from rademacher._tables.table import Table
 
     if beside["y"] is None and (scoring is not None or pos_label is not None):
         given = option("pos_label" if scoring is None else "scoring")
@@ -150,7 +150,7 @@ def _other_direction(table: "Table", higher_is_better: bool) -> Note | None:
 
 def _with_units(items: "Items", groups: Any, folds: int | None, block: int | None) -> "tuple[Items, Units]":
     """The items, without the columns that only number their folds or repeats, and their units."""
-    from rademacher._tables.infer import repeats
+    from rademacher._tables.roles import repeats
 
     table, has_folds = repeats.without_fold_columns(items.table)
     are_scores = "y" not in items.beside  # predictions are items, whichever fold they fell in

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rademacher._core import FloatArray, InputError, option
+from rademacher._core.label_spelling import matching
 from rademacher._core.phrases import listed, quoted
 from rademacher._questions.leaderboard.differences import tiles
 from rademacher._questions.leaderboard.gaps import gaps_from
@@ -33,8 +34,6 @@ def ranks(scores: Scores, direction: int, delta: float) -> Ranks:
 
 
 def baseline_place(baseline: object, names: list[str]) -> int:
-    from rademacher._tables.grid import matching
-
     if len(found := matching(str(baseline), names)) != 1:
         raise InputError(
             f"There is no model {quoted(baseline)} to be the " + option("baseline") + f". The models are "

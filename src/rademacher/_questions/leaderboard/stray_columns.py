@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from rademacher._core import FloatArray, InputError, Note, doubt, option
 from rademacher._core.phrases import listed, no_candidate
-from rademacher._tables.spelling import may_hold_ids
+from rademacher._tables.names import may_hold_ids
 
 _FEWEST_COUNTED = 10
 _IF_A_MODEL = " If it is a model, name it as the " + option("baseline") + "."

@@ -9,15 +9,14 @@ import pandas as pd
 
 from rademacher._core import Note, doubt, info, option
 from rademacher._core.phrases import counted, listed, quoted
+from rademacher._core.table import Stated, Table
 from rademacher._core.unsaved import path_text
-from rademacher._tables.checks import KEEP_SHARED
-from rademacher._tables.grid import Stated
+from rademacher._tables.cells.checks import KEEP_SHARED
 from rademacher._tables.runs.choosing import ByTask, chosen_runs, open_choices, refuse_to_choose
 from rademacher._tables.runs.finding import find_runs
 from rademacher._tables.runs.run import NO_FILTER, Choice, Run, Wanted, is_among
 from rademacher._tables.runs.task import Task
 from rademacher._tables.source import fault, require_shape
-from rademacher._tables.table import Table
 
 _TASK = "task"
 

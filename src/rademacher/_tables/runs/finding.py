@@ -7,9 +7,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from rademacher._core import InputError, Note, info
+from rademacher._core.own_tables import TABLE
 from rademacher._core.phrases import counted, listed
-from rademacher._tables.json_lines import spelt
-from rademacher._tables.own_tables import TABLE
+from rademacher._tables.formats.json_lines import spelt
 from rademacher._tables.runs import helm, inspect_logs, lm_eval, plain, swe_bench
 from rademacher._tables.runs.json_stream import JsonStream, as_written_by
 from rademacher._tables.runs.model_paths import short_names

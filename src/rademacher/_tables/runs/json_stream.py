@@ -13,7 +13,7 @@ from functools import partial
 from typing import IO, Any
 
 from rademacher._core import InputError
-from rademacher._tables.json_lines import objects_on
+from rademacher._tables.formats.json_lines import objects_on
 from rademacher._tables.source import fault
 
 _CHUNK = 1 << 21  # letters

@@ -12,19 +12,21 @@ import numpy as np
 import pandas as pd
 
 from rademacher._core import doubt, option
+from rademacher._core.label_spelling import matching
 from rademacher._core.messages import prefixed
 from rademacher._core.phrases import listed, quoted
-from rademacher._tables import cells, checks, repeated_rows
+from rademacher._tables.cells import checks
+from rademacher._tables.cells.numbers import number_share, parse_numbers, refuse_text, tidy, whole_if_possible
 from rademacher._tables.columns import as_floats, present, without
 from rademacher._tables.files import typed_grid
-from rademacher._tables.grid import TEXT, Grid, matching
-from rademacher._tables.json_lines import spelt
-from rademacher._tables.needs import Needs
-from rademacher._tables.options import Reading
+from rademacher._tables.formats.json_lines import spelt
+from rademacher._tables.grid import TEXT, Grid
+from rademacher._tables.names import UNNAMED, VALUE_NAME, is_id_name
+from rademacher._tables.options import Needs, Reading
 from rademacher._tables.runs.json_stream import as_written_by, json_lines
 from rademacher._tables.runs.run import Choice, Run, Samples, Scores, Wanted, is_among, numbers_in
+from rademacher._tables.shaping import repeated_rows
 from rademacher._tables.source import fault, opened, require_shape
-from rademacher._tables.spelling import UNNAMED, VALUE_NAME, is_id_name
 
 SUFFIXES = (".csv", ".tsv", ".jsonl", ".ndjson", ".parquet", ".xlsx")
 _BATCH = 200  # lines, whose transcripts are in memory at once
@@ -70,9 +72,9 @@ def _samples(path: Path, wanted: Wanted) -> Samples:
     names = names if wanted.scores else _scores_among(grid, numbers, without(others, labels))
     for name in names:
         if grid.frame[name].dtype.kind == "O":
-            cells.refuse_text(grid, name, reading, "delete the row")
+            refuse_text(grid, name, reading, "delete the row")
 
-    items = cells.whole_if_possible(grid.frame[key])
+    items = whole_if_possible(grid.frame[key])
     if not items.is_unique:
         used = [key, *numbers, *present(grid, reading.exclude)]
         way_out = ". If another column holds the items, give " + option("index")
@@ -109,7 +111,7 @@ def _holds_numbers(grid: Grid, name: str) -> bool:
     """Or mostly does, and has a cell to be corrected."""
     column = grid.frame[name]
     if column.dtype.kind == "O":
-        return bool(VALUE_NAME.fullmatch(name)) and cells.number_share(column) >= 0.5
+        return bool(VALUE_NAME.fullmatch(name)) and number_share(column) >= 0.5
     return column.dtype.kind in "iuf" and bool(column.count())
 
 
@@ -146,8 +148,8 @@ def _json_grid(path: Path, wanted: Wanted) -> Grid:
         frame = pd.DataFrame({spelt(name.strip()): _column(values) for name, values in columns.items()})
         grid = Grid(frame=frame.set_axis(lines), source=source, typed=True)
     grid.as_text = [name for name in grid.names_of("O") if is_id_name(name)]
-    cells.tidy(grid, wanted.reading)
-    cells.parse_numbers(grid, wanted.reading, Needs.of(grid.names, _for_one_file(wanted), ()))
+    tidy(grid, wanted.reading)
+    parse_numbers(grid, wanted.reading, Needs.of(grid.names, _for_one_file(wanted), ()))
     return grid
 
 

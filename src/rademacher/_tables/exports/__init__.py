@@ -1,0 +1,1 @@
+"""Known exports, one tool a file, each told by its exact keys."""

@@ -1,0 +1,111 @@
+"""scikit-learn's `cv_results_`, which has a row for each candidate and a column for each fold and score."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from rademacher._core import option
+from rademacher._core.label_spelling import matching
+from rademacher._core.phrases import listed, quoted
+from rademacher._core.table import Stated
+from rademacher._tables.cells.numbers import refuse_text
+from rademacher._tables.exports.cv_settings import SettingTexts, literal
+from rademacher._tables.grid import TEXT, Grid
+from rademacher._tables.options import Reading
+from rademacher._tables.source import fault
+
+_FOLD_SCORE = re.compile(r"split ?([0-9]+)[_ ]test[_ ](.+)", re.IGNORECASE)
+_MOST_FOLDS = 10  # more splits than this are usually several repeats, and the table does not say how many
+_KEY = "fold"
+
+
+def matches(names: Sequence[str]) -> bool:
+    return sum(map(bool, map(_FOLD_SCORE.fullmatch, names))) > 1
+
+
+def reshaped(grid: Grid, reading: Reading, aside: Sequence[str]) -> tuple[Grid, Reading]:
+    if matching("n_resources", grid.names):
+        problem = "is from a halving search, whose candidates were scored on different rows"
+        raise fault(
+            grid.source, f"{problem}. Keep the rows of one round, and drop 'n_resources'", "unsupported"
+        )
+    score, by_fold, chosen = _chosen_score(grid, reading)
+    for name in by_fold:
+        if grid.frame[name].dtype.kind == "O":
+            refuse_text(grid, name, reading, "delete the row")
+    names, values = _candidate_names(grid, reading), grid.frame[by_fold].to_numpy(float)
+    if (has_failed := ~np.isfinite(values).all(axis=1)).all():
+        raise fault(grid.source, f"has no candidate with a {quoted(score)} on every fold", "too_little_data")
+    if has_failed.any():
+        grid.info("failed_candidates", f"Left out, as they failed on a fold: {listed(names[has_failed], 6)}.")
+    places = pd.Index(grid.names).get_indexer(pd.Index(by_fold)) + 1
+    frame = pd.DataFrame(values[~has_failed].T, places, names[~has_failed])
+    frame.insert(0, _KEY, pd.Series([f"split{at}" for at in range(len(by_fold))], places, TEXT), True)
+
+    folds = len(by_fold) if len(by_fold) <= _MOST_FOLDS else None
+    message = (
+        f"Read as scikit-learn's cv_results_: each candidate's test {quoted(score)} on {len(by_fold)} splits."
+    )
+    if folds and grid.are_items:
+        advice = "If they are repeats of fewer folds, or each tests a larger share, give " + option("folds")
+        grid.info("cv_results", f"{message} They count as {folds}-fold cross-validation. " + advice + ".")
+    else:
+        grid.info("cv_results", message)
+    stated = Stated(folds=folds, higher_is_better=True)
+    left_out = tuple(name for name in reading.exclude if not matching(name, grid.names))
+    grid = replace(grid, frame=frame, row_word="column", column_word="candidate", stated=stated)
+    return grid, replace(reading, index=_KEY, columns=chosen, exclude=left_out, transpose=None)
+
+
+def _chosen_score(grid: Grid, reading: Reading) -> tuple[str, list[str], tuple[str, ...]]:
+    """Its name and its columns, and the other names among `columns`, which are candidates."""
+    by_score: dict[str, list[str]] = {}
+    for found in sorted(filter(None, map(_FOLD_SCORE.fullmatch, grid.names)), key=lambda found: int(found[1])):
+        by_score.setdefault(found[2], []).append(found[0])
+    asked = {name: matching(name.removeprefix("mean_test_"), list(by_score)) for name in reading.columns}
+    scores = [score for found in asked.values() for score in found] or list(by_score)
+    if len(scores) > 1:
+        advice = (
+            "Choose one, as in " + option("columns", scores[0]) if grid.is_file else "Keep the columns of one"
+        )
+        problem = f"is scikit-learn's cv_results_ for several scores: {listed(by_score, 12)}. "
+        raise fault(grid.source, problem + advice, "ambiguous")
+    return scores[0], by_score[scores[0]], tuple(name for name, found in asked.items() if not found)
+
+
+def _candidate_names(grid: Grid, reading: Reading) -> "pd.Index[str]":
+    """Such as max_depth=3, C=0.1. Those that come twice get their row's number."""
+    settings = [name for name in grid.names if name.casefold().startswith(("param_", "param "))]
+    settings = [name for name in settings if grid.frame[name].nunique(dropna=False) > 1] or settings
+    label = [grid.find(reading.index)] if reading.index else matching("params", grid.names)
+    labels, texts = list(grid.frame[label[0]] if label else range(len(grid.frame))), SettingTexts()
+    if reading.index:
+        names = list(map(str, labels))
+    elif settings:
+        parameters = [column[len("param_") :] for column in settings]
+        rows = [
+            dict(zip(parameters, row, strict=True)) for row in grid.frame[settings].astype(object).to_numpy()
+        ]
+        names = [_described(row, str(params), texts) for row, params in zip(rows, labels, strict=True)]
+    else:
+        names = [
+            _described(params, str(params), texts) if isinstance(params, dict) else str(at)
+            for at, params in enumerate(map(literal, labels))
+        ]
+    is_twice = pd.Index(names).duplicated(keep=False)
+    return pd.Index([f"{name} #{at + 1}" if is_twice[at] else name for at, name in enumerate(names)])
+
+
+def _described(settings: Mapping[str, object], params: str, texts: SettingTexts) -> str:
+    """None is saved as an empty cell, and so is a setting that the candidate does not have."""
+    parts = []
+    for name, value in settings.items():
+        is_string = f"'{name}': '" in params
+        if f"'{name}': None" in params:
+            parts.append(f"{name}=None")
+        elif not (isinstance(value, float) and np.isnan(value)):
+            parts.append(f"{name}={texts.of(str(name), value, is_string=is_string)}")
+    return ", ".join(parts) or "defaults"

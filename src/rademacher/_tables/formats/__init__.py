@@ -1,0 +1,1 @@
+"""From bytes to a grid of named cells, one format a file."""

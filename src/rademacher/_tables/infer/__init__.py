@@ -1,1 +1,0 @@
-"""Guesses at a file's layout, for a table that does not state it."""

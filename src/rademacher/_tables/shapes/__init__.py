@@ -1,1 +1,0 @@
-"""Known exports, one a file, each told by its exact keys or header."""

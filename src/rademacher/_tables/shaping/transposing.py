@@ -1,0 +1,51 @@
+"""A table with a row for each candidate, turned so that each has a column."""
+
+from dataclasses import replace
+
+import pandas as pd
+
+from rademacher._core import option
+from rademacher._core.label_spelling import matching
+from rademacher._core.options import refuse
+from rademacher._core.phrases import listed
+from rademacher._tables.cells import checks
+from rademacher._tables.cells.numbers import whole_if_possible
+from rademacher._tables.columns import key_and_names, present, without, without_words
+from rademacher._tables.grid import TEXT, Grid
+from rademacher._tables.names import CANDIDATE_NAME
+from rademacher._tables.options import Reading
+from rademacher._tables.roles.doubts import odd_items
+
+_KEY = "Unnamed: 0"
+
+
+def transposed(grid: Grid, reading: Reading) -> tuple[Grid, Reading]:
+    """`columns` and `exclude` may name the file's columns, which become rows, or candidates."""
+    if reading.long:
+        refuse("transpose", "left out, as a long table has no rows of candidates.")
+    chosen, left_out = present(grid, reading.columns), present(grid, reading.exclude)
+    named = [name for name in without(grid.names_of("O"), left_out) if CANDIDATE_NAME.fullmatch(name)]
+    given = grid.find(reading.index) if reading.index else next(iter(named), None)
+    own = replace(reading, columns=tuple(chosen), exclude=tuple(left_out))
+    key, items = key_and_names(grid, own, (), given, [], features=False)
+    items = without_words(grid, items, own)
+    names = list(map(str, range(len(grid.frame))))
+    if key is not None:
+        checks.require_labels(grid, grid.frame[key])
+        names = list(map(str, whole_if_possible(grid.frame[key])))
+    values = grid.frame[items].to_numpy(float)
+    if odd := [] if chosen else odd_items(values, items):
+        advice = "If it is a summary, a rank or a size, leave it out with " + option("exclude") + "."
+        brief = f"{listed(odd)} may be no item"
+        grid.doubt("possible_summary_row", f"{listed(odd, 6)} counts as an item. " + advice, brief)
+
+    places = pd.Index(grid.names).get_indexer(pd.Index(items)) + 1
+    frame = pd.DataFrame(values.T, places, names)
+    frame.insert(0, _KEY, pd.Series(items, places, TEXT), allow_duplicates=True)
+    turned = replace(grid, frame=frame, row_word="column", column_word="row")
+    return turned, replace(
+        reading,
+        index=_KEY,
+        columns=tuple(name for name in reading.columns if not matching(name, grid.names)),
+        exclude=tuple(name for name in reading.exclude if not matching(name, grid.names)),
+    )
