@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from scipy.stats import kstest
 from sklearn.tree import ExtraTreeClassifier
-from support import run
+from support import Option, refused, run_or_raise
 
 import rademacher as rd
 from rademacher import classes as c
@@ -87,7 +87,6 @@ def test_a_ceiling_is_above_the_members(built, members):
     result = rd.complexity(built)
     assert (result.sup, result.kind, result.fraction) == ("upper", "certified", None)
     assert result.value >= brute.mean(members)
-    assert "R at most" in str(result)
 
 
 def test_ceilings_have_their_constants():
@@ -172,36 +171,60 @@ def test_a_margin_bound_is_the_bound_on_the_contracted_class():
 
 
 @pytest.mark.parametrize(
-    ("call", "message"),
+    ("call", "refusal"),
     [
-        (lambda: rd.bound(rd.complexity(rd.Linear(X)), train_error=0), "margin bound"),
-        (lambda: rd.bound(rd.complexity(c.ConvexHull(STUMPS)), train_error=0), "margin bound"),
-        (lambda: rd.bound(rd.complexity(STUMPS), train_error=0, margin=1, method="U1"), "union bound is for"),
-        (lambda: rd.bound(0.1, n=9, train_error=0, margin=0), "margin"),
-        (lambda: rd.bound(0.1, n=9, train_error=0, lipschitz=1), "needs `loss_range`"),
-        (lambda: rd.bound(0.1, n=9, train_error=0, n_classes=3), "goes with `margin`"),
-        (lambda: rd.bound(0.1, n=9, train_error=0, margin=1, loss_range=(0, 1)), "its own loss"),
-        (lambda: rd.complexity(A[:9], noise=rd.Halves()), "even number"),
-        (lambda: rd.complexity(rd.Trees(X, depth=3), noise=rd.Halves()), "not proven"),
-        (lambda: rd.complexity(c.Composed(A, lipschitz=1), bartlett_mendelson=True), "AbsoluteHull"),
-        (lambda: c.Union(c.Composed(A, lipschitz=1), B), "value_range"),
-        (lambda: c.Sum(A, B[:5]), "same rows"),
-        (lambda: c.Sum(), "at least one"),
-        (lambda: c.Shifted(A, [1, 2]), "2 values for 10 rows"),
-        (lambda: c.Boolean(A), "±1"),
-        (lambda: c.TwoLayer(rd.Stumps(X)), "ball"),
-        (lambda: c.Network(X, radii=2), "each layer"),
-        (lambda: c.Network(X, radii=[1e-40] * 9), "product"),
+        (
+            lambda: rd.bound(rd.complexity(rd.Linear(X)), train_error=0),
+            refused("unsupported", Option("margin")),
+        ),
+        (
+            lambda: rd.bound(rd.complexity(c.ConvexHull(STUMPS)), train_error=0),
+            refused("unsupported", Option("margin")),
+        ),
+        (
+            lambda: rd.bound(rd.complexity(STUMPS), train_error=0, margin=1, method="U1"),
+            refused("unsupported", Option("method"), "union bound"),
+        ),
+        (lambda: rd.bound(0.1, n=9, train_error=0, margin=0), refused("bad_option", Option("margin"))),
+        (
+            lambda: rd.bound(0.1, n=9, train_error=0, lipschitz=1),
+            refused("conflicting_options", Option("lipschitz"), Option("loss_range")),
+        ),
+        (
+            lambda: rd.bound(0.1, n=9, train_error=0, n_classes=3),
+            refused("conflicting_options", Option("n_classes"), Option("margin")),
+        ),
+        (
+            lambda: rd.bound(0.1, n=9, train_error=0, margin=1, loss_range=(0, 1)),
+            refused("conflicting_options", Option("margin"), Option("loss_range"), Option("lipschitz")),
+        ),
+        (lambda: rd.complexity(A[:9], noise=rd.Halves()), refused("bad_shape", 9)),
+        (
+            lambda: rd.complexity(rd.Trees(X, depth=3), noise=rd.Halves()),
+            refused("unsupported", "trees", "halves"),
+        ),
+        (
+            lambda: rd.complexity(c.Composed(A, lipschitz=1), bartlett_mendelson=True),
+            refused("unsupported", "Composed", "AbsoluteHull"),
+        ),
+        (lambda: c.Union(c.Composed(A, lipschitz=1), B), refused("unsupported", "value_range")),
+        (lambda: c.Sum(A, B[:5]), refused("mismatch", "Sum", 10, 5)),
+        (lambda: c.Sum(), refused("bad_option", "Sum")),
+        (lambda: c.Shifted(A, [1, 2]), refused("mismatch", "offset", 2, 10)),
+        (lambda: c.Boolean(A), refused("unsupported", "Boolean", "±1")),
+        (lambda: c.TwoLayer(rd.Stumps(X)), refused("bad_option", "TwoLayer", "Stumps")),
+        (lambda: c.Network(X, radii=2), refused("bad_option", "radii", 2)),
+        (lambda: c.Network(X, radii=[1e-40] * 9), refused("bad_value", "radii", "1e-50")),
     ],
 )
-def test_what_cannot_be_answered_is_refused(call, message):
-    with pytest.raises(rd.InputError, match=message):
+def test_what_cannot_be_answered_is_refused(call, refusal):
+    with refusal:
         call()
 
 
 def command(line, table):
     text = "\n".join(",".join(map(str, row)) for row in [[f"x{j}" for j in range(table.shape[1])], *table])
-    return run(*line.split(), "-", "--seed", "1", "--json", text=text)
+    return run_or_raise(*line.split(), "-", "--seed", "1", "--json", text=text)
 
 
 @pytest.mark.parametrize(
@@ -226,8 +249,10 @@ def test_the_command_line_reaches_every_class(flags, table, hypotheses, options,
 def test_the_command_line_bounds_a_margin_and_refuses_a_stray_flag():
     fields = json.loads(command("bound --class linear --train-error 0.1 --margin 2 --n-classes 3", X).stdout)
     assert fields["terms"]["complexity"] == pytest.approx(6 * rd.complexity(rd.Linear(X)).value)
-    assert "--depth goes with --class trees" in command("complexity --class linear --depth 2", X).stderr
-    assert "needs --depth" in command("complexity --class trees", X).stderr
+    with refused("conflicting_options", "--depth", "--class trees"):
+        command("complexity --class linear --depth 2", X)
+    with refused("conflicting_options", "--depth"):
+        command("complexity --class trees", X)
 
 
 def test_the_textbook_form_pays_for_scores_that_vary_more_than_their_loss():
@@ -255,10 +280,10 @@ def test_a_huge_offset_cannot_round_a_complexity_away():
         c.Composed(c.Shifted(rd.Stumps(X), 1e18), lipschitz=1),
         c.Shifted(rd.Linear(X[:12]), 1e18),
     ):
-        with pytest.raises(rd.InputError, match="rounding error"):
+        with refused("bad_value", "1e+18"):
             rd.complexity(hypotheses)
 
 
 def test_half_precision_does_not_excuse_an_indefinite_kernel():
-    with pytest.raises(rd.InputError, match="positive semi-definite"):
+    with refused("bad_value", "semi-definite"):
         rd.Kernel(np.diag([-1] + [1] * 999).astype(np.float16))

@@ -11,6 +11,7 @@ from scipy.optimize import linprog
 from scipy.sparse import coo_matrix
 from sklearn.datasets import load_breast_cancer
 from sklearn.preprocessing import scale
+from support import Option, refused
 
 import rademacher as rd
 from rademacher.classes import Draws
@@ -109,13 +110,12 @@ def test_depth_two_on_breast_cancer():
 
 
 @pytest.mark.slow
-def test_deep_trees_get_a_ceiling_and_say_so():
+def test_deep_trees_get_a_ceiling():
     x = np.arange(60) // 5
     result = rd.complexity(rd.Trees(x, depth=3))
     assert (result.sup, result.kind, result.exact, result.n_draws) == ("upper", "certified", False, 0)
     assert result.value == pytest.approx(math.sqrt(2 * (7 * math.log(12) + 8 * math.log(2)) / 60))
     assert result.value > rd.complexity(brute.trees(np.arange(8), 3)[x * 8 // 12]).upper
-    assert "R at most" in str(result)
     assert rd.bound(result, train_error=0).certified
 
 
@@ -215,29 +215,44 @@ WIDE = np.random.default_rng(0).normal(size=(10_001, 2))
 
 
 @pytest.mark.parametrize(
-    ("call", "message"),
+    ("call", "refusal"),
     [
-        (lambda: rd.Kernel([[1, 0.5], [0.4, 1]]), "not symmetric"),
-        (lambda: rd.Kernel([[1, 2], [2, 1]]), "not positive semi-definite"),
-        (lambda: rd.Kernel([[0, 1], [1, 0]]), "not positive semi-definite"),
-        (lambda: rd.Kernel(WIDE), "square"),
-        (lambda: rd.Kernel(np.broadcast_to(1.0, (40_000, 40_000))), "GB.*trace ceiling 0.005"),
-        (lambda: rd.Halfplanes(np.eye(3)), "two columns"),
-        (lambda: rd.complexity(rd.Halfplanes(WIDE)), "seconds.*ceiling.*0.0607"),
-        (lambda: rd.complexity(rd.Trees(np.tile(WIDE, 9), depth=2), n_draws=10**7), "hours.*ceiling"),
-        (lambda: rd.complexity(rd.Lipschitz([1, 2]), method="ceiling"), "No ceiling"),
-        (lambda: rd.Trees(WIDE, depth=0), "depth"),
-        (lambda: rd.Intervals(WIDE), "one column"),
-        (lambda: rd.Monotone([1, np.nan]), "row 1"),
-        (lambda: rd.Monotone([1], value_range=(1, 0)), "lowest to highest"),
-        (lambda: rd.Lipschitz([1], anchor=0, value_range=(0, 1)), "not both"),
-        (lambda: rd.Linear([[1e-200]]), "Rescale"),
-        (lambda: rd.Linear([[1]], radius=-1), "radius"),
-        (lambda: rd.Linear([[1]], intercept=True), "intercept"),
-        (lambda: rd.Linear([[1]], norm=0.5), "norm=1"),
-        (lambda: rd.Linear(coo_matrix([[0, 1], [0, np.inf]])), "row 1, column 1"),
+        (lambda: rd.Kernel([[1, 0.5], [0.4, 1]]), refused("bad_value", "[0, 1]", "[1, 0]")),
+        (lambda: rd.Kernel([[1, 2], [2, 1]]), refused("bad_value", "semi-definite")),
+        (lambda: rd.Kernel([[0, 1], [1, 0]]), refused("bad_value", "semi-definite")),
+        (lambda: rd.Kernel(WIDE), refused("bad_shape", "10,001 × 2")),
+        (
+            lambda: rd.Kernel(np.broadcast_to(1.0, (40_000, 40_000))),
+            refused("too_large", "40,000", "GB", 0.005),
+        ),
+        (lambda: rd.Halfplanes(np.eye(3)), refused("bad_shape", 3)),
+        (
+            lambda: rd.complexity(rd.Halfplanes(WIDE)),
+            refused("too_large", "10,001", 0.0607, Option("method", "ceiling")),
+        ),
+        (
+            lambda: rd.complexity(rd.Trees(np.tile(WIDE, 9), depth=2), n_draws=10**7),
+            refused("too_large", "10,000,000", Option("method", "ceiling")),
+        ),
+        (
+            lambda: rd.complexity(rd.Lipschitz([1, 2]), method="ceiling"),
+            refused("unsupported", Option("method")),
+        ),
+        (lambda: rd.Trees(WIDE, depth=0), refused("bad_option", Option("depth"))),
+        (lambda: rd.Intervals(WIDE), refused("bad_shape", 2)),
+        (lambda: rd.Monotone([1, np.nan]), refused("bad_value", "row 1, column 0")),
+        (lambda: rd.Monotone([1], value_range=(1, 0)), refused("bad_option", Option("value_range"), 1, 0)),
+        (
+            lambda: rd.Lipschitz([1], anchor=0, value_range=(0, 1)),
+            refused("conflicting_options", Option("anchor"), Option("value_range")),
+        ),
+        (lambda: rd.Linear([[1e-200]]), refused("bad_value", "1e-200")),
+        (lambda: rd.Linear([[1]], radius=-1), refused("bad_option", Option("radius"))),
+        (lambda: rd.Linear([[1]], intercept=True), refused("bad_option", Option("intercept"))),
+        (lambda: rd.Linear([[1]], norm=0.5), refused("bad_option", Option("norm"), 0.5)),
+        (lambda: rd.Linear(coo_matrix([[0, 1], [0, np.inf]])), refused("bad_value", "row 1, column 1")),
     ],
 )
-def test_bad_input_and_hopeless_jobs_are_refused(call, message):
-    with pytest.raises(rd.InputError, match=message):
+def test_bad_input_and_hopeless_jobs_are_refused(call, refusal):
+    with refusal:
         call()

@@ -9,7 +9,7 @@ import sys
 import numpy as np
 import pytest
 from sklearn.datasets import load_breast_cancer
-from support import answer, run
+from support import Option, answer, assert_names, refused, run, run_or_raise
 
 CLEAN = "a,b,c,d\n1,-1,-1,-1\n1,1,-1,-1\n1,1,1,-1\n"
 
@@ -36,7 +36,7 @@ def test_stumps_with_a_target(tmp_path):
     assert fields["bound"]["certified"]
     assert fields["bound"]["value"] < fields["bound"]["textbook"] == pytest.approx(0.371, abs=0.001)
     assert answer(*args, "--jobs", 1) == fields
-    assert f"at most {np.ceil(1e4 * fields['bound']['value']) / 1e4:.4f}, certified" in run(*args).stdout
+    assert_names(run(*args).stdout, f"{np.ceil(1e4 * fields['bound']['value']) / 1e4:.4f}", "certified")
 
 
 def test_bound():
@@ -93,27 +93,26 @@ def test_other_ways_of_saving_the_same_table(data):
 
 
 @pytest.mark.parametrize(
-    ("data", "message"),
+    ("data", "refusal"),
     [
-        ("", "is empty"),
-        ("a,b\n", "no rows"),
-        (bytes(range(256)), "not a text file"),
-        ("a,b\n1,2\n\n3,\n", "line 4, column 'b' is missing"),
-        ("a,b\n1,2\n3,inf\n", "line 3, column 'b' is 'inf'"),
-        ("a,b\n1,2\nx,4\n", "line 3, column 'a' is 'x'"),
-        ("a;b\n1,500;2\n2,500;4\n", "line 2, column 'a' is '1,500'"),
-        ("a,b\n1,2\n3,4,5\n", "line 3"),
-        ("a,b\n0,1,2\n1,4,5\n", "line 2 has 3 cells"),
-        ("a,a\n1,2\n", "more than one column named 'a'"),
-        ("0,1\n1,0\n", "--header or --no-header"),
-        ("date,a\n01/02/2024,1\n01/03/2024,0\n", "--dates day-first"),
+        ("", refused("too_little_data", "empty")),
+        ("a,b\n", refused("too_little_data", "rows")),
+        (bytes(range(256)), refused("bad_file", "text")),
+        ("a,b\n1,2\n\n3,\n", refused("bad_value", "line 4, column 'b'")),
+        ("a,b\n1,2\n3,inf\n", refused("bad_value", "line 3, column 'b'", "'inf'")),
+        ("a,b\n1,2\nx,4\n", refused("bad_value", "line 3, column 'a'", "'x'")),
+        ("a;b\n1,500;2\n2,500;4\n", refused("ambiguous", "line 2, column 'a'", "'1,500'")),
+        ("a,b\n1,2\n3,4,5\n", refused("bad_shape", "line 3")),
+        ("a,b\n0,1,2\n1,4,5\n", refused("ambiguous", "line 2", 3)),
+        ("a,a\n1,2\n", refused("ambiguous", "'a'")),
+        ("0,1\n1,0\n", refused("ambiguous", Option("header", True), Option("header", False))),
+        ("date,a\n01/02/2024,1\n01/03/2024,0\n", refused("ambiguous", Option("dates", "day-first"))),
     ],
 )
-def test_a_bad_file_gets_one_message(data, message):
-    result = run("complexity", "-", text=data)
-    assert (result.exit_code, result.stdout) == (2, "")
-    assert message in result.stderr
-    assert len(result.stderr.splitlines()) == 1
+def test_a_bad_file_gets_one_message(data, refusal):
+    with refusal:
+        run_or_raise("complexity", "-", text=data)
+    assert len(run("complexity", "-", text=data).stderr.splitlines()) == 1
 
 
 @pytest.mark.parametrize(
@@ -137,7 +136,7 @@ def test_bad_flags_exit_2(args):
 def test_a_run_says_what_it_read():
     text = "Returns\ndate,a,b\n2024-01-03,1,-1\n2024-01-02,1,1\nTotal,2,0\n"
     result = run("complexity", "-", "--json", text=text)
-    assert "Read <stdin>: 2 rows × 2 columns, 2024-01-02 to 2024-01-03, 2 lines skipped.\n" in result.stderr
+    assert_names(result.stderr, "<stdin>", "2 rows × 2 columns", "2024-01-02", "2024-01-03", "2 lines")
     codes = [note["code"] for note in json.loads(result.stdout)["notes"]]
     assert codes[:3] == ["rows_above", "summary_row", "sorted_by_date"]
 
@@ -160,16 +159,6 @@ def test_names_stay_text():
     output = run("complexity", "-", text="[/bold],\x1b[31mred\n1,-1\n-1,1\n").stdout
     assert "[/bold]" in output
     assert "\\x1b[31mred" in output
-
-
-def test_help_and_small_exact_jobs_load_nothing_heavy():
-    program = (
-        "import sys, rademacher as rd, rademacher._cli;"
-        "rd.complexity([[1, -1], [-1, 1]]); rd.complexity([[0.5, 1], [2, 3]]);"
-        "rd.complexity(rd.Stumps([[1, 2], [2, 1], [3, 3]])); rd.complexity(rd.Thresholds([1, 2, 2]));"
-        "print(*{'numba', 'pandas', 'scipy', 'sklearn'} & set(sys.modules))"
-    )
-    assert subprocess.check_output([sys.executable, "-c", program], text=True).strip() == ""
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")

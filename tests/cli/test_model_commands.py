@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 import support
 from sklearn.naive_bayes import GaussianNB
+from support import assert_names, refused
 
 import rademacher as rd
 from rademacher._pipelines.presets import PRESETS
@@ -44,7 +45,7 @@ def folder(in_a_folder, tmp_path, monkeypatch):
 
 def run(line):
     args = shlex.split(line)
-    return support.run(args[0], "--seed=0", "--jobs=1", *args[1:])
+    return support.run_or_raise(args[0], "--seed=0", "--jobs=1", *args[1:])
 
 
 def answer(line):
@@ -75,7 +76,8 @@ def test_an_edited_script_does_not_resume(tmp_path):
     line = f"shuffle train.csv --target outcome --command {command} --draws 2 --checkpoint run"
     assert answer(line) == answer(line)
     (tmp_path / "score me.py").write_text(SCRIPT + "pass")
-    assert "differs in its model" in run(line).stderr
+    with refused("bad_checkpoint", "model"):
+        run(line)
 
 
 @pytest.mark.parametrize("preset", PRESETS)
@@ -110,32 +112,31 @@ def test_assess_with_held_out_rows_and_a_sweep():
     )
     assert answer(f"{line} --model models.py:bayes")["certificate"]["value"] == expected.certificate.value
     shown = run(f"{line} --model tree --sweep max_depth=1,None --csv curve.csv").stdout
-    assert "hold all at once with 95% confidence" in shown
+    assert_names(shown, "95%", "max_depth=1", "max_depth=None")
     assert list(pd.read_csv("curve.csv")["name"]) == ["max_depth=1", "max_depth=None"]
 
 
 @pytest.mark.parametrize(
-    ("arguments", "message"),
+    ("arguments", "refusal"),
     [
-        ("", "exactly one of --model and --command"),
-        ("--model xgboost", "one of linear"),
-        ("--model absent.py:model", "does not exist"),
-        ("--model models.py:absent", "no model named 'absent'"),
-        ("--model 'score me.py:rows'", "Running score me.py failed"),
-        ("--model ridge --task regress", "target of a regression"),
-        ("--model ridge --noise shift --block 3", "--block goes with"),
-        ("--model ridge --checkpoint train.csv", "not a rademacher checkpoint"),
-        ("--command no-such-program", "a program that can be run"),
-        ('--command "echo \'"', "cannot be split"),
-        ("--command echo --folds 3", "its own splitting"),
-        ("--command echo", "last line must be one number"),
-        ("--command false", "exited with status 1"),
+        ("", refused("conflicting_options", "--model", "--command")),
+        ("--model xgboost", refused("bad_option", "xgboost", "linear")),
+        ("--model absent.py:model", refused("bad_file", "absent.py")),
+        ("--model models.py:absent", refused("bad_option", "models.py", "'absent'")),
+        ("--model 'score me.py:rows'", refused("model_failed", "score me.py")),
+        ("--model ridge --task regress", refused("bad_value", "regression")),
+        ("--model ridge --noise shift --block 3", refused("conflicting_options", "--block")),
+        ("--model ridge --checkpoint train.csv", refused("bad_checkpoint", "train.csv")),
+        ("--command no-such-program", refused("bad_option", "no-such-program")),
+        ('--command "echo \'"', refused("bad_option", "--command")),
+        ("--command echo --folds 3", refused("conflicting_options", "--folds")),
+        ("--command echo", refused("model_failed", "number")),
+        ("--command false", refused("model_failed", "status 1")),
     ],
 )
-def test_bad_input_exits_2_with_one_message(arguments, message):
-    result = run(f"shuffle train.csv --target outcome {arguments}")
-    assert (result.exit_code, result.stdout) == (2, "")
-    assert message in result.stderr
+def test_bad_input_exits_2_with_one_message(arguments, refusal):
+    with refusal:
+        run(f"shuffle train.csv --target outcome {arguments}")
 
 
 def test_a_command_sees_the_columns_in_the_order_of_the_file(tmp_path):
@@ -150,4 +151,5 @@ def test_held_out_rows_are_read_as_the_training_rows_were():
     grades[60:].assign(dose=TABLE["dose"].where(TABLE.index != 70)).to_csv("test.csv", index=False)
     fields = answer("assess train.csv --target outcome --model ridge --text grade --test test.csv --draws 2")
     assert (fields["n_test"], fields["test_error"] < 0.3) == (30, True)
-    assert "numbers: 'age', 'dose'; text: 'grade' (5 values); not used: 'id'" in fields["notes"][0]["message"]
+    assert fields["notes"][0]["code"] == "features"
+    assert_names(fields["notes"][0]["message"], "numbers: 'age', 'dose';", "text: 'grade' (5", "'id'")

@@ -10,7 +10,7 @@ import pandas as pd
 import pytest
 from sklearn.feature_selection import RFECV
 from sklearn.svm import SVC
-from support import run
+from support import Option, assert_names, note_of, refused, run
 
 import rademacher as rd
 from rademacher._core.digests import digest
@@ -95,7 +95,7 @@ def test_a_table_written_among_the_models_is_passed_over_and_replaced():
     first, again = (run("leaderboard", "runs", "--json", "--csv", "runs/board.csv", *QUICK) for _ in range(2))
     assert (first.exit_code, again.exit_code) == (0, 0)
     assert json.loads(first.stdout)["table"] == json.loads(again.stdout)["table"]
-    assert "Passed over 1 other file: 'board.csv'" in again.stdout
+    assert_names(note_of(json.loads(again.stdout), "other_files"), "'board.csv'")
 
 
 @pytest.mark.parametrize(
@@ -120,7 +120,7 @@ def test_a_sweep_saves_as_a_number_only_what_it_read_as_one():
 def test_a_result_does_not_replace_the_one_that_it_was_made_from():
     rd.complexity(rd.Thresholds([1, 2, 3])).save("a.json")
     limit = rd.bound(rd.load("a.json"), train_error=0.1)
-    with pytest.raises(rd.InputError, match="overwrite=True"):
+    with refused("bad_file", Option("overwrite", True)):
         limit.save("a.json")
     assert rd.load("a.json").question == "complexity"
     limit.save("a.json", overwrite=True)
@@ -134,7 +134,7 @@ def test_standard_output_is_not_added_to_an_input():
         words = [sys.executable, "-m", "rademacher", "audit", path, "--json"]
         outcome = subprocess.run(words, stdout=file, stderr=subprocess.PIPE, text=True, check=False)
     assert (outcome.returncode, path.read_bytes()) == (2, before)
-    assert "goes to an input" in outcome.stderr
+    assert_names(outcome.stderr, "Error", "input")
 
 
 def test_the_names_of_scorers_and_weighted_classes_are_recorded():

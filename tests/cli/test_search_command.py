@@ -7,6 +7,7 @@ import pytest
 import support
 from sklearn.model_selection import GridSearchCV
 from sklearn.naive_bayes import GaussianNB
+from support import Option, refused, run_or_raise
 
 import rademacher as rd
 
@@ -64,17 +65,16 @@ def test_presets_dicts_and_sweeps_make_the_candidates():
 
 
 @pytest.mark.parametrize(
-    ("line", "message"),
+    ("line", "refusal"),
     [
-        ("--model tree --sweep depth=1,2", "No model has a setting named 'depth'. tree has ccp_alpha"),
-        ("--model tree --model models.py:search", "is a whole search"),
-        ("--model models.py:study", "Give --build"),
-        ("--model models.py:study --build build", "--build must be FILE.py:NAME"),
-        ("--model models.py:build", "must be an estimator"),
-        ("--model ridge --scoring neg_log_loss", "--scoring accuracy"),
+        ("--model tree --sweep depth=1,2", refused("bad_option", "'depth'", "tree", "ccp_alpha")),
+        ("--model tree --model models.py:search", refused("conflicting_options", "models.py:search")),
+        ("--model models.py:study", refused("bad_option", Option("build"))),
+        ("--model models.py:study --build build", refused("bad_option", "--build", "FILE.py:NAME")),
+        ("--model models.py:build", refused("bad_option", "estimator")),
+        ("--model ridge --scoring neg_log_loss", refused("unsupported", Option("scoring", "accuracy"))),
     ],
 )
-def test_bad_flags(line, message):
-    outcome = support.run(*shlex.split(f"{START} {line}"))
-    assert outcome.exit_code == 2
-    assert message in outcome.stderr
+def test_bad_flags(line, refusal):
+    with refusal:
+        run_or_raise(*shlex.split(f"{START} {line}"))

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from sklearn import metrics
-from support import answer, run
+from support import Option, answer, refused, run
 
 import rademacher as rd
 from rademacher._core.label_spelling import near_twins, one_spelling
@@ -54,7 +54,7 @@ def test_nothing_is_asked_where_the_answer_does_not_turn_on_it():
     assert rd.leaderboard(both, y=y, scoring="roc_auc", **QUICK).best == "strong"
     calls = {name: np.where(call, "bad", "good") for name, call in CALLS.items()}
     assert rd.leaderboard(calls, y=y, scoring="balanced_accuracy", **QUICK).best == "strong"
-    with pytest.raises(rd.InputError, match="pos_label"):
+    with refused("ambiguous", Option("pos_label")):
         rd.leaderboard(both, y=y, scoring="average_precision", **QUICK)
 
 
@@ -106,7 +106,7 @@ def test_a_slip_is_refused_in_a_file_and_a_frame(where, tmp_path):
     frame = pd.DataFrame({"truth": BAD, **CALLS}).map({True: "yes", False: "no"}.get)
     frame["topic"] = [f"topic {row % 30}" for row in range(300)]
     frame.loc[7, where] += "."
-    with pytest.raises(rd.InputError, match=r"row 7 .*Spell them alike"):
+    with refused("ambiguous", "row 7"):
         rd.leaderboard(frame, y="truth", groups="topic", scoring="accuracy", **QUICK)
     assert "line 9" in run(*saved(frame, tmp_path), "--scoring", "accuracy").stderr
 
@@ -133,7 +133,7 @@ def test_a_label_keeps_the_form_that_a_fitted_model_knows():
     assert list(one_spelling([COMPOSED, "tea"], "label", like=[DECOMPOSED])) == [DECOMPOSED, "tea"]
     series = one_spelling(pd.Series([COMPOSED, DECOMPOSED], [5, 3], dtype="category"), "label")
     assert series.to_dict() == {5: COMPOSED, 3: COMPOSED}
-    with pytest.raises(rd.InputError, match=r"'tea\.', while others are 'tea'"):
+    with refused("ambiguous", "'tea.'", "'tea'"):
         one_spelling(["tea."], "label", like=["tea"])
 
 
@@ -166,7 +166,7 @@ def test_columns_of_probabilities_go_by_their_names(truth, columns):
 
 def test_columns_that_name_no_class_are_refused():
     models = {name: pd.DataFrame({"risk": chance, "safety": 1 - chance}) for name, chance in CHANCES.items()}
-    with pytest.raises(rd.InputError, match="Name them for the classes"):
+    with refused("ambiguous", "'risk'", "'safety'"):
         rd.leaderboard(models, y=BAD, scoring="roc_auc", **QUICK)
 
 

@@ -49,3 +49,8 @@ def test_a_term_that_differs_from_the_complexity_says_by_how_much(options, endin
 
 def test_the_union_bound_is_offered_by_name():
     assert "Use method='union'" in words(rd.bound(rd.complexity(PREDICTIONS, rng=0), train_error=0.1))
+
+
+def test_a_ceiling_is_printed_as_a_limit_and_a_refit_as_no_guarantee():
+    assert "R at most" in words(rd.complexity(rd.Trees(X, depth=3)))
+    assert "not a guarantee" in words(rd.complexity(rd.Fitted(RidgeClassifier(), X), n_draws=2, rng=0))

@@ -16,6 +16,7 @@ from sklearn.model_selection import KFold
 from sklearn.naive_bayes import GaussianNB
 from sklearn.pipeline import make_pipeline
 from sklearn.tree import DecisionTreeClassifier
+from support import assert_names, cautions, note_of, refused
 
 import rademacher as rd
 
@@ -88,7 +89,7 @@ def test_a_fit_that_raises_costs_one_draw_which_a_rerun_tries_again(path):
     TROUBLE[6] = MemoryError("out of luck")
     result = rd.shuffle_test(counted, X, y, n_draws=30, rng=0, checkpoint=path)
     assert np.flatnonzero(np.isnan(result.draws)).tolist() == [4]
-    assert any("MemoryError: out of luck" in note.message for note in result.notes)
+    assert_names(note_of(result, "failed_draws"), "MemoryError: out of luck")
     assert rd.shuffle_test(counted, X, y, n_draws=30, checkpoint=path).n_failed == 0
     assert len(CALLS) == 31 + 1 + 2 + CHECKS
 
@@ -126,7 +127,7 @@ def test_a_dead_worker_is_replaced_and_a_deadly_draw_is_an_error(path):
     result = rd.shuffle_test(dies_once, X, y, n_draws=200, rng=0, n_jobs=2)
     assert path.exists()
     np.testing.assert_array_equal(result.draws, rd.shuffle_test(counted, X, y, n_draws=200, rng=0).draws)
-    with pytest.raises(rd.InputError, match="Workers died 3 times"):
+    with refused("unavailable", "3 times"):
         rd.shuffle_test(lambda X, y: os.getpid() == home or os._exit(1), X, y, n_jobs=2)
 
 
@@ -163,39 +164,39 @@ def scaled_by(factor):
 
 
 @pytest.mark.parametrize(
-    ("changes", "message"),
+    ("changes", "refusal"),
     [
-        ({"X": X + 1}, "its data"),
-        ({"y": y[::-1] * 2}, "its data"),
-        ({"sample_weight": np.arange(40)}, "its data"),
-        ({"model": Ridge(alpha=2)}, "its model"),
-        ({"cv": KFold(5, shuffle=True)}, "its folds"),
-        ({"scoring": "sharpe"}, "its scoring"),
-        ({"noise": "shift"}, "its noise"),
-        ({"rng": 2}, "made with seed 1"),
+        ({"X": X + 1}, refused("bad_checkpoint", "data")),
+        ({"y": y[::-1] * 2}, refused("bad_checkpoint", "data")),
+        ({"sample_weight": np.arange(40)}, refused("bad_checkpoint", "data")),
+        ({"model": Ridge(alpha=2)}, refused("bad_checkpoint", "model")),
+        ({"cv": KFold(5, shuffle=True)}, refused("bad_checkpoint", "folds")),
+        ({"scoring": "sharpe"}, refused("bad_checkpoint", "scoring")),
+        ({"noise": "shift"}, refused("bad_checkpoint", "noise")),
+        ({"rng": 2}, refused("bad_checkpoint", "seed 1")),
     ],
 )
-def test_another_runs_checkpoint_is_refused_and_left(path, changes, message):
+def test_another_runs_checkpoint_is_refused_and_left(path, changes, refusal):
     run = {"model": Ridge(), "X": X, "y": y, "rng": 1, "n_draws": 5, "checkpoint": path}
     rd.shuffle_test(**run)
     before = path.read_bytes()
-    with pytest.raises(rd.InputError, match=message):
+    with refusal:
         rd.shuffle_test(**run | changes)
-    with pytest.raises(rd.InputError, match="a run of shuffle_test"):
+    with refused("bad_checkpoint", "shuffle_test"):
         rd.complexity(X, checkpoint=path)
     assert path.read_bytes() == before
 
 
 def test_a_changed_function_is_found_by_its_code_or_by_its_score(path):
     rd.shuffle_test(scaled_by(1), X, y, n_draws=5, checkpoint=path)
-    with pytest.raises(rd.InputError, match="its model"):
+    with refused("bad_checkpoint", "model"):
         rd.shuffle_test(scaled_by(2), X, y, n_draws=5, checkpoint=path)
     path.unlink()
     hidden = {"factor": 1}
     run = {"model": lambda X, y: hidden["factor"] * y[1], "X": X, "y": y, "n_draws": 5, "checkpoint": path}
     rd.shuffle_test(**run)
     hidden["factor"] = 2
-    with pytest.raises(rd.InputError, match="real score was 1, not 2"):
+    with refused("bad_checkpoint", "score", 1, 2):
         rd.shuffle_test(**run)
 
 
@@ -209,7 +210,7 @@ def test_a_pipeline_that_cannot_repeat_itself_keeps_its_first_score(path):
 
 
 def test_a_run_that_never_got_going_does_not_claim_the_file(path):
-    with pytest.raises(rd.InputError, match="real labels"):
+    with refused("model_failed", "alpha"):
         rd.shuffle_test(Ridge(alpha=-1), X, y, checkpoint=path)
     assert rd.shuffle_test(Ridge(), X, y, checkpoint=path).n_failed == 0
 
@@ -220,30 +221,45 @@ def execute(path, statement):
 
 
 @pytest.mark.parametrize(
-    ("spoil", "message"),
+    ("spoil", "refusal"),
     [
-        (lambda path: path.write_text("name,score\n"), "not a rademacher checkpoint"),
-        (lambda path: path.unlink() or execute(path, "CREATE TABLE t (x)"), "not a rademacher checkpoint"),
-        (lambda path: path.write_bytes(path.read_bytes()[:6000]), "damaged"),
-        (lambda path: path.write_bytes(path.read_bytes()[:-900] + bytes(900)), "damaged"),
-        (lambda path: execute(path, "UPDATE parts SET value = zeroblob(length(value))"), "damaged"),
-        (lambda path: execute(path, "DELETE FROM run"), "damaged"),
-        (lambda path: execute(path, "PRAGMA user_version = 2"), "has format 2"),
+        (lambda path: path.write_text("name,score\n"), refused("bad_checkpoint", "rademacher checkpoint")),
+        (
+            lambda path: path.unlink() or execute(path, "CREATE TABLE t (x)"),
+            refused("bad_checkpoint", "rademacher checkpoint"),
+        ),
+        (lambda path: path.write_bytes(path.read_bytes()[:6000]), refused("bad_checkpoint", "damaged")),
+        (
+            lambda path: path.write_bytes(path.read_bytes()[:-900] + bytes(900)),
+            refused("bad_checkpoint", "damaged"),
+        ),
+        (
+            lambda path: execute(path, "UPDATE parts SET value = zeroblob(length(value))"),
+            refused("bad_checkpoint", "damaged"),
+        ),
+        (lambda path: execute(path, "DELETE FROM run"), refused("bad_checkpoint", "damaged")),
+        (lambda path: execute(path, "PRAGMA user_version = 2"), refused("bad_checkpoint", "format 2")),
     ],
 )
-def test_a_damaged_or_foreign_file_is_refused_and_left(path, spoil, message):
+def test_a_damaged_or_foreign_file_is_refused_and_left(path, spoil, refusal):
     rd.complexity(X, n_draws=100, checkpoint=path)
     spoil(path)
     before = path.read_bytes()
-    with pytest.raises(rd.InputError, match=message):
+    with refusal:
         rd.complexity(X, n_draws=200, checkpoint=path)
     assert path.read_bytes() == before
     assert list(path.parent.iterdir()) == [path]
 
 
-@pytest.mark.parametrize(("where", "message"), [(".", "not a file"), ("no/such/run", "does not exist")])
-def test_a_path_that_cannot_be_used(tmp_path, where, message):
-    with pytest.raises(rd.InputError, match=message):
+@pytest.mark.parametrize(
+    ("where", "refusal"),
+    [
+        (".", refused("bad_checkpoint", "file")),
+        ("no/such/run", refused("bad_checkpoint", "no/such")),
+    ],
+)
+def test_a_path_that_cannot_be_used(tmp_path, where, refusal):
+    with refusal:
         rd.complexity(X, checkpoint=tmp_path / where)
 
 
@@ -266,7 +282,7 @@ def test_checkpoints_of_format_1_open_with_no_work_left(path, question):
     shutil.copy(SAMPLES / f"{question}-format-1.sqlite", path)
     resumed = STORED[question](checkpoint=path, progress=lambda *_: pytest.fail("a draw was computed again"))
     if question == "audit":  # whose fresh runs have another method
-        assert "earlier method" in resumed.verdict
+        assert "earlier_method" in cautions(resumed)
         return
     fresh = STORED[question](rng=11)
     np.testing.assert_allclose(resumed.draws, fresh.draws, rtol=1e-4)  # single precision varies by processor
@@ -288,7 +304,7 @@ def test_an_audit_of_format_1_goes_on_by_the_method_that_wrote_it(path):
         assert getattr(resumed, name) == pytest.approx(getattr(then, name))
     assert (resumed.compare.spa_p_value, resumed.optimism) == (then.compare.spa_p_value, None)
     for other, setting in (({"control": "fdr"}, "control"), ({"block": 3}, "block")):
-        with pytest.raises(rd.InputError, match=f"differs in its {setting}"):
+        with refused("bad_checkpoint", setting):
             rd.audit(levels, levels=True, checkpoint=path, **other)
 
 
@@ -305,5 +321,5 @@ def test_editing_a_step_of_the_pipeline_makes_it_another(path):
 
     first = rd.assess(pipeline(0), X, y, n_draws=1, checkpoint=path)
     assert rd.assess(pipeline(0), X, y, n_draws=1, checkpoint=path).cv_error == first.cv_error
-    with pytest.raises(rd.InputError, match="differs in its models"):
+    with refused("bad_checkpoint", "models"):
         rd.assess(pipeline(1), X, y, n_draws=1, checkpoint=path)

@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from distributed import Client
-from support import run
+from support import refused, run
 
 import rademacher as rd
 
@@ -103,7 +103,7 @@ def test_a_cluster_that_loses_its_last_worker_is_not_waited_for(cluster, monkeyp
     run = {"model": lambda X, y: float(X[:, 0] @ y), "X": X, "y": X[:, 1], "checkpoint": tmp_path / "run"}
     with (
         joblib.parallel_config(backend="dask", client=client),
-        pytest.raises(rd.InputError, match="no workers for"),
+        refused("unavailable", "workers"),
     ):
         rd.shuffle_test(**run, n_draws=10**6, progress=kill_all)
     assert rd.shuffle_test(**run, n_draws=5).n_draws == 5

@@ -16,7 +16,7 @@ from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import Pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.tree import DecisionTreeClassifier
-from support import codes, run
+from support import codes, refused, run, unnamed
 
 import rademacher as rd
 from rademacher._engine import checkpoint
@@ -41,7 +41,7 @@ def test_a_search_widened_behind_a_checkpoints_back_is_refused(tmp_path):
     )
     TRIED[:] = range(30)
     assert best_correlation(X, y) == narrow.score
-    with pytest.raises(rd.InputError, match="another pipeline, whose draw"):
+    with refused("bad_checkpoint", "pipeline", "draw"):
         rd.shuffle_test(best_correlation, X, y, n_draws=99, checkpoint=tmp_path / "run")
 
 
@@ -110,7 +110,7 @@ def test_a_locked_checkpoint_is_not_called_damaged(tmp_path, monkeypatch):
     rd.shuffle_test(cleaning_in_place, X, y, n_draws=3, checkpoint=(path := tmp_path / "run"))
     with closing(sqlite3.connect(path, isolation_level=None)) as other:
         other.execute("BEGIN IMMEDIATE")
-        with pytest.raises(rd.InputError, match=r"locked by another program.*the draws in it are safe"):
+        with refused("unavailable", "locked"):
             rd.shuffle_test(cleaning_in_place, X, y, n_draws=5, checkpoint=path)
     assert rd.shuffle_test(cleaning_in_place, X, y, n_draws=5, checkpoint=path).n_draws == 5
 
@@ -125,7 +125,7 @@ def test_a_full_disk_is_named_and_loses_nothing(tmp_path, monkeypatch):
         (database := connect(*arguments, **options)).execute("PRAGMA max_page_count = 1")
         return database
 
-    with monkeypatch.context() as patch, pytest.raises(rd.InputError, match="disk is full"):  # noqa: PT012
+    with monkeypatch.context() as patch, refused("unavailable", "disk", "full"):
         patch.setattr(sqlite3, "connect", with_no_room)
         rd.shuffle_test(cleaning_in_place, X, y, n_draws=2000, checkpoint=tmp_path / "run")
     assert (
@@ -136,10 +136,8 @@ def test_a_full_disk_is_named_and_loses_nothing(tmp_path, monkeypatch):
 
 def test_running_out_of_memory_is_an_error_with_its_cause(monkeypatch):
     monkeypatch.setattr(choosing, "in_blocks", lambda *_: np.empty(2**50))
-    said = run(
-        "shuffle", "-", "--target", "y", "--model", "ridge", "--jobs", 1, text="x,y\n" + "1,0\n3,1\n" * 9
-    )
-    assert (said.exit_code, "Memory ran out (Unable to allocate 8.00 PiB" in said.stderr) == (2, True)
+    said = run("shuffle", "-", "--target=y", "--model=ridge", "--jobs=1", text="x,y\n" + "1,0\n3,1\n" * 9)
+    assert (said.exit_code, unnamed(said.stderr, "Memory", "8.00 PiB")) == (2, [])
 
 
 def test_a_kernels_cache_follows_what_it_imports_and_may_be_broken(tmp_path):

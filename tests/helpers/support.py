@@ -28,7 +28,7 @@ def answer(*args, text=None):
     return json.loads(result.stdout, parse_constant=pytest.fail)
 
 
-def command(*args, text=None):
+def run_or_raise(*args, text=None):
     """As `run`, but a refusal raises the error that was shown, for `refused` to check."""
     errors, invoke = [], click.Group.invoke
 
@@ -92,17 +92,27 @@ class refused:
         return True
 
 
-def note_of(result, code):
-    """Its one note with this code."""
-    (note,) = [note for note in result.notes if note.code == code]
+def note_of(found, code):
+    """The one note with this code, on a result, a command's `answer` or a frame from `read_table`."""
+    (note,) = [note for note in _notes(found) if note.code == code]
     return note
 
 
+def cautions(result):
+    """The clauses of its verdict that come from a note, by the note's code."""
+    verdict = result["verdict"] if isinstance(result, dict) else result.verdict
+    return {note.code: note.brief for note in _notes(result) if note.brief and note.brief in verdict}
+
+
 def codes(found):
-    """Of the notes on a result, or on a frame from `read_table`."""
-    if hasattr(found, "attrs"):
-        return [note["code"] for note in found.attrs["notes"]]
-    return [note.code for note in found.notes]
+    return [note.code for note in _notes(found)]
+
+
+def _notes(found):
+    fields = found if isinstance(found, dict) else getattr(found, "attrs", None)
+    if fields is None:
+        return found.notes
+    return [Note(note["code"], note["message"], brief=note.get("brief", "")) for note in fields["notes"]]
 
 
 def apart_from_options(result):

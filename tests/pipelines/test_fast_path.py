@@ -33,6 +33,7 @@ from sklearn.preprocessing import (
     TargetEncoder,
 )
 from sklearn.tree import DecisionTreeClassifier
+from support import assert_names
 
 import rademacher as rd
 from rademacher._pipelines.fast import splits
@@ -208,7 +209,7 @@ def test_the_draws_must_reach_the_lower_of_the_two_real_scores(tmp_path):
         assert 0 < result.score - result.compared_score < 0.2 * result.draws.std()
         assert result.n_reached == (result.draws >= result.compared_score).sum()
     lowered[0].save(tmp_path / "result.json")
-    assert "as compared" in str(rd.load(tmp_path / "result.json"))
+    assert_names(rd.load(tmp_path / "result.json"), f"{lowered[0].compared_score:.4f}")
 
 
 def test_a_solver_that_stops_short_is_not_stood_in_for(refits):

@@ -26,7 +26,7 @@ from sklearn.model_selection import GridSearchCV, KFold, RepeatedKFold
 from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
-from support import run
+from support import assert_names, note_of, run
 
 import rademacher as rd
 from rademacher._cli.signing import without_folders
@@ -254,7 +254,7 @@ def test_a_skipped_line_is_logged_and_counted(private, caplog):
     frame.to_parquet("out/frame.parquet")
     rd.audit(frame, n_draws=39).save("out/result.json")
     assert f"Account {SECRET}" in caplog.text
-    assert "Skipped 1 line above the table, from line 1." in map(str, rd.load("out/result.json").notes)
+    assert_names(note_of(rd.load("out/result.json"), "rows_above"), "1 line", "line 1")
     assert leaks() == []
 
 

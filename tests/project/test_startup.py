@@ -28,7 +28,7 @@ def python(code, **settings):
     [
         "from rademacher._cli import main; main(['--help'], standalone_mode=False)",
         "print(rd.complexity(rd.Thresholds([1, 2, 2, 3])), rd.complexity(rd.Intervals([1, 2, 3])))",
-        "print(rd.complexity(np.eye(10)), rd.complexity(np.random.rand(10, 5)))",
+        "print(*map(rd.complexity, [np.eye(10), np.random.rand(10, 5), rd.Stumps([[1, 2], [2, 1], [3, 3]])]))",
     ],
 )
 def test_help_and_small_exact_jobs_load_nothing_heavy(code):
@@ -44,7 +44,7 @@ def test_only_a_first_compile_says_so(tmp_path):
 @pytest.mark.slow
 def test_kernels_run_with_nowhere_to_keep_them():
     nowhere = "from numba.core.caching import CacheImpl; CacheImpl._locator_classes = []"
-    assert "set NUMBA_CACHE_DIR" in python(f"{nowhere}\n{SAMPLED}").stderr
+    assert "NUMBA_CACHE_DIR" in python(f"{nowhere}\n{SAMPLED}").stderr
 
 
 def test_a_wheel_would_hold_every_file_that_is_not_code():

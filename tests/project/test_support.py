@@ -1,7 +1,7 @@
 """The helpers that check errors must themselves be able to fail."""
 
 import pytest
-from support import Option, command, refused, unnamed
+from support import Option, refused, run_or_raise, unnamed
 
 import rademacher as rd
 from rademacher._core.messages import option
@@ -25,13 +25,13 @@ def test_another_refusal_will_not_do(wrong):
 
 def test_an_answer_or_a_crash_is_no_refusal():
     with pytest.raises(AssertionError), refused("usage"):
-        command("--version")
+        run_or_raise("--version")
     with pytest.raises(KeyError), refused("bad_value"):
         raise KeyError
 
 
 def test_a_command_raises_the_error_that_it_showed():
     with refused("bad_option", Option("train_error")):
-        command("bound", "--complexity", 0.1, "--n", 9, "--train-error", 10)
+        run_or_raise("bound", "--complexity", 0.1, "--n", 9, "--train-error", 10)
     with refused("usage", "--nothing"):
-        command("bound", "--nothing")
+        run_or_raise("bound", "--nothing")
