@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from scipy.stats import kstest
 from sklearn.tree import ExtraTreeClassifier
-from support import Option, refused, run_or_raise
+from support import option, refused, run_or_raise
 
 import rademacher as rd
 from rademacher import classes as c
@@ -175,28 +175,28 @@ def test_a_margin_bound_is_the_bound_on_the_contracted_class():
     [
         (
             lambda: rd.bound(rd.complexity(rd.Linear(X)), train_error=0),
-            refused("unsupported", Option("margin")),
+            refused("unsupported", option("margin")),
         ),
         (
             lambda: rd.bound(rd.complexity(c.ConvexHull(STUMPS)), train_error=0),
-            refused("unsupported", Option("margin")),
+            refused("unsupported", option("margin")),
         ),
         (
             lambda: rd.bound(rd.complexity(STUMPS), train_error=0, margin=1, method="U1"),
-            refused("unsupported", Option("method"), "union bound"),
+            refused("unsupported", option("method"), "union bound"),
         ),
-        (lambda: rd.bound(0.1, n=9, train_error=0, margin=0), refused("bad_option", Option("margin"))),
+        (lambda: rd.bound(0.1, n=9, train_error=0, margin=0), refused("bad_option", option("margin"))),
         (
             lambda: rd.bound(0.1, n=9, train_error=0, lipschitz=1),
-            refused("conflicting_options", Option("lipschitz"), Option("loss_range")),
+            refused("conflicting_options", option("lipschitz"), option("loss_range")),
         ),
         (
             lambda: rd.bound(0.1, n=9, train_error=0, n_classes=3),
-            refused("conflicting_options", Option("n_classes"), Option("margin")),
+            refused("conflicting_options", option("n_classes"), option("margin")),
         ),
         (
             lambda: rd.bound(0.1, n=9, train_error=0, margin=1, loss_range=(0, 1)),
-            refused("conflicting_options", Option("margin"), Option("loss_range"), Option("lipschitz")),
+            refused("conflicting_options", option("margin"), option("loss_range"), option("lipschitz")),
         ),
         (lambda: rd.complexity(A[:9], noise=rd.Halves()), refused("bad_shape", 9)),
         (

@@ -11,7 +11,7 @@ from scipy.optimize import linprog
 from scipy.sparse import coo_matrix
 from sklearn.datasets import load_breast_cancer
 from sklearn.preprocessing import scale
-from support import Option, refused
+from support import option, refused
 
 import rademacher as rd
 from rademacher.classes import Draws
@@ -228,28 +228,28 @@ WIDE = np.random.default_rng(0).normal(size=(10_001, 2))
         (lambda: rd.Halfplanes(np.eye(3)), refused("bad_shape", 3)),
         (
             lambda: rd.complexity(rd.Halfplanes(WIDE)),
-            refused("too_large", "10,001", 0.0607, Option("method", "ceiling")),
+            refused("too_large", "10,001", 0.0607, option("method", "ceiling")),
         ),
         (
             lambda: rd.complexity(rd.Trees(np.tile(WIDE, 9), depth=2), n_draws=10**7),
-            refused("too_large", "10,000,000", Option("method", "ceiling")),
+            refused("too_large", "10,000,000", option("method", "ceiling")),
         ),
         (
             lambda: rd.complexity(rd.Lipschitz([1, 2]), method="ceiling"),
-            refused("unsupported", Option("method")),
+            refused("unsupported", option("method")),
         ),
-        (lambda: rd.Trees(WIDE, depth=0), refused("bad_option", Option("depth"))),
+        (lambda: rd.Trees(WIDE, depth=0), refused("bad_option", option("depth"))),
         (lambda: rd.Intervals(WIDE), refused("bad_shape", 2)),
         (lambda: rd.Monotone([1, np.nan]), refused("bad_value", "row 1, column 0")),
-        (lambda: rd.Monotone([1], value_range=(1, 0)), refused("bad_option", Option("value_range"), 1, 0)),
+        (lambda: rd.Monotone([1], value_range=(1, 0)), refused("bad_option", option("value_range"), 1, 0)),
         (
             lambda: rd.Lipschitz([1], anchor=0, value_range=(0, 1)),
-            refused("conflicting_options", Option("anchor"), Option("value_range")),
+            refused("conflicting_options", option("anchor"), option("value_range")),
         ),
         (lambda: rd.Linear([[1e-200]]), refused("bad_value", "1e-200")),
-        (lambda: rd.Linear([[1]], radius=-1), refused("bad_option", Option("radius"))),
-        (lambda: rd.Linear([[1]], intercept=True), refused("bad_option", Option("intercept"))),
-        (lambda: rd.Linear([[1]], norm=0.5), refused("bad_option", Option("norm"), 0.5)),
+        (lambda: rd.Linear([[1]], radius=-1), refused("bad_option", option("radius"))),
+        (lambda: rd.Linear([[1]], intercept=True), refused("bad_option", option("intercept"))),
+        (lambda: rd.Linear([[1]], norm=0.5), refused("bad_option", option("norm"), 0.5)),
         (lambda: rd.Linear(coo_matrix([[0, 1], [0, np.inf]])), refused("bad_value", "row 1, column 1")),
     ],
 )

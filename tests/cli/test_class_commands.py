@@ -9,7 +9,7 @@ import sys
 import numpy as np
 import pytest
 from sklearn.datasets import load_breast_cancer
-from support import Option, answer, assert_names, refused, run, run_or_raise
+from support import answer, assert_names, option, refused, run, run_or_raise
 
 CLEAN = "a,b,c,d\n1,-1,-1,-1\n1,1,-1,-1\n1,1,1,-1\n"
 
@@ -105,8 +105,8 @@ def test_other_ways_of_saving_the_same_table(data):
         ("a,b\n1,2\n3,4,5\n", refused("bad_shape", "line 3")),
         ("a,b\n0,1,2\n1,4,5\n", refused("ambiguous", "line 2", 3)),
         ("a,a\n1,2\n", refused("ambiguous", "'a'")),
-        ("0,1\n1,0\n", refused("ambiguous", Option("header", True), Option("header", False))),
-        ("date,a\n01/02/2024,1\n01/03/2024,0\n", refused("ambiguous", Option("dates", "day-first"))),
+        ("0,1\n1,0\n", refused("ambiguous", option("header", True), option("header", False))),
+        ("date,a\n01/02/2024,1\n01/03/2024,0\n", refused("ambiguous", option("dates", "day-first"))),
     ],
 )
 def test_a_bad_file_gets_one_message(data, refusal):

@@ -10,7 +10,7 @@ import pandas as pd
 import pytest
 from sklearn.feature_selection import RFECV
 from sklearn.svm import SVC
-from support import Option, assert_names, note_of, refused, run
+from support import assert_names, note_of, option, refused, run
 
 import rademacher as rd
 from rademacher._core.digests import digest
@@ -120,7 +120,7 @@ def test_a_sweep_saves_as_a_number_only_what_it_read_as_one():
 def test_a_result_does_not_replace_the_one_that_it_was_made_from():
     rd.complexity(rd.Thresholds([1, 2, 3])).save("a.json")
     limit = rd.bound(rd.load("a.json"), train_error=0.1)
-    with refused("bad_file", Option("overwrite", True)):
+    with refused("bad_file", option("overwrite", True)):
         limit.save("a.json")
     assert rd.load("a.json").question == "complexity"
     limit.save("a.json", overwrite=True)

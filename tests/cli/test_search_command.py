@@ -7,7 +7,7 @@ import pytest
 import support
 from sklearn.model_selection import GridSearchCV
 from sklearn.naive_bayes import GaussianNB
-from support import Option, refused, run_or_raise
+from support import option, refused, run_or_raise
 
 import rademacher as rd
 
@@ -69,10 +69,10 @@ def test_presets_dicts_and_sweeps_make_the_candidates():
     [
         ("--model tree --sweep depth=1,2", refused("bad_option", "'depth'", "tree", "ccp_alpha")),
         ("--model tree --model models.py:search", refused("conflicting_options", "models.py:search")),
-        ("--model models.py:study", refused("bad_option", Option("build"))),
+        ("--model models.py:study", refused("bad_option", option("build"))),
         ("--model models.py:study --build build", refused("bad_option", "--build", "FILE.py:NAME")),
         ("--model models.py:build", refused("bad_option", "estimator")),
-        ("--model ridge --scoring neg_log_loss", refused("unsupported", Option("scoring", "accuracy"))),
+        ("--model ridge --scoring neg_log_loss", refused("unsupported", option("scoring", "accuracy"))),
     ],
 )
 def test_bad_flags(line, refusal):

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from sklearn import metrics
-from support import Option, answer, refused, run
+from support import answer, option, refused, run
 
 import rademacher as rd
 from rademacher._core.label_spelling import near_twins, one_spelling
@@ -54,7 +54,7 @@ def test_nothing_is_asked_where_the_answer_does_not_turn_on_it():
     assert rd.leaderboard(both, y=y, scoring="roc_auc", **QUICK).best == "strong"
     calls = {name: np.where(call, "bad", "good") for name, call in CALLS.items()}
     assert rd.leaderboard(calls, y=y, scoring="balanced_accuracy", **QUICK).best == "strong"
-    with refused("ambiguous", Option("pos_label")):
+    with refused("ambiguous", option("pos_label")):
         rd.leaderboard(both, y=y, scoring="average_precision", **QUICK)
 
 

@@ -47,10 +47,15 @@ def run_or_raise(*args, text=None):
     raise errors[0]
 
 
+def option(name, value=None):
+    """As a fact that a message names: this keyword, with this value or with any."""
+    return Mention(name, value)
+
+
 def unnamed(said, *facts):
     """Those of the facts that an error, a note or a text leaves out.
 
-    A fact is an `Mention`, with its value or without, or a value: a name, a number or a place such as "line 4".
+    A fact is an `option`, or a value: a name, a number or a place such as "line 4".
     """
     options = words_of(said).parts if isinstance(said, InputError | Note) else ()
     options = [part for part in options if isinstance(part, Mention)]
