@@ -9,7 +9,7 @@ from rademacher._core import Draws, ExactMean, FloatArray, InputError, Profile, 
 from rademacher._core.arrays import as_matrix
 from rademacher._core.types import Hypotheses, Numbers
 from rademacher.classes._helpers.coordinates import as_floats, require_moderate
-from rademacher.classes._helpers.parts import Built, as_sup, least_ceiling, negated
+from rademacher.classes._parts import Built, as_sup, least_ceiling, negated
 
 
 class Scaled(Built):

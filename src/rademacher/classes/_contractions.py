@@ -13,9 +13,9 @@ from rademacher._core.digests import digest
 from rademacher._core.types import Hypotheses, Numbers, Sparse
 from rademacher.classes._helpers.balls import Ball
 from rademacher.classes._helpers.coordinates import checked_range, checked_size, require_moderate
-from rademacher.classes._helpers.parts import Built
 from rademacher.classes._helpers.wrappers import Ceiling
 from rademacher.classes._linear import Linear
+from rademacher.classes._parts import Built
 
 
 class _Contracted(Built):

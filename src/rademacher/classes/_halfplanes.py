@@ -12,8 +12,9 @@ from rademacher._core.contracts import ONE_SECOND
 from rademacher._core.repeats import repeated_rows_note
 from rademacher._core.types import Numbers
 from rademacher.classes._helpers.coordinates import as_floats
-from rademacher.classes._helpers.lanes import LANES, Labellings
-from rademacher.classes._helpers.sweep import CLEAR, Sweep
+from rademacher.classes._helpers.sweep import Sweep
+from rademacher.classes._kernels.layout import CLEAR, LANES
+from rademacher.classes._labellings import Labellings
 from rademacher.theory import massart
 
 _MOST_POINTS = 10_000  # the sweep takes two bytes a pair

@@ -11,7 +11,7 @@ from rademacher._core.contracts import SMALL_JOB
 from rademacher._core.types import Numbers
 from rademacher.classes._helpers.coordinates import as_floats, checked_range, checked_size
 from rademacher.classes._helpers.line import Line
-from rademacher.classes._helpers.slopes import find_best_paths
+from rademacher.classes._kernels.best_paths import find_best_paths
 from rademacher.theory._certificates import draw_scale
 from rademacher.theory._coins import mean_absolute_sums
 

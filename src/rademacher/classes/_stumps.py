@@ -11,7 +11,7 @@ from rademacher._core.labels import two_classes
 from rademacher._core.phrases import counted
 from rademacher._core.repeats import repeated_rows_note
 from rademacher._core.types import Labels, Numbers
-from rademacher.classes._helpers.cuts import Cuts
+from rademacher.classes._cuts import Cuts
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -3,7 +3,7 @@
 from rademacher._core import InputError, Sup, options
 from rademacher._core.arrays import as_matrix, row_labels
 from rademacher._core.types import Numbers
-from rademacher.classes._helpers.cuts import Cuts
+from rademacher.classes._cuts import Cuts
 
 
 class Thresholds(Cuts):

@@ -11,8 +11,9 @@ from rademacher._core.arrays import row_labels
 from rademacher._core.contracts import SMALL_JOB
 from rademacher._core.digests import digest
 from rademacher._core.types import Numbers
-from rademacher.classes._helpers.lanes import LANES, RUN_BITS, Labellings
 from rademacher.classes._helpers.wrappers import Ceiling, SameSup
+from rademacher.classes._kernels.layout import LANES, RUN_BITS
+from rademacher.classes._labellings import Labellings
 from rademacher.classes._stumps import Stumps
 from rademacher.theory._counts import from_log_count, log_trees_of_depth
 

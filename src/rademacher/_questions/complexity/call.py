@@ -14,7 +14,7 @@ from rademacher._questions.complexity.summary import summarised
 from rademacher._results import provenance
 from rademacher._results.call_options import with_options
 from rademacher.classes import Fitted
-from rademacher.classes._helpers.parts import as_sup
+from rademacher.classes._parts import as_sup
 
 
 @with_options(OPTIONS, recorded=False)

@@ -11,7 +11,7 @@ from rademacher._core import ExactMean, FloatArray, InputError, Note, Profile, i
 from rademacher._core.contracts import ONE_SECOND
 from rademacher._questions.complexity import costs
 from rademacher._questions.complexity.problem import Problem
-from rademacher.classes._helpers.parts import least_ceiling
+from rademacher.classes._parts import least_ceiling
 
 _SERIES = "class", "class with negations"
 _ROUNDED = info("no_fraction", "The exact mean was added up in floating point, so no fraction is given.")

@@ -7,7 +7,7 @@ from rademacher._core import FloatArray, Sup, SupKind, doubt
 from rademacher._questions.complexity.means import Mean
 from rademacher._questions.complexity.problem import Problem
 from rademacher._questions.complexity.result import Basis, Complexity, Kind, Pattern
-from rademacher.classes._helpers.parts import sauer_ceiling
+from rademacher.classes._parts import sauer_ceiling
 from rademacher.noise import Gaussian, Halves
 from rademacher.theory._certificates import sampling_margin
 

@@ -8,9 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rademacher._core import FloatArray
+from rademacher.classes._kernels.layout import CLEAR
 
-# Set on a step if the next point lies in another direction, so that a line can pass between the two.
-CLEAR = 1 << 15
 _STEEPEST = 1e300
 _ROUNDING = 1e-15  # two slopes, each of two subtractions and a division
 

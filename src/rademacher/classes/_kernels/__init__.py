@@ -1,1 +1,1 @@
-"""Compiled inner loops. Importing any of them imports numba, so the classes do it only when they run one."""
+"""Inner loops. All but `layout` and `best_paths` import numba, so a class imports one only to run it."""

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from rademacher.classes._helpers.lanes import LANES, RUN_BITS
+from rademacher.classes._kernels.layout import LANES, RUN_BITS
 from rademacher.classes._kernels.vectors import add, aligned, kernel, load, maximum, minimum, store, subtract
 
 # A node holds the sum of its leaves, and their highest and lowest prefix sums.

@@ -5,8 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from rademacher.classes._helpers.lanes import LANES
-from rademacher.classes._helpers.sweep import CLEAR
+from rademacher.classes._kernels.layout import CLEAR, LANES
 from rademacher.classes._kernels.vectors import add, aligned, kernel, load, maximum, minimum, store, subtract
 
 

@@ -10,9 +10,8 @@ from numpy.typing import NDArray
 from rademacher._core import Draws, ExactMean, FloatArray, Sup
 from rademacher._core.contracts import SMALL_JOB
 from rademacher.classes._finite import Finite
+from rademacher.classes._kernels.layout import LANES
 
-LANES = 32
-RUN_BITS = 3  # a segment tree's lowest levels are one run of leaves: adding it up costs less than storing nodes
 _MOST_ROWS_TO_LIST = 45  # beyond this no exact mean is within reach
 
 
