@@ -41,6 +41,13 @@ def figure(value: float, *, up: bool = False, down: bool = False) -> str:
         return f"{digits:.4f}" if value == 0 or 1e-3 <= abs(value) < 1e12 else f"{digits:.4g}"
 
 
+def cell(value: float | None, *, up: bool = False, down: bool = False) -> str:
+    """A `figure` that may be unknown, or an infinite limit."""
+    if value is None or math.isnan(value):
+        return ""
+    return figure(value, up=up, down=down) if math.isfinite(value) else "none"
+
+
 def confidence(delta: float) -> str:
     return f"{100 - 100 * delta:.10g}%" if delta >= 1e-8 else f"1 − {delta:g}"
 

@@ -1,25 +1,17 @@
 """A table of strategies, models or candidates, of which a screen or a page shows the leading rows."""
 
-import math
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from rademacher._display.layout import Block, TextTable, figure, paragraph
+from rademacher._display.layout import Block, TextTable, cell, paragraph
 
 if TYPE_CHECKING:
     import pandas as pd
 
 Row = Mapping[Any, Any]
 USUAL_ROWS = 10  # on one screen
-
-
-def cell(value: float, *, up: bool = False, down: bool = False) -> str:
-    """A limit is rounded outwards, so that it is true as printed."""
-    if math.isnan(value):
-        return ""
-    return figure(value, up=up, down=down) if math.isfinite(value) else "none"
 
 
 @dataclass(frozen=True)
@@ -32,6 +24,10 @@ class Column:
 
 def column(heading: str, name: str, *, up: bool = False, down: bool = False, is_detail: bool = False) -> Column:
     return Column(heading, lambda row: cell(row[name], up=up, down=down), is_detail)
+
+
+def span(heading: str, low: str, high: str, *, is_detail: bool = False) -> Column:
+    return Column(heading, lambda row: f"{cell(row[low], down=True)} to {cell(row[high], up=True)}", is_detail)
 
 
 @dataclass(frozen=True, eq=False)

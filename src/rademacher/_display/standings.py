@@ -4,6 +4,8 @@ from collections.abc import Collection, Sequence
 
 from rademacher._core.phrases import roll_call
 
+TIED_OR_BEATEN = "could be the best", "beaten"  # for a figure's key
+
 
 def standings(names: Collection[str], tied: Sequence[str], winner: str | None) -> list[str]:
     """It takes two to tie, or to lead."""

@@ -27,7 +27,7 @@ def summary(result: Result) -> dict[str, str]:
 
 def to_repeat(result: Result) -> dict[str, list[str]]:
     """Each entry's lines."""
-    drawn = result._run()
+    drawn = result._representative()
     known, n_draws = result.provenance, getattr(drawn, "n_draws", None)
     record = {
         "Command": result.command,

@@ -215,8 +215,8 @@ class Result:
         """As it is exported, with who passed."""
         return getattr(self, "table", None)
 
-    def _run(self) -> "Result":
-        """The result that says how the draws were made: itself, or one that it holds."""
+    def _representative(self) -> "Result":
+        """Itself or, if it holds several results that were made alike, one of them."""
         return self
 
     def _spelt(self, spelling: Spelling) -> Self:

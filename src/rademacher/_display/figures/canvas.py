@@ -1,7 +1,7 @@
 """What every figure shares: its colours, its frame, and users' text kept as text."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, NamedTuple
 
 from rademacher._display.layout import printable, wrapped
 
@@ -63,9 +63,17 @@ def name_rows(ax: "Axes", names: Sequence[object]) -> None:
         ).set_in_layout(False)
 
 
-def mark(ax: "Axes", value: float, label: str, colour: str, style: Any = "-", *, level: bool = False) -> None:
-    """A line across the figure. Lines differ in style as well as in colour, for printing in grey."""
-    (ax.axhline if level else ax.axvline)(value, color=colour, linestyle=style, linewidth=1.6, label=label)
+class Mark(NamedTuple):
+    """A line across a figure. Lines differ in style as well as in colour, for printing in grey."""
+
+    value: float
+    label: str
+    colour: str = VERMILION
+    style: str = "--"
+
+    def draw(self, ax: "Axes", *, is_horizontal: bool = False) -> None:
+        line = ax.axhline if is_horizontal else ax.axvline
+        line(self.value, color=self.colour, linestyle=self.style, linewidth=1.6, label=self.label)
 
 
 def key(ax: "Axes") -> None:

@@ -1,13 +1,14 @@
 """The null distribution: the scores that noise reached, and where the real one stands."""
 
 import math
+from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from rademacher._core import FloatArray
-from rademacher._display.figures.canvas import BLUE, GREY, PALE, VERMILION, mark
-from rademacher._display.layout import confidence, figure
+from rademacher._display.figures.canvas import BLUE, GREY, PALE, Mark, frame, key
+from rademacher._display.layout import cell, confidence, figure
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -15,15 +16,23 @@ if TYPE_CHECKING:
 _MOST_BARS = 48
 
 
-def histogram(ax: "Axes", draws: FloatArray, what: str = "draws of noise") -> None:
+def histogram(
+    ax: "Axes", draws: FloatArray, marks: Iterable[Mark], title: str, quantity: str, *, unit: str = "draws"
+) -> None:
+    """A mark at infinity is left out."""
     shown = draws[np.isfinite(draws)]
-    label = f"{len(shown):,} {what}"
+    label = f"{len(shown):,} {unit}" + " of noise" * (unit == "draws")
     if len(shown) < len(draws):
         label += f"\n({len(draws) - len(shown):,} more have no\nfinite score)"
     counts, edges = np.histogram(shown, _edges(shown))
     ax.stairs(counts, edges, fill=True, facecolor=PALE, label=label)
     ax.stairs(counts, edges, color=GREY)
     ax.yaxis.get_major_locator().set_params(integer=True)  # type: ignore[call-arg]
+    for mark in marks:
+        if math.isfinite(mark.value):
+            mark.draw(ax)
+    frame(ax, title, quantity, unit)
+    key(ax)
 
 
 def _edges(draws: FloatArray) -> FloatArray:
@@ -38,10 +47,9 @@ def _edges(draws: FloatArray) -> FloatArray:
     return np.asarray(values[0] - step / 2 + width * np.arange(math.ceil((span + step / 2) / width) + 1))
 
 
-def against_noise(
-    ax: "Axes", draws: FloatArray, *, real: tuple[str, float], hurdle: float, delta: float
-) -> None:
-    histogram(ax, draws)
-    if math.isfinite(hurdle):
-        mark(ax, hurdle, f"{confidence(delta)} hurdle {figure(hurdle, up=True)}", VERMILION, "--")
-    mark(ax, real[1], f"{real[0]} {figure(real[1])}", BLUE)
+def hurdle_mark(hurdle: float, delta: float) -> Mark:
+    return Mark(hurdle, f"{confidence(delta)} hurdle {cell(hurdle, up=True)}")
+
+
+def score_mark(name: str, score: float) -> Mark:
+    return Mark(score, f"{name} {figure(score)}", BLUE, "-")

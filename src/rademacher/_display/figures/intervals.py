@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from rademacher._display.figures.canvas import BLUE, GREY, INK, PALE, frame, is_narrow, name_rows
+from rademacher._display.figures.canvas import BLUE, GREY, INK, PALE, Mark, frame, is_narrow, key, name_rows
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -23,8 +23,12 @@ def intervals(
     labels: tuple[str, str],
     title: str,
     quantity: str,
+    marks: Iterable[Mark] = (),
 ) -> None:
-    """A few by name. Many by rank, on a scale that gives the leaders room and thins out the rest."""
+    """A few by name. Many by rank, on a scale that gives the leaders room and thins out the rest.
+
+    `ranked` has the columns lower, score and upper. `labels` name the `chosen` and the others in the key.
+    """
     n, named = len(ranked), len(ranked) <= MOST_NAMED
     places = np.arange(n) if n <= _MOST_SHOWN else np.unique(np.geomspace(1, n, _MOST_SHOWN).round()) - 1
     shown = ranked.iloc[places.astype(int)]
@@ -33,8 +37,8 @@ def intervals(
         places += 1 + places // _ROWS_A_SCREEN  # which leaves a row free above each screenful
     ends = shown[["lower", "score", "upper"]].to_numpy()
     finite = ends[np.isfinite(ends)]
-    reach = 0.1 * (np.ptp(finite) or 1)
-    low, high = finite.min() - reach, finite.max() + reach
+    padding = 0.1 * (np.ptp(finite) or 1)
+    low, high = finite.min() - padding, finite.max() + padding
     lower, score, upper = np.clip(ends, low, high).T
 
     is_chosen = shown.index.isin(chosen)
@@ -68,6 +72,10 @@ def intervals(
         ax.set_xscale("log")
         ax.xaxis.set_major_formatter("{x:,.0f}")
         frame(ax, title, f"rank ({len(shown)} of {n:,} are shown)" if len(shown) < n else "rank", quantity)
+    for mark in marks:
+        mark.draw(ax, is_horizontal=not named)
+    if any(labels):
+        key(ax)
 
 
 def _repeat_scale(ax: "Axes", rows: Iterable[int]) -> None:

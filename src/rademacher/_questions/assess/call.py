@@ -36,8 +36,6 @@ if TYPE_CHECKING:
     import pandas as pd
 
 _USUAL_DRAWS = 30
-_COLUMNS = ("n", "train_error", "noise_fit", "stderr", "estimate", "cv_error", "test_error", "baseline_error")
-_SCORE_COLUMNS = ("train_score", "noise_score", "cv_score", "test_score", "baseline_score")
 
 
 class _Options(TypedDict, total=False):
@@ -267,15 +265,6 @@ def assess(
     )
 
 
-def _record(result: Assessment) -> dict[str, float | None]:
-    record = {column: getattr(result, column) for column in _COLUMNS}
-    record["certificate"] = result.certificate and result.certificate.value
-    if result.scoring:
-        record |= {column: getattr(result, column) for column in _SCORE_COLUMNS}
-        record["score_lower"] = result.score_certificate and result.score_certificate.lower
-    return record
-
-
 def _swept_value(candidate: candidates.Candidate) -> Any:
     value = candidate.value
     return value if isinstance(value, int | float | np.number) else setting_text(value, candidate.estimator)
@@ -286,7 +275,7 @@ def _table(
 ) -> "pd.DataFrame":
     import pandas as pd
 
-    records = [_record(result) for result in results.values()]
+    records = [result._table_row() for result in results.values()]
     table = pd.DataFrame(records, index=pd.Index(results, name="name"), dtype=float).astype({"n": int})
     if setting is not None:
         table.insert(0, "value", list(map(_swept_value, entered)))

@@ -3,26 +3,26 @@
 import math
 from collections.abc import Callable, Iterator
 from itertools import cycle
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from rademacher._core import Note
 from rademacher._core.phrases import named, owners, roll_call
 from rademacher._display.figures.canvas import GREY, INK, VERMILION, frame, key, literal, name_rows
-from rademacher._display.layout import Block, confidence, figure, paragraph, table, with_error
+from rademacher._display.layout import Block, cell, confidence, figure, paragraph, table, with_error
 from rademacher._display.ranking import USUAL_ROWS
-from rademacher._display.view import Figure, View, register
+from rademacher._display.view import Figure, Kind, View, register
 from rademacher._questions.assess import view as assessment
 from rademacher._questions.assess.result import Assessment, Comparison
 from rademacher._questions.assess.verdict import error_name, finding, notes_in_finding, source, training_units
-from rademacher._questions.bound.result import Bound
+from rademacher._questions.assess.view import Look
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-_NOISE_FIT = {"noise_fit": ("Noise fit (estimate)", GREY, "^")}
-_BASELINE = {"baseline_error": ("A constant guess (exact)", VERMILION, "x")}
+_NOISE_FIT = {"noise_fit": Look("Noise fit (estimate)", GREY, "^")}
+_GUESS = Look("A constant guess (exact)", VERMILION, "x")
 _STYLES = ("-", "--", ":", "-.")
 
 
@@ -82,7 +82,7 @@ def _in_order(result: Comparison) -> dict[str, Assessment]:
 
 
 def _numbers(result: Comparison) -> Iterator[Block]:
-    first = next(iter(result.assessments.values()))
+    first = result._representative()
     title = "Models side by side" if result.sweep is None else f"Capacity curve over {result.sweep}"
     yield paragraph(f"{title}, by {first.scoring or error_name(first)} ({assessment.setting(first)})")
     yield from _scores(result) if first.scoring else _errors(result)
@@ -96,52 +96,45 @@ def _details(result: Comparison) -> Iterator[Block]:
     if each[0].scoring:
         yield f"The same, by {error_name(each[0])}"
         yield from _errors(result)
+    bounds = [one.rademacher_bound for one in each]
     columns = [
         ["method", "of the limit", *(one.certificate.method if one.certificate else "" for one in each)],
-        ["Rademacher bound", "certified", *(_upper(one.rademacher_bound) for one in each)],
-        ["textbook figure", "estimate", *(_or_blank(one.estimate) for one in each)],
+        ["Rademacher bound", "certified", *(cell(one.value, up=True) if one else "" for one in bounds)],
+        _column(result, "textbook figure", "estimate", "estimate"),
     ]
     if any(any(column[2:]) for column in columns):
         yield _table(result, columns)
 
 
 def _errors(result: Comparison) -> Iterator[Block]:
-    each = list(_in_order(result).values())
+    each, fullest = _in_order(result).values(), _fullest(result)
     fits = ["" if one.noise_fit is None else with_error(one.noise_fit, one.stderr) for one in each]
-    yield _table(
-        result,
-        [
-            ["at most", "certified", *(_upper(one.certificate) for one in each)],
-            ["held-out", "exact", *(_or_blank(one.test_error) for one in each)],
-            ["cross-validated", "estimate", *(_or_blank(one.cv_error) for one in each)],
-            ["training", "exact", *(figure(one.train_error) for one in each)],
-            ["noise fit", "estimate", *fits],
-        ],
-    )
-    fullest = max(each, key=lambda one: one.n)
+    limit = _column(result, "at most", "certified", "certificate")
+    yield _table(result, [limit, *_measured(result, "error"), ["noise fit", "estimate", *fits]])
     meaning = f"The noise fit is {assessment.noise_fit_meaning(fullest)}. " * any(fits)
     yield paragraph(f"{meaning}A constant guess errs {figure(fullest.baseline_error)} {_where(fullest)}.")
 
 
 def _scores(result: Comparison) -> Iterator[Block]:
-    each = list(_in_order(result).values())
-    limits = [figure(one.score_certificate.lower, down=True) if one.score_certificate else "" for one in each]
-    yield _table(
-        result,
-        [
-            ["at least", "certified", *limits],
-            ["held-out", "exact", *(_or_blank(one.test_score) for one in each)],
-            ["cross-validated", "estimate", *(_or_blank(one.cv_score) for one in each)],
-            ["training", "exact", *(_or_blank(one.train_score) for one in each)],
-            ["on noise", "estimate", *(_or_blank(one.noise_score) for one in each)],
-        ],
-    )
-    fullest = max(each, key=lambda one: one.n)
+    limit = _column(result, "at least", "certified", "score_lower")
+    on_noise = _column(result, "on noise", "estimate", "noise_score")
+    yield _table(result, [limit, *_measured(result, "score"), on_noise])
+    fullest = _fullest(result)
     if (guess := fullest.baseline_score) is not None:
         yield paragraph(
             "The last column is the training score with shuffled labels. A constant guess scores "
             f"{figure(guess)} {_where(fullest)}."
         )
+
+
+def _measured(result: Comparison, quantity: str) -> Iterator[list[str]]:
+    yield _column(result, "held-out", "exact", f"test_{quantity}")
+    yield _column(result, "cross-validated", "estimate", f"cv_{quantity}")
+    yield _column(result, "training", "exact", f"train_{quantity}")
+
+
+def _column(result: Comparison, heading: str, kind: Kind, name: str) -> list[str]:
+    return [heading, kind, *(assessment.cells(one)[name] for one in _in_order(result).values())]
 
 
 def _table(result: Comparison, columns: list[list[str]]) -> Block:
@@ -157,12 +150,9 @@ def _where(one: Assessment) -> str:
     return f"on the {source(one)}" if one.n_test else "in training"
 
 
-def _upper(limit: Bound | None) -> str:
-    return figure(limit.value, up=True) if limit else ""
-
-
-def _or_blank(value: float | None) -> str:
-    return "" if value is None else figure(value)
+def _fullest(result: Comparison) -> Assessment:
+    """In a sweep over rows, the one with the most."""
+    return max(_in_order(result).values(), key=lambda one: one.n)
 
 
 def _assumptions(result: Comparison) -> list[str]:
@@ -172,7 +162,7 @@ def _assumptions(result: Comparison) -> list[str]:
         name: limit for name, one in each.items() if (limit := one.score_certificate or one.certificate)
     }
     if not certificates:
-        return list(assessment.assumptions(next(iter(each.values()))))
+        return list(assessment.assumptions(result._representative()))
     lines = owners({name: certificate.assumptions for name, certificate in certificates.items()})
     return [
         line if len(names) == len(certificates) else f"{'; '.join(names)}: {line}"
@@ -184,28 +174,31 @@ def _draw_errors(ax: "Axes", result: Comparison) -> None:
     _compare(
         ax,
         result,
-        assessment.ERRORS | _BASELINE,
+        assessment.ERRORS | {"baseline_error": _GUESS},
         "Errors",
-        error_name(next(iter(result.assessments.values()))),
+        error_name(result._representative()),
     )
 
 
 def _draw_scores(ax: "Axes", result: Comparison) -> None:
-    guess = {"baseline_score": _BASELINE["baseline_error"]}
     _compare(
-        ax, result, assessment.SCORES | guess, "Scores", str(next(iter(result.assessments.values())).scoring)
+        ax,
+        result,
+        assessment.SCORES | {"baseline_score": _GUESS},
+        "Scores",
+        str(result._representative().scoring),
     )
 
 
 def _draw_capacity(ax: "Axes", result: Comparison) -> None:
     """Error rates share the noise fit's scale. Squared errors do not."""
-    if next(iter(result.assessments.values())).loss == "0-1":
+    if result._representative().loss == "0-1":
         _compare(ax, result, _NOISE_FIT | assessment.ERRORS, "Fit to noise, and errors", "noise fit or error")
     else:
         _compare(ax, result, _NOISE_FIT, "Fit to noise", "R² on noise")
 
 
-def _compare(ax: "Axes", result: Comparison, columns: dict[str, Any], title: str, quantity: str) -> None:
+def _compare(ax: "Axes", result: Comparison, columns: dict[str, Look], title: str, quantity: str) -> None:
     table = result.table
     columns = {column: look for column, look in columns.items() if table[column].notna().any()}
     if result.sweep is None:
@@ -223,7 +216,7 @@ def _compare(ax: "Axes", result: Comparison, columns: dict[str, Any], title: str
     key(ax)
 
 
-def _curves(ax: "Axes", result: Comparison, columns: dict[str, Any]) -> None:
+def _curves(ax: "Axes", result: Comparison, columns: dict[str, Look]) -> None:
     models = result.table.groupby(lambda name: name.rpartition(f", {result.sweep}=")[0], sort=False)
     for at, ((model, rows), style) in enumerate(zip(models, cycle(_STYLES))):
         numeric = rows["value"].dtype.kind in "iuf" and bool(np.isfinite(rows["value"]).all())
@@ -267,7 +260,7 @@ VIEW: View[Comparison] = View(
     },
     details=_details,
     subject=lambda result: {"Models": roll_call(list(result.assessments))},
-    rows=lambda result: assessment.rows_used(max(result.assessments.values(), key=lambda one: one.n)),
+    rows=lambda result: assessment.rows_used(_fullest(result)),
     passed=_passed,
     assumptions=_assumptions,
     notes_in_finding=_notes_in_finding,

@@ -15,8 +15,9 @@ from rademacher._results.result import Result
 if TYPE_CHECKING:
     import pandas as pd
 
-_ERRORS = ("train_error", "noise_fit", "cv_error", "test_error", "baseline_error")
+_ERRORS = ("train_error", "cv_error", "test_error", "baseline_error")
 _SCORES = ("train_score", "noise_score", "cv_score", "test_score", "baseline_score")
+_COLUMNS = ("n", "train_error", "noise_fit", "stderr", "estimate", "cv_error", "test_error", "baseline_error")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -166,11 +167,19 @@ class Assessment(Result):
             super()._spelt(spelling), certificate=self.certificate and self.certificate._spelt(spelling)
         )
 
+    def _table_row(self) -> dict[str, float | None]:
+        """Its figures in a comparison's table."""
+        row = {column: getattr(self, column) for column in _COLUMNS}
+        row["certificate"] = self.certificate and self.certificate.value
+        if self.scoring:
+            row |= {column: getattr(self, column) for column in _SCORES}
+            row["score_lower"] = self.score_certificate and self.score_certificate.lower
+        return row
+
     def _rules(self) -> Rules:
-        yield from consistency.finite(self, *_ERRORS, "estimate")
+        yield from consistency.finite(self, *_ERRORS, *_SCORES, "noise_fit", "estimate")
         yield from consistency.all_draws(self)
         yield self.n_failed < self.n_draws or self.noise_fit is None, "n_failed leaves no draws"
-        yield from consistency.finite(self, *_SCORES)
         if limit := self.score_certificate:
             yield self.scoring, "it has a score_certificate, and no scoring"
             yield (
@@ -188,9 +197,7 @@ class Assessment(Result):
         yield (self.loss == "squared") == (self.n_classes is None), "loss and n_classes disagree"
         yield (self.test_error is None) == (self.n_test is None), "it has only one of test_error and n_test"
         if self.loss == "0-1":
-            yield from consistency.probabilities(
-                **{name: getattr(self, name) for name in _ERRORS if name != "noise_fit"}
-            )
+            yield from consistency.probabilities(**{name: getattr(self, name) for name in _ERRORS})
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -244,20 +251,16 @@ class Comparison(Result):
         assessments = {name: one._spelt(spelling) for name, one in self.assessments.items()}
         return replace(super()._spelt(spelling), assessments=assessments)
 
-    def _run(self) -> Assessment:
+    def _representative(self) -> Assessment:
         return next(iter(self.assessments.values()))
 
     def _rules(self) -> Rules:
         table = self.table
-        yield from consistency.numeric_columns(table, ("n", *_ERRORS, "stderr", "estimate", "certificate"))
         yield list(table.index) == list(self.assessments), "its table and its assessments have different names"
         yield len({one.scoring for one in self.assessments.values()}) == 1, "its models have different scores"
-        if any(one.scoring for one in self.assessments.values()):
-            yield from consistency.numeric_columns(table, (*_SCORES, "score_lower"))
+        yield from consistency.numeric_columns(table, self._representative()._table_row())
         yield self.sweep is None or "value" in table, "its table lacks the column 'value'"
         for name, one in self.assessments.items():
-            figures = {column: getattr(one, column) for column in ("n", *_ERRORS, "stderr", "estimate")}
-            figures["certificate"] = one.certificate and one.certificate.value
-            for column, figure in figures.items():
+            for column, figure in one._table_row().items():
                 problem = f"its table and the assessment of {quoted(name)} disagree on {column}"
                 yield consistency.agree(figure, table[column][name]), problem

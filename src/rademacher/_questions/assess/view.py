@@ -1,24 +1,23 @@
 """An assessment of one model, shown."""
 
-from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, NamedTuple
 
 from rademacher._core.phrases import counted
+from rademacher._display.figures.bars import bars
 from rademacher._display.figures.canvas import (
     BLUE,
     GREEN,
     GREY,
-    INK,
     ORANGE,
     SKY,
-    VERMILION,
+    Mark,
     frame,
     key,
-    mark,
-    name_rows,
 )
 from rademacher._display.figures.histogram import histogram
-from rademacher._display.layout import Block, confidence, figure, paragraph, table, with_error
+from rademacher._display.layout import Block, cell, confidence, figure, paragraph, table, with_error
 from rademacher._display.view import Figure, Kind, View, register
 from rademacher._questions.assess.result import Assessment
 from rademacher._questions.assess.verdict import (
@@ -36,19 +35,26 @@ from rademacher._questions.bound import view as bound
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-# A column of a comparison's table: its label, colour and marker.
+
+class Look(NamedTuple):
+    label: str
+    colour: str
+    marker: str
+
+
+# By the columns of a comparison's table.
 ERRORS = {
-    "train_error": ("Training error (exact)", BLUE, "o"),
-    "cv_error": ("Cross-validated (estimate)", ORANGE, "s"),
-    "test_error": ("Held-out error (exact)", SKY, "D"),
-    "certificate": ("At most (certified)", GREEN, "v"),
+    "train_error": Look("Training error (exact)", BLUE, "o"),
+    "cv_error": Look("Cross-validated (estimate)", ORANGE, "s"),
+    "test_error": Look("Held-out error (exact)", SKY, "D"),
+    "certificate": Look("At most (certified)", GREEN, "v"),
 }
 SCORES = {
-    "train_score": ("Training (exact)", BLUE, "o"),
-    "noise_score": ("Training, on noise (estimate)", GREY, "^"),
-    "cv_score": ("Cross-validated (estimate)", ORANGE, "s"),
-    "test_score": ("Held-out (exact)", SKY, "D"),
-    "score_lower": ("At least (certified)", GREEN, "v"),
+    "train_score": Look("Training (exact)", BLUE, "o"),
+    "noise_score": Look("Training, on noise (estimate)", GREY, "^"),
+    "cv_score": Look("Cross-validated (estimate)", ORANGE, "s"),
+    "test_score": Look("Held-out (exact)", SKY, "D"),
+    "score_lower": Look("At least (certified)", GREEN, "v"),
 }
 _WHY_TIGHTER = {
     "hypergeometric": "The Rademacher bound gives every rule of the class the same room for luck. The "
@@ -59,29 +65,27 @@ _WHY_TIGHTER = {
 
 
 def _numbers(result: Assessment) -> Iterator[Block]:
-    unit = training_units(result)
-    yield paragraph(f"{result.model}, with {result.n:,} training {unit} ({setting(result)})")
-    limit, lower = result.certificate, result.score_certificate
-    kind = f"certified: {confidence(spent(result) or result.delta)} confidence"
+    yield paragraph(f"{result.model}, with {result.n:,} training {training_units(result)} ({setting(result)})")
+    shown = defaultdict(str, cells(result))
+    upper, lower = shown["certificate"], shown["score_lower"]
+    kind = f"certified: {confidence(spent(result) or result.delta)} confidence" + " in both" * bool(
+        upper and lower
+    )
+    held_out, guessed_on = (
+        f"{result.n_test or 0:,} {held_out_units(result)}",
+        "held-out" if result.n_test else "training",
+    )
     rows = [
-        (
-            "Limit",
-            f"≤ {figure(limit.value, up=True)}" if limit else "",
-            f"≥ {figure(lower.lower, down=True)}" if lower else "",
-            f"{kind} in both" if limit and lower else kind,
-        ),
-        (
-            "Held-out",
-            *_both(result.test_error, result.test_score),
-            f"exact: {result.n_test or 0:,} {held_out_units(result)}",
-        ),
-        ("Cross-validated", *_both(result.cv_error, result.cv_score), f"estimate: {result.folds}"),
-        ("Training", *_both(result.train_error, result.train_score), "exact"),
-        ("Training on noise", *_both(None, result.noise_score), "estimate: shuffled labels"),
+        ("Limit", upper and f"≤ {upper}", lower and f"≥ {lower}", kind),
+        ("Held-out", shown["test_error"], shown["test_score"], f"exact: {held_out}"),
+        ("Cross-validated", shown["cv_error"], shown["cv_score"], f"estimate: {result.folds}"),
+        ("Training", shown["train_error"], shown["train_score"], "exact"),
+        ("Training on noise", "", shown["noise_score"], "estimate: shuffled labels"),
         (
             "Constant guess",
-            *_both(result.baseline_error, result.baseline_score),
-            f"exact: on the {'held-out' if result.n_test else 'training'} rows",
+            shown["baseline_error"],
+            shown["baseline_score"],
+            f"exact: on the {guessed_on} rows",
         ),
     ]
     rows = [("", error_name(result), result.scoring or "", ""), *(row for row in rows if row[1] or row[2])]
@@ -95,8 +99,10 @@ def _numbers(result: Assessment) -> Iterator[Block]:
     yield from _beside_rademacher(result)
 
 
-def _both(*values: float | None) -> list[str]:
-    return ["" if value is None else figure(value) for value in values]
+def cells(result: Assessment) -> dict[str, str]:
+    """Its row of a comparison's table as it is printed, with the limits rounded outwards."""
+    row = result._table_row()
+    return {name: cell(row[name], up=name == "certificate", down=name == "score_lower") for name in row}
 
 
 def _beside_rademacher(result: Assessment) -> Iterator[Block]:
@@ -105,9 +111,11 @@ def _beside_rademacher(result: Assessment) -> Iterator[Block]:
         return
     (mine, *my_rest), (its, *its_rest) = least.terms, other.terms
     first = ", or ".join(dict.fromkeys([bound.term_name(mine, least), bound.term_name(its, other)]))
-    rows = [[first, *_both(least.terms[mine], other.terms[its])]]
+    rows = [[first, figure(least.terms[mine]), figure(other.terms[its])]]
     for name in dict.fromkeys([*its_rest, *my_rest]):
-        rows.append([f"+ {bound.term_name(name, other)}", *_both(least.terms.get(name), other.terms.get(name))])
+        rows.append(
+            [f"+ {bound.term_name(name, other)}", *(cell(one.terms.get(name)) for one in (least, other))]
+        )
     totals = ["= limit", *(figure(one.value, up=True) for one in (least, other))]
     yield table([["Term by term", least.method, "Rademacher"], *rows, totals], right=[1, 2], headings=1)
     yield paragraph(f"Both hold at once. {_WHY_TIGHTER[least.method]}")
@@ -168,41 +176,27 @@ def assumptions(result: Assessment) -> tuple[str, ...]:
 
 
 def _draw_errors(ax: "Axes", result: Assessment) -> None:
-    limit = figure(result.certificate.value, up=True) if result.certificate else None
-    values = (result.train_error, result.cv_error, result.test_error, limit)
-    _bars(ax, ERRORS.values(), values, result.baseline_error)
+    _bars(ax, result, ERRORS, result.baseline_error)
     frame(ax, f"Errors of {result.model}", error_name(result))
-    key(ax)
 
 
 def _draw_scores(ax: "Axes", result: Assessment) -> None:
-    limit = figure(result.score_certificate.lower, down=True) if result.score_certificate else None
-    values = (result.train_score, result.noise_score, result.cv_score, result.test_score, limit)
-    _bars(ax, SCORES.values(), values, result.baseline_score)
+    _bars(ax, result, SCORES, result.baseline_score)
     frame(ax, f"Scores of {result.model}", str(result.scoring))
-    key(ax)
 
 
-def _bars(
-    ax: "Axes", looks: Iterable[tuple[str, str, str]], values: Iterable[float | str | None], guess: float | None
-) -> None:
-    """A limit comes as text, already rounded in its safe direction."""
-    bars = [(*look[:2], float(value)) for look, value in zip(looks, values, strict=True) if value is not None]
-    names, colours, sizes = zip(*bars, strict=True)
-    drawn = ax.barh(range(len(bars)), sizes, 0.6, color=colours)
-    ax.bar_label(drawn, list(map(figure, sizes)), padding=4, color=INK)
-    ax.margins(x=0.15)
-    name_rows(ax, names)
+def _bars(ax: "Axes", result: Assessment, looks: dict[str, Look], guess: float | None) -> None:
+    shown = cells(result)
+    bars(ax, [(look.label, look.colour, shown[name]) for name, look in looks.items() if shown.get(name)])
     if guess is not None:
-        mark(ax, guess, "a constant guess", VERMILION, "--")
+        Mark(guess, "a constant guess").draw(ax)
+        key(ax)
 
 
 def _draw_noise(ax: "Axes", result: Assessment) -> None:
     assert result.noise_fit is not None
-    histogram(ax, result.draws)
-    mark(ax, result.noise_fit, f"Mean {figure(result.noise_fit)}\n(estimate)", BLUE)
-    frame(ax, f"How well {result.model} fits noise", "noise fit", "draws")
-    key(ax)
+    mean = Mark(result.noise_fit, f"Mean {figure(result.noise_fit)}\n(estimate)", BLUE, "-")
+    histogram(ax, result.draws, [mean], f"How well {result.model} fits noise", "noise fit")
 
 
 def has_scores(result: Assessment) -> bool:

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from rademacher._core.phrases import counted, roll_call
-from rademacher._display.figures.canvas import VERMILION, frame, key, mark
-from rademacher._display.figures.histogram import against_noise
-from rademacher._display.figures.intervals import MOST_NAMED, intervals
-from rademacher._display.layout import confidence, figure, paragraph, table
-from rademacher._display.ranking import USUAL_ROWS, Column, Part, Ranking, cell, column
+from rademacher._display.figures.canvas import Mark
+from rademacher._display.figures.histogram import histogram, hurdle_mark, score_mark
+from rademacher._display.figures.intervals import intervals
+from rademacher._display.layout import cell, confidence, figure, paragraph, table
+from rademacher._display.ranking import USUAL_ROWS, Column, Part, Ranking, column
 from rademacher._display.view import Figure, View, register
 from rademacher._display.withheld import scores_alone
 from rademacher._questions.audit.result import Audit, OtherMethods
@@ -247,19 +247,11 @@ def _score_name(result: Audit) -> str:
 
 
 def _draw_noise(ax: "Axes", result: Audit) -> None:
-    is_fdr = result.control == "fdr"  # whose hurdle is no quantile of these draws
-    hurdle = math.inf if is_fdr else result.hurdle
-    against_noise(
-        ax,
-        result.draws,
-        real=(f"Its {_METRICS[result.metric]}", result.score),
-        hurdle=hurdle,
-        delta=result.delta,
-    )
-    if is_fdr and math.isfinite(result.hurdle):
-        mark(ax, result.hurdle, f"Hurdle {figure(result.hurdle, up=True)}", VERMILION, "--")
-    frame(ax, f"{result.best} beside the best that noise finds", _score_name(result), "draws")
-    key(ax)
+    hurdle = hurdle_mark(result.hurdle, result.delta)
+    if result.control == "fdr":  # whose hurdle is no quantile of these draws
+        hurdle = hurdle._replace(label=f"Hurdle {cell(result.hurdle, up=True)}")
+    marks = hurdle, score_mark(f"Its {_METRICS[result.metric]}", result.score)
+    histogram(ax, result.draws, marks, f"{result.best} beside the best that noise finds", _score_name(result))
 
 
 def _draw_candidates(ax: "Axes", result: Audit) -> None:
@@ -269,9 +261,8 @@ def _draw_candidates(ax: "Axes", result: Audit) -> None:
     if result.control == "fdr":
         title = f"Strategies, with lower limits at {_rate(result)}"
     ranked = table.sort_values("score", ascending=False, kind="stable")
-    intervals(ax, ranked, result.survivors, ("survives", "could be luck"), title, _score_name(result))
-    mark(ax, 0, "no edge", VERMILION, "--", level=len(table) > MOST_NAMED)
-    key(ax)
+    labels = "survives", "could be luck"
+    intervals(ax, ranked, result.survivors, labels, title, _score_name(result), [Mark(0, "no edge")])
 
 
 VIEW: View[Audit] = View(

@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from rademacher._core.phrases import counted
-from rademacher._display.figures.canvas import BLUE, GREEN, VERMILION, frame, key, mark
-from rademacher._display.figures.histogram import histogram
-from rademacher._display.figures.intervals import MOST_NAMED, intervals
-from rademacher._display.layout import confidence, figure, paragraph, table
-from rademacher._display.ranking import Column, Part, Ranking, cell, column
-from rademacher._display.standings import first_place, standings
+from rademacher._display.figures.canvas import GREEN, Mark
+from rademacher._display.figures.histogram import histogram, score_mark
+from rademacher._display.figures.intervals import intervals
+from rademacher._display.layout import cell, confidence, figure, paragraph, table
+from rademacher._display.ranking import Column, Part, Ranking, column
+from rademacher._display.standings import TIED_OR_BEATEN, first_place, standings
 from rademacher._display.view import Figure, View, register
 from rademacher._display.withheld import scores_alone
 from rademacher._questions.audit_search.result import SearchAudit
@@ -67,28 +67,24 @@ def _ranked(result: SearchAudit) -> "pd.DataFrame":
     return result.table.iloc[np.argsort(-scores, kind="stable")]
 
 
-def _mark_figures(ax: "Axes", result: SearchAudit, *, level: bool = False) -> None:
-    mark(ax, result.corrected, f"Corrected {figure(result.corrected)}\n(estimate)", GREEN, "--", level=level)
+def _marks(result: SearchAudit) -> Iterator[Mark]:
+    yield Mark(result.corrected, f"Corrected {figure(result.corrected)}\n(estimate)", GREEN)
     if math.isfinite(result.lower):
         label = f"{confidence(result.delta)} lower limit {figure(result.lower, down=True)}\n(asymptotic)"
-        mark(ax, result.lower, label, VERMILION, ":", level=level)
+        yield Mark(result.lower, label, style=":")
 
 
 def _draw_candidates(ax: "Axes", result: SearchAudit) -> None:
     scored = _ranked(result).dropna(subset="score")
     spans = scored.assign(lower=scored["score"] - scored["stderr"], upper=scored["score"] + scored["stderr"])
     title = "Candidates, each with one standard error"
-    intervals(ax, spans, result.tied, ("could be the best", "beaten"), title, result.scoring)
-    _mark_figures(ax, result, level=len(scored) > MOST_NAMED)
-    key(ax)
+    intervals(ax, spans, result.tied, TIED_OR_BEATEN, title, result.scoring, _marks(result))
 
 
 def _draw_winners(ax: "Axes", result: SearchAudit) -> None:
-    histogram(ax, result.draws, "resamples")
-    mark(ax, result.score, f"Best {result.scoring} {figure(result.score)}", BLUE)
-    _mark_figures(ax, result)
-    frame(ax, "Each resample's winner, on the rows left out", result.scoring, "resamples")
-    key(ax)
+    marks = score_mark(f"Best {result.scoring}", result.score), *_marks(result)
+    title = "Each resample's winner, on the rows left out"
+    histogram(ax, result.draws, marks, title, result.scoring, unit="resamples")
 
 
 VIEW: View[SearchAudit] = View(

@@ -75,14 +75,20 @@ class Loss:
 
     @property
     def trivial(self) -> float:
+        """A bound from here up is vacuous."""
         return self.range[1] if self.range else 1 - 1 / (self.n_classes or 2)
 
+    @property
+    def trivial_name(self) -> str:
+        if self.range:
+            return "the highest possible loss"
+        return "a random guess's error" if (self.n_classes or 2) > 2 else "a coin flip's error"
+
     def vacuous_note(self) -> Note:
-        what = "the highest possible loss" if self.range else "a coin flip's error"
-        what = "a random guess's error" if (self.n_classes or 2) > 2 else what
         return info(
             "vacuous",
-            f"Vacuous: not below {what}, {self.trivial:g}. That says nothing about the model, good or bad.",
+            f"Vacuous: not below {self.trivial_name}, {self.trivial:g}. That says nothing about the model, "
+            "good or bad.",
         )
 
     def assumption(self, outputs: str | None) -> str:

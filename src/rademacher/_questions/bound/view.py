@@ -11,13 +11,13 @@ from rademacher._display.figures.canvas import (
     ORANGE,
     PURPLE,
     SKY,
-    VERMILION,
+    Mark,
     frame,
     key,
-    mark,
 )
 from rademacher._display.layout import Block, confidence, figure, paragraph, table
 from rademacher._display.view import Figure, View, register
+from rademacher._questions.bound.losses import Loss
 from rademacher._questions.bound.result import Bound, RowsNeeded
 
 if TYPE_CHECKING:
@@ -128,12 +128,8 @@ def _draw_terms(ax: "Axes", result: Bound) -> None:
             label=f"{term_name(name, result)} {figure(term)}",
         )
         left += term
-    if result.loss_range:
-        mark(ax, result.loss_range[1], "the highest possible loss", VERMILION, "--")
-    elif (result.n_classes or 2) > 2:
-        mark(ax, 1 - 1 / (result.n_classes or 2), "a random guess's error", VERMILION, "--")
-    else:
-        mark(ax, 0.5, "a coin flip's error", VERMILION, "--")
+    loss = Loss(result.loss_range, n_classes=result.n_classes)
+    Mark(loss.trivial, loss.trivial_name).draw(ax)
     total = figure(result.value, up=result.certified)
     ax.annotate(total, (result.value, 0.25), (0, 4), textcoords="offset points", ha="center", fontweight="bold")
     ax.set(ylim=(-0.6, 0.6), yticks=[])

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from rademacher._core.phrases import counted
-from rademacher._display.figures.canvas import BLUE, INK, PALE, VERMILION, frame, key, mark, name_rows
+from rademacher._display.figures.bars import bars
+from rademacher._display.figures.canvas import BLUE, PALE, Mark, frame
 from rademacher._display.figures.histogram import histogram
 from rademacher._display.layout import Block, confidence, figure, paragraph, table, with_error
 from rademacher._display.view import Figure, Kind, View, register
@@ -105,7 +106,7 @@ def _method(result: Complexity) -> str:
 
 
 def _pattern_table(result: Complexity) -> Block:
-    rows = [(row["name"], row["winner"] or "", f"{row['score']:g}") for row in result.to_dict()["patterns"]]
+    rows = [(one.name, one.winner or "", f"{one.score:g}") for one in result._patterns or ()]
     return table([("signs", "best hypothesis", "Σ σ·f"), *rows], right=[2], headings=1)
 
 
@@ -113,13 +114,11 @@ def _draw_noise(ax: "Axes", result: Complexity) -> None:
     if not len(result.draws):
         _beside_ceilings(ax, result)
         return
-    histogram(ax, result.draws)
-    mark(ax, result.value, f"Mean {figure(result.value)}\n({result.kind})", BLUE)
+    marks = [Mark(result.value, f"Mean {figure(result.value)}\n({result.kind})", BLUE, "-")]
     if result.upper is not None:
         label = f"Mean at most {figure(result.upper, up=True)}\n(certified, {confidence(result.delta)})"
-        mark(ax, result.upper, label, VERMILION, "--")
-    frame(ax, f"Fit to noise of {result.hypotheses}", "best fit on each draw", "draws")
-    key(ax)
+        marks.append(Mark(result.upper, label))
+    histogram(ax, result.draws, marks, f"Fit to noise of {result.hypotheses}", "best fit on each draw")
 
 
 def _beside_ceilings(ax: "Axes", result: Complexity) -> None:
@@ -129,12 +128,8 @@ def _beside_ceilings(ax: "Axes", result: Complexity) -> None:
         **{_CEILINGS[name][0]: value for name, value in result.ceilings.items()},
         "Fitting every pattern": 1.0 if result.outputs == "±1" else None,
     }
-    bars = {f"R ({result.kind})": result.value} | {n: v for n, v in ceilings.items() if v is not None}
-    drawn = ax.barh(range(len(bars)), list(bars.values()), 0.6, color=[BLUE] + [PALE] * (len(bars) - 1))
-    labels = [figure(value, up=at > 0 or result.sup == "upper") for at, value in enumerate(bars.values())]
-    ax.bar_label(drawn, labels, padding=4, color=INK)
-    ax.margins(x=0.15)
-    name_rows(ax, list(bars))
+    own = f"R ({result.kind})", BLUE, figure(result.value, up=result.sup == "upper")
+    bars(ax, [own, *((name, PALE, figure(one, up=True)) for name, one in ceilings.items() if one is not None)])
     frame(ax, f"Fit to noise of {result.hypotheses}", "mean best fit over every sign pattern")
 
 

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 from rademacher._core.phrases import counted, named, roll_call
-from rademacher._display.figures.canvas import BLUE, INK, VERMILION, frame, is_narrow, key, mark
+from rademacher._display.figures.canvas import BLUE, INK, Mark, is_narrow
 from rademacher._display.figures.histogram import histogram
 from rademacher._display.figures.intervals import MOST_NAMED, intervals
 from rademacher._display.layout import confidence, figure, paragraph, table, with_error
-from rademacher._display.ranking import Column, Part, Ranking, cell, column
-from rademacher._display.standings import first_place, standings
+from rademacher._display.ranking import Column, Part, Ranking, column, span
+from rademacher._display.standings import TIED_OR_BEATEN, first_place, standings
 from rademacher._display.view import Figure, Kind, View, register
 from rademacher._display.withheld import scores_alone
 from rademacher._questions.leaderboard.result import Leaderboard
@@ -18,7 +18,6 @@ if TYPE_CHECKING:
     import pandas as pd
     from matplotlib.axes import Axes
 
-_STANDINGS = "could be the best", "beaten"
 _SMALL = 1e-3  # below this, `figure` gives four digits in place of four decimals
 
 
@@ -68,10 +67,6 @@ def _rows_used(result: Leaderboard) -> str:
     return rows + (f" from {counted(len(result.winners), 'benchmark')}" if result.winners else "")
 
 
-def _span(heading: str, low: str, high: str, *, is_detail: bool = False) -> Column:
-    return Column(heading, lambda row: f"{cell(row[low], down=True)} to {cell(row[high], up=True)}", is_detail)
-
-
 def _against_baseline(result: Leaderboard) -> Iterator[Part]:
     others, score = _ranked(result).drop(index=result.baseline), _score_name(result)
     base = result.table["score"][str(result.baseline)]
@@ -83,7 +78,7 @@ def _against_baseline(result: Leaderboard) -> Iterator[Part]:
     columns = [
         column(score, "score"),
         column("gap", "gap"),
-        _span("limits of the gap", "gap_lower", "gap_upper"),
+        span("limits of the gap", "gap_lower", "gap_upper"),
     ]
     yield Ranking("model", others, columns, [_beside_baseline(result, name) for name in others.index])
 
@@ -106,10 +101,10 @@ def _models(result: Leaderboard) -> Iterator[Part]:
     yield ""
     columns = [
         column(_score_name(result), "score"),
-        _span(f"{confidence(result.delta)} interval", "lower", "upper"),
+        span(f"{confidence(result.delta)} interval", "lower", "upper"),
     ]
     if _is_certified(result):
-        columns.append(_span("certified", "certified_lower", "certified_upper", is_detail=True))
+        columns.append(span("certified", "certified_lower", "certified_upper", is_detail=True))
     if has_rivals and _has_ranks(result):
         columns.append(Column("rank", _ranks))
     if has_rivals:
@@ -195,25 +190,23 @@ def _draw_gaps(ax: "Axes", result: Leaderboard) -> None:
     others = _ranked(result).drop(index=result.baseline)
     gaps = others[["gap_lower", "gap", "gap_upper"]].set_axis(["lower", "score", "upper"], axis=1)
     title = f"Gaps to the baseline, with simultaneous {confidence(result.delta)} limits"
-    intervals(ax, gaps, result.better, ("better", "not shown better"), title, _quantity(result, "gap in "))
-    is_level = len(gaps) > MOST_NAMED
-    mark(ax, 0, "the baseline", INK, level=is_level)
-    if result.margin:
-        limit = -result.margin if result.higher_is_better else result.margin
-        mark(ax, limit, f"margin {result.margin:g}", VERMILION, "--", level=is_level)
-    key(ax)
+    marks = [Mark(0, "the baseline", INK, "-")]
+    if margin := result.margin:
+        marks.append(Mark(-margin if result.higher_is_better else margin, f"margin {margin:g}"))
+    intervals(
+        ax, gaps, result.better, ("better", "not shown better"), title, _quantity(result, "gap in "), marks
+    )
 
 
 def _draw_candidates(ax: "Axes", result: Leaderboard) -> None:
     title, ranked = f"Models, with simultaneous {confidence(result.delta)} intervals", _ranked(result)
-    intervals(ax, ranked, result.tied, _STANDINGS, title, _quantity(result))
+    intervals(ax, ranked, result.tied, TIED_OR_BEATEN, title, _quantity(result))
     if len(ranked) <= MOST_NAMED and _has_ranks(result) and not is_narrow(ax):
         low, high = ax.get_xlim()
         ax.set_xlim(low, high + (high - low) / 4)
         for at, (_, row) in enumerate(ranked.iterrows()):
             label, edge = f"rank {_ranks(row)}", ax.get_yaxis_transform()
             ax.text(1, at, label, transform=edge, ha="right", va="center", fontsize="small")
-    key(ax)
 
 
 def _draw_ranks(ax: "Axes", result: Leaderboard) -> None:
@@ -221,18 +214,19 @@ def _draw_ranks(ax: "Axes", result: Leaderboard) -> None:
     places = ranked["score"].rank(method="min", ascending=not result.higher_is_better)
     ranks = ranked.assign(lower=ranked["rank_lower"], score=places, upper=ranked["rank_upper"])
     title = f"Ranks, with simultaneous {confidence(result.delta)} intervals"
-    intervals(ax, ranks, result.tied, _STANDINGS, title, "true rank (1 is the best)")
+    intervals(ax, ranks, result.tied, TIED_OR_BEATEN, title, "true rank (1 is the best)")
     axis = ax.xaxis if len(ranked) <= MOST_NAMED else ax.yaxis
     axis.get_major_locator().set_params(integer=True)  # type: ignore[call-arg]
-    key(ax)
 
 
 def _draw_noise(ax: "Axes", result: Leaderboard) -> None:
-    histogram(ax, result.draws)
-    mark(ax, result.complexity, f"Complexity {figure(result.complexity)}\n(sampled)", VERMILION, "--")
-    mark(ax, result.optimism, f"Optimism {_optimism(result)}\n(estimate)", BLUE)
-    frame(ax, "The winner's luck", "the luckiest model's gain, if all were equally good", "draws")
-    key(ax)
+    marks = (
+        Mark(result.complexity, f"Complexity {figure(result.complexity)}\n(sampled)"),
+        Mark(result.optimism, f"Optimism {_optimism(result)}\n(estimate)", BLUE, "-"),
+    )
+    histogram(
+        ax, result.draws, marks, "The winner's luck", "the luckiest model's gain, if all were equally good"
+    )
 
 
 VIEW: View[Leaderboard] = View(

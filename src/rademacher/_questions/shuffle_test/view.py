@@ -5,9 +5,8 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from rademacher._core.phrases import counted
-from rademacher._display.figures.canvas import frame, key
-from rademacher._display.figures.histogram import against_noise
-from rademacher._display.layout import Block, confidence, figure, paragraph, table
+from rademacher._display.figures.histogram import histogram, hurdle_mark, score_mark
+from rademacher._display.layout import Block, cell, confidence, figure, paragraph, table
 from rademacher._display.view import Figure, View, register
 from rademacher._questions.shuffle_test.result import ShuffleTest
 
@@ -54,8 +53,8 @@ def _numbers(result: ShuffleTest) -> Iterator[Block]:
     yield table(
         [
             *rows,
-            ("Noise mean", _or_none(result.noise_mean), f"sampled: {result.noise}, seed {result.seed}"),
-            ("Hurdle", _or_none(result.hurdle, up=True), _about_hurdle(result)),
+            ("Noise mean", cell(result.noise_mean) or "none", f"sampled: {result.noise}, seed {result.seed}"),
+            ("Hurdle", cell(result.hurdle, up=True) or "none", _about_hurdle(result)),
             ("p-value", figure(result.p_value), f"{result.kind}: {reached}"),
         ]
     )
@@ -80,14 +79,9 @@ def _details(result: ShuffleTest) -> Iterator[Block]:
     )
 
 
-def _or_none(value: float, *, up: bool = False) -> str:
-    return figure(value, up=up) if math.isfinite(value) else "none"
-
-
 def _draw_noise(ax: "Axes", result: ShuffleTest) -> None:
-    against_noise(ax, result.draws, real=("Real score", result.score), hurdle=result.hurdle, delta=result.delta)
-    frame(ax, f"The real score against {result.noise}", _score_name(result), "draws")
-    key(ax)
+    marks = hurdle_mark(result.hurdle, result.delta), score_mark("Real score", result.score)
+    histogram(ax, result.draws, marks, f"The real score against {result.noise}", _score_name(result))
 
 
 VIEW: View[ShuffleTest] = View(

@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
+from rademacher._questions.bound.losses import Loss
 from rademacher._questions.bound.result import Bound
 
 
@@ -47,11 +48,9 @@ class Issuer:
     input_hash: str
 
     def issued(self, limit: Bound, n_classes: int, assumes: Iterable[str] = ()) -> Bound:
-        """It is vacuous from a random guess's error, or from the highest loss."""
-        trivial = limit.loss_range[1] if limit.loss_range else 1 - 1 / max(2, n_classes)
         return replace(
             limit,
-            vacuous=limit.value >= trivial,
+            vacuous=limit.value >= Loss(limit.loss_range, n_classes=max(2, n_classes)).trivial,
             textbook=None,
             delta=self.delta,
             assumptions=(*assumes, *limit.assumptions),
