@@ -35,6 +35,10 @@ def test_help_and_small_exact_jobs_load_nothing_heavy(code):
     assert not HEAVY & set(python(f"{code}\nprint(*sys.modules)").stdout.splitlines()[-1].split())
 
 
+def test_importing_loads_nothing_that_draws_or_parses_flags():
+    assert not {*HEAVY, "rich", "click"} & set(python("print(*sys.modules)").stdout.split())
+
+
 @pytest.mark.slow
 def test_only_a_first_compile_says_so(tmp_path):
     first, second = (python(SAMPLED, NUMBA_CACHE_DIR=str(tmp_path)).stderr for _ in range(2))

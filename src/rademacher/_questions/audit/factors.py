@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from rademacher._core import FloatArray, InputError, doubt, info, option, options
 from rademacher._core.label_spelling import plain_name
 from rademacher._core.phrases import counted, quoted
-from rademacher._questions.audit import equity_curves, mismatches
+from rademacher._questions.audit import equity_curves, usual_sizes
 from rademacher._questions.audit.companions import Companion, Placer
 from rademacher._questions.audit.own_returns import OwnReturns
 
@@ -66,15 +66,15 @@ def _unit_of_french_table(market: FloatArray, own: OwnReturns, placer: Placer, p
     """The market's volatility is known well enough to tell percent from decimals."""
     if own.form.profits:
         return 1.0
-    mean, deviation, _ = mismatches.moments(own)
+    mean, deviation, _ = usual_sizes.moments(own)
     typical = np.median(np.array([abs(mean), deviation]), axis=1)
-    are_percent = not own.form.levels and bool(mismatches.look_like_percent(typical[0], typical[1], per_year))
+    are_percent = not own.form.levels and bool(usual_sizes.look_like_percent(typical[0], typical[1], per_year))
     sizes = typical[:, None] * [1 / _UNSURE, _UNSURE]
-    if not own.form.levels and np.ptp(1 * mismatches.look_like_percent(sizes[0], sizes[1], per_year)):
+    if not own.form.levels and np.ptp(1 * usual_sizes.look_like_percent(sizes[0], sizes[1], per_year)):
         brief = f"the returns were taken to be in {'percent' if are_percent else 'decimals'}"
         advice = "If they are not, put the factors in their units and rename Mkt-RF, so that none is rescaled."
         placer.notes.append(doubt("returns_units", f"Their size leaves it open, and {brief}. {advice}", brief))
-    if are_percent == mismatches.look_like_percent(abs(market.mean()), market.std(), per_year):
+    if are_percent == usual_sizes.look_like_percent(abs(market.mean()), market.std(), per_year):
         return 1.0
     theirs, ours, change = (
         ("decimals", "percent", "multiplied") if are_percent else ("percent", "decimals", "divided")

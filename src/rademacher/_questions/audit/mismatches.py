@@ -1,29 +1,22 @@
 """Signs that a benchmark, a rate or a factor is not in the strategies' units, or on their dates."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
 from rademacher._core import FloatArray, InputError, Note, doubt, info, option
 from rademacher._core.phrases import listed, quoted
-from rademacher._questions.audit import regression
 from rademacher._questions.audit.companions import Companion
-from rademacher._questions.audit.own_returns import OwnReturns
-
-if TYPE_CHECKING:
-    from rademacher._questions.audit.returns import Returns
+from rademacher._questions.audit.returns import Returns
+from rademacher._questions.audit.usual_sizes import look_like_percent, moments, rate_looks_decimal
 
 _OTHER_UNITS = 10
 _FLAT = 1e-6
-# Returns above the first look like percent, and a rate below the second looks like decimals.
-_A_YEAR = 1.5, 0.25
-_A_PERIOD = 0.15, 0.008  # without dates
 _CLEAR_CORRELATION = 0.3
 
 
-def notes(returns: "Returns", survivors: NDArray[np.bool_]) -> Iterator[Note]:
+def notes(returns: Returns, survivors: NDArray[np.bool_]) -> Iterator[Note]:
     """The typical strategy is judged, and so is each survivor, since a table may mix units too."""
     benchmark = returns.benchmark
     if not (benchmark or returns.risk_free or returns.factors):
@@ -49,27 +42,6 @@ def notes(returns: "Returns", survivors: NDArray[np.bool_]) -> Iterator[Note]:
         yield from _about_factors(returns.factors, deviation[0])
         yield from _about_timing("factor", first, average)
         yield from _about_gaps(returns, "factor", first)
-
-
-def moments(own: OwnReturns) -> tuple[FloatArray, FloatArray, FloatArray]:
-    """With nothing subtracted: each strategy's mean and deviation, and their standardised sum by period."""
-    means, deviations, total = [], [], np.zeros(own.n)
-    for series in map(own.series, own.spans()):
-        present = ~np.isnan(series)
-        series[~present], n = 0, present.sum(axis=1)
-        size = np.maximum(abs(series).max(axis=1), np.finfo(np.float64).tiny)
-        series /= size[:, None]
-        means.append(regression.centre(series, present, n) * size)
-        spread = np.sqrt(np.vecdot(series, series) / np.maximum(n, 1))
-        spread[spread <= regression.ROUNDING] = 0
-        deviations.append(spread * size)
-        total += 1 / np.where(spread > 0, spread, np.inf) @ series
-    return np.concatenate(means), np.concatenate(deviations), total
-
-
-def look_like_percent(mean: ArrayLike, deviation: ArrayLike, per_year: float | None) -> NDArray[np.bool_]:
-    (percent, _), periods = (_A_YEAR, per_year) if per_year else (_A_PERIOD, 1.0)
-    return np.asarray(np.maximum(np.multiply(mean, periods), np.multiply(deviation, periods**0.5)) > percent)
 
 
 def _deviation(series: FloatArray) -> float:
@@ -100,7 +72,7 @@ def _about_factors(factors: dict[str, Companion], deviation: float) -> Iterator[
 
 
 def _about_rate(
-    what: str, given: Companion, mean: FloatArray, deviation: FloatArray, names: list[str], returns: "Returns"
+    what: str, given: Companion, mean: FloatArray, deviation: FloatArray, names: list[str], returns: Returns
 ) -> Iterator[Note]:
     """A rate hardly varies, so only the sizes that are usual in markets can tell its units."""
     by_dates = returns.own.periods_per_year()
@@ -117,7 +89,7 @@ def _about_rate(
             + " if not.",
             code="ambiguous",
         )
-    if in_percent.any() and (rate * per_year < _A_YEAR[1] if per_year else rate < _A_PERIOD[1]):
+    if in_percent.any() and rate_looks_decimal(rate, per_year):
         problem = f"looks like decimals, while {names[in_percent.argmax()]} looks like percent"
     elif not given.is_yearly and rate > max(3 * mean[0], deviation[0] / 2):
         problem = "is large beside the returns, as if it were in percent or for a whole year"
@@ -131,7 +103,7 @@ def _about_rate(
     )
 
 
-def _about_gaps(returns: "Returns", what: str, values: FloatArray) -> Iterator[Note]:
+def _about_gaps(returns: Returns, what: str, values: FloatArray) -> Iterator[Note]:
     """A Monday's return may cover the weekend. Only levels would show whether it does."""
     own, rates = returns.own, returns.own_periods_per_year
     skips = rates < (returns.periods_per_year or 0)
