@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from matplotlib.figure import Figure
 from results import MAKERS, result
+from support import option, refused
 
 import rademacher as rd
 
@@ -69,10 +70,14 @@ def test_a_capacity_curve_runs_in_the_order_of_its_setting():
 
 
 @pytest.mark.parametrize(
-    ("options", "message"), [({"figure": "pie"}, "one of 'errors', 'noise'"), ({"ax": "noise"}, "give figure=")]
+    ("options", "refusal"),
+    [
+        ({"figure": "pie"}, refused("bad_option", option("figure"), "'errors'", "'noise'")),
+        ({"ax": "noise"}, refused("bad_option", option("ax"), "figure")),
+    ],
 )
-def test_a_wrong_figure_is_refused(options, message):
-    with pytest.raises(rd.InputError, match=message):
+def test_a_wrong_figure_is_refused(options, refusal):
+    with refusal:
         result("assess").plot(**options)
 
 

@@ -13,7 +13,7 @@ from results import LABELS, MAKERS, X, result
 from rich.cells import cell_len
 from sklearn.dummy import DummyClassifier
 from sklearn.linear_model import RidgeClassifier
-from support import answer, run
+from support import answer, refused, run
 
 import rademacher as rd
 from rademacher._cli import main
@@ -163,7 +163,7 @@ def test_many_better_models_are_counted_and_not_listed():
 
 
 def test_verbose_must_be_true_or_false():
-    with pytest.raises(rd.InputError, match="verbose"):
+    with refused("bad_option", "verbose"):
         result("bound").to_text(verbose="no")
 
 

@@ -14,6 +14,7 @@ import pytest
 import support
 from explorer_support import browser, find_chromium
 from results import MAKERS, NAMES, result
+from support import refused, unnamed
 
 import rademacher as rd
 
@@ -155,18 +156,18 @@ def test_a_bad_path_is_refused_before_the_work(flag, message):
 
 @pytest.mark.parametrize("results", [(), ("report.html",), ([0.3],), ({},), ({"name": 0.3},)])
 def test_report_takes_only_results(results):
-    with pytest.raises(rd.InputError, match="report takes results"):
+    with refused("bad_option", "report"):
         rd.report(*results, path="report.html")
 
 
 @pytest.mark.parametrize("given", [{"title": 3}, {"author": ["A"]}, {"remarks": b"text"}])
 def test_the_cover_takes_only_text(given):
-    with pytest.raises(rd.InputError, match="must be text"):
+    with refused("bad_option", *given):
         rd.report(result("bound"), path="report.html", **given)
 
 
 def test_a_name_must_be_text():
-    with pytest.raises(rd.InputError, match="name must be text"):
+    with refused("bad_option", "name", 1):
         rd.report({1: result("bound")}, path="report.html")
 
 
@@ -185,7 +186,7 @@ def test_the_cover_and_the_names_stay_text_from_python_and_the_command_line():
 def test_each_file_needs_its_name():
     result("bound").save("bound.json")
     outcome = run("report bound.json bound.json --name one")
-    assert (outcome.exit_code, "1 name for 2 files" in outcome.stderr) == (2, True)
+    assert (outcome.exit_code, unnamed(outcome.stderr, "1 name", "2 files")) == (2, [])
 
 
 def test_a_saved_result_can_be_printed_in_full():

@@ -8,6 +8,7 @@ from itertools import product
 
 import numpy as np
 import pytest
+from support import option, refused
 
 import rademacher as rd
 from rademacher._explorer import calculator, engine, flexibility, practice
@@ -191,26 +192,30 @@ def test_practice_problems_can_be_solved_from_their_words(seed):
 
 
 @pytest.mark.parametrize(
-    ("answer", "question", "message"),
+    ("answer", "question", "refusal"),
     [
-        (engine.answer, ENGINE | {"n": 11}, "between 1 and 10"),
-        (engine.answer, ENGINE | {"n": 10**400}, "whole number"),
-        (engine.answer, ENGINE | {"class": ["own"]}, "must be one of"),
-        (engine.answer, ENGINE | {"class": "own", "vectors": ["++++"] * 33}, "from 1 to 32"),
-        (engine.answer, ENGINE | {"class": "own", "vectors": ["+x++"]}, "must be 4 signs"),
-        (engine.answer, ENGINE | {"method": "sample", "draws": 10**6, "seed": 0}, "and 10,000"),
-        (flexibility.answer, FLEXIBILITY | {"n": 201}, "between 20 and 200"),
-        (calculator.bound, BOUND | {"n": None}, "The number of rows needs a value"),
-        (calculator.bound, BOUND | {"delta": 0}, "above 0"),
-        (calculator.bound, BOUND | {"accuracy": math.nan}, "finite"),
-        (calculator.bound, BOUND | {"n": "2.000"}, "whole number, not '2.000'"),
-        (calculator.bound, BOUND | {"goal": "1,500"}, "could be 1500 or 1.500"),
-        (calculator.bound, BOUND | {"goal": "0,1,2"}, "The goal must be a number"),
-        (calculator.law, {"radius": 1, "length": 1, "n": 21}, "must be one of"),
-        (practice.check, {"seed": 0, "problem": 0, "answer": "1/0"}, "Write a number"),
-        (practice.check, {"seed": 0, "problem": 0, "answer": "2**3"}, "Write a number"),
+        (engine.answer, ENGINE | {"n": 11}, refused("bad_option", "n", 1, 10, 11)),
+        (engine.answer, ENGINE | {"n": 10**400}, refused("bad_option", "n", "inf")),
+        (engine.answer, ENGINE | {"class": ["own"]}, refused("bad_option", "class")),
+        (engine.answer, ENGINE | {"class": "own", "vectors": ["++++"] * 33}, refused("bad_option", 32, 33)),
+        (engine.answer, ENGINE | {"class": "own", "vectors": ["+x++"]}, refused("bad_option", 4)),
+        (
+            engine.answer,
+            ENGINE | {"method": "sample", "draws": 10**6, "seed": 0},
+            refused("bad_option", "draws", "10,000"),
+        ),
+        (flexibility.answer, FLEXIBILITY | {"n": 201}, refused("bad_option", "n", 20, 200)),
+        (calculator.bound, BOUND | {"n": None}, refused("bad_option", "rows")),
+        (calculator.bound, BOUND | {"delta": 0}, refused("bad_option", option("delta"), 0)),
+        (calculator.bound, BOUND | {"accuracy": math.nan}, refused("bad_option", "accuracy", "nan")),
+        (calculator.bound, BOUND | {"n": "2.000"}, refused("bad_option", "'2.000'")),
+        (calculator.bound, BOUND | {"goal": "1,500"}, refused("ambiguous", 1500, "1.500")),
+        (calculator.bound, BOUND | {"goal": "0,1,2"}, refused("bad_option", "goal", "'0,1,2'")),
+        (calculator.law, {"radius": 1, "length": 1, "n": 21}, refused("bad_option", "21")),
+        (practice.check, {"seed": 0, "problem": 0, "answer": "1/0"}, refused("bad_value")),
+        (practice.check, {"seed": 0, "problem": 0, "answer": "2**3"}, refused("bad_value")),
     ],
 )
-def test_bad_questions_get_one_message(answer, question, message):
-    with pytest.raises(rd.InputError, match=message):
+def test_bad_questions_get_one_message(answer, question, refusal):
+    with refusal:
         ask(answer, question)

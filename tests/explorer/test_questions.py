@@ -1,7 +1,6 @@
 """What "Your data" works out, against the command that its result records."""
 
 import json
-import re
 import shlex
 from unittest.mock import patch
 
@@ -9,7 +8,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from explorer_support import in_this_process
-from support import run
+from support import assert_names, refused, run, unnamed
 
 import rademacher as rd
 from rademacher._explorer.spelling import fields_named, spelt
@@ -146,32 +145,42 @@ def test_the_recorded_command_gives_the_same_downloads(monkeypatch, tmp_path, fr
 
 
 @pytest.mark.parametrize(
-    ("frame", "settings", "message"),
+    ("frame", "settings", "code", "named"),
     [
-        (RETURNS, AUDIT | {"benchmark": "a", "benchmark_number": "0"}, "“Benchmark” has a column and a number"),
-        (RETURNS, AUDIT | {"risk_free_number": "low"}, "“Risk-free rate” must be a number"),
-        (RETURNS, AUDIT | {"risk_free_number": "a%"}, "“Risk-free rate” must be a yearly rate"),
-        (ACCOUNTS, AUDIT | {"cash_flows_number": "5%"}, "“Cash flows” must be an amount"),
-        (RETURNS, AUDIT | {"skip": "two"}, "--skip must be a whole number"),
-        (SCORES, BOARD | {"margin": "0.1"}, "“Margin” .* “Baseline model”"),
-        (SCORES, BOARD | {"groups_before": "/"}, "no '/' in its name. Check “Group names before” and --index"),
-        (SCORES.assign(g="a"), BOARD | {"groups_before": "__", "groups": "g"}, "not both"),
-        (RISKS, SHUFFLE | {"block": "5", "noise": "shift"}, "“Block length” goes with “Noise: blocks”"),
-        (RISKS, SHUFFLE | {"scoring": "r2"}, "the target is text.*“Score: accuracy”"),
-        (RISKS, SHUFFLE | {"scoring": "neg_log_loss"}, "needs probabilities.*“Score: roc_auc”"),
-        (RISKS, SHUFFLE | {"target": "old", "scoring": "f1_macro"}, "scores classes.*“Score: r2”"),
+        (RETURNS, AUDIT | {"benchmark": "a", "benchmark_number": "0"}, "conflicting_options", ["“Benchmark”"]),
+        (RETURNS, AUDIT | {"risk_free_number": "low"}, "bad_option", ["“Risk-free rate”", "'low'"]),
+        (RETURNS, AUDIT | {"risk_free_number": "a%"}, "bad_option", ["“Risk-free rate”", "'a%'"]),
+        (ACCOUNTS, AUDIT | {"cash_flows_number": "5%"}, "bad_option", ["“Cash flows”"]),
+        (RETURNS, AUDIT | {"skip": "two"}, "bad_option", ["--skip", "'two'"]),
+        (SCORES, BOARD | {"margin": "0.1"}, "conflicting_options", ["“Margin”", "“Baseline model”"]),
+        (SCORES, BOARD | {"groups_before": "/"}, "bad_option", ["'/'", "“Group names before”", "--index"]),
+        (
+            SCORES.assign(g="a"),
+            BOARD | {"groups_before": "__", "groups": "g"},
+            "conflicting_options",
+            ["“Group names before”"],
+        ),
+        (
+            RISKS,
+            SHUFFLE | {"block": "5", "noise": "shift"},
+            "conflicting_options",
+            ["“Block length”", "“Noise: blocks”"],
+        ),
+        (RISKS, SHUFFLE | {"scoring": "r2"}, "unsupported", ["r2", "“Score: accuracy”"]),
+        (RISKS, SHUFFLE | {"scoring": "neg_log_loss"}, "unsupported", ["neg_log_loss", "“Score: roc_auc”"]),
+        (RISKS, SHUFFLE | {"target": "old", "scoring": "f1_macro"}, "unsupported", ["f1_macro", "“Score: r2”"]),
         (
             FEATURES,
             SHUFFLE | {"target": "weight", "scoring": "roc_auc"},
-            "there are 3.*“Score: balanced_accuracy”",
+            "unsupported",
+            [3, "“Score: balanced_accuracy”"],
         ),
     ],
-    ids=lambda given: given if isinstance(given, str) else "",
 )
-def test_a_refusal_names_the_fields_that_settle_it(monkeypatch, frame, settings, message):
-    with pytest.raises(rd.InputError) as refusal:
+def test_a_refusal_names_the_fields_that_settle_it(monkeypatch, frame, settings, code, named):
+    with refused(code) as refusal:
         answered(monkeypatch, frame, settings)
-    assert re.search(message, spelt(refusal.value))
+    assert_names(spelt(refusal.error), *named)
 
 
 def test_a_preview_sets_aside_the_chosen_columns_that_the_file_has(monkeypatch):
@@ -183,7 +192,7 @@ def test_a_preview_sets_aside_the_chosen_columns_that_the_file_has(monkeypatch):
 
 def test_a_guessed_task_is_said_and_recorded(monkeypatch):
     told, _ = answered(monkeypatch, SCORES, SHUFFLE | {"target": "old"})
-    assert "'old' is predicted as numbers (see “Task”)." in told["notes"]
+    assert any(unnamed(note, "'old'", "numbers", "“Task”") == [] for note in told["notes"])
     assert "--task regress" in json.loads(told["json"])["command"]
 
 

@@ -4,7 +4,6 @@ import asyncio
 import gzip
 import io
 import json
-import re
 import signal
 import socket
 import subprocess
@@ -16,9 +15,8 @@ from urllib.parse import urlencode, urlsplit
 import numpy as np
 import pytest
 from explorer_support import ENDLESS, explorer, features_csv, in_this_process
-from support import run
+from support import assert_names, option, refused, run_or_raise
 
-from rademacher._core import InputError
 from rademacher._explorer import limits
 from rademacher._explorer.jobs import Jobs
 from rademacher._explorer.spelling import spelt
@@ -121,7 +119,7 @@ def test_a_job_is_stopped_at_its_time_limit():
         )
         return [sent.get_nowait() for _ in range(sent.qsize())]
 
-    assert "passed the limit of 0.05 seconds" in json.loads(asyncio.run(run())[-1]["body"])["error"]
+    assert_names(json.loads(asyncio.run(run())[-1]["body"])["error"], "0.05 seconds")
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs SIGINT")
@@ -154,21 +152,20 @@ def test_a_job_that_waits_for_its_turn_does_not_start_once_the_server_stops():
 
     (first, second), sent = asyncio.run(run())
     assert (first, second.status_code) == (None, 503)
-    assert "was stopped" in json.loads(sent[-1]["body"])["error"]
+    assert_names(json.loads(sent[-1]["body"])["error"], "stopped")
 
 
 def test_a_busy_port_gets_one_message():
     with socket.create_server(("127.0.0.1", 0)) as taken:
-        result = run("explore", "--no-open", "--port", str(taken.getsockname()[1]))
-    assert result.exit_code == 2
-    assert "Cannot listen on port" in result.stderr
+        port = taken.getsockname()[1]
+        with refused("unavailable", port):
+            run_or_raise("explore", "--no-open", "--port", port)
 
 
 def test_a_missing_extra_is_named(monkeypatch):
     monkeypatch.setitem(sys.modules, "uvicorn", None)
-    result = run("explore")
-    assert result.exit_code == 2
-    assert "pip install '.[explore]'" in result.stderr
+    with refused("unavailable", "'.[explore]'"):
+        run_or_raise("explore")
 
 
 def pickled_array():
@@ -177,28 +174,28 @@ def pickled_array():
 
 
 @pytest.mark.parametrize(
-    ("settings", "data", "message"),
+    ("settings", "data", "refusal"),
     [
-        (ENDLESS | {"model": "model.py:make"}, features_csv(), "model must be one of"),
-        (ENDLESS | {"draws": limits.MOST_DRAWS + 1}, features_csv(), "between 1 and 20,000"),
-        (ENDLESS | {"target": ""}, features_csv(), "Choose the target"),
-        (PREVIEW, b"", "^mine.csv "),
-        (PREVIEW, pickled_array(), "^mine.csv "),
         (
-            PREVIEW,
-            b"a,b\n" + b"1,2\n" * 1000,
-            "^mine.csv has more than .* 1,000 cells.*--max-cells on the command line.$",
+            ENDLESS | {"model": "model.py:make"},
+            features_csv(),
+            refused("bad_option", "'model.py:make'", "'ridge'"),
         ),
-        (PREVIEW, gzip.compress(b"1" * 20_000), "^mine.csv unpacks to more than"),
+        (ENDLESS | {"draws": limits.MOST_DRAWS + 1}, features_csv(), refused("bad_option", "20,000")),
+        (ENDLESS | {"target": ""}, features_csv(), refused("conflicting_options", "target")),
+        (PREVIEW, b"", refused("too_little_data", "mine.csv")),
+        (PREVIEW, pickled_array(), refused("bad_file", "mine.csv")),
+        (PREVIEW, b"a,b\n" + b"1,2\n" * 1000, refused("too_large", "mine.csv", "1,000", option("max_cells"))),
+        (PREVIEW, gzip.compress(b"1" * 20_000), refused("too_large", "mine.csv", "unpacks")),
     ],
     ids=["code", "draws", "no target", "empty", "pickle", "cells", "gzip"],
 )
-def test_jobs_that_are_refused(monkeypatch, settings, data, message):
+def test_jobs_that_are_refused(monkeypatch, settings, data, refusal):
     monkeypatch.setattr(limits, "MOST_CELLS", 1000)
     monkeypatch.setattr(limits, "MOST_UNPACKED_BYTES", 10_000)
-    with pytest.raises(InputError) as refusal:
+    with refusal:
         in_this_process(monkeypatch, settings, data)
-    assert re.search(message, spelt(refusal.value))
+    assert "/mine.csv" not in spelt(refusal.error)
 
 
 def test_a_name_is_never_taken_for_a_path(monkeypatch, tmp_path):
@@ -206,5 +203,5 @@ def test_a_name_is_never_taken_for_a_path(monkeypatch, tmp_path):
     told = in_this_process(monkeypatch, PREVIEW | {"name": str(path)}, b"sent\n0.3\n0.1\n")
     assert told["columns"] == ["sent"]
     settings = PREVIEW | {"preview": False, "benchmark": str(path)}
-    with pytest.raises(InputError, match="no single column named"):
+    with refused("bad_option", "column", "'sent'"):
         in_this_process(monkeypatch, settings, b"sent\n0.3\n0.1\n")

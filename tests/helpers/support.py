@@ -106,7 +106,8 @@ def note_of(found, code):
 def cautions(result):
     """The clauses of its verdict that come from a note, by the note's code."""
     verdict = result["verdict"] if isinstance(result, dict) else result.verdict
-    return {note.code: note.brief for note in _notes(result) if note.brief and note.brief in verdict}
+    named = [note for note in _notes(result) if note.brief and note.brief in verdict]
+    return {note.code: "; ".join(one.brief for one in named if one.code == note.code) for note in named}
 
 
 def codes(found):

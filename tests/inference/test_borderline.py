@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 from paths import SHARED
 from scipy import optimize, stats
-from support import apart_from_options, codes
+from support import apart_from_options, assert_names, cautions, codes
 
 import rademacher as rd
 from rademacher._inference import borderline
@@ -129,7 +129,7 @@ def test_more_draws_are_made_only_near_the_threshold(kind, tmp_path, monkeypatch
 
 def test_more_draws_settle_what_is_near_and_not_at_the_threshold():
     table = with_gain(gain_where(lambda table: rd.audit(table, n_draws=4999, rng=9).p_value - 0.042))
-    assert "a is borderline" in rd.audit(table, n_draws=1999, rng=0).verdict
+    assert_names(cautions(rd.audit(table, n_draws=1999, rng=0))["close_call"], "a")
     result = rd.audit(table, rng=0)
     assert (result.survivors, "close_call" in codes(result)) == (("a",), False)
     assert 1999 < result.n_draws < 63999
@@ -142,12 +142,13 @@ def test_a_functions_own_resamples_can_make_a_winner_borderline():
         rd.leaderboard(with_gain(gap)[["a", "b"]], n_draws=999, rng=seed, **options) for seed in range(4)
     ]
     assert {result.winner for result in results} == {"a", None}
-    assert all("a is borderline as the winner" in result.verdict for result in results)
+    for result in results:
+        assert_names(cautions(result)["close_call"], "winner")
 
     near = with_gain(1.06 * gap)[["a", "b"]]
-    assert "borderline" in rd.leaderboard(near, n_draws=1999, rng=0, **options).verdict
+    assert "close_call" in cautions(rd.leaderboard(near, n_draws=1999, rng=0, **options))
     result = rd.leaderboard(near, rng=0, **options)
-    assert (result.winner, "borderline" in result.verdict) == ("a", False)
+    assert (result.winner, "close_call" in cautions(result)) == ("a", False)
 
 
 @pytest.mark.slow
@@ -157,7 +158,8 @@ def test_real_tables_near_the_threshold():
     audits = [rd.audit(funds, rng=seed) for seed in range(4)]
     assert Counter(len(result.survivors) for result in audits) == {6: 4}
     for seed in range(3):
-        assert "claude-3-haiku-20240307 is borderline" in rd.leaderboard(models.iloc[:, :10], rng=seed).verdict
+        board = rd.leaderboard(models.iloc[:, :10], rng=seed)
+        assert_names(cautions(board)["close_call"], "claude-3-haiku-20240307")
 
 
 def test_uncounted_folds_are_not_withheld_by_the_seed_unannounced():
