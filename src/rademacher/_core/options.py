@@ -3,7 +3,7 @@
 import math
 from collections.abc import Collection
 from numbers import Integral, Real
-from typing import NoReturn, TypeVar
+from typing import Any, NoReturn, TypeVar
 
 import numpy as np
 
@@ -39,6 +39,19 @@ def whole_number(
         allowed = f"at least {low:,}" if high is None else f"between {low:,} and {high:,}"
         refuse(name, f"{allowed}, not {int(value):,}.", label)
     return int(value)
+
+
+def checked_range(name: str, ends: Any) -> tuple[float, float]:
+    try:
+        first, second = ends
+    except (TypeError, ValueError):
+        refuse(name, f"a pair (lowest, highest), not {ends!r:.60}.")
+    low, high = (number(name, end, -1e100, 1e100) for end in (first, second))
+    if high - low < 1e-100:
+        raise InputError(
+            option(name) + f" must run from lowest to highest, not from {low:g} to {high:g}.", code="bad_option"
+        )
+    return low, high
 
 
 def failure_chance(delta: object) -> float:

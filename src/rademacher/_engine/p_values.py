@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from rademacher import theory
 from rademacher._core import FloatArray
+from rademacher.theory._certificates import clopper_pearson_lower
 
 
 def allowance(n_draws: int, delta: float) -> int:
@@ -31,5 +32,5 @@ def is_significant(p_values: FloatArray, n_draws: int, delta: float) -> NDArray[
 
 def interval(n_reached: int, n_draws: int, delta: float) -> tuple[float, float]:
     """Clopper and Pearson's 1 − `delta` interval for the p-value that endless draws would give."""
-    lower = 1 - theory.clopper_pearson(n_draws - n_reached, n_draws, delta=delta / 2)
+    lower = clopper_pearson_lower(n_reached, n_draws, delta / 2)
     return lower, theory.clopper_pearson(n_reached, n_draws, delta=delta / 2)

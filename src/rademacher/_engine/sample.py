@@ -35,9 +35,8 @@ def sample(
 def batch_size(sup: Sup, n_draws: int, workers: int, *, stays_packed: bool = False) -> int:
     by_time = int(_BATCH_OPERATIONS / sup.operations_per_draw())
     by_memory = min(_NOISE_CELLS // (sup.n * workers), max(_BATCH_CELLS // sup.n, _VECTOR_LANES))
-    if (
-        stays_packed
-    ):  # a sign and its copies take a third of a byte. A word a row is the least to fill the lanes
+    # A sign and its copies take a third of a byte. A word a row is the least to fill the lanes.
+    if stays_packed:
         by_memory = max(3 * by_memory, _VECTOR_LANES)
     lanes = max(1, min(sup.lanes, by_memory))
     size = max(1, min(by_time, by_memory, _MOST_IN_BATCH) // lanes)

@@ -10,9 +10,10 @@ import numpy as np
 from rademacher._core import Draws, ExactMean, FloatArray, InputError, Profile, Sup
 from rademacher._core.arrays import row_labels
 from rademacher._core.digests import digest
+from rademacher._core.options import checked_range
 from rademacher._core.types import Hypotheses, Numbers, Sparse
 from rademacher.classes._helpers.balls import Ball
-from rademacher.classes._helpers.coordinates import checked_range, checked_size, require_moderate
+from rademacher.classes._helpers.coordinates import checked_size, require_moderate
 from rademacher.classes._helpers.wrappers import Ceiling
 from rademacher.classes._linear import Linear
 from rademacher.classes._parts import Built

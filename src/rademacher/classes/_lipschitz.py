@@ -8,8 +8,9 @@ import numpy as np
 from rademacher._core import Draws, ExactMean, FloatArray, InputError, Profile, Sup, option, options
 from rademacher._core.arrays import fingerprint, row_blocks, row_labels
 from rademacher._core.contracts import SMALL_JOB
+from rademacher._core.options import checked_range
 from rademacher._core.types import Numbers
-from rademacher.classes._helpers.coordinates import as_floats, checked_range, checked_size
+from rademacher.classes._helpers.coordinates import as_floats, checked_size
 from rademacher.classes._helpers.line import Line
 from rademacher.classes._kernels.best_paths import find_best_paths
 from rademacher.theory._certificates import draw_scale

@@ -7,9 +7,9 @@ import numpy as np
 from rademacher._core import Profile
 from rademacher._core.arrays import row_labels
 from rademacher._core.contracts import full_profile
+from rademacher._core.options import checked_range
 from rademacher._core.types import Numbers
 from rademacher.classes._algebra import ConvexHull, Scaled, Shifted
-from rademacher.classes._helpers.coordinates import checked_range
 from rademacher.classes._helpers.line import Line
 from rademacher.classes._helpers.wrappers import SameSup
 from rademacher.classes._thresholds import Thresholds

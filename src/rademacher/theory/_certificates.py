@@ -139,3 +139,8 @@ def clopper_pearson(errors: float, n: int, *, delta: float = 0.05) -> float:
     n = options.whole_number("n", n, 1)
     errors, delta = options.number("errors", errors, 0, n), options.failure_chance(delta)
     return 1.0 if errors == n else float(betainccinv(errors + 1, n - errors, delta))
+
+
+def clopper_pearson_lower(successes: float, n: int, delta: float) -> float:
+    """The exact binomial lower limit."""
+    return 1 - clopper_pearson(n - successes, n, delta=delta)

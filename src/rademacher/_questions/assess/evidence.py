@@ -9,12 +9,12 @@ import numpy as np
 from rademacher._core import InputError, Note, doubt, info, option, repeats
 from rademacher._core.digests import digest
 from rademacher._core.labels import Codes
+from rademacher._core.options import checked_range
 from rademacher._core.phrases import quoted
 from rademacher._pipelines import autocorrelation
 from rademacher._pipelines.rows import Rows
 from rademacher._questions.assess import other_rows
 from rademacher._questions.assess.certificates.leakage import copied_rows
-from rademacher.classes._helpers.coordinates import checked_range
 
 _USUAL_TWIN_SHARE = 0.2
 

@@ -54,10 +54,12 @@ def _on_the_score(result: Assessment, lower: float, limit: str | None) -> list[s
 
 
 def _how(result: Assessment) -> str:
-    return f"certified with {confidence(max(result.delta, spent(result)))} confidence from {source(result)}"
+    return (
+        f"certified with {confidence(max(result.delta, joint_delta(result)))} confidence from {source(result)}"
+    )
 
 
-def spent(result: Assessment) -> float:
+def joint_delta(result: Assessment) -> float:
     """The chance that either of the model's limits is wrong. One that follows from the other adds nothing."""
     deltas = [one.delta for one in (result.certificate, result.score_certificate) if one]
     return max(deltas, default=result.delta) if result.scoring in FROM_ERROR else min(1.0, sum(deltas))

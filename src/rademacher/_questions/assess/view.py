@@ -24,9 +24,9 @@ from rademacher._questions.assess.verdict import (
     error_name,
     finding,
     held_out_units,
+    joint_delta,
     notes_in_finding,
     score_name,
-    spent,
     training_units,
     useful_limit,
 )
@@ -36,7 +36,7 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 
-class Look(NamedTuple):
+class Series(NamedTuple):
     label: str
     colour: str
     marker: str
@@ -44,17 +44,17 @@ class Look(NamedTuple):
 
 # By the columns of a comparison's table.
 ERRORS = {
-    "train_error": Look("Training error (exact)", BLUE, "o"),
-    "cv_error": Look("Cross-validated (estimate)", ORANGE, "s"),
-    "test_error": Look("Held-out error (exact)", SKY, "D"),
-    "certificate": Look("At most (certified)", GREEN, "v"),
+    "train_error": Series("Training error (exact)", BLUE, "o"),
+    "cv_error": Series("Cross-validated (estimate)", ORANGE, "s"),
+    "test_error": Series("Held-out error (exact)", SKY, "D"),
+    "certificate": Series("At most (certified)", GREEN, "v"),
 }
 SCORES = {
-    "train_score": Look("Training (exact)", BLUE, "o"),
-    "noise_score": Look("Training, on noise (estimate)", GREY, "^"),
-    "cv_score": Look("Cross-validated (estimate)", ORANGE, "s"),
-    "test_score": Look("Held-out (exact)", SKY, "D"),
-    "score_lower": Look("At least (certified)", GREEN, "v"),
+    "train_score": Series("Training (exact)", BLUE, "o"),
+    "noise_score": Series("Training, on noise (estimate)", GREY, "^"),
+    "cv_score": Series("Cross-validated (estimate)", ORANGE, "s"),
+    "test_score": Series("Held-out (exact)", SKY, "D"),
+    "score_lower": Series("At least (certified)", GREEN, "v"),
 }
 _WHY_TIGHTER = {
     "hypergeometric": "The Rademacher bound gives every rule of the class the same room for luck. The "
@@ -68,7 +68,7 @@ def _numbers(result: Assessment) -> Iterator[Block]:
     yield paragraph(f"{result.model}, with {result.n:,} training {training_units(result)} ({setting(result)})")
     shown = defaultdict(str, cells(result))
     upper, lower = shown["certificate"], shown["score_lower"]
-    kind = f"certified: {confidence(spent(result) or result.delta)} confidence" + " in both" * bool(
+    kind = f"certified: {confidence(joint_delta(result) or result.delta)} confidence" + " in both" * bool(
         upper and lower
     )
     held_out, guessed_on = (
@@ -185,9 +185,11 @@ def _draw_scores(ax: "Axes", result: Assessment) -> None:
     frame(ax, f"Scores of {result.model}", str(result.scoring))
 
 
-def _bars(ax: "Axes", result: Assessment, looks: dict[str, Look], guess: float | None) -> None:
+def _bars(ax: "Axes", result: Assessment, columns: dict[str, Series], guess: float | None) -> None:
     shown = cells(result)
-    bars(ax, [(look.label, look.colour, shown[name]) for name, look in looks.items() if shown.get(name)])
+    bars(
+        ax, [(series.label, series.colour, shown[name]) for name, series in columns.items() if shown.get(name)]
+    )
     if guess is not None:
         Mark(guess, "a constant guess").draw(ax)
         key(ax)

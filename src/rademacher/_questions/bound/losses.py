@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from rademacher._core import InputError, Note, info, option
-from rademacher.classes._helpers.coordinates import checked_range
+from rademacher._core.options import checked_range
 
 
 @dataclass(frozen=True)

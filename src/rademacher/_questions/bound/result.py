@@ -9,17 +9,18 @@ from rademacher._results import consistency
 from rademacher._results.consistency import Rules
 from rademacher._results.result import Result
 
-_TERMS = {
-    "train_error",
-    "test_error",
-    "margin_loss",
-    "twin_error",
-    "disagreement",
-    "complexity",
-    "sampling",
-    "sample_variation",
-    "confidence",
-    "union",
+# Each one's name for people, and what it stands for.
+TERMS = {
+    "train_error": ("training error", ""),
+    "test_error": ("held-out error", ""),
+    "margin_loss": ("margin loss", "training rows that are wrong, or only just right"),
+    "twin_error": ("twin's error", "of the same model fitted to fewer rows, on the rest"),
+    "disagreement": ("disagreement", "between the two, on the unlabelled rows"),
+    "complexity": ("complexity", "what the class gains by fitting noise"),
+    "sampling": ("sampling", "the complexity comes from a finite number of draws"),
+    "sample_variation": ("sample variation", "other rows could give another complexity"),
+    "confidence": ("confidence", "the luck of these rows"),
+    "union": ("union", "Clopper–Pearson, with δ split over the list"),
 }
 
 
@@ -168,7 +169,7 @@ class Bound(Result):
         yield from consistency.finite(self, "value", "train_error", "loss_range", "margin")
         yield self.method.isprintable(), f"there is no method {quoted(self.method)}"
         for name in self.terms:
-            yield name in _TERMS, f"there is no term {quoted(name)}"
+            yield name in TERMS, f"there is no term {quoted(name)}"
         terms = list(self.terms.values())
         slack = consistency.ROUNDING * sum(map(abs, terms))
         yield terms and abs(sum(terms) - self.value) <= slack < math.inf, "value is not the sum of its terms"

@@ -18,7 +18,7 @@ from rademacher._display.figures.canvas import (
 from rademacher._display.layout import Block, confidence, figure, paragraph, table
 from rademacher._display.view import Figure, View, register
 from rademacher._questions.bound.losses import Loss
-from rademacher._questions.bound.result import Bound, RowsNeeded
+from rademacher._questions.bound.result import TERMS, Bound, RowsNeeded
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -28,18 +28,6 @@ _METHODS = {
     "B3": "McDiarmid's inequality (B3)",
     "B4": "Bousquet's inequality (B4)",
     "U1": "the union bound (U1)",
-}
-_TERMS = {
-    "train_error": ("training error", ""),
-    "test_error": ("held-out error", ""),
-    "margin_loss": ("margin loss", "training rows that are wrong, or only just right"),
-    "twin_error": ("twin's error", "of the same model fitted to fewer rows, on the rest"),
-    "disagreement": ("disagreement", "between the two, on the unlabelled rows"),
-    "complexity": ("complexity", "what the class gains by fitting noise"),
-    "sampling": ("sampling", "the complexity comes from a finite number of draws"),
-    "sample_variation": ("sample variation", "other rows could give another complexity"),
-    "confidence": ("confidence", "the luck of these rows"),
-    "union": ("union", "Clopper–Pearson, with δ split over the list"),
 }
 
 
@@ -65,7 +53,7 @@ def _numbers(result: Bound) -> Iterator[Block]:
     yield paragraph(
         f"The bound on {result.n:,} rows, term by term: {_method(result)}, with δ = {result.delta:g}"
     )
-    terms = _TERMS
+    terms = TERMS
     if result.margin:
         terms = terms | {"train_error": ("margin loss", f"on the training rows, at margin {result.margin:g}")}
     if multiple := _multiple_of_complexity(result):
@@ -112,7 +100,7 @@ def _rows_needed(needed: RowsNeeded, method: str) -> Iterator[Block]:
 
 
 def term_name(term: str, result: Bound) -> str:
-    return "margin loss" if result.margin and term == "train_error" else _TERMS[term][0]
+    return "margin loss" if result.margin and term == "train_error" else TERMS[term][0]
 
 
 def _draw_terms(ax: "Axes", result: Bound) -> None:

@@ -19,7 +19,15 @@ if TYPE_CHECKING:
 
 Kind = Literal["exact", "sampled", "certified", "estimate"]
 
-_CEILINGS = {"counting", "trace", "longest_row", "moments", "parts", "peeling"}
+# Each one's name for people, and what it stands for.
+CEILINGS = {
+    "counting": ("Counting ceiling", ", by Massart's lemma"),
+    "trace": ("Trace ceiling", ", from the lengths of the rows"),
+    "longest_row": ("Longest-row ceiling", ", from the length of the longest row"),
+    "moments": ("Moment ceiling", ", from the features' lengths"),
+    "parts": ("Ceiling from the parts", ", from each part's own"),
+    "peeling": ("Peeling ceiling", ", from the product of the layers' norms"),
+}
 
 
 @dataclass(frozen=True)
@@ -170,7 +178,7 @@ class Complexity(Result):
         yield from consistency.finite(self, "value", "upper", "massart", "sauer")
         yield from consistency.all_draws(self)
         for name, ceiling in self.ceilings.items():
-            yield name in _CEILINGS, f"there is no ceiling {quoted(name)}"
+            yield name in CEILINGS, f"there is no ceiling {quoted(name)}"
             yield math.isfinite(ceiling), f"the ceiling {quoted(name)} is not a finite number"
         proven = "sampled" if self.n_draws else "exact" if self.sup == "exact" else "certified"
         yield (

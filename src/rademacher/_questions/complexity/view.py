@@ -9,21 +9,13 @@ from rademacher._display.figures.canvas import BLUE, PALE, Mark, frame
 from rademacher._display.figures.histogram import histogram
 from rademacher._display.layout import Block, confidence, figure, paragraph, table, with_error
 from rademacher._display.view import Figure, Kind, View, register
-from rademacher._questions.complexity.result import Complexity
+from rademacher._questions.complexity.result import CEILINGS, Complexity
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 _MOST_PATTERNS_UNASKED = 4  # rows
 _MEASURES = {"gaussian": ("Gaussian complexity", "G"), "halves": ("Fit to random halves", "Mean fit")}
-_CEILINGS = {
-    "counting": ("Counting ceiling", ", by Massart's lemma"),
-    "trace": ("Trace ceiling", ", from the lengths of the rows"),
-    "longest_row": ("Longest-row ceiling", ", from the length of the longest row"),
-    "moments": ("Moment ceiling", ", from the features' lengths"),
-    "parts": ("Ceiling from the parts", ", from each part's own"),
-    "peeling": ("Peeling ceiling", ", from the product of the layers' norms"),
-}
 
 
 def _finding(result: Complexity) -> str:
@@ -85,7 +77,7 @@ def _rows(result: Complexity) -> Iterator[tuple[str, str, Kind, str]]:
         yield "Vapnik–Chervonenkis dimension", str(result.vc_dimension), "exact", "exact, on these rows"
         yield _limit("Sauer's ceiling", result.sauer, ", from that dimension")
     for name, ceiling in result.ceilings.items():
-        yield _limit(_CEILINGS[name][0], ceiling, _CEILINGS[name][1])
+        yield _limit(CEILINGS[name][0], ceiling, CEILINGS[name][1])
     if result.bartlett_mendelson is not None:
         doubled = figure(result.bartlett_mendelson, up=is_ceiling)
         yield "Bartlett–Mendelson", doubled, kind, f"{kind}: twice {symbol}, with negated hypotheses included"
@@ -125,7 +117,7 @@ def _beside_ceilings(ax: "Axes", result: Complexity) -> None:
     ceilings = {
         "Massart's ceiling": result.massart,
         "Sauer's ceiling": result.sauer,
-        **{_CEILINGS[name][0]: value for name, value in result.ceilings.items()},
+        **{CEILINGS[name][0]: value for name, value in result.ceilings.items()},
         "Fitting every pattern": 1.0 if result.outputs == "±1" else None,
     }
     own = f"R ({result.kind})", BLUE, figure(result.value, up=result.sup == "upper")

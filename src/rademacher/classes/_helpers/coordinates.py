@@ -1,11 +1,10 @@
 """Features whose sizes matter, and not only their order."""
 
 import math
-from typing import Any
 
 import numpy as np
 
-from rademacher._core import FloatArray, InputError, option, options
+from rademacher._core import FloatArray, InputError, options
 from rademacher._core.arrays import Matrix
 
 _LARGEST, _SMALLEST = 1e50, 1e-50  # two such factors can still be squared
@@ -41,16 +40,3 @@ def checked_size(name: str, value: object) -> float:
     size = options.number(name, value, 0)
     require_moderate(size, name)
     return size
-
-
-def checked_range(name: str, ends: Any) -> tuple[float, float]:
-    try:
-        first, second = ends
-    except (TypeError, ValueError):
-        options.refuse(name, f"a pair (lowest, highest), not {ends!r:.60}.")
-    low, high = (options.number(name, end, -1e100, 1e100) for end in (first, second))
-    if high - low < 1e-100:
-        raise InputError(
-            option(name) + f" must run from lowest to highest, not from {low:g} to {high:g}.", code="bad_option"
-        )
-    return low, high

@@ -21,11 +21,11 @@ _MOST_CELLS_TO_FILL = 50_000_000
 _MOST_REFERENCE_ROWS = 1_000
 
 
-class Unknown(Exception):
+class NoCertificate(Exception):
     """Why a model has no certificate."""
 
 
-def name_of(estimator: Any) -> str | None:
+def sklearn_name(estimator: Any) -> str | None:
     """Only for scikit-learn's own classes, since a subclass may predict in another way."""
     kind = type(estimator)
     return kind.__name__ if kind.__module__.startswith("sklearn.") else None
@@ -35,10 +35,10 @@ def taken_apart(fitted: Any) -> tuple[Any, list[Any], int]:
     """The final learner, the steps before it, and how many candidates a search chose them from."""
     steps, n_candidates = [], 1
     while True:
-        if name_of(fitted) in _SEARCHES:
+        if sklearn_name(fitted) in _SEARCHES:
             n_candidates *= len(fitted.cv_results_["params"])
             fitted = fitted.best_estimator_
-        elif name_of(fitted) == "Pipeline":
+        elif sklearn_name(fitted) == "Pipeline":
             *before, fitted = _flattened(fitted)
             steps += before
         else:
@@ -46,7 +46,7 @@ def taken_apart(fitted: Any) -> tuple[Any, list[Any], int]:
 
 
 def _flattened(step: Any) -> list[Any]:
-    if name_of(step) == "Pipeline":
+    if sklearn_name(step) == "Pipeline":
         return [inner for _, part in step.steps for inner in _flattened(part)]
     return [] if step is None or isinstance(step, str) else [step]
 
@@ -66,7 +66,7 @@ class Fit:
     @classmethod
     def of(cls, model: Any, steps: list[Any], rows: Rows, seed: int) -> "Fit":
         X = deepcopy(rows.X) if steps else rows.X  # a step with copy=False writes over what it is given
-        while steps and name_of(steps[0]) in _FIXED_MAPS:
+        while steps and sklearn_name(steps[0]) in _FIXED_MAPS:
             X, steps = steps[0].transform(X), steps[1:]
         inputs = deepcopy(X) if steps else X
         for step in steps:
@@ -100,7 +100,7 @@ class Fit:
             margins = scores[everyone, truth] - rivals.max(axis=1)
         wrong = self.wrong[rows]
         if not (np.where(wrong, margins, -margins) <= 1e-4 * scale).all():  # room for float32
-            raise Unknown("the model's predictions are not those that its weights give")
+            raise NoCertificate("the model's predictions are not those that its weights give")
         return np.where(wrong, np.minimum(margins, 0), margins)
 
 
@@ -110,16 +110,18 @@ def _numbers(X: Any) -> Any:
     try:
         values = np.asarray(X, dtype=np.float64) if np.asarray(X).dtype.kind in "OUS" else X
     except (TypeError, ValueError):
-        raise Unknown("X holds text, and the pipeline learnt how to encode it from these rows") from None
+        raise NoCertificate("X holds text, and the pipeline learnt how to encode it from these rows") from None
     matrix = as_matrix(values, "X")
     if np.isnan(matrix.values).any():
-        raise Unknown("X has missing values")
+        raise NoCertificate("X has missing values")
     return as_floats(matrix)
 
 
 def dense(X: Any) -> FloatArray:
     if hasattr(X, "toarray"):
         if X.shape[0] * X.shape[1] > _MOST_CELLS_TO_FILL:
-            raise Unknown(f"this model's class needs a dense X, and it has over {_MOST_CELLS_TO_FILL:,} cells")
+            raise NoCertificate(
+                f"this model's class needs a dense X, and it has over {_MOST_CELLS_TO_FILL:,} cells"
+            )
         X = X.toarray()
     return np.asarray(X, dtype=np.float64)

@@ -68,10 +68,10 @@ def by_transfer(
         mean_limit(twin_losses, twin_test, delta / 2),
         mean_limit(disagreements, unlabelled, delta / 2),
     )
-    luck = max(0.0, min(1.0, twin.upper + apart.upper) - twin.mean - apart.mean)
+    confidence = max(0.0, min(1.0, twin.upper + apart.upper) - twin.mean - apart.mean)
     units = "rows" if twin_test.groups is None else "groups"
     return limit_of(
-        {"twin_error": twin.mean, "disagreement": apart.mean, "confidence": luck},
+        {"twin_error": twin.mean, "disagreement": apart.mean, "confidence": confidence},
         "transfer",
         n=twin_test.n_units,
         train_error=train_error,

@@ -12,7 +12,7 @@ from rademacher._core.messages import Words, words_of
 from rademacher._pipelines.estimators import parts_of
 from rademacher._pipelines.rows import Rows
 from rademacher._questions.assess.certificates import linear, networks, svms, trees
-from rademacher._questions.assess.certificates.fit import Fit, Unknown, name_of, taken_apart
+from rademacher._questions.assess.certificates.fit import Fit, NoCertificate, sklearn_name, taken_apart
 from rademacher._questions.assess.certificates.limits import Issuer
 from rademacher._questions.assess.certificates.routes import Route
 from rademacher._questions.bound.result import Bound
@@ -35,14 +35,14 @@ class Limits(NamedTuple):
 
 def may_certify(estimator: Any) -> bool:
     """Told from its settings alone, so that a share of δ can rest on it."""
-    return any(name_of(part) in _ROUTES for part in parts_of(estimator))
+    return any(sklearn_name(part) in _ROUTES for part in parts_of(estimator))
 
 
 def certify(fitted: Any, rows: Rows, issuer: Issuer, *, share: float = 1.0) -> Limits | Note:
     """Limits on the true error of a classifier fitted to independent `rows`, or why there are none."""
     try:
         fit, bounds = every_bound(fitted, rows, issuer.delta * share, issuer.seed)
-    except Unknown as reason:
+    except NoCertificate as reason:
         return _none(str(reason))
     except InputError as reason:
         return _none("its class cannot be measured (" + words_of(reason) + ")")
@@ -69,12 +69,12 @@ def _none(why: Words) -> Note:
 
 def every_bound(fitted: Any, rows: Rows, delta: float, seed: int) -> tuple[Fit, list[Bound]]:
     if rows.groups is not None:
-        raise Unknown("rows that come in groups are not independent")
+        raise NoCertificate("rows that come in groups are not independent")
     model, steps, n_candidates = taken_apart(fitted)
-    if name_of(model) not in _ROUTES:
-        raise Unknown(f"no class with a proven complexity is known to hold every {type(model).__name__}")
+    if sklearn_name(model) not in _ROUTES:
+        raise NoCertificate(f"no class with a proven complexity is known to hold every {type(model).__name__}")
     fit = Fit.of(model, steps, rows, seed)
     if fit.n_classes < 2:
-        raise Unknown("the rows show only one class")
-    routes = _ROUTES[name_of(model)](fit)
+        raise NoCertificate("the rows show only one class")
+    routes = _ROUTES[sklearn_name(model)](fit)
     return fit, [route(delta / n_candidates / len(routes)) for route in routes]

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from rademacher import theory
 from rademacher._core import Note, doubt, option, repeats
 from rademacher._pipelines.rows import Rows
+from rademacher.theory._certificates import clopper_pearson_lower
 
 _BEYOND_CHANCE = 1e-4
 _STANDARD_ERRORS = 4.0
@@ -28,7 +29,7 @@ def copied_rows(test: Rows, train: Rows, *, called: str, keyword: str, independe
     overlap, copies = int(np.isin(fresh, seen).sum()), repeats.count_repeats(fresh)
     shared = len(np.intersect1d(seen, fresh))
     if (
-        _rate_at_least(overlap, test.n) > by_chance
+        clopper_pearson_lower(overlap, test.n, _BEYOND_CHANCE) > by_chance
         or (shared > 2 and _pairs_straddle(hashes, train.n))
         or (is_measured and not independent and shared > max(2, test.n / 100))
     ):
@@ -38,7 +39,9 @@ def copied_rows(test: Rows, train: Rows, *, called: str, keyword: str, independe
             "more than chance explains. Give rows that the model has never seen, by group if rows repeat.",
             f"{called} rows are copies of training rows",
         )
-    if test.groups is None and _rate_at_least(copies, test.n) > by_chance * max(1, test.n / train.n):
+    if test.groups is None and clopper_pearson_lower(copies, test.n, _BEYOND_CHANCE) > by_chance * max(
+        1, test.n / train.n
+    ):
         return doubt(
             "test_overlap",
             f"No certificate: {copies:,} of {test.n:,} {called} rows repeat another, which is more than chance "
@@ -48,10 +51,6 @@ def copied_rows(test: Rows, train: Rows, *, called: str, keyword: str, independe
     return None
 
 
-def _rate_at_least(count: int, n: int) -> float:
-    return 1 - theory.clopper_pearson(n - count, n, delta=_BEYOND_CHANCE)
-
-
 def _pairs_straddle(hashes: NDArray[np.int64], n_train: int) -> bool:
     """Whether equal rows fall on opposite sides more often than if each row chose its side at random."""
     _, cells, sizes = np.unique(hashes, return_inverse=True, return_counts=True)
@@ -59,8 +58,8 @@ def _pairs_straddle(hashes: NDArray[np.int64], n_train: int) -> bool:
     spread, others = share * (1 - share), sizes - 1.0
     # Each cell's squared distance from its expected split, scaled. The linear part cancels that of the skew.
     gap = in_train - share * sizes
-    evenness = (spread * sizes - gap**2 + (1 - 2 * share) * gap) / sizes
-    return bool(evenness.sum() > _STANDARD_ERRORS * spread * math.sqrt(2 * (others / sizes).sum()))
+    underdispersion = (spread * sizes - gap**2 + (1 - 2 * share) * gap) / sizes
+    return bool(underdispersion.sum() > _STANDARD_ERRORS * spread * math.sqrt(2 * (others / sizes).sum()))
 
 
 def _pooled(train: Any, test: Any) -> tuple[NDArray[np.int64], bool]:

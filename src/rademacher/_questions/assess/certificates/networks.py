@@ -6,7 +6,7 @@ import numpy as np
 
 from rademacher._core import Sup
 from rademacher._questions.assess.certificates import preprocessing
-from rademacher._questions.assess.certificates.fit import Fit, Unknown, dense
+from rademacher._questions.assess.certificates.fit import Fit, NoCertificate, dense
 from rademacher._questions.assess.certificates.routes import Route, by_margin, counting_routes
 from rademacher._questions.bound.result import Bound
 from rademacher.classes import Linear, TwoLayer
@@ -15,7 +15,7 @@ from rademacher.theory._counts import log_choices, log_linear_rules
 
 def of_network(fit: Fit) -> list[Route]:
     if fit.model.activation != "relu":
-        raise Unknown("a network's class is known only for ReLU units")
+        raise NoCertificate("a network's class is known only for ReLU units")
     preprocessing.require(fit, preprocessing.is_affine)
     width, n_units = fit.X.shape[1], len(fit.model.intercepts_[0])
     routes: list[Route] = []
@@ -30,7 +30,7 @@ def of_network(fit: Fit) -> list[Route]:
     if fit.has_reference:
         routes.append(lambda delta: _with_margin(fit, delta))
     if not routes:
-        raise Unknown("a deep network's class takes at least 20 rows")
+        raise NoCertificate("a deep network's class takes at least 20 rows")
     return routes
 
 

@@ -7,14 +7,14 @@ from typing import Any
 import numpy as np
 
 from rademacher._core import FloatArray
-from rademacher._questions.assess.certificates.fit import Fit, Unknown, name_of
+from rademacher._questions.assess.certificates.fit import Fit, NoCertificate, sklearn_name
 
 _SCALERS = ("StandardScaler", "MinMaxScaler", "MaxAbsScaler", "RobustScaler")
 _PROJECTIONS = ("PCA", "TruncatedSVD")
 
 
 def is_scaler(step: Any) -> bool:
-    return name_of(step) in _SCALERS and not getattr(step, "clip", False)
+    return sklearn_name(step) in _SCALERS and not getattr(step, "clip", False)
 
 
 def scales(fit: Fit) -> bool:
@@ -23,11 +23,11 @@ def scales(fit: Fit) -> bool:
 
 def keeps_order(step: Any) -> bool:
     """Whether a threshold on one of its outputs is a threshold on one of its inputs."""
-    return name_of(step) in _SCALERS or _is_selector(step)
+    return sklearn_name(step) in _SCALERS or _is_selector(step)
 
 
 def is_affine(step: Any) -> bool:
-    return is_scaler(step) or _is_selector(step) or name_of(step) in _PROJECTIONS
+    return is_scaler(step) or _is_selector(step) or sklearn_name(step) in _PROJECTIONS
 
 
 def _is_selector(step: Any) -> bool:
@@ -37,14 +37,14 @@ def _is_selector(step: Any) -> bool:
 def require(fit: Fit, is_covered: Callable[[Any], bool]) -> None:
     for step in fit.steps:
         if not is_covered(step):
-            raise Unknown(
+            raise NoCertificate(
                 f"the step {type(step).__name__} may have learnt from these rows, in a way that the class of "
                 f"{type(fit.model).__name__} does not cover"
             )
 
 
 def slopes_and_offsets(scaler: Any) -> tuple[FloatArray, FloatArray]:
-    if name_of(scaler) == "MinMaxScaler":
+    if sklearn_name(scaler) == "MinMaxScaler":
         return np.asarray(scaler.scale_, np.float64), np.asarray(scaler.min_, np.float64)
     slopes = np.ones(scaler.n_features_in_) / (1 if scaler.scale_ is None else scaler.scale_)
     centre = scaler.mean_ if getattr(scaler, "with_mean", False) else getattr(scaler, "center_", None)
@@ -63,7 +63,7 @@ def _pulled_back(step: Any, weights: FloatArray, biases: FloatArray) -> tuple[Fl
     if getattr(step, "whiten", False):
         weights = weights / np.sqrt(step.explained_variance_).clip(np.finfo(np.float64).eps)[:, None]
     weights = step.components_.T @ weights
-    return weights, biases - step.mean_ @ weights if name_of(step) == "PCA" else biases
+    return weights, biases - step.mean_ @ weights if sklearn_name(step) == "PCA" else biases
 
 
 @dataclass(frozen=True, eq=False)

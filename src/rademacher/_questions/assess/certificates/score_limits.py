@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from rademacher._core.labels import first_rows
 from rademacher._pipelines.rows import Rows
 from rademacher._questions.assess.certificates.held_out import CHERNOFF, EXACT_BINOMIAL
-from rademacher.theory._certificates import clopper_pearson, kl_upper
+from rademacher.theory._certificates import clopper_pearson_lower, kl_upper
 
 _Marks = NDArray[np.bool_]
 
@@ -22,10 +22,9 @@ class LowerLimit(NamedTuple):
 def ratio_limit(hits: _Marks, cases: _Marks, rows: Rows, delta: float) -> LowerLimit:
     """Of the share of cases that are hits, such as the share of positives that are found."""
     if rows.groups is None:
-        n_cases, n_missed = int(cases.sum()), int(cases.sum() - hits.sum())
-        return LowerLimit(
-            1 - clopper_pearson(n_missed, n_cases, delta=delta) if n_cases else 0.0, EXACT_BINOMIAL
-        )
+        n_cases = int(cases.sum())
+        lower = clopper_pearson_lower(int(hits.sum()), n_cases, delta) if n_cases else 0.0
+        return LowerLimit(lower, EXACT_BINOMIAL)
     sizes = np.bincount(rows.units)
     hit_shares, case_shares = (np.bincount(rows.units, marks) / sizes for marks in (hits, cases))
     if not (n := int(np.count_nonzero(case_shares))):

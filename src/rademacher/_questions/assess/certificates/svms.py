@@ -7,7 +7,7 @@ import numpy as np
 
 from rademacher._core import FloatArray, Profile, Sup
 from rademacher._questions.assess.certificates import preprocessing
-from rademacher._questions.assess.certificates.fit import Fit, Unknown, dense
+from rademacher._questions.assess.certificates.fit import Fit, NoCertificate, dense
 from rademacher._questions.assess.certificates.linear import of_linear
 from rademacher._questions.assess.certificates.routes import (
     Route,
@@ -30,7 +30,7 @@ _ROUNDING = 1e-12
 def of_svm(fit: Fit) -> list[Route]:
     kernel, width = fit.model.kernel, fit.X.shape[1]
     if fit.n_classes > 2:
-        raise Unknown("an SVM's class is known only for two classes")
+        raise NoCertificate("an SVM's class is known only for two classes")
     if kernel == "linear":
         return of_linear(fit)
     if kernel == "poly":
@@ -40,7 +40,7 @@ def of_svm(fit: Fit) -> list[Route]:
         covers = f"polynomial rules of degree {degree}"
         return counting_routes(fit, covers, lambda n: log_linear_rules(n_terms, n, 2))
     if kernel != "rbf":
-        raise Unknown("an SVM's class is known only for the linear, poly and rbf kernels")
+        raise NoCertificate("an SVM's class is known only for the linear, poly and rbf kernels")
     preprocessing.require(fit, preprocessing.is_scaler)
     return [lambda delta: _of_gaussian(fit, delta)]
 
@@ -51,17 +51,17 @@ def _of_gaussian(fit: Fit, delta: float) -> Bound:
     gamma, rows = float(model._gamma), np.arange(len(X))
     rates = fixed_rates = gamma * _slopes(fit.steps, X.shape[1]) ** 2
     if not rates.all():
-        raise Unknown("the kernel is constant")
+        raise NoCertificate("the kernel is constant")
     if fit.steps or model.gamma == "scale":
         if not fit.has_reference:
-            raise Unknown("a kernel whose width or scaling is fitted takes at least 20 rows")
+            raise NoCertificate("a kernel whose width or scaling is fitted takes at least 20 rows")
         rows, fixed_rates = fit.others, _reference_rates(fit, X[fit.reference])
         # Those rows can give too wide a kernel on some axis, so a list of narrower ones is on offer.
         step = min(range(_NARROWINGS), key=lambda step: _log_stretch(rates / fixed_rates / 2 ** (step / 2)))
         fixed_rates, delta = fixed_rates * 2 ** (step / 2), delta * share(step + 1)
     norm = norm_under(dense(model.support_vectors_), dense(model.dual_coef_)[0], gamma, rates / fixed_rates)
     if not 0 < norm < 1e50:
-        raise Unknown("the kernel's scaling differs too much between some rows and others")
+        raise NoCertificate("the kernel's scaling differs too much between some rows and others")
     margins = fit.margins(model.decision_function(fit.inputs)[rows, None] / norm, rows, 1.0)
     limit, its_share = intercept_limit(abs(float(model.intercept_[0])) / norm, 0.5)
     ball = _unit_ball(X[rows] * np.sqrt(fixed_rates), limit)

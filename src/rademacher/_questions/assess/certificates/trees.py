@@ -10,7 +10,7 @@ import numpy as np
 
 from rademacher._core.phrases import counted
 from rademacher._questions.assess.certificates import preprocessing
-from rademacher._questions.assess.certificates.fit import Fit, Unknown, dense, name_of
+from rademacher._questions.assess.certificates.fit import Fit, NoCertificate, dense, sklearn_name
 from rademacher._questions.assess.certificates.routes import (
     Route,
     by_class,
@@ -67,10 +67,10 @@ def of_boosted_stumps(fit: Fit) -> list[Route]:
     preprocessing.require(fit, preprocessing.keeps_order)
     voters = fit.model.estimators_
     if getattr(fit.model, "algorithm", None) == "SAMME.R" or not all(
-        name_of(voter) in ("DecisionTreeClassifier", "ExtraTreeClassifier") and voter.get_depth() <= 1
+        sklearn_name(voter) in ("DecisionTreeClassifier", "ExtraTreeClassifier") and voter.get_depth() <= 1
         for voter in voters
     ):
-        raise Unknown("AdaBoost's class is known only for plain votes of stumps")
+        raise NoCertificate("AdaBoost's class is known only for plain votes of stumps")
     stumps = Stumps(dense(fit.X))
 
     size = len({(voter.tree_.feature[0], voter.tree_.threshold[0]) for voter in voters})
