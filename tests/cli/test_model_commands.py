@@ -10,6 +10,7 @@ from sklearn.naive_bayes import GaussianNB
 from support import assert_names, refused
 
 import rademacher as rd
+from rademacher._core.messages import Mention
 from rademacher._pipelines.presets import PRESETS
 
 RNG = np.random.default_rng(0)
@@ -125,7 +126,7 @@ def test_assess_with_held_out_rows_and_a_sweep():
         ("--model models.py:absent", refused("bad_option", "models.py", "'absent'")),
         ("--model 'score me.py:rows'", refused("model_failed", "score me.py")),
         ("--model ridge --task regress", refused("bad_value", "regression")),
-        ("--model ridge --noise shift --block 3", refused("conflicting_options", "--block")),
+        ("--model ridge --noise shift --block 3", refused("conflicting_options", Mention("block"))),
         ("--model ridge --checkpoint train.csv", refused("bad_checkpoint", "train.csv")),
         ("--command no-such-program", refused("bad_option", "no-such-program")),
         ('--command "echo \'"', refused("bad_option", "--command")),

@@ -18,8 +18,8 @@ from support import answer, run
 import rademacher as rd
 from rademacher._cli import main
 from rademacher._core.messages import ErrorCode, Mention, option
-from rademacher._display.flags import as_flag
 from rademacher._explorer import spelling
+from rademacher._questions.catalogue import as_flag, questions
 
 PACKAGE = Path(rd.__file__).parent
 AMBIGUOUS = "date,a\n01/02/2024,1\n01/03/2024,2\n"
@@ -120,7 +120,8 @@ def test_every_option_that_is_offered_exists():
     public = filter(callable, (getattr(rd, name) for name in rd.__all__))
     keywords = {name for thing in public for name in inspect.signature(thing).parameters}
     flags = {flag for command in main.commands.values() for given in command.params for flag in given.opts}
-    assert named <= keywords
+    declared = {option.name for question in questions().values() for option in question.options}
+    assert named <= keywords | declared
     assert {name for name in named if as_flag(Mention(name)) not in flags} == set()
 
 
@@ -128,9 +129,3 @@ def test_no_flag_is_written_into_the_library():
     for path, call in calls("InputError", "info", "doubt", "refuse", "fault"):
         if path.parts[0] not in ("_cli", "_explorer"):
             assert " --" not in ast.unparse(call), path
-
-
-def test_the_explorer_has_each_field_that_it_names():
-    page = (PACKAGE / "_explorer/static/index.html").read_text(encoding="utf-8")
-    for label in [*spelling.LABELS.values(), *spelling.CHOICES.values()]:
-        assert f">{label}<" in page

@@ -10,11 +10,11 @@ import pytest
 
 import rademacher as rd
 from rademacher._core.messages import Mention
-from rademacher._explorer import spelling
-from rademacher._explorer.app import offer
+from rademacher._explorer import form, spelling
+from rademacher._questions.catalogue import declared
 
 SOURCE = Path(rd.__file__).parent.parent
-CALLS = {"audit": rd.audit, "leaderboard": rd.leaderboard, "shuffle": rd.shuffle_test}
+OFFERED = form.on_offer()
 # The calls whose first argument is an option's name: those that offer it, and those that check its value.
 OFFERS, CHECKS = {"option", "either", "see"}, {"refuse", "number", "whole_number", "one_of", "switch"}
 # What a question imports from these is a record, a type or a formula, with no message about the user's run.
@@ -33,6 +33,7 @@ class Form(HTMLParser):
         super().__init__()
         self.question, self.fields, self._in_use, self._tag, self._label = question, {}, [], "", None
         page = (SOURCE / "rademacher/_explorer/static/index.html").read_text(encoding="utf-8")
+        page = form.filled(page)
         self.feed(page[page.index('<form id="data"') :].partition("</form>")[0])
 
     def handle_starttag(self, tag, attrs):
@@ -42,7 +43,7 @@ class Form(HTMLParser):
         if tag in ("label", "legend"):
             self._field = self._label = {"label": None, "choices": None}
         if tag == "select":
-            self._field["choices"] = list(offer().get(attrs.get("data-offer"), ()))
+            self._field["choices"] = []
         if "data-columns" in attrs:
             self._field["choices"] = None
         if "name" in attrs and all(self._in_use):
@@ -76,6 +77,7 @@ def reachable(*modules):
             module in seen
             or not module.startswith("rademacher.")
             or module.startswith(SILENT)
+            or module.endswith((".result", ".view"))
             or not parsed(module)
         ):
             continue
@@ -102,8 +104,8 @@ def options_in(modules, used):
 
 
 def named_options(question):
-    call, reader = CALLS[question], reachable("rademacher._explorer.upload")
-    modules = reachable(call.__module__, f"rademacher._explorer.questions.{question}")
+    call, reader = OFFERED[question].call, reachable("rademacher._questions.file")
+    modules = reachable(call.__module__.removesuffix("call") + "question")
     nodes = [node for module in modules for node in ast.walk(parsed(module))]
     used = {getattr(node, "id", None) or getattr(node, "attr", None) for node in nodes}
     of_reader = options_in({module for module in reader if not module.startswith(OF_PATHS)}, used)
@@ -117,23 +119,24 @@ def named_options(question):
 
 
 # These have no field, as a request can name no path or code, and cannot raise its own limits.
-ON_THE_COMMAND_LINE = ("checkpoint", "max_cells", "n_jobs")
+ON_THE_COMMAND_LINE = ("checkpoint", "max_cells", "n_jobs", "tasks", "filters")
+IN_PYTHON = ("params", "progress")
 
 
 def is_provided_for(option, fields):
     said = spelling.as_field(option)
     if option.name in ON_THE_COMMAND_LINE:
         return said.startswith("--") and said.endswith(" on the command line")
-    if option.name in spelling.IN_PYTHON:
+    if option.name in IN_PYTHON:
         return said.endswith(" in Python")
-    if not (field := fields.get(spelling.field_name(option.name))):
+    if not (field := fields.get(spelling.field_name(declared(option.name)))):
         return False
-    choice = spelling.CHOICES.get((option.name, option.value), option.value)
+    choice = declared(option.name).field.words.get(option.value, option.value)
     has_choice = not isinstance(choice, str) or field["choices"] is None or choice in field["choices"]
-    return has_choice and spelling.label(option.name).strip("“”") == field["label"]
+    return has_choice and spelling.as_field(Mention(option.name)).strip("“”") == field["label"]
 
 
-@pytest.mark.parametrize("question", CALLS)
+@pytest.mark.parametrize("question", OFFERED)
 def test_every_option_that_a_message_names_has_its_field(question):
     named, fields = named_options(question), Form(question).fields
     assert {Mention("skip"), Mention("dates", "day-first"), Mention("checkpoint")} <= named

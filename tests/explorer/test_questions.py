@@ -12,6 +12,7 @@ from support import assert_names, refused, run, unnamed
 
 import rademacher as rd
 from rademacher._explorer.spelling import fields_named, spelt
+from rademacher._questions.audit import question
 
 pytestmark = pytest.mark.slow
 
@@ -232,9 +233,9 @@ def test_the_positive_class_is_asked_for_by_its_field(monkeypatch, frame, settin
 
 
 def test_an_empty_draws_field_leaves_their_number_to_the_library(monkeypatch):
-    with patch.object(rd, "audit", wraps=rd.audit) as audit:
+    with patch.object(question, "audit", wraps=rd.audit) as audit:
         told, _ = answered(monkeypatch, RETURNS[["a", "b"]], AUDIT | {"draws": ""})
-    assert audit.call_args.kwargs["n_draws"] is None
+    assert "n_draws" not in audit.call_args.kwargs
     assert "--draws" not in json.loads(told["json"])["command"]
 
 

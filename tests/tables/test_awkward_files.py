@@ -26,7 +26,7 @@ from support import answer, codes, run
 from workbooks import edited, saved, shared_strings, workbook
 
 from rademacher import InputError, read_table
-from rademacher._cli.files import write_csv
+from rademacher._cli.output import write_csv
 from rademacher._tables import Reading
 from rademacher._tables.files import read_numbers
 

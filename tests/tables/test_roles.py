@@ -7,7 +7,8 @@ import pandas as pd
 import pytest
 
 from rademacher import InputError
-from rademacher._cli.files import File, write_csv
+from rademacher._cli.output import write_csv
+from rademacher._questions.file import File
 from rademacher._tables import Reading
 
 LONG = "date,strategy,ret\n2024-01-02,b,1\n2024-01-02,a,2\n2024-01-01,b,3\n2024-01-01,a,4\n"

@@ -8,21 +8,20 @@ from typing import Any
 import click
 
 from rademacher import __version__
-from rademacher._cli import (
-    assess,
-    audit,
-    bound,
-    complexity,
-    demo,
-    explore,
-    leaderboard,
-    report,
-    search,
-    shuffle,
-    verify,
-)
+from rademacher._cli import assess, bound, complexity, demo, explore, report, search, shuffle
+from rademacher._cli.commands import Run, command_of
 from rademacher._cli.output import show_error, with_flags
 from rademacher._core import InputError
+from rademacher._questions.catalogue import questions
+
+# These run a user's code, or make a class of a file. Any other question needs nothing here.
+_OWN_RUNS: dict[str, Run] = {
+    "assess": assess.run,
+    "bound": bound.run,
+    "complexity": complexity.run,
+    "search": search.run,
+    "shuffle": shuffle.run,
+}
 
 
 class _Commands(click.Group):
@@ -46,17 +45,10 @@ class _Commands(click.Group):
 @click.group(
     cls=_Commands,
     commands=[
+        *(command_of(question, _OWN_RUNS.get(name)) for name, question in questions().items()),
         demo.command,
-        complexity.command,
-        bound.command,
-        verify.command,
-        shuffle.command,
-        assess.command,
-        search.command,
-        report.command,
-        audit.command,
-        leaderboard.command,
         explore.command,
+        report.command,
     ],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )

@@ -10,37 +10,38 @@ from rademacher import Bound, Complexity, Fitted, Note, Stumps, bound, complexit
 from rademacher._cli import flags, output
 from rademacher._core.messages import prefixed, with_brief
 from rademacher._core.phrases import named, owners
+from rademacher._options import Options
+from rademacher._questions.shared_options import DRAWS
+from rademacher._results.call_options import defaults_of
 from rademacher._results.result import FORMAT, plain
 
+_OPTIONS = Options(*DRAWS)
 _REFITS = 20
 _DATA = "scikit-learn's breast-cancer data"
 _Shown = TypeVar("_Shown", Complexity, Bound)
 
 
 @click.command("demo")
-@flags.draws
+@flags.of(_OPTIONS, defaults_of(complexity))
 @flags.as_json
-def command(delta: float, n_draws: int | None, rng: int | None, n_jobs: int, as_json: bool) -> None:
+def command(as_json: bool, **parameters: Any) -> None:
     """Run the main job on scikit-learn's breast-cancer data. The seed is 0 unless given."""
     from sklearn.datasets import load_breast_cancer
 
     X, y = load_breast_cancer(return_X_y=True, as_frame=True)
     y = y.map({0: "malignant", 1: "benign"})
-    run: dict[str, Any] = {
-        "delta": delta,
-        "rng": rng or 0,
-        "n_jobs": n_jobs,
-        "progress": flags.shows_progress(),
-    }
+    run: dict[str, Any] = {"rng": 0} | flags.given(_OPTIONS, parameters)
 
+    refits: dict[str, Any] = run | {"n_draws": _REFITS}
     stumps = Stumps(X)
     stump = stumps.best_stump(y)
-    measured = complexity(stumps, n_draws=n_draws, **run)
+    measured = complexity(stumps, **run)
+    delta = measured.delta
     models: dict[str, tuple[Complexity, Bound]] = {
         "stumps": (measured, bound(measured, train_error=stump.train_error, delta=delta, goal=0.2))
     }
     for name, learner in _learners().items():
-        measured = complexity(Fitted(learner, X), n_draws=_REFITS, **run)
+        measured = complexity(Fitted(learner, X), **refits)
         train_error = 1 - learner.fit(X, y).score(X, y)
         models[name] = measured, bound(measured, train_error=train_error, delta=delta)
 

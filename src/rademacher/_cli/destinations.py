@@ -20,13 +20,9 @@ from rademacher._core.own_tables import TABLE
 from rademacher._core.writing import expanded, refuse_to_replace
 from rademacher._engine import Checkpoint
 
-# The parameters that may name a file to read, as PATH or as PATH:PART.
-INPUTS = (
-    *("file", "paths", "test", "unlabelled", "model", "specs", "build"),
-    *("benchmark", "risk_free", "factors", "cash_flows"),
-)
+# The type of a parameter that may name a file to read, as PATH or as PATH:PART.
+INPUT = click.types.StringParamType()
 _KINDS = {"--html": REPORT, "--csv": TABLE}
-_OUTPUTS = ("csv_path", "checkpoint")
 _Command = Callable[..., Any]
 _Identity = tuple[int, int]
 
@@ -40,8 +36,9 @@ def checked(command: _Command) -> _Command:
         _check(context)
         # A model's file may change the working folder, or remove an input.
         context.meta["folder"] = Path.cwd()
-        context.meta["inputs"] = set(filter(is_on_disk, _named_inputs(context.params)))
-        parameters |= {name: str(anchored(parameters[name])) for name in _OUTPUTS if parameters.get(name)}
+        context.meta["inputs"] = set(filter(is_on_disk, _named_inputs(context)))
+        if parameters.get("checkpoint"):
+            parameters["checkpoint"] = str(anchored(parameters["checkpoint"]))
         return command(**parameters)
 
     return click.option(
@@ -80,7 +77,7 @@ def _check(context: click.Context) -> None:
     }
     outputs = {flag: path for flag, path in given.items() if path is not None}
     _require_apart(outputs)
-    if not may_overwrite() and _is_input(_of_stream(sys.stdout), context.params):
+    if not may_overwrite() and _is_input(_of_stream(sys.stdout), context):
         raise InputError(
             "Standard output goes to an input of this run. Nothing was added to it. Send it to another file.",
             code="bad_file",
@@ -88,7 +85,7 @@ def _check(context: click.Context) -> None:
     if "--checkpoint" in outputs:
         Checkpoint(outputs["--checkpoint"])  # which is only ever added to, and refuses any other file
     for flag, path in outputs.items():
-        if not may_overwrite() and _is_input(_identity(path), context.params):
+        if not may_overwrite() and _is_input(_identity(path), context):
             refuse_to_replace(path, "is an input of this run")
         if flag in _KINDS:
             _KINDS[flag].require_free(path, overwrite=may_overwrite())
@@ -105,21 +102,21 @@ def _require_apart(outputs: dict[str, str]) -> None:
             )
 
 
-def _is_input(output: _Identity | None, parameters: dict[str, Any]) -> bool:
+def _is_input(output: _Identity | None, context: click.Context) -> bool:
     if output is None:
         return False
-    named = list(_named_inputs(parameters))
+    named = list(_named_inputs(context))
     if "-" in named and output == _of_stream(sys.stdin):
         return True
-    return output in map(_identity, named) or output in map(_identity, _read_in_folders(output, parameters))
+    return output in map(_identity, named) or output in map(_identity, _read_in_folders(output, context.params))
 
 
-def _named_inputs(parameters: dict[str, Any]) -> Iterator[str]:
-    for name in INPUTS:
-        for text in each(parameters.get(name)):
+def _named_inputs(context: click.Context) -> Iterator[str]:
+    for name in (str(parameter.name) for parameter in context.command.params if parameter.type is INPUT):
+        for text in each(context.params.get(name)):
             yield from (text, text.rpartition(":")[0])
     with suppress(ValueError):  # the command will say why its line cannot be split
-        for word in words_of(parameters.get("line") or "", on_windows=os.name == "nt"):
+        for word in words_of(context.params.get("command") or "", on_windows=os.name == "nt"):
             # As in --config=PATH, or in a line for a shell.
             yield from (word, word.partition("=")[2], *re.split(r"""[\s=,;<>|&'"()]+""", word))
 

@@ -11,10 +11,15 @@ from rademacher._cli.json_output import show_json as show_json
 from rademacher._cli.signing import signed as signed
 from rademacher._core import InputError, Note
 from rademacher._core.messages import words_of
+from rademacher._core.own_tables import TABLE
+from rademacher._core.safe_csv import as_csv
+from rademacher._questions.catalogue import as_flag
 from rademacher._results.report import report
 from rademacher._results.result import Result
 
 if TYPE_CHECKING:
+    import pandas as pd
+
     from rademacher._display.view import View
 
 _WROTE = "Wrote the report to "
@@ -37,8 +42,6 @@ def _count_lines(text: str) -> None:
 
 def with_flags(record: logging.LogRecord) -> bool:
     """Respells the options in what the library logs."""
-    from rademacher._display.flags import as_flag
-
     if words := getattr(record, "words", None):
         record.args = (words.spelt(as_flag),)
     _count_lines(record.getMessage())
@@ -46,7 +49,6 @@ def with_flags(record: logging.LogRecord) -> bool:
 
 
 def show_error(error: InputError) -> None:
-    from rademacher._display.flags import as_flag
     from rademacher._display.layout import printable
 
     click.echo("Error: " + printable(words_of(error).spelt(as_flag)), err=True)
@@ -84,10 +86,27 @@ def write_report(results: Sequence[Result | Mapping[str, Result]], **cover: str 
         warn(path, _WROTE, wrap=False)
 
 
-def show(result: Result, *behind: Result, as_json: bool, view: "View[Any] | None" = None) -> None:
+def write_csv(frame: "pd.DataFrame", path: str) -> None:
+    """Writes the table with its index, whole or not at all."""
+    TABLE.write(anchored(path), as_csv(frame).encode(), overwrite=may_overwrite())
+
+
+def write_table(result: Result) -> None:
+    """To where --csv says, if anywhere."""
+    if path := click.get_current_context().params.get("csv_path"):
+        table = result._whole_table()
+        assert table is not None
+        write_csv(table, path)
+
+
+def wants_json() -> bool:
+    return bool(click.get_current_context().params["as_json"])
+
+
+def show(result: Result, *behind: Result, view: "View[Any] | None" = None) -> None:
     """`behind` are the results that it rests on, for the report."""
     result = signed(result)
-    if as_json:
+    if wants_json():
         show_json(result.to_dict())
         show_notes(result.notes)
     else:

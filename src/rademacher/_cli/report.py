@@ -9,7 +9,7 @@ from rademacher._results.loading import load_all
 
 
 @click.command("report")
-@click.argument("paths", metavar="JSON...", nargs=-1, required=True)
+@click.argument("paths", metavar="JSON...", type=destinations.INPUT, nargs=-1, required=True)
 @click.option(
     "--html",
     metavar="PATH",

@@ -3,82 +3,32 @@
 from collections.abc import Mapping
 from typing import Any
 
-import click
-
-from rademacher import InputError, audit_search
-from rademacher._cli import files, flags, learning, models, output
+from rademacher import InputError, SearchAudit, audit_search
+from rademacher._cli import learning, models, output
 from rademacher._cli.signing import without_folders
 from rademacher._cli.sweeps import parsed_sweep
 from rademacher._core.phrases import listed
 from rademacher._core.unsaved import saved
-from rademacher._pipelines import candidates, presets
-from rademacher._pipelines.named_splits import splitter
+from rademacher._options import Given
+from rademacher._pipelines import candidates
 from rademacher._questions.audit_search.candidates import is_search, with_settings
+from rademacher._questions.audit_search.options import OPTIONS
 from rademacher._questions.audit_search.search import spelt
+from rademacher._questions.file import File
+from rademacher._questions.model_inputs import keywords_for, read_features, target_of
 from rademacher._results.reading_notes import with_reading
 
 
-@click.command("search")
-@click.option(
-    "--model",
-    "specs",
-    multiple=True,
-    required=True,
-    metavar="NAME",
-    help=f"{', '.join(presets.PRESETS)}, or FILE.py:NAME, which runs that file for a model, a dict of them, a "
-    "search or an Optuna study. Repeatable.",
-)
-@click.option(
-    "--sweep",
-    "sweeps",
-    multiple=True,
-    metavar="SETTING=A,B,…",
-    help="Try these values in each model that has the setting. Repeat it for a grid.",
-)
-@click.option("--build", metavar="FILE.py:NAME", help="For a study: a function from its params to a model.")
-@learning.options
-@click.option("--weights", metavar="NAME", help="The column of sample weights.")
-@click.option("--scoring", help="A scikit-learn scorer's name.  [default: the search's, or accuracy or r2]")
-@click.option(
-    "--pos-label", metavar="LABEL", help="The positive class, as for f1. Labels like 0/1 or no/yes need none."
-)
-@learning.independent
-@files.argument()
-@flags.run
-@flags.as_json
-@files.csv_path
-def command(
-    file: files.File,
-    specs: tuple[str, ...],
-    sweeps: tuple[str, ...],
-    build: str | None,
-    target: str,
-    groups: str | None,
-    task: str | None,
-    folds: int | None,
-    split: str | None,
-    weights: str | None,
-    as_json: bool,
-    csv_path: str | None,
-    **settings: Any,
-) -> None:
-    """Cross-validate a search's candidates on FILE, and take the luck of the choice out of the best score."""
-    grid = _grid(sweeps)
-    table = file.features(*filter(None, (target, groups, weights)))
-    result = audit_search(
-        _search(learning.chosen_models(specs, table, target, task), grid),
-        table.frame,
-        table.aside[target],
-        build=None if build is None else models.from_file(build, "--build"),
-        groups=table.aside[groups] if groups else None,
-        sample_weight=table.aside[weights] if weights else None,
-        cv=splitter(folds, split, grouped=bool(groups)),
-        progress=flags.shows_progress(),
-        **settings,
-    )
-    output.show(with_reading(result, table, target), as_json=as_json)
-    if csv_path:
-        files.write_csv(result.table, csv_path)
+def run(file: File, given: Given) -> SearchAudit:
+    grid, table = _grid(given.get("sweep", ())), read_features(file, given)
+    search = _search(learning.chosen_models(given["model"], table, given), grid)
+    keywords = keywords_for(OPTIONS, table, given)
+    if "build" in given:
+        keywords["build"] = models.from_file(given["build"], "--build")
+    result = audit_search(search, table.frame, target_of(table, given), **keywords)
+    output.show(with_reading(result, table, str(given["target"])))
+    output.write_table(result)
+    return result
 
 
 def _grid(sweeps: tuple[str, ...]) -> dict[str, list[Any]]:

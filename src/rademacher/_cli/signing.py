@@ -9,21 +9,19 @@ from typing import Any, TypeVar
 import click
 from click.core import ParameterSource
 
-from rademacher._cli.destinations import INPUTS, is_on_disk
+from rademacher._cli.destinations import INPUT, is_on_disk
 from rademacher._cli.external import words_of
 from rademacher._cli.sweeps import swept_value
 from rademacher._core.unsaved import Unsaved, joined, path_text, saved
+from rademacher._questions.catalogue import as_flag
 from rademacher._results.result import Result
 
 _Result = TypeVar("_Result", bound=Result)
 _NO_EFFECT = ("n_jobs", "checkpoint", "as_json", "csv_path")  # on the result
-_SWEEPS = ("sweep", "sweeps")
 
 
 def signed(result: _Result) -> _Result:
     """With the command that would repeat it and the file that it read, and with flags in its notes."""
-    from rademacher._display.flags import as_flag
-
     context = click.get_current_context()
     values = context.params | {"rng": getattr(result, "seed", None)}
     words = ["rademacher", str(context.command.name)]
@@ -41,7 +39,7 @@ def signed(result: _Result) -> _Result:
 
 def _typed(parameter: click.Parameter, value: Any, result: Result) -> list[str]:
     def marked(word: object) -> str:
-        return _marked(str(parameter.name), str(word), result)
+        return _marked(parameter, str(word), result)
 
     if not isinstance(parameter, click.Option):
         return list(map(marked, value if isinstance(value, tuple) else [value]))
@@ -51,12 +49,12 @@ def _typed(parameter: click.Parameter, value: Any, result: Result) -> list[str]:
     return [word for use in uses for word in (parameter.opts[0], *map(marked, use))]
 
 
-def _marked(name: str, text: str, result: Result) -> str:
-    if name in INPUTS:
+def _marked(parameter: click.Parameter, text: str, result: Result) -> str:
+    if parameter.type is INPUT:
         return without_folders(text)
-    if name in _SWEEPS:
+    if parameter.name == "sweep":
         return _swept(text, result)
-    if name == "line":
+    if parameter.name == "command":
         program, *arguments = words_of(text, on_windows=os.name == "nt")
         return Unsaved(text, PurePath(program).name + " …" * bool(arguments))
     return text

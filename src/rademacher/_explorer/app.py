@@ -14,32 +14,15 @@ from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
 from rademacher._core import InputError
-from rademacher._explorer import calculator, engine, flexibility, guards, limits, practice
+from rademacher._explorer import calculator, engine, flexibility, form, guards, limits, practice
 from rademacher._explorer.fields import Fields
 from rademacher._explorer.jobs import Jobs
 from rademacher._explorer.shown import Answer
 from rademacher._explorer.spelling import fields_named, spelt
-from rademacher._metrics import METRICS
-from rademacher._pipelines.named_splits import SPLITS
-from rademacher._pipelines.null_labels import NOISES
-from rademacher._pipelines.presets import PRESETS
 from rademacher._results.result import plain
 
 _MEDIA_TYPES = {"html": "text/html", "css": "text/css", "js": "text/javascript", "svg": "image/svg+xml"}
-
-
-def offer() -> Answer:
-    """The page's choices and limits, which it imports as offer.js."""
-    return {
-        "presets": PRESETS,
-        "noises": NOISES,
-        "splits": SPLITS,
-        "metrics": [name for name in METRICS if not name.startswith("neg_")],
-        "most_bytes": limits.MOST_FILE_BYTES,
-        "too_large": limits.FILE_TOO_LARGE,
-    }
-
-
+_OFFER = {"most_bytes": limits.MOST_FILE_BYTES, "too_large": limits.FILE_TOO_LARGE}  # imported as offer.js
 _QUESTIONS: dict[str, Callable[[Fields], Answer]] = {
     "engine": engine.answer,
     "witness": engine.witness,
@@ -72,10 +55,13 @@ def _static_routes() -> list[Route]:
 
         return Route("/" if name == "index.html" else f"/{name}", endpoint)
 
-    return [route("offer.js", f"export default {json.dumps(offer())};".encode(), _MEDIA_TYPES["js"])] + [
-        route(file.name, file.read_bytes(), media_type)
-        for file in (files(__package__) / "static").iterdir()
-        if (media_type := _MEDIA_TYPES.get(file.name.rpartition(".")[2]))
+    contents = {file.name: file.read_bytes() for file in (files(__package__) / "static").iterdir()}
+    contents["index.html"] = form.filled(contents["index.html"].decode()).encode()
+    contents["offer.js"] = f"export default {json.dumps(_OFFER)};".encode()
+    return [
+        route(name, content, media_type)
+        for name, content in contents.items()
+        if (media_type := _MEDIA_TYPES.get(name.rpartition(".")[2]))
     ]
 
 

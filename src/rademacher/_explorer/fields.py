@@ -1,15 +1,14 @@
 """What the page asks, checked field by field."""
 
 import json
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
-from typing import Any, TypeVar
+from typing import Any
 
 from rademacher._core import InputError, options
 from rademacher._core.messages import words_of
 from rademacher._explorer.typed_numbers import as_count, as_number, has_unclear_comma
 
-_Value = TypeVar("_Value")
 _LARGEST_SEED = 2**32 - 1
 
 
@@ -52,7 +51,7 @@ class Fields:
             value = _read_number(value, label) if isinstance(value, str) else value
             return options.number(name, value, low, high, label=label)
 
-    def whole_number(self, name: str, low: int, high: int, label: str | None = None) -> int:
+    def whole_number(self, name: str, low: int, high: int | None, label: str | None = None) -> int:
         with blaming(name):
             value, label = self._given(name, label), label or name
             if isinstance(value, str) and (count := as_count(value)) is not None:
@@ -67,13 +66,6 @@ class Fields:
 
     def is_on(self, name: str) -> bool:
         return self._values.get(name) is True
-
-    def yes_or_no(self, name: str) -> bool | None:
-        return self.one_of(name, ("yes", "no")) == "yes" if self.has(name) else None
-
-    def optional(self, read: Callable[..., _Value], name: str, *limits: Any) -> _Value | None:
-        """`read` is one of the other methods."""
-        return read(name, *limits) if self.has(name) else None
 
     def text(self, name: str, label: str | None = None) -> str:
         if not isinstance(value := self._given(name, label), str):

@@ -6,22 +6,21 @@ import sys
 from collections.abc import Callable
 from contextlib import redirect_stdout
 from dataclasses import replace
-from typing import Any
 
 from rademacher._core import InputError
-from rademacher._core.messages import Mention
 from rademacher._core.safe_csv import as_csv
 from rademacher._core.unsaved import saved
-from rademacher._display.flags import as_flag, flag_words
 from rademacher._display.view import view_of
 from rademacher._engine.workers import end_with_parent
-from rademacher._explorer import limits
 from rademacher._explorer.fields import Fields
-from rademacher._explorer.questions import QUESTIONS
-from rademacher._explorer.questions.question import Options, Question
+from rademacher._explorer.form import on_offer
+from rademacher._explorer.settings import given_for_reading, given_in
 from rademacher._explorer.shown import Answer
-from rademacher._explorer.spelling import fields_named, label, spelt
+from rademacher._explorer.spelling import fields_named, spelt
 from rademacher._explorer.upload import Upload, preview
+from rademacher._options import Columns, Given
+from rademacher._questions.catalogue import as_flag
+from rademacher._questions.question import Question
 from rademacher._results.report import as_page
 from rademacher._results.result import Result, as_saved
 
@@ -30,51 +29,46 @@ _MOST_NAMES_OFFERED = 10_000
 
 
 def work(fields: Fields, data: bytes, tell: _Tell) -> None:
-    name, upload = fields.one_of("question", QUESTIONS), Upload(data, fields)
-    question = QUESTIONS[name]
-    if fields.is_on("preview"):
-        _tell_what_is_read(question, upload, fields, tell)
+    offered, is_preview = on_offer(), fields.is_on("preview")
+    question = offered[fields.one_of("question", offered)]
+    given = (given_for_reading if is_preview else given_in)(fields, question.options)
+    upload = Upload.of(data, fields.text("name")[:200], given)
+    if is_preview:
+        _tell_what_is_read(question, upload, given, tell)
         return
 
     def progress(done: int, total: int) -> None:
         tell({"stage": "Drawing noise", "done": done, "total": total})
 
-    run = _options_of_draws(fields)
-    table = question.read(upload, fields, question.aside(fields))
+    if "progress" in question.defaults:
+        given["progress"] = progress
+    table = question.read(upload, given)
     tell({"preview": preview(table), "stage": "Scoring the real data"})
-    result, given = question.answer(fields, table, run | {"progress": progress})
+    result = question.ask(upload, table, given)
     tell({"stage": "Writing the report"})
-    command = _command(name, upload, given | run | {"rng": result.seed})
+    result = replace(result, provenance=replace(result.provenance, source=table.source))
+    command = _command(question, upload, given | {"rng": getattr(result, "seed", None)})
     notes = [spelt(note) for note in dict.fromkeys(result.notes) if note not in table.notes]
-    csv = as_csv(question.whole_table(result))
-    kind = None if getattr(result, "withheld", False) else result.kind  # it claims nothing, of any kind
-    tell({"kind": kind, "csv": csv, **_written_up(result, command, notes)})
+    is_withheld = getattr(result, "withheld", False)  # it claims nothing, of any kind
+    kind = None if is_withheld else getattr(result, "kind", None)
+    assert question.page
+    tell({"kind": kind, "csv": as_csv(question.page.download(result)), **_written_up(result, command, notes)})
 
 
-def _tell_what_is_read(question: Question[Any], upload: Upload, fields: Fields, tell: _Tell) -> None:
+def _tell_what_is_read(question: Question, upload: Upload, given: Given, tell: _Tell) -> None:
     names = upload.column_names()
     tell({"columns": names[:_MOST_NAMES_OFFERED]})  # the table may be refused until one is set aside
     # A column may have been chosen under another way of reading the file.
-    table = question.read(upload, fields, [name for name in question.aside(fields) if name in names])
+    gone = [role for role, value in given.items() if isinstance(value, Columns) and {*value.names} - {*names}]
+    table = question.read(upload, {name: value for name, value in given.items() if name not in gone})
     names = list(dict.fromkeys([*names, *table.frame]))  # a long table's candidates are in its cells
     tell({"columns": names[:_MOST_NAMES_OFFERED], "preview": preview(table)})
 
 
-def _options_of_draws(fields: Fields) -> Options:
-    run: Options = {
-        "n_draws": fields.optional(fields.whole_number, "draws", 1, limits.MOST_DRAWS, "The number of draws"),
-        "rng": fields.seed() if fields.has("seed") else None,
-    }
-    if fields.has("delta"):
-        run["delta"] = fields.number("delta", 0, 1, label("delta"))
-    return run
-
-
-def _command(question: str, upload: Upload, given: Options) -> str:
-    flags = [
-        word for name, value in given.items() if value is not None for word in flag_words(Mention(name, value))
-    ]
-    return shlex.join(["rademacher", question, upload.name, *upload.flags(), *flags])
+def _command(question: Question, upload: Upload, given: Given) -> str:
+    used = (option for option in question.options if option.field and given.get(option.name) is not None)
+    flags = [word for option in used for word in option.flag_words(given[option.name])]
+    return shlex.join(["rademacher", question.command, upload.shown_as, *flags])
 
 
 def _written_up(result: Result, command: str, notes: list[str]) -> Answer:

@@ -16,6 +16,7 @@ from rademacher._options.kinds import (
     Switch,
     Text,
     WholeNumber,
+    yearly_rate,
 )
 from rademacher._options.option import Field, Given, Option, Options
 
@@ -39,4 +40,5 @@ __all__ = [
     "Switch",
     "Text",
     "WholeNumber",
+    "yearly_rate",
 ]

@@ -1,6 +1,7 @@
 """The kinds of value that an option can take, each with the check that needs no data."""
 
 import math
+import re
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from typing import Any
@@ -8,6 +9,8 @@ from typing import Any
 import numpy as np
 
 from rademacher._core import options
+
+_PERCENT = re.compile(r"\s*([-+]?(?:[0-9]+(?:[.,][0-9]*)?|\.[0-9]+))\s*%\s*")
 
 
 class Kind:
@@ -94,6 +97,11 @@ class Series(Column):
     """A column of this file or of another, or one number for every row."""
 
     may_be_rate: bool = True  # a yearly one, such as 5%
+
+
+def yearly_rate(given: object) -> float | None:
+    found = _PERCENT.fullmatch(given) if isinstance(given, str) else None
+    return float(found[1].replace(",", ".")) / 100 if found else None
 
 
 class Factors(Column):

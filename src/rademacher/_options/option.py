@@ -4,7 +4,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from typing import Any, Literal
 
-from rademacher._options.kinds import Kind, Switch
+from rademacher._core import InputError, option
+from rademacher._options.kinds import Columns, Factors, Kind
 
 # What a user gave, by each option's name. One that was left out is absent, so the call's default holds.
 Given = dict[str, Any]
@@ -28,6 +29,7 @@ class Field:
     is_private: bool = False  # it quotes the file, and so stays out of the address
     changes_reading: bool = False  # as every column does
     is_required: bool = False  # though the flag is not
+    is_negation: bool = False  # a switch that is on for False
 
 
 @dataclass(frozen=True)
@@ -52,10 +54,15 @@ class Option:
     def __post_init__(self) -> None:
         object.__setattr__(self, "flag", self.flag or "--" + self.name.replace("_", "-"))
 
+    def without_it(self, default: object) -> str:
+        """In words, given the default in the call's signature."""
+        is_plain = isinstance(default, str | int | float) and not isinstance(default, bool)
+        return self.usual or (str(default) if is_plain else "")
+
     def flag_words(self, value: Any = None) -> list[str]:
         """What gives it that value on the command line. None is the flag alone."""
-        if value is False and isinstance(self.kind, Switch):
-            return [self.kind.off or "--no-" + self.flag.removeprefix("--")]
+        if value is False:
+            return [getattr(self.kind, "off", "") or "--no-" + self.flag.removeprefix("--")]
         if value is None or value is True:
             return [self.flag]
         if not isinstance(value, tuple):
@@ -69,7 +76,7 @@ class Options:
     """In the order of the command's help and of the explorer's form."""
 
     def __init__(self, *options: Option) -> None:
-        self.by_name = {option.name: option for option in options}
+        self.by_name = {one.name: one for one in options}
         assert len(self.by_name) == len(options), "An option is declared twice."
 
     def __iter__(self) -> Iterator[Option]:
@@ -82,4 +89,21 @@ class Options:
             is_unset = value is None and defaults.get(name) is None
             if name in defaults and not is_unset and not self.by_name[name].takes_objects:
                 found[name] = self.by_name[name].kind.checked(name, value)
+        return found
+
+    def accepted(self, given: Given) -> Given:
+        """What a front end was given, checked before any file is read."""
+        for name in given:
+            if not all(other in given for other in self.by_name[name].needs):
+                first, *rest = map(option, self.by_name[name].needs)
+                needed = sum((" and " + other for other in rest), first)
+                raise InputError(option(name) + " needs " + needed + ".", code="conflicting_options")
+        return {name: self.by_name[name].kind.checked(name, value) for name, value in given.items()}
+
+    def keywords(self, given: Given) -> Given:
+        """Those that a front end hands to the call, with columns by name as in Python."""
+        found = {name: value for name, value in given.items() if self.by_name[name].is_keyword}
+        for name, value in found.items():
+            if isinstance(value, Columns):
+                found[name] = list(value.names) if isinstance(self.by_name[name].kind, Factors) else str(value)
         return found

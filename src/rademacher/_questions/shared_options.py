@@ -4,13 +4,6 @@ from rademacher import _engine
 from rademacher._options import Chance, Field, Option, PythonOnly, Text, WholeNumber
 
 # None is recorded: a result has fields for the first three, and the others do not change it.
-DELTA = Option(
-    "delta",
-    Chance(),
-    "Chance that a limit or bound is wrong.",
-    Field("Risk, δ", is_about_file=False),
-    is_recorded=False,
-)
 DRAWS = (
     Option(
         "n_draws",
@@ -31,7 +24,13 @@ DRAWS = (
         takes_objects=True,
         is_recorded=False,
     ),
-    DELTA,
+    Option(
+        "delta",
+        Chance(),
+        "Chance that a limit or bound is wrong.",
+        Field("Risk, δ", is_about_file=False),
+        is_recorded=False,
+    ),
     Option(
         "n_jobs",
         WholeNumber(-1024, 1024),
@@ -40,6 +39,7 @@ DRAWS = (
         usual="all",
         is_recorded=False,
     ),
+    Option("progress", PythonOnly(), is_recorded=False),
 )
 RUN = (
     *DRAWS,
@@ -50,7 +50,6 @@ RUN = (
         metavar="PATH",
         is_recorded=False,
     ),
-    Option("progress", PythonOnly(), is_recorded=False),
 )
 
 BLOCK = Field("Block length", note="for rows in order of time", blank="found")

@@ -8,11 +8,11 @@ if TYPE_CHECKING:
     from rademacher._core.table import Table
 
 
-def name_prefixes(table: "Table", mark: str, given_as: str) -> list[str]:
-    """The part of each item's name that comes before `mark`. `given_as` is the flag or field that held it."""
+def name_prefixes(table: "Table", mark: str) -> list[str]:
+    """The part of each item's name that comes before `mark`."""
     names = [str(item) for item in table.frame.index.get_level_values(-1)]
     for name in names:
         if not mark or mark not in name:
-            advice = f"Check {given_as} and " + option("index") + "."
+            advice = "Check " + option("groups_before") + " and " + option("index") + "."
             raise InputError(f"The item {name!r:.60} has no {mark!r} in its name. " + advice, code="bad_option")
     return [name.partition(mark)[0] for name in names]

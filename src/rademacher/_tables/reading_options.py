@@ -10,7 +10,8 @@ _LIST = Text(repeats=True)
 
 def _option(name: str, kind: Kind, help: str, blank: str = "", **more: Any) -> Option:
     flag = Option(name, kind, **more).flag
-    return Option(name, kind, help, Field(flag, "reading", blank=blank, changes_reading=True), **more)
+    field = Field(flag, "reading", blank=blank, changes_reading=True)
+    return Option(name, kind, help, field, is_keyword=False, **more)
 
 
 READING = Options(
@@ -52,5 +53,5 @@ READING = Options(
     ),
     _option("dates", Choice(DATE_ORDERS), "How to read 01/02/2024.", "found"),
     _option("decimal", Choice(DECIMAL_MARKS), "The decimal mark.", "found"),
-    Option("max_cells", WholeNumber(1), "Refuse more.", metavar="N", usual=f"{MAX_CELLS:,}"),
+    Option("max_cells", WholeNumber(1), "Refuse more.", metavar="N", usual=f"{MAX_CELLS:,}", is_keyword=False),
 )

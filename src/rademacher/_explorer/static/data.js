@@ -21,7 +21,7 @@ const mayStop = (reason) => !isRunning() || confirm(`A run is under way. Stop it
 const isOnShow = ({ file, settings }) => file.id === state.file().id && settings.question === question();
 const areInUse = (settings) => JSON.stringify(settings) === JSON.stringify(values(form));
 
-const changesReading = (input) => input.matches("#reading *, [data-columns]:not([name=baseline]), [name=shared_items]");
+const changesReading = (input) => "reads" in input.dataset;
 const howToRead = () => JSON.stringify(inUse(form).filter(changesReading).map(valueOf));
 
 /** What the latest jobs found: the `columns`, the `preview` and how it was `read`, and any `failure`. */

@@ -1,7 +1,6 @@
 // Reading and writing forms, and keeping each slider's caption in step with it. Only state.js writes a setting.
 
 import { grouped } from "./dom.js";
-import offer from "./offer.js";
 
 const stops = (slider) => slider.dataset.stops?.split(" ").map(Number);
 
@@ -80,9 +79,6 @@ export function outline(form, names) {
 export function prepare(form) {
   form.autocomplete = "off";
   form.addEventListener("submit", (event) => event.preventDefault());
-  for (const list of form.querySelectorAll("[data-offer]")) {
-    list.append(...offer[list.dataset.offer].map((name) => new Option(name)));
-  }
   for (const slider of form.querySelectorAll("[type=range]")) {
     if (stops(slider)) slider.max = stops(slider).length - 1;
     // Or the label would name the <output>, which comes first.

@@ -1,6 +1,5 @@
 """What goes beside the strategies, put on their periods: a benchmark, a risk-free rate or factors."""
 
-import re
 from dataclasses import dataclass, replace
 from numbers import Real
 from typing import TYPE_CHECKING, Any
@@ -12,13 +11,12 @@ from rademacher._core import FloatArray, InputError, Note, calendar, option, opt
 from rademacher._core.messages import prefixed, with_brief, words_of
 from rademacher._core.phrases import listed
 from rademacher._core.types import Cells
+from rademacher._options import yearly_rate
 from rademacher._questions.audit import alignment, equity_curves
 from rademacher._questions.audit.own_returns import OwnReturns
 
 if TYPE_CHECKING:
     from rademacher._core.table import Table
-
-_PERCENT = re.compile(r"\s*([-+]?(?:[0-9]+(?:[.,][0-9]*)?|\.[0-9]+))\s*%\s*")
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,11 +38,6 @@ class Companion:
             return np.asarray(level[1:] / level[first_periods] - 1)
         total = np.cumsum(np.r_[0, self.values])
         return np.asarray(total[1:] - total[first_periods])
-
-
-def yearly_rate(given: object) -> float | None:
-    found = _PERCENT.fullmatch(given) if isinstance(given, str) else None
-    return float(found[1].replace(",", ".")) / 100 if found else None
 
 
 class Placer:

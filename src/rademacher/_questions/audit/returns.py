@@ -12,9 +12,10 @@ from rademacher._core import FloatArray, InputError, Note, option
 from rademacher._core.digests import digest
 from rademacher._core.phrases import counted, listed, quoted
 from rademacher._core.types import Cells
+from rademacher._options import yearly_rate
 from rademacher._questions.audit import equity_curves, regression
 from rademacher._questions.audit.cash_flows import CashFlows, one_row_a_date
-from rademacher._questions.audit.companions import Companion, Placer, column_names, table_beside, yearly_rate
+from rademacher._questions.audit.companions import Companion, Placer, column_names, table_beside
 from rademacher._questions.audit.factors import CASH, Factors, placed_factors
 from rademacher._questions.audit.own_returns import FEWEST_PERIODS, Form, OwnReturns
 

@@ -46,7 +46,7 @@ OPTIONS = Options(
         "higher_is_better",
         Switch(off="--lower-is-better", is_strict=True),  # None must not turn the ranking upside down
         "Scores, or losses.",
-        Field("Lower is better", "main", name="lower_is_better"),
+        Field("Lower is better", "main", name="lower_is_better", is_negation=True),
         usual="higher is better",
     ),
     Option(

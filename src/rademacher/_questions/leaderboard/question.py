@@ -1,0 +1,61 @@
+"""`leaderboard` on the command line and in the explorer."""
+
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from rademacher._core import InputError, option
+from rademacher._options import Columns, Given
+from rademacher._questions.file import File
+from rademacher._questions.leaderboard.call import leaderboard
+from rademacher._questions.leaderboard.options import OPTIONS
+from rademacher._questions.leaderboard.result import Leaderboard
+from rademacher._questions.question import Page, Question
+from rademacher._tables.name_prefixes import name_prefixes
+
+if TYPE_CHECKING:
+    from rademacher._core.table import Table
+
+
+def _read(file: File, given: Given) -> "Table":
+    if "groups" in given and "groups_before" in given:
+        both = option("groups") + " and " + option("groups_before")
+        raise InputError("Give one of " + both + ", not both.", code="conflicting_options")
+    roles = {role: str(value) for role, value in given.items() if isinstance(value, Columns)}
+    choices = {name: given.get(name, ()) for name in ("tasks", "scores", "filters")}
+    missing = "shared_items" in given
+    if not file.holds_runs():
+        if choices["tasks"] or choices["filters"]:
+            rest = f" are for evaluation runs, and {file.path} is one table. Leave them out."
+            raise InputError(option("tasks") + " and " + option("filters") + rest, code="conflicting_options")
+        return file.read_with(columns=(*file.reading.columns, *choices["scores"])).items(roles, missing=missing)
+    if of_a_table := [*roles, *filter(given.get, ("long", "transpose"))]:
+        problem = option(of_a_table[0]) + " is for one table, and these are evaluation runs. Leave it out."
+        advice = (
+            " Each task is a benchmark, and " + option("groups_before") + " groups the items by their names."
+        )
+        raise InputError(problem + advice, code="conflicting_options")
+    return file.runs(missing=missing, **choices)
+
+
+def _answer(file: File, table: "Table", given: Given) -> Leaderboard:
+    keywords = OPTIONS.keywords(given)
+    if table.stated.higher_is_better is False:  # which only the user's own flag overrules
+        keywords.setdefault("higher_is_better", False)
+        table = replace(table, stated=replace(table.stated, higher_is_better=None))
+    if "groups_before" in given:
+        keywords["groups"] = name_prefixes(table, given["groups_before"])
+    return leaderboard(table, **keywords)
+
+
+QUESTION = Question(
+    call=leaderboard,
+    options=OPTIONS,
+    command="leaderboard",
+    help="Compare models on the same items.\n\n"
+    "FILE has a row for each item and a column for each model. Or give evaluation runs, as a folder or as "
+    "files: the logs of Inspect, lm-evaluation-harness, HELM or SWE-bench, or one table for each model.",
+    files="several",
+    page=Page("Leaderboard", "Scores or predictions, one column a model"),
+    read=_read,
+    answer=_answer,
+)
