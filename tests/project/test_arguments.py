@@ -8,7 +8,7 @@ from typing import Any, Union, get_args, get_origin, get_type_hints
 import numpy as np
 import pytest
 from results import LABELS, TREE, X
-from support import answer, run
+from support import answer, option, refused, run
 
 import rademacher as rd
 
@@ -39,7 +39,7 @@ def test_a_noise_by_name(name, noise):
 
 
 def test_an_unknown_noise_lists_the_names():
-    with pytest.raises(rd.InputError, match="'signs', 'gaussian', 'halves', not 'normal'"):
+    with refused("bad_option", "'signs'", "'gaussian'", "'halves'", "'normal'", option("noise")):
         rd.complexity(X, noise="normal")
 
 
@@ -66,9 +66,8 @@ SWITCHES = {
 
 @pytest.mark.parametrize("name", SWITCHES)
 def test_a_word_is_no_switch(name):
-    with pytest.raises(rd.InputError, match="must be True or False, not 'no'") as refusal:
+    with refused("bad_option", option(name), "'no'"):
         SWITCHES[name](**{name: "no"})
-    assert (refusal.value.code, refusal.value.option) == ("bad_option", name)
 
 
 @pytest.mark.parametrize(("value", "is_on"), [(1, True), (np.True_, True), (0, False), (None, False)])

@@ -26,7 +26,7 @@ from sklearn.model_selection import GridSearchCV, KFold, RepeatedKFold
 from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
-from support import assert_names, note_of, run
+from support import assert_names, note_of, refused, run
 
 import rademacher as rd
 from rademacher._cli.signing import without_folders
@@ -314,7 +314,7 @@ def test_a_checkpoint_tells_apart_settings_that_are_written_alike(one, other):
     assert written(Remote(one)) == written(Remote(other))
     test = partial(rd.shuffle_test, X=X, y=Y, cv=2, n_draws=3, **SHARED)
     assert test(Remote(one)).p_value == test(Remote(one)).p_value
-    with pytest.raises(rd.InputError, match="differs in its model"):
+    with refused("bad_checkpoint", "model"):
         test(Remote(other))
 
 

@@ -110,7 +110,7 @@ def test_an_audit_of_noise_without_a_verdict(code, tmp_path):
     assert (result.p_value, result.hurdle) == (1, np.inf)
     assert (result.table[["p_adjusted", "p_raw", "lower", "hurdle"]] == [1, 1, -np.inf, np.inf]).all(axis=None)
     if remedy is not None:
-        assert rd.audit(table, **remedy, **QUICK).verdict.startswith("Nothing survives")
+        assert ((mended := rd.audit(table, **remedy, **QUICK)).withheld, mended.survivors) == (False, ())
 
 
 def test_an_edge_that_dependence_cannot_explain_keeps_its_verdict():

@@ -11,7 +11,7 @@ import pytest
 from mutations import ABSENT, ODD_VALUES, changed, places
 from paths import SAMPLES
 from results import MAKERS, result
-from support import run
+from support import refused, run
 
 import rademacher as rd
 from rademacher._results.result import as_saved, saved_fields
@@ -55,23 +55,23 @@ def test_a_fraction_of_thousands_of_digits_comes_back(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("change", "message"),
+    ("change", "refusal"),
     [
-        (lambda text: text[:-20], "cut short"),
-        (lambda text: "", "not JSON"),
-        (lambda text: "[" * 100_000, "not JSON"),
-        (lambda text: "[1]", "not a saved result"),
-        (lambda text: text.replace('"format": 1', '"format": 2'), "format 2.*Upgrade"),
-        (lambda text: text.replace('"complexity"', '"horoscope"'), "horoscope"),
-        (lambda text: text.replace('"n": 4', '"n": "4"'), "damaged: /n "),
-        (lambda text: text.replace('"value"', '"other"'), "damaged: /value "),
-        (lambda text: text.replace('"draws": []', '"draws": [1.5, "x"]'), "damaged: /draws/1 "),
-        (lambda text: text.replace('"fraction": "', '"fraction": "1e999'), "damaged: /fraction "),
+        (lambda text: text[:-20], refused("bad_file", "cut short")),
+        (lambda text: "", refused("bad_file", "JSON")),
+        (lambda text: "[" * 100_000, refused("bad_file", "JSON")),
+        (lambda text: "[1]", refused("bad_file", "saved result")),
+        (lambda text: text.replace('"format": 1', '"format": 2'), refused("bad_file", "format 2")),
+        (lambda text: text.replace('"complexity"', '"horoscope"'), refused("bad_file", "horoscope")),
+        (lambda text: text.replace('"n": 4', '"n": "4"'), refused("bad_file", "/n")),
+        (lambda text: text.replace('"value"', '"other"'), refused("bad_file", "/value")),
+        (lambda text: text.replace('"draws": []', '"draws": [1.5, "x"]'), refused("bad_file", "/draws/1")),
+        (lambda text: text.replace('"fraction": "', '"fraction": "1e999'), refused("bad_file", "/fraction")),
     ],
 )
-def test_a_bad_file_gets_one_clear_error(change, message, tmp_path):
+def test_a_bad_file_gets_one_clear_error(change, refusal, tmp_path):
     (path := tmp_path / "result.json").write_text(change(json.dumps(result("exact").to_dict())))
-    with pytest.raises(rd.InputError, match=message):
+    with refusal:
         rd.load(path)
 
 
@@ -86,7 +86,7 @@ def test_a_failed_write_leaves_the_old_file_and_nothing_else(tmp_path, monkeypat
 
     (path := tmp_path / "kept").write_text("old")
     monkeypatch.setattr(os, "fsync", full)
-    with pytest.raises(rd.InputError, match="No space left"):
+    with refused("bad_file", "No space left"):
         result("exact").save(path, overwrite=True)
     assert (path.read_text(), list(tmp_path.iterdir())) == ("old", [path])
 
@@ -106,59 +106,59 @@ def without(column):
 
 
 CONTRADICTIONS = [
-    ("audit", "table", without("p_adjusted"), "lacks the column 'p_adjusted'"),
-    ("audit", "table/1/lower", ABSENT, "/table/1/lower is missing"),
-    ("audit", "table/1/lower", "low", "'lower' of its table is not all numbers"),
-    ("audit", "table/1/name", "<img src=x>", "has a name twice"),
-    ("audit", "metric", "mean", "lacks the column 'mean'"),
-    ("audit", "best", "stranger", "'stranger' stands in best, and is not in its table"),
-    ("audit", "survivors/0", "stranger", "'stranger' stands in survivors"),
-    ("audit", "score", 3.0, "score is not the one that its table gives"),
-    ("audit", "p_value", 1.5, "p_value is outside 0 to 1"),
-    ("audit", "table/1/p_adjusted", -0.1, "p_adjusted is outside 0 to 1"),
-    ("audit", "n_tested", 3, "n_tested is 3, and its table has 4"),
-    ("audit", "draws/0", ABSENT, "n_draws is 99, and it holds 98"),
-    ("audit", "delta", 1, "delta is 1, which is not between"),
-    ("audit", "n", 0, "n cannot be"),
-    ("leaderboard", "table", without("certified_upper"), "lacks the column 'certified_upper'"),
-    ("leaderboard", "higher_is_better", False, "is best, and another scores better"),
-    ("leaderboard", "tied/0", ABSENT, "is not among the tied"),
-    ("leaderboard", "winner", "<img src=x>", "has a winner, and others are tied"),
-    ("leaderboard", "table/1/lower", 0.99, "lower is above its upper"),
-    ("leaderboard-gaps", "winner", "[/bold]", "is the winner, and is not the best"),
-    ("leaderboard-gaps", "baseline", None, "names none"),
-    ("leaderboard-gaps", "worse", ["<img src=x>"], "stands in worse, which its limits do not show"),
-    ("leaderboard-gaps", "by_benchmark", without("<img src=x>"), "by_benchmark lacks the column"),
-    ("leaderboard-gaps", "gap_errors/errors/0", ABSENT, "gap_errors lacks a pair"),
-    ("audit_search", "table/0/tied", False, "tied and its table disagree"),
-    ("audit_search", "n_failed", 0, "n_failed is 0, and its table has 1"),
-    ("shuffle_test", "significant", False, "not significant, with a p-value below delta"),
-    ("shuffle_test", "delta", 0.01, "significant, with a p-value above delta"),
-    ("shuffle_test", "p_value", 0.025, "p_value does not follow"),
-    ("shuffle_test", "score", 0.4, "n_reached is 1, which its draws do not bear out"),
-    ("bound", "value", 0.1, "value is not the sum of its terms"),
-    ("bound", "certified", False, "certified and kind disagree"),
-    ("bound-margin", "vacuous", False, "vacuous does not follow"),
-    ("complexity-exact", "fraction", "1/16", "value and fraction disagree"),
-    ("complexity-exact", "patterns/0", ABSENT, "patterns does not have"),
-    ("complexity-sampled", "kind", "exact", "kind does not follow"),
-    ("complexity-sampled", "value", 0.1, "not the mean of its draws"),
-    ("assess", "cv_error", 1.5, "cv_error is outside 0 to 1"),
-    ("assess", "certificate/value", 0.1, "in /certificate, value is not the sum"),
-    ("compare-sweep", "table/0/cv_error", 0.01, "disagree on cv_error"),
-    ("compare-sweep", "table", without("value"), "lacks the column 'value'"),
-    ("verify", "passed", True, "passed and its checks disagree"),
+    ("audit", "table", without("p_adjusted"), ["'p_adjusted'"]),
+    ("audit", "table/1/lower", ABSENT, ["/table/1/lower"]),
+    ("audit", "table/1/lower", "low", ["'lower'"]),
+    ("audit", "table/1/name", "<img src=x>", ["name"]),
+    ("audit", "metric", "mean", ["'mean'"]),
+    ("audit", "best", "stranger", ["'stranger'", "best"]),
+    ("audit", "survivors/0", "stranger", ["'stranger'", "survivors"]),
+    ("audit", "score", 3.0, ["score"]),
+    ("audit", "p_value", 1.5, ["p_value"]),
+    ("audit", "table/1/p_adjusted", -0.1, ["p_adjusted"]),
+    ("audit", "n_tested", 3, ["n_tested"]),
+    ("audit", "draws/0", ABSENT, ["n_draws"]),
+    ("audit", "delta", 1, ["delta"]),
+    ("audit", "n", 0, ["n"]),
+    ("leaderboard", "table", without("certified_upper"), ["'certified_upper'"]),
+    ("leaderboard", "higher_is_better", False, ["best"]),
+    ("leaderboard", "tied/0", ABSENT, ["tied"]),
+    ("leaderboard", "winner", "<img src=x>", ["winner", "tied"]),
+    ("leaderboard", "table/1/lower", 0.99, ["lower", "upper"]),
+    ("leaderboard-gaps", "winner", "[/bold]", ["winner", "best"]),
+    ("leaderboard-gaps", "baseline", None, ["baseline"]),
+    ("leaderboard-gaps", "worse", ["<img src=x>"], ["worse"]),
+    ("leaderboard-gaps", "by_benchmark", without("<img src=x>"), ["by_benchmark"]),
+    ("leaderboard-gaps", "gap_errors/errors/0", ABSENT, ["gap_errors"]),
+    ("audit_search", "table/0/tied", False, ["tied"]),
+    ("audit_search", "n_failed", 0, ["n_failed"]),
+    ("shuffle_test", "significant", False, ["significant", "value", "delta"]),
+    ("shuffle_test", "delta", 0.01, ["significant", "value", "delta"]),
+    ("shuffle_test", "p_value", 0.025, ["p_value"]),
+    ("shuffle_test", "score", 0.4, ["n_reached", "draws"]),
+    ("bound", "value", 0.1, ["value", "terms"]),
+    ("bound", "certified", False, ["certified", "kind"]),
+    ("bound-margin", "vacuous", False, ["vacuous"]),
+    ("complexity-exact", "fraction", "1/16", ["value", "fraction"]),
+    ("complexity-exact", "patterns/0", ABSENT, ["patterns"]),
+    ("complexity-sampled", "kind", "exact", ["kind"]),
+    ("complexity-sampled", "value", 0.1, ["draws"]),
+    ("assess", "cv_error", 1.5, ["cv_error"]),
+    ("assess", "certificate/value", 0.1, ["/certificate", "value"]),
+    ("compare-sweep", "table/0/cv_error", 0.01, ["cv_error"]),
+    ("compare-sweep", "table", without("value"), ["'value'"]),
+    ("verify", "passed", True, ["passed", "checks"]),
 ]
 
 
-@pytest.mark.parametrize(("name", "place", "value", "message"), CONTRADICTIONS)
-def test_a_result_that_contradicts_itself_is_refused(name, place, value, message, tmp_path):
+@pytest.mark.parametrize(("name", "place", "value", "named"), CONTRADICTIONS)
+def test_a_result_that_contradicts_itself_is_refused(name, place, value, named, tmp_path):
     keys = [int(key) if key.isdecimal() else key for key in place.split("/")]
     (path := tmp_path / "result.json").write_text(json.dumps(changed(sample(name), keys, value)))
-    with pytest.raises(rd.InputError, match=f"is damaged: .*{message}"):
+    with refused("bad_file", "damaged", *named):
         rd.load(path)
-    refused = run("report", path, "--html", tmp_path / "report.html")
-    assert (refused.exit_code, refused.stderr.count("Error"), len(list(tmp_path.iterdir()))) == (2, 1, 1)
+    outcome = run("report", path, "--html", tmp_path / "report.html")
+    assert (outcome.exit_code, outcome.stderr.count("Error"), len(list(tmp_path.iterdir()))) == (2, 1, 1)
 
 
 def test_an_audit_may_have_more_columns_and_survivors_by_another_rule(tmp_path):

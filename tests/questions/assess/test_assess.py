@@ -14,7 +14,7 @@ from sklearn.naive_bayes import GaussianNB
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OrdinalEncoder, StandardScaler
 from sklearn.tree import DecisionTreeClassifier
-from support import codes
+from support import assert_names, codes, note_of, option, refused
 
 import rademacher as rd
 
@@ -31,7 +31,12 @@ def test_logistic_regression_on_breast_cancer():
     assert result.train_error == pytest.approx(7 / 569)
     assert result.estimate == pytest.approx(7 / 569 + result.noise_fit + 3 * np.sqrt(np.log(40) / 1138))
     assert result.cv_error == pytest.approx(np.mean(cross_val_predict(model, CANCER, BENIGN) != BENIGN))
-    assert str(result).startswith("The true error of LogisticRegression is at most 0.1")
+    assert 0.1 < result.certificate.value < 0.2
+    assert_names(
+        str(result).splitlines()[0],
+        "LogisticRegression",
+        f"{np.ceil(result.certificate.value * 1e4) / 1e4:.4f}",
+    )
     converged = model.set_params(logisticregression__solver="newton-cholesky", logisticregression__tol=1e-10)
     np.testing.assert_allclose(
         result.draws[:5], rd.complexity(rd.Fitted(converged, CANCER), n_draws=5, rng=0).draws
@@ -56,7 +61,7 @@ def test_held_out_rows_certify_each_model_at_its_share_of_delta():
         assert limit.certified
         assert scipy.stats.binom.cdf(errors, 284, limit.value) == pytest.approx(0.05)
         assert result.table.loc[name, "certificate"] == limit.value
-        assert f"at most {np.ceil(limit.value * 1e4) / 1e4:.4f}, certified with 95% confidence" in str(limit)
+        assert_names(limit, f"{np.ceil(limit.value * 1e4) / 1e4:.4f}", "certified", "95%")
     fields = json.loads(json.dumps(result.to_dict(), allow_nan=False))
     assert [row["name"] for row in fields["table"]] == ["bayes", "ridge"]
 
@@ -71,7 +76,7 @@ def test_held_out_groups_count_once_each():
         np.log(20) / 40
     )
     assert rd.assess(GaussianNB(), X, y, groups=groups, test=TEST, n_draws=1).certificate is None
-    with pytest.raises(rd.InputError, match="also in the training rows"):
+    with refused("mismatch", 40, "groups"):
         rd.assess(GaussianNB(), X, y, groups=groups, test=(*test[:2], copies))
 
 
@@ -115,24 +120,24 @@ def test_noise_is_spelt_in_the_real_labels():
 
 
 @pytest.mark.parametrize(
-    ("changes", "message"),
+    ("changes", "refusal"),
     [
-        ({"model": []}, "needs an estimator"),
-        ({"model": lambda X, y: 0}, "needs an estimator"),
-        ({"model": [GaussianNB(), LinearRegression()]}, "separate calls"),
-        ({"y": np.c_[y, y]}, "one column of labels"),
-        ({"test": X}, r"`test` must be \(X, y\)"),
-        ({"test": (TEST[0], TEST[1][:5])}, "held-out rows: There are 5 labels"),
-        ({"test": (TEST[0], TEST[1].astype(str))}, "Spell them"),
-        ({"test": (TEST[0][:, :2], TEST[1])}, "Predicting the held-out rows failed"),
-        ({"sweep": {"depth": [1]}}, "no single setting named 'depth'. Choose from rows, priors, var_smoothing"),
-        ({"sweep": {"rows": [10**6]}}, "between 2 and 285"),
-        ({"sweep": {"rows": 5}}, "list of values"),
-        ({"sweep": ["rows"]}, "one setting"),
+        ({"model": []}, refused("bad_option", "estimator")),
+        ({"model": lambda X, y: 0}, refused("bad_option", "estimator")),
+        ({"model": [GaussianNB(), LinearRegression()]}, refused("unsupported", "regressors")),
+        ({"y": np.c_[y, y]}, refused("bad_shape", "y", 2)),
+        ({"test": X}, refused("bad_option", option("test"))),
+        ({"test": (TEST[0], TEST[1][:5])}, refused("mismatch", "held-out", 5, 284)),
+        ({"test": (TEST[0], TEST[1].astype(str))}, refused("mismatch", "held-out", "label")),
+        ({"test": (TEST[0][:, :2], TEST[1])}, refused("model_failed", "held-out", "2 features")),
+        ({"sweep": {"depth": [1]}}, refused("bad_option", "'depth'", "rows", "priors", "var_smoothing")),
+        ({"sweep": {"rows": [10**6]}}, refused("bad_option", 2, 285)),
+        ({"sweep": {"rows": 5}}, refused("bad_option", "'rows'", 5, option("sweep"))),
+        ({"sweep": ["rows"]}, refused("bad_option", option("sweep"))),
     ],
 )
-def test_bad_input_gets_one_clear_error(changes, message):
-    with pytest.raises(rd.InputError, match=message):
+def test_bad_input_gets_one_clear_error(changes, refusal):
+    with refusal:
         rd.assess(**{"model": GaussianNB(), "X": X, "y": y, "n_draws": 1} | changes)
 
 
@@ -194,7 +199,7 @@ def test_a_limit_that_a_constant_guess_beats_is_said_to_show_nothing():
     )
     assert first.baseline_error == pytest.approx(0.05)
     assert {"no_better_than_baseline", "certificate_above_baseline", "rare_class"} <= set(codes(first))
-    assert "does not show that the model beats it" in " ".join(str(first).split())
+    assert_names(first, note_of(first, "certificate_above_baseline").message)
     assert first.input_hash != second.input_hash
     assert "rare_class" in codes(rd.shuffle_test(RidgeClassifier(), rows, rare, n_draws=1))
     assert rd.assess(LinearRegression(), X, X[:, 0], n_draws=1).baseline_error == pytest.approx(X[:, 0].var())

@@ -20,6 +20,7 @@ from sklearn.neural_network import MLPClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.svm import SVC, LinearSVC
 from sklearn.tree import DecisionTreeClassifier as Tree
+from support import assert_names
 
 import rademacher as rd
 from rademacher._pipelines.rows import checked_rows
@@ -270,11 +271,11 @@ class Overridden(LogisticRegression):
     [
         (RandomForestClassifier(2), "RandomForestClassifier"),
         (Overridden(), "Overridden"),
-        (make_pipeline(PCA(), Tree()), "step PCA"),
-        (make_pipeline(pre.QuantileTransformer(n_quantiles=9), LinearSVC()), "step QuantileTransformer"),
-        (make_pipeline(pre.MinMaxScaler(clip=True), LinearSVC()), "step MinMaxScaler"),
-        (make_pipeline(pre.StandardScaler(), pre.Normalizer(), LinearSVC()), "step Normalizer"),
-        (make_pipeline(SelectKBest(k=1), SVC()), "step SelectKBest"),
+        (make_pipeline(PCA(), Tree()), "PCA"),
+        (make_pipeline(pre.QuantileTransformer(n_quantiles=9), LinearSVC()), "QuantileTransformer"),
+        (make_pipeline(pre.MinMaxScaler(clip=True), LinearSVC()), "MinMaxScaler"),
+        (make_pipeline(pre.StandardScaler(), pre.Normalizer(), LinearSVC()), "Normalizer"),
+        (make_pipeline(SelectKBest(k=1), SVC()), "SelectKBest"),
         (SVC(kernel="sigmoid"), "kernels"),
         (AdaBoostClassifier(Tree(max_depth=2), n_estimators=2), "stumps"),
         (mlp(2).set_params(activation="tanh"), "ReLU"),
@@ -284,7 +285,7 @@ def test_any_other_model_is_told_why_not(model, why):
     X, y = clouds(60, 3, gap=1)
     note = certified(model.fit(X, y), X, y)
     assert note.code == "no_certificate"
-    assert why in note.message
+    assert_names(note, why)
 
 
 def test_rows_that_may_be_dependent_get_no_certificate():

@@ -20,7 +20,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 from sklearn.tree import DecisionTreeClassifier
-from support import answer, codes, run
+from support import answer, assert_names, codes, note_of, option, refused, run, unnamed
 
 import rademacher as rd
 
@@ -130,7 +130,7 @@ def test_training_rows_passed_off_as_unlabelled_certify_nothing():
 def test_unlabelled_groups_count_once_each():
     others = (TEST[0], 1000 + np.arange(500) // 5)
     limit = rd.assess(GaussianNB(), X, y, groups=np.arange(400) // 4, unlabelled=others, **QUICK).certificate
-    assert (limit.n, "100 unlabelled groups" in limit.assumptions[0]) == (20, True)
+    assert (limit.n, unnamed(limit.assumptions[0], 100, "groups")) == (20, [])
 
 
 def test_a_trained_model_is_certified_as_it_is():
@@ -241,11 +241,9 @@ def test_repeated_rows_can_be_declared_chance(rows):
     data = DecisionTreeClassifier(max_depth=1), np.r_[X, X[:3]], np.r_[y, y[:3]]
     doubted = rd.assess(*data, **rows, **QUICK)
     assert doubted.certificate is None
-    assert "Do not drop the repeats" in next(
-        note.message for note in doubted.notes if note.option == "independent"
-    )
+    assert any(note.option == "independent" and not unnamed(note, "repeats") for note in doubted.notes)
     declared = rd.assess(*data, **rows, independent=True, **QUICK)
-    assert "3 in all, do so by chance" in " ".join(declared.certificate.assumptions)
+    assert_names(" ".join(declared.certificate.assumptions), 3, "chance")
     assert "repeated_rows" not in codes(declared)
 
 
@@ -296,7 +294,7 @@ def test_each_ratio_is_certified_on_its_own_cases(positive):
 
 def test_balanced_accuracy_says_which_classes_it_is_over():
     result = rd.assess(GaussianNB(), X, y, test=TEST, scoring="balanced_accuracy", **QUICK)
-    assert "only these 2 classes" in " ".join(result.score_certificate.assumptions)
+    assert_names(" ".join(result.score_certificate.assumptions), "2 classes")
 
 
 def test_a_memoriser_scores_as_well_on_noise():
@@ -321,7 +319,8 @@ def test_a_rare_class_is_judged_on_a_score_that_counts_it():
     assert result.scoring == "roc_auc"
     assert 0.6 < result.score_certificate.lower < stats.norm.cdf(1.05 / 2**0.5)
     assert result.certificate.value > result.baseline_error
-    assert said(result).startswith("The true roc_auc of LogisticRegression is at least")
+    lead = said(result).partition(". ")[0]
+    assert_names(lead, "roc_auc", f"{np.floor(result.score_certificate.lower * 1e4) / 1e4:.4f}")
     assert not {"certificate_above_baseline", "no_better_than_baseline"} & set(codes(result))
     assert rd.assess(Spy(), rows, rare, **QUICK).scoring == "balanced_accuracy"
     common = np.flatnonzero(rare)[:40].tolist() + np.flatnonzero(~rare)[:40].tolist()
@@ -331,7 +330,7 @@ def test_a_rare_class_is_judged_on_a_score_that_counts_it():
 @pytest.mark.filterwarnings("ignore:The least populated class")
 def test_folds_without_the_rare_class_are_left_out_and_said_to_be():
     result = rd.assess(GaussianNB(), X, np.arange(400) < 3, n_draws=1)
-    assert "undefined on 2 of 5 folds" in " ".join(note.message for note in result.notes)
+    assert_names(note_of(result, "small_folds"), "2 of 5")
 
 
 def test_the_baseline_comes_from_the_rows_that_the_limit_is_for():
@@ -341,7 +340,7 @@ def test_the_baseline_comes_from_the_rows_that_the_limit_is_for():
     result = rd.assess(GaussianNB(), rows[:32], labels[:32], test=(rows[32:], labels[32:]), **QUICK)
     assert result.baseline_error == pytest.approx(0.22)
     assert 0.22 < result.certificate.value < 0.5
-    assert "constant guess errs 0.2200" in said(result)
+    assert_names(result, "0.2200")
 
 
 def test_class_weights_are_said_to_hide_the_fit_to_fair_coins():
@@ -369,7 +368,7 @@ def test_a_regressor_is_certified_within_a_declared_range():
         assert limit > mean
         assert stats.entropy([mean, 1 - mean], [limit, 1 - limit]) == pytest.approx(np.log(20) / 221)
     assert absolute.certificate is None
-    assert "absolute error can never fall outside 0 to 300" in absolute.score_certificate.assumptions[0]
+    assert_names(absolute.score_certificate.assumptions[0], "absolute", 0, 300)
     assert (found["r2"].certificate, "loss_outside_range" in codes(found["r2"])) == (None, True)
 
 
@@ -382,29 +381,44 @@ def test_models_side_by_side_share_delta_on_the_score_too():
 
 
 @pytest.mark.parametrize(
-    ("changes", "message"),
+    ("changes", "refusal"),
     [
-        ({"holdout": 20}, "To set a fifth aside, give 0.2"),
-        ({"holdout": 0.999}, "fewer than two labels"),
-        ({"holdout": 0.2, "test": TEST}, "Leave out `holdout`"),
-        ({"unlabelled": TEST[0], "test": TEST}, "Leave out `unlabelled`"),
-        ({"unlabelled": TEST}, "the features alone"),
-        ({"unlabelled": TEST[0], "groups": np.arange(400)}, r"\(X, groups\)"),
-        ({"unlabelled": TEST[0][:, :2]}, "Predicting the unlabelled rows failed"),
-        ({"unlabelled": TEST[0], "model": Ridge()}, "is for classifiers"),
-        ({"holdout": 0.2, "cv": PredefinedSplit(np.arange(400) % 2)}, "listed folds"),
-        ({"loss_range": (0, 1)}, "is for regressors"),
-        ({"independent": "no"}, "True or False"),
-        ({"scoring": "recal"}, "must be one scorer"),
-        ({"scoring": "recall", "y": np.array(["a", "b"])[y]}, "pos_label='b'"),
-        ({"scoring": "recall", "y": np.arange(400) % 3}, "for two classes, and there are 3"),
-        ({"scoring": "recall", "model": Ridge()}, "scores classes"),
-        ({"scoring": "roc_auc", "model": Spy()}, "which a model lacks"),
-        ({"pos_label": 1}, "goes with recall"),
+        ({"holdout": 20}, refused("bad_option", "0.2", option("holdout"))),
+        ({"holdout": 0.999}, refused("too_little_data", 400, option("holdout"))),
+        ({"holdout": 0.2, "test": TEST}, refused("conflicting_options", option("test"), option("holdout"))),
+        (
+            {"unlabelled": TEST[0], "test": TEST},
+            refused("conflicting_options", option("test"), option("unlabelled")),
+        ),
+        ({"unlabelled": TEST}, refused("bad_option", "features", option("unlabelled"))),
+        (
+            {"unlabelled": TEST[0], "groups": np.arange(400)},
+            refused("bad_option", "(X, groups)", option("unlabelled")),
+        ),
+        ({"unlabelled": TEST[0][:, :2]}, refused("model_failed", "unlabelled", "2 features")),
+        (
+            {"unlabelled": TEST[0], "model": Ridge()},
+            refused("unsupported", option("unlabelled"), option("loss_range")),
+        ),
+        ({"holdout": 0.2, "cv": PredefinedSplit(np.arange(400) % 2)}, refused("conflicting_options", "folds")),
+        ({"loss_range": (0, 1)}, refused("conflicting_options", option("loss_range"))),
+        ({"independent": "no"}, refused("bad_option", "'no'", option("independent"))),
+        ({"scoring": "recal"}, refused("bad_option", option("scoring"))),
+        ({"scoring": "recall", "y": np.array(["a", "b"])[y]}, refused("ambiguous", option("pos_label", "b"))),
+        ({"scoring": "recall", "y": np.arange(400) % 3}, refused("conflicting_options", 3, option("scoring"))),
+        (
+            {"scoring": "recall", "model": Ridge()},
+            refused("conflicting_options", "recall", option("scoring", "r2")),
+        ),
+        (
+            {"scoring": "roc_auc", "model": Spy()},
+            refused("conflicting_options", "predict_proba", option("scoring")),
+        ),
+        ({"pos_label": 1}, refused("conflicting_options", option("pos_label"))),
     ],
 )
-def test_bad_input_gets_one_clear_error(changes, message):
-    with pytest.raises(rd.InputError, match=message):
+def test_bad_input_gets_one_clear_error(changes, refusal):
+    with refusal:
         rd.assess(**{"model": GaussianNB(), "X": X, "y": y} | QUICK | changes)
 
 
@@ -438,7 +452,7 @@ def test_the_limits_on_the_error_and_the_score_hold_at_once(scoring):
     assert result.certificate.delta + result.score_certificate.delta == 0.05
     n_wrong = round(result.test_error * result.n_test)
     assert result.certificate.value == pytest.approx(upper(n_wrong, result.n_test, 0.025))
-    assert "95% confidence in both" in said(result)
+    assert_names(result, "95%", "both")
 
 
 def test_a_score_that_follows_from_the_error_costs_no_confidence():

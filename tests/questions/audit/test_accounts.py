@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from paths import FAULTS
-from support import answer, codes, run
+from support import answer, assert_names, cautions, codes, option, refused, run, run_or_raise
 
 import rademacher as rd
 
@@ -37,8 +37,8 @@ def test_each_strategy_is_annualised_on_its_own_calendar_and_a_pause_is_no_calen
     for name, per_year in {"coin": 365, "stock": 252, "paused": 365}.items():
         assert result.table.loc[name, "sharpe"] == pytest.approx(sharpe(table[name], per_year))
     assert (result.best, result.periods_per_year) == ("stock", 252)
-    assert "252 to 365" in " ".join(str(result).split())
-    assert "days off of 'stock'" in audit(table, benchmark=COIN / 3 + 0.001).verdict
+    assert_names(result, 252, 365)
+    assert_names(cautions(audit(table, benchmark=COIN / 3 + 0.001))["returns_in_gaps"], "'stock'")
 
 
 @pytest.mark.parametrize("hedge", [False, True])
@@ -64,8 +64,9 @@ def test_deposits_are_no_returns_once_they_are_given():
     path, levels = FAULTS / "deposits.csv", ("--levels", "--seed", 0)
     naive = answer("audit", path, "--column", "equity", *levels)
     assert naive["survivors"]
-    assert "any deposits would count as returns" in naive["verdict"]
-    assert "running total. Give --cumulative" in run("audit", path, "--cash-flows", "paid_in", *levels).stderr
+    assert "no_cash_flows" in cautions(naive)
+    with refused("ambiguous", option("cumulative", True)):
+        run_or_raise("audit", path, "--cash-flows", "paid_in", *levels)
     given = answer("audit", path, "--cash-flows", "paid_in", "--cumulative", *levels)
     assert (given["survivors"], given["score"]) == ([], pytest.approx(-0.24, abs=0.005))
 
@@ -113,7 +114,8 @@ def test_a_blown_account_is_reported_and_the_others_are_tested():
     result = answer("audit", FAULTS / "blown_account.csv", "--levels")
     a, b, c = result["table"]
     assert (a["sharpe"], b["sharpe"]) == pytest.approx((0.45, -1.47), abs=0.005)
-    assert (c["p_adjusted"], result["n_tested"], "'c' was ruined" in result["verdict"]) == (1, 3, True)
+    assert (c["p_adjusted"], result["n_tested"]) == (1, 3)
+    assert_names(cautions(result)["ruined"], "'c'")
 
 
 @pytest.mark.parametrize("control", ["fwer", "fdr"])
@@ -145,7 +147,7 @@ def test_a_yearly_rate_is_compounded_down_to_each_strategys_period():
         )
     as_benchmark = audit(table, benchmark="5 %")
     assert as_benchmark.table["sharpe"].tolist() == pytest.approx([row["sharpe"] for row in found])
-    assert "beats 5 % a year" in as_benchmark.verdict
+    assert_names(as_benchmark.verdict, "5 %", "year")
 
 
 def test_the_benchmarks_own_score_is_shown():
@@ -157,23 +159,51 @@ def test_the_benchmarks_own_score_is_shown():
 
 
 @pytest.mark.parametrize(
-    ("returns", "options", "said"),
+    ("returns", "options", "refusal"),
     [
-        (RETURNS.to_numpy(), {"risk_free": "5%"}, "how long a period is"),
-        (100 * RETURNS, {"risk_free": "5%"}, "risk_free=0.01936 if they are percent"),
-        (RETURNS, {"risk_free": "-100%"}, "above -100%"),
-        (RETURNS.cumsum(), {"risk_free": "5%", "cumulative": True}, "what capital"),
-        (RETURNS, {"cash_flows": 0}, "Give levels=True"),
-        (1 + RETURNS, {"levels": True, "cumulative": True}, "not both"),
-        (1 + RETURNS, {"levels": True, "cash_flows": RETURNS.add_prefix("x")}, "a column a strategy"),
-        (1 + RETURNS, {"levels": True, "cash_flows": pd.Series([5, None], DAYS[3:5])}, "none at 2020-01-07"),
-        (1 + RETURNS, {"levels": True, "cash_flows": [1.0] * 9}, "has 9 rows"),
-        ((1 + RETURNS).assign(b=np.arange(1000) % 500), {"levels": True}, "'b' is not always positive"),
-        (RETURNS, {"risk_free": pd.Series(np.linspace(0.1, 0.5, 1000), DAYS)}, "as if it were in percent"),
+        (RETURNS.to_numpy(), {"risk_free": "5%"}, refused("ambiguous", option("periods_per_year"))),
+        (100 * RETURNS, {"risk_free": "5%"}, refused("ambiguous", option("risk_free", 0.01936))),
+        (RETURNS, {"risk_free": "-100%"}, refused("bad_option", "-100%", option("risk_free"))),
+        (
+            RETURNS.cumsum(),
+            {"risk_free": "5%", "cumulative": True},
+            refused("bad_option", "profits", option("risk_free")),
+        ),
+        (RETURNS, {"cash_flows": 0}, refused("conflicting_options", option("levels", True))),
+        (
+            1 + RETURNS,
+            {"levels": True, "cumulative": True},
+            refused("conflicting_options", option("levels", True), option("cumulative", True)),
+        ),
+        (
+            1 + RETURNS,
+            {"levels": True, "cash_flows": RETURNS.add_prefix("x")},
+            refused("bad_option", "'xa'", option("cash_flows")),
+        ),
+        (
+            1 + RETURNS,
+            {"levels": True, "cash_flows": pd.Series([5, None], DAYS[3:5])},
+            refused("bad_option", "2020-01-07", option("cash_flows")),
+        ),
+        (
+            1 + RETURNS,
+            {"levels": True, "cash_flows": [1.0] * 9},
+            refused("mismatch", "1,000", 9, option("cash_flows")),
+        ),
+        (
+            (1 + RETURNS).assign(b=np.arange(1000) % 500),
+            {"levels": True},
+            refused("bad_value", "'b'", option("levels")),
+        ),
+        (
+            RETURNS,
+            {"risk_free": pd.Series(np.linspace(0.1, 0.5, 1000), DAYS)},
+            refused("mismatch", 0.3, "percent", option("risk_free")),
+        ),
     ],
 )
-def test_bad_input_is_refused_with_its_cause(returns, options, said):
-    with pytest.raises(rd.InputError, match=said):
+def test_bad_input_is_refused_with_its_cause(returns, options, refusal):
+    with refusal:
         audit(returns, **options)
 
 
@@ -206,8 +236,8 @@ def test_a_ledger_with_the_wrong_sign_or_dates_or_two_flows_a_day(tmp_path):
     flows = pd.Series(100.0 * (np.arange(1000) % 20 == 3), DAYS, name="amount")
     levels, ledger = account(RETURNS["c"], flows), flows[flows != 0]
     expected = audit(levels, levels=True, cash_flows=ledger)
-    assert "wrong sign" in audit(levels, levels=True, cash_flows=-ledger).verdict
-    with pytest.raises(rd.InputError, match="on the levels' dates"):
+    assert "cash_flows_sign" in cautions(audit(levels, levels=True, cash_flows=-ledger))
+    with refused("bad_option", "dates", option("cash_flows")):
         audit(levels, levels=True, cash_flows=ledger.shift(-3000, freq="D"))
     halves = pd.concat([ledger / 2, ledger / 2])
     assert_same(audit(levels, levels=True, cash_flows=halves), expected)
@@ -218,7 +248,7 @@ def test_a_ledger_with_the_wrong_sign_or_dates_or_two_flows_a_day(tmp_path):
 
 def test_a_large_deposit_that_loses_on_its_first_day_is_no_ruin():
     levels = pd.Series(np.where(np.arange(1000) < 200, 1e3, 99e3), DAYS) * (1 + RETURNS["c"] / 10)
-    with pytest.raises(rd.InputError, match="counts at its period's end"):
+    with refused("bad_value", "'0'", "deposit"):
         audit(levels, levels=True, cash_flows=pd.Series([1e5], DAYS[[200]]))
 
 

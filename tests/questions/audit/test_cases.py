@@ -9,7 +9,7 @@ import pandas as pd
 import polars as pl
 import pytest
 from paths import SHARED
-from support import answer, codes, run
+from support import answer, assert_names, cautions, codes, note_of, option, refused, run, run_or_raise
 
 import rademacher as rd
 
@@ -86,15 +86,11 @@ def test_what_cannot_be_tested_is_set_aside_and_harms_no_other(column, code):
 
 def test_a_strategy_that_raises_the_hurdle_for_all_is_named():
     seller = 0.001 + RETURNS["c"] / 1000 - 0.9 * (np.arange(1000) == 500)
-    (note,) = (note for note in audit(RETURNS.assign(seller=seller)).notes if note.code == "high_hurdle")
-    assert "'seller'" in note.message
-    assert "raised for all by 'seller'" in audit(RETURNS.assign(seller=seller)).verdict
-    assert (
-        "raised"
-        not in audit(
-            RETURNS.assign(seller=seller) + 1e4 * (np.arange(6) == 5) + 0.1, levels=False, block=1
-        ).verdict
-    )
+    raised = audit(RETURNS.assign(seller=seller))
+    assert_names(note_of(raised, "high_hurdle"), "'seller'")
+    assert_names(cautions(raised)["high_hurdle"], "'seller'")
+    all_survive = RETURNS.assign(seller=seller) + 1e4 * (np.arange(6) == 5) + 0.1
+    assert "high_hurdle" not in cautions(audit(all_survive, levels=False, block=1))
 
 
 def test_rolling_sums_of_noise_rarely_survive():
@@ -141,7 +137,7 @@ def test_notes_on_the_benchmark():
 def test_equity_curves_are_refused_with_the_flag_that_converts_them():
     curves = 100 * (1 + RETURNS).cumprod()
     for levels in (curves, curves / 100, curves[:12], 1 + RETURNS, RETURNS.assign(e=curves["e"])):
-        with pytest.raises(rd.InputError, match="Give levels=True to"):
+        with refused("ambiguous", option("levels", True)):
             audit(levels)
     assert_same(audit(curves, levels=True, cash_flows=0), audit(RETURNS[1:]))
     prices = (1 + MARKET).cumprod()
@@ -227,33 +223,37 @@ def test_every_kind_of_table_gives_the_same_answer():
 
 
 @pytest.mark.parametrize(
-    ("returns", "options", "said"),
+    ("returns", "options", "refusal"),
     [
-        (RETURNS[:1], {}, "a row per period"),
-        (RETURNS * 0, {}, "No strategy can be tested"),
-        (RETURNS * np.nan, {}, "Only 0 rows"),
-        (RETURNS.assign(b=np.inf), {}, r"row 0 \(counting from 0\), column 'b' is 'inf', not a finite"),
-        (RETURNS.assign(b="x"), {}, "the text 'x' at row 0, column 'b'"),
-        (RETURNS.set_axis(list("abcda"), axis=1), {}, "more than one column named 'a'"),
-        (pd.concat([RETURNS, RETURNS[:1]]), {}, "row 1000 .* repeats '2020-01-01' from row 0"),
-        (RETURNS, {"benchmark": MARKET[5:]}, "no value for 5 of the 1,000 periods, first at 2020-01-01"),
-        (RETURNS[::20], {"benchmark": MARKET}, "periods are shorter"),
-        (RETURNS, {"benchmark": [0.0] * 9}, "has 9 rows"),
-        (RETURNS, {"benchmark": "spy"}, "no column 'spy'"),
-        (RETURNS, {"benchmark": RETURNS}, "one column"),
-        (RETURNS, {"benchmark": (1 + MARKET).cumprod()}, "looks like a price"),
-        (RETURNS, {"benchmark": 0.01, "hedge": True}, "constant"),
-        (RETURNS, {"hedge": True}, "needs a benchmark"),
-        (RETURNS, {"levels": True}, "not always positive"),
-        (RETURNS, {"block": 101}, "at most 100"),
-        (RETURNS, {"n_draws": 10}, "at least 19"),
-        (RETURNS, {"delta": 0.95}, "give 0.05"),
-        (RETURNS, {"metric": "ic", "compare": True}, "about Sharpe ratios"),
-        (RETURNS, {"periods_per_year": 0}, "periods_per_year"),
+        (RETURNS[:1], {}, refused("too_little_data", "1 row", 10)),
+        (RETURNS * 0, {}, refused("too_little_data", "'a'", "'b'", "'c'")),
+        (RETURNS * np.nan, {}, refused("too_little_data", "0 rows")),
+        (RETURNS.assign(b=np.inf), {}, refused("bad_value", "row 0", "column 'b'", "'inf'")),
+        (RETURNS.assign(b="x"), {}, refused("bad_value", "'x'", "row 0, column 'b'")),
+        (RETURNS.set_axis(list("abcda"), axis=1), {}, refused("ambiguous", "'a'")),
+        (pd.concat([RETURNS, RETURNS[:1]]), {}, refused("bad_value", "row 1000", "'2020-01-01'", "row 0")),
+        (
+            RETURNS,
+            {"benchmark": MARKET[5:]},
+            refused("mismatch", 5, "1,000", "2020-01-01", option("benchmark")),
+        ),
+        (RETURNS[::20], {"benchmark": MARKET}, refused("mismatch", "benchmark", 981, 50)),
+        (RETURNS, {"benchmark": [0.0] * 9}, refused("mismatch", "1,000", 9, option("benchmark"))),
+        (RETURNS, {"benchmark": "spy"}, refused("bad_option", "'spy'")),
+        (RETURNS, {"benchmark": RETURNS}, refused("bad_option", "'a'", "'e'", option("benchmark"))),
+        (RETURNS, {"benchmark": (1 + MARKET).cumprod()}, refused("ambiguous", "benchmark", option("levels"))),
+        (RETURNS, {"benchmark": 0.01, "hedge": True}, refused("unsupported", option("hedge"))),
+        (RETURNS, {"hedge": True}, refused("conflicting_options", option("benchmark"))),
+        (RETURNS, {"levels": True}, refused("bad_value", option("levels"))),
+        (RETURNS, {"block": 101}, refused("too_little_data", 100, option("block"))),
+        (RETURNS, {"n_draws": 10}, refused("bad_option", 19, option("n_draws"))),
+        (RETURNS, {"delta": 0.95}, refused("bad_option", "0.05", option("delta"))),
+        (RETURNS, {"metric": "ic", "compare": True}, refused("conflicting_options", option("compare"))),
+        (RETURNS, {"periods_per_year": 0}, refused("bad_option", option("periods_per_year"))),
     ],
 )
-def test_bad_input_is_refused_with_its_cause(returns, options, said):
-    with pytest.raises(rd.InputError, match=said):
+def test_bad_input_is_refused_with_its_cause(returns, options, refusal):
+    with refusal:
         audit(returns, **options)
 
 
@@ -290,8 +290,8 @@ def test_real_files():
     assert {"missing_code", "market_exposure"} <= industries
     assert all((row["lower"] > 0) == (row["sharpe"] > row["hurdle"]) for row in audited("edhec.csv")["table"])
     assert audited("vectorbt_returns.csv")["survivors"] == audited("vectorbt_returns.parquet")["survivors"]
-    refused = run("audit", SHARED / "vectorbt_value.csv")
-    assert (refused.exit_code, "--levels" in refused.stderr) == (2, True)
+    with refused("ambiguous", option("levels", True)):
+        run_or_raise("audit", SHARED / "vectorbt_value.csv")
     converted, given = audited("vectorbt_value.csv", "--levels"), audited("vectorbt_returns.csv")
     assert converted["score"] == pytest.approx(given["score"], rel=0.01)
 
@@ -307,40 +307,3 @@ def test_the_count_of_anomalies_is_steady():
         assert count(anomalies[str(start + 5) :]) == pytest.approx(count(anomalies[str(start) :]), rel=0.2)
     added = markets.autoregressive(0.5)(np.random.default_rng(0), len(anomalies), 1)
     assert count(anomalies.assign(noise=added)) == pytest.approx(count(anomalies), rel=0.05)
-
-
-def said(result):
-    return " ".join(result.to_text(verbose=True).split())
-
-
-@pytest.mark.parametrize(
-    ("options", "score"),
-    [
-        ({}, "Sharpe ratio"),
-        ({"benchmark": MARKET}, "Sharpe ratio of the excess return"),
-        ({"benchmark": MARKET, "metric": "mean"}, "mean excess return"),
-        ({"benchmark": 0.001, "metric": "ic"}, "mean excess information coefficient"),
-        ({"factors": MARKET}, "Sharpe ratio after hedging (alpha over residual volatility)"),
-        ({"benchmark": MARKET, "hedge": True, "metric": "mean"}, "alpha"),
-    ],
-)
-def test_the_printout_says_what_is_scored(options, score):
-    assert f"Scores are the {score}, " in said(audit(RETURNS, **options))
-
-
-def test_the_benchmarks_score_does_not_claim_a_rate_that_was_never_given():
-    assert "over all the periods, net of any risk-free rate" in said(audit(RETURNS, benchmark=MARKET))
-
-
-def test_a_yearly_rate_is_told_from_what_it_comes_to_in_a_period():
-    assert "The yearly rate comes to 0.000194 a period" in said(audit(RETURNS, risk_free="5%"))
-
-
-def test_the_ideas_that_are_not_listed_are_counted():
-    twins = RETURNS[["a"]].assign(twin=RETURNS["a"] + RETURNS["c"] / 10, other=RETURNS["d"] + 0.003)
-    assert "Not listed: 1 idea with only one member." in said(audit(twins))
-
-
-def test_the_anti_serums_formulas_have_their_letters_and_units():
-    printed = said(audit(RETURNS, compare=True))
-    assert "for N strategies and T periods. The formulas are for one period" in printed

@@ -6,6 +6,7 @@ import markets
 import numpy as np
 import pytest
 from scipy import optimize, stats
+from support import refused
 
 import rademacher as rd
 from rademacher._inference import autocorrelation, resamples
@@ -97,7 +98,7 @@ def test_a_table_is_refused_if_most_of_it_is_too_persistent():
     # A straight line's correlation passes 1 once its bias is taken out.
     returns = np.column_stack([np.arange(400), wave(400, 10), noise(400, 2)])
     assert is_tested(returns) == [False, False, True, True]
-    with pytest.raises(rd.InputError, match="2 of 3 strategies"):
+    with refused("unsupported", "2 of 3"):
         audit(returns[:, :3])
 
 

@@ -5,7 +5,7 @@ import numpy as np
 import pandas as pd
 import pytest
 import statsmodels.api as sm
-from support import answer, codes
+from support import answer, assert_names, cautions, codes, refused
 
 import rademacher as rd
 
@@ -64,17 +64,17 @@ def test_a_french_library_file_works_as_it_comes(tmp_path, unit):
         return found
 
     found = audited(FUNDS, "--factors", path)
-    assert "RF was subtracted" in found["verdict"]
-    assert ("factors_rescaled" in [note["code"] for note in found["notes"]]) == (unit == 1)
-    assert "Take care" not in audited(FUNDS, "--factors", path, "--risk-free", "RF")["verdict"]
+    assert "factors_rate" in cautions(found)
+    assert ("factors_rescaled" in codes(found)) == (unit == 1)
+    assert cautions(audited(FUNDS, "--factors", path, "--risk-free", "RF")) == {}
     audited(EXCESS, "--factors", f"{path}:Mkt-RF,SMB,HML", "--risk-free", 0)
     audited(FUNDS.join(FACTORS).join(CASH), "--factors", "mkt-rf, smb, hml", "--risk-free", "RF")
 
 
 def test_the_verdict_says_when_cash_was_taken_to_earn_nothing():
     for options in ({"factors": FACTORS}, {"benchmark": FACTORS["Mkt-RF"], "hedge": True}):
-        assert "cash was taken to earn nothing" in audit(FUNDS, **options).verdict
-        assert "Take care" not in audit(FUNDS, risk_free=0, n_draws=None, **options).verdict
+        assert "no_risk_free" in cautions(audit(FUNDS, **options))
+        assert cautions(audit(FUNDS, risk_free=0, n_draws=None, **options)) == {}
 
 
 def test_other_units_scale_the_betas_and_are_named():
@@ -88,7 +88,7 @@ def test_other_units_scale_the_betas_and_are_named():
 def test_only_the_span_of_the_factors_is_tested_and_the_verdict_says_so():
     result = audit(EXCESS, factors=FACTORS[12:-6])
     pd.testing.assert_frame_equal(result.table, audit(EXCESS[12:-6], factors=FACTORS).table)
-    assert "the factors leave out 18 of the 360 periods" in result.verdict
+    assert_names(cautions(result)["factors_span"], 18, 360)
 
 
 def test_a_history_too_short_for_its_betas_is_set_aside():
@@ -109,22 +109,22 @@ def test_the_betas_own_error_is_allowed_for():
 
 
 @pytest.mark.parametrize(
-    ("factors", "said"),
+    ("factors", "refusal"),
     [
-        (FACTORS.assign(twice=2 * FACTORS["SMB"]), "'twice' is constant, or made of those before"),
-        (FACTORS.assign(flat=0.01), "'flat' is constant"),
-        (FACTORS.drop(MONTHS[50]), "no value for 1 of the 360 periods, first at 1994-03-31"),
-        (FACTORS.shift(600, freq="ME"), "none of the returns' periods"),
-        ((1 + FACTORS).cumprod(), "'Mkt-RF' looks like a price"),
-        (FACTORS.assign(size=np.nan), "'size' is empty"),
-        (CASH, "from 1 to 50 columns"),
-        (["a", "size"], "no column 'size'"),
-        (list("abcd"), "no strategy beside"),
-        (0.01, "factors"),
+        (FACTORS.assign(twice=2 * FACTORS["SMB"]), refused("unsupported", "'twice'")),
+        (FACTORS.assign(flat=0.01), refused("unsupported", "'flat'")),
+        (FACTORS.drop(MONTHS[50]), refused("mismatch", 1, 360, "1994-03-31")),
+        (FACTORS.shift(600, freq="ME"), refused("mismatch", "periods")),
+        ((1 + FACTORS).cumprod(), refused("bad_option", "'Mkt-RF'")),
+        (FACTORS.assign(size=np.nan), refused("bad_option", "'size'")),
+        (CASH, refused("bad_option", 50)),
+        (["a", "size"], refused("bad_option", "'size'")),
+        (list("abcd"), refused("bad_shape", "strategy")),
+        (0.01, refused("bad_shape", "factors")),
     ],
 )
-def test_bad_factors_are_refused_with_their_cause(factors, said):
-    with pytest.raises(rd.InputError, match=said):
+def test_bad_factors_are_refused_with_their_cause(factors, refusal):
+    with refusal:
         audit(EXCESS, factors=factors)
 
 
@@ -133,7 +133,7 @@ def test_the_french_rate_is_rescaled_however_it_is_given_and_unclear_units_are_i
     assert_same(
         audit(FUNDS, factors=french, risk_free=french["RF"]), audit(FUNDS, factors=french, risk_free="RF")
     )
-    assert "taken to be in decimals" in audit(3 * FUNDS, factors=french, risk_free="RF").verdict
+    assert_names(cautions(audit(3 * FUNDS, factors=french, risk_free="RF"))["returns_units"], "decimals")
 
 
 def test_a_return_that_began_before_the_factors_is_left_out():

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 import pytest
-from support import answer, codes
+from support import answer, assert_names, cautions, codes
 
 import rademacher as rd
 
@@ -32,7 +32,7 @@ def audit(dates, per_year, table=RETURNS, **options):
 )
 def test_the_verdict_says_that_the_dates_contradict_it(dates, given, shown):
     result, mended = audit(dates, given), audit(dates, None)
-    assert f"annualised at {given} periods a year, but the dates show {shown}" in result.verdict
+    assert_names(cautions(result)["stated_frequency"], given, shown)
     assert (result.survivors, "stated_frequency" in codes(mended)) == (mended.survivors, False)
 
 
@@ -46,16 +46,16 @@ def test_a_figure_that_the_dates_allow_passes(dates, given):
 
 def test_each_calendar_is_judged_apart_and_only_where_scores_are_annualised():
     mixed = RETURNS.assign(b=RETURNS["b"].where(DAYS.day_of_week < 5))
-    assert "the dates of 'b' show 252" in audit(DAYS, 365, mixed).verdict
+    assert_names(cautions(audit(DAYS, 365, mixed))["stated_frequency"], "'b'", 252)
     assert "stated_frequency" not in codes(audit(MONTHS, 252, metric="ic"))
 
 
 def test_the_command_says_so():
     found = answer("audit", "-", "--periods-per-year", 252, text=RETURNS.set_axis(MONTHS).to_csv())
-    assert "the dates show 12" in found["verdict"]
+    assert_names(cautions(found)["stated_frequency"], 12)
 
 
 def test_a_yearly_rate_is_judged_by_the_dates():
     monthly = pd.DataFrame(np.random.default_rng(0).normal(0.015, 0.02, (len(MONTHS), 2)), MONTHS)
     result = rd.audit(monthly * 3, periods_per_year=252, risk_free="3%", n_draws=99, rng=0)
-    assert "but the dates show 12" in result.verdict
+    assert_names(cautions(result)["stated_frequency"], 12)

@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 from arch.data import nasdaq
 from paths import ROOT
-from support import codes
+from support import assert_names, cautions, codes, refused
 
 import rademacher as rd
 
@@ -51,7 +51,7 @@ def test_shared_dependence_is_named_and_leaves_no_short_history_untested():
 def test_the_few_running_totals_that_look_harmless_are_not_tested(seed):
     rng = generator(seed)
     for sums in (rng.normal(0, 0.01, (120, 200)).cumsum(axis=0), markets.overlapping(rng, 120, 200)):
-        with pytest.raises(rd.InputError, match="running totals or overlapping sums"):
+        with refused("unsupported", "overlapping"):
             audit(sums)
         assert audit(np.hstack([sums, markets.normal(rng, 120, 300)])).n_tested <= 301
 
@@ -83,7 +83,7 @@ def test_dates_are_checked_however_they_are_written(form):
         labels = table.index.strftime("%Y%m%d").astype(int) if form is int else table.index.strftime(form)
         return table.set_axis(labels.rename("date"))
 
-    with pytest.raises(rd.InputError, match="periods are shorter"):
+    with refused("mismatch", "shorter"):
         audit(written(RETURNS[::21]), benchmark=written(MARKET))
     for curves in (written(CURVES[::-1]), written(CURVES[::-1]).reset_index()):
         result = audit(curves, levels=True)
@@ -94,16 +94,16 @@ def test_dates_are_checked_however_they_are_written(form):
 def test_labels_that_leave_the_order_in_doubt_are_refused():
     ambiguous = RETURNS[DAYS.day <= 12]
     ambiguous = ambiguous.set_axis(ambiguous.index.strftime("%d/%m/%Y"))
-    with pytest.raises(rd.InputError, match=r"day from month\. Convert the labels"):
+    with refused("ambiguous", "day", "month"):
         audit(ambiguous)
     assert rd.leaderboard(ambiguous, n_draws=99).n == len(ambiguous)  # items have no order
-    with pytest.raises(rd.InputError, match="newest first"):
+    with refused("ambiguous", "newest"):
         audit(CURVES.reset_index(drop=True)[::-1], levels=True)
 
 
 @pytest.mark.parametrize("labels", [np.arange(1, 1001), [f"day {at}" for at in range(1000)]])
 def test_shorter_periods_are_refused_without_dates_too(labels):
-    with pytest.raises(rd.InputError, match="periods are shorter"):
+    with refused("mismatch", "shorter"):
         audit(RETURNS.set_axis(labels)[::21], benchmark=MARKET.set_axis(labels))
 
 
@@ -129,7 +129,7 @@ def test_a_mismatch_qualifies_the_verdict(returns, options, code):
 @pytest.mark.parametrize("factor", [1, 100])
 def test_units_that_agree_raise_no_doubt(factor):
     for options in ({"risk_free": 1e-4 * factor}, {"benchmark": MARKET * factor}, {"risk_free": 0}):
-        assert "Take care" not in audit(RETURNS * factor, n_draws=None, **options).verdict
+        assert cautions(audit(RETURNS * factor, n_draws=None, **options)) == {}
 
 
 def test_the_same_instants_match_in_any_zone():
@@ -149,7 +149,7 @@ def test_levels_must_be_of_the_same_days():
     curves, prices = CURVES[:120].set_axis(pd.date_range("2000", periods=120, freq="BME")), CURVES["a"][:120]
     prices = prices.set_axis(pd.date_range("2000", periods=120, freq="ME"))
     assert audit(curves, benchmark=prices, levels=True).n == 119
-    with pytest.raises(rd.InputError, match="levels on the same dates"):
+    with refused("mismatch", "levels"):
         audit(curves.set_axis(pd.date_range("2000", periods=120, freq="MS")), benchmark=prices, levels=True)
 
 
@@ -163,18 +163,11 @@ def test_no_part_of_a_benchmark_is_lost_between_periods():
         (RETURNS.reindex(week).assign(market=daily), "market"),
         (RETURNS[::21].reindex(DAYS), MARKET),
     ]:
-        with pytest.raises(rd.InputError, match="would be lost"):
+        with refused("mismatch", "lost"):
             audit(returns, benchmark=benchmark)
     assert_same(audit(RETURNS, benchmark=MARKET.reindex(week, fill_value=0)), audit(RETURNS, benchmark=MARKET))
     assert "unmatched_dates" in codes(audit(RETURNS.drop(DAYS[100:200]), benchmark=MARKET))
     assert audit(CURVES, benchmark=(1 + daily).cumprod(), levels=True).n == 999
-
-
-def test_the_printout_promises_nothing_about_the_highest_score_of_noise():
-    """A short history can beat the best strategy's hurdle by luck, since its own is higher."""
-    printed = " ".join(audit(RETURNS).to_text(verbose=True).split())
-    assert "given its history" in printed
-    assert "stay below" not in printed
 
 
 def test_the_example_runs(capsys, monkeypatch):
@@ -189,9 +182,9 @@ def test_the_example_runs(capsys, monkeypatch):
 def test_the_verdict_names_columns_that_cannot_be_returns():
     rng = np.random.default_rng(0)
     passes = pd.DataFrame(rng.random((164, 49)) < 0.6).add_prefix("model ").astype(int)
-    assert "'model 2' and 46 more do not look like returns" in audit(passes).verdict
+    assert_names(cautions(audit(passes))["not_returns"], "'model 2'", 46)
     with_volume = RETURNS.assign(volume=rng.lognormal(13, 1, len(RETURNS)))
-    assert "Take care: 'volume' does not look like returns" in audit(with_volume).verdict
+    assert_names(cautions(audit(with_volume))["not_returns"], "'volume'")
     assert "not_returns" not in codes(audit(RETURNS))
     coefficients = pd.DataFrame({"signal": rng.uniform(0.01, 0.2, 100)})
     assert "not_returns" not in codes(audit(coefficients, metric="ic"))

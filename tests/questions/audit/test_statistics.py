@@ -10,6 +10,7 @@ import pandas as pd
 import pytest
 from arch.bootstrap import SPA
 from scipy import stats
+from support import assert_names, cautions, refused
 
 import rademacher as rd
 from rademacher._inference import resamples
@@ -161,7 +162,7 @@ def test_a_dependent_strategy_gets_a_longer_block_and_the_others_keep_theirs():
     assert after["t"][1:].tolist() == pytest.approx(before["t"][1:], rel=0.001)
     assert "short_block" in [note.code for note in rd.audit(returns, block=2, n_draws=19).notes]
     short = rd.audit(markets.autoregressive(0.95)(rng, 1000, 5) + 2, n_draws=99, levels=False, block=20, rng=0)
-    assert "blocks of 20 miss serial dependence" in short.verdict
+    assert_names(cautions(short)["short_block"], 20)
 
 
 @pytest.mark.parametrize("kind", [markets.autoregressive(0.1), markets.faint_drift(0.02, 0.95)])
@@ -315,7 +316,7 @@ def test_a_checkpoint_keeps_its_control(tmp_path):
     rd.audit(returns, control="fdr", n_draws=200, checkpoint=path, rng=0)
     kept = rd.audit(returns, control="fdr", n_draws=300, checkpoint=path)
     assert kept.to_dict() == rd.audit(returns, control="fdr", n_draws=300, rng=0).to_dict()
-    with pytest.raises(rd.InputError, match="differs in its control"):
+    with refused("bad_checkpoint", "control"):
         rd.audit(returns, checkpoint=path)
 
 
@@ -327,7 +328,7 @@ def test_a_checkpoint_extends_and_shortens_a_run(tmp_path):
         assert kept.to_dict() == rd.audit(returns, n_draws=n_draws, rng=seed, compare=True).to_dict()
     rd.audit(returns, n_draws=400, checkpoint=path, progress=lambda *counts: done.append(counts))
     assert not done
-    with pytest.raises(rd.InputError, match="differs in its data"):
+    with refused("bad_checkpoint", "data"):
         rd.audit(returns, benchmark=0.001, checkpoint=path)
 
 
@@ -344,5 +345,5 @@ def test_a_result_names_its_benchmark_keeps_reading_notes_and_owns_up_to_a_close
     returns["fund"] += 1.645 * gap.std() / 20 - gap.mean()
     (path := tmp_path / "returns.csv").write_text("Daily returns\n\n" + returns.to_csv(index=False))
     result = rd.audit(rd.read_table(path, columns=["fund", "index"]), benchmark="index", n_draws=199, rng=0)
-    assert "the benchmark 'index'" in result.verdict
+    assert_names(result.verdict, "'index'")
     assert {"rows_above", "close_call"} <= {note.code for note in result.notes}

@@ -4,7 +4,7 @@ import brute
 import numpy as np
 import pytest
 from scipy.stats import binom
-from support import codes
+from support import assert_names, codes
 
 import rademacher as rd
 from rademacher.theory import _certificates as certificates
@@ -168,7 +168,7 @@ def test_a_count_that_other_rows_would_not_allow_still_pays_for_sampling():
 def test_a_printed_certificate_is_rounded_up():
     result = rd.bound(rd.complexity(np.ones((2860, 1))), train_error=0, method="U1")
     assert result.value == pytest.approx(0.001047, abs=1e-6)
-    assert "true error is at most 0.0011, certified" in str(result)
+    assert_names(str(result).splitlines()[0], 0.0011, "certified")
 
 
 @pytest.mark.parametrize("method", ["B3", "B4"])
