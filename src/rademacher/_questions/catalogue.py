@@ -2,6 +2,7 @@
 
 import pkgutil
 import shlex
+from functools import cache
 from importlib import import_module
 
 from rademacher import _questions
@@ -10,6 +11,7 @@ from rademacher._options import Kind, Option
 from rademacher._questions.question import Question
 
 
+@cache
 def questions() -> dict[str, Question]:
     """By the name of the command."""
     folders = [found.name for found in pkgutil.iter_modules(_questions.__path__) if found.ispkg]
