@@ -23,7 +23,7 @@ NAVIGATION = {
     "Start": ["questions", "numbers", "tutorial", "explorer"],
     "Guides": ["models", "searches", "backtests", "leaderboards", "certificates", "classes"],
     "In and out": ["input-files", "evaluation-runs", "results", "long-runs"],
-    "Reference": ["api/README", "command-line"],
+    "Reference": ["api/README", "command-line", "scores"],
     "Methods": [
         "formulas",
         "proofs",

@@ -72,7 +72,7 @@ def test_presets_dicts_and_sweeps_make_the_candidates():
         ("--model models.py:study", refused("bad_option", option("build"))),
         ("--model models.py:study --build build", refused("bad_option", "--build", "FILE.py:NAME")),
         ("--model models.py:build", refused("bad_option", "estimator")),
-        ("--model ridge --scoring neg_log_loss", refused("unsupported", option("scoring", "accuracy"))),
+        ("--model ridge --scoring neg_log_loss", refused("unsupported", option("scoring", "roc_auc"))),
     ],
 )
 def test_bad_flags(line, refusal):

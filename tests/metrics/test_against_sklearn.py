@@ -9,11 +9,20 @@ from sklearn import metrics
 
 from rademacher._metrics import METRICS, named
 
+
+def sharpe_ratio(returns, forecasts, sample_weight=None):
+    profits = np.sign(np.asarray(forecasts)) * returns
+    weights = np.ones(len(profits)) if sample_weight is None else sample_weight
+    mean, n = np.average(profits, weights=weights), np.count_nonzero(weights)
+    return mean / np.sqrt(np.average((profits - mean) ** 2, weights=weights) * n / (n - 1))
+
+
 PEERS = {
     "accuracy": metrics.accuracy_score,
     "balanced_accuracy": metrics.balanced_accuracy_score,
     "precision": metrics.precision_score,
     "recall": metrics.recall_score,
+    "specificity": partial(metrics.recall_score, pos_label=0),
     "f1": metrics.f1_score,
     "f1_macro": partial(metrics.f1_score, average="macro"),
     "roc_auc": metrics.roc_auc_score,
@@ -24,19 +33,22 @@ PEERS = {
     "mean_squared_error": metrics.mean_squared_error,
     "root_mean_squared_error": metrics.root_mean_squared_error,
     "r2": metrics.r2_score,
+    "sharpe": sharpe_ratio,
 }
 
 
-def peer(name, y, prediction):
+def peer(name, y, prediction, **weights):
+    if name.startswith("neg_"):
+        return -peer(name[4:], y, prediction, **weights)
     with warnings.catch_warnings(action="ignore"):  # of classes that only the predictions have
-        return -peer(name[4:], y, prediction) if name.startswith("neg_") else PEERS[name](y, prediction)
+        return PEERS[name](y, prediction, **weights)
 
 
 def sample(metric, seed, n=30):
     """With tied scores, and with a class that one row has and one that only a prediction has."""
     rng = np.random.default_rng(seed)
     if metric.reads == "numbers":
-        return 1e6 + rng.normal(size=(2, n))
+        return 1e6 * (not metric.reads_signs) + rng.normal(size=(2, n))
     if metric.reads == "labels" and not metric.is_binary:
         y, prediction = rng.integers(0, 3, (2, n))
         y[0], prediction[1] = 3, 4
@@ -50,8 +62,18 @@ def sample(metric, seed, n=30):
 def test_a_score_is_scikit_learns_on_any_resample(name, seed):
     y, prediction = sample(METRICS[name], seed)
     counts = np.r_[np.ones((1, 30), int), np.random.default_rng(seed).integers(0, 3, (3, 30))]
-    expected = [peer(name, y.repeat(each), prediction.repeat(each)) for each in counts]
+    expected = [peer(name, y[each > 0], prediction[each > 0], sample_weight=each[each > 0]) for each in counts]
     assert METRICS[name].weighted(y, prediction, counts * 1.0) == pytest.approx(expected)
+
+
+@pytest.mark.parametrize("name", METRICS)
+@pytest.mark.parametrize("seeds", [(0, 1, 2), (1, 3, 5)])
+def test_a_batch_of_samples_is_scored_as_each_would_be(name, seeds):
+    samples = [sample(METRICS[name], seed) for seed in seeds]
+    weights = np.random.default_rng(0).uniform(0.5, 2, (3, 30))
+    expected = [peer(name, *one, sample_weight=own) for one, own in zip(samples, weights, strict=True)]
+    y, predictions = map(np.array, zip(*samples, strict=True))
+    assert METRICS[name].weighted(y, predictions, weights) == pytest.approx(expected)
 
 
 @pytest.mark.parametrize("name", METRICS)
@@ -61,6 +83,7 @@ def test_the_rows_values_are_the_jackknifes(name, seed):
     y, prediction = sample(metric, seed)
     left_out = metric.weighted(y, prediction, 1 - np.eye(30))
     expected = peer(name, y, prediction) + 29 * (left_out.mean() - left_out)
+    assert metric.left_out(y, prediction) == pytest.approx(left_out)
     assert metric.by_row(y, prediction) == pytest.approx(expected)
 
 

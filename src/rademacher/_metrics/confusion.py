@@ -1,4 +1,4 @@
-"""Scores of labels that follow from each class's hits, true rows and predicted rows."""
+"""Scores of labels that follow from the confusion matrix."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -7,68 +7,74 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rademacher._core import FloatArray
-from rademacher._metrics.metric import Column, Metric, pseudo_values, ratio
+from rademacher._metrics.metric import Column, Metric, ratio, totals_by_code
 
-# Each of these scores is a class's hits over so many rows, given its true and its predicted ones.
-Divisor = Callable[[FloatArray, FloatArray], FloatArray]
-
-
-def true_rows(n_true: FloatArray, n_predicted: FloatArray) -> FloatArray:
-    return n_true
+Marks = NDArray[np.bool_]
 
 
-def predicted_rows(n_true: FloatArray, n_predicted: FloatArray) -> FloatArray:
-    return n_predicted
+@dataclass(frozen=True, kw_only=True)
+class Share(Metric):
+    """The share of some rows, its cases, that are predicted rightly. With no cases it is 0."""
+
+    cases: Callable[[Marks, Marks], Marks]  # from which rows are positive, and which are predicted to be
+    hit_weight: int = 1  # F1 counts a hit twice
+    is_of_one_class: bool = False  # so that always guessing that class scores 1
+
+    def hits_and_cases(self, y: Column, prediction: Column) -> tuple[Marks, Marks]:
+        cases = self.cases(y == 1, prediction == 1)
+        return cases & ((y == 1) == (prediction == 1)), cases
+
+    def of_counts(self, n_hits: FloatArray | float, n_cases: FloatArray | float) -> FloatArray:
+        """It rises with the plain share of the cases that are hits."""
+        return ratio(self.hit_weight * n_hits, n_cases + (self.hit_weight - 1) * n_hits, 0)
+
+    def weighted(self, y: Column, prediction: Column, weights: FloatArray) -> FloatArray:
+        return self.of_counts(*(np.vecdot(weights, marks) for marks in self.hits_and_cases(y, prediction)))
+
+    def left_out(self, y: Column, prediction: Column) -> FloatArray:
+        return self.of_counts(*(marks.sum() - marks for marks in self.hits_and_cases(y, prediction)))
+
+    def step(self, y: Column, prediction: Column) -> float:
+        n_hits, n_cases = (int(marks.sum()) for marks in self.hits_and_cases(y, prediction))
+        return 1 / max(n_hits + (n_cases - n_hits) / self.hit_weight, 1)
 
 
-def mean_of_both(n_true: FloatArray, n_predicted: FloatArray) -> FloatArray:
-    return (n_true + n_predicted) / 2
+def positives(is_positive: Marks, is_flagged: Marks) -> Marks:
+    return is_positive
+
+
+def negatives(is_positive: Marks, is_flagged: Marks) -> Marks:
+    return ~is_positive
+
+
+def flagged(is_positive: Marks, is_flagged: Marks) -> Marks:
+    return is_flagged
 
 
 @dataclass(frozen=True, kw_only=True)
 class ByClass(Metric):
-    """The positive class's score if it is binary, or else the mean over the classes that have one."""
+    """Each class's hits over so many rows, averaged over the classes that have any such rows."""
 
-    divisor: Divisor
+    divisor: Callable[[FloatArray, FloatArray], FloatArray]  # from a class's true and predicted rows
 
     def weighted(self, y: Column, prediction: Column, weights: FloatArray) -> FloatArray:
         totals, n_scored = self._parts(*_counts(y, prediction, weights))
-        if self.is_binary:
-            return np.asarray(totals[:, 1])
         return ratio(totals.sum(axis=1), n_scored.sum(axis=1))
 
-    def by_row(self, y: Column, prediction: Column) -> FloatArray:
-        return pseudo_values(*self._left_out(y, prediction))
-
-    def bias(self, y: Column, prediction: Column) -> float:
-        """The jackknife's. Over many small classes the noise averages out, and their biases do not."""
-        score, left_out = self._left_out(y, prediction)
-        return (len(y) - 1) * float(left_out.mean() - score)
-
-    def _left_out(self, y: Column, prediction: Column) -> tuple[float, FloatArray]:
-        """The score, and the score without each row."""
+    def left_out(self, y: Column, prediction: Column) -> FloatArray:
         prediction = prediction.astype(np.intp)
         counts = _counts(y, prediction, np.ones((1, len(y))))[:, 0]
         parts, is_hit = self._parts(*counts), y == prediction
-        if self.is_binary:
-            removed = np.array([is_hit & (y == 1), y == 1, prediction == 1])
-            return parts[0, 1], self._parts(*(counts[:, 1:2] - removed))[0]
         # Leaving a row out changes two classes at most: its own, and the one that it was taken for.
         own = self._parts(*(counts[:, y] - [is_hit, np.ones(len(y)), is_hit])) - parts[:, y]
         other = self._parts(*(counts[:, prediction] - np.array([[0], [0], [1]]))) - parts[:, prediction]
         total, n_scored = parts.sum(axis=1, keepdims=True) + own + other * ~is_hit
-        return parts[0].sum() / parts[1].sum(), total / n_scored
+        return ratio(total, n_scored)
 
     def step(self, y: Column, prediction: Column) -> float:
         _, n_true, n_predicted = _counts(y, prediction, np.ones((1, len(y))))[:, 0]
         rows = self.divisor(n_true, n_predicted)
-        if self.is_binary:
-            return 1 / max(float(rows[1]), 1)
         return 1 / float(np.count_nonzero(rows) * max(rows[n_true > 0].min(), 1))
-
-    def rarest(self, y: Column) -> NDArray[np.bool_]:
-        """The `step` already allows for a rare class, by as much as that class counts in the score."""
-        return np.ones(len(y), np.bool_)
 
     def _parts(self, hits: FloatArray, n_true: FloatArray, n_predicted: FloatArray) -> FloatArray:
         """Each class's score, which is 0 if it has none, and whether it has one."""
@@ -76,12 +82,17 @@ class ByClass(Metric):
         return np.array([ratio(hits, rows, 0), rows > 0])
 
 
+def true_rows(n_true: FloatArray, n_predicted: FloatArray) -> FloatArray:
+    return n_true
+
+
+def mean_of_both(n_true: FloatArray, n_predicted: FloatArray) -> FloatArray:
+    return (n_true + n_predicted) / 2
+
+
 def _counts(y: Column, prediction: Column, weights: FloatArray) -> FloatArray:
     """Hits, true rows and predicted rows, each with one row a draw and one column a class."""
-    from scipy.sparse import csr_array
-
-    n, prediction = len(y), prediction.astype(np.intp)
-    n_classes = max(int(y.max()), int(prediction.max()), 1) + 1
-    places = np.r_[y, n_classes + y, 2 * n_classes + prediction], np.tile(np.arange(n), 3)
-    members = csr_array((np.r_[y == prediction, np.ones(2 * n)], places), shape=(3 * n_classes, n))
-    return np.asarray(members @ weights.T).reshape(3, n_classes, -1).transpose(0, 2, 1)
+    prediction = prediction.astype(np.intp)
+    n_classes = max(int(y.max()), int(prediction.max())) + 1
+    tallies = (y, weights * (y == prediction)), (y, weights), (prediction, weights)
+    return np.array([totals_by_code(codes, counted, n_classes) for codes, counted in tallies])

@@ -5,52 +5,46 @@ from dataclasses import dataclass
 import numpy as np
 
 from rademacher._core import FloatArray
-from rademacher._metrics.metric import Column, Metric, pseudo_values, ratio
+from rademacher._metrics.metric import Column, Metric, ratio, totals_by_code
 
 
 @dataclass(frozen=True, kw_only=True)
 class RocAuc(Metric):
     def weighted(self, y: Column, prediction: Column, weights: FloatArray) -> FloatArray:
         positives, negatives = _at_each_threshold(y, prediction, weights)
-        outranked = (negatives * (positives.cumsum(axis=0) - positives / 2)).sum(axis=0)
-        return ratio(outranked, positives.sum(axis=0) * negatives.sum(axis=0))
+        hits = positives.cumsum(axis=1)
+        return ratio(np.vecdot(negatives, hits - positives / 2), hits[:, -1] * negatives.sum(axis=1))
 
-    def by_row(self, y: Column, prediction: Column) -> FloatArray:
-        """These are DeLong's placements, stretched so that each class counts by its share of the rows."""
+    def left_out(self, y: Column, prediction: Column) -> FloatArray:
+        """Its pseudo-values are DeLong's placements, stretched so that a class counts by its share of rows."""
         level, positives, negatives = _levels(y, prediction)
         n_positive, n_negative = positives.sum(), negatives.sum()
         above, below = positives.cumsum() - positives / 2, n_negative - negatives.cumsum() + negatives / 2
         right_pairs = negatives @ above
-        left_out = np.where(
+        return np.where(
             y == 1,
             ratio(right_pairs - below[level], (n_positive - 1) * n_negative),
             ratio(right_pairs - above[level], n_positive * (n_negative - 1)),
         )
-        return pseudo_values(right_pairs / (n_positive * n_negative), left_out)
 
 
 @dataclass(frozen=True, kw_only=True)
 class AveragePrecision(Metric):
     def weighted(self, y: Column, prediction: Column, weights: FloatArray) -> FloatArray:
         positives, negatives = _at_each_threshold(y, prediction, weights)
-        hits = positives.cumsum(axis=0)
-        return ratio((positives * ratio(hits, hits + negatives.cumsum(axis=0), 0)).sum(axis=0), hits[-1])
+        hits = positives.cumsum(axis=1)
+        return ratio(np.vecdot(positives, ratio(hits, hits + negatives.cumsum(axis=1), 0)), hits[:, -1])
 
-    def by_row(self, y: Column, prediction: Column) -> FloatArray:
+    def left_out(self, y: Column, prediction: Column) -> FloatArray:
         level, positives, negatives = _levels(y, prediction)
         hits, flagged = positives.cumsum(), (positives + negatives).cumsum()
         terms = positives * hits / flagged
         # A row changes the precision at its own threshold and at every lower one.
         unchanged = terms.cumsum() - terms
         less_a_negative, less_a_positive = (ratio(hits - lost, flagged - 1, 0) for lost in (0, 1))
-        left_out = np.where(
-            y == 1,
-            ratio(unchanged + _from_here_on(positives * less_a_positive) - less_a_positive, hits[-1] - 1)[
-                level
-            ],
-            (unchanged + _from_here_on(positives * less_a_negative))[level] / hits[-1],
-        )
-        return pseudo_values(terms.sum() / hits[-1], left_out)
+        without_positive = unchanged + _from_here_on(positives * less_a_positive) - less_a_positive
+        without_negative = unchanged + _from_here_on(positives * less_a_negative)
+        return ratio(np.where(y == 1, without_positive[level], without_negative[level]), hits[-1] - y)
 
 
 def _from_here_on(terms: FloatArray) -> FloatArray:
@@ -65,11 +59,15 @@ def _levels(y: Column, prediction: Column) -> tuple[Column, FloatArray, FloatArr
 
 
 def _at_each_threshold(y: Column, prediction: Column, weights: FloatArray) -> tuple[FloatArray, FloatArray]:
-    """The weight of the positives and of the negatives: one row a threshold and one column a draw."""
-    from scipy.sparse import csr_array
-
-    level, positives, _ = _levels(y, prediction)
-    n, n_levels = len(y), len(positives)
-    members = csr_array((np.ones(n), (level + n_levels * (y == 0), np.arange(n))), shape=(2 * n_levels, n))
-    totals = np.asarray(members @ weights.T)
-    return totals[:n_levels], totals[n_levels:]
+    """The weight of the positives and of the negatives: one row a draw, from the highest threshold down."""
+    y, prediction = np.atleast_2d(y, prediction)
+    order = np.argsort(prediction, axis=1)[:, ::-1]
+    y, prediction, weights = (np.take_along_axis(each, order, 1) for each in (y, prediction, weights))
+    positives = weights * y
+    negatives, is_lower = weights - positives, prediction[:, 1:] < prediction[:, :-1]
+    if is_lower.all():
+        return positives, negatives
+    levels = np.zeros(order.shape, np.intp)
+    levels[:, 1:] = is_lower.cumsum(axis=1)
+    n_levels = int(levels[:, -1].max()) + 1
+    return totals_by_code(levels, positives, n_levels), totals_by_code(levels, negatives, n_levels)

@@ -8,6 +8,8 @@ from typing import Any
 
 import numpy as np
 
+from rademacher._pipelines.estimators import scikit_learn_name
+
 _BLIND = (
     "CountVectorizer HashingVectorizer KNNImputer MaxAbsScaler MinMaxScaler Normalizer OneHotEncoder "
     "OrdinalEncoder PolynomialFeatures PowerTransformer RobustScaler SimpleImputer SplineTransformer "
@@ -17,11 +19,6 @@ _BLIND_IF_SEEDED = frozenset(
     {"KernelPCA", "Nystroem", "PCA", "QuantileTransformer", "RBFSampler", "TruncatedSVD"}
 )
 _MOST_KEPT_CELLS = 1 << 26
-
-
-def scikit_learn_name(thing: Any) -> str:
-    """Empty for any other class, as a subclass may do anything."""
-    return type(thing).__name__ if type(thing).__module__.startswith("sklearn.") else ""
 
 
 def is_blind(step: Any) -> bool:

@@ -1,6 +1,6 @@
 """What kind of estimator this is, and how to hand it weights and groups."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from rademacher._core import InputError, Note, doubt, learners
@@ -18,6 +18,24 @@ def is_estimator(model: Any) -> bool:
     except AttributeError:
         learners.Learner(model)  # which says what is wrong, before anything trips over it
     return True
+
+
+def scikit_learn_name(thing: Any) -> str:
+    """Empty for any other class, as a subclass may do anything."""
+    return type(thing).__name__ if type(thing).__module__.startswith("sklearn.") else ""
+
+
+def final_step(estimator: Any) -> Any:
+    while scikit_learn_name(estimator) == "Pipeline":
+        estimator = estimator.steps[-1][1]
+    return estimator
+
+
+def may_have(estimator: Any, methods: Sequence[str]) -> bool:
+    """Any of them, once it is fitted. A search, a stack or a wrapper may gain one only then."""
+    final = final_step(estimator)
+    wraps = hasattr(final, "estimator") or hasattr(final, "estimators") or hasattr(type(final), "__getattr__")
+    return wraps or any(hasattr(estimator, method) for method in methods)
 
 
 def classifies(estimator: Any) -> bool | None:

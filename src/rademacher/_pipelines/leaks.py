@@ -10,16 +10,13 @@ from rademacher import _engine
 from rademacher._core import Note, doubt, learners, option
 from rademacher._core.labels import first_rows
 from rademacher._core.phrases import listed
-from rademacher._pipelines import scores
+from rademacher._pipelines.fast.scoring import batched_metric
 from rademacher._pipelines.folds import Fold
 from rademacher._pipelines.null_labels import Relabeller
 from rademacher._pipelines.refit import CrossValidated, Function
 from rademacher._pipelines.risks import Risk
 from rademacher._pipelines.rows import Rows
 
-_MEANS_OF_ROWS = frozenset(
-    {"accuracy", "neg_mean_squared_error", "neg_mean_absolute_error", "neg_log_loss", "neg_brier_score"}
-)
 _FEWEST_FOR_A_COPY = 20  # rows. With fewer, a column can match two classes by chance
 
 
@@ -33,7 +30,7 @@ def risks(
         folds = list(pipeline.splits(rows.y, _engine.real_seed(seed), seed))
     yield from (Risk(note, is_fatal=True) for note in _copies_of_the_target(rows))
     yield from map(Risk, _split_groups(rows, folds))
-    if rows.values.ndim == 1 and not pipeline.own_scorer:
+    if rows.values.ndim == 1 and not pipeline.scorer.is_own:
         yield from map(Risk, _small_folds(pipeline, rows, folds))
         in_time_order = relabeller.unit == "period"
         yield from map(Risk, _trivial_guesses(pipeline, rows, folds, score, in_time_order=in_time_order))
@@ -83,7 +80,8 @@ def _split_groups(rows: Rows, folds: list[Fold]) -> Iterator[Note]:
 
 
 def _small_folds(pipeline: CrossValidated, rows: Rows, folds: list[Fold]) -> Iterator[Note]:
-    if pipeline.pooled or pipeline.scoring in _MEANS_OF_ROWS or pipeline.scoring == "score":
+    metric = pipeline.scorer.metric
+    if pipeline.pooled or (metric and metric.is_mean) or pipeline.scoring == "score":
         return
     if 2 * sum(np.ptp(rows.codes[test]) == 0 for _, test in folds) > len(folds):
         yield doubt(
@@ -98,8 +96,8 @@ def _trivial_guesses(
     pipeline: CrossValidated, rows: Rows, folds: list[Fold], score: float, *, in_time_order: bool
 ) -> Iterator[Note]:
     """Scored on the same folds. Beating noise does not mean beating them."""
-    metric = (scores.OF_CLASSES if rows.classify else scores.OF_NUMBERS).get(pipeline.scoring)
-    if metric is None or pipeline.scoring == "sharpe":
+    metric = batched_metric(pipeline.scoring, rows.n_classes if rows.classify else 0)
+    if metric is None or metric.reads_signs:
         return
     labels = rows.codes if rows.classify else rows.values
     weights = np.ones(rows.n) if rows.weights is None else rows.weights
@@ -119,7 +117,7 @@ def _trivial_guesses(
         parts: list[Any] = [(labels[test], guess(train, test), weights[test]) for train, test in folds]
         parts = [list(map(np.concatenate, zip(*parts, strict=True)))] if pipeline.pooled else parts
         with np.errstate(all="ignore"):
-            rival = np.mean([metric(*(each[:, None] for each in part)) for part in parts])
+            rival = np.mean([metric.weighted(y, guessed, counts[None]) for y, guessed, counts in parts])
         if rival > score and not np.isclose(rival, score):
             yield doubt(
                 "trivial_guess",

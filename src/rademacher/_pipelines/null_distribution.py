@@ -9,6 +9,7 @@ import numpy as np
 from rademacher import _engine
 from rademacher._core import FloatArray, Note, learners
 from rademacher._core.labels import Codes
+from rademacher._metrics import Metric
 from rademacher._pipelines import attempts
 from rademacher._pipelines.exceedances import TIE
 from rademacher._pipelines.fast import check, choosing, scoring
@@ -46,7 +47,7 @@ class NullDistribution:
             self._real_fits.append(plain_fit(fitted, X, test))
 
         def work() -> float:
-            if isinstance(pipeline, CrossValidated) and self._is_plain_call():
+            if isinstance(pipeline, CrossValidated) and self._metric:
                 return pipeline.score(y, rows.weights, seed, self.seed, watch)
             return pipeline.score(y, rows.weights, seed, self.seed)
 
@@ -78,22 +79,26 @@ class NullDistribution:
         assert isinstance(self.pipeline, CrossValidated)
         return self.pipeline
 
-    def _is_plain_call(self) -> bool:
-        pipeline, rows = self._folded, self.relabeller.rows
-        is_known = scoring.is_known(pipeline.scoring, rows.n_classes if rows.classify else 0)
-        return is_known and not (pipeline.own_scorer or self.relabeller.weights_follow)
+    @property
+    def _metric(self) -> Metric | None:
+        """The score, if a fast path may work it out."""
+        pipeline, rows = self.pipeline, self.relabeller.rows
+        if isinstance(pipeline, Function) or pipeline.scorer.is_own or self.relabeller.weights_follow:
+            return None
+        return scoring.batched_metric(pipeline.scoring, rows.n_classes if rows.classify else 0)
 
     def _checked_path(self, score: float) -> tuple[FastPath, float, dict[int, FloatArray]]:
         """And its scores of the real labels and the first draws, or NaN for those left to a plain fit."""
         from sklearn import config_context
 
         require(self._real_fits and all(self._real_fits))
+        assert self._metric
         pipeline, rows, path = self._folded, self.relabeller.rows, self._path()
         unmoved = Relabelling(np.arange(rows.n)[None], None)
         real = self._predicted(path, unmoved, [_engine.real_seed(self.seed)])
         trial = check.Trial(
             path,
-            pipeline.scoring,
+            self._metric,
             fast=lambda start, stop: self._predicted_draws(path, start, stop),
             plain=self._plain_fits,
             score=self._scored,
@@ -103,7 +108,7 @@ class NullDistribution:
             if path.model.searches:
                 y, seed, folds = self._draw(0)
                 labels = self._labels(self.relabeller.draw(self.seed, 0, 1))[0]
-                check.require_each_candidate(pipeline.refit, y, labels, folds[0], pipeline.scoring, seed)
+                check.require_each_candidate(pipeline.refit, y, labels, folds[0], self._metric, seed)
         return path, float(self._scored(real)[0]), blocks
 
     def _path(self) -> FastPath:
@@ -156,7 +161,8 @@ class NullDistribution:
             y = rows.reordered(draws.sources[at]) if draws.signs is None else rows.like_y(labels[at])
             return list(self._folded.splits(y, seeds[at], self.seed))
 
-        return list(path.predicted(labels, self.pipeline.scoring, folds_of))
+        assert self._metric
+        return list(path.predicted(labels, self._metric, folds_of))
 
     def _labels(self, draws: Relabelling) -> Any:
         """As codes or numbers, with one row a draw."""
@@ -166,4 +172,5 @@ class NullDistribution:
 
     def _scored(self, parts: list[scoring.Predicted]) -> FloatArray:
         pipeline = self._folded
-        return scoring.score(parts, pipeline.scoring, pooled=pipeline.pooled, skips=pipeline.folds.by_date)
+        assert self._metric
+        return scoring.score(parts, self._metric, pooled=pipeline.pooled, skips=pipeline.folds.by_date)

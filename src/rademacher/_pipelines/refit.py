@@ -20,8 +20,7 @@ from rademacher._pipelines.blind_steps import KeptFeatures
 from rademacher._pipelines.folds import Fold, Folds
 from rademacher._pipelines.pooling import OutOfFold
 from rademacher._pipelines.rows import Rows, take
-from rademacher._pipelines.scores import checked_scorer, final_step, usual_score
-from rademacher._pipelines.unsuited_scores import refuse_unsuited
+from rademacher._pipelines.scorers import checked_scorer, usual_score
 
 _SEED_NAMES = ("rng", "seed", "random_state")
 
@@ -118,19 +117,19 @@ class CrossValidated:
                 "This model's own score cannot be pooled. Name one with " + option("scoring") + ".",
                 code="conflicting_options",
             )
-        self.scoring, self._scorer = checked_scorer(scoring, estimator, refit.rows, pos_label)
-        if isinstance(scoring, str):
-            refuse_unsuited(self.scoring, estimator, refit.rows)
-        self.own_scorer = callable(scoring)
+        self.scorer = checked_scorer(scoring, pos_label, [estimator], refit.rows)
+        self.scoring = self.scorer.name
         self.description = f"{refit.learner.name}, {folds.description}" + ", pooled" * pooled
         # The user's own scorer may look inside the whole pipeline.
-        self.kept = KeptFeatures() if folds.fixed and not self.own_scorer else None
+        self.kept = KeptFeatures() if folds.fixed and not self.scorer.is_own else None
         # A checkpoint knows a search's own score as just that.
-        named = "score" if scoring is None and hasattr(final_step(estimator), "refit") else self.scoring
+        named = (
+            "score" if scoring is None and hasattr(estimators.final_step(estimator), "refit") else self.scoring
+        )
         self.settings = {
             "model": (refit.learner.estimator, refit.params),
             "folds": folds.splitter,
-            "scoring": scoring if callable(scoring) else named,
+            "scoring": scoring if self.scorer.is_own else named,
         } | ({"pooling": True} if pooled else {})
         if pos_label not in (None, 1, "1"):  # the same draws as with no class named
             self.settings["positive class"] = pos_label
@@ -181,7 +180,7 @@ class CrossValidated:
         self, fitted: Any, X: Any, y: Any, test: Codes, weights: FloatArray | None, source: str
     ) -> float:
         weighted = {} if weights is None else {"sample_weight": weights[test]}
-        return finite(self._scorer(fitted, X, take(y, test), **weighted), source)
+        return finite(self.scorer.function(fitted, X, take(y, test), **weighted), source)
 
 
 class Function:

@@ -1,6 +1,7 @@
 """A pipeline's data: checked, but handed on in the form it came in."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -33,6 +34,11 @@ class Rows:
     @property
     def n_classes(self) -> int:
         return int(self.codes.max()) + 1
+
+    @cached_property
+    def labels(self) -> list[Any]:
+        """The classes, by their codes. Numbers and targets of several columns have none."""
+        return as_codes(self.y, "label")[1] if self.classify and self.values.ndim == 1 else []
 
     @property
     def units(self) -> Codes:

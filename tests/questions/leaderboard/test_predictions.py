@@ -31,9 +31,10 @@ def same(found, expected):
 @pytest.mark.parametrize("groups", [None, np.arange(400) // 4])
 def test_every_score_is_scikit_learns_and_finds_the_better_model(scoring, groups):
     predictions = CALLS if METRICS[scoring].reads == "labels" else RISKS
-    result = board(predictions, y=Y, scoring=scoring, groups=groups, baseline="old")
+    y, predictions = (Y - 0.5, RISKS - 0.4) if METRICS[scoring].reads_signs else (Y, predictions)
+    result = board(predictions, y=y, scoring=scoring, groups=groups, baseline="old")
     table = result.table
-    assert table["score"].tolist() == pytest.approx([peer(scoring, Y, predictions[name]) for name in NAMES])
+    assert table["score"].tolist() == pytest.approx([peer(scoring, y, predictions[name]) for name in NAMES])
     assert table["gap"].tolist() == pytest.approx(table["score"] - table["score"]["old"])
     assert ((table["lower"] < table["score"]) & (table["score"] < table["upper"])).all()
     assert (result.winner, result.better[0], result.scoring) == ("new", "new", scoring)
@@ -189,9 +190,9 @@ def test_resamples_that_a_function_cannot_score():
         (CALLS, {"y": WORDS[Y], "scoring": "accuracy"}, "'old' has .* like 'ill', 'well'"),
         (CALLS.map(WORDS.__getitem__), {"y": WORDS[Y], "scoring": "f1"}, "pos_label='ill' or"),
         ({"a": np.char.upper(WORDS[Y])}, {"y": WORDS[Y], "scoring": "accuracy"}, "Spell them alike"),
-        (RISKS, {"y": np.arange(400) % 3, "scoring": "roc_auc"}, "3 classes"),
+        (RISKS, {"y": np.arange(400) % 3, "scoring": "roc_auc"}, "there are 3"),
         (RISKS, {"y": np.arange(400) % 3, "scoring": "log_loss"}, "'old' gives probabilities for 2 classes"),
-        (CALLS, {"y": RISKS["old"], "scoring": "accuracy"}, "needs classes"),
+        (CALLS, {"y": RISKS["old"], "scoring": "accuracy"}, "scores classes"),
         (RISKS, {"y": WORDS[Y], "scoring": "r2"}, "needs finite numbers"),
         (RISKS, {"y": Y[1:], "scoring": "roc_auc"}, "399 true values for 400 rows"),
         ({"a": Y, "b": Y[1:]}, {"scoring": "f1"}, "'a' has 400 values and 'b' has 399"),

@@ -16,7 +16,7 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.datasets import load_iris
 from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.linear_model import LinearRegression, LogisticRegression, Ridge
-from sklearn.metrics import accuracy_score, make_scorer, r2_score
+from sklearn.metrics import accuracy_score, make_scorer, matthews_corrcoef, r2_score
 from sklearn.model_selection import GridSearchCV, GroupKFold, KFold, StratifiedKFold, cross_val_score
 from sklearn.naive_bayes import GaussianNB, MultinomialNB
 from sklearn.pipeline import make_pipeline
@@ -294,7 +294,7 @@ def scale_in_place(X, y):
         ({"sample_weight": -np.ones(60)}, "0 or more"),
         ({"scoring": "acuracy"}, "`scoring` must be"),
         ({"scoring": ["accuracy", "f1"]}, "one scorer"),
-        ({"scoring": accuracy_score}, "make_scorer"),
+        ({"scoring": matthews_corrcoef}, "make_scorer"),
         ({"scoring": "sharpe"}, "needs a regressor"),
         ({"cv": "five"}, "`cv` must be"),
         ({"cv": [([0, 1], [99])]}, "below 60"),

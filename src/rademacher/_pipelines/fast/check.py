@@ -8,7 +8,8 @@ from typing import Any
 import numpy as np
 
 from rademacher._core import FloatArray
-from rademacher._pipelines.blind_steps import scikit_learn_name
+from rademacher._metrics import Metric
+from rademacher._pipelines.estimators import scikit_learn_name
 from rademacher._pipelines.fast import grids, scoring
 from rademacher._pipelines.fast.fits import Unsuitable, require
 from rademacher._pipelines.fast.path import FastPath, FixedFolds
@@ -29,7 +30,7 @@ class Trial:
     """One question's way to the same fits by both routes."""
 
     path: FastPath
-    scoring: str
+    metric: Metric
     fast: Callable[[int, int], list[Predicted]]  # of the draws from start to stop: one entry a fold
     plain: Callable[[int, range], list[PlainFit | None]]  # of one draw, on these folds
     score: Callable[[list[Predicted]], FloatArray]
@@ -75,7 +76,7 @@ class Trial:
     def _compared(self, fast: list[Predicted], at: int, plain: Sequence[PlainFit | None]) -> list[Predicted]:
         """The plain fits, ready to score, once their values agree with those of fit `at` that are used."""
         used = [(part.only(at), fit) for part, fit in zip(fast, plain, strict=True) if not part.failed[at]]
-        pairs = [(ours, _aligned(ours, fit, self.scoring)) for ours, fit in used]
+        pairs = [(ours, _aligned(ours, fit, self.metric)) for ours, fit in used]
         # Where a solver's small gaps make a search choose another candidate, only the scores can be compared.
         alike = [(ours, theirs) for ours, theirs in pairs if (ours.choice == theirs.choice).all()]
         require(len(alike) == len(pairs) or self.path.tolerance == ITERATIVE)
@@ -84,14 +85,14 @@ class Trial:
         return [theirs for _, theirs in pairs]
 
 
-def require_each_candidate(refit: Refit, y: Any, labels: Any, fold: Fold, score: str, seed: int) -> None:
+def require_each_candidate(refit: Refit, y: Any, labels: Any, fold: Fold, metric: Metric, seed: int) -> None:
     """A search's choice shows one candidate, and another draw may choose any. So each is checked by itself."""
     for candidate in _candidates(refit.learner.estimator):
         own, (train, test) = Refit(candidate, refit.rows), fold
         path = FixedFolds.of(own, [fold])
         fitted = own.fit(own.learner.fresh(seed), y, train, refit.rows.weights)
-        (ours,) = path.predicted(labels[None], score, lambda _: [fold])
-        theirs = _aligned(ours, plain_fit(fitted, own.features(test, train), test), score)
+        (ours,) = path.predicted(labels[None], metric, lambda _: [fold])
+        theirs = _aligned(ours, plain_fit(fitted, own.features(test, train), test), metric)
         if not ours.failed[0]:
             _require_close([(ours, theirs)], path.tolerance)
 
@@ -113,7 +114,7 @@ def _pieces(draws: FloatArray, n_folds: int) -> Iterator[tuple[int, range]]:
         yield index, range(first, first + size)
 
 
-def _aligned(ours: Predicted, fit: PlainFit | None, score: str) -> Predicted:
+def _aligned(ours: Predicted, fit: PlainFit | None, metric: Metric) -> Predicted:
     """A plain fit of the same fold, with its rows in the same order."""
     require(fit and not np.any(fit.outputs.failed))
     assert fit
@@ -121,7 +122,7 @@ def _aligned(ours: Predicted, fit: PlainFit | None, score: str) -> Predicted:
     places = np.argsort(fit.rows)[np.argsort(np.argsort(ours.rows[0]))]
     found = fit.outputs._replace(values=fit.outputs.values[..., places], order=fit.outputs.ranked[:, places])
     require(found.values.shape == ours.values.shape)
-    outputs = scoring.as_scored(found, score, ours.n_classes)
+    outputs = scoring.as_scored(found, metric, ours.n_classes)
     return ours._replace(outputs=outputs, values=found.values, choice=np.asarray(found.choice).reshape(1))
 
 

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from rademacher._core import FloatArray
 from rademacher._core.labels import Codes
+from rademacher._metrics import METRICS, Metric
 from rademacher._pipelines.fast.tolerances import EXACT, Tolerance
 
 _Value = TypeVar("_Value")
@@ -40,7 +41,7 @@ class Fits:
     scale: FloatArray
     origin: FloatArray  # what was taken off each column. scikit-learn works with it on, and rounds accordingly
     rows: Codes  # each row's place in the user's table
-    score: str = ""  # that the outputs are for
+    metric: Metric = METRICS["accuracy"]  # that the outputs are for. It comes with the labels
     train: FloatArray  # 1 for a row that it is fitted to, and otherwise 0
     test: Codes  # the rows that it predicts
     labels: NDArray[Any]  # of every row: numbers, or the codes of classes

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from rademacher._pipelines import estimators, scores
+from rademacher._pipelines import estimators, scorers
 from rademacher._pipelines.fast import grids, learners
 from rademacher._pipelines.fast.fits import Batched, Fits, Outputs, require
 from rademacher._pipelines.fast.settings import known_name
@@ -49,7 +49,7 @@ def _grid(search: Any, X: Any) -> Batched:
     require(not any(candidate.searches for candidate in candidates))
     widths = [candidate.width or 0 for candidate in candidates]
     return Batched(
-        partial(grids.best_of, candidates, splitter, search.scoring or scores.usual_score(search.estimator)),
+        partial(grids.best_of, candidates, splitter, search.scoring or scorers.usual_score(search.estimator)),
         max(candidate.tolerance for candidate in candidates),
         table=first,
         width=max(widths) if all(widths) else None,

@@ -10,8 +10,10 @@ from numpy.typing import NDArray
 
 from rademacher._core import FloatArray
 from rademacher._core.labels import Codes
+from rademacher._metrics import Metric
 from rademacher._pipelines import blind_steps
 from rademacher._pipelines.blind_steps import KeptFeatures
+from rademacher._pipelines.estimators import scikit_learn_name
 from rademacher._pipelines.fast import scoring, splits
 from rademacher._pipelines.fast.fits import Batched, Fits, centred_table, require
 from rademacher._pipelines.fast.models import batched
@@ -65,7 +67,7 @@ class FixedFolds:
             fits = _unlabelled(refit, table, rows, train=is_train * 1.0, test=np.flatnonzero(~is_train)[None])
             of_fold, is_single = model.of_fold and model.of_fold(*given), _is_single(model, given[0])
             prepared.append((rows, replace(fits, kept={}, given=of_fold, is_single=is_single)))
-        is_learner = blind_steps.scikit_learn_name(blind_steps.unwrapped(rest)) not in (
+        is_learner = scikit_learn_name(blind_steps.unwrapped(rest)) not in (
             "Pipeline",
             "GridSearchCV",
         )
@@ -78,10 +80,10 @@ class FixedFolds:
         )
 
     def predicted(
-        self, labels: NDArray[Any], score: str, folds_of: Callable[[int], list[Fold]]
+        self, labels: NDArray[Any], metric: Metric, folds_of: Callable[[int], list[Fold]]
     ) -> Iterator[scoring.Predicted]:
         for rows, fits in self.folds:
-            yield scoring.predicted(self.model, replace(fits, labels=labels[:, rows], score=score))
+            yield scoring.predicted(self.model, replace(fits, labels=labels[:, rows], metric=metric))
 
 
 @dataclass(frozen=True, eq=False)
@@ -107,7 +109,7 @@ class ChangingFolds:
         return cls(model, tolerance, _block(len(table), model.width or table.shape[1]), fits, splitter)
 
     def predicted(
-        self, labels: NDArray[Any], score: str, folds_of: Callable[[int], list[Fold]]
+        self, labels: NDArray[Any], metric: Metric, folds_of: Callable[[int], list[Fold]]
     ) -> Iterator[scoring.Predicted]:
         if splits.is_in_order(self.splitter):
             found = splits.in_order(self.splitter, np.ones(labels.shape, np.bool_), labels, self.fits.n_classes)
@@ -117,8 +119,7 @@ class ChangingFolds:
                 require(all((np.diff(train) > 0).all() for own in folds for train, _ in own))
             found = splits.listed(folds, labels.shape[1])
         for split in found:
-            require(score != "sharpe" or split.counts.all())
-            fits = replace(self.fits, labels=labels, train=split.train, test=split.test, score=score)
+            fits = replace(self.fits, labels=labels, train=split.train, test=split.test, metric=metric)
             yield scoring.predicted(self.model, fits, split.counts)
 
 

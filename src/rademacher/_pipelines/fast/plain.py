@@ -6,10 +6,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from rademacher._core.labels import Codes
-from rademacher._pipelines.blind_steps import scikit_learn_name
+from rademacher._pipelines.estimators import final_step, scikit_learn_name
 from rademacher._pipelines.fast import learners
 from rademacher._pipelines.fast.fits import Outputs, require
-from rademacher._pipelines.scores import final_step
 
 
 class PlainFit(NamedTuple):

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from rademacher._core import FloatArray
 from rademacher._core.labels import Codes
-from rademacher._pipelines import scores
+from rademacher._metrics import METRICS, Metric
 from rademacher._pipelines.fast.fits import Batched, Fits, Outputs
 
 
@@ -30,10 +30,12 @@ class Predicted(NamedTuple):
         return Predicted._make([*by_row, self.failed[fit], self.choice[fit], self.n_classes])
 
 
-def is_known(scoring: str, n_classes: int) -> bool:
-    if scoring == "roc_auc":
-        return n_classes == 2
-    return scoring in (scores.OF_CLASSES if n_classes else scores.OF_NUMBERS)
+def batched_metric(name: str, n_classes: int) -> Metric | None:
+    """The score of this name, if it needs no more than a batch of fits gives: classes, margins or numbers."""
+    metric = METRICS.get(name)
+    if metric is None or metric.reads == "probabilities" or metric.has_positive_class:
+        return None
+    return metric if metric.suits(n_classes) else None
 
 
 def settled(model: Batched, fits: Fits) -> Outputs:
@@ -41,7 +43,7 @@ def settled(model: Batched, fits: Fits) -> Outputs:
     found = model.fit(fits)
     failed = np.asarray(~np.isfinite(found.values).all(axis=(1, 2)) | found.failed)
     if np.any(found.rounding) and not model.searches:  # a search has settled each candidate's
-        failed |= _has_close_call(found, fits.score, fits.n_classes)
+        failed |= _has_close_call(found, fits.metric, fits.n_classes)
     return found._replace(failed=failed)
 
 
@@ -52,7 +54,7 @@ def predicted(model: Batched, fits: Fits, counts: NDArray[np.bool_] | bool = Tru
         failed |= ~((fits.labels == code) & has_weight).any(axis=1)
     return Predicted(
         truth,
-        as_scored(found, fits.score, fits.n_classes),
+        as_scored(found, fits.metric, fits.n_classes),
         np.broadcast_to(fits.row_weights[fits.test] * counts, truth.shape),
         found.values,
         np.broadcast_to(found.rounding, truth.shape),
@@ -63,25 +65,27 @@ def predicted(model: Batched, fits: Fits, counts: NDArray[np.bool_] | bool = Tru
     )
 
 
-def as_scored(found: Outputs, scoring: str, n_classes: int) -> NDArray[Any]:
-    if scoring == "roc_auc":
+def as_scored(found: Outputs, metric: Metric, n_classes: int) -> NDArray[Any]:
+    if metric.reads == "ranking":
         return found.ranked
     if n_classes > 2:
         return np.asarray(found.values.argmax(axis=1))
     return (found.values[:, 0] > 0) * 1 if n_classes else found.values[:, 0]
 
 
-def score(parts: list[Predicted], scoring: str, *, pooled: bool = False, skips: bool = False) -> FloatArray:
-    """The mean over the folds, or the score of them all together. It `skips` folds that have no ROC AUC."""
-    metric = (scores.OF_CLASSES | scores.OF_NUMBERS)[scoring]
+def score(parts: list[Predicted], metric: Metric, *, pooled: bool = False, skips: bool = False) -> FloatArray:
+    """The mean over the folds, or the score of them all together. It `skips` folds with one class to rank."""
+    ranks = metric.reads == "ranking"
     columns = (
         [[np.hstack(each) for each in zip(*(part[:3] for part in parts), strict=True)]] if pooled else parts
     )
     # One row a fit, so that it is added up as a search does.
-    found = np.stack([metric(truth.T, outputs.T, weights.T) for truth, outputs, weights, *_ in columns], axis=1)
-    mean = np.nanmean(found, axis=1) if skips and scoring == "roc_auc" else found.mean(axis=1)
+    found = np.stack(
+        [metric.weighted(truth, outputs, weights) for truth, outputs, weights, *_ in columns], axis=1
+    )
+    mean = np.nanmean(found, axis=1) if skips and ranks else found.mean(axis=1)
     failed = np.any([part.failed for part in parts], axis=0)
-    if pooled and scoring == "roc_auc":
+    if pooled and ranks:
         failed |= _has_close_call_between(parts)
     return np.where(failed, np.nan, mean)
 
@@ -96,12 +100,12 @@ def _has_close_call_between(parts: list[Predicted]) -> NDArray[np.bool_]:
     return np.asarray((is_close & (np.diff(folds, axis=1) != 0)).any(axis=1))
 
 
-def _has_close_call(found: Outputs, scoring: str, n_classes: int) -> NDArray[np.bool_]:
+def _has_close_call(found: Outputs, metric: Metric, n_classes: int) -> NDArray[np.bool_]:
     values, rounding = found.values, np.broadcast_to(found.rounding, found.values[:, 0].shape)
     if n_classes > 2:
         return np.asarray((np.diff(np.sort(values, axis=1)[:, -2:], axis=1)[:, 0] < rounding).any(axis=1))
-    if scoring != "roc_auc":
-        return np.asarray((abs(values[:, 0]) < rounding).any(axis=1) & (n_classes > 0 or scoring == "sharpe"))
+    if metric.reads != "ranking":
+        return np.asarray((abs(values[:, 0]) < rounding).any(axis=1) & (n_classes > 0 or metric.reads_signs))
     order = np.argsort(values[:, 0], axis=1)
     gaps = np.diff(np.take_along_axis(values[:, 0], order, axis=1), axis=1)
     if not gaps.all():  # repeated rows tie

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from rademacher._pipelines.blind_steps import scikit_learn_name
+from rademacher._pipelines.estimators import scikit_learn_name
 from rademacher._pipelines.fast.fits import require
 
 Rule = Callable[[Any], object]

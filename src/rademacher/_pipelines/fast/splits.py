@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from rademacher._core import FloatArray
 from rademacher._core.labels import Codes
-from rademacher._pipelines.blind_steps import scikit_learn_name
+from rademacher._pipelines.estimators import scikit_learn_name
 from rademacher._pipelines.fast.fits import require
 from rademacher._pipelines.folds import Fold
 

@@ -9,7 +9,8 @@ from typing import Any
 import numpy as np
 
 from rademacher._core import FloatArray
-from rademacher._pipelines.blind_steps import is_blind, scikit_learn_name
+from rademacher._pipelines.blind_steps import is_blind
+from rademacher._pipelines.estimators import scikit_learn_name
 from rademacher._pipelines.fast.fits import Fits, Unsuitable, least, require
 from rademacher._pipelines.fast.settings import known_name
 from rademacher._pipelines.fast.tolerances import EXACT, ITERATIVE, Tolerance, of_features

@@ -8,7 +8,8 @@ import numpy as np
 
 from rademacher._core import FloatArray, learners
 from rademacher._pipelines.rows import Rows
-from rademacher._questions.assess.scoring import Score
+from rademacher._pipelines.scorers import Scorer
+from rademacher._questions.assess.scoring import scored
 
 
 class Guess(NamedTuple):
@@ -16,7 +17,7 @@ class Guess(NamedTuple):
     score: float | None
 
 
-def constant_guess(rows: Rows, score: Score | None) -> Guess:
+def constant_guess(rows: Rows, score: Scorer | None) -> Guess:
     return Guess(_baseline_error(rows), _baseline_score(score, rows) if score else None)
 
 
@@ -32,7 +33,7 @@ def _baseline_error(rows: Rows) -> float:
     return variance(rows.values, weights)
 
 
-def _baseline_score(score: Score, rows: Rows) -> float | None:
+def _baseline_score(score: Scorer, rows: Rows) -> float | None:
     """None if the score is not defined on these rows, or looks inside the model."""
     from sklearn.dummy import DummyClassifier, DummyRegressor
 
@@ -45,5 +46,5 @@ def _baseline_score(score: Score, rows: Rows) -> float | None:
         for guess in guesses:
             with suppress(Exception):
                 guess.fit(np.zeros(rows.n), rows.values, rows.group_shares)
-                found.append(score.of(guess, rows.X, rows.y, rows.group_shares))
+                found.append(scored(score, guess, rows.X, rows.y, rows.group_shares))
     return max((value for value in found if not math.isnan(value)), default=None)

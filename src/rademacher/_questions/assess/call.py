@@ -121,12 +121,12 @@ def assess(
     independent : bool, default False
         Declares that the rows are independent, so that any repeats are chance and any dates or order harmless.
     scoring : str or callable, optional
-        A score to judge the model on besides its error: a scikit-learn name or scorer, or ``"specificity"``.
-        Higher is better, so a loss is negated. If a class is rare, the default is ``"roc_auc"``, or
-        ``"balanced_accuracy"`` where that does not apply.
+        A :doc:`score's name </docs/scores>`, a scikit-learn scorer, or a function of ``(model, X, y)``. Higher
+        is better, so ``"mae"`` becomes ``"neg_mean_absolute_error"``. The model is judged on it besides its
+        error. If a class is rare, the default is ``"roc_auc"``, or ``"balanced_accuracy"`` where that does not
+        apply.
     pos_label : label, optional
-        The positive class, for recall, specificity, precision, F1 and average precision. Labels such as 0/1 or
-        no/yes settle it.
+        The positive class, for a score such as F1 or recall. Labels such as 0/1 or no/yes settle it.
     loss_range : (float, float), optional
         For a regressor, the range that one row's loss can ever take. The loss is the absolute error if that is
         the score, and otherwise the squared error.

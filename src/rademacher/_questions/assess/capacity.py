@@ -11,6 +11,7 @@ from rademacher import _engine
 from rademacher._core import FloatArray, InputError, Note, option
 from rademacher._core.digests import digest
 from rademacher._core.labels import Codes
+from rademacher._metrics import METRICS
 from rademacher._pipelines import attempts, estimators
 from rademacher._pipelines.blind_steps import KeptFeatures
 from rademacher._pipelines.fast import check, choosing
@@ -21,11 +22,10 @@ from rademacher._pipelines.folds import Folds
 from rademacher._pipelines.null_labels import Relabeller
 from rademacher._pipelines.refit import NotANumber, Refit
 from rademacher._pipelines.rows import take
+from rademacher._pipelines.scorers import Scorer
 from rademacher._questions.assess.baselines import variance
-from rademacher._questions.assess.scoring import Score
+from rademacher._questions.assess.scoring import scored
 from rademacher.noise import Signs
-
-_LOSS = "training error"
 
 
 @dataclass(frozen=True)
@@ -42,6 +42,7 @@ class Capacity:
         self._relabeller = Relabeller(refit.rows, Signs())
         self._everyone = np.arange(refit.rows.n)
         self._weights = refit.rows.group_shares
+        self._loss = METRICS["accuracy" if refit.rows.classify else "mean_squared_error"]  # by what it reads
         self._fitted: Any = None  # to the real labels, for the check of a fast path
 
     def real_fit(self, given: Any = None) -> tuple[Any, float, list[Note]]:
@@ -56,7 +57,7 @@ class Capacity:
         self._fitted = fitted if given is None else None
         return fitted, error, notes
 
-    def train_score(self, fitted: Any, score: Score) -> float | None:
+    def train_score(self, fitted: Any, score: Scorer) -> float | None:
         value, _ = attempts.on_real_labels(
             lambda: self._score(score, fitted, self._rows.y, self._everyone, self._everyone),
             _engine.real_seed(self._seed),
@@ -64,7 +65,7 @@ class Capacity:
         )
         return None if math.isnan(value) else value
 
-    def cross_validated(self, folds: Folds, score: Score | None, run: _engine.Run) -> tuple[float, FloatArray]:
+    def cross_validated(self, folds: Folds, score: Scorer | None, run: _engine.Run) -> tuple[float, FloatArray]:
         """The error, and each fold's score."""
         seed, rows = _engine.real_seed(self._seed), self._rows
         pairs, _ = attempts.on_real_labels(
@@ -94,7 +95,7 @@ class Capacity:
         sizes = [self._weights[test].sum() for _, test in pairs]
         return float(np.average(found[:, 0], weights=sizes)), found[:, 1:].ravel()
 
-    def noise_scores(self, score: Score, n_draws: int, run: _engine.Run) -> FloatArray:
+    def noise_scores(self, score: Scorer, n_draws: int, run: _engine.Run) -> FloatArray:
         """Training scores on shuffled labels. Coin flips would change the classes' shares, and so the score."""
         shuffler = Relabeller(self._rows, "whole" if self._rows.one_label_a_group else "shuffle")
 
@@ -131,7 +132,7 @@ class Capacity:
             labels = self._noise_labels(start, start + path.block)
             found = blocks.get(start)
             if found is None:
-                found = choosing.attempt(lambda: self._mean_losses(_predicted(path, labels)))
+                found = choosing.attempt(lambda: self._mean_losses(self._predicted(path, labels)))
             if found is None:
                 return np.full(len(labels), np.nan)
             fits = 1 - found / list(map(self._loss_by_chance, labels))
@@ -173,8 +174,8 @@ class Capacity:
 
         trial = check.Trial(
             path,
-            _LOSS,
-            fast=lambda start, stop: _predicted(path, self._noise_labels(start, stop)),
+            self._loss,
+            fast=lambda start, stop: self._predicted(path, self._noise_labels(start, stop)),
             plain=refitted,
             score=self._mean_losses,
         )
@@ -182,9 +183,12 @@ class Capacity:
             fitted = self._fit(rows.y, everyone, _engine.real_seed(self._seed))
             train_error = self._mean_loss(fitted, rows.values, everyone, everyone)
         with config_context(**refit.config):
-            fast = _predicted(path, (rows.codes if rows.classify else rows.values)[None])
+            fast = self._predicted(path, (rows.codes if rows.classify else rows.values)[None])
             plain = plain_fit(fitted, refit.features(everyone, everyone), everyone)
             return path, trial.checked_blocks(fast, [plain], train_error)
+
+    def _predicted(self, path: FixedFolds, labels: NDArray[Any]) -> list[Predicted]:
+        return list(path.predicted(labels, self._loss, lambda _: []))
 
     def _mean_losses(self, parts: list[Predicted]) -> FloatArray:
         (found,) = parts
@@ -224,20 +228,16 @@ class Capacity:
             found = losses(fitted, self._refit.features(test, train), values[test], self._rows.classify)
         return float(np.average(found, weights=self._weights[test]))
 
-    def _score(self, score: Score, fitted: Any, y: Any, test: Codes, train: Codes) -> float:
+    def _score(self, score: Scorer, fitted: Any, y: Any, test: Codes, train: Codes) -> float:
         from sklearn import config_context
 
         with config_context(**self._refit.config):
-            return score.of(fitted, self._refit.features(test, train), take(y, test), self._weights[test])
+            return scored(score, fitted, self._refit.features(test, train), take(y, test), self._weights[test])
 
 
-def _predicted(path: FixedFolds, labels: NDArray[Any]) -> list[Predicted]:
-    return list(path.predicted(labels, _LOSS, lambda _: []))
-
-
-def _scored_by(score: Score | None) -> str:
+def _scored_by(score: Scorer | None) -> str:
     """The end of a series' name, so that one checkpoint can serve any score."""
-    return f", by {score.name} {digest(score.scorer if score.is_own else score.positive)}" if score else ""
+    return f", by {score.name} {digest(score.function if score.is_own else score.positive)}" if score else ""
 
 
 def losses(fitted: Any, X: Any, values: NDArray[Any], classify: bool) -> FloatArray:

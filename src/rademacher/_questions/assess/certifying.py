@@ -11,9 +11,12 @@ from numpy.typing import NDArray
 
 from rademacher._core import FloatArray, Note, doubt, info, option
 from rademacher._core.messages import Words
+from rademacher._metrics import METRICS
+from rademacher._metrics.confusion import Share
 from rademacher._pipelines import attempts
 from rademacher._pipelines.refit import Refit
 from rademacher._pipelines.rows import Rows
+from rademacher._pipelines.scorers import Scorer
 from rademacher._questions.assess import other_rows, scoring
 from rademacher._questions.assess.capacity import Capacity, losses
 from rademacher._questions.assess.certificates import held_out, in_sample, score_limits
@@ -21,12 +24,15 @@ from rademacher._questions.assess.certificates.limits import Issuer
 from rademacher._questions.assess.certificates.score_limits import LowerLimit
 from rademacher._questions.assess.evidence import Evidence
 from rademacher._questions.assess.result import ScoreCertificate
-from rademacher._questions.assess.scoring import Score
 from rademacher._questions.bound.result import Bound
 
 _Value = TypeVar("_Value")
 _ABSOLUTE = "neg_mean_absolute_error"
-_FROM_HELD_OUT = (*scoring.RATIOS, "balanced_accuracy", "roc_auc")
+_FROM_HELD_OUT = (
+    *(name for name, one in METRICS.items() if isinstance(one, Share)),
+    "balanced_accuracy",
+    "roc_auc",
+)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -50,7 +56,7 @@ class Certifier:
     fitted: Any
     refit: Refit
     evidence: Evidence
-    score: Score | None
+    score: Scorer | None
     train_error: float
     issuer: Issuer
 
@@ -59,9 +65,9 @@ class Certifier:
             "held-out", lambda: losses(fitted, deepcopy(test.X), test.values, test.classify)
         )
 
-    def held_out_score(self, score: Score, test: Rows) -> float | None:
+    def held_out_score(self, score: Scorer, test: Rows) -> float | None:
         value = self._predicting(
-            "held-out", lambda: score.of(self.fitted, deepcopy(test.X), test.y, test.group_shares)
+            "held-out", lambda: scoring.scored(score, self.fitted, deepcopy(test.X), test.y, test.group_shares)
         )
         return None if math.isnan(value) else value
 
@@ -131,8 +137,8 @@ class Certifier:
 
     @property
     def _score_name(self) -> str | None:
-        """A user's own function may have any name."""
-        return None if self.score is None or self.score.is_own else self.score.name
+        """None for a user's function, and for a classifier's score of numbers, which its error cannot limit."""
+        return self.score.name if self.score and self.score.direct else None
 
     def _with_score(self, found: Certified) -> Certified:
         """Where the score follows from the error."""
@@ -151,21 +157,23 @@ class Certifier:
         )
 
     def _lower_limit(
-        self, score: Score, test: Rows, test_score: float | None, delta: float
+        self, score: Scorer, test: Rows, test_score: float | None, delta: float
     ) -> LowerLimit | str:
         """Or why there is none."""
-        if test_score is None or (score.name not in scoring.RATIOS and test.n_classes < len(score.labels)):
+        metric, direct = score.metric, score.direct
+        assert direct
+        if test_score is None or (not isinstance(metric, Share) and test.n_classes < len(direct.labels)):
             return "the held-out rows lack a class"
         if score.name == "roc_auc":
             if test.groups is not None and not test.one_label_a_group:
                 return "some held-out groups hold both classes"
             return score_limits.roc_auc_limit(test_score, test, delta)
         said = self._predictions(self.fitted, test, "held-out")
-        if score.name == "balanced_accuracy":
+        if not isinstance(metric, Share):
             return score_limits.balanced_accuracy_limit(said == test.values, test, delta)
-        hits, cases = scoring.RATIOS[score.name](test.values == score.positive, said == score.positive)
+        hits, cases = metric.hits_and_cases(test.values == score.positive, said == score.positive)
         found = score_limits.ratio_limit(hits, cases, test, delta)
-        return LowerLimit(scoring.from_ratio(score.name, found.value), found.method)
+        return LowerLimit(float(metric.of_counts(found.value, 1)), found.method)
 
     def _certificate(self, limit: LowerLimit, like: Bound, *assumes: str) -> ScoreCertificate:
         return ScoreCertificate(

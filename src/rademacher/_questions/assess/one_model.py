@@ -14,6 +14,7 @@ from rademacher._pipelines.candidates import Candidate
 from rademacher._pipelines.folds import Folds
 from rademacher._pipelines.refit import Refit
 from rademacher._pipelines.rows import Rows
+from rademacher._pipelines.scorers import Scorer
 from rademacher._questions.assess import baselines, earlier_training, notes, serial_errors
 from rademacher._questions.assess.capacity import Capacity, NoiseFit
 from rademacher._questions.assess.certificates import held_out
@@ -21,7 +22,6 @@ from rademacher._questions.assess.certificates.limits import Issuer
 from rademacher._questions.assess.certifying import Certified, Certifier
 from rademacher._questions.assess.evidence import Evidence
 from rademacher._questions.assess.result import Assessment
-from rademacher._questions.assess.scoring import Score
 from rademacher._questions.bound.losses import Loss
 from rademacher._questions.bound.rademacher_bound import rademacher_bound
 from rademacher._questions.bound.result import Bound
@@ -38,7 +38,7 @@ class Call:
     issuer: Issuer  # with one model's share of δ
     evidence: Evidence
     obstacle: Note | None  # to any certificate
-    score: Score | None
+    score: Scorer | None
     has_rare_class: bool
     keeps_trained_models: bool
 

@@ -81,13 +81,13 @@ def audit_search(
         The subject, site or day of each row. Both the folds and the resamples keep a group whole. A splitter
         that divides one is refused, unless it runs forward in time.
     scoring : str or callable, optional
-        A scikit-learn scorer's name, or a function of ``(model, X, y)``. Higher is better, so ``"mae"`` becomes
-        ``"neg_mean_absolute_error"``. By default it is the search's own, or else accuracy or R². If the search
-        has several, it is the one that `refit` names. A study with several objectives needs it.
+        A :doc:`score's name </docs/scores>`, a scikit-learn scorer, or a function of ``(model, X, y)``. Higher
+        is better, so ``"mae"`` becomes ``"neg_mean_absolute_error"``. By default it is the search's own, or
+        else accuracy or R². If the search has several, it is the one that `refit` names. A study with several
+        objectives needs it.
     pos_label : label, optional
-        The positive class, for F1, precision, recall, average precision, the Jaccard index and the likelihood
-        ratios. Labels such as 0/1, false/true and no/yes need none. A search's own score takes 1 if there is
-        such a class, as in scikit-learn.
+        The positive class, for a score such as F1 or recall. Labels such as 0/1 or no/yes settle it. A search's
+        own score takes 1 if there is such a class, as in scikit-learn.
     cv : int, splitter or (train, test) pairs, optional
         Any folds on which the score is defined: repeated, random or leave-one-out. By default they are the
         search's own, or else 5 folds, stratified for a classifier. With folds that train on earlier rows alone,
@@ -131,8 +131,7 @@ def audit_search(
 
     Notes
     -----
-    These scores are quick when given by name: accuracy, balanced accuracy, precision, recall, F1, macro F1,
-    ROC AUC, average precision, log loss, the Brier score, MAE, MSE, RMSE and R². Any other scorer, and any with
+    The :doc:`listed scores </docs/scores>` are quick when given by name. Any other scorer, and any with
     weights, is called about 50 more times for each candidate and repeat, and 23 times a fold for the best.
 
     References

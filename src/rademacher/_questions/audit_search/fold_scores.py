@@ -13,16 +13,10 @@ from rademacher._core import FloatArray
 from rademacher._core.labels import Codes
 from rademacher._metrics import Metric
 from rademacher._metrics.metric import Column, ratio
+from rademacher._pipelines.metric_scorer import MetricScorer
 from rademacher._pipelines.refit import finite
 from rademacher._pipelines.rows import Rows, take
-from rademacher._pipelines.unsuited_scores import RANKING_METHODS
 
-METHODS = {
-    "labels": ("predict",),
-    "numbers": ("predict",),
-    "probabilities": ("predict_proba",),
-    "ranking": RANKING_METHODS,
-}
 _SMALL_SHARE = 0.02  # of a fold. Below it, the effect of a unit is that of its rows added up, to within 2%
 _WEIGHT_CELLS = 1 << 21
 _BY_ROW = re.compile("^accuracy|top_k|_micro|_weighted")  # scikit-learn's shares in which all rows count alike
@@ -39,18 +33,17 @@ class FoldScore(NamedTuple):
 class BuiltIn:
     """A score that follows from one set of predictions."""
 
-    metric: Metric
-    y: Column  # for classes, each row's place in `labels`
-    labels: list[Any]
+    scorer: MetricScorer
+    y: Column  # for classes, their codes
     most_units: ClassVar[int] = 1000  # enough to know a variance to 5%. More would cost time and memory
+
+    @property
+    def metric(self) -> Metric:
+        return self.scorer.metric
 
     @property
     def name(self) -> str:
         return self.metric.name
-
-    @property
-    def methods(self) -> tuple[str, ...]:
-        return METHODS[self.metric.reads]
 
     @property
     def range(self) -> tuple[float, float]:
@@ -63,43 +56,18 @@ class BuiltIn:
     def is_defined_on(self, test: Codes) -> bool:
         """Some scores need both classes, or a target that varies."""
         return self.metric.reads not in ("ranking", "numbers") or math.isfinite(
-            self.metric.score(self.y[test], self.y[test].astype(np.float64))
+            self.metric.score(self.y[test], np.ones(len(test)))
         )
 
     def of_fold(self, fitted: Any, X: Any, test: Codes, units: Codes) -> FoldScore:
         """`units` numbers those of this fold from 0."""
-        y, prediction = self.y[test], self._predicted(fitted, X, len(test))
+        y, prediction = self.y[test], self.scorer.prediction(fitted, X, len(test))
         with np.errstate(all="ignore"):
             score = finite(self.metric.score(y, prediction), "a fold scored")
             left_out = self._left_out(y, prediction, units) if units.any() else np.full(1, np.nan)
         # A curve's area gives each class the same weight, however few its rows.
         leverage = self._shares(y, units) if self.metric.reads == "ranking" else np.bincount(units) / len(y)
         return FoldScore(score, left_out, leverage, self._support(y, prediction))
-
-    def _predicted(self, fitted: Any, X: Any, n: int) -> Column:
-        method = next((name for name in self.methods if hasattr(fitted, name)), self.methods[-1])
-        output = np.asarray(getattr(fitted, method)(X))
-        if self.metric.reads == "labels":
-            found, places = np.unique(output.reshape(n), return_inverse=True)
-            return self._codes(found)[places]
-        if not np.isfinite(output).all():
-            raise ValueError("some predictions are NaN or infinite")
-        if self.metric.reads == "numbers":
-            return output.reshape(n).astype(np.float64)
-        known = self._codes(fitted.classes_)
-        if method == "decision_function":
-            return np.asarray(output.reshape(n) * (1 if known[-1] == 1 else -1))
-        # A class that the training rows lacked has no column.
-        probabilities = np.zeros((n, len(self.labels)), output.dtype)
-        probabilities[:, known] = output
-        return probabilities[:, 1] if self.metric.reads == "ranking" else probabilities
-
-    def _codes(self, labels: Any) -> Codes:
-        codes = {label: code for code, label in enumerate(self.labels)}
-        try:
-            return np.array([codes[label] for label in np.asarray(labels).tolist()], np.intp)
-        except KeyError as error:
-            raise ValueError(f"it predicted {error}, which is no label of y") from None
 
     def _left_out(self, y: Column, prediction: Column, units: Codes) -> FloatArray:
         by_row, sizes = self.metric.by_row(y, prediction), np.bincount(units)
@@ -114,7 +82,7 @@ class BuiltIn:
 
     def _shares(self, y: Column, units: Codes) -> FloatArray:
         """Each unit's largest share of any class, or else of the rows."""
-        classes = [y == code for code in range(len(self.labels))] or [np.ones(len(y), np.bool_)]
+        classes = [y == code for code in range(len(self.scorer.labels))] or [np.ones(len(y), np.bool_)]
         return np.asarray(np.max([np.bincount(units, rows) / max(rows.sum(), 1) for rows in classes], axis=0))
 
     def _support(self, y: Column, prediction: Column) -> float:

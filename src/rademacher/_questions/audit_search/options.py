@@ -26,7 +26,12 @@ OPTIONS = Options(
     *FITTING,
     WEIGHTS,
     PARAMS,
-    Option("scoring", Text(), "A scikit-learn scorer's name.", usual="the search's, or accuracy or r2"),
+    Option(
+        "scoring",
+        Text(),
+        "A score, such as roc_auc or mae, or a scikit-learn scorer.",
+        usual="the search's, or accuracy or r2",
+    ),
     *READING,
     *RUN,
 )

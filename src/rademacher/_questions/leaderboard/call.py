@@ -62,7 +62,8 @@ def leaderboard(
         The true value for each row, or the name of the column that holds it. A pandas series goes by its index
         if the table has one, and is refused if the two disagree.
     scoring : str or callable, optional
-        With `y`, how the predictions are scored. The Notes list the names and what each one reads.
+        With `y`, how the predictions are scored: a :doc:`score's name </docs/scores>`, or a function of
+        ``(y, prediction)``. A loss ranks the lowest first, unless ``neg_`` before its name negates it.
     pos_label : label, optional
         The positive one of two classes. Labels such as 0/1, -1/1, false/true and no/yes settle it. Others
         need it, for any score that turns on it.
@@ -117,24 +118,8 @@ def leaderboard(
 
     Notes
     -----
-    What a column of predictions holds depends on `scoring`. The scores equal scikit-learn's.
-
-    `accuracy`, `balanced_accuracy`, `f1_macro`
-        Labels, as numbers or text.
-    `precision`, `recall`, `f1`
-        Labels of two classes.
-    `roc_auc`, `average_precision`
-        A number that is higher for the positive class.
-    `log_loss`, `brier_score`
-        The probability of the positive class. In a dict, a model may have a column for each class, named for
-        it, or unnamed and in sorted order.
-    `mean_absolute_error`, `mean_squared_error`, `root_mean_squared_error`, `r2`
-        Numbers. `mae`, `mse` and `rmse` are short for the first three.
-    A function of ``(y, prediction)``
-        Whatever it takes, as NumPy arrays. It is called about 1,000 times for each model, and by default 4,000
-        more if a claim is borderline. If it is a loss, give ``higher_is_better=False``.
-
-    A loss ranks the lowest first. With ``neg_`` before its name it is negated, as in scikit-learn.
+    A function is given NumPy arrays. It is called about 1,000 times for each model, and by default 4,000 more
+    if a claim is borderline. If it is a loss, give ``higher_is_better=False``.
 
     An item with several rows counts once in a mean of scores, but a score of predictions counts every row. A
     column that numbers an item's samples is left out.

@@ -1,18 +1,17 @@
 """What a built-in score needs of the true values and of the predictions. A refusal names the column."""
 
-import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, NoReturn
 
 import numpy as np
 
-from rademacher._core import FloatArray, InputError, option
-from rademacher._core.messages import ErrorCode
+from rademacher._core import InputError, option
 from rademacher._core.phrases import listed, quoted
 from rademacher._core.positive_class import positive_class
-from rademacher._metrics import Metric
+from rademacher._metrics import METRICS, Metric
 from rademacher._metrics.metric import Column
+from rademacher._metrics.targets import require_suited
 
 _FEWEST_OF_A_CLASS = 2  # so that one is left when another is left out
 _ROUNDING = 1e-2  # how far the saved probabilities of all classes may be from adding up to 1
@@ -27,30 +26,26 @@ class Needs:
     def order_of_classes(self, pos_label: Any, columns: Iterable[Column]) -> list[int]:
         """The classes' places, by the code that each is to have. Of two, the positive one comes last."""
         metric, classes = self.metric, self.classes
-        if metric.reads != "numbers":
-            self._require_classes()
+        if metric.reads != "numbers" and len(classes) == 1:
+            _too_few(f"has one class only, {quoted(classes[0])}. Give rows of at least two")
+        instead = metric.for_many_classes
+        instead = instead if instead in METRICS and instead != metric.name else "balanced_accuracy"
+        require_suited(metric, classes, called=option("y"), for_many_classes=instead, code="bad_value")
         has_positive = metric.is_binary or (metric.reads == "probabilities" and len(classes) == 2)
-        # Given a column for each class, these scores are the same for either.
-        is_symmetric = metric.name == "roc_auc" or metric.reads == "probabilities"
+        is_symmetric = not metric.has_positive_class  # given a column for each class
         if not has_positive or (pos_label is None and is_symmetric and all(each.ndim > 1 for each in columns)):
             return list(range(len(classes)))
         positive = classes.index(positive_class(metric.name, pos_label, classes))
         return [1 - positive, positive]
 
-    def true_numbers(self, y: Column) -> FloatArray:
-        for value in self.classes if y.dtype.kind not in "biuf" or not np.isfinite(y).all() else ():
-            if not (isinstance(value, int | float) and math.isfinite(value)):
-                _refuse_y(f"holds {quoted(value)}, and {self.metric.name} needs finite numbers")
-        return y.astype(np.float64)
-
     def require_variety(self, y: Column, benchmark: str) -> None:
-        if not (self.metric.is_binary or self.metric.name == "r2"):
+        if not (self.metric.is_binary or self.metric.needs_variety):
             return
         if (n_others := len(y) - np.unique(y, return_counts=True)[1].max()) < _FEWEST_OF_A_CLASS:
             rows = f"all{' but 1' * n_others} of its {len(y):,} rows"
             where = f" in the benchmark {quoted(benchmark)}" if benchmark else ""
             needed = f"{self.metric.name} needs at least {_FEWEST_OF_A_CLASS} rows with another"
-            _refuse_y(f"has one value on {rows}{where}, and {needed}. Give more rows", "too_little_data")
+            _too_few(f"has one value on {rows}{where}, and {needed}. Give more rows")
 
     def predictions(self, name: str, column: Column, order: list[int]) -> Column:
         if self.metric.reads in ("ranking", "probabilities"):
@@ -58,18 +53,6 @@ class Needs:
         if column.ndim > 1:
             _refuse(name, f"has {column.shape[1]} columns, and {self.metric.name} needs one prediction a row")
         return column if self.metric.reads == "numbers" else self._coded(name, column, order)
-
-    def _require_classes(self) -> None:
-        name, classes = self.metric.name, self.classes
-        if odd := [label for label in classes if isinstance(label, float) and not label.is_integer()]:
-            _refuse_y(f"holds numbers such as {odd[0]:g}, and {name} needs classes. Try r2 or rmse")
-        if len(classes) == 1:
-            _refuse_y(f"has one class only, {quoted(classes[0])}. Give rows of at least two", "too_little_data")
-        if self.metric.is_binary and len(classes) > 2:
-            _refuse_y(
-                f"has {len(classes):,} classes ({listed(classes, 5)}), and {name} needs two. Recode it as one "
-                "class against the rest, or use balanced_accuracy or f1_macro"
-            )
 
     def _coded(self, name: str, column: Column, order: list[int]) -> Column:
         import pandas as pd
@@ -124,8 +107,8 @@ class Needs:
         _refuse(name, f"has {quoted(column[row])} for {where}, and {wanted}")
 
 
-def _refuse_y(problem: str, code: ErrorCode = "bad_value") -> NoReturn:
-    raise InputError(option("y") + f" {problem}.", code=code)
+def _too_few(problem: str) -> NoReturn:
+    raise InputError(option("y") + f" {problem}.", code="too_little_data")
 
 
 def _refuse(name: str, problem: str) -> NoReturn:

@@ -1,6 +1,6 @@
 """The options of `leaderboard`."""
 
-from rademacher._metrics import METRICS
+from rademacher._metrics import NAMES
 from rademacher._options import Column, Field, Number, Option, Options, Requirement, Switch, Text, WholeNumber
 from rademacher._questions.shared_options import BLOCK, GROUPS, POS_LABEL, RUN
 from rademacher._tables.reading_options import READING
@@ -20,12 +20,7 @@ OPTIONS = Options(
         "scoring",
         Text(),
         "With --y: accuracy, f1, roc_auc, log_loss, r2 and the like.",
-        Field(
-            "Score",
-            "main",
-            blank=_SCORES_AS_THEY_ARE,
-            offers=[name for name in METRICS if not name.startswith("neg_")],
-        ),
+        Field("Score", "main", blank=_SCORES_AS_THEY_ARE, offers=NAMES),
         metavar="NAME",
     ),
     POS_LABEL,

@@ -45,6 +45,12 @@ class Predictions:
             rows = np.flatnonzero(benchmarks == benchmark)
             for at, column in enumerate(self.columns.values()):
                 values[at, rows] = of(self.y[rows], column[rows])
+        if isinstance(self.scoring, Metric) and (is_undefined := np.isnan(values).any(axis=1)).any():
+            raise InputError(
+                f"The column {quoted(list(self.columns)[is_undefined.argmax()])} has no {self.name} on these "
+                "rows, or none without one of them. Leave it out, or give more rows.",
+                code="too_little_data",
+            )
         return values
 
 
@@ -61,7 +67,7 @@ def chosen_scoring(scoring: Any) -> Metric | Callable[..., Any]:
         return metric
     if callable(scoring) and not hasattr(scoring, "_score_func"):  # a scorer takes a model, not predictions
         return scoring  # type: ignore[no-any-return]
-    names = ", ".join(name for name in _metrics.METRICS if not name.startswith("neg_"))
+    names = ", ".join(_metrics.NAMES)
     given = "is needed with " + option("y") if scoring is None else f"cannot be {scoring!r:.60}"
     raise InputError(
         option("scoring") + " " + given + f". Give one of {names}, or in Python a function of (y, prediction).",
@@ -94,7 +100,7 @@ def checked_predictions(items: "Items", units: Units, scoring: Any, pos_label: A
 
     needs = Needs(scoring, classes, table.labels)
     order = needs.order_of_classes(pos_label, columns.values())
-    y = needs.true_numbers(y) if scoring.reads == "numbers" else np.argsort(order)[codes]
+    y = y.astype(np.float64) if scoring.reads == "numbers" else np.argsort(order)[codes]
     for at, name in enumerate(units.benchmark_names or [""]):
         needs.require_variety(y[units.benchmarks == at], name)
     checked = {name: needs.predictions(name, column, order) for name, column in columns.items()}

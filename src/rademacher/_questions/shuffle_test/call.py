@@ -73,8 +73,8 @@ def shuffle_test(
         unless the noise is a time series' or a group's labels vary. A splitter that may look at the labels
         splits again on each draw.
     scoring : str or callable, optional
-        A scikit-learn scorer or its name. By default it is the estimator's own score. ``"sharpe"`` is the
-        per-period Sharpe ratio of holding one unit long or short, as the sign of a forecast return says.
+        A :doc:`score's name </docs/scores>`, a scikit-learn scorer, or a function of ``(model, X, y)``. Higher
+        is better, so ``"mae"`` becomes ``"neg_mean_absolute_error"``. By default it is the estimator's own.
     pos_label : label, optional
         The positive class, for a score such as F1 or recall. Labels such as 0/1 or no/yes settle it.
     groups : labels, optional

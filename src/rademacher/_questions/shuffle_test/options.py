@@ -1,5 +1,6 @@
 """The options of `shuffle_test`."""
 
+from rademacher._metrics import METRICS
 from rademacher._options import (
     Choice,
     Field,
@@ -18,12 +19,10 @@ from rademacher._questions.model_options import FITTING, MODELS, PARAMS, TARGET,
 from rademacher._questions.shared_options import BLOCK, RUN
 from rademacher._tables.reading_options import READING
 
+_MAXIMISED = [metric for metric in METRICS.values() if metric.higher_is_better]
 _SCORES = {
-    "For classes": (
-        *("accuracy", "balanced_accuracy", "f1_macro", "f1", "precision", "recall", "average_precision"),
-        *("roc_auc", "roc_auc_ovr", "neg_log_loss"),
-    ),
-    "For numbers": ("r2", "neg_mean_absolute_error", "neg_root_mean_squared_error", "sharpe"),
+    "For classes": (*(metric.name for metric in _MAXIMISED if metric.reads != "numbers"), "roc_auc_ovr"),
+    "For numbers": tuple(metric.name for metric in _MAXIMISED if metric.reads == "numbers"),
 }
 
 OPTIONS = Options(
@@ -56,7 +55,7 @@ OPTIONS = Options(
     Option(
         "scoring",
         Text(),
-        "A scikit-learn scorer's name, or sharpe.",
+        "A score, such as roc_auc or mae, or a scikit-learn scorer.",
         Field("Score", "main", offers=_SCORES),
         usual="accuracy or r2",
     ),

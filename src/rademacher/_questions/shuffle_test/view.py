@@ -8,20 +8,11 @@ from rademacher._core.phrases import counted
 from rademacher._display.figures.histogram import histogram, hurdle_mark, score_mark
 from rademacher._display.layout import Block, cell, confidence, figure, paragraph, table
 from rademacher._display.view import Figure, View, register
+from rademacher._metrics import in_words
 from rademacher._questions.shuffle_test.result import ShuffleTest
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
-
-_SCORE_NAMES = {
-    "score": "model's own score",
-    "r2": "R²",
-    "roc_auc": "ROC AUC",
-    "f1": "F1 score",
-    "balanced_accuracy": "balanced accuracy",
-    "average_precision": "average precision",
-    "sharpe": "Sharpe ratio",
-}
 
 
 def _finding(result: ShuffleTest) -> str:
@@ -31,7 +22,7 @@ def _finding(result: ShuffleTest) -> str:
 
 
 def _score_name(result: ShuffleTest) -> str:
-    return _SCORE_NAMES.get(result.scoring, result.scoring)
+    return "model's own score" if result.scoring == "score" else in_words(result.scoring)
 
 
 def _numbers(result: ShuffleTest) -> Iterator[Block]:

@@ -32,7 +32,7 @@ def _fit(smoothing: float, fits: Fits) -> Outputs:
     means, test = (means - fits.centre[:, None]) * fits.scale[:, None], fits.features(fits.test)
     totals, of_means = members.sum(axis=2), (means**2 / variances).sum(axis=2) / 2
     constants = np.log(totals / totals.sum(axis=1)[:, None]) - np.log(2 * np.pi * variances).sum(axis=2) / 2
-    times = partial(_times_rows, keeps_ties=fits.score == "roc_auc")
+    times = partial(_times_rows, keeps_ties=fits.metric.reads == "ranking")
     logarithms = (constants - of_means)[..., None] + times(means / variances, test)
     of_rows = times(0.5 / variances, np.square(test, out=test))
     logarithms -= of_rows
@@ -40,7 +40,7 @@ def _fit(smoothing: float, fits: Fits) -> Outputs:
     if fits.n_classes > 2:
         return Outputs(logarithms, rounding)
     outputs = Outputs(np.diff(logarithms, axis=1), rounding)
-    if fits.score != "roc_auc":
+    if fits.metric.reads != "ranking":
         return outputs
     order, is_sure = 1 / (1 + np.exp(-outputs.values[:, 0])), abs(outputs.values[:, 0]) > _NEARLY_SURE
     if is_sure.any():
