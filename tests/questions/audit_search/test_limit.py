@@ -9,7 +9,7 @@ from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
 from sklearn.linear_model import Perceptron, Ridge
 from sklearn.model_selection import KFold, LeaveOneOut
 from sklearn.tree import ExtraTreeClassifier
-from support import codes
+from support import cautions, codes
 
 import rademacher as rd
 
@@ -74,7 +74,7 @@ def test_a_bad_last_fit_lowers_the_limit_and_a_steady_one_costs_nothing():
     assert steady.score == bad.score
     assert steady.lower == pytest.approx(np.quantile(steady.draws, 0.05), abs=0.001)
     assert true_accuracy(bad.fitted.coef_) - 0.08 < bad.lower < true_accuracy(bad.fitted.coef_) < steady.lower
-    assert ["may be worse" in result.verdict for result in (steady, bad)] == [False, True]
+    assert ["worse" in result.verdict for result in (steady, bad)] == [False, True]
 
 
 def test_the_fitted_model_is_the_best_candidate_on_all_the_rows_and_is_not_saved(tmp_path):
@@ -183,7 +183,7 @@ def test_a_score_that_small_folds_flatter_is_corrected_to_that_of_all_the_predic
 def test_a_loss_has_no_limit_from_few_groups_and_a_share_has(n_groups, has_limit):
     (X, y), groups = signal(0, 200), np.arange(200) % n_groups
     loss = rd.audit_search([Zero()], X, X[:, 0], groups=groups, scoring="mae", **RUN)
-    assert (np.isfinite(loss.lower), "too few groups" not in loss.verdict) == (has_limit, has_limit)
+    assert (np.isfinite(loss.lower), "few_groups" not in cautions(loss)) == (has_limit, has_limit)
     assert rd.audit_search([Slope()], X, y, groups=groups, **RUN).lower > 0.5
 
 

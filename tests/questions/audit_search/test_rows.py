@@ -12,7 +12,7 @@ from sklearn.linear_model import LassoCV, RidgeClassifier
 from sklearn.model_selection import GridSearchCV, GroupKFold, KFold, TimeSeriesSplit, cross_val_score
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
-from support import codes
+from support import assert_names, cautions, codes, option, refused, unnamed
 
 import rademacher as rd
 
@@ -36,7 +36,7 @@ def test_dated_rows_get_forward_folds_in_whatever_order_they_come():
         max(cross_val_score(model, X, y, cv=TimeSeriesSplit(5)).mean() for model in NEIGHBOURS.values())
     )
     assert (result.lower < 0.5, result.winner, result.withheld) == (True, None, False)
-    assert "18 successive blocks of dates" in result.assumptions[0]
+    assert_names(result.assumptions[0], 18, "blocks", "dates")
     order = np.random.default_rng(0).permutation(400)
     mixed = rd.audit_search(NEIGHBOURS, X.iloc[order], y.iloc[order], **RUN)
     assert (mixed.score, mixed.lower) == pytest.approx((result.score, result.lower))
@@ -47,7 +47,7 @@ def test_shuffled_folds_of_dated_rows_get_no_verdict_and_both_remedies_work(tmp_
     result = rd.audit_search(search, X, y, **RUN)
     assert (result.withheld, result.winner, result.lower, len(result.tied)) == (True, None, -np.inf, 2)
     assert np.isnan(result.corrected)
-    assert result.verdict.startswith("No verdict: the rows are dated")
+    assert (result.verdict.startswith("No verdict"), "mixed_dates" in cautions(result)) == (True, True)
     assert not {"tied", "beaten", "Corrected"} & set(str(result).split())
     result.save(tmp_path / "search.json")
     assert str(rd.load(tmp_path / "search.json")) == str(result)
@@ -60,7 +60,7 @@ def test_shuffled_folds_of_dated_rows_get_no_verdict_and_both_remedies_work(tmp_
 @pytest.mark.parametrize(("n_folds", "withheld"), [(4, False), (40, True)])
 def test_a_few_unbroken_stretches_are_resampled_in_blocks(n_folds, withheld):
     result = rd.audit_search([NEIGHBOURS["near"]], X, y, cv=KFold(n_folds), **RUN)
-    assert (result.withheld, "20 successive blocks" in result.assumptions[0]) == (withheld, True)
+    assert (result.withheld, unnamed(result.assumptions[0], 20, "blocks")) == (withheld, [])
 
 
 def test_the_rows_of_one_date_count_once():
@@ -88,7 +88,7 @@ def test_related_neighbours_with_no_dates_are_read_as_a_series_too():
         rd.audit_search([RidgeClassifier()], telling, labels, independent=given, **run)
         for given in (False, True)
     )
-    assert (both.withheld, both.score, "Take care" in both.verdict) == (False, once.score, False)
+    assert (both.withheld, both.score, cautions(both)) == (False, once.score, {})
     assert (0.55 < both.lower <= once.lower, codes(both), codes(once)) == (True, ["autocorrelated_target"], [])
 
 
@@ -170,9 +170,8 @@ def test_a_checkpoint_does_not_mix_two_readings_of_the_rows(tmp_path):
 @pytest.mark.parametrize(("scoring", "weights"), [("f1", None), ("recall", np.ones(100)), ("jaccard", None)])
 def test_the_positive_class_is_asked_for(labels, scoring, weights):
     named, run = np.array(labels)[COINS], {"scoring": scoring, "sample_weight": weights, "cv": KFold(2), **RUN}
-    with pytest.raises(rd.InputError, match="pos_label=") as refusal:
+    with refused("ambiguous", option("pos_label")):
         rd.audit_search([RidgeClassifier()], NOISE, named, **run)
-    assert refusal.value.code == "ambiguous"
     scorer = metrics.make_scorer(getattr(metrics, f"{scoring}_score"), pos_label=labels[0])
     expected = cross_val_score(RidgeClassifier(), NOISE, named, scoring=scorer, cv=KFold(2)).mean()
     found = rd.audit_search([RidgeClassifier()], NOISE, named, pos_label=labels[0], **run)
@@ -184,12 +183,13 @@ def test_no_and_yes_settle_it_and_a_searchs_own_score_is_scikit_learns():
     expected = rd.audit_search(search, NOISE, COINS, **RUN)
     assert rd.audit_search(search, NOISE, np.where(COINS, "yes", "no"), **RUN).score == expected.score
     own = rd.audit_search(search, NOISE, 2 - COINS, **RUN)
-    assert (own.score, "for the class 1" in own.verdict, expected.notes) == (expected.score, True, ())
+    assert (own.score, expected.notes) == (expected.score, ())
+    assert_names(cautions(own)["positive_class"], 1)
 
 
 def test_groups_reach_an_inner_splitter_and_may_not_be_the_target():
     model, groups = LassoCV(cv=GroupKFold(2), eps=0.5), np.arange(100) // 4
     result = rd.audit_search([model], NOISE, NOISE[:, 0] + COINS, groups=groups, cv=2, **RUN)
     assert (result.n_failed, result.fitted.coef_.argmax()) == (0, 0)
-    with pytest.raises(rd.InputError, match="the target itself"):
+    with refused("conflicting_options", "target", option("groups")):
         rd.audit_search([RidgeClassifier()], NOISE, groups % 6, groups=groups % 6)

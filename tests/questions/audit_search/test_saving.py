@@ -11,6 +11,7 @@ import support
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.model_selection import GridSearchCV
 from sklearn.svm import SVC
+from support import option, refused, run_or_raise
 
 import rademacher as rd
 
@@ -55,7 +56,7 @@ def test_no_setting_error_or_warning_is_saved_and_the_live_result_has_them(tmp_p
     assert result.best_params["source"] == result.fitted.source == SETTINGS[3]
     assert "cannot reach DSN=fails" in result.notes[0].message
     changed = GridSearchCV(Remote(), {"source": [*SETTINGS[:3], "another best"]})
-    with pytest.raises(rd.InputError, match="differs in its candidates"):
+    with refused("bad_checkpoint", "candidates"):
         rd.audit_search(changed, X, labels, checkpoint=tmp_path / "run.sqlite", **RUN)
 
 
@@ -98,14 +99,14 @@ def test_a_candidate_is_named_without_the_folders_of_its_file(models):
 
 
 @pytest.mark.parametrize(
-    ("flags", "message"),
+    ("flags", "refusal"),
     [
-        ("--model {}:broken --model ridge", "under the parameter's own name"),
-        ("--model {}:broken --sweep depth=1,2", "under the parameter's own name"),
-        ("--model {}:search", "under the parameter's own name"),
-        ("--model ridge --groups outcome", "target"),
+        ("--model {}:broken --model ridge", refused("model_failed", "__init__")),
+        ("--model {}:broken --sweep depth=1,2", refused("model_failed", "__init__")),
+        ("--model {}:search", refused("model_failed", "__init__")),
+        ("--model ridge --groups outcome", refused("conflicting_options", option("groups"), "target")),
     ],
 )
-def test_a_model_that_cannot_be_copied_and_the_target_as_groups_are_refused(models, flags, message):
-    outcome = support.run(*START, *(flag.format(models) for flag in flags.split()))
-    assert (outcome.exit_code, message in " ".join(outcome.stderr.split())) == (2, True)
+def test_a_model_that_cannot_be_copied_and_the_target_as_groups_are_refused(models, flags, refusal):
+    with refusal:
+        run_or_raise(*START, *(flag.format(models) for flag in flags.split()))

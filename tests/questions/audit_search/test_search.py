@@ -21,7 +21,7 @@ from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.preprocessing import FunctionTransformer, StandardScaler
 from sklearn.svm import SVC
 from sklearn.tree import DecisionTreeClassifier
-from support import codes
+from support import cautions, codes, note_of, option, refused
 
 import rademacher as rd
 
@@ -167,7 +167,7 @@ def test_a_search_that_found_something_else_says_so():
     assert codes(rd.audit_search(fitted, X[:50], NUMBERS[:50], **RUN)) == ["other_score"]
     result = rd.audit_search(fitted, X[:, 1:], NUMBERS, **RUN)
     assert codes(result) == ["other_winner"]
-    assert "chose another" in result.verdict
+    assert "other_winner" in cautions(result)
     assert codes(rd.audit_search(ridges(refit=lambda results: 0), X, NUMBERS, **RUN)) == ["own_rule"]
 
 
@@ -231,13 +231,17 @@ def test_a_study_and_what_became_of_its_trials():
     assert [name.partition(":")[0] for name in result.table.index] == [f"trial {at}" for at in (1, 3, 4, 5)]
     np.testing.assert_allclose(result.table["score"][1:], [-trial.value for trial in study.trials[3:6]])
     assert result.adaptive
-    assert "only partly corrected" in result.verdict
-    assert result.notes[-1].message.count("1 trial") == 5
+    assert "adaptive" in cautions(result)
+    assert note_of(result, "trials").message.count("1 trial") == 5
 
     study.sampler = optuna.samplers.RandomSampler()
     assert not rd.audit_search(study, X, NUMBERS, build=build, cv=3, **RUN).adaptive
-    for wrong, message in ((None, "Give `build`"), (lambda p: p["C"], "trial 3"), (repr, "must give an")):
-        with pytest.raises(rd.InputError, match=message):
+    for wrong, refusal in (
+        (None, refused("bad_option", option("build"))),
+        (lambda p: p["C"], refused("model_failed", "trial 3")),
+        (repr, refused("bad_option", option("build"), "estimator")),
+    ):
+        with refusal:
             rd.audit_search(study, X, NUMBERS, build=wrong)
 
 
@@ -245,45 +249,59 @@ SERIES = pd.Series(y)
 
 
 @pytest.mark.parametrize(
-    ("changes", "code", "message"),
+    ("changes", "refusal"),
     [
-        ({"search": TREE}, "bad_option", "must be a GridSearchCV"),
-        ({"search": {}}, "bad_option", "no candidates"),
-        ({"search": {"a": 1}}, "bad_option", "must be an estimator"),
-        ({"search": [TREE, Ridge()]}, "unsupported", "classifiers and regressors"),
-        ({"search": make_pipeline(StandardScaler(), bayes())}, "unsupported", "pipeline inside the search"),
-        ({"search": selection.HalvingGridSearchCV(TREE, {})}, "unsupported", "halving"),
-        ({"search": GridSearchCV(TREE, {"depth": [1]})}, "bad_option", "cannot take depth=1"),
-        ({"search": GridSearchCV(TREE, {"max_depth": 1})}, "bad_option", "cannot be listed"),
-        ({"search": GridSearchCV(TREE, {"max_depth": [-1]})}, "model_failed", "Every candidate failed"),
-        ({"search": bayes(scoring=["f1", "recall"], refit=False)}, "ambiguous", "scoring='f1'"),
-        ({"search": optuna.create_study(), "build": build}, "too_little_data", "no finished trial"),
-        ({"search": [SVC()], "scoring": "neg_log_loss"}, "unsupported", "needs predict_proba"),
-        ({"search": [Ridge()], "scoring": "roc_auc"}, "conflicting_options", "regressors"),
-        ({"build": build}, "conflicting_options", "Optuna"),
-        ({"y": np.ones(60)}, "bad_value", "Every row has the label"),
-        ({"y": NUMBERS}, "bad_value", "has fractions"),
-        ({"search": bayes(cv=selection.KFold(2).split(X)).fit(X, y)}, "bad_option", "generator"),
-        ({"y": y[1:]}, "mismatch", "59 labels for 60 rows"),
-        ({"X": pd.DataFrame(X), "y": SERIES[::-1]}, "mismatch", "indexes of X and y disagree"),
-        ({"y": THREE, "scoring": "roc_auc"}, "unsupported", "roc_auc_ovr"),
-        ({"y": np.where(y, "ill", "well"), "scoring": "f1"}, "ambiguous", "pos_label='well'"),
-        ({"scoring": "f1", "pos_label": 2}, "bad_option", "positive class"),
-        ({"pos_label": 1}, "conflicting_options", "goes with"),
-        ({"scoring": "best"}, "bad_option", "must be one scorer"),
-        ({"scoring": lambda y, prediction: 0}, "bad_option", "make_scorer"),
-        ({"scoring": "roc_auc", "cv": selection.LeaveOneOut()}, "too_little_data", "1 row with just one label"),
-        ({"cv": selection.GroupKFold()}, "bad_option", "Give `groups`"),
-        ({"cv": selection.KFold(), "groups": GROUPS}, "unsupported", "same group"),
-        ({"cv": [(range(60), range(30))]}, "unsupported", "same row"),
-        ({"groups": GROUPS % 3}, "too_little_data", "test 3 groups"),
-        ({"n_draws": 5}, "bad_option", "too few"),
+        ({"search": TREE}, refused("bad_option", "GridSearchCV", "DecisionTreeClassifier")),
+        ({"search": {}}, refused("bad_option", "candidates")),
+        ({"search": {"a": 1}}, refused("bad_option", "estimator", 1)),
+        ({"search": [TREE, Ridge()]}, refused("unsupported", "regressors")),
+        ({"search": make_pipeline(StandardScaler(), bayes())}, refused("unsupported", "pipeline")),
+        ({"search": selection.HalvingGridSearchCV(TREE, {})}, refused("unsupported", "halving")),
+        ({"search": GridSearchCV(TREE, {"depth": [1]})}, refused("bad_option", "depth=1")),
+        ({"search": GridSearchCV(TREE, {"max_depth": 1})}, refused("bad_option", "'max_depth'", "TypeError")),
+        ({"search": GridSearchCV(TREE, {"max_depth": [-1]})}, refused("model_failed", "'max_depth=-1'")),
+        (
+            {"search": bayes(scoring=["f1", "recall"], refit=False)},
+            refused("ambiguous", option("scoring", "f1")),
+        ),
+        ({"search": optuna.create_study(), "build": build}, refused("too_little_data", "trial")),
+        (
+            {"search": [SVC()], "scoring": "neg_log_loss"},
+            refused("unsupported", "predict_proba", option("scoring")),
+        ),
+        (
+            {"search": [Ridge()], "scoring": "roc_auc"},
+            refused("conflicting_options", "roc_auc", "regressors", option("scoring")),
+        ),
+        ({"build": build}, refused("conflicting_options", option("build"))),
+        ({"y": np.ones(60)}, refused("bad_value", "'1.0'")),
+        ({"y": NUMBERS}, refused("bad_value", "fractions")),
+        (
+            {"search": bayes(cv=selection.KFold(2).split(X)).fit(X, y)},
+            refused("bad_option", "generator", option("cv")),
+        ),
+        ({"y": y[1:]}, refused("mismatch", 59, 60)),
+        ({"X": pd.DataFrame(X), "y": SERIES[::-1]}, refused("mismatch", "row 0", 59)),
+        ({"y": THREE, "scoring": "roc_auc"}, refused("unsupported", option("scoring", "roc_auc_ovr"))),
+        ({"y": np.where(y, "ill", "well"), "scoring": "f1"}, refused("ambiguous", option("pos_label", "well"))),
+        ({"scoring": "f1", "pos_label": 2}, refused("bad_option", option("pos_label"))),
+        ({"pos_label": 1}, refused("conflicting_options", option("pos_label"))),
+        ({"scoring": "best"}, refused("bad_option", "'accuracy'", option("scoring"))),
+        ({"scoring": lambda y, prediction: 0}, refused("bad_option", "make_scorer", option("scoring"))),
+        (
+            {"scoring": "roc_auc", "cv": selection.LeaveOneOut()},
+            refused("too_little_data", "Fold 1", "1 row", option("cv")),
+        ),
+        ({"cv": selection.GroupKFold()}, refused("bad_option", option("groups"))),
+        ({"cv": selection.KFold(), "groups": GROUPS}, refused("unsupported", "Fold 1", "group", option("cv"))),
+        ({"cv": [(range(60), range(30))]}, refused("unsupported", "Fold 1", "row", option("cv"))),
+        ({"groups": GROUPS % 3}, refused("too_little_data", "3 groups")),
+        ({"n_draws": 5}, refused("bad_option", 5, 19, option("n_draws"))),
     ],
 )
-def test_bad_input_gets_one_clear_error(changes, code, message):
-    with pytest.raises(rd.InputError, match=message) as refusal:
+def test_bad_input_gets_one_clear_error(changes, refusal):
+    with refusal:
         rd.audit_search(**{"search": bayes(), "X": X, "y": y} | changes)
-    assert refusal.value.code == code
 
 
 def test_an_index_that_was_only_reset_is_no_mismatch():
@@ -329,7 +347,7 @@ def test_a_checkpoint_fits_only_what_is_missing_and_refuses_another_search(tmp_p
         "data": {"X": -X},
     }
     for what, change in changes.items():
-        with pytest.raises(rd.InputError, match=f"differs in its {what}\\."):
+        with refused("bad_checkpoint", what):
             rd.audit_search(**run | change)
 
 
@@ -359,7 +377,7 @@ def test_a_checkpoint_refuses_a_change_that_no_hash_sees(tmp_path, before):
     run = {"scoring": "roc_auc", "checkpoint": tmp_path / "run.sqlite", "n_draws": 99}
     assert rd.audit_search(models, X, y, **run).to_dict() == rd.audit_search(models, X, y, **run).to_dict()
     CHOSEN[0] += 1
-    with pytest.raises(rd.InputError, match="comes from another pipeline"):
+    with refused("bad_checkpoint", "pipeline", "candidate"):
         rd.audit_search(models, X, y, **run)
 
 

@@ -8,7 +8,7 @@ from scipy import stats
 from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
 from sklearn.metrics import get_scorer
 from sklearn.model_selection import KFold, RepeatedKFold, TimeSeriesSplit
-from support import codes
+from support import assert_names, cautions, codes, unnamed
 
 import rademacher as rd
 from rademacher import _engine
@@ -179,7 +179,7 @@ def test_bundles_of_rows_keep_the_standard_error_and_blocks_keep_a_series():
     assert stderr(of_hits(right, n_draws=19)) == pytest.approx(stats.sem(right)[0], rel=0.06)
     in_runs = of_hits(right[:600].repeat(10, axis=0), cv=TimeSeriesSplit(2), n_draws=19)
     assert stderr(in_runs) == pytest.approx(stats.sem(right[200:600])[0], rel=0.25)
-    assert "63 successive blocks" in in_runs.assumptions[0]
+    assert_names(in_runs.assumptions[0], 63, "blocks")
 
 
 class Learns(Labels):
@@ -252,7 +252,11 @@ def trailing(gap):
 def test_a_tie_near_the_threshold_gets_more_draws_and_then_is_called_borderline():
     def outcome(gap, **options):
         result = audit(Numbers, *trailing(gap), scoring="mae", independent=True, **options)
-        return result.n_draws, len(result.tied), "Numbers #3 is borderline for the tied set" in result.verdict
+        return (
+            result.n_draws,
+            len(result.tied),
+            not unnamed(cautions(result).get("close_call", ""), "Numbers #3", "tied"),
+        )
 
     assert (outcome(0.1), outcome(0.6)) == ((1999, 3, False), (1999, 2, False))
     n_draws, n_tied, is_borderline = outcome(0.352)

@@ -6,7 +6,7 @@ import pytest
 from optuna import samplers
 from sklearn.linear_model import Ridge
 from sklearn.model_selection import cross_val_score
-from support import codes
+from support import assert_names, cautions, codes, note_of, option, refused
 
 import rademacher as rd
 
@@ -58,9 +58,9 @@ def test_only_feasible_trials_take_part(constrained):
     result = audit(study)
     assert list(result.table.index) == ["trial 1: alpha=30", "trial 2: alpha=300"]
     assert (result.best_params, result.score) == (study.best_params, pytest.approx(study.best_value))
-    assert "1 trial not shown to meet" in result.notes[-1].message
+    assert_names(note_of(result, "trials"), "1 trial", "constraints")
     assert "other_winner" not in codes(result)
-    with pytest.raises(rd.InputError, match="meets its constraints"):
+    with refused("too_little_data", "constraints"):
         audit(constrained(1000))
 
 
@@ -80,12 +80,11 @@ def test_of_several_objectives_one_must_be_asked_for(names, advised):
     study = of_alphas(lambda trial: (r2(trial), trial.params["alpha"])[::-1], directions=["maximize"] * 2)
     if names:
         study.set_metric_names(names)
-    with pytest.raises(rd.InputError, match=f"2 objectives.*scoring='{advised}'") as refusal:
+    with refused("ambiguous", 2, option("scoring", advised)):
         audit(study)
-    assert (refusal.value.code, refusal.value.option) == ("ambiguous", "scoring")
     result = audit(study, scoring=advised)
     assert (result.best_params, result.withheld) == ({"alpha": 1}, False)
-    assert "alone, and the study has 2 objectives" in result.verdict
+    assert_names(cautions(result)["several_objectives"], 2)
 
 
 @pytest.mark.parametrize(
@@ -134,4 +133,4 @@ def test_trials_that_a_constraint_ruled_out_still_count_as_tries():
     assert result.lower < alone.lower
     assert "owes nothing" in alone.verdict
     assert "owes nothing" not in result.verdict
-    assert "may have kept the lucky trials" in result.verdict
+    assert "constraints" in cautions(result)

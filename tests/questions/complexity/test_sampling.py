@@ -144,7 +144,6 @@ def test_a_refit_is_an_estimate():
     result = rd.complexity(rd.Fitted(model, X), n_draws=200, rng=0)
     assert result.value == pytest.approx(0.170, abs=0.006)
     assert (result.kind, result.sup, result.upper) == ("estimate", "lower", None)
-    assert "not a guarantee" in str(result)
 
 
 def test_a_majority_guesser_meets_coin_flips_not_shuffles():
