@@ -1,7 +1,7 @@
 """Every name of every score, in each call that takes one, from Python and from the command line."""
 
 import re
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 import numpy as np
@@ -16,6 +16,7 @@ from support import answer, codes, refused
 
 import rademacher as rd
 from rademacher._metrics import METRICS, NAMES
+from rademacher._questions.audit_search.fold_scores import AnyScorer, BuiltIn
 from tests.metrics.test_against_sklearn import peer
 
 RNG = np.random.default_rng(0)
@@ -187,3 +188,16 @@ def test_the_manual_lists_every_name():
     assert [
         each for name in NAMES for each in (name, *METRICS[name].other_names) if f"`{each}`" not in page
     ] == []
+
+
+def test_a_search_whose_score_was_once_slow_leaves_its_coarser_figures_and_fits_afresh(tmp_path, monkeypatch):
+    rows = np.random.default_rng(1).normal(size=(1100, 2))
+    search = partial(
+        rd.audit_search, [Ridge(), Ridge(1e3)], rows, rows[:, 0], scoring="sharpe", n_draws=39, **RUN
+    )
+    with monkeypatch.context() as patch:
+        patch.setattr(BuiltIn, "most_units", AnyScorer.most_units)
+        search(checkpoint=tmp_path / "run")
+    resumed = search(checkpoint=tmp_path / "run")
+    pd.testing.assert_frame_equal(resumed.table, search().table)
+    assert "new_series" in codes(resumed)

@@ -258,14 +258,14 @@ def scalings(monkeypatch):
     return calls
 
 
-def test_blind_steps_are_fitted_once_a_fold_for_any_learner(scalings):
+def test_unsupervised_transformers_are_fitted_once_a_fold_for_any_learner(scalings):
     model, run = scaled(DecisionTreeClassifier()), {"cv": KFold(3), "n_draws": 8, "rng": 0}
     kept = rd.shuffle_test(model, X, TWO, **run)
     assert len(scalings) == 3
     np.testing.assert_array_equal(kept.draws, rd.shuffle_test(Plain(model.steps), X, TWO, **run).draws)
 
 
-def test_a_searchs_candidates_share_their_blind_steps(scalings):
+def test_a_searchs_candidates_share_their_unsupervised_transformers(scalings):
     grid = {"decisiontreeclassifier__max_depth": [1, 2, 3], "standardscaler__with_std": [True, False]}
     model = scaled(DecisionTreeClassifier(random_state=0))
     kept = rd.audit_search(GridSearchCV(model, grid, cv=3), X, TWO, rng=0)

@@ -45,7 +45,6 @@ class Checkpoint:
         require_path("checkpoint", path)
         self._path = expanded(path).absolute()
         self._prefix = f"{method}: " if method else ""
-        self.given_names: dict[str, str] = {}  # of candidates, by the name that is safe to save
         self._require_ours()
 
     def settings_of_work(self) -> dict[str, str]:
@@ -75,12 +74,12 @@ class Checkpoint:
             database.execute("INSERT INTO run VALUES (?, ?)", (text, _crc(text)))
 
     def load(self, series: str) -> Iterator[Record]:
-        series = self._stored_name(series)
+        series = self._prefix + series
         with self._own_transaction() as database:
             yield from database.execute("SELECT start, stop, value FROM parts WHERE series = ?", (series,))
 
     def has(self, series: str) -> bool:
-        series = self._stored_name(series)
+        series = self._prefix + series
         with self._own_transaction() as database:
             return bool(database.execute("SELECT 1 FROM parts WHERE series = ?", (series,)).fetchone())
 
@@ -91,7 +90,7 @@ class Checkpoint:
         return bool(names) and not any(name.startswith(self._prefix) for name in names)
 
     def save(self, series: str, records: Sequence[Record]) -> None:
-        series = self._stored_name(series)
+        series = self._prefix + series
         with self._own_transaction() as database:
             database.executemany(
                 "INSERT OR IGNORE INTO parts VALUES (?, ?, ?, ?, ?)",
@@ -105,17 +104,6 @@ class Checkpoint:
             + " another path to start afresh.",
             code="bad_checkpoint",
         )
-
-    def _stored_name(self, series: str) -> str:
-        """Version 0.1.0 named a series by its candidate's given name, and such a series goes on."""
-        pairs = [(name, given) for name, given in self.given_names.items() if name != given and name in series]
-        if pairs:
-            with self._own_transaction() as database:
-                stored = {name for (name,) in database.execute("SELECT DISTINCT series FROM parts")}
-            for name, given in pairs:
-                if (former := self._prefix + series.replace(name, given)) in stored:
-                    return former
-        return self._prefix + series
 
     def _require_ours(self) -> None:
         """By its first bytes, since SQLite may write to any database that it opens."""

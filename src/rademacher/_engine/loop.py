@@ -92,6 +92,10 @@ class Run:
                 "drew afresh.",
             )
 
+    def note_new_series(self) -> None:
+        """For a caller that has found draws of another method in the checkpoint, and leaves them there."""
+        self._started_afresh = True
+
     def confirm(self, series: str, value: float, again: Callable[[], float]) -> tuple[float, list[Note]]:
         """The `value` that the checkpoint's first run found.
 

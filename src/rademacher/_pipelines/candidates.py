@@ -46,17 +46,6 @@ def named(model: Any) -> list[Candidate]:
     return list(map(Candidate, names, given_names, given, given))
 
 
-def all_classify(candidates: list[Candidate]) -> bool | None:
-    """None if no estimator says."""
-    kinds = {estimators.classifies(candidate.estimator) for candidate in candidates} - {None}
-    if len(kinds) > 1:
-        raise InputError(
-            "Classifiers and regressors have different errors. Assess them in separate calls.",
-            code="unsupported",
-        )
-    return next(iter(kinds), None)
-
-
 def swept(candidates: list[Candidate], sweep: Any) -> tuple[str, list[Candidate]]:
     """The setting's name, and each candidate at each of its values."""
     if not isinstance(sweep, Mapping) or len(sweep) != 1:

@@ -45,6 +45,18 @@ def classifies(estimator: Any) -> bool | None:
     return {"classifier": True, "regressor": False}.get(str(kind))
 
 
+def all_classify(estimators: Sequence[Any]) -> bool | None:
+    """None if none of them says."""
+    kinds = set(map(classifies, estimators)) - {None}
+    if len(kinds) > 1:
+        raise InputError(
+            "The models are both classifiers and regressors, which cannot be compared. Give them in separate "
+            "calls.",
+            code="unsupported",
+        )
+    return next(iter(kinds), None)
+
+
 def is_pairwise(estimator: Any) -> bool:
     """Whether X is a precomputed kernel or distance, with one column for each training row."""
     return bool((tags := _tags(estimator)) and tags.input_tags.pairwise)

@@ -14,7 +14,7 @@ from rademacher._pipelines.rows import Rows
 
 Fold = tuple[Codes, Codes]
 _USUAL_FOLDS = 5
-_BLIND_TO_LABELS = (
+_IGNORE_LABELS = (
     "GroupKFold GroupShuffleSplit KFold LeaveOneGroupOut LeaveOneOut LeavePGroupsOut LeavePOut PredefinedSplit "
     "RepeatedKFold ShuffleSplit TimeSeriesSplit"
 )
@@ -37,9 +37,11 @@ class Folds:
         self.listed = isinstance(cv, str) or not hasattr(cv, "split")
         self.splitter: Any = _checked_list(cv, rows.n) if self.listed else cv
         self.given = self.listed or isinstance(cv, model_selection.PredefinedSplit)
-        blind = [getattr(model_selection, name) for name in _BLIND_TO_LABELS.split()]
+        ignore_labels = [getattr(model_selection, name) for name in _IGNORE_LABELS.split()]
         self.by_date = isinstance(cv, ByDate)
-        self.fixed = self.listed or type(cv) in (*blind, OldestFirst) or (self.by_date and not cv.classify)
+        self.fixed = (
+            self.listed or type(cv) in (*ignore_labels, OldestFirst) or (self.by_date and not cv.classify)
+        )
 
     @property
     def description(self) -> str:

@@ -21,7 +21,7 @@ def made_from_labels(weights: FloatArray, rows: Rows) -> bool:
     return any((step >= 0).all() or (step <= 0).all() for step in steps)
 
 
-def are_tied(weights: FloatArray, rows: Rows) -> bool:
+def depend_on_labels(weights: FloatArray, rows: Rows) -> bool:
     from scipy.special import chdtrc, ndtr
 
     if weights.min() == weights.max():

@@ -15,12 +15,12 @@ import numpy as np
 from rademacher._core import FloatArray, InputError, learners, option, options
 from rademacher._core.labels import Codes
 from rademacher._core.messages import Words
-from rademacher._pipelines import blind_steps, estimators
-from rademacher._pipelines.blind_steps import KeptFeatures
+from rademacher._pipelines import estimators, unsupervised
 from rademacher._pipelines.folds import Fold, Folds
 from rademacher._pipelines.pooling import OutOfFold
 from rademacher._pipelines.rows import Rows, take
 from rademacher._pipelines.scorers import checked_scorer, usual_score
+from rademacher._pipelines.unsupervised import FeatureCache
 
 _SEED_NAMES = ("rng", "seed", "random_state")
 
@@ -62,28 +62,29 @@ class Refit:
         y: Any,
         fold: Fold,
         weights: FloatArray | None,
-        kept: KeptFeatures | None,
+        kept: FeatureCache | None,
         key: object,
     ) -> tuple[Any, Any]:
         """A fitted copy of the model, and the test rows as it takes them.
 
-        With `kept`, its label-blind steps are fitted once for each `key`, and the copy is of the other steps.
+        With `kept`, its unsupervised transformers are fitted once for each `key`, and the copy is of the rest.
         """
         from sklearn.base import clone
 
-        (train, test), n_blind = fold, len(self.leading_steps or ())
-        if not (kept and n_blind):
+        (train, test), n_leading = fold, len(self.leading_steps or ())
+        if not (kept and n_leading):
             return self.fit(clone(seeded, safe=False), y, train, weights), self.features(test, train)
-        steps = seeded[:n_blind]
+        steps = seeded[:n_leading]
         on_train, on_test = kept.of(
-            key, lambda: blind_steps.transformed(steps, self.features(train, train), self.features(test, train))
+            key,
+            lambda: unsupervised.transformed(steps, self.features(train, train), self.features(test, train)),
         )
-        return self._fitted(clone(seeded[n_blind:]), on_train, y, train, weights), on_test
+        return self._fitted(clone(seeded[n_leading:]), on_train, y, train, weights), on_test
 
     @cached_property
     def leading_steps(self) -> Any:
-        """The label-blind ones, or None if there are none or they may be passed arguments."""
-        steps, rest = blind_steps.split(self.learner.estimator)
+        """The unsupervised transformers, or None if there are none or they may be passed arguments."""
+        steps, rest = unsupervised.split(self.learner.estimator)
         if steps is None or self.config["enable_metadata_routing"]:
             return None
         return steps if all(name.partition("__")[0] in rest.named_steps for name in self.params) else None
@@ -121,7 +122,7 @@ class CrossValidated:
         self.scoring = self.scorer.name
         self.description = f"{refit.learner.name}, {folds.description}" + ", pooled" * pooled
         # The user's own scorer may look inside the whole pipeline.
-        self.kept = KeptFeatures() if folds.fixed and not self.scorer.is_own else None
+        self.kept = FeatureCache() if folds.fixed and not self.scorer.is_own else None
         # A checkpoint knows a search's own score as just that.
         named = (
             "score" if scoring is None and hasattr(estimators.final_step(estimator), "refit") else self.scoring

@@ -21,7 +21,7 @@ class Outcome:
     draws: FloatArray
     count: Exceedances
     p_value: float
-    is_rare: bool  # whether the p-value is at most δ
+    is_significant: bool  # whether the p-value is at most δ
     hurdle: float
     resolution: float
     fewest_draws: int  # that could show significance
@@ -51,7 +51,7 @@ class StoppingRule:
     def confirm(self, job: _engine.Job, score: float, run: _engine.Run) -> Outcome:
         """For a second reading, which mostly agrees. A bet shows that in few draws, if it wins."""
         quick = replace(self, early_stop=False, sequential=True).test(job, score, run)
-        if quick.is_rare:
+        if quick.is_significant:
             return replace(quick, close_calls=())
         return quick if self.sequential else self.test(job, score, run)
 
@@ -63,7 +63,7 @@ class StoppingRule:
             draws=collected.values[:, 0],
             count=count,
             p_value=bet.p_value,
-            is_rare=bet.p_value <= self.delta,
+            is_significant=bet.p_value <= self.delta,
             hurdle=p_values.hurdle(collected.values[:, 0], self.delta),
             resolution=1 / float(bet.wealth(0, min(most, bet.fewest_draws))),
             fewest_draws=bet.fewest_draws,
@@ -95,7 +95,7 @@ class StoppingRule:
             draws=collected.values[:, 0],
             count=count,
             p_value=p_value,
-            is_rare=n_reached < allowed,
+            is_significant=n_reached < allowed,
             hurdle=p_values.hurdle(collected.values[:, 0], allowed / (n_draws + 1)),
             resolution=min(p_value, p_values.p_value(0, first)),
             fewest_draws=math.ceil(1 / delta * (1 - 1e-12)) - 1,

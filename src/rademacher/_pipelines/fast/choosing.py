@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from rademacher import _engine
-from rademacher._core import FloatArray, Note, info, learners
+from rademacher._core import FloatArray, learners
 from rademacher._pipelines import attempts
 from rademacher._pipelines.fast.path import FastPath
 
@@ -30,7 +30,6 @@ class Series:
     of_refits: str
     of_fast_path: str
     began_with_refits: bool = False  # and so goes on with them
-    notes: tuple[Note, ...] = ()
 
     @classmethod
     def named(cls, name: str, run: _engine.Run | None = None) -> "Series":
@@ -40,14 +39,9 @@ class Series:
         # double, so a longer part was a batch.
         has_batches = any(stop - start > start + 1 for start, stop, _ in list(run.checkpoint.load(name)))
         of_refits = f"refitted {name}" if has_batches else name
-        began_with_refits = run.checkpoint.has(of_refits)
-        note = info(
-            "new_series",
-            "The checkpoint holds draws from an earlier fast path, which could differ from refits. They were "
-            "left as they are, and these were drawn afresh from the same seed.",
-        )
-        is_earlier = has_batches or run.checkpoint.has(f"batched {name}")
-        return cls(of_refits, f"checked {name}", began_with_refits, (note,) * is_earlier)
+        if has_batches or run.checkpoint.has(f"batched {name}"):
+            run.note_new_series()
+        return cls(of_refits, f"checked {name}", run.checkpoint.has(of_refits))
 
 
 def job(

@@ -11,8 +11,7 @@ from numpy.typing import NDArray
 from rademacher._core import FloatArray
 from rademacher._core.labels import Codes
 from rademacher._metrics import Metric
-from rademacher._pipelines import blind_steps
-from rademacher._pipelines.blind_steps import KeptFeatures
+from rademacher._pipelines import unsupervised
 from rademacher._pipelines.estimators import scikit_learn_name
 from rademacher._pipelines.fast import scoring, splits
 from rademacher._pipelines.fast.fits import Batched, Fits, centred_table, require
@@ -21,6 +20,7 @@ from rademacher._pipelines.fast.steps import as_numbers
 from rademacher._pipelines.fast.tolerances import EXACT, SINGLE_PRECISION, Tolerance, is_narrow, of_features
 from rademacher._pipelines.folds import Fold
 from rademacher._pipelines.refit import Refit
+from rademacher._pipelines.unsupervised import FeatureCache
 
 _MOST_CELLS = 1 << 26  # half a gigabyte, in the features of all the folds
 _MOST_IF_SPARSE = 1 << 20  # in a fold, once its zeros are written out
@@ -32,7 +32,7 @@ _NO_ROWS = np.zeros((1, 0), np.intp)
 
 @dataclass(frozen=True, eq=False)
 class FixedFolds:
-    """scikit-learn's own label-blind steps are fitted once a fold, whatever they are."""
+    """scikit-learn's own unsupervised transformers are fitted once a fold, whatever they are."""
 
     model: Batched
     tolerance: Tolerance
@@ -40,15 +40,15 @@ class FixedFolds:
     folds: list[tuple[Codes, Fits]]  # each with its training rows and then its test rows
 
     @classmethod
-    def of(cls, refit: Refit, folds: list[Fold], kept: KeptFeatures | None = None) -> "FixedFolds":
+    def of(cls, refit: Refit, folds: list[Fold], kept: FeatureCache | None = None) -> "FixedFolds":
         """`kept` is shared with the plain fits of the same folds."""
-        steps, rest = blind_steps.split(refit.learner.estimator)
+        steps, rest = unsupervised.split(refit.learner.estimator)
         model = batched(rest, None if steps else refit.rows.X)
         tolerance, prepared, cells = model.tolerance, [], 0
         for at, (train, test) in enumerate(folds):
             given = refit.features(train, train), refit.features(test, train)
             if steps:
-                transform = partial(blind_steps.transformed, steps, *given)
+                transform = partial(unsupervised.transformed, steps, *given)
                 given = kept.of(at, transform) if kept else transform()
             rows = np.r_[train, test]
             if model.of_fold:
@@ -67,7 +67,7 @@ class FixedFolds:
             fits = _unlabelled(refit, table, rows, train=is_train * 1.0, test=np.flatnonzero(~is_train)[None])
             of_fold, is_single = model.of_fold and model.of_fold(*given), _is_single(model, given[0])
             prepared.append((rows, replace(fits, kept={}, given=of_fold, is_single=is_single)))
-        is_learner = scikit_learn_name(blind_steps.unwrapped(rest)) not in (
+        is_learner = scikit_learn_name(unsupervised.unwrapped(rest)) not in (
             "Pipeline",
             "GridSearchCV",
         )

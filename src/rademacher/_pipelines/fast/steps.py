@@ -9,11 +9,11 @@ from typing import Any
 import numpy as np
 
 from rademacher._core import FloatArray
-from rademacher._pipelines.blind_steps import is_blind
 from rademacher._pipelines.estimators import scikit_learn_name
 from rademacher._pipelines.fast.fits import Fits, Unsuitable, least, require
 from rademacher._pipelines.fast.settings import known_name
 from rademacher._pipelines.fast.tolerances import EXACT, ITERATIVE, Tolerance, of_features
+from rademacher._pipelines.unsupervised import is_unsupervised
 
 _FEATURES = ("values", "centre", "scale", "origin")
 _EPSILON = np.finfo(np.float64).eps
@@ -73,7 +73,7 @@ def _step(step: Any, X: Any) -> Step:
             return Step(partial(_best_columns, step.k, step.score_func is f_classif), width=step.k)
         case "OneHotEncoder" if X is not None:
             return _indicators(step, X)
-        case "ColumnTransformer" if X is not None and is_blind(step):
+        case "ColumnTransformer" if X is not None and is_unsupervised(step):
             return _by_columns(step, X)
     raise Unsuitable
 
@@ -194,9 +194,9 @@ def _best_columns(k: int, by_class: bool, fits: Fits) -> Fits:
     inverse = np.divide(-1, variance, out=np.zeros(variance.shape), where=variance > 0)
     chosen, lead = least(np.multiply(explained, inverse, out=explained), k)
     # scikit-learn subtracts raw sums of squares, so a column far from 0 loses digits.
-    reach = abs(fits.origin) + abs(fits.centre).max(axis=0) + abs(mean).max(axis=0)
+    magnitude = abs(fits.origin) + abs(fits.centre).max(axis=0) + abs(mean).max(axis=0)
     precision = _SINGLE_ROUNDING if fits.is_single else _ROUNDING
-    rounding = precision * whole[:, 0] * (1 - (reach.max(axis=0) ** 2 * inverse.min(axis=0)).min())
+    rounding = precision * whole[:, 0] * (1 - (magnitude.max(axis=0) ** 2 * inverse.min(axis=0)).min())
     chosen = np.sort(chosen, axis=1)
     return fits.changed(
         failed=fits.failed | fits.unsafe_constants() | ~(lead > rounding),

@@ -19,7 +19,7 @@ from rademacher._core.types import (
     Scoring,
     Sweep,
 )
-from rademacher._pipelines import candidates
+from rademacher._pipelines import candidates, estimators
 from rademacher._pipelines.folds import Folds
 from rademacher._pipelines.rows import checked_rows, refuse_target_as_groups
 from rademacher._questions.assess import notes
@@ -189,7 +189,8 @@ def assess(
     setting, entered = None, candidates.named(model)
     if sweep is not None:
         setting, entered = candidates.swept(entered, sweep)
-    classify = candidates.all_classify(entered)
+    models = [one.estimator for one in entered]
+    classify = estimators.all_classify(models)
     rows = checked_rows(X, y, classify=classify, groups=groups, independent=independent)
     refuse_target_as_groups(y, groups)
     if rows.values.ndim > 1:
@@ -206,7 +207,7 @@ def assess(
         independent=independent,
         cv=cv,
     )
-    has_rare_class, models = scores.has_rare_class(rows, evidence.test), [one.estimator for one in entered]
+    has_rare_class = scores.has_rare_class(rows, evidence.test)
     score = scores.chosen_score(scoring, pos_label, models, rows, evidence.test, has_rare_class=has_rare_class)
     folds = Folds(cv, rows)
     if evidence.splits_rows:
@@ -225,8 +226,6 @@ def assess(
         },
         "" if rows.dates is None else f"by date {digest(rows.dates)}",
     )
-    if run.checkpoint:
-        run.checkpoint.given_names = {candidate.name: candidate.given_name for candidate in entered}
     input_hash = evidence.hashed(input_hash)
     evidence = evidence.split(run.seed)  # a checkpoint may have changed the seed
     if evidence.sets_rows_aside:

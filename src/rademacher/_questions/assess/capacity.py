@@ -13,7 +13,6 @@ from rademacher._core.digests import digest
 from rademacher._core.labels import Codes
 from rademacher._metrics import METRICS
 from rademacher._pipelines import attempts, estimators
-from rademacher._pipelines.blind_steps import KeptFeatures
 from rademacher._pipelines.fast import check, choosing
 from rademacher._pipelines.fast.path import FixedFolds, require_plain_fit
 from rademacher._pipelines.fast.plain import PlainFit, plain_fit
@@ -23,6 +22,7 @@ from rademacher._pipelines.null_labels import Relabeller
 from rademacher._pipelines.refit import NotANumber, Refit
 from rademacher._pipelines.rows import take
 from rademacher._pipelines.scorers import Scorer
+from rademacher._pipelines.unsupervised import FeatureCache
 from rademacher._questions.assess.baselines import variance
 from rademacher._questions.assess.scoring import scored
 from rademacher.noise import Signs
@@ -37,8 +37,9 @@ class NoiseFit:
 
 
 class Capacity:
-    def __init__(self, name: str, refit: Refit, seed: int) -> None:
+    def __init__(self, name: str, refit: Refit, seed: int, stored_name: str = "") -> None:
         self._name, self._refit, self._rows, self._seed = name, refit, refit.rows, seed
+        self._series = stored_name or name
         self._relabeller = Relabeller(refit.rows, Signs())
         self._everyone = np.arange(refit.rows.n)
         self._weights = refit.rows.group_shares
@@ -72,7 +73,7 @@ class Capacity:
             lambda: list(folds.split(rows.y, seed)), seed, "Splitting into folds"
         )
 
-        series, width = f"{self._name}: folds{_scored_by(score)}", 2 if score else 1
+        series, width = f"{self._series}: folds{_scored_by(score)}", 2 if score else 1
 
         def on_fold(index: int, seed: int) -> list[float]:
             train, test = pairs[index]
@@ -107,21 +108,15 @@ class Capacity:
             seeds = _engine.learner_seeds(self._seed, start, stop).tolist()
             return attempts.on_noise(one_draw, range(start, stop), seeds, 1)
 
-        job = _engine.Job(series=f"{self._name}: shuffles{_scored_by(score)}", compute=compute, threads=False)
+        job = _engine.Job(series=f"{self._series}: shuffles{_scored_by(score)}", compute=compute, threads=False)
         run.recheck(job)
         return _engine.collect(job, n_draws, run).values[:, 0]
 
     def noise_fit(
-        self,
-        real_settings: dict[str, Any],
-        train_error: float,
-        notes: list[Note],
-        n_draws: int,
-        run: _engine.Run,
+        self, real_settings: dict[str, Any], train_error: float, n_draws: int, run: _engine.Run
     ) -> NoiseFit:
-        """It follows `real_fit`, and adds to its `notes` what is to be said of the checkpoint."""
-        expected, series = digest(real_settings), choosing.Series.named(f"{self._name}: draws", run)
-        notes += series.notes
+        """It follows `real_fit`."""
+        expected, series = digest(real_settings), choosing.Series.named(f"{self._series}: draws", run)
         # A search's choices are compared with its real ones, and only a plain fit tells them.
         must_refit = real_settings or series.began_with_refits
         checked = None if must_refit else choosing.attempt(lambda: self._checked_path(train_error))
@@ -163,7 +158,7 @@ class Capacity:
         """And the losses on its first blocks of draws."""
         from sklearn import config_context
 
-        refit, rows, everyone, kept = self._refit, self._rows, self._everyone, KeptFeatures()
+        refit, rows, everyone, kept = self._refit, self._rows, self._everyone, FeatureCache()
         require_plain_fit(refit)
         path = FixedFolds.of(refit, [(everyone, everyone)], kept)
         seeded = refit.learner.fresh(_engine.real_seed(self._seed))

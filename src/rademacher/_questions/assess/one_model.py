@@ -61,12 +61,13 @@ class _Refitted:
 def assessed(candidate: Candidate, rows: Rows, folds: Folds, call: Call) -> Assessment:
     run, test, score = call.run, call.evidence.test, call.score
     refit = Refit(candidate.estimator, rows)
-    capacity = Capacity(candidate.name, refit, run.seed)
+    stored_name = _stored_name(candidate, run)
+    capacity = Capacity(candidate.name, refit, run.seed, stored_name)
     is_frozen = estimators.is_frozen(candidate.estimator)
     as_given = call.keeps_trained_models and earlier_training.is_ready_for(candidate.given, rows)
     fitted, train_error, found_notes = capacity.real_fit(candidate.estimator if as_given else None)
     if not as_given:
-        series = f"training error of {candidate.name}"
+        series = f"training error of {stored_name}"
         found_notes += run.confirm(series, train_error, lambda: capacity.real_fit()[1])[1]
 
     certifier = Certifier(
@@ -142,6 +143,13 @@ def assessed(candidate: Candidate, rows: Rows, folds: Folds, call: Call) -> Asse
     return replace(result, notes=all_notes)
 
 
+def _stored_name(candidate: Candidate, run: _engine.Run) -> str:
+    """The name that is safe to save, unless a checkpoint of version 0.1.0 holds refits under the given one."""
+    given, checkpoint = candidate.given_name, run.checkpoint
+    has_refits = checkpoint and any(map(checkpoint.has, (f"training error of {given}", f"{given}: draws")))
+    return given if has_refits else candidate.name
+
+
 def _certified(
     candidate: Candidate,
     certifier: Certifier,
@@ -202,7 +210,7 @@ def _refitted(
 ) -> _Refitted:
     cv_error, fold_scores = capacity.cross_validated(folds, call.score, call.run)
     settings = estimators.chosen_settings(fitted)
-    noise = capacity.noise_fit(settings, train_error, fit_notes, call.n_draws, call.run)
+    noise = capacity.noise_fit(settings, train_error, call.n_draws, call.run)
     noise.draws.flags.writeable = False
     noise_scores = capacity.noise_scores(call.score, call.n_draws, call.run) if call.score else np.empty(0)
     return _Refitted(

@@ -196,7 +196,7 @@ def audit_search(
     ).evidence()
 
     best, tied = winner.best, tuple(given.names[at] for at in winner.tied)
-    notes = (*found, *diagnostics.about_rows(as_given, rows, split), *about_positive)
+    notes = (*found, *diagnostics.about_rows(as_given, rows, split), *about_positive, *run.notes())
     columns = {
         "score": refits.scores.copy(),
         "stderr": winner.stderrs,

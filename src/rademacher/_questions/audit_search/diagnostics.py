@@ -51,7 +51,7 @@ def about_search(search: Search, scoring: str) -> Iterator[Note]:
             "the constraints are on the settings alone, give the feasible candidates as a dict of estimators.",
             "the constraints may have kept the lucky trials, so some luck may remain",
         )
-    if (count := len(search.own_merits)) > 1:
+    if (count := len(search.own_objectives)) > 1:
         yield doubt(
             "several_objectives",
             f"The study has {count} objectives. These figures rank its trials by {scoring} alone, so the best "

@@ -15,9 +15,9 @@ from numpy.typing import NDArray
 
 from rademacher._core import FloatArray, learners
 from rademacher._core.labels import rarest_code
-from rademacher._pipelines.blind_steps import KeptFeatures, exact_key
 from rademacher._pipelines.refit import Refit
 from rademacher._pipelines.rows import Rows
+from rademacher._pipelines.unsupervised import FeatureCache, exact_key
 from rademacher._questions.audit_search.fold_scores import AnyScorer, BuiltIn
 from rademacher._questions.audit_search.splits import Splits
 from rademacher._questions.leaderboard.units import kish_count
@@ -39,7 +39,7 @@ class Jackknife:
     scorer: BuiltIn | AnyScorer
     params: Mapping[str, Any] | None
     seed: int
-    kept: KeptFeatures = field(default_factory=KeptFeatures)
+    kept: FeatureCache = field(default_factory=FeatureCache)
 
     def scored(self, estimator: Any) -> Scored:
         from sklearn import config_context
@@ -47,7 +47,7 @@ class Jackknife:
         learners.seed_globals(self.seed)
         refit, folds = Refit(estimator, self.rows, self.params), self.splits.folds
         seeded = refit.learner.fresh(self.seed)
-        # Candidates that start with the same label-blind steps share them. Another scorer may look inside.
+        # Candidates share the unsupervised transformers that they start with. Another scorer may look inside.
         steps = exact_key(refit.leading_steps)
         kept = self.kept if steps and isinstance(self.scorer, BuiltIn) else None
         scores, support = np.empty(len(folds)), 0.0

@@ -10,12 +10,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
-from rademacher._core import Note, doubt, option, repeats
+from rademacher._core import Note, doubt, option
 from rademacher._core.labels import Codes, is_monotone
-from rademacher._pipelines import autocorrelation
+from rademacher._pipelines import autocorrelation, copies
 from rademacher._pipelines.folds import Fold
 from rademacher._pipelines.rows import Rows
-from rademacher._questions.audit_search import copies
 from rademacher._questions.audit_search.final_fit import FinalFit
 from rademacher._questions.audit_search.limit import Scale, student
 from rademacher._questions.audit_search.refits import Refits
@@ -36,10 +35,8 @@ class Reading:
 def others(rows: Rows, folds: list[Fold]) -> Iterator[Reading]:
     """For rows with no groups or dates."""
     or_else = ", give " + option("independent", True)
-    advice = "every score is too high: give each row's subject in " + option("groups")
-    n_repeats = repeats.count_repeats(repeats.row_hashes(rows.X))
-    for note in repeats.repeated_rows_note(n_repeats, rows.n, advice + ". If they are chance" + or_else):
-        yield _as_copies(note, rows, folds)
+    for note, sets in copies.repeated(rows, "every score is too high"):
+        yield _as_copies(note, sets, rows, folds)
     lag = autocorrelation.at_lag_one(rows)
     if lag * math.sqrt(rows.n) > autocorrelation.BEYOND_CHANCE and not rows.is_sorted_by_class:
         note = doubt(
@@ -85,8 +82,8 @@ def borne_out(
     )
 
 
-def _as_copies(note: Note, rows: Rows, folds: list[Fold]) -> Reading:
-    if (sets := copies.possible_in(rows)) is None:
+def _as_copies(note: Note, sets: Codes | None, rows: Rows, folds: list[Fold]) -> Reading:
+    if sets is None or not copies.are_enough(sets):
         return Reading(note)
     together = tuple(copies.kept_together(folds, sets))
     n_tested = len({at for _, test in together for at in sets[test].tolist()})

@@ -41,6 +41,13 @@ class Refits:
         self.done[start:stop] = True
         return value.figures.astype("<f8").tobytes() + json.dumps(list(map(saved, value.remarks))).encode()
 
+    def can_restore(self, start: int, stop: int, stored: bytes) -> bool:
+        """Whether its figures end where these would, and its remarks start."""
+        try:
+            return isinstance(json.loads(stored[self._figures[start:stop].nbytes :]), list)
+        except ValueError:
+            return False
+
     def restore(self, start: int, stop: int, stored: bytes) -> None:
         figures = np.frombuffer(stored, "<f8", self._figures[start:stop].size).reshape(stop - start, -1)
         for at, (row, remark) in enumerate(
@@ -61,7 +68,12 @@ def refit_all(estimators: list[Any], jackknife: Jackknife, run: _engine.Run) -> 
 
     splits, work = jackknife.splits, _Work(estimators, jackknife, get_config())
     refits = Refits(len(estimators), len(splits.folds), splits.n_units)
-    job = _engine.Job(series="candidates" + splits.key, compute=work.part, threads=False, label="Fitting")
+    series = "candidates" + splits.key
+    # A score that has joined the quick ones is left out by finer units than its stored figures were.
+    if run.checkpoint and not all(refits.can_restore(*record) for record in list(run.checkpoint.load(series))):
+        series += f" of {splits.n_units} units"
+        run.note_new_series()
+    job = _engine.Job(series=series, compute=work.part, threads=False, label="Fitting")
     notes: list[Note] = []
     if run.checkpoint:
         for record in run.checkpoint.load(job.series):

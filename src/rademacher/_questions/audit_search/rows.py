@@ -9,17 +9,10 @@ from rademacher._questions.audit_search.search import Search
 
 
 def search_rows(search: Search, X: Any, y: Any, groups: Any, weights: Any, *, independent: bool) -> Rows:
-    kinds = set(map(estimators.classifies, search.estimators)) - {None}
-    if len(kinds) > 1:
-        raise InputError(
-            "The candidates are both classifiers and regressors, whose scores cannot be compared. Audit them "
-            "in separate calls.",
-            code="unsupported",
-        )
-    classify = next(iter(kinds), None)
+    classify = estimators.all_classify(search.estimators)
     rows = checked_rows(X, y, classify=classify, groups=groups, weights=weights, independent=independent)
     refuse_target_as_groups(y, groups)
-    if kinds == {True} and rows.values.dtype.kind == "f" and (rows.values != rows.values.round()).any():
+    if classify and rows.values.dtype.kind == "f" and (rows.values != rows.values.round()).any():
         raise InputError(
             "The candidates are classifiers, and the target has fractions. Use regressors, or give classes.",
             code="bad_value",

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-_BLIND_TO_SCORES = ("BruteForceSampler", "GridSampler", "QMCSampler", "RandomSampler")
+_NON_ADAPTIVE = ("BruteForceSampler", "GridSampler", "QMCSampler", "RandomSampler")
 # The starts of the system attributes that a sampler leaves on a trial which it fitted to the earlier ones.
 _MARKS = {"TPESampler": ("tpe:",), "CmaEsSampler": ("cma:", "cmawm:", "sepcma:"), "GPSampler": ("gp:",)}
 _DEEPEST = 4  # a sampler's generator may be inside a second sampler, inside a wrapper
@@ -32,7 +32,7 @@ def sampler_of(study: Any, trials: list[Any]) -> Sampler:
     # A grid marks every trial that it makes, so here some came from elsewhere.
     if name == "GridSampler" or not _has_drawn(study.sampler, _DEEPEST):
         return Sampler("sampler unknown", None)
-    return Sampler(name, name not in _BLIND_TO_SCORES)
+    return Sampler(name, name not in _NON_ADAPTIVE)
 
 
 def _has_drawn(thing: Any, depth: int) -> bool:

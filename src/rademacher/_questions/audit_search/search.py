@@ -27,7 +27,7 @@ class Search:
     is_unseeded: bool = False  # whether its candidates were drawn here, with the seed of the run
     own_best: int | None = None  # what it found itself, if it has been run
     own_scores: list[float] = field(default_factory=list)  # where they are on the scale of `scoring`
-    own_merits: list[list[float]] = field(default_factory=list)  # by each objective, where higher is better
+    own_objectives: list[list[float]] = field(default_factory=list)  # by each objective, where higher is better
     infeasible: list[Mapping[str, Any]] = field(default_factory=list)  # settings that were tried and ruled out
     notes: tuple[Note, ...] = ()
 

@@ -11,9 +11,9 @@ from rademacher import _engine
 from rademacher._core import InputError, learners, option
 from rademacher._core.digests import digest
 from rademacher._core.labels import Codes, first_rows
+from rademacher._pipelines import copies
 from rademacher._pipelines.folds import Fold, Folds
 from rademacher._pipelines.rows import Rows
-from rademacher._questions.audit_search import copies
 from rademacher._questions.audit_search.search import Search
 from rademacher._questions.leaderboard.units import FEWEST_UNITS, kish_count
 

@@ -70,7 +70,9 @@ def from_study(study: Any, build: Any, scoring: Any) -> Search:
         scoring=scoring,
         is_adaptive=sampler.is_adaptive,
         own_best=_own_best(study, [t for t in finished if _is_feasible(t, constraints)], list(kept)),
-        own_merits=[[_merit(study, trial, at) for trial in trials] for at in range(len(study.directions))],
+        own_objectives=[
+            [_objective(study, trial, at) for trial in trials] for at in range(len(study.directions))
+        ],
         infeasible=[settings for key, settings in infeasible.items() if key not in kept],
         notes=tuple(_about(fates)),
     )
@@ -104,10 +106,10 @@ def _own_best(study: Any, feasible: list[Any], keys: list[str]) -> int | None:
     complete = [trial for trial in feasible if trial.state.name == "COMPLETE"]
     if len(study.directions) > 1 or not complete:
         return None
-    return keys.index(_key(max(complete, key=lambda trial: _merit(study, trial, 0))))
+    return keys.index(_key(max(complete, key=lambda trial: _objective(study, trial, 0))))
 
 
-def _merit(study: Any, trial: Any, objective: int) -> float:
+def _objective(study: Any, trial: Any, objective: int) -> float:
     sign = -1 if study.directions[objective].name == "MINIMIZE" else 1
     return float(sign * trial.values[objective]) if trial.state.name == "COMPLETE" else math.nan
 

@@ -30,7 +30,7 @@ class Ties(NamedTuple):
     n_draws: int
 
 
-def are_tied(
+def depend_on_labels(
     values: FloatArray,
     fold_scores: FloatArray,
     delta: float,

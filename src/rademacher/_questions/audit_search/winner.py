@@ -15,7 +15,7 @@ from rademacher._questions.audit_search.fit_noise import refit_margin
 from rademacher._questions.audit_search.limit import Scale, student
 from rademacher._questions.audit_search.refits import Refits
 from rademacher._questions.audit_search.splits import Splits
-from rademacher._questions.audit_search.ties import are_tied, are_tied_within_reach, leads_clearly
+from rademacher._questions.audit_search.ties import are_tied_within_reach, depend_on_labels, leads_clearly
 
 _ROUNDING = 1e-12
 # With more, a fit that learnt nothing tilts against each small fold left out, and its rival looks a winner.
@@ -89,7 +89,7 @@ def judge(
     key = digest(values)[:16]
     if reach is None:
         series = f"ties {key} {delta}"
-        ties = are_tied(values, fold_scores, delta, n_draws, run, series, may_draw_more=may_draw_more)
+        ties = depend_on_labels(values, fold_scores, delta, n_draws, run, series, may_draw_more=may_draw_more)
     else:
         ties = are_tied_within_reach(values, fold_scores, delta, n_draws, reach)
     leads = (

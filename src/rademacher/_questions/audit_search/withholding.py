@@ -37,7 +37,9 @@ def of_the_verdict(search: Search, refits: Refits, best: int, rows: Rows, splits
             "a longer series.",
             "the series has a long memory",
         )
-    if search.own_merits and all(_run_against(np.array(each), refits.scores) for each in search.own_merits):
+    if search.own_objectives and all(
+        _run_against(np.array(each), refits.scores) for each in search.own_objectives
+    ):
         yield doubt(
             "other_direction",
             "The trials that the study preferred score worse here. Give the score that its objective used, as "

@@ -12,16 +12,17 @@ from rademacher._core.messages import with_brief
 from rademacher._core.types import CrossValidation, Estimator, Features, Labels, Numbers, ScoreFunction, Scoring
 from rademacher._core.verdict import no_verdict
 from rademacher._engine import p_values
-from rademacher._pipelines import attempts, diagnostics, estimators, label_weights, leaks, null_labels, risks
+from rademacher._pipelines import attempts, estimators, label_weights, null_labels
 from rademacher._pipelines.folds import Folds
-from rademacher._pipelines.null_distribution import NullDistribution
 from rademacher._pipelines.null_labels import Relabeller
 from rademacher._pipelines.refit import CrossValidated, Function, Refit
-from rademacher._pipelines.risks import Risk
 from rademacher._pipelines.rows import Rows, checked_rows, refuse_target_as_groups
 from rademacher._pipelines.stopping import Outcome, StoppingRule
+from rademacher._questions.shuffle_test import diagnostics, leaks, risks
+from rademacher._questions.shuffle_test.null_distribution import NullDistribution
 from rademacher._questions.shuffle_test.options import OPTIONS
 from rademacher._questions.shuffle_test.result import ShuffleTest
+from rademacher._questions.shuffle_test.risks import Risk
 from rademacher._results import provenance
 from rademacher._results.call_options import with_options
 
@@ -227,12 +228,12 @@ def shuffle_test(
         *leaks.risks(pipeline, relabeller, score, run.seed),
     ]
     withheld = unfair = diagnostics.unfair_coins(relabeller, delta)
-    if found.is_rare and not unfair:
+    if found.is_significant and not unfair:
         doubts, withheld = risks.settled(signs, second_reading)
     else:
         # Only a fold too small to score can hide a real result. The other risks only flatter one.
         doubts = [one.note if one.note.code == "small_folds" else with_brief(one.note, "") for one in signs]
-    count, significant = found.count, found.is_rare and not withheld
+    count, significant = found.count, found.is_significant and not withheld
     notes += [
         *doubts,
         *filter(None, [unfair]),
@@ -241,8 +242,8 @@ def shuffle_test(
         *diagnostics.about_noise(relabeller, count.n_planned, is_default=is_default),
         *run.notes(),
     ]
-    if pipeline.scoring == "accuracy" and not found.is_rare:
-        notes += diagnostics.blunt_accuracy(rows, score)
+    if pipeline.scoring == "accuracy" and not found.is_significant:
+        notes += diagnostics.about_rare_class(rows, score)
     return ShuffleTest(
         _finding=_verdict(found, relabeller, rule, withheld),
         significant=significant,
@@ -326,7 +327,7 @@ def _real_score(
             code="model_failed",
         )
     score, unrepeatable = run.confirm("real score", score, lambda: null.real_score()[0])
-    null, compared = null.sped_up(score, notes, run)
+    null, compared = null.sped_up(score, run)
     return null, score, compared, notes + unrepeatable
 
 
@@ -334,7 +335,7 @@ def _verdict(found: Outcome, relabeller: Relabeller, rule: StoppingRule, withhel
     count = found.count
     if withheld:
         return no_verdict(withheld)
-    if found.is_rare:
+    if found.is_significant:
         return "Significant: noise rarely scores this well."
     if count.n_planned < found.fewest_draws:
         return f"Inconclusive: it takes {found.fewest_draws:,} draws to show significance."

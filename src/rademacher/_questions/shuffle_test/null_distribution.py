@@ -53,13 +53,12 @@ class NullDistribution:
 
         return attempts.on_real_labels(work, seed, "The pipeline")
 
-    def sped_up(self, score: float, notes: list[Note], run: _engine.Run) -> tuple["NullDistribution", float]:
+    def sped_up(self, score: float, run: _engine.Run) -> tuple["NullDistribution", float]:
         """With a fast path if one reproduces refits, and the score for the draws to reach.
 
-        It follows `real_score`, and adds to its `notes` what is to be said of the checkpoint.
+        It follows `real_score`.
         """
         series = Series.named(_SERIES, run)
-        notes += series.notes
         found = None if series.began_with_refits else choosing.attempt(lambda: self._checked_path(score))
         path, again, blocks = found or (None, math.nan, {})
         # A p-value is valid for the real labels' score by the draws' own procedure, and for any lower one.

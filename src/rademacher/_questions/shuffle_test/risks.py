@@ -12,11 +12,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from rademacher._core import Note, doubt, info, option, repeats
+from rademacher._core import Note, doubt, info, option
 from rademacher._core.labels import Codes, is_constant_within, is_monotone
 from rademacher._core.messages import words_of
 from rademacher._core.phrases import quoted
-from rademacher._pipelines import autocorrelation, label_weights, time_noise
+from rademacher._pipelines import autocorrelation, copies, label_weights, time_noise
 from rademacher._pipelines.folds import Folds
 from rademacher._pipelines.null_labels import Relabeller
 from rademacher._pipelines.rows import Rows
@@ -51,7 +51,7 @@ def settled(risks: Iterable[Risk], test: Callable[[Relabeller, str], Outcome]) -
             withheld = withheld or note
         elif risk.second_reading and not withheld:
             second = test(risk.second_reading, note.code)
-            if not second.is_rare:
+            if not second.is_significant:
                 found = f" With noise that allows for it, the p-value is {second.p_value:.2g}."
                 note = withheld = doubt(note.code, words_of(note) + found, note.brief)
             elif not risk.lingers:
@@ -97,7 +97,7 @@ def _autocorrelated(rows: Rows, *, within_groups: bool) -> Iterator[Risk]:
         + ".",
         "nearby labels are related, which matters if the rows are in time order",
     )
-    if _is_arranged(rows):
+    if _is_sorted_or_periodic(rows):
         yield Risk(note)
         return
     has_trend = autocorrelation.has_trend(rows)
@@ -108,8 +108,8 @@ def _autocorrelated(rows: Rows, *, within_groups: bool) -> Iterator[Risk]:
         yield Risk(note, Relabeller(as_series, "shift"), lingers=has_trend)
 
 
-def _is_arranged(rows: Rows) -> bool:
-    """Sorted by the label, or in a repeating pattern. Shifts then hardly change the labels."""
+def _is_sorted_or_periodic(rows: Rows) -> bool:
+    """By their labels, which shifts then hardly change."""
     codes = rows.codes
     is_sorted = rows.is_sorted_by_class if rows.classify else is_monotone(codes)
     periods = range(1, min(rows.n // 3, _LONGEST_PATTERN) + 1)
@@ -120,7 +120,7 @@ def _in_another_order(rows: Rows) -> Iterator[Risk]:
     """The dates may not be the ones that the rows were taken on."""
     as_given = replace(rows, dates=None, groups=None)
     is_one_series = rows.groups is None and ((series := time_noise.series_of(rows)) is None or not series.any())
-    if is_one_series and autocorrelation.are_related(as_given) and not _is_arranged(as_given):
+    if is_one_series and autocorrelation.are_related(as_given) and not _is_sorted_or_periodic(as_given):
         note = doubt(
             "autocorrelated_target",
             f"Nearby rows have related labels, though they are not in order of {quoted(rows.dated_by)}. If "
@@ -131,18 +131,8 @@ def _in_another_order(rows: Rows) -> Iterator[Risk]:
 
 
 def _repeated(rows: Rows, across_groups: bool) -> Iterator[Risk]:
-    hashes = repeats.row_hashes(rows.X) + (0 if across_groups else rows.units)
-    advice = (
-        "the p-value is too small: give each row's subject in "
-        + option("groups")
-        + ". If they are chance, give "
-        + option("independent", True)
-    )
-    for note in repeats.repeated_rows_note(repeats.count_repeats(hashes), rows.n, advice):
-        # Numbered by their first rows, since a hash changes from one process to the next.
-        _, firsts, copies = np.unique(hashes, return_index=True, return_inverse=True)
-        may_be_copies = across_groups and is_constant_within(rows.codes, copies)
-        yield Risk(note, Relabeller(rows, Shuffle(whole=firsts[copies])) if may_be_copies else None)
+    for note, sets in copies.repeated(rows, "the p-value is too small", within_groups=not across_groups):
+        yield Risk(note, Relabeller(rows, Shuffle(whole=sets)) if across_groups and sets is not None else None)
 
 
 def _of_time_series(relabeller: Relabeller) -> Iterator[Risk]:
@@ -195,12 +185,12 @@ def of_weights(relabeller: Relabeller, params: Mapping[str, Any]) -> Iterator[Ri
         "them. Work such weights out inside the pipeline, so that they are made anew on each draw.",
         "the weights give the labels away",
     )
-    if any(label_weights.are_tied(weights, rows) for weights in label_weights.among(params, rows)):
+    if any(label_weights.depend_on_labels(weights, rows) for weights in label_weights.among(params, rows)):
         yield Risk(note, is_fatal=True)  # nothing here can move an argument of `fit`
     elif (
         rows.weights is not None
         and not relabeller.weights_follow
-        and label_weights.are_tied(rows.weights, rows)
+        and label_weights.depend_on_labels(rows.weights, rows)
     ):
         moving = copy(relabeller)
         moving.weights_follow = True

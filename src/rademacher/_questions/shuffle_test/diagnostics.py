@@ -14,7 +14,7 @@ from rademacher._pipelines.rows import Rows
 _LOPSIDED = 0.7
 
 
-def blunt_accuracy(rows: Rows, score: float) -> Iterator[Note]:
+def about_rare_class(rows: Rows, score: float) -> Iterator[Note]:
     """Not a risk of false significance, but of missing what is there."""
     share = np.bincount(rows.codes).max() / rows.n
     if share >= _LOPSIDED and score < share + (1 - share) / 4:

@@ -14,8 +14,8 @@ from rademacher._pipelines.fast.scoring import batched_metric
 from rademacher._pipelines.folds import Fold
 from rademacher._pipelines.null_labels import Relabeller
 from rademacher._pipelines.refit import CrossValidated, Function
-from rademacher._pipelines.risks import Risk
 from rademacher._pipelines.rows import Rows
+from rademacher._questions.shuffle_test.risks import Risk
 
 _FEWEST_FOR_A_COPY = 20  # rows. With fewer, a column can match two classes by chance
 

@@ -1,4 +1,4 @@
-"""The steps of a pipeline that ignore the labels, and so need fitting only once a fold."""
+"""A pipeline's unsupervised transformers, which ignore the labels and so need fitting only once a fold."""
 
 import hashlib
 import math
@@ -10,36 +10,40 @@ import numpy as np
 
 from rademacher._pipelines.estimators import scikit_learn_name
 
-_BLIND = (
+_UNSUPERVISED = (
     "CountVectorizer HashingVectorizer KNNImputer MaxAbsScaler MinMaxScaler Normalizer OneHotEncoder "
     "OrdinalEncoder PolynomialFeatures PowerTransformer RobustScaler SimpleImputer SplineTransformer "
     "StandardScaler TfidfTransformer TfidfVectorizer VarianceThreshold"
 )
-_BLIND_IF_SEEDED = frozenset(
+_UNSUPERVISED_IF_SEEDED = frozenset(
     {"KernelPCA", "Nystroem", "PCA", "QuantileTransformer", "RBFSampler", "TruncatedSVD"}
 )
 _MOST_KEPT_CELLS = 1 << 26
 
 
-def is_blind(step: Any) -> bool:
+def is_unsupervised(step: Any) -> bool:
     """Whether a step is known to ignore the labels and to need no seed."""
     if step is None or isinstance(step, str):
         return True
     name = scikit_learn_name(step)
     if name == "Pipeline":
-        return all(is_blind(inner) for _, inner in step.steps)
+        return all(is_unsupervised(inner) for _, inner in step.steps)
     if name == "ColumnTransformer":
-        return all(is_blind(inner) for _, inner, _ in step.transformers) and is_blind(step.remainder)
+        return all(is_unsupervised(inner) for _, inner, _ in step.transformers) and is_unsupervised(
+            step.remainder
+        )
     if name == "PCA" and step.svd_solver in ("full", "covariance_eigh"):
         return True
-    return name in _BLIND.split() or (name in _BLIND_IF_SEEDED and isinstance(step.random_state, int))
+    return name in _UNSUPERVISED.split() or (
+        name in _UNSUPERVISED_IF_SEEDED and isinstance(step.random_state, int)
+    )
 
 
 def split(estimator: Any) -> tuple[Any, Any]:
-    """The blind steps that it starts with, or None, and the rest. Each is a pipeline with the same names."""
+    """Its leading unsupervised transformers, or None, and the rest. Each is a pipeline with the same names."""
     if scikit_learn_name(estimator) != "Pipeline":
         return None, estimator
-    is_leading = [is_blind(step) for _, step in estimator.steps[:-1]] + [False]
+    is_leading = [is_unsupervised(step) for _, step in estimator.steps[:-1]] + [False]
     count = is_leading.index(False)
     return (estimator[:count], estimator[count:]) if count else (None, estimator)
 
@@ -67,15 +71,15 @@ def exact_key(steps: Any) -> bytes | None:
         return None
 
 
-class KeptFeatures:
-    """What blind steps made of each fold, while there is room. A worker starts its own."""
+class FeatureCache:
+    """What unsupervised transformers made of each fold, while there is room. A worker starts its own."""
 
     def __init__(self) -> None:
         self._kept: dict[object, tuple[Any, Any]] = {}
         self._cells = 0
 
-    def __reduce__(self) -> tuple[type["KeptFeatures"], tuple[()]]:
-        return KeptFeatures, ()
+    def __reduce__(self) -> tuple[type["FeatureCache"], tuple[()]]:
+        return FeatureCache, ()
 
     def of(self, key: object, make: Any) -> tuple[Any, Any]:
         """A copy, as the next step may write to it."""

@@ -1,10 +1,11 @@
 """Rows that are copies of one another, which must not be on both sides of a fold."""
 
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 
-from rademacher._core import repeats
+from rademacher._core import Note, option, repeats
 from rademacher._core.labels import Codes, first_rows, is_constant_within
 from rademacher._pipelines.folds import Fold
 from rademacher._pipelines.rows import Rows
@@ -12,18 +13,32 @@ from rademacher._pipelines.rows import Rows
 _FEWEST_DISTINCT = 20  # rows. Fewer are the levels of a feature, and too few to resample
 
 
-def possible_in(rows: Rows) -> Codes | None:
-    """A number for each set of equal rows. None if there are no repeats, or some have another label."""
-    _, firsts, sets = np.unique(repeats.row_hashes(rows.X), return_index=True, return_inverse=True)
-    if not _FEWEST_DISTINCT <= len(firsts) < rows.n or not is_constant_within(rows.codes, sets):
+def repeated(
+    rows: Rows, consequence: str, *, within_groups: bool = False
+) -> Iterator[tuple[Note, Codes | None]]:
+    """If any rows repeat: the doubt, and a number for each set of them unless some have another label."""
+    hashes = repeats.row_hashes(rows.X) + (rows.units if within_groups else 0)
+    advice = f"{consequence}: give each row's subject in " + option("groups")
+    advice += ". If they are chance, give " + option("independent", True)
+    for note in repeats.repeated_rows_note(repeats.count_repeats(hashes), rows.n, advice):
+        yield note, _sets(hashes, rows)
+
+
+def _sets(hashes: Codes, rows: Rows) -> Codes | None:
+    _, firsts, sets = np.unique(hashes, return_index=True, return_inverse=True)
+    if len(firsts) == rows.n or not is_constant_within(rows.codes, sets):
         return None
     # By their first rows, since a hash changes from one process to the next.
     return np.unique(firsts[sets], return_inverse=True)[1]
 
 
+def are_enough(sets: Codes) -> bool:
+    return int(sets.max()) + 1 >= _FEWEST_DISTINCT
+
+
 def found_in(rows: Rows) -> Codes | None:
-    """The same, unless chance could explain them. Then some other rows also match in half of their columns."""
-    if (sets := possible_in(rows)) is None:
+    """The sets, unless chance could explain them. Then some other rows also match in half of their columns."""
+    if (sets := _sets(repeats.row_hashes(rows.X), rows)) is None or not are_enough(sets):
         return None
     firsts = first_rows(sets)
     is_coarse = all(repeats.count_repeats(repeats.row_hashes(half)[firsts]) for half in _halves(rows.X))
