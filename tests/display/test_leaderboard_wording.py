@@ -8,6 +8,7 @@ from paths import RUNS
 from support import answer, run
 
 import rademacher as rd
+from tests.questions.leaderboard.test_statistics import RIGHT as THREE_MODELS
 
 RIGHT = np.random.default_rng(0).random((120, 3)) < [0.9, 0.8, 0.5]
 
@@ -53,3 +54,18 @@ def test_few_groups_put_the_tied_set_in_doubt_too():
     (note,) = rd.leaderboard(RIGHT, groups=np.arange(120) // 10, rng=0).notes
     assert note.code == "few_groups"
     assert "the tied set are rough" in note.message
+
+
+@pytest.mark.parametrize(
+    ("columns", "baseline", "margin", "said"),
+    [
+        ("ab", "a", None, "b is better than the baseline a"),
+        ("ab", "b", None, "a is worse than the baseline b"),
+        ("bc", "b", None, "c is not shown to be better"),
+        ("bc", "b", 0.15, "c is no worse"),
+        ("bc", "b", 0.001, "It may be worse by more than"),
+        ("abc", "b", 0.15, "No model is shown to be better"),
+    ],
+)
+def test_the_verdict_says_how_each_model_stands_to_the_baseline(columns, baseline, margin, said):
+    assert said in rd.leaderboard(THREE_MODELS[list(columns)], baseline=baseline, margin=margin, rng=0).verdict

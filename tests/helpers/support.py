@@ -44,6 +44,7 @@ def run_or_raise(*args, text=None):
     if not errors:
         return result
     assert (result.exit_code, result.stdout, "Error: " in result.stderr) == (2, "", True)
+    errors[0].shown = result.stderr
     raise errors[0]
 
 
@@ -59,7 +60,7 @@ def unnamed(said, *facts):
     """
     options = words_of(said).parts if isinstance(said, InputError | Note) else ()
     options = [part for part in options if isinstance(part, Mention)]
-    text = said.format_message() if isinstance(said, click.UsageError) else str(said)
+    text = getattr(said, "shown", str(said))
 
     def is_named(fact):
         if isinstance(fact, Mention):

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from paths import ROOT
-from support import codes
+from support import assert_names, codes, refused
 
 import rademacher as rd
 from rademacher._questions.leaderboard.differences import differences
@@ -48,11 +48,10 @@ def test_a_model_that_met_none_of_the_rare_failures_allows_for_them(sign):
 
 def test_a_grouped_certificate_says_that_it_takes_the_sizes_as_fixed():
     board = rd.leaderboard(RIGHT, groups=np.arange(400) // 4, n_draws=39)
-    shown = " ".join(board.to_text(verbose=True).split())
-    assert "at any sample size, for the score expected of groups of just these sizes" in shown
+    assert "just these sizes" in " ".join(board.to_text(verbose=True).split())
     for size in (1, 4):
         result = rd.leaderboard(RIGHT, groups=np.arange(400) // size, n_draws=39)
-        assert "sizes are fixed" in result.assumptions[-1]
+        assert_names(result.assumptions[-1], "sizes", "fixed")
     assert "sizes" not in str(rd.leaderboard(RIGHT, n_draws=39))
 
 
@@ -122,13 +121,13 @@ def test_a_series_of_groups_goes_by_its_index():
     ]:
         assert rd.leaderboard(scores, groups=groups, n_draws=39, rng=0).to_dict() == expected
     for scores, index in [(plain, np.arange(400) + 1), (plain, np.arange(400) // 2), (RIGHT, shuffled.index)]:
-        with pytest.raises(rd.InputError, match="by position"):
+        with refused("mismatch", "groups", "index"):
             rd.leaderboard(scores, groups=topics.set_axis(index))
 
 
 @pytest.mark.parametrize("name", ["question_id", "id", "taskId", "index", "Unnamed: 0"])
 def test_a_column_of_ids_is_refused(name):
-    with pytest.raises(rd.InputError, match=f"{name}' looks like the items' ids"):
+    with refused("ambiguous", f"{name}'", "ids"):
         rd.leaderboard(RIGHT.assign(**{name: np.arange(400) * 7 % 1000}))
 
 
@@ -151,4 +150,4 @@ def test_a_column_that_may_be_no_score_is_noted(name, column, code):
 
 def test_the_example_runs(capsys):
     runpy.run_path(str(ROOT / "examples" / "model_search.py"))
-    assert "less its optimism" in capsys.readouterr().out
+    assert "optimism" in capsys.readouterr().out

@@ -1,6 +1,7 @@
 """Gaps to a baseline, ranks, winners and the items that a comparison needs."""
 
 import itertools
+import json
 import math
 import tracemalloc
 from functools import partial
@@ -12,7 +13,7 @@ import pandas as pd
 import pytest
 from matplotlib.figure import Figure
 from scipy import optimize, stats
-from support import run
+from support import option, refused, run, run_or_raise
 
 import rademacher as rd
 from rademacher._questions.leaderboard import differences
@@ -99,26 +100,36 @@ def test_better_no_worse_and_worse_follow_the_direction(sign):
 
 
 @pytest.mark.parametrize(
-    ("columns", "flags", "code", "said"),
+    ("columns", "flags", "exit_code", "shown"),
     [
-        ("ab", "--baseline a --require-better", 0, "b is better than the baseline a"),
-        ("ab", "--baseline b --require-better", 1, "a is worse than the baseline b"),
-        ("bc", "--baseline b --require-better", 1, "c is not shown to be better"),
-        ("bc", "--baseline b --margin 0.15 --require-no-worse", 0, "c is no worse"),
-        ("bc", "--baseline b --margin 0.001 --require-no-worse", 1, "It may be worse by more than"),
-        ("abc", "--baseline b --margin 0.15 --require-no-worse", 1, "No model is shown to be better"),
-        ("ab", "--require-better", 2, "needs --baseline"),
-        ("ab", "--baseline a --require-no-worse", 2, "needs --baseline and --margin"),
-        ("ab", "--margin 0.1", 2, "Name that model with --baseline"),
-        ("ab", "--baseline a --margin -0.1", 2, "--margin must be at least 0"),
-        ("ab", "--baseline z", 2, "no model 'z' to be the --baseline. The models are 'a', 'b'"),
-        ("a", "--baseline a", 2, "the only model"),
+        ("ab", "--baseline a --require-better", 0, {"better": ["b"]}),
+        ("ab", "--baseline b --require-better", 1, {"better": [], "worse": ["a"]}),
+        ("bc", "--baseline b --require-better", 1, {"better": [], "worse": []}),
+        ("bc", "--baseline b --margin 0.15 --require-no-worse", 0, {"no_worse": ["c"]}),
+        ("bc", "--baseline b --margin 0.001 --require-no-worse", 1, {"no_worse": []}),
+        ("abc", "--baseline b --margin 0.15 --require-no-worse", 1, {"better": [], "no_worse": ["c"]}),
     ],
 )
-def test_the_gates(columns, flags, code, said):
-    outcome = run("leaderboard", "-", *flags.split(), "--seed", 0, text=RIGHT[list(columns)].to_csv())
-    assert outcome.exit_code == code
-    assert said in " ".join((outcome.stdout + outcome.stderr).split())
+def test_the_gates(columns, flags, exit_code, shown):
+    outcome = run("leaderboard", "-", *flags.split(), "--seed=0", "--json", text=RIGHT[list(columns)].to_csv())
+    fields = json.loads(outcome.stdout)
+    assert (outcome.exit_code, {name: fields[name] for name in shown}) == (exit_code, shown)
+
+
+@pytest.mark.parametrize(
+    ("columns", "flags", "refusal"),
+    [
+        ("ab", "--require-better", refused("conflicting_options", "--baseline")),
+        ("ab", "--baseline a --require-no-worse", refused("conflicting_options", "--baseline", "--margin")),
+        ("ab", "--margin 0.1", refused("conflicting_options", option("margin"), option("baseline"))),
+        ("ab", "--baseline a --margin -0.1", refused("bad_option", option("margin"), -0.1)),
+        ("ab", "--baseline z", refused("bad_option", option("baseline"), "'z'", "'a'", "'b'")),
+        ("a", "--baseline a", refused("too_little_data", "only")),
+    ],
+)
+def test_a_gate_that_cannot_be_decided_is_refused(columns, flags, refusal):
+    with refusal:
+        run_or_raise("leaderboard", "-", *flags.split(), text=RIGHT[list(columns)].to_csv())
 
 
 def test_ranks_count_the_paired_tests_that_pass_at_their_share_of_delta():
@@ -150,7 +161,7 @@ def test_the_figures_hold_the_gaps_and_the_ranks():
     assert spans("ranks") == ranked[["rank_lower", "rank_upper"]].to_numpy().tolist()
     texts = result.plot(Figure().add_subplot(), figure="candidates").texts
     assert [text.get_text() for text in texts] == ["rank 1-2", "rank 1-2", "rank 3", "rank 4"]
-    with pytest.raises(rd.InputError, match="one of 'candidates', 'ranks', 'noise'"):
+    with refused("bad_option", "'candidates'", "'ranks'", "'noise'", option("figure")):
         board(RIGHT).plot(figure="gaps")
 
 
@@ -169,14 +180,14 @@ def test_items_needed_is_the_size_for_a_paired_t_test(tmp_path):
 def test_items_needed_says_when_it_cannot_tell():
     many = board(np.random.default_rng(0).normal(size=(20, 103)) + np.arange(103) * 10, baseline=0)
     assert many.items_needed(0, 3) > 0
-    for result, arguments, said in [
-        (many, (1, 102), "on '1' and '102' alone"),
-        (many, (0, "z"), "no model 'z'"),
-        (many, (0, 3, 80), "give 0.8"),
-        (board(discordant(3, 3)), (0, 1), "score the same"),
-        (board(NOISE, folds=5), (0, 1), "rows are folds"),
+    for result, arguments, refusal in [
+        (many, (1, 102), refused("too_large", "'1'", "'102'")),
+        (many, (0, "z"), refused("bad_option", "'z'")),
+        (many, (0, 3, 80), refused("bad_option", 0.8)),
+        (board(discordant(3, 3)), (0, 1), refused("too_little_data", "same")),
+        (board(NOISE, folds=5), (0, 1), refused("unsupported", "folds")),
     ]:
-        with pytest.raises(rd.InputError, match=said):
+        with refusal:
             result.items_needed(*arguments)
 
 

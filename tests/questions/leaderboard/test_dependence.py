@@ -10,7 +10,7 @@ import pytest
 from paths import FAULTS, SHARED
 from scipy import stats
 from sklearn.metrics import roc_auc_score
-from support import answer, codes, run
+from support import answer, cautions, codes, option, refused, run
 
 import rademacher as rd
 from rademacher._inference import resamples
@@ -63,7 +63,7 @@ CLEAR = FOLDS.assign(b=FOLDS["b"] + 1).reset_index(drop=True)
 def test_rows_labelled_as_folds_have_a_winner_only_with_their_number(frame):
     for found in (board(frame, baseline="a").to_dict(), from_file(frame, "--baseline", "a")):
         assert (found["winner"], found["better"], len(found["table"])) == (None, [], 2)
-        assert "folds of cross-validation" in found["verdict"]
+        assert "folds" in cautions(found)
     assert board(frame, folds=5).winner == from_file(frame, "--folds", 5)["winner"] == "b"
     assert board(frame, block=1).winner == "b"
 
@@ -257,19 +257,19 @@ def test_a_checkpoint_never_mixes_kinds_of_unit(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("scores", "options", "said"),
+    ("scores", "options", "refusal"),
     [
-        (FOLDS, {"folds": 1}, "at least 2"),
-        (FOLDS[:1], {"folds": 5}, "1 fold"),
-        (FOLDS, {"folds": 5, "block": 2}, "Give one"),
-        (LOSSES, {"groups": np.arange(500), "block": 2}, "Give one"),
-        (LOSSES, {"block": 100}, "at most 50"),
-        (SUITE | {"tiny": SUITE["law"][:3]}, {}, "3 items in the benchmark 'tiny'"),
-        (SUITE | {"law": SUITE["law"][["a", "b"]]}, {}, "'law' has no column 'c'"),
+        (FOLDS, {"folds": 1}, refused("bad_option", 2, option("folds"))),
+        (FOLDS[:1], {"folds": 5}, refused("too_little_data", "1 folds")),
+        (FOLDS, {"folds": 5, "block": 2}, refused("conflicting_options", option("folds"))),
+        (LOSSES, {"groups": np.arange(500), "block": 2}, refused("conflicting_options", option("groups"))),
+        (LOSSES, {"block": 100}, refused("too_little_data", 50, option("block"))),
+        (SUITE | {"tiny": SUITE["law"][:3]}, {}, refused("too_little_data", 3, "'tiny'")),
+        (SUITE | {"law": SUITE["law"][["a", "b"]]}, {}, refused("mismatch", "'law'", "column 'c'")),
     ],
 )
-def test_bad_input_is_refused_with_its_cause(scores, options, said):
-    with pytest.raises(rd.InputError, match=said):
+def test_bad_input_is_refused_with_its_cause(scores, options, refusal):
+    with refusal:
         rd.leaderboard(scores, **options)
 
 

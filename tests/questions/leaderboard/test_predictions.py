@@ -9,7 +9,7 @@ import polars as pl
 import pytest
 from scipy import stats
 from sklearn import metrics
-from support import answer, codes, run
+from support import answer, codes, option, refused, run_or_raise
 
 import rademacher as rd
 from rademacher._metrics import METRICS
@@ -158,7 +158,7 @@ def test_a_function_resumes_and_ignores_the_workers(tmp_path):
     first = board(RISKS, **options, checkpoint=tmp_path / "run.db", n_jobs=2)
     again = board(RISKS, **options, checkpoint=tmp_path / "run.db", progress=lambda *_: pytest.fail("redone"))
     assert first.to_dict() == again.to_dict() == board(RISKS, **options).to_dict()
-    with pytest.raises(rd.InputError, match="differs in its scoring"):
+    with refused("bad_checkpoint", "scoring"):
         board(
             RISKS,
             **options | {"scoring": lambda y, prediction: prediction.mean()},
@@ -172,52 +172,84 @@ def test_resamples_that_a_function_cannot_score():
 
     options = {"y": np.arange(400)}
     assert "failed_resamples" in codes(board(RISKS, scoring=mean_among_the_first(4), **options))
-    with pytest.raises(rd.InputError, match=r"resamples of the rows could not be scored.*ZeroDivisionError"):
+    with refused("too_little_data", "'old'", "ZeroDivisionError"):
         board(RISKS, scoring=mean_among_the_first(2), **options)
 
 
 @pytest.mark.parametrize(
-    ("scores", "options", "said"),
+    ("scores", "options", "refusal"),
     [
-        (RISKS, {"y": np.ones(400), "scoring": "roc_auc"}, "one class only, '1.0'"),
-        (RISKS, {"y": np.arange(400) == 0, "scoring": "roc_auc"}, "all but 1 of its 400 rows"),
-        (RISKS, {"y": np.ones(400), "scoring": "r2"}, "one value on all of its 400 rows"),
-        (RISKS.assign(new=CALLS["new"]), {"scoring": "roc_auc"}, "'new' holds labels"),
-        (RISKS.assign(new=CALLS["new"]), {"scoring": "neg_log_loss"}, "'new' holds labels"),
-        (RISKS.assign(new=100 * RISKS["new"]), {"scoring": "brier_score"}, "'new' has .* the item 'case0'"),
-        (RISKS, {"scoring": "accuracy"}, "'old' has .* the item 'case0'.* Apply a threshold"),
-        (CALLS.assign(new=2 * CALLS["new"]), {"scoring": "f1"}, "'new' has '2"),
-        (CALLS, {"y": WORDS[Y], "scoring": "accuracy"}, "'old' has .* like 'ill', 'well'"),
-        (CALLS.map(WORDS.__getitem__), {"y": WORDS[Y], "scoring": "f1"}, "pos_label='ill' or"),
-        ({"a": np.char.upper(WORDS[Y])}, {"y": WORDS[Y], "scoring": "accuracy"}, "Spell them alike"),
-        (RISKS, {"y": np.arange(400) % 3, "scoring": "roc_auc"}, "there are 3"),
-        (RISKS, {"y": np.arange(400) % 3, "scoring": "log_loss"}, "'old' gives probabilities for 2 classes"),
-        (CALLS, {"y": RISKS["old"], "scoring": "accuracy"}, "scores classes"),
-        (RISKS, {"y": WORDS[Y], "scoring": "r2"}, "needs finite numbers"),
-        (RISKS, {"y": Y[1:], "scoring": "roc_auc"}, "399 true values for 400 rows"),
-        ({"a": Y, "b": Y[1:]}, {"scoring": "f1"}, "'a' has 400 values and 'b' has 399"),
-        (RISKS, {"y": np.where(Y, np.nan, 0), "scoring": "r2"}, "true value at row .* is missing"),
-        (RISKS, {"y": pd.Series(Y, RISKS.index + "x"), "scoring": "r2"}, "'case0x' at row 0, where .* 'case0'"),
-        (RISKS.reset_index(drop=True), {"y": pd.Series(Y)[::-1], "scoring": "r2"}, "by position"),
-        (RISKS, {"y": "truth", "scoring": "r2"}, "no column 'truth'"),
-        (RISKS, {}, "`scoring` is needed with `y`"),
-        (RISKS, {"y": None, "scoring": "r2"}, "Give their true values"),
-        (RISKS, {"scoring": "gini"}, "Give one of accuracy"),
-        (RISKS, {"scoring": metrics.get_scorer("r2")}, r"function of \(y, prediction\)"),
-        (RISKS, {"scoring": lambda y, prediction: prediction}, "score of 'old' failed"),
-        (RISKS, {"scoring": "roc_auc", "higher_is_better": False}, "A higher roc_auc is better"),
-        (RISKS, {"scoring": "roc_auc", "folds": 5}, "one score a fold"),
+        (RISKS, {"y": np.ones(400), "scoring": "roc_auc"}, refused("too_little_data", "'1.0'", option("y"))),
+        (
+            RISKS,
+            {"y": np.arange(400) == 0, "scoring": "roc_auc"},
+            refused("too_little_data", 1, 400, option("y")),
+        ),
+        (RISKS, {"y": np.ones(400), "scoring": "r2"}, refused("too_little_data", 400, option("y"))),
+        (RISKS.assign(new=CALLS["new"]), {"scoring": "roc_auc"}, refused("bad_value", "'new'", "labels")),
+        (RISKS.assign(new=CALLS["new"]), {"scoring": "neg_log_loss"}, refused("bad_value", "'new'", "labels")),
+        (
+            RISKS.assign(new=100 * RISKS["new"]),
+            {"scoring": "brier_score"},
+            refused("bad_value", "'new'", "'case0'", "probabilities"),
+        ),
+        (RISKS, {"scoring": "accuracy"}, refused("bad_value", "'old'", "'case0'", "threshold")),
+        (CALLS.assign(new=2 * CALLS["new"]), {"scoring": "f1"}, refused("bad_value", "column 'new'", "'2'")),
+        (CALLS, {"y": WORDS[Y], "scoring": "accuracy"}, refused("bad_value", "'old'", "'ill'", "'well'")),
+        (
+            CALLS.map(WORDS.__getitem__),
+            {"y": WORDS[Y], "scoring": "f1"},
+            refused("ambiguous", option("pos_label", "ill")),
+        ),
+        (
+            {"a": np.char.upper(WORDS[Y])},
+            {"y": WORDS[Y], "scoring": "accuracy"},
+            refused("ambiguous", "row 0", "'WELL'", "'well'"),
+        ),
+        (RISKS, {"y": np.arange(400) % 3, "scoring": "roc_auc"}, refused("bad_value", "roc_auc", 3)),
+        (RISKS, {"y": np.arange(400) % 3, "scoring": "log_loss"}, refused("bad_value", "'old'", 2, 3)),
+        (CALLS, {"y": RISKS["old"], "scoring": "accuracy"}, refused("bad_value", "accuracy", "classes")),
+        (RISKS, {"y": WORDS[Y], "scoring": "r2"}, refused("bad_value", "'ill'", "r2", option("y"))),
+        (RISKS, {"y": Y[1:], "scoring": "roc_auc"}, refused("mismatch", 399, 400)),
+        ({"a": Y, "b": Y[1:]}, {"scoring": "f1"}, refused("bad_shape", "'a'", 400, "'b'", 399)),
+        (RISKS, {"y": np.where(Y, np.nan, 0), "scoring": "r2"}, refused("bad_value", "row 4")),
+        (
+            RISKS,
+            {"y": pd.Series(Y, RISKS.index + "x"), "scoring": "r2"},
+            refused("mismatch", "'case0x'", "row 0", "'case0'"),
+        ),
+        (
+            RISKS.reset_index(drop=True),
+            {"y": pd.Series(Y)[::-1], "scoring": "r2"},
+            refused("mismatch", "row 0", "'399'"),
+        ),
+        (RISKS, {"y": "truth", "scoring": "r2"}, refused("bad_option", "'truth'", option("y"))),
+        (RISKS, {}, refused("bad_option", option("scoring"), option("y"))),
+        (RISKS, {"y": None, "scoring": "r2"}, refused("conflicting_options", option("scoring"))),
+        (RISKS, {"scoring": "gini"}, refused("bad_option", "'gini'", "accuracy", option("scoring"))),
+        (
+            RISKS,
+            {"scoring": metrics.get_scorer("r2")},
+            refused("bad_option", "(y, prediction)", option("scoring")),
+        ),
+        (RISKS, {"scoring": lambda y, prediction: prediction}, refused("model_failed", "'old'")),
+        (
+            RISKS,
+            {"scoring": "roc_auc", "higher_is_better": False},
+            refused("conflicting_options", option("higher_is_better")),
+        ),
+        (RISKS, {"scoring": "roc_auc", "folds": 5}, refused("conflicting_options", option("folds"))),
     ],
 )
-def test_bad_input_is_refused_by_name(scores, options, said):
-    with pytest.raises(rd.InputError, match=said):
+def test_bad_input_is_refused_by_name(scores, options, refusal):
+    with refusal:
         rd.leaderboard(scores, **{"y": Y} | options)
 
 
 def test_the_command_names_a_bad_column():
     text = RISKS.assign(new=CALLS["new"], y=Y).to_csv()
-    refused = run("leaderboard", "-", "--y", "y", "--scoring", "log_loss", text=text)
-    assert (refused.exit_code, "'new' holds labels" in refused.stderr) == (2, True)
+    with refused("bad_value", "'new'", "labels"):
+        run_or_raise("leaderboard", "-", "--y", "y", "--scoring", "log_loss", text=text)
 
 
 def test_an_auc_gap_allows_for_missed_rows_as_far_as_the_rankings_differ():
@@ -254,7 +286,7 @@ def test_probabilities_go_by_the_names_of_their_classes_and_show_a_loss_for_one(
 
 def test_series_in_other_orders_need_a_y_with_labels():
     series = {"old": RISKS["old"], "new": RISKS["new"][::-1], "other": RISKS["other"]}
-    with pytest.raises(rd.InputError, match="indexes of 'old' and 'new' differ"):
+    with refused("mismatch", "'old'", "'new'"):
         board(series, y=Y, scoring="roc_auc")
     found = board(series, y=pd.Series(Y, RISKS.index), scoring="roc_auc").table["score"]
     assert found.tolist() == pytest.approx(board(RISKS, y=Y, scoring="roc_auc").table["score"])

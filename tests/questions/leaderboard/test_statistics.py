@@ -7,7 +7,7 @@ import polars as pl
 import pytest
 from paths import SHARED
 from scipy import stats
-from support import answer, apart_from_options, codes, run
+from support import answer, apart_from_options, codes, option, refused, run
 from threadpoolctl import threadpool_limits
 
 import rademacher as rd
@@ -166,20 +166,20 @@ def test_a_checkpoint_and_a_saved_result(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("scores", "options", "said"),
+    ("scores", "options", "refusal"),
     [
-        (RIGHT[:1], {}, "a row per item"),
-        (RIGHT.assign(b=RIGHT["b"][1:]), {}, r"row 0 \(counting from 0\), column 'b' is missing"),
-        (np.zeros((6, 5001)), {}, "transpose"),
-        (RIGHT, {"groups": [1, 2]}, "2 groups for 400 rows"),
-        (RIGHT, {"groups": np.arange(400) % 2}, "There are 2 groups"),
-        (RIGHT, {"groups": "topic"}, "no column 'topic'"),
-        (RIGHT, {"higher_is_better": "no"}, "True or False"),
-        (RIGHT, {"n_draws": 20}, "at least 39"),
+        (RIGHT[:1], {}, refused("too_little_data", "1 row", 5)),
+        (RIGHT.assign(b=RIGHT["b"][1:]), {}, refused("bad_value", "row 0", "column 'b'")),
+        (np.zeros((6, 5001)), {}, refused("too_large", "5,001", "transpose")),
+        (RIGHT, {"groups": [1, 2]}, refused("mismatch", 2, 400)),
+        (RIGHT, {"groups": np.arange(400) % 2}, refused("too_little_data", "2 groups", 5)),
+        (RIGHT, {"groups": "topic"}, refused("bad_option", "'topic'", option("groups"))),
+        (RIGHT, {"higher_is_better": "no"}, refused("bad_option", option("higher_is_better"))),
+        (RIGHT, {"n_draws": 20}, refused("bad_option", 39, option("n_draws"))),
     ],
 )
-def test_bad_input_is_refused_with_its_cause(scores, options, said):
-    with pytest.raises(rd.InputError, match=said):
+def test_bad_input_is_refused_with_its_cause(scores, options, refusal):
+    with refusal:
         rd.leaderboard(scores, **options)
 
 
