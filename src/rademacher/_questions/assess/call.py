@@ -25,10 +25,10 @@ from rademacher._pipelines.rows import checked_rows, refuse_target_as_groups
 from rademacher._questions.assess import notes
 from rademacher._questions.assess import scoring as scores
 from rademacher._questions.assess.certificates.limits import Issuer
-from rademacher._questions.assess.evidence import Evidence
 from rademacher._questions.assess.one_model import Call, assessed
 from rademacher._questions.assess.options import OPTIONS
 from rademacher._questions.assess.result import Assessment, Comparison
+from rademacher._questions.assess.samples import Samples
 from rademacher._results import provenance
 from rademacher._results.call_options import with_options
 
@@ -197,7 +197,7 @@ def assess(
         raise InputError(
             f"assess needs one column of labels, and y has {rows.values.shape[1]}.", code="bad_shape"
         )
-    evidence = Evidence.checked(
+    samples = Samples.checked(
         rows,
         groups,
         test=test,
@@ -207,12 +207,12 @@ def assess(
         independent=independent,
         cv=cv,
     )
-    has_rare_class = scores.has_rare_class(rows, evidence.test)
-    score = scores.chosen_score(scoring, pos_label, models, rows, evidence.test, has_rare_class=has_rare_class)
+    has_rare_class = scores.has_rare_class(rows, samples.test)
+    score = scores.chosen_score(scoring, pos_label, models, rows, samples.test, has_rare_class=has_rare_class)
     folds = Folds(cv, rows)
-    if evidence.splits_rows:
+    if samples.splits_rows:
         candidates.require_separable_rows(
-            entered, folds.given and evidence.sets_rows_aside, "Setting rows aside"
+            entered, folds.given and samples.sets_rows_aside, "Setting rows aside"
         )
 
     input_hash = digest(X, rows.values, rows.groups)
@@ -220,16 +220,16 @@ def assess(
         checkpoint,
         lambda: {
             "question": "assess",
-            "data": digest(input_hash, evidence.holdout) if evidence.sets_rows_aside else input_hash,
+            "data": digest(input_hash, samples.holdout) if samples.sets_rows_aside else input_hash,
             "models": digest([(candidate.given_name, candidate.estimator) for candidate in entered]),
             "folds": digest((folds if folds.listed else Folds(cv, replace(rows, dates=None))).splitter),
         },
         "" if rows.dates is None else f"by date {digest(rows.dates)}",
     )
-    input_hash = evidence.hashed(input_hash)
-    evidence = evidence.split(run.seed)  # a checkpoint may have changed the seed
-    if evidence.sets_rows_aside:
-        rows = evidence.rows
+    input_hash = samples.hashed(input_hash)
+    samples = samples.split(run.seed)  # a checkpoint may have changed the seed
+    if samples.sets_rows_aside:
+        rows = samples.rows
         folds = Folds(cv, rows)
     if setting == candidates.ROWS:
         candidates.require_sweepable_rows(entered, rows, folds)
@@ -238,8 +238,8 @@ def assess(
         n_draws=n_draws,
         delta=delta,
         issuer=Issuer(delta / len(entered), run.seed, input_hash),
-        evidence=evidence,
-        obstacle=evidence.obstacle(),
+        samples=samples,
+        obstacle=samples.obstacle(),
         score=score,
         has_rare_class=has_rare_class,
         keeps_trained_models=test is not None and sweep is None,

@@ -29,6 +29,16 @@ from rademacher.noise import Signs
 
 
 @dataclass(frozen=True)
+class RealFit:
+    """The model on the real labels."""
+
+    model: Any
+    train_error: float
+    came_trained: bool  # and so may have seen other rows
+    notes: list[Note]
+
+
+@dataclass(frozen=True)
 class NoiseFit:
     draws: FloatArray
     failure: str | None
@@ -44,10 +54,9 @@ class Capacity:
         self._everyone = np.arange(refit.rows.n)
         self._weights = refit.rows.group_shares
         self._loss = METRICS["accuracy" if refit.rows.classify else "mean_squared_error"]  # by what it reads
-        self._fitted: Any = None  # to the real labels, for the check of a fast path
 
-    def real_fit(self, given: Any = None) -> tuple[Any, float, list[Note]]:
-        """The model fitted to every row, unless it is `given`, and its training error."""
+    def real_fit(self, given: Any = None) -> RealFit:
+        """The model fitted to every row, unless it is `given`."""
         seed, rows = _engine.real_seed(self._seed), self._rows
 
         def work() -> tuple[Any, float]:
@@ -55,8 +64,7 @@ class Capacity:
             return fitted, self._mean_loss(fitted, rows.values, self._everyone, self._everyone)
 
         (fitted, error), notes = attempts.on_real_labels(work, seed, self._name)
-        self._fitted = fitted if given is None else None
-        return fitted, error, notes
+        return RealFit(fitted, error, given is not None, notes)
 
     def train_score(self, fitted: Any, score: Scorer) -> float | None:
         value, _ = attempts.on_real_labels(
@@ -112,14 +120,12 @@ class Capacity:
         run.recheck(job)
         return _engine.collect(job, n_draws, run).values[:, 0]
 
-    def noise_fit(
-        self, real_settings: dict[str, Any], train_error: float, n_draws: int, run: _engine.Run
-    ) -> NoiseFit:
-        """It follows `real_fit`."""
+    def noise_fit(self, real: RealFit, n_draws: int, run: _engine.Run) -> NoiseFit:
+        real_settings = estimators.chosen_settings(real.model)
         expected, series = digest(real_settings), choosing.Series.named(f"{self._series}: draws", run)
         # A search's choices are compared with its real ones, and only a plain fit tells them.
         must_refit = real_settings or series.began_with_refits
-        checked = None if must_refit else choosing.attempt(lambda: self._checked_path(train_error))
+        checked = None if must_refit else choosing.attempt(lambda: self._checked_path(real))
         path, blocks = checked or (None, {})
 
         def block_from(start: int) -> FloatArray:
@@ -140,9 +146,8 @@ class Capacity:
                 return 1.0, False  # as a constant rule would
             fitted = self._fit(y, self._everyone, seed)
             loss = self._mean_loss(fitted, values, self._everyone, self._everyone)
-            return 1 - loss / self._loss_by_chance(values), digest(
-                estimators.chosen_settings(fitted)
-            ) != expected
+            chose_otherwise = digest(estimators.chosen_settings(fitted)) != expected
+            return 1 - loss / self._loss_by_chance(values), chose_otherwise
 
         job = choosing.job(series, path, block_from, one_draw, self._seed, width=2)
         run.recheck(job, width=2)
@@ -154,7 +159,7 @@ class Capacity:
         repeats = bool(path) or _engine.repeats(job, values)
         return NoiseFit(values[:, 0].copy(), failure, int(np.nansum(values[:, 1])), repeats)
 
-    def _checked_path(self, train_error: float) -> tuple[FixedFolds, dict[int, FloatArray]]:
+    def _checked_path(self, real: RealFit) -> tuple[FixedFolds, dict[int, FloatArray]]:
         """And the losses on its first blocks of draws."""
         from sklearn import config_context
 
@@ -174,7 +179,8 @@ class Capacity:
             plain=refitted,
             score=self._mean_losses,
         )
-        if (fitted := self._fitted) is None:  # a model that came trained may have seen other rows
+        fitted, train_error = real.model, real.train_error
+        if real.came_trained:
             fitted = self._fit(rows.y, everyone, _engine.real_seed(self._seed))
             train_error = self._mean_loss(fitted, rows.values, everyone, everyone)
         with config_context(**refit.config):

@@ -22,8 +22,8 @@ from rademacher._questions.assess.capacity import Capacity, losses
 from rademacher._questions.assess.certificates import held_out, in_sample, score_limits
 from rademacher._questions.assess.certificates.limits import Issuer
 from rademacher._questions.assess.certificates.score_limits import LowerLimit
-from rademacher._questions.assess.evidence import Evidence
 from rademacher._questions.assess.result import ScoreCertificate
+from rademacher._questions.assess.samples import Samples
 from rademacher._questions.bound.result import Bound
 
 _Value = TypeVar("_Value")
@@ -55,7 +55,7 @@ class Certified:
 class Certifier:
     fitted: Any
     refit: Refit
-    evidence: Evidence
+    samples: Samples
     score: Scorer | None
     train_error: float
     issuer: Issuer
@@ -72,7 +72,7 @@ class Certifier:
         return None if math.isnan(value) else value
 
     def from_held_out_rows(self, test: Rows, on_test: FloatArray, test_score: float | None) -> Certified:
-        loss_range, name = self.evidence.loss_range, self._score_name
+        loss_range, name = self.samples.loss_range, self._score_name
         called = "absolute" if name == _ABSOLUTE else "squared"
         on_test = np.sqrt(on_test) if name == _ABSOLUTE else on_test
         if loss_range and not loss_range[0] <= on_test.min() <= on_test.max() <= loss_range[1]:
@@ -113,9 +113,9 @@ class Certifier:
 
     def _transferred(self, unlabelled: Rows, delta: float) -> Bound:
         rows, seed = self.refit.rows, self.issuer.seed
-        train, test, _ = other_rows.set_aside(rows, self.evidence.twin_share, seed)
+        train, test, _ = other_rows.set_aside(rows, self.samples.twin_share, seed)
         twin_refit = Refit(self.refit.learner.estimator, train)
-        twin = Capacity("The twin that is fitted to fewer rows", twin_refit, seed).real_fit()[0]
+        twin = Capacity("The twin that is fitted to fewer rows", twin_refit, seed).real_fit().model
         disagreements = self._predictions(self.fitted, unlabelled, "unlabelled") != self._predictions(
             twin, unlabelled, "unlabelled"
         )

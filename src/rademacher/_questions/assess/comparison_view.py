@@ -16,13 +16,13 @@ from rademacher._display.view import Figure, Kind, View, register
 from rademacher._questions.assess import view as assessment
 from rademacher._questions.assess.result import Assessment, Comparison
 from rademacher._questions.assess.verdict import error_name, finding, notes_in_finding, source, training_units
-from rademacher._questions.assess.view import Series
+from rademacher._questions.assess.view import Style
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-_NOISE_FIT = {"noise_fit": Series("Noise fit (estimate)", GREY, "^")}
-_GUESS = Series("A constant guess (exact)", VERMILION, "x")
+_NOISE_FIT = {"noise_fit": Style("Noise fit (estimate)", GREY, "^")}
+_GUESS = Style("A constant guess (exact)", VERMILION, "x")
 _STYLES = ("-", "--", ":", "-.")
 
 
@@ -198,9 +198,9 @@ def _draw_capacity(ax: "Axes", result: Comparison) -> None:
         _compare(ax, result, _NOISE_FIT, "Fit to noise", "R² on noise")
 
 
-def _compare(ax: "Axes", result: Comparison, columns: dict[str, Series], title: str, quantity: str) -> None:
+def _compare(ax: "Axes", result: Comparison, columns: dict[str, Style], title: str, quantity: str) -> None:
     table = result.table
-    columns = {column: series for column, series in columns.items() if table[column].notna().any()}
+    columns = {column: style for column, style in columns.items() if table[column].notna().any()}
     if result.sweep is None:
         offsets = 0.07 * (np.arange(len(columns)) - (len(columns) - 1) / 2)
         for offset, (column, (label, colour, marker)) in zip(offsets, columns.items(), strict=True):
@@ -216,7 +216,7 @@ def _compare(ax: "Axes", result: Comparison, columns: dict[str, Series], title: 
     key(ax)
 
 
-def _curves(ax: "Axes", result: Comparison, columns: dict[str, Series]) -> None:
+def _curves(ax: "Axes", result: Comparison, columns: dict[str, Style]) -> None:
     models = result.table.groupby(lambda name: name.rpartition(f", {result.sweep}=")[0], sort=False)
     for at, ((model, rows), style) in enumerate(zip(models, cycle(_STYLES))):
         numeric = rows["value"].dtype.kind in "iuf" and bool(np.isfinite(rows["value"]).all())

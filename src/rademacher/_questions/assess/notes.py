@@ -112,7 +112,7 @@ def about_folds(scoring: str, fold_scores: FloatArray) -> Iterator[Note]:
         )
 
 
-def about_noise(noise: NoiseFit, settings: dict[str, Any], estimator: Any) -> Iterator[Note]:
+def about_noise(noise: NoiseFit, estimator: Any) -> Iterator[Note]:
     if noise.failure:
         yield info(
             "failed_draws",
@@ -120,6 +120,7 @@ def about_noise(noise: NoiseFit, settings: dict[str, Any], estimator: Any) -> It
             "noise fit. The first cause was: " + noise.failure + ".",
         )
     if noise.n_other_settings:
+        settings = estimators.chosen_settings(estimator)
         chosen = ", ".join(f"{name}={setting_text(value, estimator):.40}" for name, value in settings.items())
         yield info(
             "search_differs",

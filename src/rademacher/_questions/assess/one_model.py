@@ -3,7 +3,6 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from typing import Any
 
 import numpy as np
 
@@ -16,16 +15,16 @@ from rademacher._pipelines.refit import Refit
 from rademacher._pipelines.rows import Rows
 from rademacher._pipelines.scorers import Scorer
 from rademacher._questions.assess import baselines, earlier_training, notes, serial_errors
-from rademacher._questions.assess.capacity import Capacity, NoiseFit
+from rademacher._questions.assess.capacity import Capacity, NoiseFit, RealFit
 from rademacher._questions.assess.certificates import held_out
 from rademacher._questions.assess.certificates.limits import Issuer
 from rademacher._questions.assess.certifying import Certified, Certifier
-from rademacher._questions.assess.evidence import Evidence
 from rademacher._questions.assess.result import Assessment
+from rademacher._questions.assess.samples import Samples
 from rademacher._questions.bound.losses import Loss
 from rademacher._questions.bound.rademacher_bound import rademacher_bound
 from rademacher._questions.bound.result import Bound
-from rademacher.theory import clopper_pearson
+from rademacher.theory._certificates import clopper_pearson_lower
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -36,7 +35,7 @@ class Call:
     n_draws: int
     delta: float
     issuer: Issuer  # with one model's share of δ
-    evidence: Evidence
+    samples: Samples
     obstacle: Note | None  # to any certificate
     score: Scorer | None
     has_rare_class: bool
@@ -59,21 +58,23 @@ class _Refitted:
 
 
 def assessed(candidate: Candidate, rows: Rows, folds: Folds, call: Call) -> Assessment:
-    run, test, score = call.run, call.evidence.test, call.score
+    run, test, score = call.run, call.samples.test, call.score
     refit = Refit(candidate.estimator, rows)
     stored_name = _stored_name(candidate, run)
     capacity = Capacity(candidate.name, refit, run.seed, stored_name)
     is_frozen = estimators.is_frozen(candidate.estimator)
     as_given = call.keeps_trained_models and earlier_training.is_ready_for(candidate.given, rows)
-    fitted, train_error, found_notes = capacity.real_fit(candidate.estimator if as_given else None)
+    real = capacity.real_fit(candidate.estimator if as_given else None)
+    fitted, train_error = real.model, real.train_error
     if not as_given:
         series = f"training error of {stored_name}"
-        found_notes += run.confirm(series, train_error, lambda: capacity.real_fit()[1])[1]
+        _, unrepeatable = run.confirm(series, train_error, lambda: capacity.real_fit().train_error)
+        real = replace(real, notes=real.notes + unrepeatable)
 
     certifier = Certifier(
         fitted=fitted,
         refit=refit,
-        evidence=call.evidence,
+        samples=call.samples,
         score=score,
         train_error=train_error,
         issuer=call.issuer,
@@ -82,12 +83,12 @@ def assessed(candidate: Candidate, rows: Rows, folds: Folds, call: Call) -> Asse
     train_score = capacity.train_score(fitted, score) if score else None
     test_score = certifier.held_out_score(score, test) if score and test else None
     certified = _certified(candidate, certifier, on_test, test_score, call, as_given=as_given)
-    refitted = _Refitted() if is_frozen else _refitted(capacity, fitted, train_error, found_notes, folds, call)
+    refitted = _Refitted() if is_frozen else _refitted(capacity, real, folds, call)
     if notes.ALREADY_TRAINED in certified.notes and _beats_every_refit(
         certified.error, refitted.cv_error, rows
     ):
         certified = Certified(notes=(notes.HELD_OUT_TOO_GOOD,))
-    is_in_doubt = call.evidence.may_be_series and bool(certified.error or certified.score) and not is_frozen
+    is_in_doubt = call.samples.may_be_series and bool(certified.error or certified.score) and not is_frozen
     if is_in_doubt and serial_errors.contradict(certified.error, candidate.name, refit, run):
         certified = Certified(notes=(notes.NOT_BORNE_OUT,))
 
@@ -117,7 +118,7 @@ def assessed(candidate: Candidate, rows: Rows, folds: Folds, call: Call) -> Asse
         score_certificate=certified.score,
         n=rows.n_units,
         n_test=None if test is None else test.n_units,
-        held_out=tuple(call.evidence.held_out.tolist()),
+        held_out=tuple(call.samples.held_out.tolist()),
         grouped=rows.groups is not None,
         folds=folds.description,
         n_draws=len(refitted.draws),
@@ -131,8 +132,8 @@ def assessed(candidate: Candidate, rows: Rows, folds: Folds, call: Call) -> Asse
     )
     all_notes = (
         *certified.notes,
-        *call.evidence.doubts(),
-        *found_notes,
+        *call.samples.doubts(),
+        *real.notes,
         *notes.about_frozen_parts(candidate.estimator),
         *notes.about_baseline(result, guess_in_training.error, guess_in_training.score),
         *(notes.about_rare_class(result) if call.has_rare_class else ()),
@@ -159,30 +160,30 @@ def _certified(
     *,
     as_given: bool,
 ) -> Certified:
-    evidence = call.evidence
+    samples = call.samples
     if obstacle := call.obstacle:
         return Certified(notes=(obstacle,))
-    if evidence.splits_rows and earlier_training.stays_trained(candidate.given):
+    if samples.splits_rows and earlier_training.stays_trained(candidate.given):
         return Certified(notes=(notes.STAYS_TRAINED,))
-    if evidence.test is not None and on_test is not None:
-        found = certifier.from_held_out_rows(evidence.test, on_test, test_score)
-    elif evidence.unlabelled is not None:
-        found = certifier.from_unlabelled_rows(evidence.unlabelled)
+    if samples.test is not None and on_test is not None:
+        found = certifier.from_held_out_rows(samples.test, on_test, test_score)
+    elif samples.unlabelled is not None:
+        found = certifier.from_unlabelled_rows(samples.unlabelled)
     elif estimators.is_frozen(candidate.estimator):
         return Certified(notes=(notes.FROZEN_WITHOUT_TEST,))
     else:
         found = certifier.from_training_rows()
     if not (found.error or found.score):
         return found
-    more = (*evidence.doubts_of_a_limit(), *_earlier_training(candidate, evidence, as_given=as_given))
+    more = (*samples.doubts_of_a_limit(), *_earlier_training(candidate, samples, as_given=as_given))
     which = "The model is the one that was given, as it was trained." if as_given else _this_fit(certifier)
     found = replace(found, notes=(*found.notes, *more, *notes.about_limit(found.error)))
-    return found.assuming(*evidence.declarations(), which)
+    return found.assuming(*samples.declarations(), which)
 
 
-def _earlier_training(candidate: Candidate, evidence: Evidence, *, as_given: bool) -> Iterator[Note]:
+def _earlier_training(candidate: Candidate, samples: Samples, *, as_given: bool) -> Iterator[Note]:
     """A limit from the training rows alone covers its whole class, whatever the model has seen."""
-    model, uses_other_rows = candidate.given, evidence.test is not None or evidence.unlabelled is not None
+    model, uses_other_rows = candidate.given, samples.test is not None or samples.unlabelled is not None
     keeps_something = earlier_training.stays_trained(model) or earlier_training.holds_weights(model)
     if as_given or (keeps_something and uses_other_rows):
         yield notes.ALREADY_TRAINED
@@ -194,8 +195,8 @@ def _beats_every_refit(limit: Bound | None, cv_error: float | None, rows: Rows) 
     """Nothing says which rows a model was trained on, but one that saw the held-out rows tends to show it."""
     if limit is None or cv_error is None or not rows.classify:
         return False
-    n_right = min(1.0, max(0.0, 1 - cv_error)) * rows.n_units
-    return limit.value < 1 - clopper_pearson(n_right, rows.n_units, delta=limit.delta)
+    n_wrong = min(1.0, max(0.0, cv_error)) * rows.n_units
+    return limit.value < clopper_pearson_lower(n_wrong, rows.n_units, limit.delta)
 
 
 def _this_fit(certifier: Certifier) -> str:
@@ -205,12 +206,9 @@ def _this_fit(certifier: Certifier) -> str:
     return f"{fit}."
 
 
-def _refitted(
-    capacity: Capacity, fitted: Any, train_error: float, fit_notes: list[Note], folds: Folds, call: Call
-) -> _Refitted:
+def _refitted(capacity: Capacity, real: RealFit, folds: Folds, call: Call) -> _Refitted:
     cv_error, fold_scores = capacity.cross_validated(folds, call.score, call.run)
-    settings = estimators.chosen_settings(fitted)
-    noise = capacity.noise_fit(settings, train_error, call.n_draws, call.run)
+    noise = capacity.noise_fit(real, call.n_draws, call.run)
     noise.draws.flags.writeable = False
     noise_scores = capacity.noise_scores(call.score, call.n_draws, call.run) if call.score else np.empty(0)
     return _Refitted(
@@ -219,8 +217,8 @@ def _refitted(
         noise=noise,
         noise_score=_mean(noise_scores),
         notes=(
-            *([] if noise.repeats else attempts.unrepeatable(fit_notes)),
-            *notes.about_noise(noise, settings, fitted),
+            *([] if noise.repeats else attempts.unrepeatable(real.notes)),
+            *notes.about_noise(noise, real.model),
             *(notes.about_folds(call.score.name, fold_scores) if call.score else ()),
         ),
     )

@@ -36,7 +36,7 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 
-class Series(NamedTuple):
+class Style(NamedTuple):
     label: str
     colour: str
     marker: str
@@ -44,17 +44,17 @@ class Series(NamedTuple):
 
 # By the columns of a comparison's table.
 ERRORS = {
-    "train_error": Series("Training error (exact)", BLUE, "o"),
-    "cv_error": Series("Cross-validated (estimate)", ORANGE, "s"),
-    "test_error": Series("Held-out error (exact)", SKY, "D"),
-    "certificate": Series("At most (certified)", GREEN, "v"),
+    "train_error": Style("Training error (exact)", BLUE, "o"),
+    "cv_error": Style("Cross-validated (estimate)", ORANGE, "s"),
+    "test_error": Style("Held-out error (exact)", SKY, "D"),
+    "certificate": Style("At most (certified)", GREEN, "v"),
 }
 SCORES = {
-    "train_score": Series("Training (exact)", BLUE, "o"),
-    "noise_score": Series("Training, on noise (estimate)", GREY, "^"),
-    "cv_score": Series("Cross-validated (estimate)", ORANGE, "s"),
-    "test_score": Series("Held-out (exact)", SKY, "D"),
-    "score_lower": Series("At least (certified)", GREEN, "v"),
+    "train_score": Style("Training (exact)", BLUE, "o"),
+    "noise_score": Style("Training, on noise (estimate)", GREY, "^"),
+    "cv_score": Style("Cross-validated (estimate)", ORANGE, "s"),
+    "test_score": Style("Held-out (exact)", SKY, "D"),
+    "score_lower": Style("At least (certified)", GREEN, "v"),
 }
 _WHY_TIGHTER = {
     "hypergeometric": "The Rademacher bound gives every rule of the class the same room for luck. The "
@@ -185,11 +185,9 @@ def _draw_scores(ax: "Axes", result: Assessment) -> None:
     frame(ax, f"Scores of {result.model}", str(result.scoring))
 
 
-def _bars(ax: "Axes", result: Assessment, columns: dict[str, Series], guess: float | None) -> None:
+def _bars(ax: "Axes", result: Assessment, columns: dict[str, Style], guess: float | None) -> None:
     shown = cells(result)
-    bars(
-        ax, [(series.label, series.colour, shown[name]) for name, series in columns.items() if shown.get(name)]
-    )
+    bars(ax, [(style.label, style.colour, shown[name]) for name, style in columns.items() if shown.get(name)])
     if guess is not None:
         Mark(guess, "a constant guess").draw(ax)
         key(ax)

@@ -320,15 +320,15 @@ def _real_score(
     null: NullDistribution, input_hash: str, run: _engine.Run
 ) -> tuple[NullDistribution, float, float, list[Note]]:
     """The quickest way to the draws, the pipeline's own score, and the same by the draws' procedure."""
-    score, notes = null.real_score()
+    real = null.real_score()
     if isinstance(null.pipeline, Function) and _hash_of(null.relabeller.rows) != input_hash:
         raise InputError(
             "The function changed X, so each draw would see other data. Have it work on X.copy().",
             code="model_failed",
         )
-    score, unrepeatable = run.confirm("real score", score, lambda: null.real_score()[0])
-    null, compared = null.sped_up(score, run)
-    return null, score, compared, notes + unrepeatable
+    score, unrepeatable = run.confirm("real score", real.value, lambda: null.real_score().value)
+    null, compared = null.sped_up(real._replace(value=score), run)
+    return null, score, compared, real.notes + unrepeatable
 
 
 def _verdict(found: Outcome, relabeller: Relabeller, rule: StoppingRule, withheld: Note | None) -> str:

@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -25,6 +25,12 @@ from rademacher._pipelines.refit import CrossValidated, Function
 _SERIES = "draws"
 
 
+class RealScore(NamedTuple):
+    value: float
+    notes: list[Note]
+    fits: list[PlainFit | None]  # what each fold predicted, for the check of a fast path
+
+
 @dataclass(frozen=True, eq=False)
 class NullDistribution:
     pipeline: CrossValidated | Function
@@ -34,40 +40,34 @@ class NullDistribution:
     series: Series = field(default_factory=lambda: Series.named(_SERIES))
     # Fast scores in this range are refitted: they may tie with the real one, but for rounding.
     near_misses: tuple[float, float] = (math.nan, math.nan)
-    # What `real_score` last predicted in each fold, for the check of a fast path.
-    _real_fits: list[PlainFit | None] = field(default_factory=list, init=False)
-    _checked_blocks: dict[int, FloatArray] = field(default_factory=dict, init=False)  # by their first draw
+    checked_blocks: dict[int, FloatArray] = field(default_factory=dict)  # of fast scores, by their first draw
 
-    def real_score(self) -> tuple[float, list[Note]]:
+    def real_score(self) -> RealScore:
         pipeline, rows, seed = self.pipeline, self.relabeller.rows, _engine.real_seed(self.seed)
         y = rows.reordered(np.arange(rows.n))  # made as a draw's labels are, and a copy
-        self._real_fits.clear()
+        fits: list[PlainFit | None] = []
 
         def watch(fitted: Any, X: Any, test: Codes) -> None:
-            self._real_fits.append(plain_fit(fitted, X, test))
+            fits.append(plain_fit(fitted, X, test))
 
         def work() -> float:
             if isinstance(pipeline, CrossValidated) and self._metric:
                 return pipeline.score(y, rows.weights, seed, self.seed, watch)
             return pipeline.score(y, rows.weights, seed, self.seed)
 
-        return attempts.on_real_labels(work, seed, "The pipeline")
+        return RealScore(*attempts.on_real_labels(work, seed, "The pipeline"), fits)
 
-    def sped_up(self, score: float, run: _engine.Run) -> tuple["NullDistribution", float]:
-        """With a fast path if one reproduces refits, and the score for the draws to reach.
-
-        It follows `real_score`.
-        """
+    def sped_up(self, real: RealScore, run: _engine.Run) -> tuple["NullDistribution", float]:
+        """With a fast path if one reproduces refits, and the score for the draws to reach."""
         series = Series.named(_SERIES, run)
-        found = None if series.began_with_refits else choosing.attempt(lambda: self._checked_path(score))
+        found = None if series.began_with_refits else choosing.attempt(lambda: self._checked_path(real))
         path, again, blocks = found or (None, math.nan, {})
         # A p-value is valid for the real labels' score by the draws' own procedure, and for any lower one.
         # The lower of the two cannot flatter the user's model.
-        compared = float(np.fmin(score, again))
+        compared = float(np.fmin(real.value, again))
         spread = float(np.nanstd(np.concatenate(list(blocks.values())))) if blocks else 0.0
         near_misses = compared - SINGLE_PRECISION.score * spread, compared - TIE * abs(compared)
-        null = replace(self, fast_path=path, series=series, near_misses=near_misses)
-        null._checked_blocks.update(blocks)
+        null = replace(self, fast_path=path, series=series, near_misses=near_misses, checked_blocks=blocks)
         return null, compared
 
     def job(self) -> _engine.Job:
@@ -86,15 +86,15 @@ class NullDistribution:
             return None
         return scoring.batched_metric(pipeline.scoring, rows.n_classes if rows.classify else 0)
 
-    def _checked_path(self, score: float) -> tuple[FastPath, float, dict[int, FloatArray]]:
+    def _checked_path(self, real: RealScore) -> tuple[FastPath, float, dict[int, FloatArray]]:
         """And its scores of the real labels and the first draws, or NaN for those left to a plain fit."""
         from sklearn import config_context
 
-        require(self._real_fits and all(self._real_fits))
+        require(real.fits and all(real.fits))
         assert self._metric
         pipeline, rows, path = self._folded, self.relabeller.rows, self._path()
         unmoved = Relabelling(np.arange(rows.n)[None], None)
-        real = self._predicted(path, unmoved, [_engine.real_seed(self.seed)])
+        predicted = self._predicted(path, unmoved, [_engine.real_seed(self.seed)])
         trial = check.Trial(
             path,
             self._metric,
@@ -103,12 +103,12 @@ class NullDistribution:
             score=self._scored,
         )
         with config_context(**pipeline.refit.config):
-            blocks = trial.checked_blocks(real, self._real_fits, score)
+            blocks = trial.checked_blocks(predicted, real.fits, real.value)
             if path.model.searches:
                 y, seed, folds = self._draw(0)
                 labels = self._labels(self.relabeller.draw(self.seed, 0, 1))[0]
                 check.require_each_candidate(pipeline.refit, y, labels, folds[0], self._metric, seed)
-        return path, float(self._scored(real)[0]), blocks
+        return path, float(self._scored(predicted)[0]), blocks
 
     def _path(self) -> FastPath:
         pipeline = self._folded
@@ -141,7 +141,7 @@ class NullDistribution:
     def _fast_block(self, start: int) -> FloatArray:
         path = self.fast_path
         assert path
-        if (found := self._checked_blocks.get(start)) is None:
+        if (found := self.checked_blocks.get(start)) is None:
             found = choosing.attempt(
                 lambda: self._scored(self._predicted_draws(path, start, start + path.block))
             )

@@ -20,7 +20,9 @@ _USUAL_TWIN_SHARE = 0.2
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class Evidence:
+class Samples:
+    """The training, held-out and unlabelled rows."""
+
     rows: Rows  # that the model is fitted to
     test: Rows | None
     unlabelled: Rows | None
@@ -44,7 +46,7 @@ class Evidence:
         loss_range: Any,
         independent: bool,
         cv: Any,
-    ) -> "Evidence":
+    ) -> "Samples":
         for name, given in {"holdout": holdout, "unlabelled": unlabelled}.items():
             if test is not None and given is not None:
                 raise InputError(
@@ -91,7 +93,7 @@ class Evidence:
     def twin_share(self) -> float:
         return self.holdout or _USUAL_TWIN_SHARE
 
-    def split(self, seed: int) -> "Evidence":
+    def split(self, seed: int) -> "Samples":
         if not (self.holdout and self.sets_rows_aside):
             return self
         train, test, held_out = other_rows.set_aside(self.rows, self.holdout, seed)
@@ -153,13 +155,8 @@ class Evidence:
 
     def doubts(self) -> Iterator[Note]:
         if self.n_repeats and not self.independent:
-            yield doubt(
-                "repeated_rows",
-                f"{self.n_repeats:,} of {self.rows.n + len(self.held_out):,} rows repeat another row's "
-                "features. If they are copies of one subject, every figure here flatters the model: give them "
-                "one name in " + option("groups") + ".",
-                "some rows repeat",
-            )
+            advice = "every figure here flatters the model: give them one name in " + option("groups")
+            yield from repeats.repeated_rows_note(self.n_repeats, self.rows.n + len(self.held_out), advice)
 
     def doubts_of_a_limit(self) -> Iterator[Note]:
         if self.may_be_series:
