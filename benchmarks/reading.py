@@ -17,7 +17,7 @@ PROGRAM = """
 import json, logging, re, sys, time
 import charset_normalizer, pandas
 from rademacher import read_table
-from rademacher._tables import files, frames
+from rademacher._tables import intake
 
 def peak():
     return 1024 * int(re.search(r"VmHWM:\\s*(\\d+)", open("/proc/self/status").read())[1])

@@ -21,9 +21,9 @@ OFFERS, CHECKS = {"option", "either", "see"}, {"refuse", "number", "whole_number
 # The page writes no file, either.
 SILENT = ("rademacher._results", "rademacher._display", "rademacher.theory", "rademacher._core.writing")
 # All three questions import the one reader, which names these only when it reads a leaderboard's items.
-OF_ITEMS = {"benchmarks", "folds", "shared_items", "block"}
+OF_ITEMS = {"baseline", "benchmarks", "folds", "shared_items", "block"}
 # These read a path or a folder, which the page never has.
-OF_PATHS = ("rademacher._tables.runs", "rademacher._tables.read")
+OF_PATHS = ("rademacher._tables.runs", "rademacher._tables.roles.one_model", "rademacher._tables.read")
 
 
 class Form(HTMLParser):

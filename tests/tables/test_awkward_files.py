@@ -27,8 +27,8 @@ from workbooks import edited, saved, shared_strings, workbook
 
 from rademacher import InputError, read_table
 from rademacher._cli.output import write_csv
-from rademacher._tables import Reading
-from rademacher._tables.files import read_numbers
+from rademacher._tables import Purpose, Reading
+from rademacher._tables.intake import read_file
 
 A = [0.5, -1.25, 2.0]
 FRAME = pd.DataFrame({"a": A})
@@ -248,8 +248,9 @@ class TestParquet:
     def test_a_column_set_aside_is_asked_for(self, tmp_path):
         (path := tmp_path / "given").write_bytes(parquet(odd=NOT_CELLS["lists"], group=pa.array([7, 7, 9])))
         with pytest.raises(InputError, match="column 'odd' holds lists"):
-            read_numbers(str(path), Reading(columns=("a",)), ["odd"])
-        assert list(read_numbers(str(path), Reading(exclude=("group",)), ["group"]).aside["group"]) == [7, 7, 9]
+            read_file(str(path), Reading(columns=("a",)), Purpose(named={"groups": ["odd"]}))
+        grouped = read_file(str(path), Reading(exclude=("group",)), Purpose(named={"groups": ["group"]}))
+        assert list(grouped.aside["group"]) == [7, 7, 9]
 
     @pytest.mark.parametrize("cells", FAR_DATES, ids=["days", "stamps"])
     def test_impossible_dates(self, read, cells):

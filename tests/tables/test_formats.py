@@ -17,8 +17,8 @@ from paths import SHARED
 from workbooks import saved, workbook
 
 from rademacher import InputError, read_table
-from rademacher._tables import Reading
-from rademacher._tables.files import read_features, read_numbers
+from rademacher._tables import Purpose, Reading
+from rademacher._tables.intake import read_file
 
 FRAME = pd.DataFrame(
     {"a": [0.012, -0.3, np.nan], "b": [1.234, 5.0, -2.5]},
@@ -144,10 +144,10 @@ def test_what_is_not_a_table(read, data, message):
 
 def test_an_upload_is_called_by_its_own_name(tmp_path):
     (path := tmp_path / "upload").write_text("Title\na,b\n1,x\n2,3\n")
-    table = read_numbers(str(path), Reading(columns=("a",)), shown_as="mine.csv")
+    table = read_file(str(path), Reading(columns=("a",)), Purpose(), shown_as="mine.csv")
     assert table.summary == "mine.csv: 2 rows × 1 column, 1 line skipped."
     with pytest.raises(InputError, match=r"^mine\.csv, line 3, column 'b'"):
-        read_features(str(path), Reading(), shown_as="mine.csv")
+        read_file(str(path), Reading(), Purpose("cases"), shown_as="mine.csv")
 
 
 def test_pandas_waits_until_a_file_is_read():

@@ -19,7 +19,7 @@ PROGRAM = """
 import json, logging, re, resource, sys
 import pyarrow.parquet
 from rademacher import InputError, read_table
-from rademacher._tables import files, frames
+from rademacher._tables import intake
 from rademacher._tables.formats import parquet
 
 logging.disable()

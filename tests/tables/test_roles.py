@@ -9,17 +9,25 @@ import pytest
 from rademacher import InputError
 from rademacher._cli.output import write_csv
 from rademacher._questions.file import File
-from rademacher._tables import Reading
+from rademacher._tables import Purpose, Reading
 
 LONG = "date,strategy,ret\n2024-01-02,b,1\n2024-01-02,a,2\n2024-01-01,b,3\n2024-01-01,a,4\n"
 SCORES = "item,model,score,repo\nq1,m1,1,x\nq1,m2,0,x\nq2,m1,1,y\nq2,m2,1,y\n"
+
+
+class Sample(File):
+    def numbers(self, *aside, missing=False):
+        return self.table(Purpose("periods", {"factors": aside}, missing=missing))
+
+    def features(self, *aside):
+        return self.table(Purpose("cases", {"target": aside}))
 
 
 @pytest.fixture
 def file(tmp_path):
     def file(text, /, **flags):
         (path := tmp_path / "table.csv").write_text(text, encoding="utf-8")
-        return File(str(path), Reading(**flags))
+        return Sample(str(path), Reading(**flags))
 
     return file
 

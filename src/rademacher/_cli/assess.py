@@ -10,22 +10,24 @@ from rademacher._options import Given
 from rademacher._questions.assess.options import OPTIONS
 from rademacher._questions.file import File
 from rademacher._questions.model_inputs import keywords_for, read_features, target_of
-from rademacher._tables.features_note import features_note
+from rademacher._results.reading_notes import features_note
+from rademacher._tables import Purpose
 
 if TYPE_CHECKING:
     from rademacher._core.table import Table
 
 
 def run(file: File, given: Given) -> Comparison:
-    target, grouping = str(given["target"]), [str(given["groups"])] if "groups" in given else []
+    target, grouping = str(given["target"]), {"groups": [str(given["groups"])]} if "groups" in given else {}
     swept = parsed_sweep(given["sweep"]) if "sweep" in given else None
     table = read_features(file, given)
     notes = (features_note(table, target), *table.notes)
     others: dict[str, Any] = {}
-    for keyword, aside in (("test", [target, *grouping]), ("unlabelled", grouping)):
+    for keyword, named in (("test", {"target": [target]} | grouping), ("unlabelled", grouping)):
         if keyword in given:
-            other = _like(table, file.beside(given[keyword]), aside)
-            others[keyword] = (other.frame, *(other.aside[name] for name in aside))
+            purpose = Purpose("cases", named)
+            other = _like(table, file.beside(given[keyword]), purpose)
+            others[keyword] = (other.frame, *(other.aside[name] for name in purpose.aside))
             notes += tuple(note for note in other.notes if note not in notes)
     held_out = next((rows[0] for rows in others.values()), None)
     chosen = learning.chosen_models(given["model"], table, given, held_out)
@@ -38,13 +40,13 @@ def run(file: File, given: Given) -> Comparison:
     return result
 
 
-def _like(table: "Table", other: File, aside: list[str]) -> "Table":
+def _like(table: "Table", other: File, purpose: Purpose) -> "Table":
     """Other rows with the training file's features: in its order and spelling, and text where it has text."""
     from rademacher._core.label_spelling import matching
 
-    columns = [*table.frame.items(), *((table.aside[name].name, table.aside[name]) for name in aside)]
+    columns = [*table.frame.items(), *((table.aside[name].name, table.aside[name]) for name in purpose.aside)]
     text = tuple(str(name) for name, column in columns if column.dtype.kind == "O")
-    found = other.read_with(text=text).features(*aside)
+    found = other.read_with(text=text).table(purpose)
     spellings = {name: matching(str(name), list(found.frame.columns)) for name in table.frame}
     if absent := [name for name, matches in spellings.items() if len(matches) != 1]:
         raise InputError(

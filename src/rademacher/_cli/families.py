@@ -6,6 +6,7 @@ from rademacher import InputError, classes
 from rademacher._options import Given
 from rademacher._questions.complexity.options import CLASSES, OPTIONS
 from rademacher._questions.file import File, columns_in
+from rademacher._tables import Purpose
 
 if TYPE_CHECKING:
     from rademacher._core.table import Table
@@ -26,6 +27,6 @@ def chosen(given: Given) -> str:
 
 def read(family: str, file: File, given: Given) -> tuple[classes.Sup, "Table"]:
     is_features = family not in ("matrix", "kernel")
-    table = file.features(*columns_in(given), numeric=True) if is_features else file.numbers()
+    table = file.table(Purpose("cases", columns_in(given), numeric=True) if is_features else Purpose())
     make, settings = CLASSES[family]
     return make(table.frame, **{name: given[name] for name in settings if name in given}), table

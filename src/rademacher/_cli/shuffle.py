@@ -38,4 +38,4 @@ def run(file: File, given: Given) -> ShuffleTest:
 def _whole_table(table: "Table") -> Any:
     frame = table.frame.assign(**{str(column.name): column.to_numpy() for column in table.aside.values()})
     frame = frame.reset_index(drop=frame.index.name is None or frame.index.name in frame)
-    return frame[[name for name in table.order if name in frame]]
+    return frame[[name for name in table.roles if name in frame]]

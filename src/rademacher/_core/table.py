@@ -1,7 +1,7 @@
 """A checked table, as the reader hands it to every question."""
 
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,6 +10,29 @@ from rademacher._core.messages import Note
 
 if TYPE_CHECKING:
     import pandas as pd
+
+Role = Literal[
+    "item",  # labels or numbers the rows
+    "date",
+    "fold",
+    "seed",  # numbers the repeats of an item
+    "candidate",  # names the candidates of a long table
+    "score",  # a candidate's scores, predictions or returns. In a long table, those of all
+    "feature",
+    "truth",
+    "group",
+    "benchmark",  # says which set of items a row belongs to
+    "weight",
+    "companion",  # a series that returns are measured against, or their cash flows
+    "unused",
+]
+# What settled it: the user's option, a frame's own index, a known export, the cells alone, or also the name.
+Reason = Literal["option", "index", "export", "structure", "name"]
+
+
+class Assigned(NamedTuple):
+    role: Role
+    reason: Reason
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -20,6 +43,7 @@ class Stated:
     benchmarks: str | None = None  # the level of the index that holds them
     higher_is_better: bool | None = None
     has_candidates_in_columns: bool = False
+    has_folds: bool = False  # a column says that the rows are folds, even one that was left out
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,9 +52,9 @@ class Table:
     source: str
     notes: tuple[Note, ...]
     rows: NDArray[np.intp]  # where each stood before any sorting by date
+    roles: dict[str, Assigned]  # of every column at the source, in its order
     aside: "dict[str, pd.Series[Any]]" = field(default_factory=dict)  # what options name, by the name as typed
     summary: str = ""
-    order: tuple[str, ...] = ()  # of all the columns in the file
     classes: tuple[str, ...] = ()  # the text that the `coded` columns' 0, 1, 2, … stand for
     coded: tuple[str, ...] = ()
     stated: Stated = field(default_factory=Stated)
@@ -41,14 +65,6 @@ class Table:
         import pandas as pd
 
         return None if self.frame.index.equals(pd.RangeIndex(len(self.frame))) else self.frame.index
-
-    def column(self, *typed: str) -> "Table":
-        """One or more that were set aside, as a table of their own."""
-        import pandas as pd
-
-        return Table(
-            pd.concat([self.aside[name] for name in dict.fromkeys(typed)], axis=1), self.source, (), self.rows
-        )
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> NDArray[Any]:
         return np.array(self.frame, dtype, copy=copy)

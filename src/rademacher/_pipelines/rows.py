@@ -26,6 +26,7 @@ class Rows:
     weights: FloatArray | None
     dates: Codes | None = None  # each row's place among the distinct dates, if the rows are a time series
     dated_by: str = ""  # the name of the column or index that holds them
+    series: Codes | None = None  # each row's shop, asset or the like, if dates repeat and X shows it
 
     @property
     def n(self) -> int:
@@ -87,7 +88,12 @@ class Rows:
         found = checked_rows(X, y, groups=groups, classify=self.classify, independent=True)
         if self.dates is None:
             return found
-        return replace(found, dates=np.unique(self.dates[rows], return_inverse=True)[1], dated_by=self.dated_by)
+        series = None if self.series is None else _renumbered(self.series[rows])
+        return replace(found, dates=_renumbered(self.dates[rows]), dated_by=self.dated_by, series=series)
+
+
+def _renumbered(codes: Codes) -> Codes:
+    return np.unique(codes, return_inverse=True)[1]
 
 
 def checked_rows(
@@ -117,16 +123,16 @@ def checked_rows(
         classify,
         None if groups is None else as_codes(groups, "group", n)[0],
         None if weights is None else _checked_weights(weights, n),
-        *((None, "") if independent else _dates(X, y, groups)),
+        *(() if independent else _dates(X, y, groups)),
     )
 
 
-def _dates(X: Any, y: Any, groups: Any) -> tuple[Codes | None, str]:
+def _dates(X: Any, y: Any, groups: Any) -> tuple[Codes, str, Codes | None] | tuple[()]:
     if groups is None and not any(hasattr(data, "to_numpy") for data in (X, y)):
-        return None, ""  # without the wait for the reader's imports
+        return ()  # without the wait for the reader's imports
     from rademacher._tables.roles.features import row_dates
 
-    return row_dates(X, y, groups) or (None, "")
+    return row_dates(X, y, groups) or ()
 
 
 def refuse_target_as_groups(y: Any, groups: Any) -> None:

@@ -36,14 +36,12 @@ def as_one_series(rows: Rows) -> "SeriesShifts":
 
 def series_of(rows: Rows) -> Codes | None:
     """Each dated row's series, or None if the rows do not show it."""
-    from rademacher._tables.roles.features import panel_series
-
     assert rows.dates is not None
     counts = np.bincount(rows.dates)
     if not is_constant_within(rows.dates, rows.units):
         return rows.units
-    if counts.max() > 1 and (named := panel_series(rows.X, rows.dates)) is not None:
-        return named
+    if counts.max() > 1 and rows.series is not None:
+        return rows.series
     if np.ptp(counts):
         return None
     return np.argsort(rows.time_order) % int(counts[0])  # a row's place within its date

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, Self
 
 from rademacher._options import Columns, Given
-from rademacher._tables import Reading
+from rademacher._tables import Purpose, Reading
 from rademacher._tables.reading_options import READING
 
 if TYPE_CHECKING:
@@ -19,40 +19,27 @@ def reading_of(given: Given) -> Reading:
     return Reading(**{option.name: given[option.name] for option in READING if option.name in given})
 
 
-def columns_in(given: Given) -> list[str]:
-    """Those of the file that an option gives a role."""
-    own = (value for value in given.values() if isinstance(value, Columns) and value.path is None)
-    return [name for columns in own for name in columns.names]
+def columns_in(given: Given) -> dict[str, tuple[str, ...]]:
+    """Those of the file that each option names."""
+    return {name: one.names for name, one in given.items() if isinstance(one, Columns) and one.path is None}
 
 
 @dataclass(frozen=True)
 class File:
-    """A path and how to read it. Columns named as `aside` come in `Table.aside`."""
+    """A path and how to read it."""
 
     path: str
     reading: Reading
     others: tuple[str, ...] = ()  # more paths, where a command takes several
     shown_as: str = ""  # in messages, if not by its path
 
-    def numbers(self, *aside: str, missing: bool = False) -> "Table":
-        """One column of floats a candidate. Missing cells are refused unless `missing`."""
-        return self._numbers(aside, missing=missing)
+    def table(self, purpose: Purpose) -> "Table":
+        from rademacher._tables.intake import read_file
 
-    def items(self, roles: dict[str, str], *, missing: bool) -> "Table":
-        """Like `numbers`, but rows may share a label. `roles` has the columns of y, groups and benchmarks."""
-        known = {"predicted": roles.get("y"), "benchmarks": roles.get("benchmarks")}
-        return self._numbers(tuple(roles.values()), missing=missing, repeats=True, **known)
-
-    def features(self, *aside: str, numeric: bool = False) -> "Table":
-        """A model's features, with their text and missing cells unless they must be `numeric`."""
-        from rademacher._tables.files import read_features
-
-        return self._read(
-            lambda: read_features(self.path, self.reading, aside, numeric=numeric, shown_as=self.shown_as)
-        )
+        return self._read(lambda: read_file(self.path, self.reading, purpose, self.shown_as))
 
     def holds_runs(self) -> bool:
-        from rademacher._tables.runs.finding import are_runs
+        from rademacher._tables.intake import are_runs
 
         return are_runs([self.path, *self.others])
 
@@ -77,13 +64,6 @@ class File:
         """Another file in the same dialect, without what points into this one: its columns, sheet and lines."""
         dialect = Reading(**{name: getattr(self.reading, name) for name in _DIALECT})
         return type(self)(os.fspath(path), dialect)
-
-    def _numbers(self, aside: tuple[str, ...], **purpose: Any) -> "Table":
-        from rademacher._tables.files import read_numbers
-
-        return self._read(
-            lambda: read_numbers(self.path, self.reading, aside, **purpose, shown_as=self.shown_as)
-        )
 
     def _read(self, read: Callable[[], "Table"]) -> "Table":
         """A front end may have something to do before or after."""

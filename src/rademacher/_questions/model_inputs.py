@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 from rademacher._options import Columns, Given, Options
 from rademacher._pipelines.named_splits import splitter
 from rademacher._questions.file import File, columns_in
+from rademacher._tables import Purpose
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -13,7 +14,7 @@ if TYPE_CHECKING:
 
 
 def read_features(file: File, given: Given) -> "Table":
-    return file.features(*columns_in(given))
+    return file.table(Purpose("cases", columns_in(given)))
 
 
 def target_of(table: "Table", given: Given) -> "pd.Series[Any]":

@@ -8,6 +8,7 @@ from rademacher._options import Given, Options
 from rademacher._questions.file import File, columns_in
 from rademacher._results.call_options import defaults_of
 from rademacher._results.result import Result
+from rademacher._tables import Purpose
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -25,7 +26,7 @@ class Page:
 
 
 def _numbers(file: File, given: Given) -> "Table":
-    return file.numbers(*columns_in(given))
+    return file.table(Purpose("periods", columns_in(given)))
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -1,6 +1,6 @@
 """A table's cells under their names, with what it takes to point a user at one."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NoReturn, TypeAlias
 
@@ -8,9 +8,9 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from rademacher._core import Note, doubt, info
-from rademacher._core.label_spelling import matching, plain_name
-from rademacher._core.messages import ErrorCode, Words
+from rademacher._core import Note, doubt, info, option
+from rademacher._core.label_spelling import matching
+from rademacher._core.messages import ErrorCode, Words, see
 from rademacher._core.phrases import listed, quoted
 from rademacher._core.table import Stated
 from rademacher._tables.source import fault
@@ -36,6 +36,10 @@ class Grid:
     decimal: str | None = None  # the mark, once it is known
     typed: bool = False  # whether the file itself tells text from numbers
     as_text: list[str] = field(default_factory=list)  # columns that are never read as numbers
+    # These three are a frame's.
+    levels: list[str] = field(default_factory=list)  # the columns that were its index
+    originals: dict[str, Column] = field(default_factory=dict)  # of levels and named columns, as they came
+    candidates: frozenset[str] = frozenset()  # columns that are known to label nothing, as an array's are
     notes: list[Note] = field(default_factory=list)
     n_skipped: int = 0
 
@@ -57,10 +61,21 @@ class Grid:
 
     def names_of(self, kinds: str) -> list[str]:
         """The columns whose dtype is of one of these kinds. Text is O."""
-        return [name for name, dtype in zip(self.names, self.frame.dtypes, strict=True) if dtype.kind in kinds]
+        return [
+            name
+            for name, dtype in zip(self.names, self.frame.dtypes.tolist(), strict=True)
+            if dtype.kind in kinds
+        ]
 
-    def find(self, name: str) -> str:
-        return find_name(name, self.names, self.source)
+    def find(self, name: str, given_as: str = "") -> str:
+        return find_name(name, self.names, self.source, given_as=given_as)
+
+    def present(self, names: Iterable[str]) -> list[str]:
+        """Those that are columns, as spelt here. In a long table the others may be candidates."""
+        return [found for name in names for found in matching(name, self.names)]
+
+    def row(self, at: int) -> dict[str, Any]:
+        return dict(zip(self.names, self.frame.iloc[at : at + 1].to_numpy(object)[0].tolist(), strict=True))
 
     def replace(self, columns: dict[str, Column]) -> None:
         if len(columns) > _FEW_COLUMNS:  # setting each takes time in proportion to the frame's width
@@ -83,6 +98,13 @@ class Grid:
     def doubt(self, code: str, words: Words, brief: str = "") -> None:
         self.notes.append(doubt(code, words, brief))
 
+    def see(self, name: str) -> Words:
+        """The end of a note. The reader's options are for files alone."""
+        return see(name) if self.is_file else "."
+
+    def with_option(self, name: str, *value: str) -> Words:
+        return " with " + option(name, *value) if self.is_file else ""
+
     def place(self, row: int) -> str:
         return f"{self.row_word} {self.frame.index[row]}" + ("" if self.is_file else " (counting from 0)")
 
@@ -99,12 +121,13 @@ def holds(text: Column, part: str) -> "pd.Series[bool]":
     return text.str.contains(part, regex=False, na=False)
 
 
-def plain_names(names: Sequence[str]) -> set[str]:
-    return set(map(plain_name, names))
+def without(names: Iterable[str], others: Iterable[str]) -> list[str]:
+    unwanted = set(others)
+    return [name for name in names if name not in unwanted]
 
 
-def find_name(name: str, names: Sequence[str], source: str, noun: str = "column") -> str:
+def find_name(name: str, names: Sequence[str], source: str, noun: str = "column", given_as: str = "") -> str:
     if len(matches := matching(name, names)) != 1:
         problem = f"has no single {noun} named {quoted(name)}. It has {listed(names, 12)}"
-        raise fault(source, problem, "bad_option")
+        raise fault(source, problem + (". Give one as " + option(given_as) if given_as else ""), "bad_option")
     return matches[0]

@@ -1,4 +1,4 @@
-"""A table of items, with the true values, groups and benchmarks that go beside it."""
+"""The way in for a table of items, with the true values, groups and benchmarks that go beside it."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
@@ -9,127 +9,135 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from rademacher._core import InputError, calendar, option
+from rademacher._core import FloatArray, InputError, Note, calendar
 from rademacher._core.arrays import Matrix, as_matrix
+from rademacher._core.label_spelling import one_spelling
+from rademacher._core.messages import briefs
 from rademacher._core.phrases import listed, quoted
 from rademacher._core.table import Table
-from rademacher._tables.cells.classes import code_classes
-from rademacher._tables.frames import as_frame, as_table, frame_to_reshape, has_names, reading_of
+from rademacher._tables.formats.frames import as_frame
 from rademacher._tables.grid import Grid
+from rademacher._tables.intake import as_table
+from rademacher._tables.names import says_fold
+from rademacher._tables.options import Purpose
 from rademacher._tables.record import joint_record
-from rademacher._tables.reshaping import reshaped
-from rademacher._tables.roles.doubts import refuse_models_in_rows
-from rademacher._tables.roles.long import WIDEST
-from rademacher._tables.shaping.assembly import Purpose
-from rademacher._tables.shaping.repeated_rows import refuse_averaged
+from rademacher._tables.roles.doubts import refuse_averaged, refuse_models_in_rows, stray_notes
+from rademacher._tables.roles.repeats import are_folds
 from rademacher._tables.shaping.shared_items import with_shared_items
+from rademacher._tables.shaping.widening import array_name
 
 _SOURCE = "scores"
+_NOUNS = {"y": "true value", "groups": "group", "benchmarks": "benchmark"}
 
 
 @dataclass(frozen=True, eq=False)
 class Items:
     table: Table
+    values: FloatArray  # one row a model
     beside: dict[str, Any]  # by option, in the order of the table's rows
     matrices: dict[str, Matrix]  # predictions with one column a class. The table holds their last
+    labels: "pd.Index[Any] | None"  # of the rows, unless they are those of folds
+    has_folds: bool  # whether the rows, or their groups if they have any, are folds with a score each
+    strays: dict[Note, list[int]]  # each doubt, with the columns that show strong signs of being no model
 
 
-def as_items(data: Any, beside: dict[str, Any], not_na: object, *, shared: bool) -> Items:
-    """Each of `beside` is None, the name of a column, or one value a row.
+def as_items(
+    data: Any, given: dict[str, Any], not_na: object, *, shared: bool, higher_is_better: bool
+) -> Items:
+    """Each that is `given` is None, the name of a column, or one value a row.
 
     With `shared`, the items that some model lacks are left out.
     """
-    beside = {name: given for name, given in beside.items() if given is not None}
-    if _holds_frames(data) and isinstance(beside.get("y", ""), str) and "benchmarks" not in beside:
-        data, beside["benchmarks"] = _stacked(data)
-    if isinstance(data, Table):
-        named = {role: data.aside[name].to_numpy() for role, name in beside.items() if isinstance(name, str)}
-        items = Items(data, beside | named, {})
-    else:
-        items = _from_long(data, beside, not_na, shared) or _from_wide(data, beside, not_na, shared)
-    refuse_models_in_rows(items.table)
-    if "y" in beside:
-        refuse_averaged(items.table, "predictions")
-    items = _with_stated_benchmarks(items)
-    return _shared(items) if shared else items
+    given = {name: one for name, one in given.items() if one is not None}
+    table, beside, matrices = _read(data, given, not_na, missing=shared)
+    refuse_models_in_rows(table)
+    if "y" in given:
+        refuse_averaged(table, "predictions")
+    table, beside = _with_stated_benchmarks(table, beside)
+    if shared:
+        n_rows, (table, kept) = len(table.frame), with_shared_items(table)
+        beside, matrices = _of_rows(beside, matrices, kept, n_rows)
+    values = np.array(table.frame.to_numpy().T, np.float64, order="C")
+    may_be_shares = higher_is_better and "y" not in given
+    strays = dict(stray_notes(values, table.frame.columns.tolist(), may_be_shares=may_be_shares))
+    table = replace(
+        table, notes=tuple(note for note in table.notes if not {*briefs([note])} & {*briefs(strays)})
+    )
+    labels_are_folds = are_folds(table.frame.index)
+    has_folds = table.stated.has_folds or labels_are_folds
+    if (groups := given.get("groups")) is not None:
+        has_folds = any(map(says_fold, (groups, getattr(groups, "name", None), *table.aside)))
+    labels = None if labels_are_folds else table.labels
+    return Items(table, values, beside, matrices, labels, has_folds and "y" not in given, strays)
 
 
-def _from_long(data: Any, beside: dict[str, Any], not_na: object, missing: bool) -> Items | None:
-    """Or from a known export. What goes beside it has one value for each of its rows, or for each item."""
-    if (frame := frame_to_reshape(data, _SOURCE)) is None:
-        return None
-    named = {}
-    for role, given in beside.items():
-        if isinstance(given, str):
-            _column(frame, given, role)
-            named[role] = given
-        elif _is_column_of(given, frame):
-            named[role] = given.name
-        elif _has_rows_of(given, frame) and frame.shape[1] <= WIDEST:
-            named[role] = f"the {role}"
-            frame = frame.assign(**{named[role]: np.asarray(given)})
-    if "y" in beside and named.get("y") not in frame.columns:
-        return None
-    purpose = Purpose(tuple(named.values()), missing, True, named.get("y"), named.get("benchmarks"))
-    if (table := reshaped(frame, _SOURCE, reading_of(data, not_na), purpose)) is None:
-        return None
-    others = {
-        role: _in_order(given, role, table.labels, None) for role, given in beside.items() if role not in named
-    }
-    return Items(table, others | {role: table.aside[name].to_numpy() for role, name in named.items()}, {})
-
-
-def _is_column_of(given: Any, frame: pd.DataFrame) -> bool:
-    name = given.name if isinstance(given, pd.Series) else None
-    return isinstance(name, str) and name in frame.columns and bool(given.equals(frame[name]))
-
-
-def _has_rows_of(given: Any, frame: pd.DataFrame) -> bool:
-    if isinstance(given, pd.Series):
-        return given.index.equals(frame.index)
-    return np.asarray(given, object).shape == (len(frame),)
-
-
-def _from_wide(data: Any, beside: dict[str, Any], not_na: object, missing: bool) -> Items:
-    if isinstance(data, Mapping) and "y" in beside:
-        _require_one_order(data, beside["y"])
-    data, matrices = _without_matrices(data) if "y" in beside else (data, {})
-    if named := {name: given for name, given in beside.items() if isinstance(given, str)}:
-        data = data if isinstance(data, pd.DataFrame) else as_frame(data if has_names(data) else {}, _SOURCE)
-        beside = beside | {name: _column(data, given, name) for name, given in named.items()}
-        data = data.drop(columns=list(named.values()), errors="ignore")
+def _read(
+    data: Any, given: dict[str, Any], not_na: object, *, missing: bool
+) -> tuple[Table, dict[str, Any], dict[str, Matrix]]:
+    if _holds_frames(data) and isinstance(given.get("y", ""), str) and "benchmarks" not in given:
+        data, benchmarks = _stacked(data)
+        given = given | {"benchmarks": benchmarks}
+    matrices: dict[str, Matrix] = {}
+    if isinstance(data, Mapping) and "y" in given:
+        _require_one_order(data, given["y"])
+        data, matrices = _without_matrices(data)
+    named = {name: column for name, one in given.items() if (column := _column_name(one, data)) is not None}
+    arrays = {name: one for name, one in given.items() if name not in named}
     own_index = data.index if isinstance(data, pd.DataFrame | pd.Series) else None
-    table = _table(data, beside.get("y"), not_na, missing)
-    in_order = {name: _in_order(given, name, table.labels, own_index) for name, given in beside.items()}
-    return Items(table, in_order, matrices)
+    in_place = {name: one for name, one in arrays.items() if _is_in_place(one, own_index)}
+    columns = {name: [one] for name, one in named.items()}
+    purpose = Purpose("items", columns, values=in_place, truth=arrays.get("y"), missing=missing)
+    table = as_table(data, _SOURCE, not_na, purpose)
+
+    named |= {name: array_name(name) for name in arrays if array_name(name) in table.aside}
+    arrays = {name: one for name, one in arrays.items() if name not in named}
+    if isinstance(data, Table) or any(role == "candidate" for role, _ in table.roles.values()):
+        arrays = {name: _in_order(one, name, table.labels, None) for name, one in arrays.items()}
+    else:  # they go with the rows as those were given, before any sorting by date
+        labels = None if table.labels is None else table.labels[np.argsort(table.rows)]
+        arrays = {name: _in_order(one, name, labels, own_index) for name, one in arrays.items()}
+        arrays, matrices = _of_rows(arrays, matrices, table.rows, len(table.rows))
+    if not table.is_file:  # whose only arrays are made from its own labels
+        arrays = {name: one_spelling(one, _NOUNS[name]) for name, one in arrays.items()}
+    return table, arrays | {name: table.aside[one].to_numpy() for name, one in named.items()}, matrices
 
 
-def _with_stated_benchmarks(items: Items) -> Items:
-    table, level = items.table, items.table.stated.benchmarks
-    if level is None or table.frame.index.nlevels < 2 or level not in table.frame.index.names:
-        return items
-    tasks = table.frame.index.get_level_values(level)
-    if "benchmarks" in items.beside and not np.array_equal(items.beside["benchmarks"], tasks):
-        return replace(
-            items, table=replace(table, frame=table.frame.set_axis(table.frame.index.to_flat_index()))
-        )
-    beside = items.beside | {"benchmarks": tasks.to_numpy()}
-    return replace(items, table=replace(table, frame=table.frame.droplevel(level)), beside=beside)
+def _column_name(given: Any, data: Any) -> str | None:
+    """A series that is one of the frame's own columns names it."""
+    if not (isinstance(given, pd.Series) and isinstance(data, pd.DataFrame)):
+        return given if isinstance(given, str) else None
+    name = given.name
+    return name if isinstance(name, str) and name in data.columns and given.equals(data[name]) else None
 
 
-def _shared(items: Items) -> Items:
-    n_rows = len(items.table.frame)
-    table, kept = with_shared_items(items.table)
-    if len(kept) == n_rows:
-        return items
-    beside = {}
-    for name, given in items.beside.items():
+def _is_in_place(given: Any, own_index: Any) -> bool:
+    if not isinstance(given, pd.Series):
+        return True
+    return _is_default(given.index) if own_index is None else given.index.equals(own_index)
+
+
+def _with_stated_benchmarks(table: Table, beside: dict[str, Any]) -> tuple[Table, dict[str, Any]]:
+    level, index = table.stated.benchmarks, table.frame.index
+    if level is None or index.nlevels < 2 or level not in index.names:
+        return table, beside
+    tasks = index.get_level_values(level)
+    if "benchmarks" in beside and not np.array_equal(beside["benchmarks"], tasks):
+        return replace(table, frame=table.frame.set_axis(index.to_flat_index())), beside
+    return replace(table, frame=table.frame.droplevel(level)), beside | {"benchmarks": tasks.to_numpy()}
+
+
+def _of_rows(
+    beside: dict[str, Any], matrices: dict[str, Matrix], rows: NDArray[np.intp], n_rows: int
+) -> tuple[dict[str, Any], dict[str, Matrix]]:
+    if np.array_equal(rows, np.arange(n_rows)):
+        return beside, matrices
+    taken = {}
+    for name, given in beside.items():
         values = np.asarray(given, object if isinstance(given, list | tuple) else None)
         if values.shape[:1] != (n_rows,):
             raise InputError(f"{name} needs one value for each of the {n_rows:,} rows.", code="mismatch")
-        beside[name] = values[kept].tolist() if isinstance(given, list | tuple) else values[kept]
-    matrices = {name: replace(matrix, values=matrix.values[kept]) for name, matrix in items.matrices.items()}
-    return Items(table, beside, matrices)
+        taken[name] = values[rows].tolist() if isinstance(given, list | tuple) else values[rows]
+    return taken, {name: replace(matrix, values=matrix.values[rows]) for name, matrix in matrices.items()}
 
 
 def _holds_frames(data: Any) -> bool:
@@ -169,9 +177,7 @@ def _require_one_order(columns: Mapping[Any, Any], y: Any) -> None:
             )
 
 
-def _without_matrices(data: Any) -> tuple[Any, dict[str, Matrix]]:
-    if not isinstance(data, Mapping):
-        return data, {}
+def _without_matrices(data: Mapping[Any, Any]) -> tuple[Any, dict[str, Matrix]]:
     columns, matrices = dict(data), {}
     for name, given in data.items():
         if len(getattr(given, "shape", ())) == 2:
@@ -180,34 +186,6 @@ def _without_matrices(data: Any) -> tuple[Any, dict[str, Matrix]]:
             if matrix.values.shape[1] > 1:
                 matrices[str(name)] = matrix
     return columns, matrices
-
-
-def _column(frame: pd.DataFrame, column: str, name: str) -> NDArray[Any]:
-    if column not in frame.columns and column in frame.index.names:
-        return frame.index.get_level_values(column).to_numpy()
-    if column not in frame.columns:
-        raise InputError(
-            f"scores has no column {column!r}. For "
-            + option(name)
-            + ", name a column or give one value a row.",
-            code="bad_option",
-        )
-    return np.asarray(frame[column])
-
-
-def _table(data: Any, y: Any, not_na: object, missing: bool) -> Table:
-    if y is None or np.asarray(y).dtype.kind not in "OUST" or np.ndim(y) == 0:
-        return as_table(data, _SOURCE, not_na, series=False, missing=missing)
-    truth = pd.Series(np.asarray(y, object).ravel())
-    if pd.api.types.infer_dtype(truth) != "string":
-        return as_table(data, _SOURCE, not_na, series=False, missing=missing)
-    frame = as_frame(data, _SOURCE)
-    grid = Grid(
-        frame=frame.reset_index(drop=True).rename(columns=str), source=_SOURCE, row_word="row", is_file=False
-    )
-    classes, coded = code_classes(grid, grid.names_of("O"), truth)
-    table = as_table(grid.frame.set_axis(frame.index), _SOURCE, not_na, series=False, missing=missing)
-    return replace(table, classes=classes, coded=coded)
 
 
 def _in_order(given: Any, name: str, labels: Any, own_index: Any) -> Any:

@@ -1,10 +1,19 @@
-"""The names that say what a column holds. No other file knows a name, apart from each export's own keys."""
+"""The names that say what a column holds. Each export has its own keys besides."""
 
 import re
 from functools import partial
 
+# These two also run on whole columns, as the labels of rows.
+TOTAL = r"(?i:(?:grand |sub[- ]?)?totals?(?:[ :(].*)?|gesamt|summe|totaal|totale)"
+SUMMARY = (
+    rf"(?:{TOTAL}|(?i:(?:sum|mean|average|avg|median|overall|all|count|min|max|minimum|maximum|std|sd|stdev"
+    r"|std\.? ?dev|standard deviation|variance|volatility|sharpe|sharpe ratio|cagr|ytd|accuracy|pass rate"
+    r"|mittelwert|moyenne)(?: returns?| score| \(.*\))?[.:]?))"
+)
+
+
 _names = partial(re.compile, flags=re.IGNORECASE)
-UNNAMED = _names(r"|unnamed: \d+|__index_level_\d+__")
+UNNAMED = _names(r"|unnamed: \d+|__index_level_\d+__|\(index( \d+)?\)")
 DATE_NAME = _names(r"(.*[ _])?(dates?|datetime|timestamp)( ?\(.*\))?|<date>|datum|fecha|caldt|yyyymm(dd)?")
 # These may as well name a feature or a candidate, so the cells have to agree.
 PERIOD_NAME = _names(r"time|day|week|month|quarter|year|period|t|dt|ds|ts|step|#|n|nr|no\.?|obs|index")
@@ -23,12 +32,38 @@ CANDIDATE_NAME = _names(
 )
 MODEL_NAME = _names(r"(candidate|model|strategy|agent)[ _]?(name|id)?")  # these never name items
 VALUE_NAME = _names(r"values?|scores?|ret|returns?|pnl|correct|is_correct|passed|resolved|loss|acc|accuracy")
+DATE_HINT = _names(r"time|day|week|month|year|period|dt|ts")  # numbers under these may be dates
+TIME_NAME = _names(rf"<time>|time ?\(.*\)|time[ _]of[ _]day|hour|(uhr)?zeit|heure|hora|{PERIOD_NAME.pattern}")
+CALENDAR_NAME = _names(r"year|quarter|month|week|day|weekday|hour")
+COUNTER_NAME = _names(
+    rf"(random[ _])?({REPEAT_NAME.pattern})([ _]?number)?|random[ _]state"
+    r"|(completion|generation|response)[ _]?(id|idx|index)"
+)
+SETTING_NAME = _names(
+    r"(metric|measure|scorer|filter|split|benchmark|task|dataset|subset|suite)[ _]?(name|id)?"
+)
+SUMMARY_NAME = re.compile(rf"{TOTAL}|(?i:sum|mean|average|avg|overall)")
+# The rest are found within a name.
+ABOUT_A_MODEL = re.compile(
+    rf"^(?:{SUMMARY_NAME.pattern}|(?i:rank|size|#? ?param(eter)?s|std|stderr|cost|latency))(?![a-zA-Z])"
+)
+COST = _names(r"loss|error|cost|price|latency|duration|time|seconds|tokens|length")
+NOT_OF_THE_ROW = _names(r"birth|(^|[ _])(dob|born)($|[ _])|[ _]to[ _]date$")  # dates of a row's subject
 
-_ROWS_NAME = _names("|".join(kind.pattern for kind in (UNNAMED, DATE_NAME, PERIOD_NAME)))
+_ROWS_NAME = _names("|".join(kind.pattern for kind in (UNNAMED, DATE_NAME, PERIOD_NAME, ID_NAME)))
 
 
 def is_id_name(name: str) -> bool:
     return bool(ID_NAME.fullmatch(name) or SOME_ID_NAME.fullmatch(name))
+
+
+def counts_repeats(name: str) -> bool:
+    return bool(COUNTER_NAME.fullmatch(name))
+
+
+def says_fold(name: object) -> bool:
+    """A `split` may as well be train or test."""
+    return isinstance(name, str) and "fold" in name.casefold() and bool(FOLD_NAME.fullmatch(name))
 
 
 def may_hold_ids(name: str) -> bool:
@@ -36,6 +71,11 @@ def may_hold_ids(name: str) -> bool:
     return bool(is_id_name(name) or UNNAMED.fullmatch(name) or re.fullmatch("(?i)(.*[ _.-])?index", name))
 
 
+def names_dates(name: str) -> bool:
+    """Whether words under this name may be dates that were not understood."""
+    return any(kind.fullmatch(name) for kind in (DATE_NAME, DATE_HINT, UNNAMED))
+
+
 def names_rows(name: str) -> bool:
     """Whether a column of this name may hold the rows' dates or labels."""
-    return bool(_ROWS_NAME.fullmatch(name) or is_id_name(name))
+    return bool(_ROWS_NAME.fullmatch(name) or SOME_ID_NAME.fullmatch(name))

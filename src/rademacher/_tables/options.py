@@ -1,7 +1,8 @@
-"""What a user can say about a file. Each field is named as its flag is."""
+"""What a user can say about a table, and what a question wants of it."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, field
+from typing import Any, Literal
 
 from rademacher._core.label_spelling import matching
 from rademacher._core.options import one_of, refuse, whole_number
@@ -13,6 +14,8 @@ DECIMAL_MARKS = {"point": ".", "comma": ","}
 
 @dataclass(frozen=True, kw_only=True)
 class Reading:
+    """Each field is named as its flag is."""
+
     columns: tuple[str, ...] = ()
     exclude: tuple[str, ...] = ()
     index: str | None = None
@@ -43,6 +46,28 @@ class Reading:
             refuse("transpose", f"True or False, not {self.transpose!r}.")
         if self.long is not None and len(self.long) != 3:
             refuse("long", "three columns: the date or item, the candidate and the value.")
+
+
+@dataclass(frozen=True, eq=False)
+class Purpose:
+    """What a question makes of a table. Items may share a label, and cases have a model's features."""
+
+    rows: Literal["periods", "items", "cases"] = "periods"
+    named: Mapping[str, Sequence[str]] = field(default_factory=dict)  # the columns that each option names
+    _: KW_ONLY
+    values: Mapping[str, Any] = field(default_factory=dict)  # of options given an array with a value a row
+    truth: Any = None  # the true values, in any order, if they came as an array
+    missing: bool = False  # whether a candidate may lack a value or, among cases, a column that is named
+    numeric: bool = False  # whether every feature must be a number
+
+    @property
+    def aside(self) -> list[str]:
+        return [name for names in self.named.values() for name in names]
+
+    @property
+    def has_truth(self) -> bool:
+        """Then the candidates' columns hold predictions, perhaps in the words of the true values."""
+        return "y" in self.named or self.truth is not None
 
 
 @dataclass(frozen=True)

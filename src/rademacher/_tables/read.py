@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, Literal
 from rademacher._core.options import switch
 from rademacher._core.types import Cells
 from rademacher._core.writing import FilePath, require_path
-from rademacher._tables.options import MAX_CELLS, Reading, each
+from rademacher._tables.options import MAX_CELLS, Purpose, Reading, each
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -143,10 +143,10 @@ def read_table(
     >>> [note["code"] for note in returns.attrs["notes"]]
     ['sorted_by_date']
     """
-    from rademacher._tables.files import read_features, read_numbers
+    from rademacher._tables.intake import read_file
 
     require_path("path", path)
-    read = read_features if switch("features", features) else read_numbers
+    purpose = Purpose("cases" if switch("features", features) else "periods", missing=True)
     reading = Reading(
         columns=each(columns),
         exclude=each(exclude),
@@ -164,7 +164,7 @@ def read_table(
         not_na=each(not_na),
         max_cells=max_cells,
     )
-    found = read(os.fspath(path), reading, missing=True)
+    found = read_file(os.fspath(path), reading, purpose)
     frame = _announced(found, reading)
     for ids in found.aside.values():  # the `index` of dated features
         frame = frame.set_index([ids, frame.index])

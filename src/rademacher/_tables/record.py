@@ -23,6 +23,8 @@ def with_record(table: Table, reading: Reading) -> pd.DataFrame:
     record["notes"] = [asdict(note) | {"message": saved(note.message)} for note in table.notes]
     if reading.not_na:
         record["not_na"] = list(reading.not_na)
+    if reading.columns:
+        record["chosen"] = table.frame.columns.tolist()
     if in_verdict := {saved(note.message): brief for note in table.notes for brief in briefs([note])}:
         record["in_verdict"] = in_verdict
     if table.stated != Stated():
@@ -58,9 +60,14 @@ def recorded_notes(record: Mapping[Any, Any]) -> list[Note]:
     return [with_brief(note, str(in_verdict.get(str(note.message), ""))) for note in notes]
 
 
+def recorded_choice(record: Mapping[Any, Any]) -> frozenset[str]:
+    """The columns that the user chose, which are not taken for labels a second time."""
+    return frozenset(each(record["chosen"]) if isinstance(record.get("chosen"), list) else ())
+
+
 def recorded_statement(record: Mapping[Any, Any]) -> Stated:
     kept = _part(record, "stated")
-    return Stated(**kept) if set(kept) == set(asdict(Stated())) else Stated()
+    return Stated(**kept) if set(kept) <= set(asdict(Stated())) else Stated()
 
 
 def _part(record: Mapping[Any, Any], name: str) -> dict[str, Any]:

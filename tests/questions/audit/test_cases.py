@@ -229,7 +229,7 @@ def test_every_kind_of_table_gives_the_same_answer():
         (RETURNS * 0, {}, refused("too_little_data", "'a'", "'b'", "'c'")),
         (RETURNS * np.nan, {}, refused("too_little_data", "0 rows")),
         (RETURNS.assign(b=np.inf), {}, refused("bad_value", "row 0", "column 'b'", "'inf'")),
-        (RETURNS.assign(b="x"), {}, refused("bad_value", "'x'", "row 0, column 'b'")),
+        (RETURNS.assign(b=["x", *RETURNS["b"][1:]]), {}, refused("bad_value", "'x'", "row 0", "column 'b'")),
         (RETURNS.set_axis(list("abcda"), axis=1), {}, refused("ambiguous", "'a'")),
         (pd.concat([RETURNS, RETURNS[:1]]), {}, refused("bad_value", "row 1000", "'2020-01-01'", "row 0")),
         (

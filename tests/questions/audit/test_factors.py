@@ -119,7 +119,7 @@ def test_the_betas_own_error_is_allowed_for():
         (FACTORS.assign(size=np.nan), refused("bad_option", "'size'")),
         (CASH, refused("bad_option", 50)),
         (["a", "size"], refused("bad_option", "'size'")),
-        (list("abcd"), refused("bad_shape", "strategy")),
+        (list("abcd"), refused("bad_shape", "returns", "'a'", "'d'")),
         (0.01, refused("bad_shape", "factors")),
     ],
 )

@@ -126,9 +126,12 @@ def test_a_series_of_groups_goes_by_its_index():
 
 
 @pytest.mark.parametrize("name", ["question_id", "id", "taskId", "index", "Unnamed: 0"])
-def test_a_column_of_ids_is_refused(name):
-    with refused("ambiguous", f"{name}'", "ids"):
-        rd.leaderboard(RIGHT.assign(**{name: np.arange(400) * 7 % 1000}))
+def test_a_column_of_ids_is_no_model(read, name):
+    scores = RIGHT.assign(**{name: np.arange(400) * 7 % 1000})
+    result = rd.leaderboard(scores, rng=0, n_draws=99)
+    assert (set(result.table.index), result.notes[0].code) == (set(RIGHT), "row_labels")
+    with refused("ambiguous", name):
+        rd.leaderboard(read(scores.to_csv(index=False), columns=list(scores)))
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,6 @@
 """What goes beside the strategies, put on their periods: a benchmark, a risk-free rate or factors."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from numbers import Real
 from typing import TYPE_CHECKING, Any
 
@@ -8,9 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rademacher._core import FloatArray, InputError, Note, calendar, option, options
-from rademacher._core.messages import prefixed, with_brief, words_of
+from rademacher._core.messages import words_of
 from rademacher._core.phrases import listed
-from rademacher._core.types import Cells
 from rademacher._options import yearly_rate
 from rademacher._questions.audit import alignment, equity_curves
 from rademacher._questions.audit.own_returns import OwnReturns
@@ -43,8 +42,8 @@ class Companion:
 class Placer:
     """Gathers the notes on how each companion was read and lined up."""
 
-    def __init__(self, own: OwnReturns, not_na: Cells) -> None:
-        self._own, self._not_na = own, not_na
+    def __init__(self, own: OwnReturns, tables: "dict[str, Table]") -> None:
+        self._own, self.tables = own, tables
         self.notes: list[Note] = []
 
     def series(self, given: Any, what: str, rates: tuple[float, FloatArray] | None) -> Companion | None:
@@ -55,10 +54,10 @@ class Placer:
         if isinstance(given, Real):
             amount = options.number(what, given)
             return Companion(amount * own.elapsed(np.arange(len(own.used), dtype=np.float64)), rate=amount)
-        if (rate := yearly_rate(given)) is not None and given not in (*own.table.frame, *own.table.aside):
+        if (rate := yearly_rate(given)) is not None and what not in self.tables:
             return self._yearly(rate, what, rates)
         is_level = what == "benchmark" and own.form.is_differenced
-        other = self.table(given, what)
+        other = self.table(what)
         if other.frame.shape[1] != 1:
             options.refuse(what, f"one column, and it has {listed(other.frame.columns, 8)}.")
         (series,) = self.on_rows(other, what, is_level=is_level)
@@ -70,8 +69,9 @@ class Placer:
             raise equity_curves.benchmark_refusal()
         return Companion(self.on_periods(series, what), compounds=is_level and not own.form.profits)
 
-    def table(self, given: Any, what: str) -> "Table":
-        return table_beside(self._own.table, given, what, self._not_na, self.notes)
+    def table(self, what: str) -> "Table":
+        self.notes += self.tables[what].notes
+        return self.tables[what]
 
     def on_rows(self, other: "Table", what: str, *, is_level: bool = False) -> FloatArray:
         """One row a column of `other`, with NaN for the table's rows that it lacks."""
@@ -123,29 +123,3 @@ class Placer:
         dates = own.table.frame.index
         years = calendar.years(dates) if calendar.is_dated(dates) else np.arange(len(dates)) / rates[0]
         return Companion(np.expm1(growth * own.elapsed(years)), True, float(of_table), is_yearly=True)
-
-
-def table_beside(table: "Table", given: Any, what: str, not_na: Cells, notes: list[Note]) -> "Table":
-    """A table of its own, or the named columns of `table`. What was noted in reading it is added to `notes`."""
-    from rademacher._tables.frames import as_table
-
-    if (names := column_names(given)) and set(names) <= set(table.aside):
-        return table.column(*names)
-    if names:
-        if absent := [name for name in names if name not in table.frame]:
-            has = listed(table.frame.columns, 8)
-            advice = " If it is in the factors' file, choose it with them." * (absent[0].casefold() == "rf")
-            raise InputError(f"returns has no column {absent[0]!r}. It has {has}.{advice}", code="bad_option")
-        return replace(table, frame=table.frame[names].set_axis(table.frame.index), notes=())
-    other = as_table(given, what, not_na, series=True)
-    for note in other.notes:
-        # The dates are matched, so the wrong one of several tables seldom gets this far.
-        brief = f"in {what}, {note.brief}" if note.brief and note.code != "more_tables" else ""
-        notes.append(with_brief(prefixed(other.source + ": ", note), brief))
-    return other
-
-
-def column_names(given: object) -> list[str]:
-    if isinstance(given, str):
-        return [given]
-    return list(given) if isinstance(given, list | tuple) and all(isinstance(one, str) for one in given) else []

@@ -1,7 +1,6 @@
 """The factors that alphas are measured against, among them the tables of Kenneth French's data library."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -25,9 +24,9 @@ class Factors:
     unit: float = 1.0  # that they were multiplied by
 
 
-def placed_factors(given: Any, own: OwnReturns, placer: Placer, per_year: float | None) -> Factors:
+def placed_factors(own: OwnReturns, placer: Placer, per_year: float | None) -> Factors:
     """It cuts `own` to the span that the factors cover, as published ones lag behind the present."""
-    table = placer.table(given, "factors")
+    table = placer.table("factors")
     names = table.frame.columns.tolist()
     folded = list(map(plain_name, names))
     if not 0 < len(names) - (CASH in folded) <= MOST_FACTORS:

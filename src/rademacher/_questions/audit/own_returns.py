@@ -39,11 +39,11 @@ class Form:
 class OwnReturns:
     """The caller's numbers stay where they are, and are converted afresh on each pass."""
 
-    def __init__(self, table: "Table", columns: NDArray[np.intp], form: Form, flows: CashFlows | None) -> None:
-        self.table, self.form, self._columns, self._flows = table, form, columns, flows
+    def __init__(self, table: "Table", form: Form, flows: CashFlows | None) -> None:
+        self.table, self.form, self._flows = table, form, flows
         self._values = table.frame.to_numpy()
-        self.names: list[str] = table.frame.columns[columns].tolist()
-        self.is_ruined, self.never_loses = np.zeros((2, len(columns)), np.bool_)
+        self.names: list[str] = table.frame.columns.tolist()
+        self.is_ruined, self.never_loses = np.zeros((2, len(self.names)), np.bool_)
         self.notes: list[Note] = []
         self.hash, self.filled, used = self._checked()
         self.keep(used)
@@ -108,11 +108,8 @@ class OwnReturns:
         return rate, rates
 
     def _cells(self, at: slice) -> FloatArray:
-        columns = self._columns[at]
-        is_run = columns[-1] - columns[0] == len(columns) - 1
-        chosen = self._values[:, slice(columns[0], columns[-1] + 1) if is_run else columns]
         # Copied in its own layout first, since transposing straight from a wide table misses the cache.
-        return np.ascontiguousarray(np.array(chosen, np.float64).T)
+        return np.ascontiguousarray(np.array(self._values[:, at], np.float64).T)
 
     def _converted(self, cells: FloatArray, at: slice) -> tuple[FloatArray, NDArray[np.bool_] | bool]:
         """The returns on all of the table's rows, and which strategies were ruined."""

@@ -11,6 +11,7 @@ from rademacher._questions.audit.options import OPTIONS
 from rademacher._questions.audit.result import Audit
 from rademacher._questions.file import File, columns_in
 from rademacher._questions.question import Page, Question
+from rademacher._tables import Purpose
 
 if TYPE_CHECKING:
     from rademacher._core.table import Table
@@ -19,7 +20,7 @@ if TYPE_CHECKING:
 def _read(file: File, given: Given) -> "Table":
     if "factors" in given and str(given.get("risk_free")).casefold() == CASH:
         given = given | {"risk_free": None}  # the call looks for it among the factors too
-    return file.numbers(*columns_in(given), missing=True)
+    return file.table(Purpose("periods", columns_in(given), missing=True))
 
 
 def _answer(file: File, table: "Table", given: Given) -> Audit:
@@ -33,7 +34,7 @@ def _answer(file: File, table: "Table", given: Given) -> Audit:
 
 def _other_table(file: File, path: str, columns: tuple[str, ...], role: str) -> "Table":
     other = file.beside(path).read_with(columns=columns)
-    table = other.items({}, missing=True) if role == "cash_flows" else other.numbers(missing=True)
+    table = other.table(Purpose("items" if role == "cash_flows" else "periods", missing=True))
     if table.frame.shape[1] > 1 and role in ("benchmark", "risk_free"):
         raise InputError(
             f"{path} has the columns {listed(table.frame.columns, 8)}. Choose one as {path}:COLUMN.",

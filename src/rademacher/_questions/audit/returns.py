@@ -1,7 +1,7 @@
 """The table that `audit` is given, as checked excess returns, a few strategies at a time."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from numbers import Real
 from typing import TYPE_CHECKING, Any
 
@@ -15,7 +15,7 @@ from rademacher._core.types import Cells
 from rademacher._options import yearly_rate
 from rademacher._questions.audit import equity_curves, regression
 from rademacher._questions.audit.cash_flows import CashFlows, one_row_a_date
-from rademacher._questions.audit.companions import Companion, Placer, column_names, table_beside
+from rademacher._questions.audit.companions import Companion, Placer
 from rademacher._questions.audit.factors import CASH, Factors, placed_factors
 from rademacher._questions.audit.own_returns import FEWEST_PERIODS, Form, OwnReturns
 
@@ -61,14 +61,16 @@ class Tile:
 
 class Returns:
     def __init__(self, data: Any, given: Given, *, as_in_format_1: bool = False) -> None:
-        self.given, table = given, _checked_table(data, given)
+        self.given, (table, beside) = given, _checked_tables(data, given)
         self.notes = list(table.notes)
-        self.own = own = _own_returns(table, given, self.notes, as_in_format_1=as_in_format_1)
-        self.names, placer = own.names, Placer(own, given.not_na)
+        self.own = own = _own_returns(
+            table, beside.get("cash_flows"), given, self.notes, as_in_format_1=as_in_format_1
+        )
+        self.names, placer = own.names, Placer(own, beside)
         factors, rates = Factors({}, None), self._rates()
         if given.factors is not None:
             n_before = own.n
-            factors = placed_factors(given.factors, own, placer, rates[0] if rates else None)
+            factors = placed_factors(own, placer, rates[0] if rates else None)
             rates = rates if own.n == n_before else self._rates()
         self.n = own.n
         self.periods_per_year: float | None = rates[0] if rates else None
@@ -80,7 +82,7 @@ class Returns:
         ):
             rates = own.periods_per_year() or rates
         self.benchmark = placer.series(given.benchmark, "benchmark", rates)
-        self.risk_free = _risk_free(given.risk_free, factors, placer, rates, table)
+        self.risk_free = _risk_free(given.risk_free, factors, placer, rates)
         # Cash cancels between a strategy and a benchmark that is subtracted whole.
         self.base = self.risk_free if given.hedge or self.benchmark is None else self.benchmark
         self.factors = factors.series
@@ -88,8 +90,8 @@ class Returns:
         self._require_distinct_factors()
         self.notes += dict.fromkeys(own.notes + placer.notes)
 
-        beside = [each and each.values for each in (self.benchmark, self.risk_free)]
-        self.input_hash = digest(own.hash, self.names, *beside, *(one.values for one in self.factors.values()))
+        series = [each and each.values for each in (self.benchmark, self.risk_free)]
+        self.input_hash = digest(own.hash, self.names, *series, *(one.values for one in self.factors.values()))
 
     def named(self, chosen: NDArray[np.bool_]) -> str:
         return listed(self.names[at] for at in np.flatnonzero(chosen))
@@ -165,19 +167,26 @@ class Returns:
 
 
 def _risk_free(
-    given: Any, factors: Factors, placer: Placer, rates: tuple[float, FloatArray] | None, table: "Table"
+    given: Any, factors: Factors, placer: Placer, rates: tuple[float, FloatArray] | None
 ) -> Companion | None:
     """The factors' own rate, in their units, if it is that or none is given."""
-    cash, names_cash = factors.cash, isinstance(given, str) and given.casefold() == CASH
-    if cash and (given is None or (names_cash and given not in table.frame)):
+    cash, is_absent = factors.cash, _names_cash(given) and "risk_free" not in placer.tables
+    if cash and (given is None or is_absent):
         return cash
+    if is_absent:
+        problem = f"returns has no column {quoted(given)}. If it is in the factors' file, choose it with them."
+        raise InputError(problem, code="bad_option")
     found = placer.series(given, "risk_free", rates)
     return cash if cash and found and np.array_equal(factors.unit * found.values, cash.values) else found
 
 
-def _checked_table(data: Any, given: Given) -> "Table":
-    from rademacher._tables.frames import as_table
-    from rademacher._tables.shaping.repeated_rows import refuse_averaged
+def _names_cash(given: object) -> bool:
+    return isinstance(given, str) and given.casefold() == CASH
+
+
+def _checked_tables(data: Any, given: Given) -> "tuple[Table, dict[str, Table]]":
+    """The strategies' table, and by option those that go beside it."""
+    from rademacher._tables.series import as_series
 
     for conflicts, problem in (
         (
@@ -199,36 +208,34 @@ def _checked_table(data: Any, given: Given) -> "Table":
     ):
         if conflicts:
             raise InputError(problem, code="conflicting_options")
-    table = as_table(data, "returns", given.not_na, series=True)
-    refuse_averaged(table, "returns")
+    ledger = given.cash_flows if given.cumulative else one_row_a_date(given.cash_flows)
+    beside = {"benchmark": given.benchmark, "risk_free": given.risk_free, "cash_flows": ledger}
+    beside = {name: one for name, one in beside.items() if one is not None and not isinstance(one, Real)}
+    words = [name for name in ("benchmark", "risk_free") if yearly_rate(beside.get(name)) is not None]
+    words += ["risk_free"] * _names_cash(given.risk_free)
+    beside |= {} if given.factors is None else {"factors": given.factors}
+    table, others = as_series(data, beside, given.not_na, if_present=words)
     if len(table.frame) < FEWEST_PERIODS:
         raise InputError(
             f"returns has {counted(len(table.frame), 'row')}. It needs a row per period, at least "
             f"{FEWEST_PERIODS}, and a column per strategy. Summary figures cannot show how noisy they are.",
             code="too_little_data",
         )
-    return table
+    return table, others
 
 
-def _own_returns(table: "Table", given: Given, notes: list[Note], *, as_in_format_1: bool) -> OwnReturns:
-    from rademacher._tables.roles.doubts import DOUBT_CODES, with_doubts
-
-    beside = given.benchmark, given.risk_free, given.factors, given.cash_flows
-    columns = np.flatnonzero(~table.frame.columns.isin([name for one in beside for name in column_names(one)]))
-    if not len(columns):
-        raise InputError("returns has no strategy beside the columns that were given a role.", code="bad_shape")
-    if len(columns) < table.frame.shape[1] and any(note.code in DOUBT_CODES for note in notes):
-        notes[:] = with_doubts(replace(table, frame=table.frame.iloc[:, columns])).notes  # the rest have a role
+def _own_returns(
+    table: "Table", ledger: "Table | None", given: Given, notes: list[Note], *, as_in_format_1: bool
+) -> OwnReturns:
     form = Form(
         levels=given.levels, profits=given.cumulative and not given.levels, as_in_format_1=as_in_format_1
     )
     if form.is_differenced and table.labels is not None:
         equity_curves.require_oldest_first(table.labels)
-    flows, names = None, table.frame.columns[columns].tolist()
+    flows, names = None, table.frame.columns.tolist()
     if isinstance(given.cash_flows, Real):
         flows = CashFlows.of_every_period(given.cash_flows, len(table.frame), names)
-    elif given.cash_flows is not None:
-        ledger = given.cash_flows if given.cumulative else one_row_a_date(given.cash_flows)
-        ledger = table_beside(table, ledger, "cash_flows", given.not_na, notes)
+    elif ledger is not None:
+        notes += ledger.notes
         flows = CashFlows.of(ledger, table, names, are_totals=given.cumulative)
-    return OwnReturns(table, columns, form, flows)
+    return OwnReturns(table, form, flows)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
@@ -13,13 +13,11 @@ from rademacher._core.label_spelling import composed
 from rademacher._core.labels import Codes, as_codes
 from rademacher._core.phrases import listed, no_candidate, quoted
 from rademacher._core.positive_class import plain_label
+from rademacher._core.table import Table
 from rademacher._metrics import Metric
 from rademacher._metrics.metric import Column
 from rademacher._questions.leaderboard.needs import Needs
 from rademacher._questions.leaderboard.units import Units
-
-if TYPE_CHECKING:
-    from rademacher._tables.items import Items
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,11 +73,13 @@ def chosen_scoring(scoring: Any) -> Metric | Callable[..., Any]:
     )
 
 
-def checked_predictions(items: "Items", units: Units, scoring: Any, pos_label: Any) -> Predictions:
-    scoring, table = chosen_scoring(scoring), items.table
-    codes, classes = as_codes(items.beside["y"], "true value", len(table.frame))
+def checked_predictions(
+    table: Table, truth: Any, matrices: dict[str, Matrix], units: Units, scoring: Any, pos_label: Any
+) -> Predictions:
+    scoring = chosen_scoring(scoring)
+    codes, classes = as_codes(truth, "true value", len(table.frame))
     columns = {str(name): column.to_numpy() for name, column in table.frame.items()}
-    for name, matrix in items.matrices.items():
+    for name, matrix in matrices.items():
         if name in columns:
             columns[name] = _by_class(name, matrix, classes, is_needed=isinstance(scoring, Metric))
     true = {composed(label): label for label in classes}

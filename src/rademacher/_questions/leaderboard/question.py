@@ -4,12 +4,13 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from rademacher._core import InputError, option
-from rademacher._options import Columns, Given
-from rademacher._questions.file import File
+from rademacher._options import Given
+from rademacher._questions.file import File, columns_in
 from rademacher._questions.leaderboard.call import leaderboard
 from rademacher._questions.leaderboard.options import OPTIONS
 from rademacher._questions.leaderboard.result import Leaderboard
 from rademacher._questions.question import Page, Question
+from rademacher._tables import Purpose
 from rademacher._tables.name_prefixes import name_prefixes
 
 if TYPE_CHECKING:
@@ -20,14 +21,15 @@ def _read(file: File, given: Given) -> "Table":
     if "groups" in given and "groups_before" in given:
         both = option("groups") + " and " + option("groups_before")
         raise InputError("Give one of " + both + ", not both.", code="conflicting_options")
-    roles = {role: str(value) for role, value in given.items() if isinstance(value, Columns)}
+    roles = columns_in(given)
     choices = {name: given.get(name, ()) for name in ("tasks", "scores", "filters")}
     missing = "shared_items" in given
     if not file.holds_runs():
         if choices["tasks"] or choices["filters"]:
             rest = f" are for evaluation runs, and {file.path} is one table. Leave them out."
             raise InputError(option("tasks") + " and " + option("filters") + rest, code="conflicting_options")
-        return file.read_with(columns=(*file.reading.columns, *choices["scores"])).items(roles, missing=missing)
+        chosen = file.read_with(columns=(*file.reading.columns, *choices["scores"]))
+        return chosen.table(Purpose("items", roles, missing=missing))
     if of_a_table := [*roles, *filter(given.get, ("long", "transpose"))]:
         problem = option(of_a_table[0]) + " is for one table, and these are evaluation runs. Leave it out."
         advice = (

@@ -82,7 +82,7 @@ def find_units(
         elif labels.nunique() >= FEWEST_UNITS:
             return replace(units, times=as_codes(labels, "date")[0])
     if labels is not None and not labels.is_unique:
-        units = _by_item(units, label_codes(labels), is_averaged="y" not in beside)
+        units = _by_item(units, _label_codes(labels), is_averaged="y" not in beside)
     elif labels is not None and labels.nlevels > 1 and "benchmarks" not in beside and block is None:
         units = replace(units, notes=(_NESTED_LABELS,) * (not labels.get_level_values(0).is_unique))
     return units if block is None else replace(units, times=units.codes)
@@ -94,7 +94,7 @@ def _in_one_spelling(labels: "pd.Index[Any]") -> "pd.Index[Any]":
     return levels[0] if len(levels) == 1 else type(labels).from_arrays(levels)  # type: ignore[attr-defined]
 
 
-def label_codes(labels: "pd.Index[Any]") -> Codes:
+def _label_codes(labels: "pd.Index[Any]") -> Codes:
     """Rows with no label are unrelated to each other."""
     codes = labels.factorize()[0]
     codes[codes < 0] = codes.max() + 1 + np.arange(np.count_nonzero(codes < 0))
@@ -116,7 +116,7 @@ def require_enough(units: Units) -> None:
 
 def _about_shared_dates(labels: "pd.Index[Any] | None", groups: Codes) -> Iterator[Note]:
     if labels is not None and calendar.is_dated(labels):
-        dates = label_codes(labels)
+        dates = _label_codes(labels)
         if not is_constant_within(groups, dates):
             yield _SHARED_DATES
 

@@ -49,7 +49,7 @@ def require_finite(
         problem = "is missing. Fill it in"
         if np.isinf(cell := values[row, at]):
             problem = f"is {quoted(cell)}, not a finite number. Correct it"
-        exclude = " with " + option("exclude") if grid.is_file else ""
+        exclude = grid.with_option("exclude")
         advice = "or delete the row" if aside else "delete the row, or leave out the column" + exclude
         if grid.are_items and not aside and np.isnan(cell):
             advice = KEEP_SHARED + ", or leave out the model" + exclude
@@ -77,7 +77,7 @@ def require_labels(grid: Grid, column: Column) -> None:
 def oldest_first(grid: Grid, frame: pd.DataFrame, *, sort: bool) -> tuple[pd.DataFrame, NDArray[np.intp]]:
     """With each row's old place. Rows that run newest first are turned round, and if `sort` any are sorted."""
     dates = frame.index
-    is_disordered = calendar.is_dated(dates) and not dates.is_monotonic_increasing
+    is_disordered = calendar.is_dated(dates) and not (dates.is_monotonic_increasing or dates.hasnans)
     if not (is_disordered and (sort or dates.is_monotonic_decreasing)):
         return frame, np.arange(len(frame))
     how = "ran newest first" if dates.is_monotonic_decreasing else "were not in order of date"

@@ -1,11 +1,21 @@
 """Labels that are text: one spelling for each, and predicted ones as codes."""
 
+from typing import Any
+
+import numpy as np
 import pandas as pd
 
 from rademacher._core import option
 from rademacher._core.label_spelling import AS_WRITTEN, bare, composed, near_twins, one_spelling
 from rademacher._core.phrases import quoted
 from rademacher._tables.grid import Column, Grid
+
+
+def is_text(labels: Any) -> bool:
+    values = np.asarray(labels)
+    return (
+        values.dtype.kind in "OUST" and pd.api.types.infer_dtype(np.asarray(labels, object).ravel()) == "string"
+    )
 
 
 def in_one_spelling(grid: Grid, column: Column) -> Column:

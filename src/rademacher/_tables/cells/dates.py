@@ -6,15 +6,13 @@ import numpy as np
 import pandas as pd
 
 from rademacher._core import option
-from rademacher._core.messages import ErrorCode, Words, either, see
+from rademacher._core.messages import ErrorCode, Words, either
 from rademacher._core.phrases import quoted
 from rademacher._tables.cells.numbers import is_whole
-from rademacher._tables.cells.spelling import DATE, TIME, WEEKDAY, ZONE
+from rademacher._tables.cells.spelling import DATE, NUMBER_FORMS, TIME, WEEKDAY, ZONE
 from rademacher._tables.grid import TEXT, Column, Grid, spells
-from rademacher._tables.names import DATE_NAME
 
 _CONVERT = "Convert the labels with pandas.to_datetime and a format"
-_PROBE = 200  # rows
 UNIT: Final = "datetime64[us]"
 _PARTS = f"^{WEEKDAY}(?P<day>.*?)(?:[T, ]+(?P<time>{TIME}) ?(?P<zone>{ZONE})?)?$"
 _SURE_FORMS = (
@@ -27,21 +25,6 @@ _ORDERED_FORMS = {
     "year-first": ("%y %m %d",),
 }
 _TIME_FORMS = ("%H:%M", "%H:%M:%S", "%H:%M:%S.%f", "%I:%M%p", "%I:%M:%S%p", "%I:%M:%S.%f%p")
-_TICKS_A_SECOND = {"s": 1, "ms": 1e3, "us": 1e6, "ns": 1e9}
-# The range of each way to write a date as a number.
-NUMBER_FORMS = {
-    "years": (1800, 2200),
-    "spreadsheet serials": (3000, 80_000),
-    "YYYYMM": (180_001, 220_012),
-    "YYYYMMDD": (18_000_101, 22_001_231),
-    **{f"Unix time in {unit}": (3e8 * ticks, 4e9 * ticks) for unit, ticks in _TICKS_A_SECOND.items()},
-}
-
-
-def holds_dates(text: Column) -> bool:
-    probe = text.dropna().iloc[:_PROBE]
-    n_dates = int(spells(probe, DATE).sum())
-    return n_dates > 0 and (2 * n_dates >= len(probe) or bool(DATE_NAME.fullmatch(str(text.name))))
 
 
 def from_text(grid: Grid, column: Column, order: str | None) -> Column:
@@ -66,7 +49,7 @@ def from_text(grid: Grid, column: Column, order: str | None) -> Column:
         message = f"The dates in {quoted(column.name)} were read as firsts of months"
         grid.doubt(
             "monthly_dates",
-            message + (see("dates") if grid.is_file else "."),
+            message + grid.see("dates"),
             "the dates were read as firsts of months",
         )
     if len(days) > 1:
@@ -101,10 +84,6 @@ def from_numbers(column: Column, form: str) -> Column:
         digits = (numbers.where(numbers % 1 == 0, 0).astype(np.int64) * scale + first_day).astype(TEXT)
         stamps = pd.to_datetime(digits.where(digits.str.len() == 8), format="%Y%m%d", errors="coerce")
     return stamps.astype(UNIT)
-
-
-def number_form(number: float) -> str | None:
-    return next((form for form, (low, high) in NUMBER_FORMS.items() if low <= number <= high), None)
 
 
 def with_month(years: Column, months: Column, days: "Column | None") -> "Column | None":

@@ -1,7 +1,7 @@
-"""Which cells are numbers, and what to say of those that are not."""
+"""Which columns of text are numbers, and what to say of those that are not."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from itertools import islice
 from typing import NoReturn
 
@@ -10,10 +10,11 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from rademacher._core import FloatArray, option
-from rademacher._core.messages import Words, either, see
+from rademacher._core.messages import Words, either
 from rademacher._core.phrases import listed, quoted
-from rademacher._tables.cells.spelling import BOOLEAN, NUMBER, decimal_marks, missing_words
+from rademacher._tables.cells.spelling import BOOLEAN, DATE, NUMBER, decimal_marks, missing_words
 from rademacher._tables.grid import TEXT, Column, Grid, holds, spells
+from rademacher._tables.names import DATE_NAME
 from rademacher._tables.options import Needs, Reading
 
 EITHER_MARK = "which may have a decimal mark or thousands. Give " + either("decimal", "comma", "point")
@@ -25,9 +26,9 @@ _PLUS_MINUS = r"(?:±|\+/?-|\$?\\pm\$?)"
 _WITH_SPREAD = rf"^([-+−]?{_FIGURE}) *(?:\({_PLUS_MINUS}? ?{_FIGURE}\)|{_PLUS_MINUS} *{_FIGURE})$"
 
 
-def tidy(grid: Grid, reading: Reading) -> None:
-    """Leaves each column as NumPy numbers, dates, or trimmed text."""
-    gaps, texts = missing_words(reading), {}
+def tidy(grid: Grid, reading: Reading, verbatim: Collection[str] = ()) -> None:
+    """Leaves each column as NumPy numbers, dates, or text, which is trimmed unless it is `verbatim`."""
+    gaps, texts = missing_words(reading), dict[str, Column]()
     tidied: dict[str, Column] = {}
     for name, dtype in zip(grid.names, grid.frame.dtypes, strict=True):
         if dtype.kind == "M" or (isinstance(dtype, np.dtype) and dtype.kind in "iuf"):
@@ -38,7 +39,7 @@ def tidy(grid: Grid, reading: Reading) -> None:
         elif dtype.kind in "biuf":
             tidied[name] = column.astype(float if column.hasnans or dtype.kind == "f" else np.int64)
         else:
-            texts[name] = column.astype(TEXT)
+            (tidied if name in verbatim else texts)[name] = column.astype(TEXT)
     for names, text in _stacked(texts):
         text = text.str.strip()
         cells, n_rows = text.mask(text.isin(gaps)).array, len(grid.frame)
@@ -73,7 +74,7 @@ def parse_numbers(grid: Grid, reading: Reading, needs: Needs) -> None:
     if percent:
         grid.info("percent", f"Percentages in {listed(percent)} were read as fractions: 1.2% is 0.012.")
     if grid.typed and parsed:
-        grid.info("text_as_numbers", f"Text in {listed(parsed)} was read as numbers" + see("text"))
+        grid.info("text_as_numbers", f"Text in {listed(parsed)} was read as numbers" + grid.see("text"))
 
 
 def number_share(text: Column) -> float:
@@ -84,6 +85,12 @@ def number_share(text: Column) -> float:
 
 def is_number(text: Column) -> "pd.Series[bool]":
     return spells(text, f"{NUMBER['.']}|{NUMBER[',']}|{BOOLEAN}")
+
+
+def holds_dates(text: Column) -> bool:
+    probe = text.dropna().iloc[:_PROBE]
+    n_dates = int(spells(probe, DATE).sum())
+    return n_dates > 0 and (2 * n_dates >= len(probe) or bool(DATE_NAME.fullmatch(str(text.name))))
 
 
 def starts_as_numbers(text: Column) -> bool:
@@ -102,6 +109,8 @@ def refuse_text(grid: Grid, name: str, reading: Reading, way_out: Words) -> NoRe
         grid.refuse(row, name, f"is {quoted(text.iloc[row])}, {problem}", "ambiguous")
     row = int(is_bad.argmax())
     cell, found = text.iloc[row], f"is {quoted(text.iloc[row])}, "
+    if not grid.is_file:
+        grid.refuse(row, name, found + "not a number. Correct it, or " + way_out)
     if len(decimal_marks(cell)) == 2:
         grid.refuse(row, name, found + EITHER_MARK, "ambiguous")
     if decimal_marks(cell):
@@ -150,7 +159,7 @@ def _drop_spreads(grid: Grid, names: list[str], gaps: list[str]) -> None:
     if found := [name for name in found if not re.fullmatch(r"[0-9 ()]+", firsts[name])]:
         grid.replace({name: grid.frame[name].str.replace(_WITH_SPREAD, r"\1", regex=True) for name in found})
         message = f"Cells such as {quoted(firsts[found[0]])} in {listed(found)} were read as their first figure"
-        grid.info("spread_dropped", f"{message}. The spread is not used" + see("text"))
+        grid.info("spread_dropped", f"{message}. The spread is not used" + grid.see("text"))
 
 
 def _settled_mark(grid: Grid, texts: dict[str, Column], spare: set[str]) -> str | None:

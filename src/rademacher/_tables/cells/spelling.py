@@ -1,4 +1,4 @@
-"""How people write numbers, dates, gaps and the names of columns.
+"""How people write numbers, dates and gaps.
 
 The patterns that are plain strings also run on whole columns, so they keep to what RE2 understands.
 """
@@ -50,14 +50,15 @@ DAY = "|".join(
 )
 WEEKDAY = "(?:(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun)[a-z]*,? )?"
 DATE = f"(?:{WEEKDAY}(?:{DAY})(?:[T, ]+{TIME} ?(?:{ZONE})?)?|[0-9]{{8}}[T ]+{TIME} ?(?:{ZONE})?)"
-
-TOTAL = r"(?i:(?:grand |sub[- ]?)?totals?(?:[ :(].*)?|gesamt|summe|totaal|totale)"
-SUMMARY = (
-    rf"(?:{TOTAL}|(?i:(?:sum|mean|average|avg|median|overall|all|count|min|max|minimum|maximum|std|sd|stdev"
-    r"|std\.? ?dev|standard deviation|variance|volatility|sharpe|sharpe ratio|cagr|ytd|accuracy|pass rate"
-    r"|mittelwert|moyenne)(?: returns?| score| \(.*\))?[.:]?))"
-)
-
+_TICKS_A_SECOND = {"s": 1, "ms": 1e3, "us": 1e6, "ns": 1e9}
+# The range of each way to write a date as a number.
+NUMBER_FORMS = {
+    "years": (1800, 2200),
+    "spreadsheet serials": (3000, 80_000),
+    "YYYYMM": (180_001, 220_012),
+    "YYYYMMDD": (18_000_101, 22_001_231),
+    **{f"Unix time in {unit}": (3e8 * ticks, 4e9 * ticks) for unit, ticks in _TICKS_A_SECOND.items()},
+}
 
 _NUMBER = {mark: re.compile(pattern) for mark, pattern in NUMBER.items()}
 _OTHER_NUMBER = re.compile(f"{BOOLEAN}|(?i:[-+]?inf(?:inity)?)")
@@ -86,6 +87,10 @@ def kind_of(cell: str) -> Kind:
 def decimal_marks(cell: str) -> str:
     """The marks under which this is a number: both for 12 and for 1,234."""
     return "".join(mark for mark, pattern in _NUMBER.items() if pattern.fullmatch(cell))
+
+
+def number_form(number: float) -> str | None:
+    return next((form for form, (low, high) in NUMBER_FORMS.items() if low <= number <= high), None)
 
 
 def missing_words(reading: Reading, *, among_numbers: bool = False) -> list[str]:

@@ -17,16 +17,15 @@ from rademacher._tables.grid import TEXT, Grid
 from rademacher._tables.options import Reading
 from rademacher._tables.source import fault
 
+KEYS = ({"split[0-9]+test.+"},)
 _FOLD_SCORE = re.compile(r"split ?([0-9]+)[_ ]test[_ ](.+)", re.IGNORECASE)
 _MOST_FOLDS = 10  # more splits than this are usually several repeats, and the table does not say how many
 _KEY = "fold"
 
 
-def matches(names: Sequence[str]) -> bool:
-    return sum(map(bool, map(_FOLD_SCORE.fullmatch, names))) > 1
-
-
-def reshaped(grid: Grid, reading: Reading, aside: Sequence[str]) -> tuple[Grid, Reading]:
+def reshaped(grid: Grid, reading: Reading, aside: Sequence[str]) -> tuple[Grid, Reading] | None:
+    if sum(map(bool, map(_FOLD_SCORE.fullmatch, grid.names))) < 2:
+        return None
     if matching("n_resources", grid.names):
         problem = "is from a halving search, whose candidates were scored on different rows"
         raise fault(

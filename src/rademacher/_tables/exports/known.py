@@ -1,23 +1,30 @@
-"""Which known export a table is, if any."""
+"""Which known export a table is, if any.
 
-from collections.abc import Sequence
+An export's file has `KEYS` and `reshaped`. The keys are sets of patterns for names, spelt with their letters
+and digits alone, and a table must have a name for each pattern of one set. `reshaped` then gives the table's
+real candidates, or refuses it, or gives None if it is no such export after all.
+"""
 
+import re
+from collections.abc import Iterator, Sequence
+from types import ModuleType
+
+from rademacher._core.label_spelling import plain_name
 from rademacher._tables.exports import cv_results, optuna_trials, prices, trades, votes
 from rademacher._tables.grid import Grid
 from rademacher._tables.options import Reading
 
 # Prices go before trades, since an exchange's bars have an opening and a closing time too.
-_SHAPES = (cv_results, optuna_trials, votes, prices, trades)
+_EXPORTS = (cv_results, optuna_trials, votes, prices, trades)
 
 
-def is_known(names: Sequence[str]) -> bool:
-    return any(shape.matches(names) for shape in _SHAPES)
+def exports_with_keys(names: Sequence[str]) -> Iterator[ModuleType]:
+    lines = "\n".join(map(plain_name, names))
+    for export in _EXPORTS:
+        if any(all(re.search(f"(?m)^(?:{key})$", lines) for key in keys) for keys in export.KEYS):
+            yield export
 
 
 def as_known(grid: Grid, reading: Reading, aside: Sequence[str]) -> tuple[Grid, Reading]:
-    """With the candidates that the export really holds. One that holds none is refused."""
-    for shape in _SHAPES:
-        if shape.matches(grid.names):
-            reshaped: tuple[Grid, Reading] = shape.reshaped(grid, reading, aside)
-            return reshaped
-    return grid, reading
+    found = (export.reshaped(grid, reading, aside) for export in exports_with_keys(grid.names))
+    return next(filter(None, found), (grid, reading))

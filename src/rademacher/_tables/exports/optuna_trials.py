@@ -3,14 +3,11 @@
 from collections.abc import Sequence
 from typing import NoReturn
 
-from rademacher._tables.grid import Grid, plain_names
+from rademacher._tables.grid import Grid
 from rademacher._tables.options import Reading
 from rademacher._tables.source import fault
 
-
-def matches(names: Sequence[str]) -> bool:
-    found = plain_names(names)
-    return {"number", "state"} <= found and any(name.startswith(("params", "datetimestart")) for name in found)
+KEYS = ({"number", "state", "(params|datetimestart).*"},)
 
 
 def reshaped(grid: Grid, reading: Reading, aside: Sequence[str]) -> NoReturn:

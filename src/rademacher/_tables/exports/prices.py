@@ -4,12 +4,12 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from rademacher._core.label_spelling import matching, plain_name
-from rademacher._core.messages import see
+from rademacher._core.label_spelling import plain_name
 from rademacher._core.phrases import listed
 from rademacher._tables.grid import Grid
 from rademacher._tables.options import Reading
 
+KEYS = ({".*open.*", ".*high.*", ".*low.*"},)
 _FIELD = (
     r"(?P<field>adj(?:usted)?[ ._]{0,2}close|close[ _]?adj|adjusted|close/last|open|high|low|close|last|price"
     r"|volume)"
@@ -28,20 +28,17 @@ _CLOSES = ("adjclose", "adjustedclose", "closeadj", "adjusted", "close", "closel
 _Bars = dict[str, dict[str, str]]  # each ticker's columns, by field
 
 
-def matches(names: Sequence[str]) -> bool:
-    return any("high" in name.casefold() for name in names) and bool(_bars(names))
-
-
-def reshaped(grid: Grid, reading: Reading, aside: Sequence[str]) -> tuple[Grid, Reading]:
+def reshaped(grid: Grid, reading: Reading, aside: Sequence[str]) -> tuple[Grid, Reading] | None:
     """`columns` may name a field, such as Open, or tickers. Whole names of columns are read as they are."""
-    if reading.long or any(matching(name, grid.names) for name in reading.columns):
+    if not (bars := _bars(grid.names)):
+        return None
+    if reading.long or grid.present(reading.columns):
         return grid, reading
-    bars = _bars(grid.names)
     offered = {field for fields in bars.values() for field in fields}
     # LOW and OPEN are tickers too.
     asked = [name for name in reading.columns if plain_name(name) in offered and name not in bars][:1]
     others = [name for name in reading.columns if name not in asked]
-    unwanted = {found for name in (*reading.exclude, *aside) for found in matching(name, grid.names)}
+    unwanted = set(grid.present([*reading.exclude, *aside]))
     kept = {}
     for ticker, fields in bars.items():
         usable = [fields[field] for field in list(map(plain_name, asked)) or _CLOSES if field in fields]
@@ -51,7 +48,7 @@ def reshaped(grid: Grid, reading: Reading, aside: Sequence[str]) -> tuple[Grid, 
         return grid, reading
     plain = "" if all("adj" in name.casefold() for name in kept) else " Dividends count only if it is adjusted."
     message = f"Read as a table of prices, of which only {listed(kept, 6)} is used"
-    grid.info("prices", message + (see("columns") if grid.is_file else ".") + plain)
+    grid.info("prices", message + grid.see("columns") + plain)
     if "" in bars:  # the tickers, if any, are in a column of their own
         return grid, replace(reading, columns=(*kept, *others))
     return replace(grid, frame=grid.frame.rename(columns=kept)), replace(

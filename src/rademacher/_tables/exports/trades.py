@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from rademacher._tables.grid import Grid, plain_names
+from rademacher._core.label_spelling import plain_name
+from rademacher._tables.grid import Grid
 from rademacher._tables.options import Reading
 from rademacher._tables.source import fault
 
@@ -14,15 +15,12 @@ _ONE_ROW_A_TRADE = (
     {"opentime", "closetime", "profit"},  # MetaTrader
 )
 _TWO_ROWS_A_TRADE = ({"trade", "type", "signal"}, {"tradenumber", "type", "signal"})  # TradingView
-
-
-def matches(names: Sequence[str]) -> bool:
-    return any(map(plain_names(names).issuperset, _ONE_ROW_A_TRADE + _TWO_ROWS_A_TRADE))
+KEYS = _ONE_ROW_A_TRADE + _TWO_ROWS_A_TRADE
 
 
 def reshaped(grid: Grid, reading: Reading, aside: Sequence[str]) -> tuple[Grid, Reading]:
     """A column that the user names is read, unless it holds each trade twice."""
-    is_doubled = any(map(plain_names(grid.names).issuperset, _TWO_ROWS_A_TRADE))
+    is_doubled = any(map(set(map(plain_name, grid.names)).issuperset, _TWO_ROWS_A_TRADE))
     if (reading.columns or reading.long) and not is_doubled:
         grid.doubt(
             "trades",

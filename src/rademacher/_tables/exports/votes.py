@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from rademacher._tables.grid import Grid, plain_names
+from rademacher._tables.grid import Grid
 from rademacher._tables.options import Reading
 from rademacher._tables.source import fault
 
-_HEADERS = (
+KEYS = (
     {"modela", "modelb", "winner"},
     {"modela", "modelb", "winnermodela"},
     {"model1", "model2", "winner"},
@@ -14,10 +14,6 @@ _HEADERS = (
     {"left", "right", "winner"},
     {"winner", "loser"},
 )
-
-
-def matches(names: Sequence[str]) -> bool:
-    return any(map(plain_names(names).issuperset, _HEADERS))
 
 
 def reshaped(grid: Grid, reading: Reading, aside: Sequence[str]) -> tuple[Grid, Reading]:

@@ -15,8 +15,6 @@ from rademacher._tables.grid import TEXT, Column, Grid
 from rademacher._tables.options import Needs, Reading
 from rademacher._tables.source import fault
 
-_COMMENTS = rb"(?:\s*+%[^\r\n]*+)*+\s*+"
-_START = re.compile(_COMMENTS + rb"@relation\b[^\r\n]*+" + _COMMENTS + rb"@attribute\s", re.IGNORECASE)
 _QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
 _ATTRIBUTE = re.compile(rf"(?i)@attribute\s+({_QUOTED}|[^\s{{'\"]+)\s*(.*)")
 _NOMINAL = re.compile(rf"\{{((?:{_QUOTED}|[^}}])*+)\}}")
@@ -42,10 +40,6 @@ class _Attribute:
         """Labels are text even if they are digits. Two that are 0 and 1 mean the same as numbers."""
         is_binary = any(set(self.labels) <= pair for pair in _AS_NUMBERS)
         return self.kind == "string" or bool(self.date_form) or (self.kind == "nominal" and not is_binary)
-
-
-def is_arff(text: bytes) -> bool:
-    return bool(_START.match(text))
 
 
 def read_arff(text: bytes, source: str, reading: Reading, aside: Sequence[str]) -> Grid:

@@ -9,10 +9,10 @@ from rademacher._core import Note, info, option
 from rademacher._core.messages import either, see
 from rademacher._core.phrases import counted, quoted
 from rademacher._core.unsaved import Unsaved
-from rademacher._tables.cells.spelling import SUMMARY, Kind, kind_of
+from rademacher._tables.cells.spelling import Kind, kind_of
 from rademacher._tables.formats.layout import Opening
 from rademacher._tables.formats.records import Records, Row
-from rademacher._tables.names import names_rows
+from rademacher._tables.names import SUMMARY, names_rows
 from rademacher._tables.source import fault
 
 _UNIT = re.compile(

@@ -1,6 +1,5 @@
 """Rows and columns of totals, which would pass for one more period or candidate."""
 
-import re
 from itertools import filterfalse, islice
 
 import numpy as np
@@ -9,9 +8,9 @@ from rademacher._core import FloatArray, option
 from rademacher._core.phrases import quoted
 from rademacher._core.unsaved import Unsaved
 from rademacher._tables.cells.numbers import is_number
-from rademacher._tables.cells.spelling import DATE, SUMMARY, TOTAL
+from rademacher._tables.cells.spelling import DATE
 from rademacher._tables.grid import Grid, spells
-from rademacher._tables.names import names_rows
+from rademacher._tables.names import SUMMARY, TOTAL, names_rows
 
 _PROBE = 200  # rows
 _COMPARED_COLUMNS = 30
@@ -107,9 +106,3 @@ def _refuse_odd_edge(grid: Grid, values: FloatArray) -> None:
         problem = f"is {quoted(labels.iloc[row])}, whose cells are not 0 or 1 as the others are"
         advice = "Delete that row if it is a summary. If it is an item, give " + option("text", name)
         grid.refuse(row, name, f"{problem}. " + advice, "ambiguous")
-
-
-def note_doubtful_item(grid: Grid, key: str) -> None:
-    if isinstance(first := grid.frame[key].iloc[0], str) and re.fullmatch(SUMMARY, first):
-        message = f"{quoted(first)} counts as an item. If it is a summary, delete its row."
-        grid.doubt("possible_summary_row", message, f"{quoted(first)} may be no item")

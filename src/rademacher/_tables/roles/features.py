@@ -1,6 +1,5 @@
-"""The dates of a model's rows, and the series that they belong to, wherever a frame keeps them."""
+"""The dates of a model's rows, and the series that they belong to. The model gets every column all the same."""
 
-import re
 from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any, NamedTuple
@@ -12,19 +11,20 @@ from rademacher._core import InputError, option
 from rademacher._core.labels import Codes, is_monotone
 from rademacher._core.messages import words_of
 from rademacher._core.phrases import quoted
-from rademacher._tables.cells.dates import holds_dates
-from rademacher._tables.frames import DATE_KINDS, as_dates, as_frame, as_stamps, has_names
+from rademacher._tables.cells.numbers import holds_dates, tidy
+from rademacher._tables.formats.frames import DATE_KINDS, as_frame, as_stamps, has_names
 from rademacher._tables.grid import TEXT, Column, Grid
-from rademacher._tables.names import DATE_NAME
+from rademacher._tables.names import DATE_NAME, NOT_OF_THE_ROW
+from rademacher._tables.options import Reading
+from rademacher._tables.roles.dates import as_dates
 
 _OR_ELSE = " If the rows are no time series, give " + option("independent", True) + "."
-# These say something about a row's subject, and not when the row was taken.
-_NOT_OF_THE_ROW = re.compile(r"birth|(^|[ _])(dob|born)($|[ _])|[ _]to[ _]date$", re.IGNORECASE)
 
 
 class RowDates(NamedTuple):
     places: Codes  # of each row among the distinct dates
     name: str
+    series: Codes | None  # each row's shop, asset or the like, if dates repeat and the frame shows it
 
 
 def row_dates(X: Any, y: Any, groups: Any = None) -> RowDates | None:
@@ -33,20 +33,27 @@ def row_dates(X: Any, y: Any, groups: Any = None) -> RowDates | None:
     for labels, names_rows in _suspects(X, y, groups):
         name = "index" if labels.name is None else str(labels.name)
         try:
-            places = None if _NOT_OF_THE_ROW.search(name) else _places(pd.Series(as_stamps(labels), name=name))
+            places = None if NOT_OF_THE_ROW.search(name) else _places(pd.Series(as_stamps(labels), name=name))
         except InputError as error:
             # As in a file, a column of dates with gaps or words in it is one more feature.
             if names_rows or name.casefold() == "date":
                 raise InputError(words_of(error) + _OR_ELSE, code=error.code) from None
             continue
         if places is not None and places.any():
-            found.append(RowDates(places, name))
-    return max(found, key=lambda dates: is_monotone(dates.places), default=None)
+            found.append((places, name))
+    if not found:
+        return None
+    places, name = max(found, key=lambda dates: is_monotone(dates[0]))
+    return RowDates(places, name, _panel_series(X, places) if places.max() + 1 < len(places) else None)
 
 
 def _places(column: Column) -> Codes | None:
     if column.dtype.kind not in "mM":
-        column = as_dates(Grid(frame=column.to_frame(), source="X", row_word="row", is_file=False), column)
+        name = str(column.name)
+        grid = Grid(frame=column.to_frame(), source="X", row_word="row", is_file=False, levels=[name])
+        tidy(grid, Reading())
+        stamps = as_dates(grid, name, None, features=True, given=name.casefold() == "year")
+        column = column if stamps is None else stamps
     if column.dtype.kind not in "mM":
         return pd.factorize(column)[0] if _are_unread_dates(column) else None
     places = pd.factorize(column, sort=True)[0]
@@ -80,8 +87,8 @@ def _suspects(X: Any, y: Any, groups: Any) -> Iterator[tuple["pd.Index[Any]", bo
                 yield labels, False
 
 
-def panel_series(X: Any, dates: Codes) -> Codes | None:
-    """Each row's shop, asset or the like: a level of the index, or a column, that no date holds twice.
+def _panel_series(X: Any, dates: Codes) -> Codes | None:
+    """A level of the index, or a column, that no date holds twice.
 
     A column has to fill at least half of its table with the dates, or it may be any label with many values.
     """

@@ -1,19 +1,15 @@
-"""Rows that are folds of cross-validation, or repeats of one item, and the columns that only count them."""
+"""Which columns number the folds of cross-validation, or the repeats of an item."""
 
-from dataclasses import replace
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
-from rademacher._core import calendar, info
-from rademacher._core.phrases import listed
-from rademacher._core.table import Table
+from rademacher._core.labels import Codes
 from rademacher._tables.cells.numbers import is_whole
-from rademacher._tables.grid import Column
-from rademacher._tables.names import FOLD_LABEL, FOLD_NAME, REPEAT_NAME, is_id_name
-from rademacher._tables.roles.doubts import DOUBT_CODES, with_doubts
+from rademacher._tables.grid import Column, Grid
+from rademacher._tables.names import FOLD_LABEL, FOLD_NAME, REPEAT_NAME, counts_repeats, is_id_name, says_fold
 
 
 def names_folds(name: object, labels: "Column | pd.Index[Any]") -> bool:
@@ -28,52 +24,34 @@ def are_folds(labels: "pd.Index[Any]") -> bool:
     return any(names_folds(name, labels.get_level_values(at)) for at, name in enumerate(labels.names))
 
 
-def item_labels(table: Table) -> "pd.Index[Any] | None":
-    """An index of (question, sample) labels the items by its questions, and (date, shop) by its dates."""
-    labels = table.labels
-    if not isinstance(labels, pd.MultiIndex):
-        return labels
-    levels = [labels.get_level_values(at) for at in range(labels.nlevels)]
-    if dated := [level for level in levels if calendar.is_dated(level)]:
-        return dated[0]
-    names = list(map(str, labels.names))  # a sample_id may as well be the item's
-    numbering = [at for at, name in enumerate(names) if REPEAT_NAME.fullmatch(name) and not is_id_name(name)]
-    if (
-        not numbering
-        and labels.nlevels > 1
-        and (outer := labels.droplevel(-1)).nunique() > levels[-1].nunique()
-    ):
-        numbering = [-1] * _counts_within(pd.Series(levels[-1]), outer.factorize(use_na_sentinel=False)[0])
-    return labels.droplevel(numbering) if len(numbering) < labels.nlevels else labels
+def fold_columns(grid: Grid, scores: list[str]) -> list[str]:
+    """A `split` of 0 and 1 may be a model's scores."""
+    names = [name for name in scores if FOLD_NAME.fullmatch(name) and is_whole(grid.frame[name])]
+    return [name for name in names if says_fold(name) or grid.frame[name].max() > 1]
 
 
-def without_fold_columns(table: Table) -> tuple[Table, bool]:
-    """A column of fold numbers is no candidate. Also gives whether anything labels the rows as folds."""
-    frame = table.frame
-    names = [name for name in frame.columns if FOLD_NAME.fullmatch(name) and is_whole(frame[name])]
-    names = [name for name in names if says_fold(name) or frame[name].max() > 1]  # or it holds 0/1 scores
-    # A file's reader leaves out a column that goes 1, 2, 3, or that holds words.
-    unused = [name for name in table.order if name not in frame.columns and says_fold(name)]
-    if table.labels is None and names:
-        frame = frame.set_axis(pd.Index(frame[names[0]]))
-    return _without(replace(table, frame=frame), names), bool(names or unused) or are_folds(frame.index)
+def repeat_columns(grid: Grid, used: Sequence[str]) -> list[str]:
+    """Of a table whose scores are in one column, so that a name is sign enough."""
+    others = [name for name in grid.names if name not in used]
+    return [name for name in others if counts_repeats(name) or names_folds(name, grid.frame[name])]
 
 
-def says_fold(name: object) -> bool:
-    return isinstance(name, str) and "fold" in name.casefold() and bool(FOLD_NAME.fullmatch(name))
+def counter_levels(grid: Grid, levels: list[str]) -> list[str]:
+    """An index of (question, sample) labels the items by its questions. A sample_id may be the item's."""
+    found = [name for name in levels if REPEAT_NAME.fullmatch(name) and not is_id_name(name)]
+    if not found and len(levels) > 1:
+        outer, inner = joint_codes(grid, levels[:-1]), grid.frame[levels[-1]]
+        found = levels[-1:] if outer.max() + 1 > inner.nunique() and _counts_within(inner, outer) else []
+    return found if len(found) < len(levels) else []
 
 
-def without_counters(table: Table, units: NDArray[np.intp], *, are_folds: bool) -> Table:
-    return _without(table, _counters(table.frame, units, are_folds=are_folds))
-
-
-def _counters(frame: pd.DataFrame, units: NDArray[np.intp], *, are_folds: bool) -> list[str]:
-    """The columns that number the rows within each item, fold or group."""
-    has_repeats = np.bincount(units).max() > 1
-    if not (has_repeats or are_folds):
+def counter_columns(grid: Grid, scores: list[str], units: Codes, *, are_folds: bool) -> list[str]:
+    """Those that number the rows within each item, fold or group."""
+    if not (are_folds or np.bincount(units).max() > 1):
         return []
 
-    def is_counter(name: str, column: Column) -> bool:
+    def is_counter(name: str) -> bool:
+        column = grid.frame[name]
         if not REPEAT_NAME.fullmatch(name):
             return column.max() > 1 and _counts_within(column, units)
         if not is_whole(column) or not pd.MultiIndex.from_arrays([units, column]).is_unique:
@@ -82,19 +60,20 @@ def _counters(frame: pd.DataFrame, units: NDArray[np.intp], *, are_folds: bool) 
         # Every repeat has the same number of folds. One item met twice proves little about a 0/1 column.
         return bool(uses.min() == uses.max() > 1 or (not are_folds and column.max() > 1))
 
-    return [str(name) for name, column in frame.items() if is_counter(str(name), column)]
+    return list(filter(is_counter, scores))
 
 
-def _counts_within(column: Column, units: NDArray[np.intp]) -> bool:
+def joint_codes(grid: Grid, names: Sequence[str], within: Codes | None = None) -> Codes:
+    """One code for each mix of these columns, and of any codes that they lie `within`, in the order met."""
+    codes = np.zeros(len(grid.frame), np.intp) if within is None else within
+    for name in names:
+        own, labels = pd.factorize(grid.frame[name], use_na_sentinel=False)
+        codes = pd.factorize(codes * len(labels) + own)[0]
+    return codes
+
+
+def _counts_within(column: Column, units: Codes) -> bool:
     """Whether it goes 0, 1, 2, … or 1, 2, 3, … in every unit."""
     if column.dtype.kind not in "iuf" or column.iloc[0] not in (0, 1):
         return False
     return bool((column == column.iloc[0] + pd.Series(units).groupby(units).cumcount().to_numpy()).all())
-
-
-def _without(table: Table, names: list[str]) -> Table:
-    if not 0 < len(names) < table.frame.shape[1]:
-        return table
-    note = info("row_labels", f"Left out, as numbering the folds or repeats: {listed(names, 6)}.")
-    table = replace(table, frame=table.frame.drop(columns=names), notes=(*table.notes, note))
-    return with_doubts(table) if any(note.code in DOUBT_CODES for note in table.notes) else table

@@ -9,7 +9,7 @@ import pandas as pd
 
 from rademacher._core import Note, doubt, info, option
 from rademacher._core.phrases import counted, listed, quoted
-from rademacher._core.table import Stated, Table
+from rademacher._core.table import Assigned, Stated, Table
 from rademacher._core.unsaved import path_text
 from rademacher._tables.cells.checks import KEEP_SHARED
 from rademacher._tables.runs.choosing import ByTask, chosen_runs, open_choices, refuse_to_choose
@@ -54,10 +54,17 @@ def read_board(paths: Sequence[str], wanted: Wanted, *, missing: bool) -> Table:
         source,
         tuple(dict.fromkeys(notes)),
         np.arange(len(frame)),
+        roles=_roles(frame),
         summary=summary,
         stated=stated,
         is_file=True,
     )
+
+
+def _roles(frame: pd.DataFrame) -> dict[str, Assigned]:
+    *tasks, items = map(str, frame.index.names)
+    roles = dict.fromkeys(tasks, Assigned("benchmark", "export")) | {items: Assigned("item", "export")}
+    return roles | dict.fromkeys(frame.columns, Assigned("score", "export"))
 
 
 def _loaded(by_task: ByTask, wanted: Wanted, source: str) -> tuple[list[Task], list[Note]]:

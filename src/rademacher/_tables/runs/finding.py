@@ -19,13 +19,8 @@ from rademacher._tables.source import fault
 _KNOWN = "Inspect, lm-evaluation-harness, HELM or SWE-bench"
 
 
-def are_runs(paths: Sequence[str]) -> bool:
+def is_log(path: Path) -> bool:
     """As against one table."""
-    path = Path(paths[0]).expanduser()
-    if len(paths) > 1 or os.path.isdir(path):  # noqa: PTH112, as Path raises on a very long name
-        return True
-    if not os.path.isfile(path):  # noqa: PTH113
-        return False
     if path.suffix.casefold() == ".eval" or path.name == helm.FILE_NAME:
         return True
     if lm_eval.SAMPLES_NAME.fullmatch(path.name) or lm_eval.is_results(path):

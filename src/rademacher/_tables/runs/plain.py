@@ -1,6 +1,5 @@
 """One table for each model, named by its file, with a column of items and one of scores."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
@@ -14,24 +13,24 @@ import pandas as pd
 from rademacher._core import doubt, option
 from rademacher._core.label_spelling import matching
 from rademacher._core.messages import prefixed
-from rademacher._core.phrases import listed, quoted
+from rademacher._core.phrases import quoted
 from rademacher._tables.cells import checks
-from rademacher._tables.cells.numbers import number_share, parse_numbers, refuse_text, tidy, whole_if_possible
-from rademacher._tables.columns import as_floats, present, without
-from rademacher._tables.files import typed_grid
+from rademacher._tables.cells.numbers import parse_numbers, refuse_text, tidy, whole_if_possible
+from rademacher._tables.formats.dispatch import read_cells
 from rademacher._tables.formats.json_lines import spelt
 from rademacher._tables.grid import TEXT, Grid
-from rademacher._tables.names import UNNAMED, VALUE_NAME, is_id_name
+from rademacher._tables.names import COST, is_id_name
 from rademacher._tables.options import Needs, Reading
+from rademacher._tables.roles.one_model import item_column, score_columns
 from rademacher._tables.runs.json_stream import as_written_by, json_lines
 from rademacher._tables.runs.run import Choice, Run, Samples, Scores, Wanted, is_among, numbers_in
 from rademacher._tables.shaping import repeated_rows
+from rademacher._tables.shaping.assembly import as_floats
 from rademacher._tables.source import fault, opened, require_shape
 
 SUFFIXES = (".csv", ".tsv", ".jsonl", ".ndjson", ".parquet", ".xlsx")
 _BATCH = 200  # lines, whose transcripts are in memory at once
 _LONGEST_WORD = 40
-_COST_NAME = re.compile(r"(?i)loss|error|cost|price|latency|duration|time|seconds|tokens|length")
 
 
 def suffix_of(path: Path) -> str:
@@ -62,21 +61,18 @@ def _model_names(paths: Sequence[Path]) -> list[str]:
 def _samples(path: Path, wanted: Wanted) -> Samples:
     reading = wanted.reading
     is_json = suffix_of(path) in (".jsonl", ".ndjson")
-    grid = _json_grid(path, wanted) if is_json else typed_grid(str(path), _for_one_file(wanted), "")
-    key = _item_column(grid, reading.index)
+    grid = _json_grid(path, wanted) if is_json else read_cells(str(path), _for_one_file(wanted), "")
+    key = item_column(grid, reading.index)
     checks.require_filled(grid, grid.frame[key])
-    others = [name for name in without(grid.names, [key]) if not UNNAMED.fullmatch(name)]
-    labels = repeated_rows.repeat_columns(grid, [key]) + list(filter(is_id_name, others))
-    names = [name for name in others if is_among(name, wanted.scores)] if wanted.scores else []
-    numbers = [name for name in without(others, labels) if _holds_numbers(grid, name)]
-    names = names if wanted.scores else _scores_among(grid, numbers, without(others, labels))
+    chosen = [name for name in grid.names if is_among(name, wanted.scores)] if wanted.scores else None
+    names, numbers = score_columns(grid, key, chosen)
     for name in names:
         if grid.frame[name].dtype.kind == "O":
             refuse_text(grid, name, reading, "delete the row")
 
     items = whole_if_possible(grid.frame[key])
     if not items.is_unique:
-        used = [key, *numbers, *present(grid, reading.exclude)]
+        used = [key, *numbers, *grid.present(reading.exclude)]
         way_out = ". If another column holds the items, give " + option("index")
         repeated_rows.require_repeats(grid, pd.factorize(items)[0], key, None, used, way_out)
     samples = Samples(offered=[Choice(name) for name in dict.fromkeys(names + numbers)])
@@ -85,7 +81,7 @@ def _samples(path: Path, wanted: Wanted) -> Samples:
         Choice(name): Scores(items=listed_items, values=values[:, at]) for at, name in enumerate(names)
     }
     samples.notes = [prefixed(f"{path.name}: ", note) for note in grid.notes]
-    if not wanted.scores and len(names) == 1 and _COST_NAME.search(names[0]):
+    if not wanted.scores and len(names) == 1 and COST.search(names[0]):
         brief = f"the score is {quoted(names[0])}, which may be a cost"
         advice = "Name the score with " + option("score") + ". For a cost, give "
         message = f"{quoted(names[0])} is the only column of numbers. " + advice
@@ -93,42 +89,9 @@ def _samples(path: Path, wanted: Wanted) -> Samples:
     return samples
 
 
-def _scores_among(grid: Grid, numbers: list[str], others: list[str]) -> list[str]:
-    """Those named like a score. Any column of numbers will do only if nothing else is named so."""
-    named = [name for name in others if VALUE_NAME.fullmatch(name) and not _COST_NAME.search(name)]
-    if named and set(named).isdisjoint(numbers):
-        problem = f"has no plain numbers in {listed(named)}. Write each score as a number, such as 1 or 0"
-        raise fault(grid.source, f"{problem}, or name another " + option("score"), "ambiguous")
-    return [name for name in named if name in numbers] or numbers
-
-
 def _for_one_file(wanted: Wanted) -> Reading:
     """`columns` and `exclude` choose among the models."""
     return replace(wanted.reading, columns=(), exclude=())
-
-
-def _holds_numbers(grid: Grid, name: str) -> bool:
-    """Or mostly does, and has a cell to be corrected."""
-    column = grid.frame[name]
-    if column.dtype.kind == "O":
-        return bool(VALUE_NAME.fullmatch(name)) and number_share(column) >= 0.5
-    return column.dtype.kind in "iuf" and bool(column.count())
-
-
-def _item_column(grid: Grid, given: str | None) -> str:
-    if given is not None:
-        return grid.find(given)
-    counts = {name: grid.frame[name].nunique() for name in grid.names if is_id_name(name)}
-    ids = [name for name, count in counts.items() if count > 1]
-    ids = [name for name in ids if not repeated_rows.counts_repeats(name)] or ids
-    if not ids and grid.frame[first := grid.first_name].dtype.kind == "O" and grid.frame[first].is_unique:
-        ids = [first]
-    if len(ids) == 1 or (ids and len({counts[name] for name in ids}) == 1):
-        return min(ids, key=lambda name: not name.casefold().endswith("id"))
-    problem = f"has more than one column that could name the items: {listed(ids, 6)}"
-    if not ids:
-        problem = f"has no column that names the items, such as 'id'. It has {listed(grid.names, 8)}"
-    raise fault(grid.source, f"{problem}. Choose one with " + option("index"), "ambiguous")
 
 
 def _json_grid(path: Path, wanted: Wanted) -> Grid:

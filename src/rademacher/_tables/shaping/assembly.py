@@ -1,112 +1,190 @@
-"""A grid of any layout as one column of floats a candidate, and one row a date or item."""
+"""A grid of any layout as a checked table: one column a candidate or feature, and one row a date or item."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from typing import Any
 
+import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
+from rademacher._core import FloatArray, option
+from rademacher._core.phrases import counted, listed, quoted
 from rademacher._core.table import Table
 from rademacher._tables.cells import checks
-from rademacher._tables.cells.classes import code_classes
-from rademacher._tables.cells.numbers import refuse_text
-from rademacher._tables.columns import (
-    as_floats,
-    date_columns,
-    finished,
-    key_and_names,
-    present,
-    set_aside_column,
-    without,
-    without_words,
-)
+from rademacher._tables.cells.classes import code_classes, in_one_spelling, is_text
+from rademacher._tables.cells.numbers import is_number, number_share, refuse_text, whole_if_possible
 from rademacher._tables.exports.known import as_known
-from rademacher._tables.formats import summaries
-from rademacher._tables.grid import Grid
-from rademacher._tables.options import Reading
-from rademacher._tables.roles import labels as roles
-from rademacher._tables.roles.doubts import with_doubts
-from rademacher._tables.roles.long import Long, find_long
-from rademacher._tables.roles.repeats import names_folds
-from rademacher._tables.shaping.repeated_rows import repeat_columns
+from rademacher._tables.grid import TEXT, Column, Grid, without
+from rademacher._tables.names import UNNAMED
+from rademacher._tables.options import Purpose, Reading
+from rademacher._tables.roles.assign import Roles, assign_roles
+from rademacher._tables.roles.doubts import note_doubtful_item, with_doubts
 from rademacher._tables.shaping.transposing import transposed
 from rademacher._tables.shaping.widening import widened
 
-
-@dataclass(frozen=True)
-class Purpose:
-    """What a question makes of a table."""
-
-    aside: tuple[str, ...] = ()  # columns with another role than a candidate's
-    missing: bool = False  # whether a candidate may lack a value
-    are_items: bool = False  # then rows may share a label
-    predicted: str | None = None  # the column aside that the candidates predict, perhaps in its own words
-    benchmarks: str | None = None  # the column aside within which the items' labels may start again
+_FEW_WORDS = 3
 
 
-def as_candidates(grid: Grid, reading: Reading, purpose: Purpose) -> Table:
-    grid.are_items = purpose.are_items
-    were_chosen = bool(reading.columns)
-    grid, reading = as_known(grid, reading, purpose.aside)
+def as_candidates(grid: Grid, asked: Reading, purpose: Purpose) -> Table:
+    """Each candidate's column holds numbers."""
+    grid.are_items = purpose.rows == "items"
+    grid, reading = as_known(grid, asked, purpose.aside)
     if reading.transpose:
         grid, reading = transposed(grid, reading)
     if reading.transpose is not None:
         grid.stated = replace(grid.stated, has_candidates_in_columns=True)
     classes, coded = _code_classes(grid, reading, purpose)
-    key, dated, long = _layout(grid, reading, purpose)
-    may_repeat = purpose.are_items
-    if long:
-        key, (grid, names) = long.key, _widened(grid, long, reading, purpose)
-        coded = tuple(names) if long.value in coded else coded
-    else:
-        key, names = key_and_names(grid, reading, purpose.aside, key, dated, features=False)
-        if key is None and (key := roles.repeating_label(grid, without(names, present(grid, reading.columns)))):
-            names, may_repeat = without(names, [key]), True
-        names = without_words(grid, names, reading)
-    if key is not None:
-        (checks.require_filled if may_repeat else checks.require_labels)(grid, grid.frame[key])
-        summaries.note_doubtful_item(grid, key)
+    roles = assign_roles(grid, reading, purpose, asked)
+    names, aside = roles.having("score"), purpose.aside
+    if roles.long:
+        grid, names, aside = widened(roles, roles.long, reading, purpose)
+        coded = tuple(names) if roles.long.value in coded else coded
+    for key in roles.keys:
+        _require_labels(grid, key, may_repeat=grid.are_items or roles.key_may_repeat)
+        note_doubtful_item(grid, key)
     frame = pd.DataFrame(as_floats(grid, names, reading, missing=purpose.missing), columns=names, copy=False)
-    may_lack = purpose.missing and not purpose.are_items
+    may_lack = purpose.missing and not grid.are_items
+    beside = {typed: _set_aside(grid, grid.find(typed), reading, roles.keys, may_lack) for typed in aside}
+    are_stacked = "benchmarks" in purpose.values and not roles.long  # then each keeps its place
+    table = replace(_finished(grid, frame, roles, beside, sort=not are_stacked), classes=classes, coded=coded)
+    return table if asked.columns else with_doubts(table)
+
+
+def as_features(grid: Grid, reading: Reading, purpose: Purpose) -> Table:
+    """Text and gaps stay as they are, unless every feature must be numeric.
+
+    Any dates become the index, and a column that was named for it is then set aside.
+    """
+    roles = assign_roles(grid, reading, purpose, reading)
+    ids = without([grid.find(reading.index)] if reading.index else [], roles.keys)
+    for key in roles.keys:
+        if reading.index or grid.frame[key].dtype.kind == "M":
+            checks.require_filled(grid, grid.frame[key])
+        elif grid.frame[key].hasnans or not grid.frame[key].is_unique:
+            roles.keys = []
+    names = roles.having("feature")
+    texts = without(names, grid.names_of("iuf"))
+    columns = {name: _as_text(grid, name, reading) for name in texts}
+    if "NA" not in reading.not_na and (with_gaps := [name for name in texts if columns[name].hasnans]):
+        advice = "If NA is a label there, such as a region, give " + option("not_na", "NA")
+        message = f"Empty cells and the likes of NA are missing in {listed(with_gaps, 6)}. "
+        grid.info("missing_text", message + advice + ".")
+    if numbers := without(names, texts):
+        values = as_floats(grid, numbers, reading, missing=not purpose.numeric)
+        columns |= {name: _as_number(grid, name, values[:, at]) for at, name in enumerate(numbers)}
+    frame = pd.DataFrame({name: columns[name] for name in names}, copy=False)
     beside = {
-        typed: set_aside_column(grid, grid.find(typed), reading, key, may_lack) for typed in purpose.aside
+        typed: _set_aside(grid, grid.find(typed), reading, roles.keys + ids, purpose.missing)
+        for typed in (*purpose.aside, *ids)
     }
-    table = replace(finished(grid, frame, key, beside, sort=True), classes=classes, coded=coded)
-    return table if were_chosen else with_doubts(table)
+    return _finished(grid, frame.astype(float) if purpose.numeric else frame, roles, beside, sort=False)
 
 
-def is_long(grid: Grid, purpose: Purpose) -> bool:
-    """It may turn a column of the grid into dates."""
-    return _layout(grid, Reading(), purpose)[2] is not None
-
-
-def _layout(grid: Grid, reading: Reading, purpose: Purpose) -> tuple[str | None, list[str], Long | None]:
-    """The column of dates or the user's index, those that went into the dates, and a long table's columns."""
-    long = Long(*map(grid.find, reading.long)) if reading.long else None
-    given = long.key if long else grid.find(reading.index) if reading.index else None
-    chosen, set_aside = present(grid, reading.columns), present(grid, purpose.aside)
-    free = without(grid.names, present(grid, reading.exclude))
-    dated = date_columns(grid, reading, given, without(free, chosen), set_aside, features=False)
-    key = given or next(iter(dated), None)
-    long = long or find_long(grid, without(free, dated + set_aside), key, chosen)
-    return key, dated, long
-
-
-def _widened(grid: Grid, long: Long, reading: Reading, purpose: Purpose) -> tuple[Grid, list[str]]:
-    for name in (long.key, long.candidate):
-        checks.require_filled(grid, grid.frame[name])
-    if grid.frame[long.value].dtype.kind == "O":
-        refuse_text(grid, long.value, reading, "delete the row")
-    may_lack = purpose.missing or bool(reading.columns or reading.exclude)
-    checks.require_finite(grid, grid.frame[[long.value]].to_numpy(float), [long.value], missing=may_lack)
-    within = present(grid, [purpose.benchmarks] if purpose.benchmarks else [])
-    # The mean of several runs' predictions would be a better model than any of them, and the first fold of
-    # one repeat is not the first of another.
-    if purpose.predicted or names_folds(long.key, grid.frame[long.key]):
-        within += repeat_columns(grid, [*long, *present(grid, reading.exclude)])
-    return widened(grid, long, reading, list(purpose.aside), within, missing=purpose.missing)
+def as_floats(
+    grid: Grid, names: list[str], reading: Reading, *, missing: bool, aside: bool = False
+) -> NDArray[Any]:
+    """A frame's own numbers are not copied, nor converted, if they lie side by side and are of one type."""
+    places = grid.frame.columns.get_indexer(pd.Index(names))
+    is_run = len(places) and (np.diff(places) == 1).all()
+    cells = grid.frame.iloc[:, places[0] : places[-1] + 1] if is_run else grid.frame[names]
+    is_kept = not (grid.is_file or aside) and len(set(cells.dtypes)) == 1
+    values = cells.to_numpy() if is_kept else cells.to_numpy(float, copy=True)
+    return checks.checked_numbers(grid, values, names, reading, missing=missing, aside=aside)
 
 
 def _code_classes(grid: Grid, reading: Reading, purpose: Purpose) -> tuple[tuple[str, ...], tuple[str, ...]]:
-    if purpose.predicted is None or (truth := grid.frame[grid.find(purpose.predicted)]).dtype.kind != "O":
+    if not purpose.has_truth:
         return (), ()
-    others = present(grid, [*purpose.aside, *reading.exclude, *filter(None, [reading.index])])
-    return code_classes(grid, without(grid.names_of("O"), others), truth)
+    truth = purpose.truth
+    for typed in purpose.named.get("y", ()):
+        truth = grid.originals.get(name := grid.find(typed, "y"), grid.frame[name])
+    if not is_text(truth):
+        return (), ()
+    others = grid.present([*purpose.aside, *reading.exclude, *filter(None, [reading.index]), *grid.levels])
+    return code_classes(grid, without(grid.names_of("O"), others), pd.Series(np.asarray(truth, object).ravel()))
+
+
+def _require_labels(grid: Grid, key: str, *, may_repeat: bool) -> None:
+    """In a frame's index, an item with no label is one of its own."""
+    if not may_repeat:
+        checks.require_labels(grid, grid.frame[key])
+    elif key not in grid.levels:
+        checks.require_filled(grid, grid.frame[key])
+
+
+def _as_number(grid: Grid, name: str, values: FloatArray) -> Column:
+    column = grid.frame[name]
+    if column.dtype.kind in "iu" and not np.isnan(values).any():
+        return column  # a float may not hold a long id
+    return whole_if_possible(pd.Series(values, column.index, name=name, copy=False))
+
+
+def _as_text(grid: Grid, name: str, reading: Reading) -> Column:
+    """A few words among numbers are slips. Many make a column of codes, such as tickets."""
+    text = grid.frame[name].astype(TEXT)
+    if name not in grid.as_text and number_share(text) >= 0.5:
+        if text[~is_number(text)].nunique() <= max(_FEW_WORDS, text.nunique() / 20):
+            refuse_text(grid, name, reading, "keep the column as text with " + option("text", name))
+        grid.doubt(
+            "mixed_column",
+            f"Column {quoted(name)} mixes numbers with many words, and stays text.",
+            f"{quoted(name)} was kept as text",
+        )
+    return _native(text)
+
+
+def _set_aside(grid: Grid, name: str, reading: Reading, keys: list[str], missing: bool) -> Column:
+    column = grid.frame[name]
+    if column.dtype.kind in "iuf" and name in keys:  # a label is never a code for missing
+        return whole_if_possible(column)
+    if column.dtype.kind in "iuf" and (name not in grid.originals or grid.originals[name].dtype.kind in "iuf"):
+        return _as_number(grid, name, as_floats(grid, [name], reading, missing=missing, aside=True)[:, 0])
+    if not grid.is_file:
+        text = grid.originals[name].loc[column.index]
+    else:
+        text = _native(column.astype(TEXT)) if name in keys else _as_text(grid, name, reading)
+    if not missing:
+        checks.require_filled(grid, column)
+    return text if name in keys or not is_text(text) else in_one_spelling(grid, text.rename(name))
+
+
+def _native(column: Column) -> Column:
+    """Text as this version of pandas makes it."""
+    return column.astype(pd.Series([""]).dtype) if column.dtype == TEXT else column
+
+
+def _labels(grid: Grid, key: str) -> "pd.Index[Any]":
+    column = grid.frame[key]
+    if key not in grid.levels:
+        return pd.Index(_native(whole_if_possible(column))).rename(None if UNNAMED.fullmatch(key) else key)
+    own = grid.originals[key]
+    labels: pd.Index[Any] = pd.Index(column if column.dtype.kind == "M" else own.loc[column.index])
+    return labels.rename(own.name)
+
+
+def _finished(grid: Grid, frame: pd.DataFrame, roles: Roles, aside: dict[str, Column], *, sort: bool) -> Table:
+    levels = [_labels(grid, key) for key in roles.keys] or [pd.RangeIndex(len(frame))]
+    frame.index = levels[0] if len(levels) == 1 else pd.MultiIndex.from_arrays(levels)
+    frame, rows = checks.oldest_first(grid, frame, sort=sort)
+    return Table(
+        frame,
+        grid.source,
+        tuple(dict.fromkeys(grid.notes)),
+        rows,
+        roles.in_order(),
+        {typed: column.iloc[rows].set_axis(frame.index) for typed, column in aside.items()},
+        _summary(grid, frame) if grid.is_file else "",
+        stated=grid.stated,
+        is_file=grid.is_file,
+    )
+
+
+def _summary(grid: Grid, frame: pd.DataFrame) -> str:
+    facts = [f"{counted(len(frame), 'row')} × {counted(frame.shape[1], 'column')}"]
+    if isinstance(frame.index, pd.DatetimeIndex):
+        facts.append(" to ".join(pd.DatetimeIndex([frame.index.min(), frame.index.max()]).astype(str)))
+    if n_missing := int(np.count_nonzero(frame.isna())):
+        facts.append(f"{counted(n_missing, 'cell')} missing")
+    if grid.n_skipped:
+        facts.append(f"{counted(grid.n_skipped, grid.row_word)} skipped")
+    return f"{grid.source}: {', '.join(facts)}."

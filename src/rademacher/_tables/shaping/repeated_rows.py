@@ -1,46 +1,17 @@
 """Several rows for one item and candidate are seeds, epochs or samples, or else are refused."""
 
-import re
 from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
 from rademacher._core import FloatArray, option
+from rademacher._core.labels import Codes
 from rademacher._core.messages import Words
 from rademacher._core.phrases import listed, quoted
-from rademacher._core.table import Table
 from rademacher._tables.grid import Grid
-from rademacher._tables.names import REPEAT_NAME
-from rademacher._tables.roles.repeats import names_folds
-from rademacher._tables.source import fault
-
-Codes = NDArray[np.intp]
-_COUNTER_NAME = re.compile(
-    rf"(?i)(random[ _])?({REPEAT_NAME.pattern})([ _]?number)?|random[ _]state"
-    r"|(completion|generation|response)[ _]?(id|idx|index)"
-)
-_SETTING_NAME = re.compile(
-    r"(?i)(metric|measure|scorer|filter|split|benchmark|task|dataset|subset|suite)[ _]?(name|id)?"
-)
-
-
-def counts_repeats(name: str) -> bool:
-    return bool(_COUNTER_NAME.fullmatch(name))
-
-
-def repeat_columns(grid: Grid, used: Sequence[str]) -> list[str]:
-    others = [name for name in grid.names if name not in used]
-    return [name for name in others if counts_repeats(name) or names_folds(name, grid.frame[name])]
-
-
-def joint_codes(grid: Grid, codes: Codes, names: Sequence[str]) -> Codes:
-    """One code for each mix of `codes` and these columns, in the order met."""
-    for name in names:
-        own, labels = pd.factorize(grid.frame[name], use_na_sentinel=False)
-        codes = pd.factorize(codes * len(labels) + own)[0]
-    return codes
+from rademacher._tables.names import SETTING_NAME
+from rademacher._tables.roles.repeats import joint_codes, names_folds, repeat_columns
 
 
 def require_repeats(
@@ -51,10 +22,10 @@ def require_repeats(
         relabel = "Folds of different repeats test other rows, so give each repeat's folds their own labels"
         refuse_repeat(grid, pairs, key, candidate, relabel + way_out)
     counters = repeat_columns(grid, used)
-    for name in filter(_SETTING_NAME.fullmatch, grid.names):  # a run's id may change with these
+    for name in filter(SETTING_NAME.fullmatch, grid.names):  # a run's id may change with these
         if name not in (*used, *counters):
             _require_one_setting(grid, pairs, key, name)
-    codes = joint_codes(grid, pairs, counters)
+    codes = joint_codes(grid, counters, pairs)
     sizes = np.bincount(codes)
     if sizes.max() == 1:
         return counters
@@ -88,7 +59,7 @@ def _require_one_setting(grid: Grid, codes: Codes, key: str, name: str) -> None:
         advice: Words = "If these are different measures, keep the rows of one. "
         if grid.are_items:
             advice += "If they are benchmarks, give " + option("benchmarks", name) + ". "
-        leave_out = " with " + option("exclude", name) if grid.is_file else ""
+        leave_out = grid.with_option("exclude", name)
         grid.refuse(
             row, name, problem + advice + "To average them, leave out the column" + leave_out, "ambiguous"
         )
@@ -104,13 +75,6 @@ def averaged(grid: Grid, pairs: Codes, values: FloatArray, key: str, counters: l
         message = f"The means leave out {n_empty:,} of the repeats, which have no value."
         grid.doubt("empty_repeats", message, f"{n_empty:,} of the repeats had no value")
     return means
-
-
-def refuse_averaged(table: Table, what: str) -> None:
-    """Only scores can be averaged, and a frame may have been read before its use was known."""
-    if any(note.code == "repeats_averaged" for note in table.notes):
-        problem = f"holds means over repeats. Averaged {what} are better than those of any one run"
-        raise fault(table.source, f"{problem}. Keep one repeat, or make each a candidate", "unsupported")
 
 
 def means_by(codes: Codes, values: FloatArray) -> tuple[FloatArray, Codes]:

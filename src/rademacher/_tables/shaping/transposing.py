@@ -10,10 +10,10 @@ from rademacher._core.options import refuse
 from rademacher._core.phrases import listed
 from rademacher._tables.cells import checks
 from rademacher._tables.cells.numbers import whole_if_possible
-from rademacher._tables.columns import key_and_names, present, without, without_words
-from rademacher._tables.grid import TEXT, Grid
+from rademacher._tables.grid import TEXT, Grid, without
 from rademacher._tables.names import CANDIDATE_NAME
 from rademacher._tables.options import Reading
+from rademacher._tables.roles.assign import labels_and_scores
 from rademacher._tables.roles.doubts import odd_items
 
 _KEY = "Unnamed: 0"
@@ -23,12 +23,12 @@ def transposed(grid: Grid, reading: Reading) -> tuple[Grid, Reading]:
     """`columns` and `exclude` may name the file's columns, which become rows, or candidates."""
     if reading.long:
         refuse("transpose", "left out, as a long table has no rows of candidates.")
-    chosen, left_out = present(grid, reading.columns), present(grid, reading.exclude)
+    chosen, left_out = grid.present(reading.columns), grid.present(reading.exclude)
     named = [name for name in without(grid.names_of("O"), left_out) if CANDIDATE_NAME.fullmatch(name)]
     given = grid.find(reading.index) if reading.index else next(iter(named), None)
-    own = replace(reading, columns=tuple(chosen), exclude=tuple(left_out))
-    key, items = key_and_names(grid, own, (), given, [], features=False)
-    items = without_words(grid, items, own)
+    key, items = labels_and_scores(
+        grid, replace(reading, columns=tuple(chosen), exclude=tuple(left_out), index=given)
+    )
     names = list(map(str, range(len(grid.frame))))
     if key is not None:
         checks.require_labels(grid, grid.frame[key])

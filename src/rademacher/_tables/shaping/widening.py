@@ -1,38 +1,43 @@
 """A long table made wide, with a row for each date or item and a column for each candidate."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any, NoReturn
 
 import numpy as np
 import pandas as pd
 
-from rademacher._core import FloatArray, option
+from rademacher._core import FloatArray
 from rademacher._core.label_spelling import bare, matching
-from rademacher._core.messages import Words, see
+from rademacher._core.labels import Codes
+from rademacher._core.messages import Words
 from rademacher._core.phrases import listed, quoted
 from rademacher._tables.cells import checks
 from rademacher._tables.cells.checks import without_codes
-from rademacher._tables.cells.numbers import whole_if_possible
-from rademacher._tables.columns import present
+from rademacher._tables.cells.numbers import refuse_text, whole_if_possible
 from rademacher._tables.grid import Grid, find_name
-from rademacher._tables.options import Reading
+from rademacher._tables.options import Purpose, Reading
+from rademacher._tables.roles.assign import Roles
 from rademacher._tables.roles.long import Long, name_the_columns
+from rademacher._tables.roles.repeats import joint_codes, names_folds, repeat_columns
 from rademacher._tables.shaping import repeated_rows
-from rademacher._tables.shaping.repeated_rows import Codes
 from rademacher._tables.source import fault, require_shape
 
 
-def widened(
-    grid: Grid, long: Long, reading: Reading, aside: list[str], within: list[str], *, missing: bool
-) -> tuple[Grid, list[str]]:
-    """The key, the columns set aside and the candidates, and the names of the candidates to use.
-
-    Rows that differ in a column of `within` stay apart, though they share a key.
-    """
+def widened(roles: Roles, long: Long, reading: Reading, purpose: Purpose) -> tuple[Grid, list[str], list[str]]:
+    """The wide grid, the names of the candidates to use, and those of the columns to set aside."""
+    grid, missing = roles.grid, purpose.missing
+    _require_cells(grid, long, reading, missing=missing or bool(reading.columns or reading.exclude))
+    named = {**purpose.named, **_as_columns(grid, purpose.values)}
+    aside = [name for names in named.values() for name in names]
+    # Rows that differ in these stay apart, though they share a key. The mean of several runs' predictions would
+    # be a better model than any of them, and the first fold of one repeat is not the first of another.
+    within = grid.present(named.get("benchmarks", ()))
+    if purpose.has_truth or names_folds(long.key, grid.frame[long.key]):
+        within += repeat_columns(grid, [*long, *grid.present(reading.exclude)])
     frame = grid.frame
     items, keys = pd.factorize(frame[long.key])
-    rows = repeated_rows.joint_codes(grid, items, within)
+    rows = joint_codes(grid, within, items)
     columns, found = pd.factorize(whole_if_possible(frame[long.candidate]))
     _refuse_two_spellings(grid, long.candidate, columns, found, items)
     _refuse_two_spellings(grid, long.key, items, keys, columns)
@@ -48,7 +53,7 @@ def widened(
     if not names:
         raise fault(grid.source, f"has no candidates left to use. It has {listed(every, 6)}", "bad_shape")
     require_shape(len(first_rows), len(every), grid.source, reading.max_cells)
-    beside = list(dict.fromkeys([long.key, *present(grid, aside)]))
+    beside = list(dict.fromkeys([long.key, *grid.present(aside)]))
     values = np.full((len(first_rows), len(every)), np.nan)
     places, scores, counters = _one_a_pair(grid, long, reading, rows * len(every) + columns, beside + within)
     values.ravel()[places] = scores
@@ -63,9 +68,32 @@ def widened(
         "long_table",
         f"Read as a long table, with a row for each {quoted(long.key)}, a column for each "
         f"{quoted(long.candidate)} and the values in {quoted(long.value)}"
-        f"{', leaving out ' + listed(unused, 6) if unused else ''}" + (see("long") if grid.is_file else "."),
+        f"{', leaving out ' + listed(unused, 6) if unused else ''}" + grid.see("long"),
     )
-    return replace(grid, frame=pd.concat([frame[beside].iloc[first_rows], wide], axis=1)), names
+    return replace(grid, frame=pd.concat([frame[beside].iloc[first_rows], wide], axis=1)), names, aside
+
+
+def array_name(option: str) -> str:
+    """Of the column that an option's array becomes, if it has a value for each row of a long frame."""
+    return f"the {option}"
+
+
+def _as_columns(grid: Grid, values: Mapping[str, Any]) -> dict[str, list[str]]:
+    named = {}
+    for name, given in values.items():
+        if np.asarray(given, object).shape == (len(grid.frame),):
+            column = pd.Series(np.asarray(given), grid.frame.index, name=array_name(name))
+            grid.frame[column.name] = grid.originals[array_name(name)] = column
+            named[name] = [array_name(name)]
+    return named
+
+
+def _require_cells(grid: Grid, long: Long, reading: Reading, *, missing: bool) -> None:
+    for name in (long.key, long.candidate):
+        checks.require_filled(grid, grid.frame[name])
+    if grid.frame[long.value].dtype.kind == "O":
+        refuse_text(grid, long.value, reading, "delete the row")
+    checks.require_finite(grid, grid.frame[[long.value]].to_numpy(float), [long.value], missing=missing)
 
 
 def _one_a_pair(
@@ -80,7 +108,7 @@ def _one_a_pair(
     # The mean of several runs' returns would be a portfolio, with a better Sharpe ratio than any of them.
     if grid.frame[long.key].dtype.kind == "M" and not grid.are_items:
         repeated_rows.refuse_repeat(grid, pairs, long.key, long.candidate, "Keep one row for each" + way_out)
-    used = [*long, *used, *present(grid, reading.exclude)]
+    used = [*long, *used, *grid.present(reading.exclude)]
     counters = repeated_rows.require_repeats(grid, pairs, long.key, long.candidate, used, way_out)
     values = without_codes(values[:, None], [long.value], grid, reading)[:, 0]
     return places, repeated_rows.averaged(grid, pairs, values, long.key, counters), counters
@@ -89,7 +117,7 @@ def _one_a_pair(
 def _refuse_gap(grid: Grid, long: Long, row: int, candidate: str) -> NoReturn:
     pair = f"{quoted(candidate)} and the {quoted(long.key)} of {grid.place(row)}"
     advice: Words = "Add it, " + checks.KEEP_SHARED + "," if grid.are_items else "Add it,"
-    advice += " or leave out that candidate" + (" with " + option("exclude") if grid.is_file else "")
+    advice += " or leave out that candidate" + grid.with_option("exclude")
     problem = f"has no {quoted(long.value)} for {pair}, {quoted(grid.frame[long.key].iloc[row])}. "
     raise fault(grid.source, problem + advice, "bad_value")
 

@@ -1,0 +1,282 @@
+"""The one place where a column gets its role, whether it comes from a file or a frame.
+
+The first step to give a column a role settles it: the user's options, what a known export made of them, the
+dates, a long table's columns, the rows' labels, words, and the numbers of folds and repeats. What is left holds
+the scores or the features.
+"""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+import pandas as pd
+
+from rademacher._core import option
+from rademacher._core.labels import Codes
+from rademacher._core.phrases import listed
+from rademacher._core.table import Assigned, Reason, Role
+from rademacher._tables.cells.numbers import holds_dates, is_number, refuse_text, starts_as_numbers
+from rademacher._tables.cells.spelling import number_form
+from rademacher._tables.grid import Grid, without
+from rademacher._tables.names import DATE_NAME, UNNAMED, names_dates, names_rows, says_fold
+from rademacher._tables.options import Purpose, Reading
+from rademacher._tables.roles import labels, repeats
+from rademacher._tables.roles.dates import settle_dates
+from rademacher._tables.roles.long import Long, find_long
+from rademacher._tables.source import fault
+
+# Any other option that names a column names a companion.
+_ROLE_OF_OPTION: dict[str, Role] = {
+    "y": "truth",
+    "target": "truth",
+    "groups": "group",
+    "benchmarks": "benchmark",
+    "sample_weight": "weight",
+}
+
+
+@dataclass(eq=False)
+class Roles:
+    grid: Grid
+    assigned: dict[str, Assigned] = field(default_factory=dict)
+    keys: list[str] = field(default_factory=list)  # the columns of the table's index
+    key_may_repeat: bool = False
+    long: Long | None = None
+    chosen: list[str] = field(default_factory=list)  # by the user or an export, if any were
+    aside: list[str] = field(default_factory=list)  # named by options. They may label the rows as well
+
+    def give(self, names: Iterable[str], role: Role, reason: Reason) -> None:
+        self.assigned |= dict.fromkeys(without(names, self.assigned), Assigned(role, reason))
+
+    def give_labels(self, names: Iterable[str], reason: Reason | None = None) -> None:
+        """To columns that say which row is which."""
+        for name in names:
+            column = self.grid.frame[name]
+            role: Role = "date" if column.dtype.kind == "M" else "item"
+            self.give([name], "fold" if repeats.names_folds(name, column) else role, reason or self.sign(name))
+
+    def sign(self, name: str) -> Reason:
+        return "index" if name in self.grid.levels else "name" if names_rows(name) else "structure"
+
+    def having(self, *roles: Role) -> list[str]:
+        return [name for name, (role, _) in self.assigned.items() if role in roles]
+
+    def left(self) -> list[str]:
+        """The columns that would be the scores or the features, if no further step took any."""
+        return without(self.chosen or self.grid.names, [*self.assigned, *self.grid.levels])
+
+    def open(self) -> list[str]:
+        """The columns that may yet turn out to label the rows."""
+        settled = [*without(self.assigned, self.aside), *self.keys, *self.chosen, *self.grid.candidates]
+        return without(self.grid.names, settled)
+
+    def in_order(self) -> dict[str, Assigned]:
+        unused = Assigned("unused", "option" if self.chosen else "structure")
+        return {name: self.assigned.get(name, unused) for name in self.grid.names}
+
+
+def assign_roles(grid: Grid, reading: Reading, purpose: Purpose, asked: Reading) -> Roles:
+    """`reading` is what the user `asked`, as a known export may have added to it. It converts the dates."""
+    roles, features = Roles(grid), purpose.rows == "cases"
+    reason: Reason = "option" if (reading.index, reading.columns) == (asked.index, asked.columns) else "export"
+    given = _follow_options(roles, reading, purpose)
+    _find_dates(roles, given, reading.dates, reason, features=features)
+    if not features and _find_long(roles, reading, purpose):
+        return roles
+    _require_present(grid, reading, purpose)
+    _find_labels(roles, features=features)
+    if not (features or roles.keys):
+        _find_repeating_label(roles)
+    _key_by_index(roles, are_items=purpose.rows == "items")
+    if purpose.numeric or not features:
+        _leave_out_words(roles, reading)
+    if not features:
+        _find_folds_and_repeats(roles, purpose)
+    roles.give(roles.left(), "feature" if features else "score", reason if roles.chosen else "structure")
+    return roles
+
+
+def labels_and_scores(grid: Grid, reading: Reading) -> tuple[str | None, list[str]]:
+    """Of a table whose rows are the candidates, and so have no dates or repeats."""
+    roles = Roles(grid)
+    roles.keys = list(filter(None, [_follow_options(roles, reading, Purpose())]))
+    roles.give_labels(roles.keys)
+    _find_labels(roles, features=False)
+    _leave_out_words(roles, reading)
+    return next(iter(roles.keys), None), roles.left()
+
+
+def _follow_options(roles: Roles, reading: Reading, purpose: Purpose) -> str | None:
+    """Gives the column that was named for the dates or the items."""
+    grid = roles.grid
+    for name, columns in purpose.named.items():
+        roles.give(grid.present(columns), _ROLE_OF_OPTION.get(name, "companion"), "option")
+    roles.long = Long(*map(grid.find, reading.long)) if reading.long else None
+    given = roles.long.key if roles.long else grid.find(reading.index) if reading.index else None
+    excluded = without(grid.present(reading.exclude), roles.long or filter(None, [given]))
+    roles.aside = without(roles.assigned, excluded)
+    roles.give(excluded, "unused", "option")
+    roles.chosen = list(dict.fromkeys(grid.present(reading.columns)))
+    return given
+
+
+def _find_dates(roles: Roles, given: str | None, order: str | None, reason: Reason, *, features: bool) -> None:
+    grid = roles.grid
+    dated = _settled_dates(grid, [given], order, features=features, given=True) if given else []
+    if not dated and (features or not given):  # cases that have names may have dates too
+        # A target may go 2019, 2020, … without being the rows' dates.
+        targets = [name for name in roles.aside if grid.frame[name].dtype.kind in "iuf"]
+        names = without(roles.open(), [given or "", *(name for name in targets if name.casefold() != "date")])
+        dated = _settled_dates(grid, names, order, features=features, given=False)
+    roles.keys = dated[:1] or list(filter(None, [given]))
+    roles.give_labels(filter(None, [given]), reason)
+    for name in dated:
+        roles.give([name], "date", roles.sign(name))
+
+
+def _settled_dates(
+    grid: Grid, names: list[str], order: str | None, *, features: bool, given: bool
+) -> list[str]:
+    """The first of these that holds dates, with its parts. Most columns show by one cell that they do not."""
+    first_row = grid.row(0) if names else {}
+
+    def may_hold_dates(name: str) -> bool:
+        if isinstance(cell := first_row[name], str):
+            return names_dates(name) or name in grid.levels or holds_dates(grid.frame[name])
+        return not isinstance(cell, int | float) or names_rows(name) or number_form(cell) is not None
+
+    suspects = filter(may_hold_dates, sorted(names, key=lambda name: not DATE_NAME.fullmatch(name)))
+    found = (settle_dates(grid, name, order, features=features, given=given) for name in suspects)
+    return next(filter(None, found), [])
+
+
+def _find_long(roles: Roles, reading: Reading, purpose: Purpose) -> bool:
+    grid, key = roles.grid, next(iter(roles.keys), None)
+    if not (long := roles.long or find_long(grid, without(grid.names, roles.assigned), key, roles.chosen)):
+        return False
+    reason: Reason = "option" if reading.long else "structure"
+    roles.long, roles.keys = long, [long.key]
+    roles.give_labels([long.key])
+    roles.give([long.candidate], "candidate", reason)
+    roles.give([long.value], "score", "option" if long.value in roles.chosen else reason)
+    for name in repeats.repeat_columns(grid, list(roles.assigned)):
+        roles.give([name], "fold" if repeats.names_folds(name, grid.frame[name]) else "seed", "name")
+    return True
+
+
+def _require_present(grid: Grid, reading: Reading, purpose: Purpose) -> None:
+    """Only in a long table may an option name a candidate, which is no column yet."""
+    for name in (*reading.columns, *reading.exclude):
+        grid.find(name)
+    for given_as, names in purpose.named.items():
+        for name in names:
+            grid.find(name, given_as)
+
+
+def _find_labels(roles: Roles, *, features: bool) -> None:
+    grid, left = roles.grid, roles.left()
+    names = without(roles.open(), grid.levels)
+    found = labels.label_columns(grid, names, features=features) if names else []
+    is_dated = bool(roles.keys) and grid.frame[roles.keys[0]].dtype.kind == "M"
+    calendar = labels.calendar_columns(grid, without(names, found)) if is_dated and not features else []
+    found += calendar
+    if not without(left, found):  # a lone column that goes 1, 2, 3 is the data
+        found = without(found, [name for name in left[-1:] if not names_rows(name)])
+    roles.keys = roles.keys or [name for name in found if _may_be_key(roles, name)][:1]
+    roles.give([name for name in calendar if name in found], "date", "name")
+    roles.give_labels(found)
+    # Names of items could never have been a candidate, and need no note.
+    plain = [] if features else [name for name in roles.keys if names_rows(name) and name in grid.names_of("O")]
+    if noted := [name for name in without(found, plain) if name in left]:
+        shown = listed(["(no name)" if UNNAMED.fullmatch(name) else name for name in noted], 6)
+        grid.info("row_labels", f"Left out as the rows' labels or numbers: {shown}" + grid.see("columns"))
+    _require_named_columns(roles)
+
+
+def _may_be_key(roles: Roles, name: str) -> bool:
+    """A frame's index goes first. If it holds no more than row numbers, it gives way to text."""
+    grid, column = roles.grid, roles.grid.frame[name]
+    if grid.levels and (grid.first_name in grid.levels or column.dtype.kind != "O"):
+        return False
+    return not labels.counts_rows(column) and (name not in roles.aside or column.is_unique)
+
+
+def _require_named_columns(roles: Roles) -> None:
+    grid = roles.grid
+    for name in [] if roles.chosen else filter(UNNAMED.fullmatch, without(roles.left(), grid.candidates)):
+        if grid.frame[name].dtype.kind != "O":
+            choose = ", choose it with " + option("columns") + " or " + option("index") if grid.is_file else ""
+            advice = "Name it" + choose + ", or leave out the column" + grid.with_option("exclude")
+            grid.refuse(int(grid.frame[name].notna().argmax()), name, "has no header. " + advice)
+    if not roles.left():
+        raise fault(grid.source, f"has no columns left to use. It has {listed(grid.names, 6)}", "bad_shape")
+
+
+def _find_repeating_label(roles: Roles) -> None:
+    grid = roles.grid
+    names = without(roles.left(), [*roles.chosen, *grid.candidates])
+    if not grid.levels and (key := labels.repeating_label(grid, names)):
+        roles.keys, roles.key_may_repeat = [key], True
+        roles.give_labels([key])
+
+
+def _key_by_index(roles: Roles, *, are_items: bool) -> None:
+    """Unless dates or names were found, a frame's index labels its rows, and may repeat."""
+    grid = roles.grid
+    tasks = [name for name in grid.levels if name == grid.stated.benchmarks and len(grid.levels) > 1]
+    roles.give(tasks, "benchmark", "export")
+    if not roles.keys:
+        levels = without(grid.levels, tasks)
+        roles.give(counters := repeats.counter_levels(grid, levels) if are_items else [], "seed", "index")
+        roles.keys, roles.key_may_repeat = without(levels, counters), True
+    roles.keys = tasks + roles.keys
+    roles.give_labels(grid.levels)
+
+
+def _leave_out_words(roles: Roles, reading: Reading) -> None:
+    """A column with no number in it is a remark or a category. One with some is a candidate with a bad cell."""
+    grid, names = roles.grid, roles.left()
+    words = without(names, grid.names_of("iuf"))
+    for name in without(words, grid.as_text):
+        text = grid.frame[name]
+        if text.dtype.kind == "M" or holds_dates(text):
+            continue
+        if roles.chosen or name in grid.candidates or is_number(text).any() or starts_as_numbers(text):
+            refuse_text(grid, name, reading, "leave out the column" + grid.with_option("exclude"))
+    if len(words) == len(names):
+        raise fault(grid.source, f"has no columns of numbers, only text in {listed(words, 6)}", "bad_value")
+    if words:
+        roles.give(words, "unused", "structure")
+        grid.info("text_columns", f"Left out, as they hold no numbers: {listed(words, 6)}.")
+
+
+def _find_folds_and_repeats(roles: Roles, purpose: Purpose) -> None:
+    """Periods have neither, but a frame that is read as periods remembers that its rows were folds."""
+    grid = roles.grid
+    folds = repeats.fold_columns(grid, roles.left()) if purpose.rows == "items" else []
+    has_folds = bool(folds) or any(map(says_fold, without(grid.names, roles.left())))
+    has_folds |= any(roles.assigned[name].role == "fold" for name in [*roles.keys, *grid.levels])
+    grid.stated = replace(grid.stated, has_folds=grid.stated.has_folds or has_folds)
+    if purpose.rows != "items":
+        return
+    roles.keys = roles.keys or folds[:1]
+    _leave_out_counts(roles, folds, "fold")
+    are_folds = grid.stated.has_folds and not purpose.has_truth  # predictions are items, in whichever fold
+    counters = repeats.counter_columns(grid, roles.left(), _units(roles, purpose), are_folds=are_folds)
+    _leave_out_counts(roles, counters, "seed")
+
+
+def _units(roles: Roles, purpose: Purpose) -> Codes:
+    """What a column may number the rows within: their labels, or else their groups."""
+    grid = roles.grid
+    if names := roles.keys or grid.present(purpose.named.get("groups", ())):
+        return repeats.joint_codes(grid, names)
+    groups = np.asarray(purpose.values.get("groups"), object)
+    has_groups = groups.shape == (len(grid.frame),)
+    return pd.factorize(groups, use_na_sentinel=False)[0] if has_groups else np.arange(len(grid.frame))
+
+
+def _leave_out_counts(roles: Roles, names: list[str], role: Role) -> None:
+    if 0 < len(names) < len(roles.left()):
+        roles.give(names, role, "structure" if role == "seed" else "name")
+        roles.grid.info("row_labels", f"Left out, as numbering the folds or repeats: {listed(names, 6)}.")
