@@ -7,9 +7,8 @@ from typing import Any
 
 from rademacher._core import InputError, options
 from rademacher._core.messages import words_of
+from rademacher._explorer.limits import LARGEST_SEED
 from rademacher._explorer.typed_numbers import as_count, as_number, has_unclear_comma
-
-_LARGEST_SEED = 2**32 - 1
 
 
 class FieldError(InputError):
@@ -51,7 +50,7 @@ class Fields:
             value = _read_number(value, label) if isinstance(value, str) else value
             return options.number(name, value, low, high, label=label)
 
-    def whole_number(self, name: str, low: int, high: int | None, label: str | None = None) -> int:
+    def whole_number(self, name: str, low: int, high: int, label: str | None = None) -> int:
         with blaming(name):
             value, label = self._given(name, label), label or name
             if isinstance(value, str) and (count := as_count(value)) is not None:
@@ -59,7 +58,7 @@ class Fields:
             return options.whole_number(name, value, low, high, label=label)
 
     def seed(self) -> int:
-        return self.whole_number("seed", 0, _LARGEST_SEED, "The seed")
+        return self.whole_number("seed", 0, LARGEST_SEED, "The seed")
 
     def one_of(self, name: str, choices: Collection[str]) -> str:
         return options.one_of(name, self._given(name), choices, label=name)

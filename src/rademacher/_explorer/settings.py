@@ -23,6 +23,8 @@ from rademacher._options import (
     yearly_rate,
 )
 
+_HIGHEST = {"n_draws": limits.MOST_DRAWS, "rng": limits.LARGEST_SEED}
+
 
 def given_in(fields: Fields, options: Options) -> Given:
     """Only an option that has a field is read, so a request can name no path and raise no limit."""
@@ -63,7 +65,7 @@ def _value(fields: Fields, one: Option) -> Any:
         case Number():
             return fields.number(name, -math.inf, math.inf, label)
         case WholeNumber():
-            most = limits.MOST_DRAWS if one.name == "n_draws" else kind.high
+            most = _HIGHEST.get(one.name, kind.high or limits.LARGEST_COUNT)
             return fields.whole_number(name, kind.low, most, label)
         case Column():
             return Columns(fields.texts(name) if isinstance(kind, Factors) else (fields.text(name),))
