@@ -14,16 +14,17 @@ _PERCENT = re.compile(r"\s*([-+]?(?:[0-9]+(?:[.,][0-9]*)?|\.[0-9]+))\s*%\s*")
 
 
 class Kind:
+    """These are plain classes, as each dataclass adds a millisecond to every start."""
+
     def checked(self, name: str, value: Any) -> Any:
         return value
 
 
-@dataclass(frozen=True)
 class Number(Kind):
-    low: float = -math.inf
-    high: float = math.inf
-    hint: str = ""
-    may_be_infinite: bool = False
+    def __init__(
+        self, low: float = -math.inf, high: float = math.inf, *, hint: str = "", may_be_infinite: bool = False
+    ) -> None:
+        self.low, self.high, self.hint, self.may_be_infinite = low, high, hint, may_be_infinite
 
     def checked(self, name: str, value: Any) -> float:
         if self.may_be_infinite and value == math.inf:
@@ -38,10 +39,9 @@ class Chance(Number):
         return options.failure_chance(value)
 
 
-@dataclass(frozen=True)
 class WholeNumber(Kind):
-    low: int
-    high: int | None = None
+    def __init__(self, low: int, high: int | None = None) -> None:
+        self.low, self.high = low, high
 
     def checked(self, name: str, value: Any) -> int:
         return options.whole_number(name, value, self.low, self.high)
@@ -51,11 +51,11 @@ class Range(Kind):
     """The lowest and the highest."""
 
 
-@dataclass(frozen=True, kw_only=True)
 class Switch(Kind):
-    off: str = ""  # the flag for False, where that is not the default
-    is_strict: bool = False  # whether 1, 0 and None are refused, as they could mean something else
-    hint: str = ""
+    """`off` is the flag for False. One that `is_strict` refuses 1, 0 and None, which could mislead."""
+
+    def __init__(self, *, off: str = "", is_strict: bool = False, hint: str = "") -> None:
+        self.off, self.is_strict, self.hint = off, is_strict, hint
 
     def checked(self, name: str, value: Any) -> bool:
         if self.is_strict and not isinstance(value, bool | np.bool_):
@@ -63,25 +63,27 @@ class Switch(Kind):
         return options.switch(name, value)
 
 
-@dataclass(frozen=True)
 class Requirement(Switch):
     """With this flag, the command exits 1 unless its result meets it."""
 
-    is_met: Callable[[Any], object]
+    def __init__(self, is_met: Callable[[Any], object]) -> None:
+        super().__init__()
+        self.is_met = is_met
 
 
-@dataclass(frozen=True)
 class Choice(Kind):
-    choices: Collection[str]
+    def __init__(self, choices: Collection[str]) -> None:
+        self.choices = choices
 
     def checked(self, name: str, value: Any) -> str:
         return options.one_of(name, value, self.choices)
 
 
-@dataclass(frozen=True, kw_only=True)
 class Text(Kind):
-    repeats: bool = False  # whether the flag may be given again
-    words: int = 1  # after one flag
+    """Its flag takes so many `words`, and may be given again if it `repeats`."""
+
+    def __init__(self, *, repeats: bool = False, words: int = 1) -> None:
+        self.repeats, self.words = repeats, words
 
 
 class Input(Text):
@@ -92,11 +94,11 @@ class Column(Kind):
     """A column of the table, whose role is the option's name. A front end gives it as `Columns`."""
 
 
-@dataclass(frozen=True, kw_only=True)
 class Series(Column):
     """A column of this file or of another, or one number for every row."""
 
-    may_be_rate: bool = True  # a yearly one, such as 5%
+    def __init__(self, *, may_be_rate: bool = True) -> None:
+        self.may_be_rate = may_be_rate  # a yearly one, such as 5%
 
 
 def yearly_rate(given: object) -> float | None:
