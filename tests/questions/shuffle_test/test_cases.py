@@ -14,7 +14,7 @@ from sklearn.model_selection import GridSearchCV, KFold, LeaveOneOut, Predefined
 from sklearn.naive_bayes import GaussianNB
 from sklearn.pipeline import make_pipeline
 from sklearn.tree import DecisionTreeClassifier
-from support import codes
+from support import assert_names, codes, note_of, option, refused
 
 import rademacher as rd
 
@@ -25,7 +25,7 @@ def correlation(X, y):
 
 def test_a_real_score_of_nan_is_an_error_that_names_the_cause():
     X, y = np.random.default_rng(0).normal(size=(2, 12, 1))
-    with pytest.raises(rd.InputError, match=r"with 1 to test, scored nan.*less than two samples"):
+    with refused("model_failed", "fold 1", "nan", option("pooled")):
         rd.shuffle_test(Ridge(), X, y.ravel(), cv=LeaveOneOut(), scoring="r2")
 
 
@@ -40,8 +40,8 @@ def test_failed_draws_never_count_for_significance(model):
     assert result.n_failed == has_a_fold_of_one_class.sum() > 50
     assert result.p_value >= (result.n_failed + 1) / 61
     assert (result.significant, result.hurdle) == (False, np.inf)
-    assert "too many draws failed" in result.verdict
-    assert "Only one class" in " ".join(str(result).split())
+    assert_names(result.verdict, "Inconclusive", "failed")
+    assert_names(note_of(result, "failed_draws"), "Only one class")  # scikit-learn's words
     assert result.to_dict()["hurdle"] is None
 
 
@@ -76,7 +76,7 @@ def test_an_unreached_score_is_at_the_limit_of_resolution():
     x = np.random.default_rng(0).normal(size=(50, 1))
     result = rd.shuffle_test(correlation, x, x[:, 0], n_draws=100, rng=0)
     assert result.p_value == result.resolution == 1 / 101
-    assert "1/101, is the limit of resolution" in " ".join(result.to_text(verbose=True).split())
+    assert_names(note_of(result, "resolution"), "1/101")
     assert result.p_interval == pytest.approx((0, 1 - 0.025 ** (1 / 100)))
 
 
@@ -86,7 +86,7 @@ def test_labels_that_belong_to_subjects_are_shuffled_by_subject():
     X = y[:, None] + np.random.default_rng(0).normal(0, 0.01, (30, 1))
     result = rd.shuffle_test(GaussianNB(), X, y, groups=subject, n_draws=99, rng=0)
     assert (result.score, result.noise, result.significant) == (1, "shuffles of whole groups", True)
-    with pytest.raises(rd.InputError, match=r"never change these labels. Shuffle whole groups"):
+    with refused("unsupported", "within groups", "whole groups"):
         rd.shuffle_test(GaussianNB(), X, y, groups=subject, noise="within")
     free = rd.shuffle_test(correlation, X, y, groups=subject, noise=rd.Shuffle(), n_draws=20)
     assert "groups_ignored" in codes(free)
@@ -119,7 +119,7 @@ def test_a_majority_guesser_has_almost_no_noise_fit():
     X, y = np.arange(569.0)[:, None], np.arange(569) % 20 == 0
     result = rd.assess(DummyClassifier(), X, y, n_draws=300, rng=0)
     assert result.noise_fit == pytest.approx(np.sqrt(2 / np.pi / 569), abs=0.005)
-    with pytest.raises(rd.InputError, match="majority guesser"):
+    with refused("unsupported", "majority", option("noise")):
         rd.complexity(rd.Fitted(DummyClassifier(), X), noise=rd.Shuffle())
     on_coins = rd.shuffle_test(lambda X, y: max(y.mean(), 1 - y.mean()), X, y, noise=rd.Signs(), n_draws=39)
     assert not on_coins.significant
@@ -195,7 +195,7 @@ def test_a_slow_signal_under_white_noise_is_not_cut_into_short_blocks():
 
 def test_class_weights_in_params_are_refused():
     X, y = np.random.default_rng(0).normal(size=(100, 2)), np.arange(100) % 7 == 0
-    with pytest.raises(rd.InputError, match="Pass them as `sample_weight`"):
+    with refused("unsupported", option("sample_weight")):
         rd.shuffle_test(RidgeClassifier(), X, y, params={"sample_weight": 1 + 5 * y})
     related = {"sample_weight": 1 + 5 * y + X[:, 0] ** 2}
     assert "weights_depend_on_labels" in codes(

@@ -4,6 +4,7 @@ import markets
 import numpy as np
 import pytest
 from scipy import stats
+from support import refused
 
 import rademacher as rd
 from rademacher._pipelines import autocorrelation
@@ -89,7 +90,7 @@ def test_labels_with_nothing_left_to_vary_have_no_memory():
 def test_two_arrangements_of_the_labels_are_enough_to_run():
     groups = [0, 0, 1, 1, 2, 2]
     assert shuffled([0, 1, 0, 0, 1, 1], groups=groups, noise="within").p_value == 1
-    with pytest.raises(rd.InputError, match="never change"):
+    with refused("unsupported", "within groups"):
         shuffled([0, 0, 0, 0, 1, 1], groups=groups, noise="within")
 
 

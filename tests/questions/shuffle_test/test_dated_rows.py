@@ -12,7 +12,7 @@ from sklearn.model_selection import TimeSeriesSplit, cross_val_score
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer
-from support import answer, codes, run
+from support import answer, codes, option, refused, run
 
 import rademacher as rd
 from rademacher._pipelines.folds import Folds
@@ -109,8 +109,9 @@ def test_one_date_for_every_row_is_no_time_series():
 
 def test_dates_that_cannot_be_ordered_are_refused_with_a_remedy_that_works():
     X, y = series(n=12, persistence=0)
-    for dates in (X.index.strftime("%d/%m/%Y"), X.index.where(X.index.day != 5)):
-        with pytest.raises(rd.InputError, match="independent=True"):
+    unclear, with_a_gap = X.index.strftime("%d/%m/%Y"), X.index.where(X.index.day != 5)
+    for dates, code in ((unclear, "ambiguous"), (with_a_gap, "bad_value")):
+        with refused(code, option("independent", True)):
             rd.shuffle_test(Ridge(), X.set_axis(dates), y.to_numpy(), **QUICK)
         assert rd.shuffle_test(Ridge(), X.set_axis(dates), y.to_numpy(), independent=True, **QUICK).n == 12
 

@@ -28,7 +28,7 @@ from sklearn.model_selection import (
 from sklearn.naive_bayes import GaussianNB
 from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.preprocessing import StandardScaler
-from support import answer, run
+from support import answer, assert_names, cautions, option, refused, run, run_or_raise, unnamed
 
 import rademacher as rd
 from rademacher._cli import external
@@ -55,7 +55,7 @@ def test_a_clear_signal_takes_fifty_draws(tmp_path):
         answer("shuffle", "-", "--target", "y", "--model", "ridge", "--sequential", text=TABLE)["n_draws"] == 50
     )
     too_few = rd.shuffle_test(RidgeClassifier(), X, y, sequential=True, n_draws=49)
-    assert (too_few.significant, "it takes 50 draws" in too_few.verdict) == (False, True)
+    assert (too_few.significant, unnamed(too_few.verdict, "Inconclusive", 50)) == (False, [])
     assert too_few.resolution == pytest.approx(too_few.p_value)
 
 
@@ -97,25 +97,26 @@ def test_a_pooled_score_is_that_of_all_the_predictions(model, target, scoring, m
 
 
 def test_leave_one_out_offers_pooling_by_name():
-    with pytest.raises(rd.InputError, match="give pooled=True"):
+    with refused("model_failed", option("pooled", True)):
         rd.shuffle_test(Ridge(), X, NUMBERS, cv=LeaveOneOut())
     result = rd.shuffle_test(RidgeClassifier(), X, y, cv=LeaveOneOut(), scoring="balanced_accuracy", n_draws=1)
-    assert "should be pooled" in result.verdict
+    assert "small_folds" in cautions(result)
     for options in ({"pooled": True}, {"sequential": True, "early_stop": True}):
-        with pytest.raises(rd.InputError, match=r"pooled|not both"):
+        with refused("conflicting_options", *map(option, options)):
             rd.shuffle_test(product, X, y, **options)
 
 
 def test_the_verdict_names_a_leak():
-    def verdict(model, rows=X, target=y, **options):
-        return rd.shuffle_test(model, rows, target, n_draws=19, rng=0, **options).verdict
+    def leaks(model, rows=X, target=y, **options):
+        return cautions(rd.shuffle_test(model, rows, target, n_draws=19, rng=0, **options))
 
-    assert "Take care" not in verdict(RidgeClassifier(), groups=GROUPS)
-    assert "folds split the groups" in verdict(RidgeClassifier(), groups=GROUPS, cv=KFold(3))
+    assert leaks(RidgeClassifier(), groups=GROUPS) == {}
+    assert "groups_split" in leaks(RidgeClassifier(), groups=GROUPS, cv=KFold(3))
     frozen = {"model": [FrozenEstimator(RidgeClassifier().fit(X, y))]}
-    assert "frozen step" in verdict(GridSearchCV(Pipeline([("model", RidgeClassifier())]), frozen, cv=2), cv=2)
-    assert "'outcome' is a copy" in verdict(RidgeClassifier(), pd.DataFrame({"a": X[:, 1], "outcome": 5 - y}))
-    assert "'3' is a copy" in verdict(Ridge(), np.c_[X, NUMBERS], NUMBERS)
+    assert "frozen_step" in leaks(GridSearchCV(Pipeline([("model", RidgeClassifier())]), frozen, cv=2), cv=2)
+    copied = pd.DataFrame({"a": X[:, 1], "outcome": 5 - y})
+    assert_names(leaks(RidgeClassifier(), copied)["target_in_features"], "'outcome'")
+    assert_names(leaks(Ridge(), np.c_[X, NUMBERS], NUMBERS)["target_in_features"], "'3'")
 
 
 def test_odd_columns_are_no_copies_of_the_target():
@@ -126,7 +127,7 @@ def test_odd_columns_are_no_copies_of_the_target():
 
 
 def test_a_pooled_scorer_cannot_use_one_folds_model():
-    with pytest.raises(rd.InputError, match="and not its score"):
+    with refused("model_failed", "pooled", "score"):
         rd.shuffle_test(Ridge(), X, NUMBERS, pooled=True, scoring=lambda model, X, y: model.score(X, y))
 
 
@@ -134,10 +135,11 @@ def test_the_verdict_says_when_a_trivial_guess_does_better():
     walk = np.random.default_rng(0).normal(size=303).cumsum()
     lags = np.c_[walk[:-3], walk[1:-2]]
     result = rd.shuffle_test(Ridge(), lags, walk[3:], noise="shift", n_draws=99, rng=0)
-    assert "loses to guessing the last value" in result.verdict
+    assert_names(cautions(result)["trivial_guess"], "last")
     wide = np.c_[X, np.random.default_rng(1).normal(size=(60, 41))]
     result = rd.shuffle_test(Ridge(), wide, NUMBERS, n_draws=99, rng=0)
-    assert (result.significant, result.score < 0, "loses to the mean" in result.verdict) == (True,) * 3
+    assert (result.significant, result.score < 0) == (True, True)
+    assert_names("; ".join(cautions(result).values()), "mean")
 
 
 def test_groups_weights_and_generated_folds_reach_inner_steps():
@@ -166,17 +168,17 @@ def command(tmp_path, program):
 
 
 @pytest.mark.parametrize(
-    ("program", "flags", "said"),
+    ("program", "flags", "cause"),
     [
-        ("import time; time.sleep(99)", ["--timeout", 0.2], "stopped after 0.2 seconds"),
-        ("while True: print('x' * 9999)", [], "printed over"),
+        ("import time; time.sleep(99)", ["--timeout", 0.2], "0.2 seconds"),
+        ("while True: print('x' * 9999)", [], "printed"),
         ("exit('Error in f(x) :\\n  no such column\\nCalls: g -> f\\nExecution halted')", [], "no such column"),
     ],
 )
-def test_a_command_that_misbehaves_is_stopped_with_its_cause(tmp_path, monkeypatch, program, flags, said):
+def test_a_command_that_misbehaves_is_stopped_with_its_cause(tmp_path, monkeypatch, program, flags, cause):
     monkeypatch.setattr(external, "_MOST_BYTES", 10**6)
-    result = run(*command(tmp_path, program), *flags, text=TABLE)
-    assert (result.exit_code, said in result.stderr) == (2, True)
+    with refused("model_failed", cause):
+        run_or_raise(*command(tmp_path, program), *flags, text=TABLE)
 
 
 def test_quoted_paths_on_windows():

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from sklearn.linear_model import Ridge
 from sklearn.model_selection import KFold, cross_val_score
-from support import apart_from_options
+from support import apart_from_options, assert_names, option, refused
 
 import rademacher as rd
 
@@ -55,7 +55,7 @@ def test_the_p_value_is_that_of_every_arrangement(noise, y, arranged):
     assert set(result.draws.round(9)) == set(scores.round(9))
     assert result.p_value == pytest.approx((scores >= scores[0]).mean(), abs=0.03)
     assert result.noise == noise.name
-    assert "uniform over a group" in result.assumptions[0]
+    assert_names(result.assumptions[0], "uniform", "group")
 
 
 def test_the_fast_path_workers_and_a_checkpoint_give_the_plain_draws(tmp_path):
@@ -69,23 +69,31 @@ def test_the_fast_path_workers_and_a_checkpoint_give_the_plain_draws(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("draw", "message"),
+    ("draw", "refusal"),
     [
-        (lambda seed, start, stop, n: np.zeros((stop - start, n), int), "neither"),
-        (lambda seed, start, stop, n: np.arange(n), r"shape \(12,\)"),
-        (rd.Gaussian().draw, "float64 values"),
-        (lambda seed, start, stop, n: rd.Shuffle().draw(seed, 0, stop - start, n), "seed and i alone"),
-        (lambda seed, start, stop, n: np.tile(np.arange(n)[::-1], (stop - start, 1)), "same draw every time"),
+        (
+            lambda seed, start, stop, n: np.zeros((stop - start, n), int),
+            refused("bad_option", "(32, 12)", option("noise")),
+        ),
+        (lambda seed, start, stop, n: np.arange(n), refused("bad_option", "(12,)", option("noise"))),
+        (rd.Gaussian().draw, refused("bad_option", "float64", option("noise"))),
+        (
+            lambda seed, start, stop, n: rd.Shuffle().draw(seed, 0, stop - start, n),
+            refused("bad_option", "seed", option("noise")),
+        ),
+        (
+            lambda seed, start, stop, n: np.tile(np.arange(n)[::-1], (stop - start, 1)),
+            refused("bad_option", "same", option("noise")),
+        ),
     ],
 )
-def test_a_noise_that_would_give_a_wrong_p_value_is_refused(draw, message):
-    with pytest.raises(rd.InputError, match=message) as refusal:
+def test_a_noise_that_would_give_a_wrong_p_value_is_refused(draw, refusal):
+    with refusal:
         rd.shuffle_test(covariance, X, Y, noise=from_function(draw))
-    assert refusal.value.option == "noise"
 
 
 def test_halves_are_refused():
-    with pytest.raises(rd.InputError, match="in place of Halves"):
+    with refused("bad_option", "Halves()", option("noise")):
         rd.shuffle_test(covariance, X, Y, noise=rd.Halves())
 
 
@@ -97,7 +105,7 @@ def test_a_subclass_is_checked_only_if_it_draws_in_its_own_way():
     class Renamed(rd.Signs):
         name = "coins"
 
-    with pytest.raises(rd.InputError, match="seed and i alone"):
+    with refused("bad_option", "seed", option("noise")):
         rd.shuffle_test(covariance, X, Y, noise=IgnoresStart())
     plain, renamed = (
         rd.shuffle_test(covariance, X, np.arange(12) % 3, noise=one, rng=0) for one in (rd.Signs(), Renamed())
@@ -106,5 +114,5 @@ def test_a_subclass_is_checked_only_if_it_draws_in_its_own_way():
 
 
 def test_signs_are_for_two_classes():
-    with pytest.raises(rd.InputError, match="among 3 classes"):
+    with refused("unsupported", "3 classes"):
         rd.shuffle_test(covariance, X, np.arange(12) % 3, noise=PairFlips())

@@ -23,7 +23,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 from sklearn.tree import ExtraTreeClassifier
-from support import codes
+from support import codes, option, refused, unnamed
 
 import rademacher as rd
 
@@ -71,7 +71,7 @@ def test_the_hurdle_the_p_value_and_the_verdict_agree(n_draws, delta):
         y = 0.2 * X[:, 0] + np.random.default_rng(seed).normal(size=60)
         result = rd.shuffle_test(first_column, X, y, n_draws=n_draws, delta=delta, rng=seed)
         assert result.significant == (result.score > result.hurdle) == (result.p_value <= delta)
-        assert result.verdict.startswith("Inconclusive: it takes 19 draws") == (n_draws == 18)
+        assert (not unnamed(result.verdict, "Inconclusive", 19)) == (n_draws == 18)
 
 
 def test_an_early_stop_keeps_the_verdict_and_a_valid_p_value():
@@ -269,38 +269,41 @@ def scale_in_place(X, y):
 
 
 @pytest.mark.parametrize(
-    ("changes", "message"),
+    ("changes", "refusal"),
     [
-        ({"model": GaussianNB}, r"GaussianNB\(\)"),
-        ({"model": "ridge"}, "an estimator or a function"),
-        ({"model": first_column, "cv": 3}, "its own splitting"),
-        ({"model": first_column, "sample_weight": np.ones(60)}, "named sample_weight"),
-        ({"model": lambda X, y: [1, 2]}, "one number is needed"),
-        ({"model": scale_in_place, "X": X.copy()}, "changed X"),
-        ({"model": StandardScaler()}, "no score method"),
-        ({"X": X * np.nan}, "failed on the real labels.*contains NaN"),
-        ({"y": LABELS[:50]}, "50 labels for 60 rows"),
-        ({"y": None}, "y is None"),
-        ({"y": ["a", "b", np.nan] * 20}, "label at row 2"),
-        ({"y": np.ones(60)}, "same label"),
-        ({"model": Ridge(), "y": ["a", "b"] * 30}, "the text 'a'"),
-        ({"groups": [1, 2]}, "2 groups for 60 rows"),
-        ({"groups": np.arange(60) % 2, "cv": 3}, "3 folds need as many groups"),
-        ({"groups": np.arange(60) % 7, "noise": "whole"}, "mixed labels and 8 to 9 rows"),
-        ({"noise": "within"}, "needs `groups`"),
-        ({"noise": rd.Shuffle(block=40)}, "never change"),
-        ({"noise": rd.Shuffle(within=[1, 2])}, "2 groups for 60 rows"),
-        ({"noise": rd.Shift}, "`noise` must be"),
-        ({"sample_weight": -np.ones(60)}, "0 or more"),
-        ({"scoring": "acuracy"}, "`scoring` must be"),
-        ({"scoring": ["accuracy", "f1"]}, "one scorer"),
-        ({"scoring": matthews_corrcoef}, "make_scorer"),
-        ({"scoring": "sharpe"}, "needs a regressor"),
-        ({"cv": "five"}, "`cv` must be"),
-        ({"cv": [([0, 1], [99])]}, "below 60"),
-        ({"n_draws": 10**8}, "10,000,000"),
+        ({"model": GaussianNB}, refused("bad_option", "GaussianNB()")),
+        ({"model": "ridge"}, refused("bad_option", option("model"))),
+        ({"model": first_column, "cv": 3}, refused("conflicting_options", option("cv"))),
+        (
+            {"model": first_column, "sample_weight": np.ones(60)},
+            refused("conflicting_options", "sample_weight"),
+        ),
+        ({"model": lambda X, y: [1, 2]}, refused("model_failed", "[1, 2]")),
+        ({"model": scale_in_place, "X": X.copy()}, refused("model_failed", "X.copy()")),
+        ({"model": StandardScaler()}, refused("conflicting_options", "StandardScaler", option("scoring"))),
+        ({"X": X * np.nan}, refused("model_failed", "NaN")),
+        ({"y": LABELS[:50]}, refused("mismatch", 50, 60)),
+        ({"y": None}, refused("bad_option", "y", "None")),
+        ({"y": ["a", "b", np.nan] * 20}, refused("bad_value", "row 2")),
+        ({"y": np.ones(60)}, refused("too_little_data", "label")),
+        ({"model": Ridge(), "y": ["a", "b"] * 30}, refused("bad_value", "'a'", "row 0")),
+        ({"groups": [1, 2]}, refused("mismatch", 2, 60)),
+        ({"groups": np.arange(60) % 2, "cv": 3}, refused("too_little_data", "3 folds", 2)),
+        ({"groups": np.arange(60) % 7, "noise": "whole"}, refused("unsupported", 8, 9)),
+        ({"noise": "within"}, refused("conflicting_options", option("groups"))),
+        ({"noise": rd.Shuffle(block=40)}, refused("unsupported", "blocks", 40)),
+        ({"noise": rd.Shuffle(within=[1, 2])}, refused("mismatch", 2, 60)),
+        ({"noise": rd.Shift}, refused("bad_option", option("noise"))),
+        ({"sample_weight": -np.ones(60)}, refused("bad_value", "Row 0", -1)),
+        ({"scoring": "acuracy"}, refused("bad_option", option("scoring"))),
+        ({"scoring": ["accuracy", "f1"]}, refused("bad_option", option("scoring"))),
+        ({"scoring": matthews_corrcoef}, refused("bad_option", "make_scorer")),
+        ({"scoring": "sharpe"}, refused("unsupported", "regressor")),
+        ({"cv": "five"}, refused("bad_option", option("cv"))),
+        ({"cv": [([0, 1], [99])]}, refused("bad_option", 60, option("cv"))),
+        ({"n_draws": 10**8}, refused("bad_option", "10,000,000", option("n_draws"))),
     ],
 )
-def test_bad_input_gets_one_clear_error(changes, message):
-    with pytest.raises(rd.InputError, match=message):
+def test_bad_input_gets_one_clear_error(changes, refusal):
+    with refusal:
         rd.shuffle_test(**{"model": GaussianNB(), "X": X, "y": LABELS, "n_draws": 2} | changes)

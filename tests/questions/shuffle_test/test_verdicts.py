@@ -19,7 +19,7 @@ from sklearn.naive_bayes import GaussianNB
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
-from support import answer, codes, run
+from support import answer, cautions, codes, option, refused, run, run_or_raise
 
 import rademacher as rd
 from rademacher._pipelines import looks
@@ -84,8 +84,7 @@ def test_an_early_stop_gives_the_verdict_of_the_whole_run(chance):
 
 def assert_withheld(result, code, tmp_path):
     assert (result.p_value <= 0.05, result.significant, result.withheld) == (True, False, True)
-    assert result.verdict.startswith("No verdict")
-    assert code in codes(result)
+    assert (result.verdict.startswith("No verdict"), code in codes(result)) == (True, True)
     result.save(tmp_path / "result.json")
     assert rd.load(tmp_path / "result.json").withheld
 
@@ -98,7 +97,11 @@ def test_a_series_with_no_dates_is_tested_both_ways(tmp_path):
     assert_withheld(rd.shuffle_test(likeness, x, y, **QUICK), "autocorrelated_target", tmp_path)
     assert rd.shuffle_test(likeness, x, y, noise="shift", **QUICK).verdict.startswith("Not significant")
     related = rd.shuffle_test(likeness, y, y + x / 3, **QUICK)
-    assert related.verdict == "Significant: noise rarely scores this well."
+    assert (related.significant, related.verdict.startswith("Significant"), cautions(related)) == (
+        True,
+        True,
+        {},
+    )
     assert rd.shuffle_test(GaussianNB(), *load_iris(return_X_y=True), **QUICK).significant
 
 
@@ -188,11 +191,11 @@ class Renaming(ClassifierMixin, BaseEstimator):
 def test_a_model_that_cannot_be_copied_and_the_target_as_groups_are_refused(command, tmp_path):
     pd.DataFrame(X, columns=list("abc")).assign(y=Y).to_csv("rows.csv", index=False)
     (tmp_path / "mine.py").write_text(f"from {__name__} import Renaming")
-    refused = run(*command, "rows.csv", "--target", "y", "--model", "mine.py:Renaming")
-    assert (refused.exit_code, "__init__" in refused.stderr) == (2, True)
+    with refused("model_failed", "__init__"):
+        run_or_raise(*command, "rows.csv", "--target", "y", "--model", "mine.py:Renaming")
     command = [word.replace("depth", "max_depth") for word in command]
-    refused = run(*command, "rows.csv", "--target", "y", "--model", "tree", "--groups", "Y")
-    assert (refused.exit_code, "--groups" in refused.stderr) == (2, True)
+    with refused("conflicting_options", option("groups")):
+        run_or_raise(*command, "rows.csv", "--target", "y", "--model", "tree", "--groups", "Y")
 
 
 class WatchedGroupKFold(GroupKFold):
