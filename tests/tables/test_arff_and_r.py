@@ -7,8 +7,9 @@ import pandas as pd
 import pytest
 from paths import FAULTS
 from scipy.io.arff import loadarff
+from support import option, refused
 
-from rademacher import InputError, read_table
+from rademacher import read_table
 
 ARFF = r"""% Made up, with an apostrophe's worth of trouble
 @RELATION 'two words'
@@ -59,27 +60,27 @@ def test_an_arff_row_of_gaps_is_a_row(read):
 
 
 @pytest.mark.parametrize(
-    ("old", "new", "message"),
+    ("old", "new", "refusal"),
     [
-        ("-2\t", "oops\t", "line 15, column 'sepal length' is 'oops', not a number"),
-        (",1,0,no", ",1,0", "line 12 has 5 cells where the table has 6"),
-        (",1,0,no", ",1,0,no,7", "line 12 has 7 cells"),
-        (",1,0,no", ",1,0,No", "line 12, column 'the class' is 'No', which is not among its declared labels"),
-        (",1,0,no", ",1,0,'no", "line 12 has quotes that do not pair up"),
-        (",1,0,no", ",1,0,no,{5}", "line 12 ends in the weight"),
-        ("02/02/2024", "2024-02-02", "line 14, column 'when' is .* not a date of its declared form"),
-        ("% a comment among the rows", "{0 1.5, 3 2}", "line 11 is a sparse row.*SparseToNonSparse"),
-        ("remark string", "remark relational", "line 6 makes 'remark' relational"),
-        ("remark string", "remark words", "line 6 gives 'remark' the type 'words'"),
-        ("remark string", "zone string", "more than one column named 'zone'"),
-        ("@data", "", "line 12 is .* where ARFF has @attribute or @data"),
-        (ARFF[ARFF.index("@data") :], "", "no @data line"),
-        (ARFF[ARFF.index("% a comment") :], "", "no rows of values"),
+        ("-2\t", "oops\t", refused("bad_value", "line 15, column 'sepal length'", "'oops'")),
+        (",1,0,no", ",1,0", refused("bad_shape", "line 12", 5, 6)),
+        (",1,0,no", ",1,0,no,7", refused("bad_shape", "line 12", 7)),
+        (",1,0,no", ",1,0,No", refused("bad_value", "line 12, column 'the class'", "'No'")),
+        (",1,0,no", ",1,0,'no", refused("bad_file", "quotes", "line 12")),
+        (",1,0,no", ",1,0,no,{5}", refused("unsupported", "'{5}'", "line 12")),
+        ("02/02/2024", "2024-02-02", refused("bad_value", "line 14, column 'when'")),
+        ("% a comment among the rows", "{0 1.5, 3 2}", refused("unsupported", "SparseToNonSparse", "line 11")),
+        ("remark string", "remark relational", refused("bad_file", "relational", "line 6", "'remark'")),
+        ("remark string", "remark words", refused("bad_file", "line 6", "'remark'", "'words'")),
+        ("remark string", "zone string", refused("ambiguous", "'zone'")),
+        ("@data", "", refused("bad_file", "@attribute", "line 12")),
+        (ARFF[ARFF.index("@data") :], "", refused("bad_file", "@data")),
+        (ARFF[ARFF.index("% a comment") :], "", refused("too_little_data")),
     ],
     ids=range(14),
 )
-def test_a_fault_in_arff_is_found_on_its_own_line(read, old, new, message):
-    with pytest.raises(InputError, match=message):
+def test_a_fault_in_arff_is_found_on_its_own_line(read, old, new, refusal):
+    with refusal:
         read(ARFF.replace(old, new), features=True)
 
 
@@ -139,9 +140,9 @@ def test_row_names_label_the_rows(read):
 
 
 def test_a_fault_in_an_r_table_is_found_on_its_own_line(read):
-    with pytest.raises(InputError, match="line 6, column 'a b' is 'oops'"):
+    with refused("bad_value", "line 6, column 'a b'", "'oops'", option("na")):
         read(r_text(" ").replace(" 2 ", " oops "), features=True)
-    with pytest.raises(InputError, match="line 6 has 3 cells"):
+    with refused("bad_shape", "line 6", 3):
         read(r_text(" ").replace(" 2 ", " "), features=True)
 
 
@@ -149,7 +150,7 @@ def test_a_fault_in_an_r_table_is_found_on_its_own_line(read):
     "text", ['"date","a"\n"2024-01-02",1,5\n"2024-01-03",2,5\n', "id,a\n1,0.5,7\n2,0.25,3\n3,0.75,9\n"]
 )
 def test_a_header_that_lacks_another_name_is_not_taken_for_r(read, text):
-    with pytest.raises(InputError, match=r"3 cells|could be names"):
+    with refused("ambiguous", option("header")):
         read(text)
 
 

@@ -22,7 +22,7 @@ import pyarrow.parquet as pq
 import pytest
 from mutations import repacked
 from paths import FAULTS
-from support import answer, codes, run
+from support import answer, codes, option, refused, run_or_raise
 from workbooks import edited, saved, shared_strings, workbook
 
 from rademacher import InputError, read_table
@@ -87,9 +87,9 @@ OTHER_FORMATS = {
 
 @pytest.mark.parametrize("name", OTHER_FORMATS)
 def test_another_format_is_named(read, name):
-    with pytest.raises(InputError, match=f"is {name}") as refusal:
+    with refused("bad_file", name) as refusal:
         read(OTHER_FORMATS[name])
-    assert "damaged" not in str(refusal.value)
+    assert "damaged" not in str(refusal.error)
 
 
 @pytest.mark.parametrize("name", ["a Stata file", "a Feather or Arrow file", "a NumPy .npz archive of 'x'"])
@@ -120,12 +120,12 @@ class TestMeansWithSpreads:
         assert read(text, features=True, text="a")["a"].iloc[0] == form.format(0.5)
 
     def test_a_bad_cell_among_them_is_the_one_named(self, read):
-        with pytest.raises(InputError, match="line 3, column 'a' is 'OOM'"):
+        with refused("bad_value", "line 3, column 'a'", "'OOM'", option("na")):
             read("item,a\np,1.5(0.1)\nq,OOM\nr,2.5(0.1)\n")
 
     @pytest.mark.parametrize("first", ["1.5", "12 (3)"])
     def test_one_that_may_be_something_else_is_refused(self, read, first):
-        with pytest.raises(InputError, match="is two figures, such as a mean and its spread"):
+        with refused("bad_value", "column 'a'", "spread"):
             read(f"item,a\np,{first}\nq,14 (2)\n")
 
 
@@ -163,7 +163,7 @@ class TestWorkbooks:
 
     @pytest.mark.parametrize("serial", [-1e18, 1e18, 1e300])
     def test_an_impossible_date(self, read, serial, capfd):
-        with pytest.raises(InputError, match=r"row 3, column 'date' is '-?1e\+\d+', not a date"):
+        with refused("bad_value", "sheet 'Sheet', row 3, column 'date'"):
             read(dated(serial))
         for style in ("yyyy-mm-dd", "[h]:mm:ss"):
             assert list(read(dated(serial, style), exclude="date")["a"]) == A
@@ -181,13 +181,13 @@ class TestWorkbooks:
         assert codes(read(edited(data, b"><f>", b' t="str"><f>'))) == []  # whose result is ""
 
     def test_a_sheet_of_nothing_but_such_formulas(self, read):
-        with pytest.raises(InputError, match=r"no rows of values.*no result for 2 formulas"):
+        with refused("too_little_data", "2 formulas", "A2", "A3"):
             read(workbook(One=[["a"], ["=1"], ["=2"]]))
 
     def test_a_password(self, read):
         data = bytearray(workbook(One=[["a"], [1]]))
         data[data.index(b"PK\1\2") + 8] |= 1
-        with pytest.raises(InputError, match="locked with a password"):
+        with refused("bad_file", "password"):
             read(bytes(data))
 
 
@@ -242,12 +242,12 @@ class TestParquet:
         assert f"'odd' ({what}" in frame.attrs["notes"][0]["message"]
         assert codes(read(data, features=features, exclude="odd")) == []
         for asked in ({"columns": "odd"}, {"index": "odd"}):
-            with pytest.raises(InputError, match=f"column 'odd' holds {what}"):
+            with refused("bad_value", "column 'odd'", what):
                 read(data, features=features, **asked)
 
     def test_a_column_set_aside_is_asked_for(self, tmp_path):
         (path := tmp_path / "given").write_bytes(parquet(odd=NOT_CELLS["lists"], group=pa.array([7, 7, 9])))
-        with pytest.raises(InputError, match="column 'odd' holds lists"):
+        with refused("bad_value", "column 'odd'", "lists"):
             read_file(str(path), Reading(columns=("a",)), Purpose(named={"groups": ["odd"]}))
         grouped = read_file(str(path), Reading(exclude=("group",)), Purpose(named={"groups": ["group"]}))
         assert list(grouped.aside["group"]) == [7, 7, 9]
@@ -255,7 +255,7 @@ class TestParquet:
     @pytest.mark.parametrize("cells", FAR_DATES, ids=["days", "stamps"])
     def test_impossible_dates(self, read, cells):
         data = saved(lambda file: pq.write_table(pa.table({"date": cells, "a": A}), file))
-        with pytest.raises(InputError, match="column 'date' holds dates outside the years 1 to 9999"):
+        with refused("bad_value", "column 'date'", 1, 9999, option("exclude")):
             read(data)
         assert list(read(data, exclude="date")["a"]) == list(read(data, columns="a")["a"]) == A
 
@@ -271,7 +271,7 @@ class TestArrays:
     )
     def test_other_types(self, read, cells, what):
         data = saved(lambda file: np.save(file, np.rec.fromarrays([A, cells], names="a,odd")))
-        with pytest.raises(InputError, match=f"column 'odd' holds {what}"):
+        with refused("bad_value", "column 'odd'", what):
             read(data)
         assert read(data, exclude="odd").to_dict("list") == {"a": A}
 
@@ -291,9 +291,9 @@ class TestJsonLines:
         assert (frame["odd"].iloc[1], codes(frame)) == ('{"k": []}', ["nested_as_text"])
         assert codes(read(text, exclude="odd")) == []
 
-    @pytest.mark.parametrize(("cell", "shown"), [([1], r"'\[1\]', not a number"), (10**400, "'inf'")], ids=str)
+    @pytest.mark.parametrize(("cell", "shown"), [([1], "'[1]'"), (10**400, "'inf'")], ids=str)
     def test_what_is_no_float_among_numbers(self, read, cell, shown):
-        with pytest.raises(InputError, match=f"line 2, column 'odd' is {shown}"):
+        with refused("bad_value", "line 2, column 'odd'", shown):
             read(self.lines([1, cell, 2]))
         assert read(self.lines([1, cell, 2]), columns="a").to_dict("list") == {"a": A}
 
@@ -331,7 +331,7 @@ def test_a_leap_second_keeps_its_place(read, zone):
     frame = read("time,a\n" + "".join(rows))
     assert (list(frame["a"]), codes(frame)) == ([0, 0.5, 1, 1.5, 2, 2.5], [])
     assert list(frame.index.year) == [2016] * 5 + [2017]
-    with pytest.raises(InputError, match=r"line 4, column 'time' is .*:61"):
+    with refused("bad_value", "line 4, column 'time'"):
         read("time,a\n" + "".join(rows).replace(":60", ":61"))
 
 
@@ -353,8 +353,8 @@ def test_a_written_table_cannot_drive_a_terminal(tmp_path):
 
 def test_the_command_line(tmp_path):
     assert answer("leaderboard", FAULTS / "mean_sd_cells.csv", "--draws", 99)["n"] == 20
-    refused = run("leaderboard", FAULTS / "small.dta")
-    assert (refused.exit_code, "is a Stata file" in refused.stderr) == (2, True)
+    with refused("bad_file", "Stata"):
+        run_or_raise("leaderboard", FAULTS / "small.dta")
     (path := tmp_path / "in.csv").write_text("\x1b[31ma,b\n" + "1,0\n0,0\n1,1\n" * 9)
     answer("leaderboard", path, "--draws", 99, "--csv", tmp_path / "out.csv")
     assert list(pd.read_csv(tmp_path / "out.csv")["name"]) == ["a", "b"]

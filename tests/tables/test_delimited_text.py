@@ -5,9 +5,7 @@ import logging
 import numpy as np
 import pandas as pd
 import pytest
-from support import codes
-
-from rademacher import InputError
+from support import codes, option, refused
 
 ROWS = ["2024-01-02,0.012,-0.004", "2024-01-03,-0.3,0.02", "2024-01-15,0.1,0.25", "2024-02-20,0,1.5"]
 BODY = "\n".join(ROWS) + "\n"
@@ -98,59 +96,113 @@ def test_the_same_table_saved_another_way(read, data, notes):
 
 
 @pytest.mark.parametrize(
-    ("data", "message"),
+    ("data", "refusal"),
     [
-        (CLEAN.replace("0.012", "about 1"), "line 2, column 'a' is 'about 1', not a number.*na='about 1'"),
-        (CLEAN.replace("0.012,-0.004", "x,y"), "line 2, column 'a' is 'x'"),
-        (CLEAN.replace("\n2024-01-15,0.1", "\n\n2024-01-15,x"), "line 5, column 'a' is 'x'"),
-        (CLEAN.replace("\n2024-01-15", "\n\nsoon"), "line 5, column 'date' is 'soon', not a date"),
-        (CLEAN.replace("2024-01-02", "soon"), "line 2, column 'date' is 'soon', not a date"),
-        (CLEAN.replace("01-15", "02-30"), "line 4, column 'date' is '2024-02-30', not a date"),
-        (CLEAN.replace("2024-01-15", ""), "line 4, column 'date' is missing"),
-        (CLEAN.replace("01-15", "01-02"), "line 4, column 'date' repeats '2024-01-02' from line 2"),
-        (CLEAN.replace("0.25", "1e999"), "line 4, column 'b' is .*not a finite number"),
-        (CLEAN.replace("0.012", "1.2%"), "line 3, column 'a' is '-0.3', while other cells end in %"),
-        (CLEAN.replace("0.1,", '"0,1",'), "line 4, column 'a' is '0,1'.*decimal='comma'"),
-        (CLEAN.replace("0.1,", "0,1,"), "line 4 has 4 cells where the table has 3"),
-        (CLEAN.replace("0.1,", ""), "line 4 has 2 cells where the table has 3"),
-        (CLEAN[:-5], "line 5 has 2 cells.*cut short"),
-        (CLEAN[:-12], "line 5 has 1 cell.*cut short"),
-        (CLEAN + '"2024-03', "line 6 opens a quote"),
-        (CLEAN + CLEAN, "line 6, column 'date' is 'date'"),
-        ('n,a,b\n"x\ny",1,2\nz,3,w\n', "line 4, column 'b' is 'w'"),
-        ("date,,b\n" + BODY, "line 2, column 'Unnamed: 1' has no header"),
-        ("date,a,\n" + BODY, "line 2 has 3 cells, and the line above it has 2"),
-        (with_dates(202401, 202402, 202403, "soon", name=""), "line 5, .* is 'soon', not a date"),
-        ("date,a, a\n" + BODY, r"more than one column named 'a' \(columns 2 and 3\)"),
-        ("item,a,b\nq1,1,0\nq2,1,1\nq1,0,0\n", "line 4, column 'item' repeats 'q1' from line 2"),
-        ("who,a\nq1,error\nq2,1\nq3,0\n", "line 2, column 'a' is 'error'"),
-        ("who,a,b\nq1,late,late\nq2,1,0\nq3,0,1\n", "line 2, column 'a' is 'late'"),
-        ("a\nx\n1\n2\n", "line 2, column 'a' is 'x'.*`skip`"),
-        ("a,b\nx,4\n1,2\n3,5\n", "line 2, column 'a' is 'x'"),
-        ("a,b\n1,2 kg\n3,4 kg\n", "line 2, column 'b' is '2 kg'"),
-        ("a\n1,5\n2,5\n", "line 2 has 2 cells.*decimal='comma'"),
-        ("a;b\n1,234;1\n2,500;0\n", "line 2, column 'a' is '1,234'.*decimal='comma' or decimal='point'"),
-        ("5,10,20\n.1,.2,.3\n.2,.1,.4\n.5,.3,.1\n", "line 1 could be names or values"),
-        ("which,100,200\nq1,1,0\nq2,0,1\n", "line 1 could be names or values"),
-        ("name,a\nMean,1\nStd,2\n", "only summary figures"),
-        ("a;b\n1.234;12\n2.500;0\n", "line 2, column 'a' is '1.234'.*decimal='comma' or decimal='point'"),
-        (SCORES + "Solved,4,3\n", "line 8, column 'item' is 'Solved', whose cells are not 0 or 1"),
-        (SCORES.replace("q0", "billions,7,70\nq0"), "line 2, column 'item' is 'billions'.*text='item'"),
-        ("item,model,score\nq1,A,1\nq1,B,0\nq2,a,1\nq2,B,0\n", "line 4, .*is 'a', while line 2 has 'A'"),
-        ("item,model,score\nq 1,A,1\nq\u00a01,B,0\nq2,A,1\nq2,B,0\n", "line 3, .*while line 2 has 'q 1'"),
-        ('// note\n{"item":"q1","a":1}\n{"item":"q2","a":0}\n', "line 1 is not one whole JSON object"),
-        (with_dates("24-01-02", "24-01-03", "24-01-15", "24-02-20"), "line 2, .*dates='year-first'"),
-        (with_dates("Mar 11", "Mar 12", "Mar 13", "Mar 14"), "line 2, .*a day or a year"),
-        (with_dates(*(f"{day} 25:00" for day in DAYS)), "line 2, .*not a date"),
-        ("who,a\nq1,yes\nq2,no\n", "no columns of numbers"),
-        (with_dates("01/02/2024", "01/03/2024", "01/04/2024", "01/05/2024"), "line 2, .*dates='day-first'"),
-        (with_dates("13/02/2024", "14/02/2024", "02/15/2024", "16/02/2024"), "line 4, .*not a date"),
-        (with_dates("1/31/67", "1/31/68", "1/31/69", "1/31/70"), "line 2, .*century"),
-        (with_dates(202401, 202402, 202413, 202404), "line 4, column 'date' is 202413, not a date"),
+        (
+            CLEAN.replace("0.012", "about 1"),
+            refused("bad_value", "line 2, column 'a'", "'about 1'", option("na", "about 1")),
+        ),
+        (CLEAN.replace("0.012,-0.004", "x,y"), refused("bad_value", "line 2, column 'a'", "'x'", option("na"))),
+        (
+            CLEAN.replace("\n2024-01-15,0.1", "\n\n2024-01-15,x"),
+            refused("bad_value", "line 5, column 'a'", "'x'", option("na")),
+        ),
+        (CLEAN.replace("\n2024-01-15", "\n\nsoon"), refused("bad_value", "line 5, column 'date'", "'soon'")),
+        (CLEAN.replace("2024-01-02", "soon"), refused("bad_value", "line 2, column 'date'", "'soon'")),
+        (CLEAN.replace("01-15", "02-30"), refused("bad_value", "line 4, column 'date'", "'2024-02-30'")),
+        (CLEAN.replace("2024-01-15", ""), refused("bad_value", "missing", "line 4, column 'date'")),
+        (
+            CLEAN.replace("01-15", "01-02"),
+            refused("bad_value", "line 4, column 'date'", "'2024-01-02'", "line 2", option("exclude")),
+        ),
+        (CLEAN.replace("0.25", "1e999"), refused("bad_value", "line 4, column 'b'", option("exclude"))),
+        (CLEAN.replace("0.012", "1.2%"), refused("ambiguous", "line 3, column 'a'", "'-0.3'")),
+        (
+            CLEAN.replace("0.1,", '"0,1",'),
+            refused("ambiguous", "line 4, column 'a'", "'0,1'", option("decimal", "comma")),
+        ),
+        (CLEAN.replace("0.1,", "0,1,"), refused("bad_shape", "line 4", 4, 3)),
+        (CLEAN.replace("0.1,", ""), refused("bad_shape", "line 4", 2, 3, option("skip"))),
+        (CLEAN[:-5], refused("bad_shape", "cut short", "line 5", 2)),
+        (CLEAN[:-12], refused("bad_shape", "cut short", "line 5", 1)),
+        (CLEAN + '"2024-03', refused("bad_file", "quote", "line 6")),
+        (CLEAN + CLEAN, refused("bad_value", "line 6, column 'date'", "'date'")),
+        ('n,a,b\n"x\ny",1,2\nz,3,w\n', refused("bad_value", "line 4, column 'b'", "'w'", option("na"))),
+        ("date,,b\n" + BODY, refused("bad_value", "line 2, column 'Unnamed: 1'", option("columns"))),
+        ("date,a,\n" + BODY, refused("ambiguous", "line 2", 3, 2, option("header"))),
+        (with_dates(202401, 202402, 202403, "soon", name=""), refused("bad_value", "line 5", "'soon'")),
+        ("date,a, a\n" + BODY, refused("ambiguous", "'a'", 2, 3)),
+        (
+            "item,a,b\nq1,1,0\nq2,1,1\nq1,0,0\n",
+            refused("bad_value", "line 4, column 'item'", "'q1'", "line 2", option("exclude")),
+        ),
+        ("who,a\nq1,error\nq2,1\nq3,0\n", refused("bad_value", "line 2, column 'a'", "'error'", option("na"))),
+        (
+            "who,a,b\nq1,late,late\nq2,1,0\nq3,0,1\n",
+            refused("bad_value", "line 2, column 'a'", "'late'", option("na")),
+        ),
+        ("a\nx\n1\n2\n", refused("bad_value", "line 2, column 'a'", "'x'", option("na", "x"), option("skip"))),
+        ("a,b\nx,4\n1,2\n3,5\n", refused("bad_value", "line 2, column 'a'", "'x'", option("na"))),
+        ("a,b\n1,2 kg\n3,4 kg\n", refused("bad_value", "line 2, column 'b'", "'2 kg'", option("na"))),
+        ("a\n1,5\n2,5\n", refused("ambiguous", "line 2", option("decimal", "comma"))),
+        (
+            "a;b\n1,234;1\n2,500;0\n",
+            refused(
+                "ambiguous",
+                "line 2, column 'a'",
+                "'1,234'",
+                option("decimal", "comma"),
+                option("decimal", "point"),
+            ),
+        ),
+        ("5,10,20\n.1,.2,.3\n.2,.1,.4\n.5,.3,.1\n", refused("ambiguous", "line 1", option("header"))),
+        ("which,100,200\nq1,1,0\nq2,0,1\n", refused("ambiguous", "line 1", option("header"))),
+        ("name,a\nMean,1\nStd,2\n", refused("too_little_data", "summary")),
+        (
+            "a;b\n1.234;12\n2.500;0\n",
+            refused(
+                "ambiguous",
+                "line 2, column 'a'",
+                "'1.234'",
+                option("decimal", "comma"),
+                option("decimal", "point"),
+            ),
+        ),
+        (SCORES + "Solved,4,3\n", refused("ambiguous", "line 8, column 'item'", "'Solved'")),
+        (
+            SCORES.replace("q0", "billions,7,70\nq0"),
+            refused("ambiguous", "line 2, column 'item'", "'billions'", option("text", "item")),
+        ),
+        (
+            "item,model,score\nq1,A,1\nq1,B,0\nq2,a,1\nq2,B,0\n",
+            refused("ambiguous", "line 4", "'a'", "line 2", "'A'"),
+        ),
+        (
+            "item,model,score\nq 1,A,1\nq\u00a01,B,0\nq2,A,1\nq2,B,0\n",
+            refused("ambiguous", "line 3", "line 2", "'q 1'"),
+        ),
+        ('// note\n{"item":"q1","a":1}\n{"item":"q2","a":0}\n', refused("bad_file", "JSON", "line 1")),
+        (
+            with_dates("24-01-02", "24-01-03", "24-01-15", "24-02-20"),
+            refused("ambiguous", "line 2", option("dates", "year-first")),
+        ),
+        (with_dates("Mar 11", "Mar 12", "Mar 13", "Mar 14"), refused("ambiguous", "line 2", "'Mar 11'")),
+        (with_dates(*(f"{day} 25:00" for day in DAYS)), refused("bad_value", "line 2", "'2024-01-02 25:00'")),
+        ("who,a\nq1,yes\nq2,no\n", refused("bad_value", "'a'")),
+        (
+            with_dates("01/02/2024", "01/03/2024", "01/04/2024", "01/05/2024"),
+            refused("ambiguous", "line 2", option("dates", "day-first")),
+        ),
+        (
+            with_dates("13/02/2024", "14/02/2024", "02/15/2024", "16/02/2024"),
+            refused("bad_value", "line 4", "'02/15/2024'"),
+        ),
+        (with_dates("1/31/67", "1/31/68", "1/31/69", "1/31/70"), refused("ambiguous", "line 2", "'1/31/67'")),
+        (with_dates(202401, 202402, 202413, 202404), refused("bad_value", "line 4, column 'date'", 202413)),
     ],
 )
-def test_a_doubtful_file_is_refused_by_line(read, data, message):
-    with pytest.raises(InputError, match=message):
+def test_a_doubtful_file_is_refused_by_line(read, data, refusal):
+    with refusal:
         read(data)
 
 
@@ -318,19 +370,19 @@ def test_notes_are_logged_and_survive_saving(read, caplog, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("flags", "message"),
+    ("flags", "refusal"),
     [
-        ({"columns": "z"}, "no single column named 'z'. It has 'date', 'a', 'b'"),
-        ({"exclude": ["a", "b"]}, "no columns left"),
-        ({"table": 2}, "has 1 table"),
-        ({"table": 0}, "at least 1"),
-        ({"skip": 9}, "empty after skip=9"),
-        ({"sheet": "x"}, "not a workbook"),
-        ({"dates": "iso"}, "day-first"),
-        ({"long": ["a", "b"]}, "three columns"),
-        ({"header": 0}, "use skip"),
+        ({"columns": "z"}, refused("bad_option", "'z'", "'date'", "'a'", "'b'")),
+        ({"exclude": ["a", "b"]}, refused("bad_shape", "'date'", "'a'", "'b'")),
+        ({"table": 2}, refused("bad_option", option("table"), "1 table")),
+        ({"table": 0}, refused("bad_option", option("table"), 0)),
+        ({"skip": 9}, refused("too_little_data", option("skip", 9))),
+        ({"sheet": "x"}, refused("bad_option", option("sheet"))),
+        ({"dates": "iso"}, refused("bad_option", "'day-first'", option("dates"))),
+        ({"long": ["a", "b"]}, refused("bad_option", option("long"))),
+        ({"header": 0}, refused("bad_option", "skip", option("header"))),
     ],
 )
-def test_bad_keywords(read, flags, message):
-    with pytest.raises(InputError, match=message):
+def test_bad_keywords(read, flags, refusal):
+    with refusal:
         read(CLEAN, **flags)

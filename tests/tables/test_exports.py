@@ -8,15 +8,9 @@ import numpy as np
 import pandas as pd
 import pytest
 from paths import FAULTS, RUNS
-from support import answer, codes, run
+from support import answer, assert_names, cautions, codes, option, refused, run_or_raise
 
 import rademacher as rd
-
-
-def refusal(*args):
-    result = run(*args)
-    assert result.exit_code == 2
-    return " ".join(result.stderr.split())
 
 
 def loaded(*args):
@@ -50,7 +44,7 @@ def test_repeats_are_averaged_for_each_item(name, item, score, expected):
 def test_other_measures_are_not_averaged_as_if_they_were_repeats(read):
     long = pd.read_csv(FAULTS / "epochs.csv")
     long["metric"] = long.pop("epoch").map({1: "f1", 2: "recall", 3: "latency"})
-    with pytest.raises(rd.InputError, match="different measures"):
+    with refused("ambiguous", "measures"):
         read(long.to_csv(index=False))
 
 
@@ -70,7 +64,8 @@ def test_ids_may_start_again_in_each_benchmark():
 
 def test_models_in_rows_are_refused_with_a_flag_that_works():
     path = FAULTS / "models_as_rows.csv"
-    assert "--transpose" in refusal("leaderboard", path)
+    with refused("ambiguous", option("transpose", True)):
+        run_or_raise("leaderboard", path)
     scores = loaded("leaderboard", path, "--transpose").table["score"]
     assert (scores.idxmax(), round(scores.max(), 2)) == ("lab1/embed-29", 64.55)
     assert scores.to_dict() == pytest.approx(pd.read_csv(path, index_col=0).mean(axis=1).to_dict())
@@ -81,11 +76,12 @@ def test_models_in_rows_are_refused_with_a_flag_that_works():
 
 def test_one_gap_is_refused_with_a_flag_that_works():
     path = FAULTS / "one_missing.csv"
-    assert "--shared-items" in refusal("leaderboard", path)
+    with refused("bad_value", option("shared_items", True)):
+        run_or_raise("leaderboard", path)
     frame = pd.read_csv(path, index_col=0)
     for found in (loaded("leaderboard", path, "--shared-items"), rd.leaderboard(frame, shared_items=True)):
         assert found.table["score"].to_dict() == pytest.approx(frame.dropna().mean().to_dict())
-        assert f"1 of {len(frame)} items was left out" in found.verdict
+        assert_names(cautions(found)["shared_items"], 1, len(frame))
 
 
 @pytest.mark.parametrize(
@@ -93,7 +89,7 @@ def test_one_gap_is_refused_with_a_flag_that_works():
 )
 def test_the_verdict_names_a_column_that_may_be_no_candidate(name, values):
     frame = pd.DataFrame(np.random.default_rng(0).random((30, 3)), columns=list("abc")).assign(**{name: values})
-    assert f"'{name}' may not be a candidate" in rd.leaderboard(frame).verdict
+    assert_names("; ".join(cautions(rd.leaderboard(frame)).values()), repr(name))
 
 
 def test_cv_results_are_ranked_on_their_folds_with_the_correction():
@@ -119,7 +115,7 @@ def test_cv_results_straight_from_a_search_with_two_scores(read):
     grid, scores = {"max_depth": [1, 2, None]}, ["accuracy", "neg_log_loss"]
     search = GridSearchCV(DecisionTreeClassifier(random_state=0), grid, scoring=scores, refit=False)
     results = search.fit(*load_iris(return_X_y=True)).cv_results_
-    with pytest.raises(rd.InputError, match="several scores"):
+    with refused("ambiguous", "scores"):
         rd.leaderboard(results)
     frame = read(pd.DataFrame(results).to_csv(), columns="neg_log_loss")
     assert frame.columns.tolist() == ["max_depth=1", "max_depth=2", "max_depth=None"]
@@ -127,17 +123,19 @@ def test_cv_results_straight_from_a_search_with_two_scores(read):
 
 
 def test_optunas_trials_are_refused_by_name():
-    assert "audit_search" in refusal("leaderboard", RUNS / "optuna_trials.csv")
-    with pytest.raises(rd.InputError, match="Optuna"):
+    with refused("unsupported", "audit_search"):
+        run_or_raise("leaderboard", RUNS / "optuna_trials.csv")
+    with refused("unsupported", "Optuna"):
         rd.leaderboard(pd.read_csv(RUNS / "optuna_trials.csv"))
 
 
 def test_a_list_of_trades_is_refused_by_name():
-    assert "list of trades" in refusal("audit", FAULTS / "trade_list.csv", "--column", "Net P&L USD")
+    with refused("unsupported", "trades"):
+        run_or_raise("audit", FAULTS / "trade_list.csv", "--column", "Net P&L USD")
 
 
 def test_pairwise_votes_are_refused_by_name(read):
-    with pytest.raises(rd.InputError, match="pairwise votes"):
+    with refused("unsupported", "votes"):
         read("question_id,model_a,model_b,winner\n1,x,y,model_a\n2,y,z,tie\n")
 
 
@@ -179,6 +177,5 @@ def test_a_date_and_a_time_in_two_columns_are_one_time():
 
 def test_a_class_spelt_two_ways_is_refused_with_its_line():
     path = FAULTS / "target_two_spellings.csv"
-    message = refusal("shuffle", path, "--target", "outcome", "--model", "logistic")
-    assert "line 2" in message
-    assert "'WELL'" in message
+    with refused("ambiguous", "line 2", "'WELL'"):
+        run_or_raise("shuffle", path, "--target", "outcome", "--model", "logistic")

@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 from logs import inspect_log, inspect_sample, json_lines, written
 from paths import RUNS
-from support import codes
+from support import assert_names, cautions, codes, option, refused
 
 import rademacher as rd
 
@@ -25,7 +25,7 @@ def test_the_folds_of_each_repeat_stay_apart():
     wide = long.pivot_table("score", ["repeat", "fold"], "model").reset_index(drop=True)
     found, expected = (rd.leaderboard(each, folds=5, rng=0) for each in (long, wide))
     pd.testing.assert_frame_equal(found.table, expected.table)
-    with pytest.raises(rd.InputError, match="their own labels"):
+    with refused("bad_value", "labels"):
         rd.leaderboard(long.drop(columns="repeat"), folds=5)
 
 
@@ -33,39 +33,39 @@ def test_means_over_seeds_are_neither_returns_nor_predictions(tmp_path):
     long = long_table(item=[f"q{at}" for at in range(40)], model=["a", "b"], seed=range(3))
     averaged = rd.read_table(written(tmp_path / "long.csv", long.to_csv(index=False)))
     for returns in (long, averaged):
-        with pytest.raises(rd.InputError, match="Averaged returns"):
+        with refused("unsupported", "returns"):
             rd.audit(returns)
-    with pytest.raises(rd.InputError, match="Averaged predictions"):
+    with refused("unsupported", "predictions"):
         rd.leaderboard(averaged, y=np.linspace(0, 1, 40), scoring="r2")
 
 
 @pytest.mark.parametrize("setting", ["metric", "benchmark"])
 def test_a_runs_id_does_not_make_other_measures_into_repeats(setting):
     long = long_table(item=[f"q{at}" for at in range(30)], model=["a", "b"], **{setting: ["x", "y"]})
-    with pytest.raises(rd.InputError, match="different measures"):
+    with refused("ambiguous", "measures"):
         rd.leaderboard(long.assign(run_id=long["model"] + long[setting]))
 
 
 @pytest.mark.parametrize(
-    ("fields", "said"),
+    ("fields", "refusal"),
     [
-        ({"correct": "yes", "duration": 1.5}, "no plain numbers in 'correct'"),
-        ({"scores": {"acc": 1}, "latency": 1.5}, "no plain numbers in 'scores'"),
-        ({"exact_match": 1, "loss": 1.5}, "several ways"),
+        ({"correct": "yes", "duration": 1.5}, refused("ambiguous", "'correct'")),
+        ({"scores": {"acc": 1}, "latency": 1.5}, refused("ambiguous", "'scores'")),
+        ({"exact_match": 1, "loss": 1.5}, refused("ambiguous", option("score"))),
     ],
 )
-def test_a_cost_is_not_taken_in_place_of_the_score(tmp_path, fields, said):
+def test_a_cost_is_not_taken_in_place_of_the_score(tmp_path, fields, refusal):
     for model in "ab":
         written(tmp_path / f"{model}.jsonl", json_lines({"id": f"q{at}"} | fields for at in range(20)))
-    with pytest.raises(rd.InputError, match=said):
+    with refusal:
         rd.read_runs(tmp_path)
 
 
 def test_the_verdict_names_a_lone_column_that_may_be_a_cost(tmp_path):
     for model, losses in {"a": GOOD, "b": POOR}.items():
         written(tmp_path / f"{model}.csv", pd.DataFrame({"loss": losses}).to_csv(index_label="id"))
-    assert "'loss', which may be a cost" in rd.leaderboard(rd.read_runs(tmp_path)).verdict
-    assert "cost" not in rd.leaderboard(rd.read_runs(tmp_path, score="loss")).verdict
+    assert_names(cautions(rd.leaderboard(rd.read_runs(tmp_path)))["cost_as_score"], "'loss'")
+    assert "cost_as_score" not in cautions(rd.leaderboard(rd.read_runs(tmp_path, score="loss")))
 
 
 @pytest.mark.parametrize(("n_splits", "could_repeat"), [(5, False), (6, True), (10, True)])
@@ -86,7 +86,7 @@ def test_stacked_frames_keep_their_direction_and_doubts(tmp_path):
     assert (result.winner, "stated_direction" in codes(result)) == (None, True)
     assert rd.leaderboard(frames, higher_is_better=False).winner == "b"
     frames["u"].attrs = {}
-    with pytest.raises(rd.InputError, match="lower score is better on 't'"):
+    with refused("mismatch", "'t'", "lower"):
         rd.leaderboard(frames)
 
 
@@ -96,7 +96,7 @@ def test_what_all_items_share_does_not_show_that_they_are_the_same(tmp_path, dif
         texts = ({"input": "Answer", "target": "", differing: f"{model}{at}"} for at in range(20))
         samples = [inspect_sample(at, "C", **text) for at, text in enumerate(texts)]
         written(tmp_path / f"{model}.json", json.dumps(inspect_log(model, samples)))
-    with pytest.raises(rd.InputError, match="another question"):
+    with refused("mismatch", "question"):
         rd.read_runs(tmp_path)
 
 
@@ -132,7 +132,7 @@ def test_a_figure_about_a_model_is_doubted_as_an_item(tmp_path, name, size):
     frame = pd.DataFrame(np.random.default_rng(0).random((3, 30)), pd.Index(list("abc"), name="model"))
     text = frame.add_prefix("task").assign(**{name: size * frame[0]}).to_csv()
     table = rd.read_table(written(tmp_path / "rows.csv", text), transpose=True)
-    assert f"'{name}' may be no item" in rd.leaderboard(table).verdict
+    assert_names(cautions(rd.leaderboard(table))["possible_summary_row"], repr(name))
 
 
 def test_a_searchs_results_are_known_with_their_header_in_words(tmp_path):

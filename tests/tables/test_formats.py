@@ -14,9 +14,10 @@ import pandas as pd
 import polars as pl
 import pytest
 from paths import SHARED
+from support import assert_names, note_of, option, refused
 from workbooks import saved, workbook
 
-from rademacher import InputError, read_table
+from rademacher import read_table
 from rademacher._tables import Purpose, Reading
 from rademacher._tables.intake import read_file
 
@@ -48,13 +49,13 @@ def test_each_format(read, name):
 
 @pytest.mark.parametrize("name", FORMATS)
 def test_each_format_cut_short(read, name):
-    with pytest.raises(InputError, match=r"cut short|damaged|whole JSON object"):
+    with refused("bad_file"):
         read(FORMATS[name][:-9])
 
 
 @pytest.mark.parametrize("name", FORMATS)
 def test_each_format_past_the_limit(read, name):
-    with pytest.raises(InputError, match=r"limit of \d cells.*max_cells"):
+    with refused("too_large", option("max_cells")):
         read(FORMATS[name], max_cells=5)
 
 
@@ -80,11 +81,11 @@ def test_sheets(read):
     )
     frame = read(data)
     assert frame.to_dict("list") == {"5": [0.012], "ok": [1]}
-    assert "There is also 'Cover', 'Gross'" in frame.attrs["notes"][0]["message"]
+    assert_names(note_of(frame, "more_sheets"), "'Cover'", "'Gross'")
     for sheet in ("gross", 3):
-        with pytest.raises(InputError, match="sheet 'Gross', row 3, column 'a' is 'oops'"):
+        with refused("bad_value", "sheet 'Gross', row 3, column 'a'", "'oops'"):
             read(data, sheet=sheet)
-    with pytest.raises(InputError, match="no single sheet named 'x'"):
+    with refused("bad_option", "'x'"):
         read(data, sheet="x")
 
 
@@ -108,9 +109,9 @@ def test_arrays(read):
 
     assert load(np.eye(2, dtype=bool)).to_dict("list") == {"0": [1, 0], "1": [0, 1]}
     assert load(np.array([3, 1], ">i2")).to_dict("list") == {"0": [3, 1]}
-    with pytest.raises(InputError, match=r"shape \(2, 2, 2\)"):
+    with refused("bad_shape", "(2, 2, 2)"):
         load(np.ones((2, 2, 2)))
-    with pytest.raises(InputError, match="pickled objects, which are never loaded"):
+    with refused("bad_file", "pickled"):
         load(np.array([{}, 1]))
 
 
@@ -122,23 +123,23 @@ def test_json_lines_of_scores(read):
     ]
     data = "\n\n".join(map(json.dumps, rows)).encode()
     assert read(data).to_dict() == {"a": {7: 1, 3: 0}, "b": {7: 1, 3: 1}}
-    with pytest.raises(InputError, match="line 3, column 'passed' is 'crashed'"):
+    with refused("bad_value", "line 3, column 'passed'", "'crashed'"):
         read(data.replace(b"false", b'"crashed"'))
 
 
 @pytest.mark.parametrize(
-    ("data", "message"),
+    ("data", "refusal"),
     [
-        (b"", "is empty"),
-        (gzip.compress(b" \n"), "is empty"),
-        (pickle.dumps(FRAME), "a pickle, which is never loaded"),
-        (saved(lambda file: np.savez(file, np.eye(2))), ".npz"),
-        (b'[{"a": 1}, {"a": 2}]', "Each line needs its own"),
+        (b"", refused("too_little_data", "empty")),
+        (gzip.compress(b" \n"), refused("too_little_data", "empty")),
+        (pickle.dumps(FRAME), refused("bad_file", "pickle")),
+        (saved(lambda file: np.savez(file, np.eye(2))), refused("bad_file", ".npz")),
+        (b'[{"a": 1}, {"a": 2}]', refused("bad_file", "JSON")),
     ],
     ids=["empty", "empty gzip", "pickle", "npz", "json"],
 )
-def test_what_is_not_a_table(read, data, message):
-    with pytest.raises(InputError, match=message):
+def test_what_is_not_a_table(read, data, refusal):
+    with refusal:
         read(data)
 
 
@@ -146,7 +147,7 @@ def test_an_upload_is_called_by_its_own_name(tmp_path):
     (path := tmp_path / "upload").write_text("Title\na,b\n1,x\n2,3\n")
     table = read_file(str(path), Reading(columns=("a",)), Purpose(), shown_as="mine.csv")
     assert table.summary == "mine.csv: 2 rows × 1 column, 1 line skipped."
-    with pytest.raises(InputError, match=r"^mine\.csv, line 3, column 'b'"):
+    with refused("bad_value", "mine.csv, line 3, column 'b'"):
         read_file(str(path), Reading(), Purpose("cases"), shown_as="mine.csv")
 
 
@@ -157,14 +158,14 @@ def test_pandas_waits_until_a_file_is_read():
 
 def test_a_path_that_is_not_a_file(tmp_path):
     for path in (tmp_path, tmp_path / "absent.csv"):
-        with pytest.raises(InputError, match="Cannot read"):
+        with refused("bad_file"):
             read_table(path)
 
 
 def test_a_small_gzip_file_of_many_cells_is_refused_before_it_fills_memory(read):
     data = gzip.compress(b"0,1,0,1,0,1,0,1\n" * 100_000) * 1000  # 1.6 GB
     tracemalloc.start()
-    with pytest.raises(InputError, match="limit of 1,000,000 cells"):
+    with refused("too_large", "1,000,000"):
         read(data, max_cells=1_000_000)
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()

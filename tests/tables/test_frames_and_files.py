@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import polars as pl
 import pytest
-from support import answer, codes, run
+from support import answer, codes, option, refused, run_or_raise
 
 import rademacher as rd
 
@@ -81,42 +81,36 @@ def test_rows_labelled_on_a_single_level():
 
 def test_a_code_in_the_benchmark_is_missing_too():
     market = with_cell(-9999)["b"]
-    with pytest.raises(
-        rd.InputError, match=r"no value for 1 of the 300 periods, first at 2021-01-13.*not_na='-9999'"
-    ):
+    with refused("mismatch", 1, 300, "2021-01-13", option("not_na", "-9999")):
         rd.audit(RETURNS, benchmark=market)
     assert rd.audit(RETURNS, benchmark=market, not_na=[-9999], levels=False, **RUN).n == 300
 
 
 def test_a_leaderboard_refuses_a_code_from_either():
     scores = with_cell(-999, RETURNS.reset_index(drop=True))
-    with pytest.raises(rd.InputError, match=r"row 7 .* 'b' is -999, a code for missing. Give not_na='-999'"):
+    with refused("ambiguous", "row 7", "'b'", -999, option("not_na", "-999")):
         rd.leaderboard(scores)
-    refused = run("leaderboard", "-", text=scores.to_csv(index=False))
-    assert "line 9, column 'b' is -999, a code for missing. Give --not-na -999" in refused.stderr
+    with refused("ambiguous", "line 9, column 'b'", -999, option("not_na", "-999")):
+        run_or_raise("leaderboard", "-", text=scores.to_csv(index=False))
     assert rd.leaderboard(scores, not_na="-999", **RUN).n == 300
 
 
 @pytest.mark.parametrize(
-    ("frame", "cause"),
+    ("frame", "refusal"),
     [
-        (with_cell(np.inf), "column 'b' is 'inf', not a finite number"),
-        (RETURNS.set_axis(DAYS.delete(5).insert(5, DAYS[2])), "column 'date' repeats '2021-01-06'"),
-        (RETURNS.set_axis(DAYS.delete(5).insert(5, pd.NaT)), "column 'date' is missing"),
-        (RETURNS.set_axis(["a", "b", "a"], axis=1), "more than one column named 'a'"),
-        (
-            RETURNS[DAYS.day < 13].rename(lambda day: f"{day:%d/%m/%Y}"),
-            "no date in the column tells day from month",
-        ),
+        (with_cell(np.inf), refused("bad_value", "column 'b'", "'inf'")),
+        (RETURNS.set_axis(DAYS.delete(5).insert(5, DAYS[2])), refused("bad_value", "'date'", "'2021-01-06'")),
+        (RETURNS.set_axis(DAYS.delete(5).insert(5, pd.NaT)), refused("bad_value", "'date'", "missing")),
+        (RETURNS.set_axis(["a", "b", "a"], axis=1), refused("ambiguous", "'a'")),
+        (RETURNS[DAYS.day < 13].rename(lambda day: f"{day:%d/%m/%Y}"), refused("ambiguous", "day", "month")),
     ],
 )
-def test_both_are_refused_for_the_same_cause(read, frame, cause):
-    with pytest.raises(rd.InputError, match=cause) as of_frame:
-        rd.audit(frame)
-    with pytest.raises(rd.InputError, match=cause) as of_file:
+def test_both_are_refused_for_the_same_cause(read, frame, refusal):
+    with refusal:
         read(frame.to_csv())
-    assert of_frame.value.code == of_file.value.code
-    assert of_frame.value.option is None  # every option that would help is the reader's
+    with refusal:
+        rd.audit(frame)
+    assert refusal.error.option is None  # every option that would help is the reader's
 
 
 def test_a_note_of_the_reader_is_given_once(read):

@@ -5,8 +5,8 @@ from itertools import permutations
 import numpy as np
 import pandas as pd
 import pytest
+from support import option, refused
 
-from rademacher import InputError
 from rademacher._cli.output import write_csv
 from rademacher._questions.file import File
 from rademacher._tables import Purpose, Reading
@@ -65,7 +65,7 @@ def test_candidates_of_a_long_table_are_chosen_and_set_aside_by_name(file):
 def test_a_ragged_long_table(file):
     ragged = file(LONG + "2024-01-03,a,5\n")
     np.testing.assert_array_equal(ragged.numbers(missing=True).frame, [[3, 4], [1, 2], [np.nan, 5]])
-    with pytest.raises(InputError, match="no 'ret' for 'b' and the 'date' of line 6"):
+    with refused("bad_value", "'ret'", "'b'", "line 6"):
         ragged.numbers()
 
 
@@ -74,26 +74,30 @@ def test_the_values_of_a_long_table_among_other_numbers(file):
     assert file(text.replace("f1", "score")).numbers().frame["b"].tolist() == [0.25, 0]
     assert file(text, columns=("seconds",)).numbers().frame["b"].tolist() == [4, 7]
     assert file(text, long=("model", "item", "f1")).numbers().frame["q1"].tolist() == [0.5, 0.25]
-    with pytest.raises(InputError, match=r"among 'f1', 'seconds'\. Name it with `columns`"):
+    with refused("ambiguous", "'f1'", "'seconds'", option("columns")):
         file(text).numbers()
 
 
 @pytest.mark.parametrize(
-    ("text", "aside", "message"),
+    ("text", "aside", "refusal"),
     [
-        (LONG + "2024-01-01,a,9\n", (), "line 6, column 'strategy' is 'a' again for the 'date' of line 5"),
-        (LONG.replace(",3", ",oops"), (), "line 4, column 'ret' is 'oops'"),
-        (LONG.replace(",3", ","), (), "line 4, column 'ret' is missing"),
-        (LONG.replace("b,3", ",3"), (), "line 4, column 'strategy' is missing"),
-        (SCORES.replace("0,x", "0,z"), ("repo",), "line 3, column 'repo' differs from line 2"),
-        (SCORES.replace("item,model,score,repo", "p,q,r").replace(",x", "").replace(",y", ""), (), "`long`"),
-        ("a,g\n1,x\n2,\n", ("g",), "line 3, column 'g' is missing"),
-        ("a,w\n1,0.5\n2,\n", ("w",), "line 3, column 'w' is missing"),
-        ("a,b\n1,0.5\n2,-99.99\n", (), "line 3, column 'b' is -99.99, a code for missing.*not_na='-99.99'"),
+        (LONG + "2024-01-01,a,9\n", (), refused("bad_value", "line 6, column 'strategy'", "'a'", "line 5")),
+        (LONG.replace(",3", ",oops"), (), refused("bad_value", "line 4, column 'ret'", "'oops'")),
+        (LONG.replace(",3", ","), (), refused("bad_value", "line 4, column 'ret'", "missing")),
+        (LONG.replace("b,3", ",3"), (), refused("bad_value", "line 4, column 'strategy'", "missing")),
+        (SCORES.replace("0,x", "0,z"), ("repo",), refused("bad_value", "line 3, column 'repo'", "line 2")),
+        (
+            SCORES.replace("item,model,score,repo", "p,q,r").replace(",x", "").replace(",y", ""),
+            (),
+            refused("ambiguous", option("long")),
+        ),
+        ("a,g\n1,x\n2,\n", ("g",), refused("bad_value", "line 3, column 'g'")),
+        ("a,w\n1,0.5\n2,\n", ("w",), refused("bad_value", "line 3, column 'w'")),
+        ("a,b\n1,0.5\n2,-99.99\n", (), refused("ambiguous", "line 3, column 'b'", option("not_na", "-99.99"))),
     ],
 )
-def test_refusals(file, text, aside, message):
-    with pytest.raises(InputError, match=message):
+def test_refusals(file, text, aside, refusal):
+    with refusal:
         file(text).numbers(*aside)
 
 
@@ -143,16 +147,16 @@ def test_a_panel_keeps_its_order_unless_it_runs_newest_first(file):
 
 def test_a_stray_word_among_features(file):
     text = "kids,y\n0,1\n02,0\n3+,1\n1,0\n"
-    with pytest.raises(InputError, match=r"line 4, column 'kids' is '3\+'.*text='kids'"):
+    with refused("bad_value", "line 4, column 'kids'", "'3+'", option("text", "kids")):
         file(text).features("y")
-    with pytest.raises(InputError, match="line 4, column 'kids'"):
+    with refused("bad_value", "line 4, column 'kids'"):
         file(text).features("kids")
     assert file(text, text=("kids",)).features("y").frame["kids"].tolist() == ["0", "02", "3+", "1"]
 
 
 def test_a_label_that_reads_na(file):
     text = "x,region\n1,EU\n2,NA\n"
-    with pytest.raises(InputError, match="not_na='NA'"):
+    with refused("bad_value", option("not_na", "NA")):
         file(text).features("region")
     assert file(text, not_na=("NA",)).features("region").aside["region"].tolist() == ["EU", "NA"]
 
@@ -168,7 +172,7 @@ def test_a_written_table_holds_no_formula(tmp_path):
     write_csv(frame, str(path := tmp_path / "out.csv"))
     assert path.read_bytes() == b"'=n,'+x,why\r\n'=1+1,-1.5,'@me\r\n' -2,2.0,\"a\r=1\"\r\n"
     assert list(tmp_path.iterdir()) == [path]
-    with pytest.raises(InputError, match="Cannot write"):
+    with refused("bad_file"):
         write_csv(frame, str(tmp_path / "absent" / "out.csv"))
 
 

@@ -11,7 +11,7 @@ import pandas as pd
 import pytest
 from logs import inspect_archive, inspect_log, inspect_sample, written
 from paths import RUNS
-from support import answer, codes, run
+from support import answer, assert_names, cautions, codes, option, refused, run
 
 import rademacher as rd
 from rademacher._tables import source
@@ -63,13 +63,16 @@ def test_filters_are_listed_and_never_pooled():
     result = run("leaderboard", RUNS / "lm_eval", "--task", "write_sum")
     assert result.exit_code == 2
     assert all(name in result.stderr for name in [*filters, "--filter"])
-    with pytest.raises(rd.InputError, match="several ways"):
+    with refused("ambiguous", option("filter")):
         rd.read_runs(RUNS / "lm_eval", task="write_sum", filter=sorted(filters))
 
 
-@pytest.mark.parametrize("choice", [{"task": "pick"}, {"score": "accc"}, {"filter": "strikt"}])
-def test_a_mistyped_choice_gets_what_is_on_offer(choice):
-    with pytest.raises(rd.InputError, match="pick_sum"):
+@pytest.mark.parametrize(
+    ("choice", "code"),
+    [({"task": "pick"}, "bad_option"), ({"score": "accc"}, "ambiguous"), ({"filter": "strikt"}, "ambiguous")],
+)
+def test_a_mistyped_choice_gets_what_is_on_offer(choice, code):
+    with refused(code, "'pick_sum'"):
         rd.read_runs(RUNS / "lm_eval", **choice)
 
 
@@ -86,14 +89,14 @@ def test_tasks_count_equally_whatever_their_size(tmp_path):
 def test_tasks_that_not_every_model_ran_are_listed(tmp_path):
     save_lm_eval(tmp_path, "a", {"one": GOOD, "two": GOOD})
     save_lm_eval(tmp_path, "b", {"one": POOR})
-    with pytest.raises(rd.InputError, match=r"no finished run of 'b' on 'two'.*task"):
+    with refused("ambiguous", "'b'", "'two'", option("task")):
         rd.read_runs(tmp_path)
 
 
 def test_tasks_in_other_units_are_not_averaged(tmp_path):
     for model in "ab":
         save_lm_eval(tmp_path, model, {"share": GOOD, "points": [7, 3] * 10})
-    with pytest.raises(rd.InputError, match="differ in unit"):
+    with refused("ambiguous", "unit"):
         rd.read_runs(tmp_path)
 
 
@@ -122,7 +125,7 @@ def test_samples_that_were_cut_at_a_line_end_are_refused(tmp_path):
     save_lm_eval(tmp_path, "a", {"quiz": GOOD})
     (samples,) = tmp_path.rglob("samples*")
     samples.write_text("".join(samples.read_text().splitlines(keepends=True)[:-2]))
-    with pytest.raises(rd.InputError, match="18 items, while its results say 20"):
+    with refused("bad_file", 18, 20):
         rd.read_runs(tmp_path)
 
 
@@ -131,14 +134,14 @@ def test_other_questions_under_the_same_ids_are_refused(tmp_path):
         save_lm_eval(tmp_path, model, {"quiz": GOOD})
     (samples,) = (tmp_path / "b").glob("samples*")
     samples.write_text(samples.read_text().replace('"quiz3"', '"other"'))
-    with pytest.raises(rd.InputError, match="another question"):
+    with refused("mismatch", "question"):
         rd.read_runs(tmp_path)
 
 
 def test_results_without_samples_say_how_to_get_them(tmp_path):
     save_lm_eval(tmp_path, "a", {"quiz": GOOD})
     next(tmp_path.rglob("samples*")).unlink()
-    with pytest.raises(rd.InputError, match="log_samples"):
+    with refused("too_little_data", "log_samples"):
         rd.read_runs(tmp_path)
 
 
@@ -150,12 +153,12 @@ class TestInspect:
         assert frame["m"].tolist() == list(grades.values())
 
     def test_a_grade_that_is_no_number_is_refused(self, tmp_path, name):
-        with pytest.raises(rd.InputError, match="'maybe', which is no number"):
+        with refused("bad_file", "'maybe'"):
             rd.read_runs(save_inspect(tmp_path, name, inspect_log("m", ["C", "maybe"])))
 
     def test_a_dictionary_gives_a_score_for_each_key(self, tmp_path, name):
         path = save_inspect(tmp_path, name, inspect_log("m", [{"a": 1, "b": "I"}, {"a": 0, "b": "P"}]))
-        with pytest.raises(rd.InputError, match=r"'match\.a', 'match\.b'"):
+        with refused("ambiguous", "'match.a'", "'match.b'"):
             rd.read_runs(path)
         assert rd.read_runs(path, score="match.b")["m"].tolist() == [0, 0.5]
 
@@ -188,7 +191,7 @@ class TestInspect:
     def test_a_file_that_was_cut_is_refused(self, tmp_path, name):
         path = save_inspect(tmp_path, name, inspect_log("m", GOOD))
         path.write_bytes(path.read_bytes()[:-40])
-        with pytest.raises(rd.InputError, match=r"damaged|cut short"):
+        with refused("bad_file"):
             rd.read_runs(path)
 
 
@@ -205,14 +208,14 @@ def test_items_that_a_model_lacks_are_refused_or_counted(tmp_path):
     assert "--shared-items" in run("leaderboard", tmp_path).stderr
     found = answer("leaderboard", tmp_path, "--shared-items")
     assert found["n"] == 17
-    assert "3 of 20 items were left out" in found["verdict"]
+    assert_names(cautions(found)["shared_items"], 3, 20)
 
 
 def test_helm_keeps_splits_apart_and_passes_over_empty_stats(tmp_path):
     for model, values in {"lab_a": GOOD, "lab_b": POOR}.items():
         stats = logs.helm_stats({"test": values, "valid": [1 - value for value in values[:5]]})
         written(tmp_path / f"mmlu:subject=law,model={model}" / "per_instance_stats.json", json.dumps(stats))
-    with pytest.raises(rd.InputError, match=r"'exact_match', 'num_tokens' and the filters 'test', 'valid'"):
+    with refused("ambiguous", "'exact_match'", "'num_tokens'", "'test'", "'valid'"):
         rd.read_runs(tmp_path)
     frame = rd.read_runs(tmp_path, score="exact_match", filter="test")
     assert frame.mean().to_dict() == {"lab_a": 0.9, "lab_b": 0.2}
@@ -243,7 +246,7 @@ def test_plain_files_are_matched_by_id_and_not_by_order(tmp_path):
 def test_plain_files_with_several_scores_need_a_choice(tmp_path):
     for model in "ab":
         written(tmp_path / model / "out.csv", "id,seed,bleu,chrf\n1,0,10,5\n1,1,20,5\n2,0,30,6\n2,1,50,6\n")
-    with pytest.raises(rd.InputError, match="'bleu', 'chrf'"):
+    with refused("ambiguous", "'bleu'", "'chrf'"):
         rd.read_runs(tmp_path)
     assert rd.read_runs(tmp_path, score="BLEU").to_dict("list") == {"a": [15, 40], "b": [15, 40]}
 
@@ -257,17 +260,17 @@ def test_a_table_beside_logs_is_not_taken_for_a_model(tmp_path):
 
 
 def test_what_holds_no_runs_is_refused(tmp_path):
-    for path, words in [(tmp_path, "holds no log"), (tmp_path / "absent", "no such file")]:
-        with pytest.raises(rd.InputError, match=words):
-            rd.read_runs(path)
+    with refused("bad_file", "log"):
+        rd.read_runs(tmp_path)
+    with refused("bad_file", "absent", "file"):
+        rd.read_runs(tmp_path / "absent")
 
 
 def test_an_archive_is_measured_before_it_expands(tmp_path, monkeypatch):
     monkeypatch.setattr(source, "MAX_CELLS", 1000)
     log = inspect_log("m", [inspect_sample(1, "C", input=" " * 5_000_000)])
-    with pytest.raises(rd.InputError) as refusal:
+    with refused("too_large"):
         rd.read_runs(save_inspect(tmp_path, "log.eval", log), max_cells=1000)
-    assert refusal.value.code == "too_large"
 
 
 @pytest.mark.parametrize("name", ["log.json", "log.eval", "m.jsonl"])
