@@ -8,8 +8,9 @@ demo: .venv/installed
 
 PYTEST := -m pytest --numprocesses auto --maxprocesses 4 --dist loadfile
 
+# Each process keeps to one core: threads and workers of its own would only slow the others.
 check: lint
-	$(BIN)/python $(PYTEST) -m 'not slow'
+	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 LOKY_MAX_CPU_COUNT=1 $(BIN)/python $(PYTEST) -m 'not slow'
 
 test: lint docs
 	$(BIN)/python $(PYTEST)

@@ -1,5 +1,8 @@
 """Fixtures and settings that several test files share. Plain helpers are in helpers/."""
 
+import gc
+from collections import Counter
+
 import pytest
 from hypothesis import HealthCheck, settings
 
@@ -12,6 +15,21 @@ settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=[HealthCheck.too_slow]
 )
 settings.load_profile("seeded")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Of a test that is marked `mostly_slow`, every fifth case is left unmarked."""
+    seen = Counter()
+    for item in items:
+        if item.get_closest_marker("mostly_slow"):
+            if seen[item.function] % 5:
+                item.add_marker(pytest.mark.slow)
+            seen[item.function] += 1
+
+
+def pytest_collection_finish():
+    gc.freeze()  # or each full collection would walk every library and every test again
 
 
 @pytest.fixture(scope="session")

@@ -1,25 +1,16 @@
-"""Every noise and every class goes through the same checks. Add new ones to these lists."""
+"""Every class goes through the same checks. Add a new one to `CLASSES`."""
 
 import brute
 import numpy as np
 import pytest
 from scipy.sparse import csc_array
 from sklearn.tree import ExtraTreeClassifier
+from support import slow_for
 from threadpoolctl import threadpool_limits
 
 import rademacher as rd
 from rademacher import classes
 from rademacher.classes import Draws
-
-NOISES = {
-    "signs": lambda n: rd.Signs(),
-    "shuffle": lambda n: rd.Shuffle(),
-    "within": lambda n: rd.Shuffle(within=np.arange(n) % 7),
-    "whole": lambda n: rd.Shuffle(whole=np.arange(n) % 7),
-    "blocks": lambda n: rd.Shuffle(block=10),
-    "shift": lambda n: rd.Shift(),
-    "gaussian": lambda n: rd.Gaussian(),
-}
 
 
 def listed(values):
@@ -72,22 +63,6 @@ CLASSES = {
 }
 
 
-@pytest.mark.parametrize("name", NOISES)
-@pytest.mark.parametrize("n", [1, 63, 64, 65, 300])
-def test_a_draw_depends_on_the_seed_and_its_index_alone(name, n):
-    noise = NOISES[name](n)
-    whole = noise.draw(5, 0, 100, n)
-    assert whole.shape == (100, n)
-    np.testing.assert_array_equal(noise.draw(5, 37, 41, n), whole[37:41])
-    assert np.array_equal(noise.draw(6, 0, 100, n), whole) == (n == 1 and name not in ("signs", "gaussian"))
-
-
-def test_signs_are_the_bits_of_the_raw_stream():
-    words = np.random.PCG64(7).random_raw(4).tolist()
-    expected = [[2 * (words[2 * draw + row // 64] >> row % 64 & 1) - 1 for row in range(70)] for draw in (0, 1)]
-    assert rd.Signs().draw(7, 0, 2, 70).tolist() == expected
-
-
 @pytest.mark.parametrize("name", CLASSES)
 @pytest.mark.parametrize("n", [1, 7, 48, 64, 65, 1030])
 @pytest.mark.slow
@@ -132,7 +107,7 @@ def test_draws_do_not_depend_on_the_threads_that_blas_has(build, n_jobs):
     np.testing.assert_array_equal(found, expected)
 
 
-@pytest.mark.parametrize("name", CLASSES)
+@pytest.mark.parametrize("name", slow_for(CLASSES, "fitted"))
 def test_draws_do_not_depend_on_workers_or_on_how_many_follow(name):
     sup, _ = CLASSES[name](np.random.default_rng(0), 333)
     count = 24 if sup.kind == "lower" else 9001

@@ -198,6 +198,7 @@ def test_functions_on_a_line_have_closed_means():
     assert (monotone.value, monotone.kind) == (pytest.approx(0.0351869418 / 2), "exact")
 
 
+@pytest.mark.slow
 def test_small_exact_jobs_load_no_compiler():
     code = """if True:
         import sys, numpy as np, rademacher as rd

@@ -8,14 +8,10 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
-from sklearn.feature_selection import RFECV
 from sklearn.svm import SVC
 from support import assert_names, note_of, option, refused, run
 
 import rademacher as rd
-from rademacher._core.digests import digest
-from rademacher._core.model_text import ModelText
-from rademacher._tables.runs.model_paths import short_names
 
 pytestmark = pytest.mark.usefixtures("in_a_folder")
 
@@ -98,19 +94,6 @@ def test_a_table_written_among_the_models_is_passed_over_and_replaced():
     assert_names(note_of(json.loads(again.stdout), "other_files"), "'board.csv'")
 
 
-@pytest.mark.parametrize(
-    "names",
-    [
-        {"/home/ann/ckpt/large": "large", "org/small": "org/small", "hf/org/small": "hf/org/small"},
-        {"/home/ann/a/final": "a/final", "/home/ann/b/final/": "b/final", "~/ann/tiny": "tiny"},
-        {"hf//home/ann/m": "hf/m", "vllm//home/ann/m": "vllm/m", "hf/../ann/n": "hf/n"},
-        {"C:\\Users\\ann\\ckpt\\m": "ckpt/m", "m": "m"},
-    ],
-)
-def test_a_logged_path_keeps_the_fewest_parts_that_tell_it_apart(names):
-    assert short_names(names) == names
-
-
 def test_a_sweep_saves_as_a_number_only_what_it_read_as_one():
     Path("m.py").write_text(MODEL)
     saved = json.loads(search("--model", "m.py:model", "--sweep", "constant=00123456789,7,none"))
@@ -128,6 +111,7 @@ def test_a_result_does_not_replace_the_one_that_it_was_made_from():
     assert rd.load("a.json").question == "bound"
 
 
+@pytest.mark.slow
 def test_standard_output_is_not_added_to_an_input():
     before = (path := Path("private/rows.csv")).read_bytes()
     with path.open("ab") as file:
@@ -135,28 +119,3 @@ def test_standard_output_is_not_added_to_an_input():
         outcome = subprocess.run(words, stdout=file, stderr=subprocess.PIPE, text=True, check=False)
     assert (outcome.returncode, path.read_bytes()) == (2, before)
     assert_names(outcome.stderr, "Error", "input")
-
-
-def test_the_names_of_scorers_and_weighted_classes_are_recorded():
-    model = RFECV(SVC(class_weight={"good": 1, "bad": 5}), scoring="f1")
-    assert ModelText().of(model) == "RFECV(estimator=SVC(class_weight={'good': 1, 'bad': 5}), scoring='f1')"
-    assert "hunter2" not in ModelText().of(RFECV(SVC(), scoring="hunter2"))
-
-
-class Slotted:
-    __slots__ = ("held",)
-
-    def __init__(self, held):
-        self.held = held
-
-
-class Masked(str):
-    __slots__ = ()
-
-    def __repr__(self):
-        return "***"
-
-
-@pytest.mark.parametrize("kind", [Slotted, Masked])
-def test_a_digest_sees_what_a_repr_hides(kind):
-    assert digest(kind("a")) == digest(kind("a")) != digest(kind("b"))

@@ -126,6 +126,7 @@ def test_redirected_input_and_output_are_kept():
     assert b"standard output" in written.stderr
 
 
+@pytest.mark.mostly_slow
 @pytest.mark.parametrize(
     "line",
     [
@@ -144,6 +145,7 @@ def test_a_second_run_replaces_the_table_of_the_first(line):
     assert Path("table.csv").stat().st_ino != first
 
 
+@pytest.mark.slow
 def test_outputs_may_lie_beside_the_logs_that_are_read():
     shutil.copytree(RUNS / "inspect", "logs")
     for _ in range(2):
@@ -188,6 +190,7 @@ def report(path, **options):
     rd.report(result("bound"), path=path, **options)
 
 
+@pytest.mark.mostly_slow
 @pytest.mark.parametrize(
     ("write", "edit"),
     [

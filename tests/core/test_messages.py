@@ -5,6 +5,7 @@ import inspect
 import pickle
 import re
 from dataclasses import asdict
+from functools import cache
 from pathlib import Path
 from typing import get_args
 
@@ -25,11 +26,18 @@ PACKAGE = Path(rd.__file__).parent
 AMBIGUOUS = "date,a\n01/02/2024,1\n01/03/2024,2\n"
 
 
+@cache
+def every_call():
+    return [
+        (path.relative_to(PACKAGE), node)
+        for path in sorted(PACKAGE.rglob("*.py"))
+        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8")))
+        if isinstance(node, ast.Call)
+    ]
+
+
 def calls(*names):
-    for path in sorted(PACKAGE.rglob("*.py")):
-        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
-            if isinstance(node, ast.Call) and getattr(node.func, "id", None) in names:
-                yield path.relative_to(PACKAGE), node
+    return [(path, call) for path, call in every_call() if getattr(call.func, "id", None) in names]
 
 
 def test_one_error_in_three_front_ends(read):

@@ -13,7 +13,7 @@ from results import LABELS, MAKERS, X, result
 from rich.cells import cell_len
 from sklearn.dummy import DummyClassifier
 from sklearn.linear_model import RidgeClassifier
-from support import answer, refused, run
+from support import answer, refused, run, slow_for
 
 import rademacher as rd
 from rademacher._cli import main
@@ -85,7 +85,7 @@ def test_the_rows_left_out_are_counted_by_how_they_stand():
     assert f"… and 290 more (survives: {n_survivors - 10}; {others})." in str(audit)
 
 
-@pytest.mark.parametrize("n_each", [1, 3, 5, 8, 25])
+@pytest.mark.parametrize("n_each", slow_for([1, 3, 5, 8, 25], 25))
 def test_however_many_notes_there_are_none_goes_unnamed(n_each):
     doubts = [doubt(f"worry_{at}x", f"worry {at}x. {WORDY}", f"worry {at}x" * (at % 2)) for at in range(n_each)]
     guesses = [info(f"guess_{at}x", f"guess {at}x. {WORDY}") for at in range(n_each)]
@@ -180,6 +180,7 @@ def said_by(line, *more):
     return outcome.stdout + outcome.stderr
 
 
+@pytest.mark.mostly_slow
 @pytest.mark.usefixtures("in_a_folder")
 @pytest.mark.parametrize(
     "line",

@@ -20,8 +20,6 @@ from support import assert_names, cautions, note_of, refused
 
 import rademacher as rd
 
-pytestmark = pytest.mark.slow
-
 X = (np.arange(120).reshape(40, 3) * 37 % 41).astype(float)
 y = np.arange(40) % 3 % 2
 CALLS, TROUBLE = [], {}
@@ -94,6 +92,7 @@ def test_a_fit_that_raises_costs_one_draw_which_a_rerun_tries_again(path):
     assert len(CALLS) == 31 + 1 + 2 + CHECKS
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(os.name == "nt", reason="needs POSIX signals")
 @pytest.mark.parametrize(("stop", "n_jobs"), [("SIGINT", 1), ("SIGKILL", 1), ("SIGKILL", 2)])
 def test_a_stopped_run_resumes_and_repeats_little(path, stop, n_jobs):
@@ -108,6 +107,7 @@ def test_a_stopped_run_resumes_and_repeats_little(path, stop, n_jobs):
     assert finished_draws(path) - before < 70 + 50  # 50 draws are a second's work
 
 
+@pytest.mark.slow
 def test_two_runs_can_share_a_file(path):
     assert len({assert_unbroken(process) for process in [start(path, 1), start(path, 1)]}) == 1
     before = finished_draws(path)
@@ -115,6 +115,7 @@ def test_two_runs_can_share_a_file(path):
     assert finished_draws(path) == before + 1 + CHECKS
 
 
+@pytest.mark.slow
 def test_a_dead_worker_is_replaced_and_a_deadly_draw_is_an_error(path):
     home, marker = os.getpid(), str(path)
 
@@ -152,6 +153,7 @@ def test_complexity_resumes_too(path, method):
     assert resumed.to_dict() == rd.complexity(Counted(), rng=resumed.seed, **run).to_dict()
 
 
+@pytest.mark.slow
 def test_assess_resumes_with_other_workers(path):
     models = [GaussianNB(), GaussianNB(var_smoothing=1)]
     seed = rd.assess(models, X, y, n_draws=3, checkpoint=path).seed

@@ -1,8 +1,6 @@
 """A result depends on the data, the pipeline and the seed: not on a checkpoint, the workers or a cache."""
 
-import os
 import sqlite3
-import subprocess
 import sys
 from contextlib import closing
 from types import SimpleNamespace
@@ -22,7 +20,6 @@ import rademacher as rd
 from rademacher._engine import checkpoint
 from rademacher._pipelines.fast import choosing
 
-pytestmark = pytest.mark.slow
 X = np.random.default_rng(0).normal(size=(60, 30))
 y = (X[:, 0] + 2 * np.random.default_rng(1).normal(size=60) > 0) * 1
 TRIED = [0]
@@ -32,6 +29,7 @@ def best_correlation(X, y):
     return max(abs(np.corrcoef(X[:, column], y)[0, 1]) for column in TRIED)
 
 
+@pytest.mark.slow
 def test_a_search_widened_behind_a_checkpoints_back_is_refused(tmp_path):
     TRIED[:] = [int(abs(np.corrcoef(X.T, y)[-1, :-1]).argmax())]
     narrow = rd.shuffle_test(best_correlation, X, y, n_draws=99, checkpoint=tmp_path / "run")
@@ -45,6 +43,7 @@ def test_a_search_widened_behind_a_checkpoints_back_is_refused(tmp_path):
         rd.shuffle_test(best_correlation, X, y, n_draws=99, checkpoint=tmp_path / "run")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("question", [rd.shuffle_test, rd.assess])
 def test_a_checkpoint_of_plain_refits_goes_on_with_them(tmp_path, monkeypatch, question):
     options = {"model": LogisticRegression(C=10), "X": X, "y": y, "rng": 0}
@@ -65,6 +64,7 @@ def by_name(X, y):
     return float(StandardScaler().fit_transform(X)["x0"] @ y)
 
 
+@pytest.mark.slow
 def test_workers_get_writable_arrays_and_the_callers_settings():
     with sklearn.config_context(transform_output="pandas"):
         for function, rows in ((cleaning_in_place, np.tile(X, 100)), (by_name, X)):
@@ -72,6 +72,7 @@ def test_workers_get_writable_arrays_and_the_callers_settings():
             assert (two.n_failed, two.to_dict()) == (0, one.to_dict())
 
 
+@pytest.mark.slow
 def test_a_search_with_workers_of_its_own_repeats():
     grid = {
         "model": [ExtraTreesClassifier(2, max_depth=2), DecisionTreeClassifier(max_features=1, max_depth=2)]
@@ -138,39 +139,3 @@ def test_running_out_of_memory_is_an_error_with_its_cause(monkeypatch):
     monkeypatch.setattr(choosing, "in_blocks", lambda *_: np.empty(2**50))
     said = run("shuffle", "-", "--target=y", "--model=ridge", "--jobs=1", text="x,y\n" + "1,0\n3,1\n" * 9)
     assert (said.exit_code, unnamed(said.stderr, "Memory", "8.00 PiB")) == (2, [])
-
-
-def test_a_kernels_cache_follows_what_it_imports_and_may_be_broken(tmp_path):
-    (package := tmp_path / "toy").mkdir()
-    (package / "__init__.py").write_text("")
-    (package / "between.py").write_text("from toy.constants import (\n    STEP,\n)\n")
-    (package / "loop.py").write_text(
-        "from rademacher._core.compiling import kernel\nfrom toy.between import STEP\n"
-        "@kernel\ndef add(x):\n    return x + STEP\n"
-    )
-
-    def answer(step):
-        (package / "constants.py").write_text(f"STEP = {step}\n")
-        program = "from toy.loop import add; print(add(1), len(add.stats.cache_hits))"
-        settings = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path / "cache")}
-        return subprocess.check_output(
-            [sys.executable, "-B", "-c", program], cwd=tmp_path, env=settings
-        ).split()
-
-    assert [answer(1), answer(1), answer(2)] == [[b"2", b"0"], [b"2", b"1"], [b"3", b"0"]]
-    for file in tmp_path.glob("cache/**/*.nb*"):
-        file.write_bytes(b"")
-    assert [answer(2), answer(2)] == [[b"3", b"0"], [b"3", b"1"]]
-
-
-@pytest.mark.parametrize("n_words", [16, 17, 47])
-def test_carry_save_adders_count_the_differing_bits(n_words):
-    from rademacher.classes._kernels import carry_save
-
-    rng = np.random.default_rng(n_words)
-    columns, draws = (rng.integers(-(2**63), 2**63, (count, n_words)) for count in (11, 5))
-    for some in (columns, ~draws[:1]):
-        least = np.full((5, carry_save.TILE), 64 * n_words + 1)
-        carry_save.lower_to_nearest(least, some, draws)
-        expected = np.bitwise_count((draws[:, None] ^ some).view(np.uint64)).sum(axis=2).min(axis=1)
-        assert least.min(axis=1).tolist() == expected.tolist()

@@ -1,9 +1,11 @@
 """Definitions written out plainly, sharing no code with the library."""
 
+import math
 from fractions import Fraction
 from itertools import combinations, pairwise, product
 
 import numpy as np
+from scipy import optimize, special
 
 
 def patterns(n):
@@ -64,3 +66,23 @@ def walks(x, heights, through=None):
 
 def coins(rng, *shape):
     return rng.choice([-1, 1], shape)
+
+
+def sauer(n, dimension):
+    return sum(math.comb(n, size) for size in range(dimension + 1))
+
+
+def in_whole_numbers(errors, n, count, delta):
+    """The hypergeometric limit, with no rounding at all."""
+    for total in range(errors, 4 * n + errors + 1):
+        ways = sum(math.comb(total, k) * math.comb(5 * n - total, n - k) for k in range(errors + 1))
+        if Fraction(ways, math.comb(5 * n, n)) * 4 * count <= Fraction(delta):
+            return max(1, total - 1 - errors) / (4 * n)
+    return 1.0
+
+
+def kl_upper(rate, divergence):
+    def excess(p):
+        return special.rel_entr([rate, 1 - rate], [p, 1 - p]).sum() - divergence
+
+    return optimize.brentq(excess, rate, 1 - 1e-13) if excess(1 - 1e-13) > 0 else 1.0

@@ -122,6 +122,11 @@ def _notes(found):
     return [Note(note["code"], note["message"], brief=note.get("brief", "")) for note in fields["notes"]]
 
 
+def slow_for(cases, *slow):
+    """Cases of one parameter, with these marked slow."""
+    return [pytest.param(case, marks=[pytest.mark.slow] * (case in slow)) for case in cases]
+
+
 def apart_from_options(result):
     """Its fields, without the record of how the call was spelt."""
     fields = result.to_dict()

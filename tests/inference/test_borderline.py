@@ -98,6 +98,7 @@ def test_the_limits_of_a_pooled_chance_cover_however_alike_the_strategies_are():
         assert shared or high[at] < 2 * low[at]
 
 
+@pytest.mark.mostly_slow
 @pytest.mark.parametrize("kind", QUESTIONS)
 def test_seeds_that_disagree_say_so_and_a_given_number_of_draws_is_kept(kind):
     (ask, _, claims), table = QUESTIONS[kind], at_the_threshold(kind)
@@ -110,6 +111,7 @@ def test_seeds_that_disagree_say_so_and_a_given_number_of_draws_is_kept(kind):
         assert any(note.code == "close_call" and repr(name) in note.message for note in result.notes)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", ["fwer", "fdr", "better"])
 def test_more_draws_are_made_only_near_the_threshold(kind, tmp_path, monkeypatch):
     monkeypatch.setattr(borderline, "_MOST_DOUBLINGS", 2)
@@ -135,6 +137,7 @@ def test_more_draws_settle_what_is_near_and_not_at_the_threshold():
     assert 1999 < result.n_draws < 63999
 
 
+@pytest.mark.slow
 def test_a_functions_own_resamples_can_make_a_winner_borderline():
     gap = stats.t.isf(0.025, 399) * (NOISE["a"] - NOISE["b"]).sem()
     options = {"y": np.arange(400), "scoring": mean_prediction}

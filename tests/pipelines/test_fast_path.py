@@ -74,6 +74,7 @@ def refits(monkeypatch):
     return calls
 
 
+@pytest.mark.mostly_slow
 @pytest.mark.parametrize(
     ("model", "rows", "y", "options"),
     [
@@ -149,6 +150,7 @@ def test_a_shortcut_gives_the_plain_draws(model, rows, y, options, refits):
     assert fast.p_value == plain.p_value
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("rows", "y"),
     [
@@ -292,6 +294,7 @@ def test_a_shortcuts_draws_do_not_depend_on_the_parts(tmp_path):
     np.testing.assert_array_equal(extended.draws, rd.shuffle_test(**run, n_draws=300).draws)
 
 
+@pytest.mark.slow
 def test_memory_grows_by_little_more_than_the_scores():
     peaks = []
     for n_draws in (1, 20_000, 60_000):

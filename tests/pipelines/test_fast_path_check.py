@@ -56,6 +56,7 @@ def test_a_model_that_an_unscaled_column_stalls_is_not_significant(seed):
     assert (result.score, result.p_value, result.significant) == (pytest.approx(0.93), 1, False)
 
 
+@pytest.mark.mostly_slow
 @pytest.mark.parametrize(
     ("model", "rows", "y", "options"),
     [
@@ -118,6 +119,7 @@ def plant(monkeypatch, module, error, where):
     monkeypatch.setattr(module, "_fit", faulty)
 
 
+@pytest.mark.mostly_slow
 @pytest.mark.parametrize("on_real_labels", [True, False])
 @pytest.mark.parametrize(
     "options",
@@ -168,6 +170,7 @@ def test_every_setting_of_this_scikit_learn_has_a_rule_and_is_swept(kind):
     assert not [name for name in names - built if not values_of(estimator, name)]
 
 
+@pytest.mark.mostly_slow
 @pytest.mark.parametrize("learner", LEARNERS)
 def test_a_seeded_part_of_the_sweep(learner):
     start, compared = list(LEARNERS).index(learner), 0
@@ -239,6 +242,7 @@ def test_unchecked_draws_in_a_checkpoint_are_left_and_drawn_afresh(tmp_path, que
     assert before < stored(path)
 
 
+@pytest.mark.mostly_slow
 @pytest.mark.parametrize("seed", range(6))
 def test_a_draw_that_repeats_the_real_labels_ties_with_them(seed):
     rng, groups = np.random.default_rng(seed), np.repeat(np.arange(3), 40)
@@ -267,6 +271,7 @@ def test_an_f_statistic_that_float32_spoils_is_refitted(dtype):
     np.testing.assert_allclose(fast.draws, plain.draws)
 
 
+@pytest.mark.slow
 @pytest.mark.usefixtures("unchecked")
 def test_a_pooled_order_that_rounding_decides_is_refitted():
     rng = np.random.default_rng(2)

@@ -9,6 +9,7 @@ import pytest
 from numpydoc.docscrape import NumpyDocString
 from numpydoc.validate import validate
 from public_objects import OBJECTS, inherited_attributes, members, methods
+from support import slow_for
 
 pytestmark = pytest.mark.usefixtures("in_a_folder")
 
@@ -84,7 +85,7 @@ def faults(name, thing):
     return faults_of_form(thing) + faults_of_content(name, thing) + faults_of_examples(name, thing)
 
 
-@pytest.mark.parametrize("name", sorted(PUBLIC))
+@pytest.mark.parametrize("name", slow_for(sorted(PUBLIC), "verify", "Verification"))
 def test_a_docstring_is_complete_and_its_examples_hold(name):
     found = faults(name, PUBLIC[name])
     assert not found, "\n".join(found)

@@ -165,6 +165,7 @@ class Connected(StandardScaler):
 RidgeOrRemote = Pipeline([("first", Connected()), ("last", RidgeClassifier())])
 
 
+@pytest.mark.mostly_slow
 @pytest.mark.parametrize("name", CALLS)
 def test_a_call_saves_no_secret(name):
     result = CALLS[name]()
@@ -211,6 +212,7 @@ def private():
 FIT = "{}/rows.csv --target y --folds 2 --model {}/model.py:model"
 
 
+@pytest.mark.mostly_slow
 @pytest.mark.parametrize(
     "line",
     [

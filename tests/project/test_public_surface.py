@@ -70,10 +70,15 @@ def holds(found, stored):
 
 
 @pytest.mark.parametrize("path", SAVED, ids=lambda path: path.stem)
-def test_a_saved_result_opens_whole(path, tmp_path):
-    result = rd.load(path)
-    assert holds(result.to_dict(), json.loads(path.read_text()))
-    rd.report(result, path=tmp_path / "report.html")
+def test_a_saved_result_opens_whole(path):
+    assert holds(rd.load(path).to_dict(), json.loads(path.read_text()))
+
+
+@pytest.mark.mostly_slow
+@pytest.mark.parametrize("path", SAVED, ids=lambda path: path.stem)
+def test_a_saved_result_makes_a_report(path, tmp_path):
+    rd.report(rd.load(path), path=(report := tmp_path / "report.html"))
+    assert report.read_text(encoding="utf-8").rstrip().endswith("</html>")
 
 
 def test_every_kind_of_result_has_a_sample():

@@ -23,6 +23,7 @@ def python(code, **settings):
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "code",
     [

@@ -134,6 +134,7 @@ def files(draw, rows):
     return gzip.compress(data) if draw(st.booleans()) else data
 
 
+@pytest.mark.slow
 @settings(max_examples=120)
 @given(table=tables(), spelling=spellings, data=st.data())
 def test_any_table_in_any_dialect(read, table, spelling, data):

@@ -151,6 +151,7 @@ def test_an_upload_is_called_by_its_own_name(tmp_path):
         read_file(str(path), Reading(), Purpose("cases"), shown_as="mine.csv")
 
 
+@pytest.mark.slow
 def test_pandas_waits_until_a_file_is_read():
     program = "import sys; from rademacher import read_table; print('pandas' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", program], text=True).strip() == "False"

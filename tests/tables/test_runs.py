@@ -273,6 +273,7 @@ def test_an_archive_is_measured_before_it_expands(tmp_path, monkeypatch):
         rd.read_runs(save_inspect(tmp_path, "log.eval", log), max_cells=1000)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["log.json", "log.eval", "m.jsonl"])
 def test_memory_does_not_follow_the_transcripts(tmp_path, name):
     transcript = "word " * 2000

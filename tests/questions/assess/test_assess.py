@@ -165,6 +165,7 @@ def test_training_rows_in_disguise_certify_nothing(X, y, test):
     assert (result.certificate, "test_overlap" in codes(result)) == (None, True)
 
 
+@pytest.mark.slow
 def test_independent_rows_on_a_coarse_grid_keep_their_certificate():
     for seed in range(40):
         rng = np.random.default_rng(seed)

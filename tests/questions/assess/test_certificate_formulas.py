@@ -1,12 +1,12 @@
-"""The hypergeometric, PAC-Bayes and held-out limits, against plain sums and their worked figures."""
+"""Certificates of linear rules, trees and held-out rows, against plain sums and their worked figures."""
 
 import itertools
 import math
-from fractions import Fraction
 
 import known_laws
 import numpy as np
 import pytest
+from brute import in_whole_numbers, kl_upper, sauer
 from scipy import optimize, sparse, special, stats
 from sklearn.datasets import load_breast_cancer, load_digits
 from sklearn.ensemble import AdaBoostClassifier
@@ -25,31 +25,9 @@ from rademacher._questions.assess.certificates.in_sample import every_bound
 from rademacher._questions.assess.certificates.linear import layer_of
 from rademacher._questions.assess.certificates.pac_bayes import rule_of
 from rademacher._questions.assess.certificates.trees import pruned_size
-from rademacher.theory._hypergeometric import hypergeometric_limit
-from rademacher.theory._pac_bayes import Rule, pac_bayes_terms
 
 pytestmark = pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
 LOGISTIC = make_pipeline(StandardScaler(), LogisticRegression(max_iter=1000))
-
-
-def sauer(n, dimension):
-    return sum(math.comb(n, size) for size in range(dimension + 1))
-
-
-def in_whole_numbers(errors, n, count, delta):
-    """The hypergeometric limit, with no rounding at all."""
-    for total in range(errors, 4 * n + errors + 1):
-        ways = sum(math.comb(total, k) * math.comb(5 * n - total, n - k) for k in range(errors + 1))
-        if Fraction(ways, math.comb(5 * n, n)) * 4 * count <= Fraction(delta):
-            return max(1, total - 1 - errors) / (4 * n)
-    return 1.0
-
-
-def kl_upper(rate, divergence):
-    def excess(p):
-        return special.rel_entr([rate, 1 - rate], [p, 1 - p]).sum() - divergence
-
-    return optimize.brentq(excess, rate, 1 - 1e-13) if excess(1 - 1e-13) > 0 else 1.0
 
 
 def bounds_of(model, X, y):
@@ -67,18 +45,7 @@ def rows_of(labels, groups=None):
     return checked_rows(np.zeros(len(labels)), labels, classify=True, groups=groups)
 
 
-def test_the_hypergeometric_limit_has_its_worked_figure():
-    assert hypergeometric_limit(100, 1000, lambda m: math.log(sauer(m, 11)), 0.05) == 0.275
-
-
-@pytest.mark.parametrize("count", [1, 1000, 10**30])
-def test_the_hypergeometric_limit_is_that_of_whole_numbers(count):
-    for n, delta in itertools.product((1, 7, 40), (0.05, 0.5)):
-        for errors in {0, 1, n // 3, n - 1, n}:
-            expected = in_whole_numbers(errors, n, count, delta)
-            assert hypergeometric_limit(errors, n, lambda m: math.log(count), delta) == expected
-
-
+@pytest.mark.mostly_slow
 @pytest.mark.parametrize(
     ("model", "count", "share"),
     [
@@ -109,27 +76,6 @@ def test_a_split_that_changes_no_prediction_is_not_paid_for():
         X = np.sort(rng.normal(size=(60, 1)), axis=0)
         tree = Tree(max_depth=5, min_samples_leaf=3).fit(X, rng.integers(3, size=60))
         assert np.count_nonzero(np.diff(tree.predict(X))) <= pruned_size(tree.tree_)[1] < tree.get_n_leaves()
-
-
-def test_the_divergence_is_that_of_two_normals():
-    rng = np.random.default_rng(0)
-    root, w, centre = rng.normal(size=(5, 3)), rng.normal(size=3), rng.normal(size=3)
-    A = np.eye(3) + root.T @ root
-    rule = Rule(np.ones(9), w @ A @ w, w @ A @ centre, centre @ A @ centre, 3)
-    posterior = stats.multivariate_normal(0.7 * w, 0.5**2 * np.linalg.inv(A), seed=0)
-    draws = posterior.rvs(200_000)
-    gaps = posterior.logpdf(draws) - stats.multivariate_normal(centre, 2**2 * np.linalg.inv(A)).logpdf(draws)
-    assert rule.divergence(0.7, 0.5, 2) == pytest.approx(gaps.mean(), abs=4 * stats.sem(gaps))
-
-
-def test_the_pac_bayes_limit_has_its_worked_figure():
-    """Two rows in a hundred are far wrong, the rest are far right, and the prior is the rule itself."""
-    rule = Rule(np.repeat([-1.0, 1.0], [20, 980]), 0.0, 0.0, 0.0, 5)
-    level = math.log(300 * math.sqrt(1000) / 0.05) / 1000
-    assert kl_upper(0.02, level) / stats.norm.cdf(2) == pytest.approx(0.05118, abs=1e-5)
-    assert sum(pac_bayes_terms(rule, 0.05).values()) == pytest.approx(
-        kl_upper(0.02, level) / stats.norm.cdf(2.5)
-    )
 
 
 @pytest.mark.parametrize(

@@ -93,6 +93,7 @@ def test_a_strategy_that_raises_the_hurdle_for_all_is_named():
     assert "high_hurdle" not in cautions(audit(all_survive, levels=False, block=1))
 
 
+@pytest.mark.slow
 def test_rolling_sums_of_noise_rarely_survive():
     results = markets.audits("20-day overlapping sums", 100, n_draws=119, seed=5)
     assert sum(bool(result.survivors) for result in results) <= 8
@@ -279,6 +280,7 @@ def test_the_command_as_a_gate_and_its_table_as_text(tmp_path):
     assert [run("audit", "-", *flag, text=losing).exit_code for flag in ([], ["--require-survivor"])] == [0, 1]
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(not SHARED.is_dir(), reason="needs the shared files")
 def test_real_files():
     def audited(name, *flags):
@@ -296,6 +298,7 @@ def test_real_files():
     assert converted["score"] == pytest.approx(given["score"], rel=0.01)
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(not SHARED.is_dir(), reason="needs the shared files")
 def test_the_count_of_anomalies_is_steady():
     anomalies = rd.read_table(SHARED / "PredictorLSretWide.csv")

@@ -77,6 +77,7 @@ def test_a_checkpoint_can_be_resumed_in_other_units(tmp_path):
     assert resumed.to_dict() == audit(RETURNS, compare=True).to_dict()
 
 
+@pytest.mark.mostly_slow
 @pytest.mark.parametrize("form", [int, "%Y%m%d", "%m/%d/%Y", "%d.%m.%Y", "%Y/%m/%d", "%d %b %Y"])
 def test_dates_are_checked_however_they_are_written(form):
     def written(table):
@@ -170,6 +171,7 @@ def test_no_part_of_a_benchmark_is_lost_between_periods():
     assert audit(CURVES, benchmark=(1 + daily).cumprod(), levels=True).n == 999
 
 
+@pytest.mark.slow
 def test_the_example_runs(capsys, monkeypatch):
     prices = nasdaq.load()[-600:]  # all twenty years take too long
     monkeypatch.setattr(nasdaq, "load", lambda: prices)

@@ -165,6 +165,7 @@ def test_a_dependent_strategy_gets_a_longer_block_and_the_others_keep_theirs():
     assert_names(cautions(short)["short_block"], 20)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", [markets.autoregressive(0.1), markets.faint_drift(0.02, 0.95)])
 def test_no_amount_of_dependence_is_a_switch(kind):
     rng = np.random.default_rng(0)
@@ -185,6 +186,7 @@ def test_odd_histories_do_not_raise_the_hurdle_for_the_rest(odd):
     assert (rd.audit(returns, rng=0).table["hurdle"][10:] / usual).median() == pytest.approx(1, abs=0.04)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(3))
 def test_the_false_discovery_rate_is_benjamini_and_hochbergs_for_normal_returns(seed):
     returns = noise(seed, 2000, 200) + np.where(np.arange(200) < 40, 0.0007, 0)
@@ -270,6 +272,7 @@ def test_the_published_deflated_sharpe_ratios():
     assert found == pytest.approx([0.9004, 0.9505], abs=5e-5)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("seed", "block"), [(0, 1), (1, 6), (2, 20)])
 def test_spa_agrees_with_arch(seed, block):
     returns = markets.autoregressive(0.2)(np.random.default_rng(seed), 240, 12) + np.linspace(-0.4, 0.08, 12)

@@ -166,6 +166,7 @@ def test_a_checkpoint_does_not_mix_two_readings_of_the_rows(tmp_path):
         assert kept.to_dict() == rd.audit_search(**call, independent=independent).to_dict()
 
 
+@pytest.mark.mostly_slow
 @pytest.mark.parametrize("labels", [("bad", "good"), (1, 2)])
 @pytest.mark.parametrize(("scoring", "weights"), [("f1", None), ("recall", np.ones(100)), ("jaccard", None)])
 def test_the_positive_class_is_asked_for(labels, scoring, weights):

@@ -129,6 +129,7 @@ def test_the_ties_are_those_of_a_loop_over_all_pairs():
     assert list(found) == expected
 
 
+@pytest.mark.slow
 def test_memory_is_linear_in_the_candidates():
     def peak(n_candidates):
         values = np.random.default_rng(0).normal(size=(n_candidates, 20))

@@ -176,10 +176,3 @@ def test_the_present_bound_needs_the_present_rows(method):
     goal = rd.bound(MEASURED, train_error=0.1, method=method).value + 1e-9
     needed = rd.bound(MEASURED, train_error=0.1, method=method, goal=goal).rows_needed
     assert needed.fixed == needed.projected == 2000
-
-
-def test_conversions():
-    assert rd.theory.from_noise_accuracy(0.62) == pytest.approx(0.24)
-    assert rd.theory.sauer(7, 5) == 1
-    assert rd.theory.clopper_pearson(0, 100) == pytest.approx(1 - 0.05**0.01)
-    assert rd.theory.clopper_pearson(100, 100) == 1

@@ -29,6 +29,7 @@ def test_compiled_kernels_equal_enumeration(n, width):
     assert rd.complexity(real).value == pytest.approx(brute.mean(real), rel=1e-13)
 
 
+@pytest.mark.slow
 def test_counts_past_32_bits():
     """Hypotheses that are products of two blocks have the sum of the blocks' sups."""
     rng = np.random.default_rng(0)

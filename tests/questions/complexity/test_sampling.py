@@ -89,6 +89,7 @@ def test_a_third_value_in_the_last_cell_is_seen():
     assert rd.complexity(matrix, n_draws=2).outputs == "real"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("n_jobs", [1, 8])
 def test_memory_does_not_grow_with_draws(n_jobs):
     matrix = np.random.default_rng(0).integers(2, size=(100_000, 200), dtype=np.int8) * 2 - 1
@@ -111,6 +112,7 @@ def test_progress_is_reported_and_can_stop_the_run():
         rd.complexity(matrix, n_draws=10**7, n_jobs=2, progress=interrupt)
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(not hasattr(signal, "setitimer"), reason="needs interval timers")
 @pytest.mark.parametrize("kernel", ["signs", "real", "stumps", "ties"])
 def test_ctrl_c_inside_a_kernel_is_a_keyboard_interrupt(kernel):

@@ -55,6 +55,7 @@ def test_a_grouped_certificate_says_that_it_takes_the_sizes_as_fixed():
     assert "sizes" not in str(rd.leaderboard(RIGHT, n_draws=39))
 
 
+@pytest.mark.slow
 def test_a_steady_best_model_stays_tied_on_few_items():
     assert (
         markets.board_coverage("1 very steady and 19 with lognormal losses", 200, n=100, n_draws=119)[0] >= 0.93
@@ -151,6 +152,7 @@ def test_a_column_that_may_be_no_score_is_noted(name, column, code):
     assert all(name in note.message for note in result.notes)
 
 
+@pytest.mark.slow
 def test_the_example_runs(capsys):
     runpy.run_path(str(ROOT / "examples" / "model_search.py"))
     assert "optimism" in capsys.readouterr().out

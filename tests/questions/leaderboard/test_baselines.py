@@ -58,6 +58,7 @@ def test_a_skewed_gap_is_widened_on_its_long_side_and_has_few_degrees_of_freedom
     )
 
 
+@pytest.mark.slow
 def test_right_or_wrong_gaps_cover_at_every_rate_of_disagreement():
     """The chance of a miss is counted over all tables of 40 items with up to 16 disagreements."""
     tables = [(wins, losses) for wins in range(17) for losses in range(17 - wins)]

@@ -61,6 +61,7 @@ def test_complexity_is_that_of_the_centred_columns():
     assert result.complexity == pytest.approx(rd.complexity(few - few.mean()).value, abs=3 * result.stderr)
 
 
+@pytest.mark.slow
 def test_the_luck_of_equal_models_and_of_a_clear_winner():
     rng, found = np.random.default_rng(0), []
     for _ in range(12):

@@ -29,6 +29,7 @@ def test_a_real_score_of_nan_is_an_error_that_names_the_cause():
         rd.shuffle_test(Ridge(), X, y.ravel(), cv=LeaveOneOut(), scoring="r2")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("model", [GaussianNB(), RidgeClassifier()])
 def test_failed_draws_never_count_for_significance(model):
     X, y = np.random.default_rng(0).normal(size=(30, 2)), np.arange(30) % 6 == 0
@@ -115,6 +116,7 @@ def test_a_series_too_short_for_blocks_is_shifted_with_a_note(n, noise):
     assert ("shifts_for_blocks" in codes(result)) == (n == 200)
 
 
+@pytest.mark.slow
 def test_a_majority_guesser_has_almost_no_noise_fit():
     X, y = np.arange(569.0)[:, None], np.arange(569) % 20 == 0
     result = rd.assess(DummyClassifier(), X, y, n_draws=300, rng=0)
@@ -157,6 +159,7 @@ def test_ten_classes_have_a_chance_corrected_fit_and_no_binary_formula():
     assert (tree.noise_fit, tree.n_classes, tree.estimate) == (1, 10, None)
 
 
+@pytest.mark.slow
 def test_a_search_that_turns_modest_on_noise_is_exposed():
     rng = np.random.default_rng(0)
     X = rng.uniform(-1, 1, (2000, 2))
@@ -177,6 +180,7 @@ def test_selection_inside_the_pipeline_reruns_on_each_draw():
     assert rd.shuffle_test(LogisticRegression(), chosen_outside, y, cv=3, n_draws=24, rng=0).p_value == 0.04
 
 
+@pytest.mark.slow
 def test_a_slow_signal_under_white_noise_is_not_cut_into_short_blocks():
     alarms = 0
     for seed in range(100):

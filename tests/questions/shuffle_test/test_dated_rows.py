@@ -61,6 +61,7 @@ def test_the_score_is_that_of_forward_folds_and_the_draws_are_shifts():
     assert [result.score, *result.draws[:3]] == pytest.approx(expected)
 
 
+@pytest.mark.mostly_slow
 @pytest.mark.parametrize(
     "form",
     [
@@ -180,6 +181,7 @@ def test_groups_that_are_dates_date_the_rows():
     assert rd.assess(RidgeClassifier(), *bare, groups=X.index, holdout=0.3, n_draws=1).certificate is None
 
 
+@pytest.mark.slow
 def test_dates_that_describe_a_subject_do_not_date_the_rows():
     X, y = series(persistence=0)
     X = X.reset_index(names="date_of_birth")

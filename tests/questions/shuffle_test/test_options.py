@@ -59,6 +59,7 @@ def test_a_clear_signal_takes_fifty_draws(tmp_path):
     assert too_few.resolution == pytest.approx(too_few.p_value)
 
 
+@pytest.mark.slow
 def test_a_sequential_test_follows_its_rule_and_holds_its_level():
     rng, results = np.random.default_rng(1), []
     for _ in range(300):
@@ -81,6 +82,7 @@ def test_a_long_run_says_so_once_and_names_the_option(caplog, monkeypatch):
     assert [message.endswith("give --sequential.") for message in caplog.messages] == [True]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("model", "target", "scoring", "method", "metric"),
     [
@@ -142,6 +144,7 @@ def test_the_verdict_says_when_a_trivial_guess_does_better():
     assert_names("; ".join(cautions(result).values()), "mean")
 
 
+@pytest.mark.slow
 def test_groups_weights_and_generated_folds_reach_inner_steps():
     selecting = GridSearchCV(RFECV(Ridge(), cv=GroupKFold(2)), {"step": [1]}, cv=GroupKFold(2))
     assert rd.shuffle_test(selecting, X, NUMBERS, groups=GROUPS, cv=2, n_draws=1).score > 0.5

@@ -41,6 +41,7 @@ def covariance(X, y):
     return float(X[:, 0] @ y)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("noise", "y", "arranged"),
     [

@@ -65,6 +65,7 @@ def test_the_p_value_closes_on_the_count_over_every_order():
     assert result.p_interval == pytest.approx(scipy.stats.binomtest(result.n_reached, 4000).proportion_ci())
 
 
+@pytest.mark.mostly_slow
 @pytest.mark.parametrize(("n_draws", "delta"), [(18, 0.05), (19, 0.05), (39, 0.05), (99, 0.29), (40, 0.3)])
 def test_the_hurdle_the_p_value_and_the_verdict_agree(n_draws, delta):
     for seed in range(30):
@@ -74,6 +75,7 @@ def test_the_hurdle_the_p_value_and_the_verdict_agree(n_draws, delta):
         assert (not unnamed(result.verdict, "Inconclusive", 19)) == (n_draws == 18)
 
 
+@pytest.mark.slow
 def test_an_early_stop_keeps_the_verdict_and_a_valid_p_value():
     p_values, lengths = [], []
     for seed in range(300):
@@ -161,6 +163,7 @@ def test_aligning_on_a_pandas_index_does_not_undo_the_shuffle():
     assert rd.shuffle_test(lambda X, y: X["x"].corr(y), frame, frame["x"], n_draws=19).p_value == 0.05
 
 
+@pytest.mark.slow
 def test_texts_a_precomputed_kernel_and_lightgbm():
     texts = [f"{'good' if label else 'bad'} film {row}" for row, label in enumerate(LABELS)]
     assert (

@@ -75,6 +75,7 @@ def test_a_run_draws_more_only_near_the_threshold_and_owns_up_to_what_is_left(tm
     np.testing.assert_array_equal(given.draws, near.draws[:999])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("chance", [0.035, 0.048, 0.06, 0.2])
 def test_an_early_stop_gives_the_verdict_of_the_whole_run(chance):
     whole, stopped = (with_p_value(chance, early_stop=stop, rng=1) for stop in (False, True))
@@ -110,6 +111,7 @@ def test_labels_in_a_designed_order_keep_their_verdict():
     assert rd.shuffle_test(RidgeClassifier(), rows, y, **QUICK).significant
 
 
+@pytest.mark.slow
 def test_copies_of_subjects_are_tested_both_ways(tmp_path):
     subject = np.random.default_rng(0).permutation(np.arange(120) % 40)
     noise, model = np.random.default_rng(1).integers(2, size=40)[subject], KNeighborsClassifier(1)
@@ -122,6 +124,7 @@ def test_copies_of_subjects_are_tested_both_ways(tmp_path):
     assert rd.shuffle_test(RidgeClassifier(), X[subject], Y[subject], **QUICK).significant
 
 
+@pytest.mark.slow
 def test_weights_that_give_the_labels_away_are_tested_both_ways(tmp_path):
     noise = np.random.default_rng(2).integers(2, size=60)
     weights = 1 + 20 * noise + X[:, 2] ** 2
@@ -146,6 +149,7 @@ def test_a_copy_of_the_target_does_not_pass_the_gate():
     assert run(*command, "--require-significant", "--exclude", "outcome").exit_code == 0
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("names", [("good", "bad"), (1, 2)])
 @pytest.mark.parametrize(
     ("scoring", "function", "method"),
@@ -206,6 +210,7 @@ class WatchedGroupKFold(GroupKFold):
         return super().split(X, y, groups)
 
 
+@pytest.mark.mostly_slow
 @pytest.mark.parametrize(
     "model",
     [
