@@ -64,7 +64,7 @@ def change(file, old, new):
 
 
 def test_an_option_in_two_files_is_a_flag_and_a_field_with_one_check(folder):
-    declaration = 'Option("scale_by", WholeNumber(1), "Multiply by this.", Field("Scale")),'
+    declaration = 'Option("scale_by", WholeNumber(1, 9), "Multiply by this.", Field("Scale")),'
     change(folder / "options.py", "*READING,", f"{declaration} *READING,")
     change(folder / "call.py", "trim=0", "trim=0, scale_by=7")
     change(folder / "call.py", "np.sort(frame,", "np.sort(scale_by * frame,")

@@ -4,7 +4,7 @@
 other tools, `roles` says what each column means, and `shaping` makes the `Table`.
 """
 
-from rademacher._tables.options import DATE_ORDERS, DECIMAL_MARKS, MAX_CELLS, Purpose, Reading
+from rademacher._tables.options import Purpose, Reading
 from rademacher._tables.read import read_runs, read_table
 
-__all__ = ["DATE_ORDERS", "DECIMAL_MARKS", "MAX_CELLS", "Purpose", "Reading", "read_runs", "read_table"]
+__all__ = ["Purpose", "Reading", "read_runs", "read_table"]

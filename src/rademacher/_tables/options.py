@@ -5,11 +5,8 @@ from dataclasses import KW_ONLY, dataclass, field
 from typing import Any, Literal
 
 from rademacher._core.label_spelling import matching
-from rademacher._core.options import one_of, refuse, whole_number
-
-MAX_CELLS = 250_000_000
-DATE_ORDERS = ("day-first", "month-first", "year-first")
-DECIMAL_MARKS = {"point": ".", "comma": ","}
+from rademacher._core.options import refuse
+from rademacher._tables.reading_options import MAX_CELLS, READING
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -33,17 +30,8 @@ class Reading:
     max_cells: int = MAX_CELLS
 
     def __post_init__(self) -> None:
-        for name, low in (("table", 1), ("skip", 0)):
-            if getattr(self, name) is not None:
-                whole_number(name, getattr(self, name), low)
-        whole_number("max_cells", self.max_cells, 1)
-        for name, choices in (("dates", DATE_ORDERS), ("decimal", DECIMAL_MARKS)):
-            if getattr(self, name) is not None:
-                object.__setattr__(self, name, one_of(name, getattr(self, name), choices))
-        if not isinstance(self.header, bool | None):
-            refuse("header", f"True or False, not {self.header!r}. To pass lines, use skip.")
-        if not isinstance(self.transpose, bool | None):
-            refuse("transpose", f"True or False, not {self.transpose!r}.")
+        for name, value in READING.checked(vars(self), defaults=vars(Reading)).items():
+            object.__setattr__(self, name, value)
         if self.long is not None and len(self.long) != 3:
             refuse("long", "three columns: the date or item, the candidate and the value.")
 

@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Any, Literal
 from rademacher._core.options import switch
 from rademacher._core.types import Cells
 from rademacher._core.writing import FilePath, require_path
-from rademacher._tables.options import MAX_CELLS, Purpose, Reading, each
+from rademacher._tables.options import Purpose, Reading, each
+from rademacher._tables.reading_options import MAX_CELLS
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -3,8 +3,10 @@
 from typing import Any
 
 from rademacher._options import Choice, Field, Kind, Option, Options, Switch, Text, WholeNumber
-from rademacher._tables.options import DATE_ORDERS, DECIMAL_MARKS, MAX_CELLS
 
+MAX_CELLS = 250_000_000
+DATE_ORDERS = ("day-first", "month-first", "year-first")
+DECIMAL_MARKS = {"point": ".", "comma": ","}
 _LIST = Text(repeats=True)
 
 

@@ -17,7 +17,7 @@ import charset_normalizer
 
 from rademacher._core import InputError, option
 from rademacher._core.messages import ErrorCode, Words
-from rademacher._tables.options import MAX_CELLS
+from rademacher._tables.reading_options import MAX_CELLS
 
 _CHUNK = 1 << 20
 _BYTES_A_CELL = 32

@@ -23,7 +23,8 @@ from rademacher._tables.formats.layout import Section, sections
 from rademacher._tables.formats.records import Records, Row, lines_of
 from rademacher._tables.grid import PANDAS, TEXT, Grid
 from rademacher._tables.names import CANDIDATE_NAME, is_id_name, names_rows
-from rademacher._tables.options import DECIMAL_MARKS, Needs, Reading
+from rademacher._tables.options import Needs, Reading
+from rademacher._tables.reading_options import DECIMAL_MARKS
 from rademacher._tables.source import fault, require_shape
 
 _Rows = NDArray[np.intp]  # the lines on which they start

@@ -24,7 +24,8 @@ from rademacher._tables.formats.records import Records
 from rademacher._tables.formats.typed import TEXT_COST
 from rademacher._tables.formats.xlsx import Package, position, require_reach
 from rademacher._tables.grid import Grid, find_name
-from rademacher._tables.options import DECIMAL_MARKS, Reading
+from rademacher._tables.options import Reading
+from rademacher._tables.reading_options import DECIMAL_MARKS
 from rademacher._tables.source import UNPACK, damaged, fault, require_bytes
 
 _PROBE = 100  # rows and columns
