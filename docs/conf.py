@@ -23,7 +23,7 @@ NAVIGATION = {
     "Start": ["questions", "numbers", "tutorial", "explorer"],
     "Guides": ["models", "searches", "backtests", "leaderboards", "certificates", "classes"],
     "In and out": ["input-files", "evaluation-runs", "results", "long-runs"],
-    "Reference": ["api/README", "command-line", "scores"],
+    "Reference": ["api/README", "command-line", "scores", "glossary"],
     "Methods": [
         "formulas",
         "proofs",
@@ -31,8 +31,8 @@ NAVIGATION = {
         "backtest-methods",
         "leaderboard-methods",
         "validation/README",
-        "architecture",
     ],
+    "Development": ["architecture"],
 }
 
 project = html_title = "rademacher"
@@ -41,7 +41,7 @@ extensions = ["myst_parser", "sphinx.ext.autodoc", "sphinx.ext.autosummary", "nu
 
 # The sources are the repository's root, so a link is the same here as on a code host.
 root_doc = "README"
-include_patterns = ["README.md", "docs/**"]
+include_patterns = ["README.md", "CONTRIBUTING.md", "docs/**"]
 exclude_patterns = [".*", "build"]
 myst_heading_anchors = 4
 
@@ -106,6 +106,7 @@ def add_navigation(app, name, source):
     found = sorted(app.env.found_docs)
     if name == root_doc:
         groups = {title: [f"docs/{page}" for page in pages] for title, pages in NAVIGATION.items()}
+        groups["Development"].insert(0, "CONTRIBUTING")
         placed = {page for pages in groups.values() for page in pages}
         tops = [page for page in found if page.removesuffix("/README").count("/") == 1]
         for title, pages in (groups | {"More": [page for page in tops if page not in placed]}).items():

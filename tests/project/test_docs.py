@@ -23,7 +23,7 @@ from paths import ROOT
 from support import run
 
 pytestmark = pytest.mark.usefixtures("in_a_folder")
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted(ROOT.glob("docs/**/*.md"))]
 # These need a server, and have tests of their own.
 SERVED = ("explore", "--scheduler")
 PUBLISHED = ("humaneval_plus.csv",)

@@ -1,6 +1,6 @@
 """What users have written and stored must keep working.
 
-samples/public-surface.txt may only gain lines. To list what it lacks:
+The lists in samples/public-surface*.txt only grow. To see what they lack:
 `PYTHONPATH=tests/helpers python tests/project/test_public_surface.py`
 """
 

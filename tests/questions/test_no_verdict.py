@@ -6,7 +6,7 @@ import markets
 import numpy as np
 import pandas as pd
 import pytest
-from support import codes, run
+from support import codes, refused, run
 
 import rademacher as rd
 from rademacher._inference.autocorrelation import Dependence
@@ -83,7 +83,7 @@ def test_a_leaderboard_without_a_verdict(code, tmp_path):
     assert sorted(result.tied) == sorted(result.table.index)
     others = result.table.drop("old")[["p_value", "rank_lower", "rank_upper", "gap_lower", "gap_upper"]]
     assert (others == [1, 1, len(result.table), -np.inf, np.inf]).all(axis=None)
-    with pytest.raises(rd.InputError, match="withheld"):
+    with refused("unsupported", "withheld"):
         result.items_needed("old", "new")
     assert rd.leaderboard(table if mended is None else mended, **options, **remedy).no_worse == ("new",)
 

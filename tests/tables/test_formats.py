@@ -179,7 +179,7 @@ class TestRealFiles:
         frame = read_table(SHARED / "49_Industry_Portfolios.CSV")
         assert (frame.shape, frame.index[0]) == ((1074, 49), pd.Timestamp("1926-07"))
         assert frame["Hlth"].mean() == pytest.approx(1.05, abs=0.005)
-        assert "Read the first of 8 tables" in frame.attrs["notes"][0]["message"]
+        assert_names(frame.attrs["notes"][0]["message"], "8 tables")
         annual = read_table(SHARED / "49_Industry_Portfolios.CSV", table=3)
         assert list(annual.index.year) == list(range(1927, 2016))
 

@@ -11,7 +11,7 @@ import pandas as pd
 import pytest
 from logs import inspect_archive, inspect_log, inspect_sample, written
 from paths import RUNS
-from support import answer, assert_names, cautions, codes, option, refused, run
+from support import answer, assert_names, cautions, codes, note_of, option, refused, run
 
 import rademacher as rd
 from rademacher._tables import source
@@ -167,7 +167,7 @@ class TestInspect:
         samples = [inspect_sample(1, "I"), inspect_sample(1, "I", 2), inspect_sample(2, "C"), errored]
         frame = rd.read_runs(save_inspect(tmp_path, name, inspect_log("m", samples)))
         assert frame["m"].tolist() == [0, 1]
-        assert "1 sample errored" in said(frame, "errored_samples")
+        assert_names(note_of(frame, "errored_samples"), "1 sample")
 
     def test_a_reducer_of_its_own_is_followed(self, tmp_path, name):
         samples = [inspect_sample(1, "I"), inspect_sample(1, "C", 2)]
