@@ -115,8 +115,10 @@ def _named_inputs(context: click.Context) -> Iterator[str]:
     for name in (str(parameter.name) for parameter in context.command.params if parameter.type is INPUT):
         for text in each(context.params.get(name)):
             yield from (text, text.rpartition(":")[0])
+    if not (line := context.params.get("command")):
+        return
     with suppress(ValueError):  # the command will say why its line cannot be split
-        for word in words_of(context.params.get("command") or "", on_windows=os.name == "nt"):
+        for word in words_of(line, on_windows=os.name == "nt"):
             # As in --config=PATH, or in a line for a shell.
             yield from (word, word.partition("=")[2], *re.split(r"""[\s=,;<>|&'"()]+""", word))
 
