@@ -83,7 +83,7 @@ def test_the_rows_values_are_the_jackknifes(name, seed):
     y, prediction = sample(metric, seed)
     left_out = metric.weighted(y, prediction, 1 - np.eye(30))
     expected = peer(name, y, prediction) + 29 * (left_out.mean() - left_out)
-    assert metric.left_out(y, prediction) == pytest.approx(left_out)
+    assert metric.jackknife(y, prediction)[1] == pytest.approx(left_out)
     assert metric.by_row(y, prediction) == pytest.approx(expected)
 
 

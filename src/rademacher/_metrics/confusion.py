@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -24,15 +25,17 @@ class Share(Metric):
         cases = self.cases(y == 1, prediction == 1)
         return cases & ((y == 1) == (prediction == 1)), cases
 
-    def of_counts(self, n_hits: FloatArray | float, n_cases: FloatArray | float) -> FloatArray:
+    def of_counts(self, n_hits: Any, n_cases: Any) -> FloatArray:
         """It rises with the plain share of the cases that are hits."""
         return ratio(self.hit_weight * n_hits, n_cases + (self.hit_weight - 1) * n_hits, 0)
 
     def weighted(self, y: Column, prediction: Column, weights: FloatArray) -> FloatArray:
         return self.of_counts(*(np.vecdot(weights, marks) for marks in self.hits_and_cases(y, prediction)))
 
-    def left_out(self, y: Column, prediction: Column) -> FloatArray:
-        return self.of_counts(*(marks.sum() - marks for marks in self.hits_and_cases(y, prediction)))
+    def jackknife(self, y: Column, prediction: Column) -> tuple[float, FloatArray]:
+        hits, cases = self.hits_and_cases(y, prediction)
+        n_hits, n_cases = hits.sum(), cases.sum()
+        return float(self.of_counts(n_hits, n_cases)), self.of_counts(n_hits - hits, n_cases - cases)
 
     def step(self, y: Column, prediction: Column) -> float:
         n_hits, n_cases = (int(marks.sum()) for marks in self.hits_and_cases(y, prediction))
@@ -61,7 +64,7 @@ class ByClass(Metric):
         totals, n_scored = self._parts(*_counts(y, prediction, weights))
         return ratio(totals.sum(axis=1), n_scored.sum(axis=1))
 
-    def left_out(self, y: Column, prediction: Column) -> FloatArray:
+    def jackknife(self, y: Column, prediction: Column) -> tuple[float, FloatArray]:
         prediction = prediction.astype(np.intp)
         counts = _counts(y, prediction, np.ones((1, len(y))))[:, 0]
         parts, is_hit = self._parts(*counts), y == prediction
@@ -69,7 +72,7 @@ class ByClass(Metric):
         own = self._parts(*(counts[:, y] - [is_hit, np.ones(len(y)), is_hit])) - parts[:, y]
         other = self._parts(*(counts[:, prediction] - np.array([[0], [0], [1]]))) - parts[:, prediction]
         total, n_scored = parts.sum(axis=1, keepdims=True) + own + other * ~is_hit
-        return ratio(total, n_scored)
+        return parts[0].sum() / parts[1].sum(), ratio(total, n_scored)
 
     def step(self, y: Column, prediction: Column) -> float:
         _, n_true, n_predicted = _counts(y, prediction, np.ones((1, len(y))))[:, 0]

@@ -15,13 +15,13 @@ class RocAuc(Metric):
         hits = positives.cumsum(axis=1)
         return ratio(np.vecdot(negatives, hits - positives / 2), hits[:, -1] * negatives.sum(axis=1))
 
-    def left_out(self, y: Column, prediction: Column) -> FloatArray:
+    def jackknife(self, y: Column, prediction: Column) -> tuple[float, FloatArray]:
         """Its pseudo-values are DeLong's placements, stretched so that a class counts by its share of rows."""
         level, positives, negatives = _levels(y, prediction)
         n_positive, n_negative = positives.sum(), negatives.sum()
         above, below = positives.cumsum() - positives / 2, n_negative - negatives.cumsum() + negatives / 2
         right_pairs = negatives @ above
-        return np.where(
+        return float(ratio(right_pairs, n_positive * n_negative)), np.where(
             y == 1,
             ratio(right_pairs - below[level], (n_positive - 1) * n_negative),
             ratio(right_pairs - above[level], n_positive * (n_negative - 1)),
@@ -35,7 +35,7 @@ class AveragePrecision(Metric):
         hits = positives.cumsum(axis=1)
         return ratio(np.vecdot(positives, ratio(hits, hits + negatives.cumsum(axis=1), 0)), hits[:, -1])
 
-    def left_out(self, y: Column, prediction: Column) -> FloatArray:
+    def jackknife(self, y: Column, prediction: Column) -> tuple[float, FloatArray]:
         level, positives, negatives = _levels(y, prediction)
         hits, flagged = positives.cumsum(), (positives + negatives).cumsum()
         terms = positives * hits / flagged
@@ -44,7 +44,8 @@ class AveragePrecision(Metric):
         less_a_negative, less_a_positive = (ratio(hits - lost, flagged - 1, 0) for lost in (0, 1))
         without_positive = unchanged + _from_here_on(positives * less_a_positive) - less_a_positive
         without_negative = unchanged + _from_here_on(positives * less_a_negative)
-        return ratio(np.where(y == 1, without_positive[level], without_negative[level]), hits[-1] - y)
+        without_each = np.where(y == 1, without_positive[level], without_negative[level])
+        return float(ratio(terms.sum(), hits[-1])), ratio(without_each, hits[-1] - y)
 
 
 def _from_here_on(terms: FloatArray) -> FloatArray:

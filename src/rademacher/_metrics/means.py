@@ -19,9 +19,9 @@ class Mean(Metric):
     def weighted(self, y: Column, prediction: Column, weights: FloatArray) -> FloatArray:
         return ratio(np.vecdot(weights, self.by_row(y, prediction)), weights.sum(axis=1))
 
-    def left_out(self, y: Column, prediction: Column) -> FloatArray:
+    def jackknife(self, y: Column, prediction: Column) -> tuple[float, FloatArray]:
         values = self.by_row(y, prediction)
-        return ratio(values.sum() - values, len(y) - 1)
+        return float(values.mean()), ratio(values.sum() - values, len(y) - 1)
 
     def by_row(self, y: Column, prediction: Column) -> FloatArray:
         return self.sign * self.of(y, prediction)
@@ -38,9 +38,11 @@ class OfSums(Metric):
         sums = (np.vecdot(weights, term) for term in self.terms(y, prediction))
         return self.sign * self.formula(weights.sum(axis=1), *sums)
 
-    def left_out(self, y: Column, prediction: Column) -> FloatArray:
-        sums = (term.sum() - term for term in self.terms(y, prediction))
-        return self.sign * self.formula(len(y) - 1, *sums)
+    def jackknife(self, y: Column, prediction: Column) -> tuple[float, FloatArray]:
+        terms = self.terms(y, prediction)
+        score = self.formula(len(y), *(term.sum() for term in terms))
+        left_out = self.formula(len(y) - 1, *(term.sum() - term for term in terms))
+        return self.sign * float(score), self.sign * left_out
 
 
 def is_right(y: Column, prediction: Column) -> FloatArray:

@@ -58,13 +58,13 @@ class Metric(ABC):
         """
 
     @abstractmethod
-    def left_out(self, y: Column, prediction: Column) -> FloatArray:
-        """The score without each row in turn."""
+    def jackknife(self, y: Column, prediction: Column) -> tuple[float, FloatArray]:
+        """The score, and the score without each row in turn."""
 
     def by_row(self, y: Column, prediction: Column) -> FloatArray:
         """The jackknife's pseudo-values. Their mean is the score, and varies between samples as it does."""
-        left_out = self.left_out(y, prediction)
-        return np.asarray(self.score(y, prediction) + (len(y) - 1) * (left_out.mean() - left_out))
+        score, left_out = self.jackknife(y, prediction)
+        return np.asarray(score + (len(y) - 1) * (left_out.mean() - left_out))
 
     def step(self, y: Column, prediction: Column) -> float:
         """How far one wrong label can move the score. It is 0 for a score that moves smoothly."""
@@ -74,7 +74,8 @@ class Metric(ABC):
         """The jackknife's, for labels. Over many small classes the noise averages out, and biases do not."""
         if self.reads != "labels" or self.is_mean:
             return 0.0
-        return (len(y) - 1) * float(self.left_out(y, prediction).mean() - self.score(y, prediction))
+        score, left_out = self.jackknife(y, prediction)
+        return (len(y) - 1) * float(left_out.mean() - score)
 
     def rarest(self, y: Column) -> NDArray[np.bool_]:
         """The rows whose number limits what is known of the score. For labels, `step` allows for them."""

@@ -27,7 +27,7 @@ class Scorer:
     is_own: bool = False  # a user's function may have any name, and may look inside the model
     metric: Metric | None = None  # its entry in the list of scores
     direct: MetricScorer | None = None  # the entry's own arithmetic, if that suits the target
-    positive: Any = None
+    positive: Any = None  # the class that was named, or that the labels settled for a listed score
 
 
 def checked_scorer(
@@ -48,7 +48,8 @@ def checked_scorer(
     if name is None:
         return _models_own(estimators[0], rows) if scoring is None else _users_own(scoring)
     direct = _direct(metric, rows, labels)
-    return Scorer(name, _function(name, direct, labels, positive), False, metric, direct, positive)
+    function = _function(name, direct, labels, positive)
+    return Scorer(name, function, False, metric, direct, positive if metric or pos_label is not None else None)
 
 
 def refuse_pos_label() -> None:
