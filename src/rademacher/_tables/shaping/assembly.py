@@ -83,13 +83,18 @@ def as_features(grid: Grid, reading: Reading, purpose: Purpose) -> Table:
 def as_floats(
     grid: Grid, names: list[str], reading: Reading, *, missing: bool, aside: bool = False
 ) -> NDArray[Any]:
-    """A frame's own numbers are not copied, nor converted, if they lie side by side and are of one type."""
-    places = grid.frame.columns.get_indexer(pd.Index(names))
-    is_run = len(places) and (np.diff(places) == 1).all()
-    cells = grid.frame.iloc[:, places[0] : places[-1] + 1] if is_run else grid.frame[names]
-    is_kept = not (grid.is_file or aside) and len(set(cells.dtypes)) == 1
-    values = cells.to_numpy() if is_kept else cells.to_numpy(float, copy=True)
+    values = None if grid.is_file or aside else _own_numbers(grid, names)
+    if values is None:
+        values = grid.frame[names].to_numpy(float, copy=True)
     return checks.checked_numbers(grid, values, names, reading, missing=missing, aside=aside)
+
+
+def _own_numbers(grid: Grid, names: list[str]) -> NDArray[Any] | None:
+    """A frame's, uncopied and unconverted, if they are of one type. In pandas 2, to select would be to copy."""
+    cells = grid.frame.copy(deep=False)
+    for name in without(grid.names, names):
+        del cells[name]
+    return cells.to_numpy() if cells.columns.tolist() == names and len(set(cells.dtypes)) == 1 else None
 
 
 def _code_classes(grid: Grid, reading: Reading, purpose: Purpose) -> tuple[tuple[str, ...], tuple[str, ...]]:
