@@ -1,6 +1,5 @@
 """Every name of every score, in each call that takes one, from Python and from the command line."""
 
-import re
 from functools import cache, partial
 from pathlib import Path
 
@@ -15,6 +14,7 @@ from sklearn.naive_bayes import GaussianNB
 from support import answer, codes, refused
 
 import rademacher as rd
+from rademacher._core.messages import words_of
 from rademacher._metrics import METRICS, NAMES
 from rademacher._questions.audit_search.fold_scores import AnyScorer, BuiltIn
 from tests.metrics.test_against_sklearn import peer
@@ -158,6 +158,8 @@ def test_the_positive_class_means_the_same_in_every_call(name, function, of_clas
         (GaussianNB(), np.array(["well", "ill"])[CLASSES], "rmse"),
         (Ridge(), NUMBERS, "recall"),
         (Ridge(), CLASSES, "brier"),
+        (Ridge(), THREE, "f1"),
+        (Ridge(), THREE, "auc"),
     ],
 )
 def test_a_score_that_cannot_work_is_refused_with_one_that_does(model, y, scoring):
@@ -165,8 +167,8 @@ def test_a_score_that_cannot_work_is_refused_with_one_that_does(model, y, scorin
         with pytest.raises(rd.InputError) as refusal:
             call(model, X, y, scoring=scoring, **RUN)
         assert (refusal.value.option, refusal.value.code != "model_failed") == ("scoring", True)
-    advised = re.search(r"scoring='(\w+)'", str(refusal.value))[1]
-    assert np.isfinite(each_score(model, y, scoring=advised)).all()
+        advised = next(part.value for part in words_of(refusal.value).parts if not isinstance(part, str))
+        assert np.isfinite(each_score(model, y, scoring=advised)).all()
 
 
 def test_a_leaderboard_refuses_a_score_that_a_column_does_not_have():

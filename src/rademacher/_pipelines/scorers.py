@@ -5,6 +5,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
+
 from rademacher import _metrics
 from rademacher._core import FloatArray, InputError, option
 from rademacher._core.positive_class import positive_class
@@ -104,15 +106,19 @@ def _require_suited(
     def can_have(score: str) -> bool:
         return any(may_have(estimator, _methods(score)) for estimator in estimators)
 
-    # A regressor's whole numbers may be classes, and scikit-learn extends some binary scores to many.
-    if metric and not (metric.for_many_classes == name and metric.is_binary and len(labels) > 2):
-        instead = metric.for_many_classes if can_have(metric.for_many_classes) else "balanced_accuracy"
-        distinct = labels or ([] if metric.reads == "numbers" else sorted(set(rows.values.tolist())))
-        require_suited(metric, distinct, called="the target", for_many_classes=instead, code="unsupported")
-    if can_have(name) or _methods(name) == ("predict",):
-        return
-    if not rows.classify:
+    lacks_method = not can_have(name) and _methods(name) != ("predict",)
+    if lacks_method and not rows.classify:
         refuse_score(f"{name} scores classes, and this model predicts numbers", "r2")
+    # scikit-learn extends some binary scores to many classes.
+    if metric and not (metric.for_many_classes == name and metric.is_binary and len(labels) > 2):
+        if rows.classify:
+            distinct, instead = labels, metric.for_many_classes
+        else:  # whole numbers may yet be classes
+            distinct, instead = [] if metric.reads == "numbers" else np.unique(rows.values).tolist(), "r2"
+        instead = instead if can_have(instead) else "balanced_accuracy"
+        require_suited(metric, distinct, called="the target", for_many_classes=instead, code="unsupported")
+    if not lacks_method:
+        return
     kinds = sorted({type(final_step(estimator)).__name__ for estimator in estimators})
     refuse_score(
         f"{name} needs {' or '.join(_methods(name))}, which a model lacks ({', '.join(kinds)})",
