@@ -16,7 +16,7 @@ from sklearn.model_selection import KFold
 from sklearn.naive_bayes import GaussianNB
 from sklearn.pipeline import make_pipeline
 from sklearn.tree import DecisionTreeClassifier
-from support import assert_names, cautions, note_of, refused
+from support import assert_names, codes, note_of, refused
 
 import rademacher as rd
 
@@ -279,35 +279,59 @@ STORED = {
 }
 
 
+RESAMPLED = ("audit", "audit_search", "leaderboard", "leaderboard-gaps")
+
+
+def parts_of(path):
+    with closing(sqlite3.connect(path)) as database:
+        return set(database.execute("SELECT * FROM parts"))
+
+
 @pytest.mark.parametrize("question", STORED)
 def test_checkpoints_of_format_1_open_with_no_work_left(path, question):
-    shutil.copy(SAMPLES / f"{question}-format-1.sqlite", path)
+    shutil.copy(SAMPLES / f"{question}{'-resamples-2' * (question in RESAMPLED)}-format-1.sqlite", path)
     resumed = STORED[question](checkpoint=path, progress=lambda *_: pytest.fail("a draw was computed again"))
-    if question == "audit":  # whose fresh runs have another method
-        assert "earlier_method" in cautions(resumed)
-        return
     fresh = STORED[question](rng=11)
     np.testing.assert_allclose(resumed.draws, fresh.draws, rtol=1e-4)  # single precision varies by processor
     assert getattr(resumed, "value", 0) == pytest.approx(getattr(fresh, "value", 0))
+    assert "new_series" not in codes(resumed)
 
 
-def test_an_audit_of_format_1_goes_on_by_the_method_that_wrote_it(path):
-    """The checkpoint has 150 draws, and the saved result is that version's own for 299."""
+@pytest.mark.parametrize("question", RESAMPLED)
+def test_draws_of_an_earlier_method_stay_and_the_run_draws_afresh_from_their_seed(path, question):
+    shutil.copy(SAMPLES / f"{question}-format-1.sqlite", path)
+    before, resumed, fresh = parts_of(path), STORED[question](checkpoint=path), STORED[question](rng=11)
+    assert set(codes(resumed)) - set(codes(fresh)) == {"new_series"}
+    np.testing.assert_allclose(resumed.draws, fresh.draws, rtol=1e-4)
+    added = {series for series, *_ in parts_of(path) - before}
+    assert before < parts_of(path)
+    assert all(series.startswith("resamples 2") for series in added)  # so a search's fits were not redone
+    again = STORED[question](checkpoint=path, progress=lambda *_: pytest.fail("a draw was computed again"))
+    np.testing.assert_array_equal(again.draws, resumed.draws)
+
+
+def test_an_audit_from_before_gaps_in_levels_were_counted_starts_a_new_series(path):
     steps = (np.arange(600).reshape(200, 3) ** 2 * 37 % 101 - [44, 50, 50]) / 4096
     levels = 64 + steps.cumsum(axis=0) * 64
     levels[:40, 1] = levels[100:103, 2] = np.nan
     shutil.copy(SAMPLES / "audit-gaps-format-1.sqlite", path)
-    resumed = rd.audit(levels, levels=True, n_draws=299, compare=True, checkpoint=path)
-    then = rd.load(SAMPLES / "audit-gaps-format-1.json")
-    same = ["n", "sharpe", "hurdle", "p_adjusted"]
-    np.testing.assert_allclose(resumed.table[same], then.table[same])
-    np.testing.assert_allclose(resumed.draws, then.draws)
-    for name in ("block", "noise_best", "effective_trials", "survivors"):
-        assert getattr(resumed, name) == pytest.approx(getattr(then, name))
-    assert (resumed.compare.spa_p_value, resumed.optimism) == (then.compare.spa_p_value, None)
-    for other, setting in (({"control": "fdr"}, "control"), ({"block": 3}, "block")):
-        with refused("bad_checkpoint", setting):
-            rd.audit(levels, levels=True, checkpoint=path, **other)
+    before, seed = parts_of(path), rd.load(SAMPLES / "audit-gaps-format-1.json").seed
+    for options in ({}, {"block": 3}):
+        resumed = rd.audit(levels, levels=True, n_draws=299, checkpoint=path, **options)
+        assert "new_series" in codes(resumed)
+        assert resumed.table.equals(rd.audit(levels, levels=True, n_draws=299, rng=seed, **options).table)
+    assert before < parts_of(path)
+
+
+def test_block_shuffles_of_another_length_start_a_new_series(path):
+    shutil.copy(SAMPLES / "shuffle_test-blocks-format-1.sqlite", path)
+    rng = np.random.default_rng(0)
+    X, y, before = rng.normal(size=(400, 2)), rng.integers(2, size=400), parts_of(path)
+    resumed = rd.shuffle_test(GaussianNB(), X, y, noise="blocks", n_draws=4, checkpoint=path)
+    fresh = rd.shuffle_test(GaussianNB(), X, y, noise="blocks", n_draws=4, rng=11)
+    assert "new_series" in codes(resumed)
+    assert before < parts_of(path)
+    np.testing.assert_allclose(resumed.draws, fresh.draws)
 
 
 def test_editing_a_step_of_the_pipeline_makes_it_another(path):

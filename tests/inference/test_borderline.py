@@ -10,8 +10,7 @@ from scipy import optimize, stats
 from support import apart_from_options, assert_names, cautions, codes
 
 import rademacher as rd
-from rademacher._inference import borderline
-from rademacher._questions.audit import false_discovery
+from rademacher._inference import borderline, false_discovery
 
 NOISE = np.random.default_rng(0).normal(size=(400, 4)) * [1, 3, 1, 1]
 NOISE = pd.DataFrame(NOISE - NOISE.mean(axis=0), columns=list("abcd"))
@@ -77,10 +76,10 @@ def test_a_p_value_is_settled_just_when_an_exact_interval_leaves_out_delta(n_dra
 
 
 def test_the_draws_double_up_to_a_cap_that_is_lower_for_large_tables():
-    assert borderline.looks(1999, 1e3) == [1999, 3999, 7999, 15999, 31999, 63999]
-    assert borderline.looks(1999, 1e5)[-1] == 15999
-    assert borderline.looks(1999, 1e9) == [1999, 3999]
-    assert borderline.looks(7_999_999, 1) == [7_999_999]
+    assert borderline.DrawCount(1999, may_double=True).looks(1e3) == [1999, 3999, 7999, 15999, 31999, 63999]
+    assert borderline.DrawCount(1999, may_double=True).looks(1e5)[-1] == 15999
+    assert borderline.DrawCount(1999, may_double=True).looks(1e9) == [1999, 3999]
+    assert borderline.DrawCount(7_999_999, may_double=True).looks(1) == [7_999_999]
 
 
 def test_the_limits_of_a_pooled_chance_cover_however_alike_the_strategies_are():

@@ -9,7 +9,7 @@ import pytest
 from support import codes, refused, run
 
 import rademacher as rd
-from rademacher._inference.autocorrelation import Dependence
+from rademacher._inference.dependence import Dependence
 
 RNG = np.random.default_rng(0)
 DAYS = pd.bdate_range("2020", periods=500, name="date")

@@ -83,11 +83,11 @@ class Checkpoint:
         with self._own_transaction() as database:
             return bool(database.execute("SELECT 1 FROM parts WHERE series = ?", (series,)).fetchone())
 
-    def has_other_methods(self) -> bool:
-        """Whether it holds work, none of which is of this method."""
+    def has_any(self, start: str) -> bool:
+        """Whether it holds a series whose stored name starts so."""
         with self._own_transaction() as database:
             names = [name for (name,) in database.execute("SELECT DISTINCT series FROM parts")]
-        return bool(names) and not any(name.startswith(self._prefix) for name in names)
+        return any(name.startswith(start) for name in names)
 
     def save(self, series: str, records: Sequence[Record]) -> None:
         series = self._prefix + series

@@ -82,7 +82,13 @@ class Run:
         if path is not None:
             self.checkpoint = Checkpoint(path, method)
             self.checkpoint.join(settings(), self.seed, seed_given=self._seed_given)
-            self.seed, self._started_afresh = self.checkpoint.seed, self.checkpoint.has_other_methods()
+            self.seed = self.checkpoint.seed
+            self.supersede("", method)
+
+    def supersede(self, former: str, current: str) -> None:
+        """Notes it if the checkpoint has series whose names start with `former`, and none with `current`."""
+        if self.checkpoint and self.checkpoint.has_any(former):
+            self._started_afresh |= not self.checkpoint.has_any(current)
 
     def notes(self) -> Iterator[Note]:
         if self._started_afresh:

@@ -1,34 +1,65 @@
-"""Whether another seed could put a p-value on the other side of delta, and how many more draws to make.
+"""How many draws to make, and whether another seed could put a p-value on the other side of delta.
 
 A p-value is settled once an exact binomial test puts the one that endless draws would give on one side of
 delta. The draws double until all are settled. Each look settles on the wrong side with a chance of at most
 RISK, so a run that stops before its cap agrees with endless draws, but for that chance at each look.
 """
 
+import math
 from bisect import bisect_left
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from rademacher import _engine
-from rademacher._core import FloatArray, Note, doubt, option
+from rademacher._core import FloatArray, InputError, Note, doubt, option, options
 from rademacher._core.phrases import listed, named
+from rademacher._engine import p_values
 
 RISK = 0.001
+_USUAL_DRAWS = 1999
+_BEYOND_THE_QUANTILE = 20
 _MOST_DOUBLINGS = 5
 _MOST_WORK = 2e9  # about a second or two
 _MOST_LISTED = 30
+_Found = TypeVar("_Found")
 
 
-def looks(first: int, work: float) -> list[int]:
-    """The numbers of draws at which to look. `work` is that of one draw, in units of about a nanosecond.
+class DrawCount(NamedTuple):
+    first: int
+    may_double: bool
 
-    It comes from the table's shape and never from a clock, so that the seed alone decides a result.
-    """
-    doubled = [((first + 1) << times) - 1 for times in range(_MOST_DOUBLINGS + 1)]
-    affordable = [n for times, n in enumerate(doubled) if times < 2 or n * work <= _MOST_WORK]
-    return [n for n in affordable if n <= _engine.MOST_DRAWS]
+    def looks(self, work: float) -> list[int]:
+        """The numbers of draws at which to look. `work` is that of one draw, in units of about a nanosecond.
+
+        It comes from the table's shape and never from a clock, so that the seed alone decides a result.
+        """
+        doubled = [((self.first + 1) << times) - 1 for times in range(self.may_double * _MOST_DOUBLINGS + 1)]
+        affordable = [n for times, n in enumerate(doubled) if times < 2 or n * work <= _MOST_WORK]
+        return [n for n in affordable if n <= _engine.MOST_DRAWS]
+
+    def settle(self, read: Callable[[int], _Found], is_open: Callable[[_Found], object], work: float) -> _Found:
+        """What `read` finds at the first look that leaves nothing open, or else at the last."""
+        for n_draws in self.looks(work):
+            if not is_open(found := read(n_draws)):
+                break
+        return found
+
+
+def draw_count(n_draws: int | None, delta: float, *, sides: int = 1) -> DrawCount:
+    least = sides * _BEYOND_THE_QUANTILE / _engine.MOST_DRAWS
+    options.number("delta", delta, least, 0.5, "For 95% confidence, give 0.05.")
+    if n_draws is None:
+        return DrawCount(max(_USUAL_DRAWS, math.ceil(sides * _BEYOND_THE_QUANTILE / delta) - 1), True)
+    if not p_values.allowance(n_draws, delta / sides):
+        raise InputError(
+            f"{n_draws:,} draws are too few for delta = {delta:g}. Give " + option("n_draws") + " of at least "
+            f"{math.ceil(sides / delta) - 1:,}, or leave it out.",
+            code="bad_option",
+        )
+    return DrawCount(n_draws, False)
 
 
 def unsettled_range(n_draws: int, delta: float) -> tuple[float, float]:
@@ -45,9 +76,9 @@ def unsettled_range(n_draws: int, delta: float) -> tuple[float, float]:
     return max(low, 1) / (n_draws + 1), min(high + 1, n_draws) / (n_draws + 1)
 
 
-def is_borderline(p_values: FloatArray, n_draws: int, delta: float) -> NDArray[np.bool_]:
+def is_borderline(found: FloatArray, n_draws: int, delta: float) -> NDArray[np.bool_]:
     low, high = unsettled_range(n_draws, delta)
-    return (low < p_values) & (p_values <= high)
+    return (low < found) & (found <= high)
 
 
 def borderline_note(names: Sequence[str], claim: str, n_draws: int | None) -> Note:

@@ -1,5 +1,7 @@
 """Noise as weights on units (blocks of periods, items or groups), so that a batch of draws is a product."""
 
+from dataclasses import dataclass, field
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -7,6 +9,35 @@ from rademacher._core import FloatArray
 from rademacher.noise import Signs
 
 _BOOTSTRAP_STREAM, _STATIONARY_STREAM, _NORMAL_STREAM = 13, 14, 15  # apart from the engine's
+
+
+@dataclass(frozen=True, eq=False)
+class Batch:
+    """The draws from `start` to `stop`. Each method gives one row a draw."""
+
+    seed: int
+    start: int
+    stop: int
+    wanted: slice  # of these draws
+    _made: dict[tuple[str, int], FloatArray] = field(default_factory=dict)  # for the families to share
+
+    def counts(self, n: int) -> FloatArray:
+        return counts(self.seed, self.start, self.stop, n)
+
+    def signs(self, n: int) -> FloatArray:
+        return signs(self.seed, self.start, self.stop, n)
+
+    def flipped(self, sums: FloatArray) -> FloatArray:
+        """Each row's total with a random sign on each unit."""
+        if (key := ("signs", id(sums))) not in self._made:
+            self._made[key] = self.signs(sums.shape[1]) @ sums.T
+        return self._made[key]
+
+    def weighted(self, sums: FloatArray) -> FloatArray:
+        """Each row's total with a normal weight on each unit: the multiplier bootstrap."""
+        if (key := ("normals", id(sums))) not in self._made:
+            self._made[key] = normals(self.seed, self.start, self.stop, sums.shape[1]) @ sums.T
+        return self._made[key]
 
 
 def signs(seed: int, start: int, stop: int, n: int) -> FloatArray:

@@ -35,14 +35,14 @@ def resampled_t(sums: NDArray[Any], sizes: NDArray[Any], counts: FloatArray) -> 
     return t
 
 
-def normal_scores(t: ArrayLike, freedom: ArrayLike) -> FloatArray:
+def normal_scores(t: ArrayLike, dof: ArrayLike) -> FloatArray:
     """The normal value as rare as Student's `t` with these degrees of freedom, by Wallace's formula."""
-    logarithm = np.log1p(np.square(t) * np.divide(1, freedom))
-    return np.asarray(np.copysign(np.sqrt(logarithm * np.subtract(freedom, 0.5)), t))
+    logarithm = np.log1p(np.square(t) * np.divide(1, dof))
+    return np.asarray(np.copysign(np.sqrt(logarithm * np.subtract(dof, 0.5)), t))
 
 
-def t_values(scores: ArrayLike, freedom: ArrayLike) -> FloatArray:
+def t_values(scores: ArrayLike, dof: ArrayLike) -> FloatArray:
     """The inverse of `normal_scores`."""
     with np.errstate(over="ignore"):
-        squares = np.expm1(np.square(scores) / np.subtract(freedom, 0.5)) * freedom
+        squares = np.expm1(np.square(scores) / np.subtract(dof, 0.5)) * dof
     return np.asarray(np.copysign(np.sqrt(squares), scores))

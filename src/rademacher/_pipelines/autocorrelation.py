@@ -1,25 +1,18 @@
-"""The labels' autocorrelation, and what cutting them into blocks would lose."""
+"""Whether the labels' order matters: to their neighbours, across groups, or as a trend."""
 
 import math
 
 import numpy as np
 
 from rademacher._core import FloatArray
+from rademacher._inference import dependence
 from rademacher._pipelines.rows import Rows
 
-MOST_LOST_VARIANCE = 0.15  # of a noise score. Beyond this, false alarms neared 7% at δ = 0.05
+MOST_MISSED = 0.15  # of a noise score's variance. Beyond this, false alarms neared 7% at δ = 0.05
 BEYOND_CHANCE = 3.0  # standard errors
-_FEWEST_SPANS = 16
 _MOST_CLASSES = 10
 _OTHER_COSINES = 8
 _FALSE_TRENDS = 0.01  # the chance of finding one in independent labels
-_MOST_PERSISTENCE = 0.999  # at 1 the loss has no limit
-
-
-def loss_by_length(persistence: float) -> float:
-    """Blocks lose this, over their length, of the variance of a sum of AR(1) terms."""
-    persistence = min(persistence, _MOST_PERSISTENCE)
-    return 2 * persistence / (1 - persistence**2)
 
 
 def are_related(rows: Rows, *, within_groups: bool = False) -> bool:
@@ -27,7 +20,7 @@ def are_related(rows: Rows, *, within_groups: bool = False) -> bool:
     n_pairs = rows.n - (rows.n_units if within_groups else 1)
     if abs(at_lag_one(rows, within_groups=within_groups)) * math.sqrt(n_pairs) > BEYOND_CHANCE:
         return True
-    return not within_groups and over_long_spans(rows, standard_errors=BEYOND_CHANCE) > 0
+    return not within_groups and serial_dependence(rows).normal_score > BEYOND_CHANCE
 
 
 def move_together(rows: Rows) -> bool:
@@ -44,19 +37,9 @@ def move_together(rows: Rows) -> bool:
     return are_related(rows)
 
 
-def over_long_spans(rows: Rows, *, standard_errors: float) -> float:
-    """The most that means over 1, 2, 4, … rows would lose, or 0 if none are related beyond chance.
-
-    A slow signal under white noise hardly shows at lag 1.
-    """
-    series, width, loss = _as_series(rows), 1, 0.0
-    while len(series) >= _FEWEST_SPANS:
-        centred = series - series.mean(axis=0)
-        persistence = (centred[1:] * centred[:-1]).sum() / max((centred**2).sum(), 1e-300) + 1 / len(series)
-        if persistence * math.sqrt(len(series)) > standard_errors:
-            loss = max(loss, width * loss_by_length(persistence))
-        series, width = series[:-1:2] + series[1::2], 2 * width
-    return loss
+def serial_dependence(rows: Rows) -> dependence.Dependence:
+    """Over long spans too, since a slow signal under white noise hardly shows at lag 1."""
+    return dependence.measure(dependence.standardised(_as_series(rows).T))
 
 
 def has_trend(rows: Rows) -> bool:

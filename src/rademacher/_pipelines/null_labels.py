@@ -9,7 +9,6 @@ from numpy.typing import NDArray
 from rademacher._core import FloatArray, InputError, Noise, option, options
 from rademacher._core.contracts import Reordering
 from rademacher._core.labels import Codes, first_rows
-from rademacher._inference.block_length import block_length
 from rademacher._pipelines import autocorrelation, label_weights, own_noise, time_noise
 from rademacher._pipelines.rows import Rows
 from rademacher.noise import Shift, Shuffle, Signs
@@ -17,7 +16,6 @@ from rademacher.noise._shuffle import Unit
 
 NOISES = ("auto", "shuffle", "within", "whole", "blocks", "shift", "signs")
 _FEWEST_BLOCKS = 5  # 120 orders, enough for a p-value of 0.01
-_STANDARD_ERRORS = 2  # of a slow autocorrelation, for it to lengthen the blocks
 _EXCHANGEABLE = {
     "row": "any order of the labels would be as likely, as it is for independent rows",
     "row in group": "any order of the labels within a group would be as likely",
@@ -177,8 +175,7 @@ def keeps_time_order(noise: Noise | str | None) -> bool:
 
 
 def _blocks(rows: Rows) -> Noise:
-    standard_error = 1 / math.sqrt(rows.n)  # added, since blocks that are too short give false alarms
-    at_lag_one = autocorrelation.loss_by_length(abs(autocorrelation.at_lag_one(rows)) + standard_error)
-    loss_by_length = max(at_lag_one, autocorrelation.over_long_spans(rows, standard_errors=_STANDARD_ERRORS))
-    length = int(block_length(loss_by_length, rows.n, fewest=_FEWEST_BLOCKS))
-    return Shuffle(block=length) if loss_by_length / length <= autocorrelation.MOST_LOST_VARIANCE else Shift()
+    """Nothing adds back what these blocks miss, so where they would miss much, shifts take their place."""
+    found = autocorrelation.serial_dependence(rows)
+    length = int(found.block_lengths(rows.n, fewest=_FEWEST_BLOCKS).max())
+    return Shuffle(block=length) if found.missed(length).max() <= autocorrelation.MOST_MISSED else Shift()

@@ -9,9 +9,8 @@ from scipy import optimize, stats
 from support import refused
 
 import rademacher as rd
-from rademacher._inference import autocorrelation, resamples
-from rademacher._inference.block_length import block_length
-from rademacher._questions.audit import blocks, pbo
+from rademacher._inference import dependence, resamples
+from rademacher._questions.audit import block_sums, pbo
 from rademacher._questions.audit.long_run_variance import means_and_errors
 from rademacher._questions.audit.returns import Given, Returns
 from rademacher._questions.audit.summary import summarised
@@ -25,6 +24,12 @@ def audit(returns, **options):
     return rd.audit(returns, levels=False, n_draws=199, rng=0, **options)
 
 
+def block_length(correlation_length, n):
+    """For sums of eight periods that covary so much."""
+    correlations = np.array([[0], [0], [0], [correlation_length / 16]])
+    return dependence.Dependence(correlations, correlations).block_lengths(n)[0]
+
+
 def is_tested(returns, **options):
     return audit(returns, **options).table["p_adjusted"].notna().tolist()
 
@@ -34,7 +39,7 @@ def test_the_shortest_block_is_the_cube_root_of_the_history(block):
     assert audit(np.diff(noise(block**3 + 1, 1), axis=0)).block == block
 
 
-@pytest.mark.parametrize("length", [0.5, 1.01, 2.3])
+@pytest.mark.parametrize("length", [1.01, 2.3, 9])
 def test_there_are_as_many_blocks_as_miss_four_percent_of_the_variance(length):
     n_blocks = 10_000 // block_length(length, 10_000)
     assert length / (10_000 / n_blocks) == pytest.approx(0.04, rel=0.05)
@@ -45,10 +50,10 @@ def test_a_chosen_block_leaves_fourteen():
     assert 1000 / (block + 1) < 14 <= 1000 / block
 
 
-def test_rungs_are_four_times_apart_and_at_most_twice_a_block_or_a_fortieth_of_the_history():
+def test_resampled_lengths_are_four_times_apart_and_at_most_twice_a_block_or_a_fortieth_of_the_history():
     own = np.array([1, 4, 5, 19, 20, 71, 71, 71])
     n = np.array([*[1000] * 6, 800, 799])
-    assert blocks.rungs_of(own, n, 1000).tolist() == [1, 2, 10, 10, 40, 40, 40, 10]
+    assert block_sums.resampled_lengths(own, n, 1000).tolist() == [1, 2, 10, 10, 40, 40, 40, 10]
 
 
 def test_a_strategy_needs_ten_blocks_with_a_return():
@@ -112,33 +117,33 @@ def test_a_table_is_refused_if_most_of_it_is_too_persistent():
     ],
 )
 def test_belief_rises_from_two_errors_to_five_with_credit_from_the_scale_below(scores, beliefs):
-    likely, sure = autocorrelation._shrunk(np.full((3, 1), 0.2), np.array(scores, float)[:, None])[..., 0]
+    likely, sure = dependence._shrunk(np.full((3, 1), 0.2), np.array(scores, float)[:, None])[..., 0]
     assert likely == pytest.approx(0.2 * np.array(beliefs))
     assert sure == pytest.approx(
         [r * (1 - 2.5 / s) if s > 2.5 else 0 for r, s in zip(likely, scores, strict=True)]
     )
 
 
-def dependence(z):
-    correlations = autocorrelation.Correlations()
+def dependence_of(z):
+    correlations = dependence.Correlations()
     correlations.add(stats.zscore(z, axis=1), np.full(len(z), z.shape[1]), np.ones(len(z), bool))
     return correlations.dependence()
 
 
 @pytest.mark.parametrize(("n", "n_scales"), [(23, 1), (24, 2), (95, 3), (96, 4)])
 def test_a_scale_is_measured_if_it_has_12_sums(n, n_scales):
-    assert len(dependence(noise(1, n)).likely) == n_scales
+    assert len(dependence_of(noise(1, n)).likely) == n_scales
 
 
 def test_the_correlations_are_those_of_an_autoregressions_sums():
     phi, scales = 0.9, 2 ** np.arange(6)
-    found = dependence(markets.autoregressive(phi)(np.random.default_rng(0), 200_000, 1).T).likely[:6, 0]
+    found = dependence_of(markets.autoregressive(phi)(np.random.default_rng(0), 200_000, 1).T).likely[:6, 0]
     variance = scales * (1 + phi) / (1 - phi) - 2 * phi * (1 - phi**scales) / (1 - phi) ** 2
     assert found == pytest.approx(phi * ((1 - phi**scales) / (1 - phi)) ** 2 / variance, abs=0.02)
 
 
 def test_scores_are_standard_normal_at_every_scale_on_noise():
-    correlations = autocorrelation.Correlations()
+    correlations = dependence.Correlations()
     correlations.add(stats.zscore(noise(2000, 1024), axis=1), np.full(2000, 1024), np.ones(2000, bool))
     scores = correlations._parts[0][:5, 1]
     assert scores.mean(axis=1) == pytest.approx(0, abs=0.08)
@@ -149,11 +154,11 @@ def test_scores_are_standard_normal_at_every_scale_on_noise():
 def test_a_fifth_of_the_strategies_do_not_speak_for_the_rest(n_dependent, is_shared):
     z = noise(50, 1000)
     z[:n_dependent, 1:] += z[:n_dependent, :-1]
-    assert (dependence(z).likely[0].min() > 0.02) == is_shared
+    assert (dependence_of(z).likely[0].min() > 0.02) == is_shared
 
 
 def test_what_blocks_miss_is_the_growth_of_the_variance_beyond_them():
-    found = autocorrelation.Dependence(np.array([[0.4] * 3, [0.2] * 3, [0.1] * 3]), np.zeros((3, 3)))
+    found = dependence.Dependence(np.array([[0.4] * 3, [0.2] * 3, [0.1] * 3]), np.zeros((3, 3)))
     expected = [1.4 * (1 + 3 * 0.2) - 1, 3 * 0.2, 3 * 0.4 / 40]
     assert found.missed(np.array([1, 2, 40])) == pytest.approx([max(3 * 0.4, expected[0]), *expected[1:]])
 

@@ -14,8 +14,8 @@ from support import assert_names, cautions, refused
 
 import rademacher as rd
 from rademacher._inference import resamples
+from rademacher._inference.statistics.sharpe_ratio import lower_limits
 from rademacher._inference.studentised import normal_scores, t_values
-from rademacher._questions.audit.limits import lower_limits
 
 
 def noise(seed, n=500, width=8):
@@ -224,7 +224,7 @@ def test_optimism_of_a_tie_between_two_follows_the_closed_form():
     returns = stats.zscore(noise(0, 2000, 2))
     result = rd.audit(returns, block=1, n_draws=9999, rng=0)
     spread = (2 - 2 * np.corrcoef(returns.T)[0, 1]) ** 0.5
-    assert result.optimism * 2000**0.5 == pytest.approx(spread * stats.norm.pdf(0) / 0.7, rel=0.04)
+    assert result.optimism * 2000**0.5 == pytest.approx(spread * stats.norm.pdf(0), rel=0.04)
 
 
 @pytest.mark.parametrize("copies", [1, 4, 200])

@@ -36,7 +36,7 @@ def test_dated_rows_get_forward_folds_in_whatever_order_they_come():
         max(cross_val_score(model, X, y, cv=TimeSeriesSplit(5)).mean() for model in NEIGHBOURS.values())
     )
     assert (result.lower < 0.5, result.winner, result.withheld) == (True, None, False)
-    assert_names(result.assumptions[0], 18, "blocks", "dates")
+    assert_names(result.assumptions[0], 330 // 14, "blocks", "dates")
     order = np.random.default_rng(0).permutation(400)
     mixed = rd.audit_search(NEIGHBOURS, X.iloc[order], y.iloc[order], **RUN)
     assert (mixed.score, mixed.lower) == pytest.approx((result.score, result.lower))
@@ -60,7 +60,7 @@ def test_shuffled_folds_of_dated_rows_get_no_verdict_and_both_remedies_work(tmp_
 @pytest.mark.parametrize(("n_folds", "withheld"), [(4, False), (40, True)])
 def test_a_few_unbroken_stretches_are_resampled_in_blocks(n_folds, withheld):
     result = rd.audit_search([NEIGHBOURS["near"]], X, y, cv=KFold(n_folds), **RUN)
-    assert (result.withheld, unnamed(result.assumptions[0], 20, "blocks")) == (withheld, [])
+    assert (result.withheld, unnamed(result.assumptions[0], "blocks", "dates")) == (withheld, [])
 
 
 def test_the_rows_of_one_date_count_once():

@@ -193,7 +193,7 @@ def test_doubts_about_the_rows_are_in_the_verdict():
 
     walk = np.random.default_rng(0).normal(size=(400, 2)).cumsum(axis=0)
     assert doubts(np.tile(X, (2, 1)), np.tile(NUMBERS, 2)) == ["repeated_rows"]
-    assert doubts(walk[:, :1], walk[:, 1]) == ["autocorrelated_target", "unstable_fits"]
+    assert doubts(walk[:, :1], walk[:, 1]) == ["autocorrelated_target"]
     forward = {"cv": selection.TimeSeriesSplit(2), "scoring": "mse"}
     assert doubts(walk[:, :1], np.arange(400.0) ** 2, **forward) == ["long_memory"]
     assert doubts(X, NUMBERS, groups=np.arange(60) % 6, scoring="mae") == ["few_groups"]
@@ -286,7 +286,7 @@ SERIES = pd.Series(y)
         ({"y": np.where(y, "ill", "well"), "scoring": "f1"}, refused("ambiguous", option("pos_label", "well"))),
         ({"scoring": "f1", "pos_label": 2}, refused("bad_option", option("pos_label"))),
         ({"pos_label": 1}, refused("conflicting_options", option("pos_label"))),
-        ({"scoring": "best"}, refused("bad_option", "'accuracy'", option("scoring"))),
+        ({"scoring": "best"}, refused("bad_option", "accuracy", option("scoring"))),
         ({"scoring": lambda y, prediction: 0}, refused("bad_option", "make_scorer", option("scoring"))),
         (
             {"scoring": "roc_auc", "cv": selection.LeaveOneOut()},

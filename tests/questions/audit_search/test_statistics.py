@@ -1,6 +1,7 @@
 """The correction, the limit and the ties, on predictions whose truth is known."""
 
 import tracemalloc
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -13,6 +14,9 @@ from support import assert_names, cautions, codes, unnamed
 import rademacher as rd
 from rademacher import _engine
 from rademacher._inference import resamples
+from rademacher._inference.borderline import DrawCount
+from rademacher._inference.designs.clusters import independent
+from rademacher._inference.statistics.estimates import of_rows
 from rademacher._questions.audit_search import ties
 
 
@@ -105,26 +109,34 @@ def test_a_rival_with_one_huge_loss_does_not_sink_the_best():
     assert result.lower > 3 * result.score
 
 
-@pytest.mark.parametrize(("n_ahead", "n_tied", "is_clear"), [(5, 2, False), (6, 1, False), (8, 1, True)])
-def test_ties_and_winners_allow_for_twice_the_variance(n_ahead, n_tied, is_clear):
-    """With k rows for and none against, the lead is √(k/2), against 1.64 and 1.96."""
+@pytest.mark.parametrize("n_ahead", [6, 8, 10])
+def test_ties_and_winners_allow_for_twice_the_variance(n_ahead):
+    gaps = (np.arange(40) < n_ahead) * 1.0
+    shares = (gaps - gaps.mean()) ** 2 / (40 * gaps.var())
+    t, dof = gaps.mean() / stats.sem(gaps) / 2**0.5, min(2 / (shares @ shares - 1 / 40), 39)
+    is_clear = 2 * stats.t.sf(t, dof) <= 0.05
+    assert is_clear == (n_ahead > 6)
     result = of_hits(evenly(np.arange(40))[:, None] >= [0, n_ahead])
-    assert (len(result.tied), result.winner is not None) == (n_tied, is_clear)
-    assert ("is the clear winner" in result.verdict) == is_clear
+    assert (len(result.tied), result.winner is not None) == (2 - is_clear, is_clear)
+
+
+def tied_among(values, n_draws):
+    own = of_rows(values.copy(), independent(values.shape[1]))
+    paired = replace(own, shows_skew=False, is_mean=True)
+    return ties.ties(paired, 0.05, DrawCount(n_draws, False), _engine.Run(0, None, False), "ties", None).tied
 
 
 def test_the_ties_are_those_of_a_loop_over_all_pairs():
-    values = np.random.default_rng(0).normal(size=(300, 80)) + np.linspace(0, 1, 300)[:, None]
+    values = np.random.default_rng(0).normal(size=(300, 80)) + np.linspace(1, 0, 300)[:, None]
+    values = values[np.argsort(-values.mean(axis=1))]
     normals, expected = resamples.normals(0, 0, 199, 80), []
     for at, own in enumerate(values):
         gaps = np.delete(values, at, axis=0) - own
-        lead = (gaps.sum(axis=1) / np.sqrt(2 * (gaps**2).sum(axis=1))).max()
+        p_value = stats.ttest_1samp(gaps, 0, axis=1, alternative="greater").pvalue.min()
         centred = gaps - gaps.mean(axis=1, keepdims=True)
         highest = (normals @ centred.T / np.linalg.norm(centred, axis=1)).max(axis=1)
-        expected.append((highest >= lead).sum() >= 10)
-    found = ties.are_tied(
-        values, values.mean(axis=1, keepdims=True), 0.05, 199, _engine.Run(0, None, False), "ties"
-    ).tied
+        expected.append(p_value > 0.05 / 299 and (highest >= stats.norm.isf(p_value)).sum() >= 10)
+    found = tied_among(values, 199)
     assert 10 < found.sum() < 290
     assert list(found) == expected
 
@@ -134,7 +146,7 @@ def test_memory_is_linear_in_the_candidates():
     def peak(n_candidates):
         values = np.random.default_rng(0).normal(size=(n_candidates, 20))
         tracemalloc.start()
-        ties.are_tied(values, values.mean(axis=1, keepdims=True), 0.05, 19, _engine.Run(0, None, False), "ties")
+        tied_among(values, 19)
         most = tracemalloc.get_traced_memory()[1]
         tracemalloc.stop()
         return most
@@ -180,7 +192,7 @@ def test_bundles_of_rows_keep_the_standard_error_and_blocks_keep_a_series():
     assert stderr(of_hits(right, n_draws=19)) == pytest.approx(stats.sem(right)[0], rel=0.06)
     in_runs = of_hits(right[:600].repeat(10, axis=0), cv=TimeSeriesSplit(2), n_draws=19)
     assert stderr(in_runs) == pytest.approx(stats.sem(right[200:600])[0], rel=0.25)
-    assert_names(in_runs.assumptions[0], 63, "blocks")
+    assert_names(in_runs.assumptions[0], 116, "blocks")
 
 
 class Learns(Labels):
@@ -260,10 +272,10 @@ def test_a_tie_near_the_threshold_gets_more_draws_and_then_is_called_borderline(
         )
 
     assert (outcome(0.1), outcome(0.6)) == ((1999, 3, False), (1999, 2, False))
-    n_draws, n_tied, is_borderline = outcome(0.352)
-    assert (1999 < n_draws < 63_999, n_tied, is_borderline) == (True, 2, False)
-    assert outcome(0.352, n_draws=1999)[::2] == (1999, True)
-    assert outcome(0.346)[::2] == (63_999, True)
+    n_draws, n_tied, is_borderline = outcome(0.324)
+    assert (1999 < n_draws < 63_999, n_tied, is_borderline) == (True, 3, False)
+    assert outcome(0.324, n_draws=1999)[::2] == (1999, True)
+    assert outcome(0.338)[::2] == (63_999, True)
 
 
 def test_bundles_of_rows_do_not_follow_the_seed():

@@ -10,7 +10,7 @@ from paths import ROOT
 from support import assert_names, codes, refused
 
 import rademacher as rd
-from rademacher._questions.leaderboard.differences import differences
+from rademacher._inference.differences import differences
 
 from .test_statistics import RIGHT
 
@@ -34,7 +34,7 @@ def test_unlucky_models_are_not_singled_out_for_an_interval():
     assert (scores < 1).sum(axis=0).max() >= 10
     result = rd.leaderboard(scores, n_draws=199, rng=0)
     assert np.isinf(result.table[["lower", "upper"]]).all(axis=None)
-    assert codes(result) == ["no_interval"]
+    assert set(codes(result)) - {"close_call"} == {"no_interval"}
 
 
 @pytest.mark.parametrize("sign", [1, -1])
@@ -100,13 +100,12 @@ def test_every_pair_keeps_its_digits_among_clusters_of_any_size():
         size * rng.lognormal(size=50) + size * 1e-6 * rng.lognormal(size=(3, 50)) for size in (1e60, 1, 1e8)
     ]
     totals = np.vstack([*clusters, clusters[1][:1]])
-    inverse_norms, skews, tails = differences(totals, sizes=np.ones(50))
+    found = differences(totals, with_skews=True)
     gaps = totals - totals[:, None]
-    norms = np.where(gaps.any(axis=2), np.linalg.norm(gaps, axis=2), np.inf)
-    centred = (gaps - gaps.mean(axis=2, keepdims=True)) / norms[..., None]
-    np.testing.assert_allclose(inverse_norms, 1 / norms, rtol=1e-8)
-    np.testing.assert_allclose(skews, (centred**3).sum(axis=2), atol=1e-6)
-    np.testing.assert_allclose(tails, (centred**4).sum(axis=2), atol=1e-4)
+    norms = np.linalg.norm(gaps, axis=2)
+    np.testing.assert_allclose(found.norms, norms, rtol=1e-8)
+    shares = gaps / np.where(norms > 0, norms, 1)[..., None]
+    np.testing.assert_allclose(found.skews, (shares**3).sum(axis=2), atol=1e-6)
 
 
 def test_a_series_of_groups_goes_by_its_index():

@@ -16,7 +16,7 @@ from scipy import optimize, stats
 from support import option, refused, run, run_or_raise
 
 import rademacher as rd
-from rademacher._questions.leaderboard import differences
+from rademacher._inference import differences
 
 from .test_statistics import RIGHT
 
@@ -50,7 +50,8 @@ def test_a_skewed_gap_is_widened_on_its_long_side_and_has_few_degrees_of_freedom
     d = sign * np.random.default_rng(0).lognormal(size=60)
     r, own = d - d.mean(), np.linspace(0, 1, 60)
     t = stats.t.isf(0.025, 2 / ((r**4).sum() / (r @ r) ** 2 - 1 / 60))
-    variance, slope = d.var(ddof=1) / 60, abs((r**3).sum()) / (r @ r) / 60
+    variance = d.var(ddof=1) / 60
+    slope = abs((r**3).sum()) / (r @ r) ** 1.5 * variance**0.5
     long = optimize.brentq(lambda width: width**2 - t**2 * (variance + slope * width), 0, 10)
     widths = [t * variance**0.5, long][::sign]
     assert gap_limits(np.column_stack([own, own + d]))[0] == pytest.approx(
@@ -82,10 +83,10 @@ def test_a_winner_of_two_takes_mcnemars_two_sided_test(wins, losses):
     assert (result.winner, result.better) == (("1", ("1",)) if is_clear else (None, ()))
 
 
-def test_a_model_can_be_alone_in_the_tied_set_and_no_winner():
+def test_a_lead_that_only_a_one_sided_test_would_pass_leaves_both_tied():
+    assert 0.025 < stats.binomtest(33, 52, alternative="greater").pvalue < 0.05
     result = rd.leaderboard(discordant(33, 19), n_draws=9999, rng=0)
-    assert (result.tied, result.winner) == (("1",), None)
-    assert result.verdict == "No clear winner: 1 leads, but too narrowly to rule out luck."
+    assert (result.tied, result.winner) == (("1", "0"), None)
 
 
 @pytest.mark.parametrize("sign", [1, -1])
@@ -143,11 +144,13 @@ def test_ranks_count_the_paired_tests_that_pass_at_their_share_of_delta():
     assert table["rank_upper"].tolist() == (6 - beats.sum(axis=1)).tolist()
 
 
-@pytest.mark.parametrize(("p_value", "rank"), [(0.9 * 0.05 / 6, 1), (1.1 * 0.05 / 6, 2)])
-def test_each_ordered_pair_gets_an_equal_share_of_delta(p_value, rank):
-    d = stats.zscore(np.linspace(-1, 1, 400), ddof=1) + stats.t.isf(p_value, 399) / 20
-    scores = np.column_stack([NOISE[:, 0] + d, NOISE[:, 0], NOISE[:, 1] - 5])
-    assert board(scores).table["rank_upper"].iloc[0] == rank
+@pytest.mark.parametrize(("factor", "rank"), [(1.03, 3), (0.97, 2)])
+def test_ranks_have_tukeys_hurdle(factor, rank):
+    """The last model is beaten by the first, and by the second if it clears the studentised range."""
+    noise = np.linalg.qr(NOISE[:, :4])[0] * 399**0.5
+    hurdle = stats.studentized_range.isf(0.05, 3, 399) / 20
+    scores = noise[:, :3] + [5, factor * hurdle, 0]
+    assert rd.leaderboard(scores, n_draws=19999, rng=0).table["rank_lower"].iloc[2] == rank
 
 
 def test_the_figures_hold_the_gaps_and_the_ranks():
@@ -197,7 +200,7 @@ def test_tiles_of_pairs_change_nothing(monkeypatch, is_binary):
     scores = np.random.default_rng(0).lognormal(size=(12, 40)) + np.linspace(0, 6, 40)
     scores = scores > 4 if is_binary else scores
     whole = board(scores).table
-    monkeypatch.setattr(differences, "TILE_PAIRS", 1)
+    monkeypatch.setattr(differences, "_TILE_PAIRS", 1)
     pd.testing.assert_frame_equal(board(scores).table, whole)
 
 
@@ -234,12 +237,12 @@ def test_a_model_that_wins_every_item_needs_as_many_as_a_sign_test():
     assert board(discordant(200, 0)).items_needed(0, 1) == 6
 
 
-def test_partial_credit_gets_the_rule_of_three_for_its_range_or_that_of_its_like():
+def test_partial_credit_gets_the_rule_of_three_for_the_usual_step_or_its_own():
     scores = np.ones((100, 5))
-    scores[0, 2:] = 0.8, 0.6, -50
+    scores[[0, 1, 2], [2, 3, 4]] = 0.6, 0.5, -50
     widths = np.ptp(gap_limits(scores), axis=1)
-    # Against a flawless baseline: another flawless model, which gets the median range, and the wildest.
-    assert -2 * math.log(0.025) * 0.4 / 100 <= widths[0] <= -2 * math.log(0.025 / 4) * 0.4 / 100 + 1e-12
+    # Against a flawless baseline: another flawless model, which gets the median step, and the wildest.
+    assert -2 * math.log(0.025) * 0.5 / 100 <= widths[0] <= -2 * math.log(0.025 / 4) * 0.5 / 100 + 1e-12
     assert widths[3] >= -2 * math.log(0.025) * 51 / 100
 
 

@@ -1,6 +1,5 @@
 """The leaderboard's thresholds and tolerances, against plain formulas and inputs that lie just either side."""
 
-import itertools
 import math
 
 import markets
@@ -10,8 +9,6 @@ from scipy import optimize, stats
 
 import rademacher as rd
 from rademacher._inference import resamples
-from rademacher._questions.leaderboard.best_set import paired_tests
-from rademacher._questions.leaderboard.differences import differences
 
 
 def table(scores, **options):
@@ -27,102 +24,19 @@ def clopper_pearson(rate, n, level):
     return np.column_stack([stats.beta.ppf(level, right, wrong + 1), stats.beta.isf(level, right + 1, wrong)])
 
 
-def lead(d):
-    return d.sum() / math.sqrt(d @ d)
-
-
-def skew(d):
-    return ((d - d.mean()) ** 3).sum() / (d @ d) ** 1.5
-
-
-def hall(t, skew):
-    """Hall's (1992) transformation, which takes the skew out of a studentised mean."""
-    return t + skew * t**2 / 3 + skew**2 * t**3 / 27 + skew / 6
-
-
-def strongest_lead(scores, *, are_counts=False):
-    """Of any rival over the first model, as the leaderboard corrects it."""
-    means = scores.mean(axis=0)
-    return paired_tests((scores - means).T, means, np.ones(len(scores)), are_counts=are_counts).worst[0]
-
-
-def test_a_lone_rival_is_corrected_for_one_and_a_half_times_its_skew():
-    d = 0.4 + markets.negative_lognormal(np.random.default_rng(0), 60, 1)[:, 0]
-    own = np.linspace(0, 1, 60)
-    assert strongest_lead(np.column_stack([own, own + d])) == pytest.approx(hall(lead(d), 1.5 * skew(d)))
-
-
-@pytest.mark.parametrize("gap", [0.5, 1.3, 2])
-def test_a_rival_with_no_skew_gets_the_rivals_average_which_fades_with_its_lead(gap):
-    own, even = np.linspace(0, 1, 60), gap + stats.zscore(np.linspace(-1, 1, 60))
-    skewed = stats.zscore(markets.negative_lognormal(np.random.default_rng(0), 60, 2))
-    # The fade starts once the lead makes up half of Σd².
-    weight = min(1, 2 * even.var() / np.mean(even**2)) ** 1.5
-    shared = weight * (skew(skewed[:, 0]) + skew(skewed[:, 1])) / (weight + 2)
-    scores = np.column_stack([own, own + even, own[:, None] + skewed])
-    assert strongest_lead(scores) == pytest.approx(hall(lead(even), shared))
-
-
-def test_right_or_wrong_scores_get_mcnemars_continuity_correction():
-    scores = np.array([[0.0, 1]] * 14 + [[1, 0]] * 4 + [[1, 1]] * 30)
-    assert strongest_lead(scores, are_counts=True) == pytest.approx((14 - 4 - 1) / math.sqrt(14 + 4))
-
-
-@pytest.mark.parametrize(("n_unusual", "correction"), [(19, 1 / math.sqrt(19 + 3)), (20, 0)])
-def test_scores_that_are_mostly_one_value_get_a_continuity_correction(n_unusual, correction):
-    scores = np.zeros((40, 2))
-    scores[-3:, 0] = -0.1
-    scores[:n_unusual, 1] = np.r_[-0.1, np.linspace(0.1, 1, n_unusual - 1) ** 2]
-    d = scores[:, 1] - scores[:, 0]
-    assert skew(d) > 0  # so that Hall's correction stays out of it
-    assert strongest_lead(scores) == pytest.approx(lead(d) - correction)
-
-
-def p_value_against(d):
-    """Of a model whose one rival leads by `d`."""
-    assert skew(d) > 0
-    own = np.linspace(0, 1, len(d))
-    return table(np.column_stack([own, own + d]))["p_value"].iloc[0]
-
-
-@pytest.mark.parametrize(("n", "weights"), [(29, resamples.signs), (30, resamples.normals)])
-def test_the_weights_are_signs_for_under_thirty_items(n, weights):
-    d = 0.1 + stats.zscore(np.random.default_rng(0).lognormal(size=n))
-    # The rival's lead under these weights, against its real one.
-    assert p_value_against(d) == (1 + (weights(0, 0, 199, n) @ d >= d.sum()).sum()) / 200
-
-
-@pytest.mark.parametrize("unit", [0.1, 0.07, 0.013])
-@pytest.mark.parametrize("nudge", [0, 2**-10])
-def test_signs_that_tie_but_for_rounding_reach_the_lead(unit, nudge):
-    exact = np.array([5 + nudge, 2, 1, 1, -1, -1, -1, -1, -1, 1, -1, -1])
-    n_reached = (resamples.signs(0, 0, 199, 12) @ exact >= exact.sum()).sum()
-    assert p_value_against(unit * exact) == (1 + n_reached) / 200
-
-
 def test_models_that_differ_by_rounding_are_the_same():
     own = np.random.default_rng(0).uniform(1, 2, 100)
     assert table(np.column_stack([own, own + 2e-15]))["p_value"].tolist() == [1, 1]
     assert table(np.column_stack([own, own + 1e-11]))["p_value"].tolist() == [1 / 200, 1]
 
 
-@pytest.mark.parametrize(("shared", "apart"), [(1, 1e-2), (1, 1e-4), (1, 1e-7), (0, 1e-120)])
-def test_close_models_keep_their_digits_beside_a_distant_one(shared, apart):
-    common, distant, one, other = np.random.default_rng(0).lognormal(size=(4, 50))
-    totals = np.array([np.zeros(50), distant, shared * common + apart * one, shared * common + apart * other])
-    inverse_norms, skews, _ = differences(totals, sizes=np.ones(50))
-    for row, column in itertools.permutations(range(4), 2):
-        d = totals[column] - totals[row]
-        assert inverse_norms[row, column] == pytest.approx(1 / math.hypot(*d), rel=1e-9)
-        assert skews[row, column] == pytest.approx(skew(d / abs(d).max()), abs=1e-7)
-
-
 def test_winners_that_tie_but_for_rounding_share_the_optimism():
     whole = np.random.default_rng(0).integers(0, 3, (20, 6))
-    leader, found = whole.sum(axis=0).argmax(), []
-    for counts in resamples.counts(0, 0, 199, 20):
-        inside, outside = counts @ whole, whole[counts == 0].mean(axis=0)
-        found.append(outside[leader] - outside[inside == inside.max()].mean())
+    totals, found = whole.sum(axis=0), []
+    for signs in resamples.signs(0, 0, 199, 20):
+        gains = signs @ (20 * whole - totals)
+        inside, outside = 20 * totals + gains, (20 * totals - gains) / 400
+        found.append(outside[totals.argmax()] - outside[inside == inside.max()].mean())
     assert rd.leaderboard(0.1 + 0.7 * whole, n_draws=199, rng=0).optimism == pytest.approx(0.7 * np.mean(found))
 
 

@@ -14,7 +14,10 @@ from support import answer, cautions, codes, option, refused, run
 
 import rademacher as rd
 from rademacher._inference import resamples
-from rademacher._inference.block_length import block_starts
+from rademacher._inference.contrasts import AgainstRivals
+from rademacher._inference.designs.clusters import clusters
+from rademacher._inference.pair_test import Pairs
+from rademacher._inference.statistics.mean import Mean
 
 FOLDS = pd.read_csv(FAULTS / "cv_folds.csv", index_col=0)
 LOSSES = pd.read_csv(FAULTS / "forecast_losses.csv", index_col=0, parse_dates=True)
@@ -37,14 +40,14 @@ def test_folds_get_the_corrected_resampled_t_test(n_rows):
     table = rd.leaderboard(FOLDS[:n_rows], folds=5, baseline="a", n_draws=19999, rng=0).table
     expected = stats.t.interval(0.95, n_rows - 1, d.mean(), error)
     assert tuple(table.loc["b", ["gap_lower", "gap_upper"]]) == pytest.approx(expected)
-    assert table["p_value"].min() == pytest.approx(stats.t.sf(abs(d.mean()) / error, n_rows - 1), abs=0.01)
+    assert table["p_value"].min() == pytest.approx(2 * stats.t.sf(abs(d.mean()) / error, n_rows - 1))
 
 
 def test_equal_models_on_folds_tie():
     for flags in ([], ["--folds", 5]):
         found = answer("leaderboard", FAULTS / "cv_folds.csv", "--seed", 0, *flags)
         assert (found["tied"], found["winner"]) == (["a", "b"], None)
-    assert 2 * found["table"][1]["p_value"] == pytest.approx(0.67, abs=0.03)
+    assert found["table"][1]["p_value"] == pytest.approx(0.67, abs=0.03)
 
 
 CLEAR = FOLDS.assign(b=FOLDS["b"] + 1).reset_index(drop=True)
@@ -112,23 +115,19 @@ def test_a_forecast_beats_the_naive_one_and_nothing_dated_is_certified():
     assert "certified_lower" in board(hits, block=1).table
 
 
-@pytest.mark.parametrize("phi", [-0.5, 0.9, 0.995])
+@pytest.mark.parametrize("phi", [0.6, 0.9])
 def test_the_variance_across_the_edges_of_blocks_is_put_back(phi):
-    """It is found from the lag-1 correlation of half-blocks, and at most doubles an interval."""
-    d = markets.faint_drift(0.8, phi)(np.random.default_rng(2), 560, 1)[:, 0]
-    scores = pd.DataFrame(
-        {"a": 0 * d + np.sin(np.arange(560)), "b": d + np.sin(np.arange(560))},
-        pd.date_range("2020", periods=560),
-    )
-    result = board(scores, baseline="a")
-    halves = np.add.reduceat(d - d.mean(), block_starts(560, result.block // 2))
-    measured = halves[1:] @ halves[:-1] / (halves @ halves)
-    correlation = np.clip(measured + (1 + 3 * measured) / len(halves), 0, 0.75)
-    found, trusting = (
-        each.table.loc["b"] for each in (result, board(scores, baseline="a", block=result.block))
-    )
-    ratio = (found["gap_upper"] - found["gap_lower"]) / (trusting["gap_upper"] - trusting["gap_lower"])
-    assert ratio == pytest.approx((1 - correlation) ** -0.5)
+    """Typically the limits are those of the true long-run variance, which the same blocks alone understate."""
+    rng, dates, widths = np.random.default_rng(2), pd.date_range("2020", periods=420), []
+    for _ in range(30):
+        scores = pd.DataFrame({"a": 0.0, "b": markets.autoregressive(phi)(rng, 420, 1)[:, 0]}, dates)
+        result = board(scores, baseline="a", n_draws=39)
+        trusting = board(scores, baseline="a", block=result.block, n_draws=39)
+        widths.append([np.ptp(each.table.loc["b", ["gap_lower", "gap_upper"]]) for each in (result, trusting)])
+    found, trusting = np.median(widths, axis=0)
+    assert trusting < found
+    true_width = 2 * stats.t.isf(0.025, 420 // result.block - 1) * ((1 + phi) / (1 - phi) / 420) ** 0.5
+    assert 0.95 * true_width < found < 1.2 * true_width
 
 
 def test_running_totals_name_no_winner():
@@ -150,7 +149,7 @@ def test_a_repeated_item_is_one_unit_however_it_is_given():
         assert (found.n, found.winner) == (100, None)
     found = answer("leaderboard", FAULTS / "repeated_samples.csv", "--seed", 0, "--draws", 9999)
     assert [row["name"] for row in found["table"]] == ["A", "B"]
-    assert found["table"][0]["p_value"] == pytest.approx(0.12, abs=0.02)
+    assert found["table"][0]["p_value"] == pytest.approx(2 * 0.12, abs=0.02)
     assert [note["severity"] for note in found["notes"]] == ["info", "info"]
 
 
@@ -180,15 +179,15 @@ def test_few_unequal_groups_get_the_wild_cluster_bootstrap_t():
     sizes = np.array([60, 20, 8, 5, 4, 3, 3, 2, 2, 1])
     gaps = 0.1 + np.array([0, 0.9, -0.2, -0.3, -0.2, -0.1, -0.4, 0.3, 0.1, -0.3])
     own, groups = np.sin(np.arange(108)), np.arange(10).repeat(sizes)
+    totals, within = gaps * sizes, own - (np.bincount(groups, own) / sizes)[groups]
+    found = Mean(np.array([own, own + gaps[groups] + within])).estimate(clusters(groups))
+    assert Pairs(found).strongest_skews[0] == 0
 
     def t(totals):
         return totals.sum() / np.linalg.norm(totals - totals.sum() * sizes / 108)
 
-    n_reached = sum(
-        t(signs * gaps * sizes) >= t(gaps * sizes) - 1e-9 for signs in resamples.signs(0, 0, 199, 10)
-    )
-    found = board(np.column_stack([own, own + gaps[groups]]), groups=groups).table["p_value"].iloc[0]
-    assert found == (1 + n_reached) / 200
+    n_reached = sum(t(signs * totals) >= t(totals) - 1e-9 for signs in resamples.signs(0, 0, 199, 10))
+    assert AgainstRivals(Pairs(found)).tally(resamples.Batch(0, 0, 199, slice(None))).counts[0] == n_reached
 
 
 def test_a_model_that_trails_in_every_one_of_few_unequal_groups_is_out():
@@ -278,14 +277,18 @@ def test_the_recorded_command_keeps_the_new_flags():
     assert "--baseline a --folds 5" in found
 
 
-def test_a_repeated_item_can_fail_whole_and_a_group_as_much_as_its_rows_agree():
-    """Two models that never disagree show the rule of three alone."""
-    right, _, groups = markets.right_or_wrong([0.7], group_size=10, by_group=0.5)(np.random.default_rng(0), 500)
-    twins, centred = np.tile(right, 2), right[:, 0] - right.mean()
-    design_effect = (np.bincount(groups, centred) ** 2).sum() / (centred @ centred)
-    repeated, grouped = board(pd.DataFrame(twins, groups), baseline=0), board(twins, groups=groups, baseline=0)
-    assert repeated.table["gap_upper"].iloc[1] == pytest.approx(-np.log(0.025) / 50)
-    assert grouped.table["gap_upper"].iloc[1] == pytest.approx(-np.log(0.025) * design_effect / 500)
+def test_a_repeated_item_can_fail_whole_and_a_group_as_much_as_its_gaps_agree():
+    """Two models that never disagree show the rule of three alone, and a third shows how gaps cluster."""
+    draw = markets.right_or_wrong([0.7, 0.7], group_size=10, by_group=0.5)
+    right, _, groups = draw(np.random.default_rng(0), 500)
+    scores, gaps = right[:, [0, 0, 1]], np.diff(right)[:, 0] - np.diff(right).mean()
+    design_effect = (np.bincount(groups, gaps) ** 2).sum() / (gaps @ gaps)
+    repeated, grouped = (
+        board(table, baseline=0, **options).table["gap_upper"].iloc[1]
+        for table, options in ((pd.DataFrame(scores[:, :2], groups), {}), (scores, {"groups": groups}))
+    )
+    assert repeated == pytest.approx(-np.log(0.025) / 50)
+    assert -np.log(0.025) * (1 - 1e-9) <= grouped * 500 / design_effect <= -np.log(0.025 / 2)
 
 
 def test_dependence_that_an_index_shows_is_used_or_doubted():

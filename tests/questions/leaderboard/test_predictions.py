@@ -53,7 +53,7 @@ def test_an_auc_gap_is_delongs(shared):
     assert row["gap"].iloc[1] == pytest.approx(gap)
     limits = row[["gap_lower", "gap_upper"]].iloc[1]
     assert (limits - gap).tolist() == pytest.approx([-1.96 * error, 1.96 * error], rel=0.05)
-    assert row["p_value"].min() == pytest.approx(stats.norm.sf(abs(gap) / error), abs=0.015)
+    assert row["p_value"].min() == pytest.approx(2 * stats.norm.sf(abs(gap) / error), abs=0.015)
 
 
 @pytest.mark.parametrize("scoring", ["roc_auc", "f1", "r2"])

@@ -36,11 +36,12 @@ def test_copies_of_one_model_pay_for_one():
 
 
 @pytest.mark.parametrize(("wins", "losses"), [(3, 0), (9, 3), (30, 18), (14, 4)])
-def test_two_models_get_mcnemars_test(wins, losses):
+def test_two_models_get_a_p_value_between_mcnemars_exact_and_mid_p(wins, losses):
     scores = [[1, 0]] * wins + [[0, 1]] * losses + [[1, 1], [0, 0]] * 100
-    table = rd.leaderboard(scores, n_draws=9999, rng=0).table
-    exact = stats.binomtest(wins, wins + losses, alternative="greater").pvalue
-    assert table["p_value"].tolist() == pytest.approx([1, exact], abs=0.01)
+    leader, other = rd.leaderboard(scores, n_draws=999, rng=0).table["p_value"]
+    exact = stats.binomtest(wins, wins + losses).pvalue
+    assert leader == 1
+    assert exact - stats.binom.pmf(wins, wins + losses, 0.5) < other < exact
 
 
 def test_real_scores_get_the_t_interval_and_the_paired_t_test():
@@ -49,7 +50,7 @@ def test_real_scores_get_the_t_interval_and_the_paired_t_test():
     alone = rd.leaderboard(scores[:, 0], rng=0).table.iloc[0]
     expected = stats.ttest_1samp(scores[:, 0], 0).confidence_interval()
     assert (alone["lower"], alone["upper"]) == pytest.approx(expected, abs=0.005)
-    paired = stats.ttest_rel(*scores.T).pvalue / 2
+    paired = stats.ttest_rel(*scores.T).pvalue
     assert rd.leaderboard(scores, n_draws=4999, rng=0).table["p_value"].min() == pytest.approx(
         paired, abs=0.015
     )

@@ -7,7 +7,9 @@ from scipy import stats
 from support import refused
 
 import rademacher as rd
+from rademacher._inference import dependence
 from rademacher._pipelines import autocorrelation
+from rademacher._pipelines.null_labels import Relabeller
 from rademacher._pipelines.rows import checked_rows
 
 
@@ -19,71 +21,36 @@ def rows_of(y, **options):
     return checked_rows(np.arange(len(y))[:, None], y, classify=None, **options)
 
 
-def loss(phi):
-    """Blocks of an AR(1) lose this share of its variance, over their length."""
-    return 2 * phi / (1 - phi**2)
+@pytest.mark.parametrize("n", [120, 512, 4000])
+def test_blocks_keep_most_of_the_targets_memory_or_give_way_to_shifts(n):
+    """Blocks of b rows miss 2φ/(1 − φ²)/b of the variance of a mean of AR(1) terms."""
+    rng, found = np.random.default_rng(n), {}
+    for phi in (0, 0.3, 0.6, 0.99):
+        relabeller = Relabeller(rows_of(markets.autoregressive(phi)(rng, n, 1)[:, 0]), "blocks")
+        found[phi] = relabeller.block
+        assert relabeller.block is None or 2 * phi / (1 - phi**2) / relabeller.block < 0.15
+    assert round(n ** (1 / 3)) <= found[0] <= found[0.3] <= n // 5
+    assert (found[0.99] is None) == (n < 4000)
 
 
-def test_the_loss_is_the_covariance_across_a_blocks_edges():
-    lags = np.arange(1, 50_000)
-    # A correlation that is estimated at 1 or more is held just short of it.
-    for estimate, phi in ((0.3, 0.3), (0.99, 0.99), (1.0, 0.999), (1.2, 0.999)):
-        expected = 2 * (lags * phi**lags).sum() / (1 + 2 * (phi**lags).sum())
-        assert autocorrelation.loss_by_length(estimate) == pytest.approx(expected)
-
-
-def slow_loss(columns):
-    """The worst loss over sums of 1, 2, 4, … rows, of which there are 16 or more, at 2 standard errors."""
-    losses = [0]
-    for width in (1, 2, 4, 8, 16, 32, 64):
-        n_spans = len(columns) // width
-        if n_spans < 16:
-            break
-        sums = columns[: n_spans * width].reshape(n_spans, width, -1).sum(axis=1)
-        sums = sums - sums.mean(axis=0)
-        r = (sums[1:] * sums[:-1]).sum() / (sums**2).sum() + 1 / n_spans
-        if r > 2 / n_spans**0.5:
-            losses.append(width * loss(r))
-    return max(losses)
-
-
-def noise_for(y):
-    """Blocks lose 4% of the variance, but there are at least five. If those lose over 15%, shifts are used."""
-    n, ranks = len(y), stats.zscore(stats.rankdata(y))
-    r = np.mean(ranks[1:] * ranks[:-1]) + 1 / (n - 1)
-    worst = max(loss(abs(r) + 1 / n**0.5), slow_loss(ranks[:, None]))
-    length = n // max(5, int(n * 0.04 / worst))
-    return f"shuffles of blocks of {length} rows" if worst / length <= 0.15 else "circular shifts"
-
-
-@pytest.mark.parametrize("n", [120, 128, 500, 512])
-def test_blocks_follow_the_targets_memory(n):
-    rng = np.random.default_rng(n)
-    laws = [markets.autoregressive(phi) for phi in np.linspace(-0.3, 0.8, 20)]
-    laws += [markets.faint_drift(share, 0.95) for share in np.linspace(0.02, 0.4, 20)]
-    for law in laws:
-        y = law(rng, n, 1)[:, 0]
-        assert shuffled(y, noise="blocks").noise == noise_for(y)
-
-
-def test_a_slow_signal_is_sought_down_to_sixteen_spans():
-    y = np.sin(2 * np.pi * np.arange(512) / 512) + np.random.default_rng(0).normal(size=512)
-    found = [autocorrelation.over_long_spans(rows_of(y[:n]), standard_errors=2) for n in (511, 512)]
-    assert found == pytest.approx([slow_loss(stats.rankdata(y[:n])[:, None]) for n in (511, 512)])
-    assert found[1] > 1.2 * found[0]  # the last row completes a sixteenth span of 32
+def test_a_slow_signal_is_found_where_neighbours_hardly_show_it():
+    y = 0.4 * np.sin(2 * np.pi * np.arange(1000) / 250) + np.random.default_rng(1).normal(size=1000)
+    assert autocorrelation.at_lag_one(rows_of(y)) * 1000**0.5 < autocorrelation.BEYOND_CHANCE
+    assert autocorrelation.are_related(rows_of(y))
+    assert not autocorrelation.are_related(rows_of(np.random.default_rng(0).permutation(y)))
 
 
 def test_the_memory_of_classes_is_that_of_the_ten_commonest():
     # Each class comes in runs of its own length, and the higher classes are the commoner.
     runs = np.random.default_rng(0).permutation(np.tile(np.arange(13), 5))
     y = np.repeat(runs, runs + 1)
-    expected = slow_loss(y[:, None] == np.arange(3, 13))
-    assert autocorrelation.over_long_spans(rows_of(y), standard_errors=2) == pytest.approx(expected)
+    expected = dependence.measure(stats.zscore(1.0 * (y == np.arange(3, 13)[:, None]), axis=1))
+    assert autocorrelation.serial_dependence(rows_of(y)).likely == pytest.approx(expected.likely)
 
 
 def test_labels_with_nothing_left_to_vary_have_no_memory():
     alternating = np.arange(64) % 2
-    assert autocorrelation.over_long_spans(rows_of(alternating), standard_errors=2) == 0
+    assert not autocorrelation.serial_dependence(rows_of(alternating)).likely.any()
     assert autocorrelation.at_lag_one(rows_of(alternating, groups=alternating), within_groups=True) == 0
 
 

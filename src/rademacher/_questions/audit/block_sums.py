@@ -1,4 +1,4 @@
-"""Each strategy summed over blocks of periods, and the variance of its score."""
+"""Each strategy summed over blocks of periods, at one of a few lengths, and the variance of its score."""
 
 from dataclasses import dataclass
 
@@ -6,65 +6,72 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rademacher._core import FloatArray
-from rademacher._inference.block_length import block_starts
-from rademacher._questions.audit.newey_west import overlapping_squares
+from rademacher._inference.designs.blocks import blocks_of
+from rademacher._inference.designs.clusters import independent
+from rademacher._inference.newey_west import overlapping_squares
+from rademacher._inference.statistics.sharpe_ratio import SharpeRatio
 from rademacher._questions.audit.returns import Returns, Tile
 from rademacher._questions.audit.summary import Summary
 
-_SLOW_BLOCKS = (8, 16)
-_SLOW_MARGIN = 4  # so few blocks understate a skewed spread just when it matters. Set by simulation
+_FEWEST_RESAMPLED = 40  # with fewer, a resampled t has heavier tails than the real one
+_LENGTH_RATIO = 4  # of each to the one below. With few lengths, most strategies keep their correlations
+_MOST_OVER_OWN = 2  # a resampled length over a strategy's own block
 
 
-class Rung:
-    """The strategies that are resampled in blocks of one length: one row each, and one column a block.
+class Cohort:
+    """The strategies that are resampled in blocks of one length: one row each, and one column a block."""
 
-    The sums are in units of the strategy's standard deviation. A Sharpe ratio θ is estimated with the error of
-    the mean of z − θ(z² − 1)/2, and `influence` holds the sums of that at the observed θ.
-    """
-
-    def __init__(self, n: int, block: int, lengths: NDArray[np.intp], *, is_ratio: bool) -> None:
-        self.starts = block_starts(n, block)
-        self.n_blocks = len(self.starts)
-        self.whole = np.diff(self.starts, append=n).astype(np.min_scalar_type(2 * block))
-        self.sums = np.empty((len(lengths), self.n_blocks))
-        # None if the score is a plain mean. It only widens limits, for which single precision is plenty.
-        self.influence = np.empty_like(self.sums, np.float32) if is_ratio else None
-        self.sizes = np.tile(self.whole, (len(lengths) if (lengths < n).any() else 1, 1))
+    def __init__(self, n: int, length: int, histories: NDArray[np.intp], *, is_ratio: bool) -> None:
+        self.design = blocks_of(independent(n), length)
+        self.n_blocks = len(self.design.sizes)
+        self.sums_at_zero = np.empty((len(histories), self.n_blocks))
+        # At the observed ratio. They only widen limits, for which single precision is plenty.
+        self.sums = np.empty_like(self.sums_at_zero, np.float32) if is_ratio else None
+        whole = self.design.sizes.astype(np.min_scalar_type(2 * length))
+        self.periods = np.tile(whole, (len(histories) if (histories < n).any() else 1, 1))
 
 
 @dataclass(frozen=True, eq=False)
 class BlockSums:
     """The arrays have one entry a strategy."""
 
-    rungs: list[Rung]
-    rung: NDArray[np.intp]  # which of them it is on
+    cohorts: list[Cohort]
+    cohort: NDArray[np.intp]  # which of them it is in
     row: NDArray[np.intp]  # and where
     n_held: NDArray[np.intp]  # the blocks that hold any of its periods
     n_active: NDArray[np.intp]  # and those that hold a return other than zero
-    spread: FloatArray  # of the sum of z − θ(z² − 1)/2, as a polynomial in θ, lowest power first
+    spread: FloatArray  # as in `RatioEstimates`
     overlapping: FloatArray  # the same at θ = 0, from all the overlapping blocks of its own length
 
     def add(self, tile: Tile, sharpe: FloatArray, own_blocks: NDArray[np.intp]) -> None:
-        terms = tile.influence()
-        self.overlapping[tile.at] = overlapping_squares(terms, own_blocks)
-        for index in np.unique(self.rung[tile.at]):
-            found = np.flatnonzero(self.rung[tile.at] == index)
-            chosen = slice(None) if len(found) == len(terms) else found
-            rung, at = self.rungs[index], tile.at.start + found
-            rows, starts, sizes = self.row[at], rung.starts, rung.whole[None]
-            if tile.present is not None and not tile.present[chosen].all():
-                sizes = rung.sizes[rows] = np.add.reduceat(tile.present[chosen], starts, 1, rung.sizes.dtype)
-            first = rung.sums[rows] = np.add.reduceat(terms[chosen], starts, axis=1)
-            self.spread[at, 0], self.n_held[at] = np.vecdot(first, first), np.count_nonzero(sizes, axis=1)
-            active = tile.active[chosen]
+        influence = tile.influence()
+        self.overlapping[tile.at] = overlapping_squares(influence, own_blocks)
+        for index in np.unique(self.cohort[tile.at]):
+            members = np.flatnonzero(self.cohort[tile.at] == index)
+            chosen = slice(None) if len(members) == len(influence) else members
+            cohort, at, active = self.cohorts[index], tile.at.start + members, tile.active[chosen]
+            present = None if tile.present is None or tile.present[chosen].all() else tile.present[chosen]
+            found = SharpeRatio(
+                sharpe[chosen], tile.z[chosen], influence[chosen], present, is_ratio=cohort.sums is not None
+            ).estimate(cohort.design)
+            rows = self.row[at]
+            cohort.sums_at_zero[rows], self.spread[at] = found.sums_at_zero, found.spread
+            if cohort.sums is not None:
+                cohort.sums[rows] = found.sums
+            if present is not None:
+                cohort.periods[rows] = found.periods
+            self.n_held[at] = np.count_nonzero(found.periods, axis=1)
             self.n_active[at] = (
-                rung.n_blocks if active.all() else np.logical_or.reduceat(active, starts, 1).sum(1)
+                cohort.n_blocks if active.all() else np.count_nonzero(cohort.design.sums(active), axis=1)
             )
-            if rung.influence is not None:
-                second = np.add.reduceat(tile.z[chosen] ** 2, starts, axis=1)
-                second -= (second.sum(axis=1) / np.maximum(tile.n[chosen], 1))[:, None] * sizes
-                self.spread[at, 1], self.spread[at, 2] = -np.vecdot(first, second), _slow_spread(second) / 4
-                rung.influence[rows] = first - np.nan_to_num(sharpe[chosen, None]) / 2 * second
+
+
+def resampled_lengths(blocks: NDArray[np.intp], n: NDArray[np.intp], n_periods: int) -> NDArray[np.intp]:
+    """They step from the block of a whole, independent history, so no strategy can move them."""
+    usual = max(1, min(round(np.cbrt(n_periods)), n_periods // _FEWEST_RESAMPLED))
+    wanted = np.minimum(blocks, np.maximum(n // _FEWEST_RESAMPLED, 1))
+    steps = np.floor(np.log(_MOST_OVER_OWN * wanted / usual) / np.log(_LENGTH_RATIO))
+    return np.asarray(np.maximum(usual * float(_LENGTH_RATIO) ** steps, 1), np.intp)
 
 
 def summed(
@@ -75,27 +82,14 @@ def summed(
     *,
     is_ratio: bool,
 ) -> BlockSums:
-    """`resampled` is the length of each strategy's rung."""
-    lengths, rung = np.unique(resampled, return_inverse=True)
-    rungs, (row, n_held, n_active) = [], np.empty((3, len(rung)), np.intp)
+    """`resampled` is the length at which each strategy is resampled."""
+    lengths, cohort = np.unique(resampled, return_inverse=True)
+    cohorts, (row, n_held, n_active) = [], np.empty((3, len(cohort)), np.intp)
     for index, length in enumerate(lengths.tolist()):
-        members = np.flatnonzero(rung == index)
+        members = np.flatnonzero(cohort == index)
         row[members] = np.arange(len(members))
-        rungs.append(Rung(returns.n, length, summary.n[members], is_ratio=is_ratio))
-    sums = BlockSums(rungs, rung, row, n_held, n_active, np.zeros((len(rung), 3)), np.empty(len(rung)))
+        cohorts.append(Cohort(returns.n, length, summary.n[members], is_ratio=is_ratio))
+    sums = BlockSums(cohorts, cohort, row, n_held, n_active, np.zeros((len(cohort), 3)), np.empty(len(cohort)))
     for tile in returns.tiles():
         sums.add(tile, summary.sharpe[tile.at], own_blocks[tile.at])
     return sums
-
-
-def _slow_spread(squares: FloatArray) -> FloatArray:
-    """Volatility clusters for far longer than returns do, so take the largest spread over longer blocks too.
-
-    It widens the limits of high Sharpe ratios, and leaves the test of zero as it is.
-    """
-    spread = slow = np.vecdot(squares, squares)
-    for count in _SLOW_BLOCKS:
-        if count < squares.shape[1]:
-            longer = np.add.reduceat(squares, np.arange(count) * squares.shape[1] // count, axis=1)
-            slow = np.maximum(slow, np.vecdot(longer, longer) * count / (count - 1))
-    return np.asarray(spread + _SLOW_MARGIN * (slow - spread))

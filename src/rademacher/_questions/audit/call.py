@@ -9,22 +9,21 @@ from rademacher._core import InputError, Note, option
 from rademacher._core.digests import digest
 from rademacher._core.messages import words_of
 from rademacher._core.types import Candidates, Cells, Factors, Series
-from rademacher._inference import borderline
-from rademacher._inference.draw_count import enough_draws
+from rademacher._inference.borderline import draw_count
+from rademacher._inference.max_t import METHOD
 from rademacher._questions.audit import (
     claims,
     diagnostics,
     ideas,
     mismatches,
     not_returns,
-    resampling,
     withholding,
 )
-from rademacher._questions.audit.evidence import Evidence, weigh
 from rademacher._questions.audit.options import OPTIONS
 from rademacher._questions.audit.other_methods import other_methods
 from rademacher._questions.audit.result import Audit, Control, Metric
 from rademacher._questions.audit.returns import Given, Returns
+from rademacher._questions.audit.significance import Significance, significance_of
 from rademacher._questions.audit.strategies import Strategies
 from rademacher._results import provenance
 from rademacher._results.call_options import with_options
@@ -202,7 +201,7 @@ def audit(
     ('7',)
     """
     run = _engine.Run(rng, n_jobs, progress)
-    first = enough_draws(n_draws, delta)
+    count = draw_count(n_draws, delta)
     _require_comparable(compare, metric)
     given = Given(
         benchmark=benchmark,
@@ -216,16 +215,16 @@ def audit(
         not_na=not_na,
     )
 
-    strategies = _resumed(returns, given, block, metric, control, checkpoint, run)
+    strategies = _strategies(Returns(returns, given), block, metric)
+    _resume(run, checkpoint, strategies, metric, control, block_was_given=block is not None)
     table, year_power = strategies.returns, _YEAR_POWERS[metric]
-    looks = borderline.looks(first, resampling.work(strategies)) if n_draws is None else [first]
-    evidence = weigh(strategies, year_power, control, delta, looks, run)
-    evidence, withheld, notes = _judged(
-        strategies, evidence, control, metric, delta, block_was_given=block is not None
+    found = significance_of(strategies, year_power, control, delta, count, run)
+    found, withheld, notes = _with_notes(
+        strategies, found, control, metric, delta, block_was_given=block is not None
     )
 
-    best, ranked, against = evidence.best, evidence.ranked, claims.against(table)
-    survivors = ranked[evidence.survives[ranked]]
+    best, ranked, against = found.best, found.ranked, claims.against(table)
+    survivors = ranked[found.survives[ranked]]
     groups = ideas.grouped(table, survivors)
     names = tuple(table.names[at] for at in survivors)
     verdict = claims.verdict(names, len(groups), len(ranked), against, control, delta, withheld)
@@ -235,30 +234,30 @@ def audit(
         survivors=names,
         _reason=withheld,
         best=table.names[best],
-        score=float(evidence.score[best]),
-        hurdle=float(evidence.hurdle[best]),
-        p_value=float(evidence.p_adjusted[best]),
-        noise_best=evidence.noise_best,
-        effective_trials=evidence.effective_trials,
+        score=float(found.score[best]),
+        hurdle=float(found.hurdle[best]),
+        p_value=float(found.p_adjusted[best]),
+        noise_best=found.noise_best,
+        effective_trials=found.effective_trials,
         kind="asymptotic",
-        table=by_name(_columns(strategies, evidence, metric), table.names),
+        table=by_name(_columns(strategies, found, metric), table.names),
         metric=metric,
         against=against,
         periods_per_year=table.periods_per_year and float(table.own_periods_per_year[best]),
         block=int(strategies.blocks[best]),
         n=table.n,
         n_tested=len(ranked),
-        n_draws=len(evidence.largest),
+        n_draws=len(found.largest),
         delta=delta,
-        compare=other_methods(strategies, evidence.noise_best, delta, first, run) if compare else None,
+        compare=other_methods(strategies, found.noise_best, delta, count.first, run) if compare else None,
         assumptions=_ASSUMPTIONS + (_FOR_FDR,) * (control == "fdr"),
         seed=run.seed,
         input_hash=table.input_hash,
-        draws=evidence.largest,
-        notes=notes,
+        draws=found.largest,
+        notes=(*notes, *run.notes()),
         provenance=provenance.of_table(table.own.table, table.own.periods),
         control=control,
-        optimism=evidence.optimism,
+        optimism=found.optimism,
         ideas=tuple(tuple(table.names[at] for at in group) for group in groups),
         benchmark_score=claims.benchmark_score(table, year_power, is_ratio=strategies.is_ratio),
     )
@@ -276,49 +275,57 @@ def _require_comparable(compare: bool, metric: Metric) -> None:
         )
 
 
-def _resumed(
-    data: Any,
-    given: Given,
-    block: int | None,
-    metric: Metric,
-    control: Control,
-    checkpoint: _engine.CheckpointPath,
-    run: _engine.Run,
-) -> Strategies:
-    """The strategies, by the method of the checkpoint if there is one. Only the first has a single "block"."""
-    stored = {} if checkpoint is None else _engine.Checkpoint(checkpoint).settings_of_work()
-    as_in_format_1 = stored.get("question") == "audit" and "block" in stored
-    returns = Returns(data, given, as_in_format_1=as_in_format_1)
-    settings = {"question": "audit", "data": returns.input_hash, "metric": metric, "hedge": str(given.hedge)}
-    settings |= {} if control == "fwer" else {"control": control}
-    if as_in_format_1:
-        block = int(stored["block"]) if block is None else block
-        run.resume(checkpoint, lambda: settings | {"block": str(block)})
+def _strategies(returns: Returns, block: int | None, metric: Metric) -> Strategies:
     try:
-        strategies = Strategies.of(returns, block, is_ratio=metric == "sharpe")
+        return Strategies.of(returns, block, is_ratio=metric == "sharpe")
     except InputError as error:
         # A rate in other units swamps the returns, which then look like the rate.
         for note in mismatches.notes(returns, np.zeros(len(returns.names), np.bool_)):
             if error.code == "unsupported" and note.code.endswith("_units") and note.severity == "doubt":
                 raise InputError(words_of(note), code="mismatch") from None
         raise
-    if not as_in_format_1:
-        method = block is None, strategies.blocks, strategies.relative_rates()
-        run.resume(checkpoint, lambda: settings | {"blocks or calendars": digest(*method)})
-    return strategies
 
 
-def _judged(
+def _resume(
+    run: _engine.Run,
+    path: _engine.CheckpointPath,
     strategies: Strategies,
-    evidence: Evidence,
+    metric: Metric,
+    control: Control,
+    *,
+    block_was_given: bool,
+) -> None:
+    if path is None:
+        return
+    returns, blocks = (
+        strategies.returns,
+        digest(not block_was_given, strategies.blocks, strategies.relative_rates()),
+    )
+    settings = {
+        "question": "audit",
+        "data": returns.input_hash,
+        "metric": metric,
+        "hedge": str(returns.given.hedge),
+    }
+    settings |= {"blocks or calendars": blocks} | ({} if control == "fwer" else {"control": control})
+    stored = _engine.Checkpoint(path).settings_of_work()
+    if stored.get("question") == "audit" and "block" in stored:  # the first method, which hashed other things
+        run.resume(path, lambda: stored, f"{METHOD} {digest(settings)}")
+    else:
+        run.resume(path, lambda: settings, METHOD)
+
+
+def _with_notes(
+    strategies: Strategies,
+    found: Significance,
     control: Control,
     metric: Metric,
     delta: float,
     *,
     block_was_given: bool,
-) -> tuple[Evidence, Note | None, tuple[Note, ...]]:
+) -> tuple[Significance, Note | None, tuple[Note, ...]]:
     """The evidence that stands, the reason if the verdict is withheld, and the notes."""
-    returns, survives, are_coefficients = strategies.returns, evidence.survives, metric == "ic"
+    returns, survives, are_coefficients = strategies.returns, found.survives, metric == "ic"
     notes = [
         *returns.notes,
         *strategies.set_aside,
@@ -326,34 +333,32 @@ def _judged(
         *diagnostics.about_inputs(returns, any_survive=bool(survives.any())),
         *(() if are_coefficients else diagnostics.about_frequency(returns, strategies.tested)),
     ]
-    if not (is_trusted := block_was_given or strategies.as_in_format_1):
+    if not block_was_given:
         notes += diagnostics.about_shared_dependence(strategies)
     withheld, shaky = withholding.for_inputs(returns, notes), np.zeros_like(survives)
     if not withheld:
-        withheld, shaky = withholding.for_dependence(
-            strategies, evidence, delta, block_was_given=block_was_given
-        )
+        withheld, shaky = withholding.for_dependence(strategies, found, delta, block_was_given=block_was_given)
     if withheld:  # which turns on the seed only if all the survivors that it is about do
-        evidence = evidence.withdrawn(shaky & evidence.is_borderline[shaky].all())
+        found = found.withdrawn(shaky & found.is_borderline[shaky].all())
         notes += [withheld] * (withheld not in notes)
     else:
-        notes += diagnostics.about_history(strategies, survives, block_was_given=is_trusted)
-        notes += diagnostics.about_evidence(strategies, evidence, control, delta)
+        notes += diagnostics.about_history(strategies, survives, block_was_given=block_was_given)
+        notes += diagnostics.about_findings(strategies, found, control, delta)
     notes += not_returns.notes(returns, are_coefficients=are_coefficients)
-    notes += diagnostics.about_seed(returns, evidence)
-    return evidence, withheld, tuple(notes)
+    notes += diagnostics.about_seed(returns, found)
+    return found, withheld, tuple(notes)
 
 
-def _columns(strategies: Strategies, evidence: Evidence, metric: Metric) -> dict[str, Any]:
+def _columns(strategies: Strategies, found: Significance, metric: Metric) -> dict[str, Any]:
     returns, summary = strategies.returns, strategies.summary
     columns: dict[str, Any] = {
         "n": summary.n,
-        metric: evidence.score,
-        "lower": evidence.lower,
-        "hurdle": evidence.hurdle,
-        "p_adjusted": evidence.p_adjusted,
-        "t": evidence.t,
-        "p_raw": evidence.p_raw,
+        metric: found.score,
+        "lower": found.lower,
+        "hurdle": found.hurdle,
+        "p_adjusted": found.p_adjusted,
+        "t": found.t,
+        "p_raw": found.p_raw,
         "block": strategies.blocks,
     }
     if np.ptp(returns.own_periods_per_year):

@@ -10,13 +10,13 @@ from rademacher._core import FloatArray, Note, calendar, doubt, info, option
 from rademacher._core.phrases import listed
 from rademacher._engine import p_values
 from rademacher._inference.borderline import borderline_note
-from rademacher._questions.audit.evidence import Evidence
 from rademacher._questions.audit.result import Control
 from rademacher._questions.audit.returns import Returns
+from rademacher._questions.audit.significance import Significance
 from rademacher._questions.audit.strategies import Strategies
 
 _Mask = NDArray[np.bool_]
-MOST_MISSED, _MOST_ADDED_BACK = 0.2, 1.0  # of what the blocks show of a mean's variance
+MOST_MISSED_IF_GIVEN, _MOST_ADDED_BACK = 0.2, 1.0  # of what the blocks show of a mean's variance
 _FEW_PERIODS = 100
 _SAME_RATE = 1.1  # as 242, 252 and 261 trading days are
 
@@ -27,7 +27,7 @@ def about_history(strategies: Strategies, survives: _Mask, *, block_was_given: b
     missed, any_survive = summary.dependence.missed(strategies.blocks), bool(survives.any())
     # What a chosen block misses is added back, so more of it can be borne.
     strained = (survives if any_survive else tested) & (
-        missed > (MOST_MISSED if block_was_given else _MOST_ADDED_BACK)
+        missed > (MOST_MISSED_IF_GIVEN if block_was_given else _MOST_ADDED_BACK)
     )
     if strained.any() and block_was_given:
         brief = f"blocks of {strategies.blocks[0]:,} miss serial dependence in {returns.named(strained)}"
@@ -47,7 +47,7 @@ def about_history(strategies: Strategies, survives: _Mask, *, block_was_given: b
 def about_shared_dependence(strategies: Strategies) -> Iterator[Note]:
     """For blocks that the audit chose."""
     missed = strategies.summary.dependence.missed(strategies.blocks)
-    if (usual := float(np.median(missed[strategies.tested]))) > MOST_MISSED:
+    if (usual := float(np.median(missed[strategies.tested]))) > MOST_MISSED_IF_GIVEN:
         yield info(
             "shared_dependence",
             "The strategies' means wander over longer spans than their blocks. To allow for it, the typical "
@@ -104,31 +104,23 @@ def about_inputs(returns: Returns, *, any_survive: bool) -> Iterator[Note]:
         )
     if rate := next((one for one in (returns.benchmark, returns.risk_free) if one and one.is_yearly), None):
         yield info("yearly_rate", f"The yearly rate comes to {rate.rate:.3g} a period, in decimals.")
-    if returns.own.form.as_in_format_1:
-        yield doubt(
-            "earlier_method",
-            "The checkpoint was written with one block for all strategies, and goes on in that way. Give "
-            + option("checkpoint")
-            + " another path for a steadier verdict and the winner's optimism.",
-            "the checkpoint goes on by an earlier method",
-        )
 
 
-def about_evidence(
-    strategies: Strategies, evidence: Evidence, control: Control, delta: float
+def about_findings(
+    strategies: Strategies, found: Significance, control: Control, delta: float
 ) -> Iterator[Note]:
     returns = strategies.returns
-    yield from _about_limits(strategies, evidence)
-    yield from _about_exposure(returns, evidence.survives)
+    yield from _about_limits(strategies, found)
+    yield from _about_exposure(returns, found.survives)
     yield from _about_lengths(strategies.summary.n[strategies.tested])
     if control == "fwer":
-        yield from _about_hurdle(returns, evidence, delta)
-        yield from _about_resolution(evidence)
+        yield from _about_hurdle(returns, found, delta)
+        yield from _about_resolution(found)
 
 
-def about_seed(returns: Returns, evidence: Evidence) -> Iterator[Note]:
-    if names := [returns.names[at] for at in evidence.ranked[evidence.is_borderline[evidence.ranked]]]:
-        yield borderline_note(names, "", len(evidence.largest))
+def about_seed(returns: Returns, found: Significance) -> Iterator[Note]:
+    if names := [returns.names[at] for at in found.ranked[found.is_borderline[found.ranked]]]:
+        yield borderline_note(names, "", len(found.largest))
 
 
 def about_frequency(returns: Returns, tested: _Mask) -> Iterator[Note]:
@@ -151,9 +143,9 @@ def about_frequency(returns: Returns, tested: _Mask) -> Iterator[Note]:
         )
 
 
-def _about_limits(strategies: Strategies, evidence: Evidence) -> Iterator[Note]:
+def _about_limits(strategies: Strategies, found: Significance) -> Iterator[Note]:
     from_mean, _, from_volatility = strategies.variance.T
-    exposed = (evidence.lower > 0) & (from_volatility * strategies.summary.sharpe**2 > from_mean)
+    exposed = (found.lower > 0) & (from_volatility * strategies.summary.sharpe**2 > from_mean)
     if exposed.any():
         yield info(
             "uncertain_volatility",
@@ -162,9 +154,9 @@ def _about_limits(strategies: Strategies, evidence: Evidence) -> Iterator[Note]:
         )
 
 
-def _about_hurdle(returns: Returns, evidence: Evidence, delta: float) -> Iterator[Note]:
-    draws, critical = evidence.draws, p_values.hurdle(evidence.draws.largest, delta)
-    far_too_high = 1 - NormalDist().inv_cdf(min(delta / len(evidence.ranked), 0.05))  # over Bonferroni's
+def _about_hurdle(returns: Returns, found: Significance, delta: float) -> Iterator[Note]:
+    draws, critical = found.draws, p_values.hurdle(found.draws.largest, delta)
+    far_too_high = 1 - NormalDist().inv_cdf(min(delta / len(found.ranked), 0.05))  # over Bonferroni's
     if critical > far_too_high and len(sources := draws.source[draws.largest >= critical]):
         share = np.bincount(sources, minlength=len(returns.names)) / len(sources)
         worst = listed(returns.names[at] for at in np.argsort(-share)[: min(3, np.count_nonzero(share))])
@@ -173,7 +165,7 @@ def _about_hurdle(returns: Returns, evidence: Evidence, delta: float) -> Iterato
             "The hurdle is unusually high for every strategy, because some have few blocks or rest on a few "
             f"extreme periods. Those that raise it most: {worst}.",
             f"the hurdle is raised for all by {worst}"
-            * (not evidence.survives[evidence.ranked].all() and len(evidence.ranked) > 1),
+            * (not found.survives[found.ranked].all() and len(found.ranked) > 1),
         )
 
 
@@ -228,9 +220,9 @@ def _about_lengths(lengths: NDArray[np.intp]) -> Iterator[Note]:
         )
 
 
-def _about_resolution(evidence: Evidence) -> Iterator[Note]:
-    n_draws = len(evidence.largest)
-    n_reached = round(evidence.p_adjusted[evidence.best] * (n_draws + 1)) - 1
+def _about_resolution(found: Significance) -> Iterator[Note]:
+    n_draws = len(found.largest)
+    n_reached = round(found.p_adjusted[found.best] * (n_draws + 1)) - 1
     if not n_reached:
         yield info(
             "resolution",

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from rademacher._core import FloatArray, InputError, Note, calendar, doubt, info
+from rademacher._core import FloatArray, InputError, Note, calendar, info
 from rademacher._core.phrases import counted
 from rademacher._questions.audit import equity_curves
 from rademacher._questions.audit.cash_flows import CashFlows
@@ -29,7 +29,6 @@ class Form:
 
     levels: bool | None = None  # None if they should be returns, and nobody has said so
     profits: bool = False  # running totals of profit
-    as_in_format_1: bool = False  # whose draws left out the change across a gap, and knew of no ruin
 
     @property
     def is_differenced(self) -> bool:
@@ -118,11 +117,7 @@ class OwnReturns:
         if self.form.profits:
             return equity_curves.changes(cells), False
         paid_in = self._flows.paid_in(at) if self._flows else None
-        returns, is_ruined = equity_curves.as_returns(cells, self.names[at], paid_in)
-        if self.form.as_in_format_1:
-            returns[:, 1:][np.isnan(cells[:, :-1])] = np.nan
-            return returns, False
-        return returns, is_ruined
+        return equity_curves.as_returns(cells, self.names[at], paid_in)
 
     def _checked(self) -> tuple[str, NDArray[np.bool_], NDArray[np.bool_]]:
         """Refuses what is not returns. Gives their hash, the rows with a level, and the periods."""
@@ -146,11 +141,7 @@ class OwnReturns:
             self.never_loses[at] = np.fmin.reduce(series, axis=1) >= 0
             used |= ~gaps.all(axis=0)
             n_returns += gaps.size - int(np.count_nonzero(gaps))
-        if n_gaps and self.form.as_in_format_1:
-            message = f"The levels have {n_gaps:,} gaps. The change across a gap is not counted as a return."
-            self.notes.append(doubt("gaps_in_levels", message, "changes across gaps were not counted"))
-            n_gaps, filled = 0, np.ones_like(filled)
-        elif n_gaps:
+        if n_gaps:
             message = f"The columns have {counted(n_gaps, 'gap')}. The change across a gap is one return."
             self.notes.append(info("gaps_in_levels", message))
             # A row on which one strategy starts may lie within another's gap.

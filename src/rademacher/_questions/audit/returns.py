@@ -60,12 +60,10 @@ class Tile:
 
 
 class Returns:
-    def __init__(self, data: Any, given: Given, *, as_in_format_1: bool = False) -> None:
+    def __init__(self, data: Any, given: Given) -> None:
         self.given, (table, beside) = given, _checked_tables(data, given)
         self.notes = list(table.notes)
-        self.own = own = _own_returns(
-            table, beside.get("cash_flows"), given, self.notes, as_in_format_1=as_in_format_1
-        )
+        self.own = own = _own_returns(table, beside.get("cash_flows"), given, self.notes)
         self.names, placer = own.names, Placer(own, beside)
         factors, rates = Factors({}, None), self._rates()
         if given.factors is not None:
@@ -224,12 +222,8 @@ def _checked_tables(data: Any, given: Given) -> "tuple[Table, dict[str, Table]]"
     return table, others
 
 
-def _own_returns(
-    table: "Table", ledger: "Table | None", given: Given, notes: list[Note], *, as_in_format_1: bool
-) -> OwnReturns:
-    form = Form(
-        levels=given.levels, profits=given.cumulative and not given.levels, as_in_format_1=as_in_format_1
-    )
+def _own_returns(table: "Table", ledger: "Table | None", given: Given, notes: list[Note]) -> OwnReturns:
+    form = Form(levels=given.levels, profits=given.cumulative and not given.levels)
     if form.is_differenced and table.labels is not None:
         equity_curves.require_oldest_first(table.labels)
     flows, names = None, table.frame.columns.tolist()

@@ -1,6 +1,6 @@
 """Hansen's test for superior predictive ability."""
 
-from functools import partial
+from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from rademacher import _engine
 from rademacher._core import FloatArray
 from rademacher._inference import resamples
-from rademacher._inference.tally import Tally, tally
+from rademacher._inference.max_t import MaxT, Tally
 from rademacher._questions.audit.returns import Returns, Tile
 
 _NO_SPREAD = 1e-8
@@ -19,8 +19,8 @@ def spa_p_value(
 ) -> float:
     """The consistent p-value, from a stationary bootstrap that is studentised afresh in each resample."""
     parts = [_Part(tile, tested[tile.at], block) for tile in returns.tiles(tested)]
-    draws = tally("spa", partial(_batch, parts, returns.n, block), returns.n, n_draws, run).figures
-    return (int((draws[:, 0] >= max(part.t.max() for part in parts)).sum()) + 1) / (n_draws + 1)
+    ((draws,), _), *_ = MaxT([_Stationary(parts, returns.n, block)], returns.n, "spa", run).up_to(n_draws)
+    return (int((draws >= max(part.t.max() for part in parts)).sum()) + 1) / (n_draws + 1)
 
 
 class _Part:
@@ -47,8 +47,13 @@ class _Part:
         return means_and_errors(self._values, present, rows, counts, self._block)
 
 
-def _batch(parts: list[_Part], n: int, block: int, seed: int, start: int, stop: int, wanted: slice) -> Tally:
-    rows = resamples.stationary_rows(seed, start, stop, n, block)
-    counts = np.array([np.bincount(picks, minlength=n) for picks in rows], np.float64)
-    largest = np.max([part.largest_t(rows, counts) for part in parts], axis=0)
-    return Tally(largest[wanted, None], np.zeros(1, np.int64))
+@dataclass(frozen=True, eq=False)
+class _Stationary:
+    parts: list[_Part]
+    n: int
+    block: int
+
+    def tally(self, batch: resamples.Batch) -> Tally:
+        rows = resamples.stationary_rows(batch.seed, batch.start, batch.stop, self.n, self.block)
+        counts = np.array([np.bincount(picks, minlength=self.n) for picks in rows], np.float64)
+        return Tally(np.max([part.largest_t(rows, counts) for part in self.parts], axis=0)[None])

@@ -7,17 +7,15 @@ from numpy.typing import NDArray
 
 from rademacher._core import FloatArray, InputError, Note, doubt, option
 from rademacher._core.messages import Words, words_of
-from rademacher._inference.block_length import FEWEST_BLOCKS, checked_block
+from rademacher._inference import newey_west
+from rademacher._inference.designs.blocks import FEWEST_BLOCKS, checked_block
 from rademacher._inference.studentised import normal_scores
-from rademacher._questions.audit import blocks as block_rule
-from rademacher._questions.audit import newey_west
-from rademacher._questions.audit.block_sums import BlockSums, summed
+from rademacher._questions.audit.block_sums import BlockSums, resampled_lengths, summed
 from rademacher._questions.audit.returns import Returns
 from rademacher._questions.audit.summary import Summary, summarised
 
 _Mask = NDArray[np.bool_]
 _NO_SPREAD = 1e-14
-_ENDLESS = 1e18  # degrees of freedom, at which z is t
 _PERSISTENT = (
     "each period is so like the last that the history is worth only a few independent ones. If these are "
     "running totals or overlapping sums, pass each period's own return, or for running totals of profit give "
@@ -35,8 +33,7 @@ class Strategies:
     blocks: NDArray[np.intp]
     sums: BlockSums
     variance: FloatArray  # of its Sharpe ratio a period if that were θ, as a polynomial, lowest power first
-    freedom: FloatArray
-    resampled_freedom: FloatArray
+    dof: FloatArray
     t: FloatArray  # NaN if it is not tested
     z: FloatArray  # the evidence, on one scale for all
     tested: _Mask
@@ -47,51 +44,28 @@ class Strategies:
         """A `block` that is given is taken on trust."""
         summary, n_factors = summarised(returns), len(returns.factor_names)
         if block is None:
-            blocks = block_rule.own_blocks(summary)
-            rungs, missed = block_rule.rungs_of(blocks, summary.n, returns.n), summary.dependence.missed(blocks)
+            blocks = summary.dependence.block_lengths(summary.n)
+            resampled, missed = (
+                resampled_lengths(blocks, summary.n, returns.n),
+                summary.dependence.missed(blocks),
+            )
         else:
-            blocks = rungs = np.full(len(summary.n), checked_block(block, returns.n))
+            blocks = resampled = np.full(len(summary.n), checked_block(block, returns.n))
             missed = np.zeros(len(blocks))
-        sums = summed(returns, summary, blocks, rungs, is_ratio=is_ratio)
+        sums = summed(returns, summary, blocks, resampled, is_ratio=is_ratio)
         tested, set_aside = _testable(returns, summary, sums)
 
-        if returns.own.form.as_in_format_1:  # plain t, from the blocks that are resampled
-            squares = sums.spread[:, 0]
-            freedom = resampled_freedom = np.full(len(blocks), _ENDLESS)
-        else:
-            squares = sums.overlapping * (1 + missed) / newey_west.share_left(summary.n, blocks, n_factors)
-            freedom, resampled_freedom = (
-                newey_west.degrees_of_freedom(summary.n, blocks, n_factors),
-                sums.n_held - 1.0,
-            )
+        squares = sums.overlapping * (1 + missed) / newey_west.share_left(summary.n, blocks, n_factors)
+        dof = newey_west.degrees_of_freedom(summary.n, blocks, n_factors)
         growth = squares / np.where(tested, sums.spread[:, 0], np.nan)
         variance = sums.spread * growth[:, None] ** [1, 0.5, 0] / np.maximum(summary.n, 1)[:, None] ** 2
         t = summary.sharpe / np.sqrt(variance[:, 0])
         # A ruined strategy was one of the tries, so it stays among the noise, but it is evidence of nothing.
-        z = normal_scores(np.where(returns.own.is_ruined, np.minimum(t, 0), t), freedom)
-        return cls(
-            returns,
-            summary,
-            is_ratio,
-            blocks,
-            sums,
-            variance,
-            freedom,
-            resampled_freedom,
-            t,
-            z,
-            tested,
-            set_aside,
-        )
-
-    @property
-    def as_in_format_1(self) -> bool:
-        return self.returns.own.form.as_in_format_1
+        z = normal_scores(np.where(returns.own.is_ruined, np.minimum(t, 0), t), dof)
+        return cls(returns, summary, is_ratio, blocks, sums, variance, dof, t, z, tested, set_aside)
 
     def relative_rates(self) -> FloatArray:
         """Each strategy's periods in one of the table's."""
-        if self.as_in_format_1:
-            return np.ones(len(self.t))
         return self.returns.own_periods_per_year / (self.returns.periods_per_year or 1)
 
 

@@ -1,21 +1,19 @@
 """When an audit has no verdict: its own data show that the p-values would be wrong."""
 
 from collections.abc import Iterable
-from dataclasses import replace
 from statistics import NormalDist
 
 import numpy as np
 from numpy.typing import NDArray
 
 from rademacher._core import Note, doubt, option
+from rademacher._inference.dependence import MOST_MISSED
 from rademacher._inference.studentised import normal_scores
 from rademacher._questions.audit import mismatches
-from rademacher._questions.audit.diagnostics import MOST_MISSED, standardised_average
-from rademacher._questions.audit.evidence import Evidence
+from rademacher._questions.audit.diagnostics import MOST_MISSED_IF_GIVEN, standardised_average
 from rademacher._questions.audit.returns import Returns
+from rademacher._questions.audit.significance import Significance
 from rademacher._questions.audit.strategies import Strategies
-
-_MOST_USUALLY_MISSED = 0.5  # of what the blocks show. Set by simulation: beyond it, false survivors pass delta
 
 
 def for_inputs(returns: Returns, notes: Iterable[Note]) -> Note | None:
@@ -38,7 +36,7 @@ def _hedge_misses(returns: Returns, note: Note) -> bool:
 
 
 def for_dependence(
-    strategies: Strategies, evidence: Evidence, delta: float, *, block_was_given: bool
+    strategies: Strategies, found: Significance, delta: float, *, block_was_given: bool
 ) -> tuple[Note | None, NDArray[np.bool_]]:
     """With the survivors that it is about: those that rest on dependence which the blocks miss.
 
@@ -47,12 +45,12 @@ def for_dependence(
     dependence, blocks, tested = strategies.summary.dependence, strategies.blocks, strategies.tested
     missed = dependence.missed(blocks)
     if block_was_given:
-        is_strained = replace(dependence, likely=dependence.sure).missed(blocks) > MOST_MISSED
+        is_strained = dependence.beyond_chance().missed(blocks) > MOST_MISSED_IF_GIVEN
     else:  # it was added once. That is too little if most strategies drift for longer than the history shows
-        is_strained = np.full(len(blocks), np.median(missed[tested]) > _MOST_USUALLY_MISSED)
-    z = normal_scores(strategies.t / np.sqrt(1 + missed), strategies.freedom)
-    shaky = evidence.survives & is_strained & (z < -NormalDist().inv_cdf(delta / tested.sum()))
-    if strategies.as_in_format_1 or not shaky.any():
+        is_strained = np.full(len(blocks), np.median(missed[tested]) > MOST_MISSED)
+    z = normal_scores(strategies.t / np.sqrt(1 + missed), strategies.dof)
+    shaky = found.survives & is_strained & (z < -NormalDist().inv_cdf(delta / tested.sum()))
+    if not shaky.any():
         return None, shaky
     return _too_short(strategies.returns.named(shaky), int(blocks[0]) if block_was_given else None), shaky
 

@@ -20,10 +20,11 @@ from rademacher._core.types import (
     Study,
 )
 from rademacher._core.unsaved import saved
-from rademacher._inference.draw_count import enough_draws
+from rademacher._inference.borderline import draw_count
+from rademacher._inference.max_t import METHOD
 from rademacher._questions.audit_search import diagnostics, splits, verdict
 from rademacher._questions.audit_search.candidates import as_search
-from rademacher._questions.audit_search.evidence import Inquiry
+from rademacher._questions.audit_search.findings import Inquiry
 from rademacher._questions.audit_search.jackknife import Jackknife
 from rademacher._questions.audit_search.options import OPTIONS
 from rademacher._questions.audit_search.result import SearchAudit
@@ -158,7 +159,7 @@ def audit_search(
     (0.58, 0.5, None)
     """
     run = _engine.Run(rng, n_jobs, progress)
-    may_draw_more, n_draws = n_draws is None, enough_draws(n_draws, delta)
+    count = draw_count(n_draws, delta)
     if not isinstance(params, Mapping | None):
         options.refuse("params", f"a dict of arguments for fit, not {params!r:.60}.")
     # A checkpoint may still change the seed, so a search is known by what it would try with seed 0.
@@ -179,6 +180,7 @@ def audit_search(
             "scoring": digest(given.scoring if callable(given.scoring) else scorer.name, pos_label),
         },
     )
+    run.supersede("winners ", METHOD)  # the costly fits still resume
     if given.is_unseeded:
         given = as_search(search, build, scoring, run.seed)
 
@@ -190,10 +192,9 @@ def audit_search(
         jackknife=Jackknife(rows, split, scorer, params, _engine.real_seed(run.seed)),
         run=run,
         delta=delta,
-        n_draws=n_draws,
-        may_draw_more=may_draw_more,
+        count=count,
         independent=independent,
-    ).evidence()
+    ).findings()
 
     best, tied = winner.best, tuple(given.names[at] for at in winner.tied)
     notes = (*found, *diagnostics.about_rows(as_given, rows, split), *about_positive, *run.notes())
@@ -231,7 +232,7 @@ def audit_search(
         n_failed=len(refits.failed),
         n_draws=len(winner.draws),
         delta=delta,
-        assumptions=verdict.assumptions(rows, split),
+        assumptions=verdict.assumptions(rows, split, winner.blocks),
         seed=run.seed,
         input_hash=input_hash,
         draws=winner.draws,

@@ -11,11 +11,11 @@ import numpy as np
 from rademacher import _engine
 from rademacher._core import FloatArray
 from rademacher._engine import p_values
-from rademacher._inference import resamples
-from rademacher._inference.tally import Tally, tally
+from rademacher._inference import optimism
+from rademacher._inference.max_t import MaxT, Tally
+from rademacher._inference.resamples import Batch
+from rademacher._inference.statistics.estimates import Estimates
 from rademacher._metrics.metric import ratio
-
-_EQUAL = 1e-12  # to within rounding
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,52 +27,43 @@ class Correction:
     draws: FloatArray  # the winner's score on the units left out
 
 
-def correct(
-    values: FloatArray, freedom: float, delta: float, n_draws: int, run: _engine.Run, series: str
-) -> Correction:
-    """`values` has one row a candidate, whose mean is its score. The best comes first.
+@dataclass(frozen=True, eq=False)
+class _OutOfBag:
+    """The figures are the scores of each resample's winner and of the best. The counts are each one's wins."""
 
-    `freedom` is the degrees of freedom with which the best one's variance is known.
-    """
+    own: Estimates
+    errors: FloatArray
+
+    def tally(self, batch: Batch) -> Tally:
+        own, counts = self.own, batch.counts(len(self.own.sizes))
+        inside, is_out = own.values + counts @ self.errors.T / own.n, (counts == 0).astype(np.float64)
+        # With few units a resample may leave none out, and then says nothing either way.
+        outside = own.values + ratio(is_out @ self.errors.T, (is_out @ own.sizes)[:, None], 0)
+        winners = optimism.Winners(len(counts), optimism.rounding(own, 0))
+        n_won = winners.add(inside, outside)[batch.wanted].sum(axis=0)
+        return Tally(np.stack([winners.outside, outside[:, 0]]), n_won)
+
+
+def correct(
+    own: Estimates, dof: float, delta: float, n_draws: int, run: _engine.Run, series: str
+) -> Correction:
+    """The best candidate comes first, and its variance is known with `dof` degrees of freedom."""
     from scipy.special import ndtri, stdtrit
 
-    n_candidates, n_units = values.shape
-    scores = values.mean(axis=1)
-    errors = (values - scores[:, None]) * math.sqrt(n_units / (n_units - 1))
-    stderrs = np.sqrt(np.vecdot(errors, errors)) / n_units
-
-    def batch(seed: int, start: int, stop: int, wanted: slice) -> Tally:
-        counts = resamples.counts(seed, start, stop, n_units)
-        drawn = scores + counts @ errors.T / n_units
-        is_top = drawn >= drawn.max(axis=1, keepdims=True) - _EQUAL * (abs(scores[0]) + stderrs[0])
-        winners = is_top.argmax(axis=1)
-        is_out = counts == 0
-        # With few units a resample may leave none out, and then says nothing either way.
-        of_winner, of_best = (
-            scores[chosen] + ratio((errors[chosen] * is_out).sum(axis=1), is_out.sum(axis=1), 0)
-            for chosen in (winners, 0)
-        )
-        return Tally(np.column_stack([of_winner, of_best])[wanted], is_top[wanted].sum(axis=0))
-
-    figures, n_won = tally(series, batch, n_units, n_draws, run)
-    of_winner, of_best = figures.T
+    (n_candidates, n_units), scores = own.sums.shape, own.values
+    unbiased = math.sqrt(n_units / (n_units - 1))
+    stderrs, draws = (
+        own.norms * unbiased / own.n,
+        MaxT([_OutOfBag(own, own.sums * unbiased)], n_units, series, run),
+    )
+    (((of_winner, of_best), n_won),) = draws.up_to(n_draws)
     # Massart's limit on the luck of the best. A rival with one huge loss wins whenever that row is left out,
     # and would drag down the figures of a candidate that it has nothing to do with.
     most_luck = math.sqrt(2 * math.log(n_candidates)) * float(stderrs[0])
-    # `of_best` has the best score as its mean, so this is that less the mean of the draws, with less noise.
-    optimism = min(max(0.0, float((of_best - of_winner).mean())), most_luck)
+    luck = min(optimism.optimism(of_best - of_winner), most_luck)
     margin = min(
         p_values.hurdle(scores[0] - of_winner, delta), most_luck + p_values.hurdle(scores[0] - of_best, delta)
     )
     # Student's widening, as a few units show their spread only roughly.
-    widening = float(stdtrit(max(freedom, 1), delta) / ndtri(delta)) if delta < 0.5 else 1.0
-    return Correction(optimism, max(0.0, margin - optimism) * widening, stderrs, n_won / n_draws, of_winner)
-
-
-def evenness(values: FloatArray) -> float:
-    """Satterthwaite's degrees of freedom for the variance of `values`. It is near 2 if one makes most of it."""
-    squares = (values - values.mean()) ** 2
-    if not squares.any():
-        return math.inf
-    shares = squares / squares.sum()
-    return 2 / max(float(shares @ shares) - 1 / len(shares), 1e-300)
+    widening = float(stdtrit(max(dof, 1), delta) / ndtri(delta)) if delta < 0.5 else 1.0
+    return Correction(luck, max(0.0, margin - luck) * widening, stderrs, n_won / n_draws, of_winner)

@@ -16,8 +16,8 @@ from rademacher._questions.audit_search.final_fit import FinalFit
 from rademacher._questions.audit_search.fold_scores import AnyScorer, BuiltIn
 from rademacher._questions.audit_search.refits import Refits
 from rademacher._questions.audit_search.search import Search
+from rademacher._questions.audit_search.selection import MOST_FOLDS, Winner
 from rademacher._questions.audit_search.splits import Splits
-from rademacher._questions.audit_search.winner import MOST_FOLDS, Winner
 from rademacher._questions.audit_search.withholding import FEW_GROUPS
 
 _FEW_IN_A_FOLD = 10

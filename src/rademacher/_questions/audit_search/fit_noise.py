@@ -2,8 +2,6 @@
 
 import math
 
-import numpy as np
-
 from rademacher._core import FloatArray
 
 _BY_CHANCE = 0.01  # how often the folds of a steady fit are taken to vary too much
@@ -22,17 +20,6 @@ def refit_margin(fold_scores: FloatArray, fold_variance: float, delta: float, vi
         return 0.0
     n_folds = len(fold_scores)
     return -float(stdtrit(n_folds - 1, delta)) * math.sqrt(excess * (1 + 1 / n_folds))
-
-
-def gap_variances(fold_scores: FloatArray, rows: slice, from_rows: FloatArray, level: float) -> FloatArray:
-    """What the folds add to the variance of each gap, widened for their number at this `level`."""
-    from scipy.special import ndtri, stdtrit
-
-    if (n_folds := fold_scores.shape[1]) == 1:
-        return np.zeros(from_rows.shape)
-    from_folds = np.array([(fold_scores - own).var(axis=1, ddof=1) for own in fold_scores[rows]]) / n_folds
-    widening = stdtrit(n_folds - 1, level) / ndtri(level) if level < 0.5 else 1.0
-    return np.asarray(np.maximum(from_folds - from_rows, 0) * widening**2)
 
 
 def _excess(fold_scores: FloatArray, fold_variance: float, visible: float) -> float:

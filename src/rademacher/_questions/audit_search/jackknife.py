@@ -15,12 +15,12 @@ from numpy.typing import NDArray
 
 from rademacher._core import FloatArray, learners
 from rademacher._core.labels import rarest_code
+from rademacher._inference.designs.clusters import kish_count
 from rademacher._pipelines.refit import Refit
 from rademacher._pipelines.rows import Rows
 from rademacher._pipelines.unsupervised import FeatureCache, exact_key
 from rademacher._questions.audit_search.fold_scores import AnyScorer, BuiltIn
 from rademacher._questions.audit_search.splits import Splits
-from rademacher._questions.leaderboard.units import kish_count
 
 _LARGEST = 1e100  # its square must not overflow
 

@@ -12,15 +12,16 @@ from numpy.typing import NDArray
 
 from rademacher._core import Note, doubt, option
 from rademacher._core.labels import Codes, is_monotone
+from rademacher._inference.contrasts import with_runner_up
+from rademacher._inference.designs.clusters import FEWEST_UNITS
+from rademacher._inference.pair_test import against_leader, gaps_from_zero
 from rademacher._pipelines import autocorrelation, copies
 from rademacher._pipelines.folds import Fold
 from rademacher._pipelines.rows import Rows
 from rademacher._questions.audit_search.final_fit import FinalFit
 from rademacher._questions.audit_search.limit import Scale, student
-from rademacher._questions.audit_search.refits import Refits
-from rademacher._questions.audit_search.ties import PAIRS_COUNT_TWICE
-from rademacher._questions.audit_search.winner import Winner
-from rademacher._questions.leaderboard.units import FEWEST_UNITS
+from rademacher._questions.audit_search.pseudo_values import PAIRS_COUNT_TWICE, CrossValidated
+from rademacher._questions.audit_search.selection import Winner
 
 _STRETCHES = 5
 
@@ -53,32 +54,29 @@ def borne_out(
     first: Winner,
     final: FinalFit,
     again: Codes,
-    second: Refits,
+    scored: NDArray[np.bool_],
+    second: CrossValidated,
     scale: Scale,
     delta: float,
     reach: float | None,
 ) -> Winner:
-    """With only the claims that pass Student's t on the second reading. It fitted `again`, the best first."""
-    n_units, score = second.values.shape[1], float(second.scores[0])
-    # The best candidate's own figures, and then its lead over each that it had beaten.
-    values = np.vstack([second.values[0], second.values[0] - second.values[1:]])
-    stderrs = np.sqrt(PAIRS_COUNT_TWICE * values.var(axis=1, ddof=1) / n_units)
-
-    def is_ahead(level: float) -> NDArray[np.bool_]:
-        return np.asarray(values[1:].mean(axis=1) > student(1, n_units - 1, level) * stderrs[1:])
-
-    is_beaten = is_ahead(delta / (reach or max(len(first.stderrs) - 1, 1)))
-    leads = first.leads and bool(is_beaten.all() and is_ahead(delta / 2 / (reach or 1)).all())
+    """With only the claims that hold on the second reading. It fitted `again`, the best first."""
+    two_sided, own = np.ones(len(again)), second.own
+    two_sided[scored] = against_leader(second.paired, 0)
+    p_best = two_sided / 2 * (reach or max(len(first.stderrs) - 1, 1))
+    if len(first.tied) == 1:
+        p_best = with_runner_up(p_best, 0, two_sided * (reach or 1))
+    unbeaten, score = again[1:][p_best[1:] > delta], float(own.values[0])
+    stderr = float(gaps_from_zero(own).error[0]) * math.sqrt(PAIRS_COUNT_TWICE)
     # It loses the same luck, and as much again as the fit to all the rows fell short of the folds' fits.
     estimate = score - (first.score - first.corrected) - max(0.0, first.score - final.score)
-    lower = scale.limit(estimate, student(float(stderrs[0]), n_units - 1, delta), delta)
+    lower = scale.limit(estimate, student(stderr, own.dof, delta), delta)
     return replace(
         first,
         lower=min(first.lower, lower),
-        leads=leads,
-        is_clear=first.is_clear and leads,
-        tied=np.r_[first.tied, again[1:][~is_beaten]],
-        borderline=np.setdiff1d(first.borderline, again[1:][~is_beaten]),
+        leads=first.leads and not len(unbeaten),
+        tied=np.r_[first.tied, unbeaten],
+        borderline=np.setdiff1d(first.borderline, unbeaten),
     )
 
 

@@ -11,23 +11,24 @@ from rademacher import _engine
 from rademacher._core import InputError, learners, option
 from rademacher._core.digests import digest
 from rademacher._core.labels import Codes, first_rows
+from rademacher._inference.designs.clusters import FEWEST_UNITS, kish_count
 from rademacher._pipelines import copies
 from rademacher._pipelines.folds import Fold, Folds
 from rademacher._pipelines.rows import Rows
 from rademacher._questions.audit_search.search import Search
-from rademacher._questions.leaderboard.units import FEWEST_UNITS, kish_count
 
-_FEWEST_BLOCKS = 10  # of a series. Otherwise there are √n of them, as is usual for batch means
+_USUAL_STRETCHES = 10  # folds of a series that are long enough, as are up to √n of them
 _BUNDLE_STREAM = 16  # apart from the engine's and the bootstrap's
 
 
 @dataclass(frozen=True, eq=False)
 class Splits:
     folds: list[Fold]
-    is_series: bool  # whether the units are successive blocks of time
+    is_series: bool  # whether the units are successive periods
     mixes_times: bool  # whether a fold of a series is tested on rows that lie close among its training rows
     units: Codes  # of each row, or −1 if no fold tests it
     n_repeats: float  # how often a tested row is tested
+    periods_a_unit: float  # or rows or groups
     key: str  # for a checkpoint: it tells apart the ways to make units of the same rows and folds
 
     @property
@@ -87,15 +88,15 @@ def split_rows(
     _require_apart(folds, np.arange(rows.n) if is_forward else rows.units, grouped=rows.groups is not None)
     if rows.dates is not None:
         found = _splits(folds, rows.dates, "dates", most_units, run, is_series=True)
-        mixes_times = not is_forward and not _are_stretches(folds, rows.dates, found.n_units)
-        is_as_undated = is_forward and np.array_equal(rows.dates, rows.units)
-        return rows, replace(found, mixes_times=mixes_times, key="" if is_as_undated else _key(found))
+        mixes_times = not is_forward and not _are_stretches(folds, rows.dates)
+        return rows, replace(found, mixes_times=mixes_times, key=_key(found))
     may_be_copies = rows.groups is None and not is_forward and not independent
     if may_be_copies and (sets := copies.found_in(rows)) is not None:
         found = _splits(copies.kept_together(folds, sets), sets, "distinct rows", most_units, run)
         return replace(rows, groups=sets), replace(found, key=_key(found))
     noun = "rows" if rows.groups is None else "groups"
-    return rows, _splits(folds, rows.units, noun, most_units, run, is_series=is_forward)
+    found = _splits(folds, rows.units, noun, most_units, run, is_series=is_forward)
+    return rows, replace(found, key=_key(found)) if is_forward else found
 
 
 def of_another_reading(folds: Sequence[Fold], rows: Rows, most_units: int, run: _engine.Run) -> Splits:
@@ -112,10 +113,10 @@ def _is_forward(folds: list[Fold], dates: Codes | None) -> bool:
     return all(dates[train].max() <= dates[test].min() for train, test in folds)
 
 
-def _are_stretches(folds: list[Fold], dates: Codes, n_blocks: int) -> bool:
-    """Whether each fold tests one unbroken stretch, and those are no shorter than the blocks."""
+def _are_stretches(folds: list[Fold], dates: Codes) -> bool:
+    """Whether each fold tests one unbroken stretch, and those are long."""
     spans = [(dates[train], dates[test].min(), dates[test].max()) for train, test in folds]
-    return len(folds) <= n_blocks and not any(
+    return len(folds) <= max(_USUAL_STRETCHES, math.isqrt(dates.max() + 1)) and not any(
         ((first < trained) & (trained < last)).any() for trained, first, last in spans
     )
 
@@ -127,7 +128,7 @@ def _key(splits: Splits) -> str:
 def _splits(
     folds: list[Fold], units: Codes, noun: str, most_units: int, run: _engine.Run, *, is_series: bool = False
 ) -> Splits:
-    """`units` are the rows, groups or dates, which are bundled if there are many or they are a series."""
+    """`units` are the rows, groups or dates, which are bundled if there are many."""
     n_units, n_tests = int(units.max()) + 1, np.zeros(len(units), np.intp)
     first_fold = np.full(n_units, len(folds))
     for at, (_, test) in reversed(list(enumerate(folds))):
@@ -147,7 +148,6 @@ def _splits(
         n_tested > most_units and not is_series and not (run.checkpoint and run.checkpoint.has("candidates"))
     )
     if is_series:
-        most_units = max(_FEWEST_BLOCKS, math.isqrt(n_tested))
         within_fold = np.arange(n_units) if noun == "dates" else first_rows(units)
     else:
         stream = np.random.PCG64(
@@ -159,7 +159,15 @@ def _splits(
     bundles = np.full(n_units, -1)
     bundles[order] = np.arange(n_tested) * min(most_units, n_tested) // n_tested
     n_repeats = float(n_tests[n_tests > 0].mean())
-    return Splits(folds, is_series, False, bundles[units], n_repeats, key=" in fixed bundles" * is_fixed)
+    return Splits(
+        folds,
+        is_series,
+        False,
+        bundles[units],
+        n_repeats,
+        max(n_tested / most_units, 1),
+        key=" in fixed bundles" * is_fixed,
+    )
 
 
 def _require_apart(folds: list[Fold], units: Codes, *, grouped: bool) -> None:

@@ -11,92 +11,47 @@ from numpy.typing import NDArray
 from rademacher import _engine
 from rademacher._core import FloatArray
 from rademacher._core.learners import one_thread
-from rademacher._engine import p_values
-from rademacher._inference import resamples
-from rademacher._inference.borderline import is_borderline, looks
-from rademacher._inference.tally import Tallies, Tally
-from rademacher._questions.audit_search.fit_noise import gap_variances
-from rademacher._questions.leaderboard.best_set import PairedTests
-from rademacher._questions.leaderboard.differences import differences, tiles
+from rademacher._inference.borderline import DrawCount, is_borderline
+from rademacher._inference.contrasts import AgainstRivals, with_runner_up
+from rademacher._inference.max_t import MaxT
+from rademacher._inference.pair_test import Pairs, against_leader
+from rademacher._inference.statistics.estimates import Estimates
 
-# Row i trains the model that predicts row j, and j the one that predicts i. What the pair adds to the score is
-# thus counted twice, which doubles its variance in a way that no resample of the predictions can see.
-PAIRS_COUNT_TWICE = 2.0
+_ROUNDING = 1e-12
 
 
 class Ties(NamedTuple):
-    tied: NDArray[np.bool_]
+    tied: NDArray[np.bool_]  # the first is alone only if it beats each other in a two-sided test
     borderline: NDArray[np.bool_]  # those that other draws could move into or out of the tied
+    runner_up: int
     n_draws: int
 
 
-def depend_on_labels(
-    values: FloatArray,
-    fold_scores: FloatArray,
-    delta: float,
-    n_draws: int,
-    run: _engine.Run,
-    series: str,
-    *,
-    may_draw_more: bool = False,
+def ties(
+    paired: Estimates, delta: float, count: DrawCount, run: _engine.Run, series: str, n_possible: float | None
 ) -> Ties:
-    """`values` has one row a candidate, whose mean is its score."""
-    from scipy.special import ndtri
-
-    level = delta / max(len(values) - 1, 1)
-    leads = _largest_leads(values, fold_scores, level)
+    """The best comes first. A search that adapts gets Bonferroni's hurdle for the `n_possible` candidates."""
+    with one_thread():
+        pairs, two_sided = Pairs(paired), against_leader(paired, 0) * (n_possible or 1)
+    p_best, n_draws = pairs.least_p_values * (n_possible or max(len(two_sided) - 1, 1)), count.first
     # The hurdle lies between that for one rival and Bonferroni's, so only the leads in between need draws.
-    tied = leads <= -ndtri(delta)
-    is_close = ~tied & (leads < -ndtri(level))
-    borderline = np.zeros(len(values), np.bool_)
-    if not is_close.any():
-        return Ties(tied, borderline, n_draws)
+    is_close = (pairs.least_p_values <= delta) & (delta < p_best) & (n_possible is None)
+    if is_close.any():
+        drawn, n_draws = _drawn(pairs, is_close, delta, count, run, series)
+        p_best[is_close] = drawn
+    raised = with_runner_up(p_best, 0, two_sided)
+    is_open = is_close & is_borderline(p_best, n_draws, delta) & (raised == p_best)
+    return Ties(raised > delta * (1 + _ROUNDING), is_open, int(np.r_[-1, two_sided[1:]].argmax()), n_draws)
+
+
+def _drawn(
+    pairs: Pairs, among: NDArray[np.bool_], delta: float, count: DrawCount, run: _engine.Run, series: str
+) -> tuple[FloatArray, int]:
     with one_thread():
-        pairs = PairedTests.of(values - values.mean(axis=1, keepdims=True), leads * is_close)
+        rivals = AgainstRivals(pairs, among)
+    draws = MaxT([rivals], len(pairs.estimates.sizes), series, run)
 
-    def batch(seed: int, start: int, stop: int, wanted: slice) -> Tally:
-        n_reached = pairs.n_reached(resamples.normals(seed, start, stop, values.shape[1]), wanted)
-        return Tally(np.empty((wanted.stop - wanted.start, 0)), n_reached[is_close])
+    def p_values(n_draws: int) -> tuple[FloatArray, int]:
+        return (draws.up_to(n_draws)[0].counts[among] + 1) / (n_draws + 1), n_draws
 
-    tallies, work = Tallies(series, batch, values.shape[1], run), sum(values.shape) * (len(values) + 100)
-    for n_made in looks(n_draws, work) if may_draw_more else [n_draws]:
-        n_reached = tallies.up_to(n_made).n_reached
-        borderline[is_close] = is_borderline((n_reached + 1) / (n_made + 1), n_made, delta)
-        if not borderline.any():
-            break
-    tied[is_close] = n_reached >= p_values.allowance(n_made, delta)
-    return Ties(tied, borderline, n_made)
-
-
-def are_tied_within_reach(
-    values: FloatArray, fold_scores: FloatArray, delta: float, n_draws: int, reach: float
-) -> Ties:
-    """By Bonferroni's hurdle for all that a search could have tried. Draws know only those that it did."""
-    from scipy.special import ndtri
-
-    tied = _largest_leads(values, fold_scores, delta / max(len(values) - 1, 1)) <= -ndtri(delta / reach)
-    return Ties(tied, np.zeros_like(tied), n_draws)
-
-
-def leads_clearly(values: FloatArray, fold_scores: FloatArray, delta: float, reach: float) -> bool:
-    """Whether the first candidate beats each other. The tests are two-sided, as the data chose it."""
-    from scipy.special import ndtri
-
-    with one_thread():
-        leads = _leads(values, fold_scores, slice(0, 1), delta / 2)[0, 1:]
-    return bool((leads < ndtri(delta / 2 / reach)).all())
-
-
-def _largest_leads(values: FloatArray, fold_scores: FloatArray, level: float) -> FloatArray:
-    with one_thread():
-        return np.concatenate(
-            [_leads(values, fold_scores, rows, level).max(axis=1) for rows in tiles(*values.shape)]
-        )
-
-
-def _leads(values: FloatArray, fold_scores: FloatArray, rows: slice, level: float) -> FloatArray:
-    """Each rival's Σd/√Σd² against each of these, which cannot be large if few units differ or fits vary."""
-    means, inverse_norms = values.mean(axis=1), differences(values, rows).inverse_norms * values.shape[1]
-    from_rows = PAIRS_COUNT_TWICE / np.where(inverse_norms > 0, inverse_norms, np.inf) ** 2
-    variances = from_rows + gap_variances(fold_scores, rows, from_rows, level)
-    return np.asarray((means - means[rows, None]) / np.sqrt(np.where(inverse_norms > 0, variances, np.inf)))
+    return count.settle(p_values, lambda found: is_borderline(*found, delta).any(), rivals.work)

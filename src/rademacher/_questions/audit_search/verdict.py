@@ -7,9 +7,10 @@ from decimal import ROUND_FLOOR, Context
 from rademacher._core import Note
 from rademacher._core.phrases import no_clear_winner
 from rademacher._core.verdict import no_verdict
+from rademacher._inference.designs.blocks import Blocks
 from rademacher._pipelines.rows import Rows
+from rademacher._questions.audit_search.selection import Winner
 from rademacher._questions.audit_search.splits import Splits
-from rademacher._questions.audit_search.winner import Winner
 
 
 def withheld(winner: Winner, scoring: str, reason: Note) -> str:
@@ -35,9 +36,6 @@ def verdict(winner: Winner, scoring: str, names: Sequence[str], n_scored: int, *
     said = f"The best {scoring} is {score}, and {change} without the luck of the search.{limit}"
     if winner.is_clear:
         return f"{said} {best} is the clear winner: it leads the rest by more than luck explains."
-    if len(winner.tied) == 1:
-        narrow = "" if winner.leads else ", but its lead is narrow"
-        return f"{said} No clear winner: {best} is probably the best{narrow}."
     leaders = [names[at] for at in winner.level]
     return f"{said} {no_clear_winner(leaders, len(winner.tied), n_scored, 'candidate')}"
 
@@ -50,13 +48,13 @@ def _short(score: float) -> str:
     return f"{score:,.0f}" if 100 <= abs(score) < 1e12 else f"{score:#.3g}"
 
 
-def assumptions(rows: Rows, splits: Splits) -> tuple[str, ...]:
+def assumptions(rows: Rows, splits: Splits, blocks: Blocks | None) -> tuple[str, ...]:
     units = "rows" if rows.groups is None else "groups"
-    if splits.is_series:
+    if blocks:
         units = units if rows.dates is None else "dates"
         independence = (
-            f"The rows are a time series, {splits.n_units:,} successive blocks of {units} are about "
-            "independent, and the future is like them."
+            f"The rows are a time series, blocks of {round(blocks.length * splits.periods_a_unit):,} "
+            f"successive {units} are about independent, and the future is like them."
         )
     else:
         independence = f"The {units} are independent draws from the kind you care about."

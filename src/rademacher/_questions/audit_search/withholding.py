@@ -6,6 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from rademacher._core import FloatArray, Note, doubt, option
+from rademacher._inference.designs.blocks import Blocks
 from rademacher._pipelines.rows import Rows
 from rademacher._questions.audit_search.final_fit import FinalFit
 from rademacher._questions.audit_search.refits import Refits
@@ -16,7 +17,9 @@ FEW_GROUPS = 20
 _OPPOSED = -0.5  # a correlation
 
 
-def of_the_verdict(search: Search, refits: Refits, best: int, rows: Rows, splits: Splits) -> Iterator[Note]:
+def of_the_verdict(
+    search: Search, refits: Refits, blocks: Blocks | None, rows: Rows, splits: Splits
+) -> Iterator[Note]:
     if splits.mixes_times:
         forward = option("cv", 5) + " and no other split"
         yield doubt(
@@ -29,12 +32,12 @@ def of_the_verdict(search: Search, refits: Refits, best: int, rows: Rows, splits
             + ".",
             "the rows are dated, and the folds mix past and future",
         )
-    elif splits.is_series and are_related(refits.values[best]):
+    elif blocks and blocks.is_too_short:
         yield doubt(
             "long_memory",
-            f"The best candidate's scores in {splits.n_units:,} successive blocks of time are related, so the "
-            "series is too short to show how they vary. Predict the target's change and not its level, or give "
-            "a longer series.",
+            f"The best candidate's scores in {len(blocks.sizes):,} successive blocks of time are related, so "
+            "the series is too short to show how they vary. Predict the target's change and not its level, or "
+            "give a longer series.",
             "the series has a long memory",
         )
     if search.own_objectives and all(
@@ -47,11 +50,6 @@ def of_the_verdict(search: Search, refits: Refits, best: int, rows: Rows, splits
             + ", and negate a loss.",
             "the study seems to have used another score",
         )
-
-
-def are_related(blocks: FloatArray) -> bool:
-    centred = blocks - blocks.mean()
-    return bool(centred[1:] @ centred[:-1] > 2 * (centred @ centred) / math.sqrt(len(blocks)))
 
 
 def _run_against(merits: FloatArray, scores: FloatArray) -> bool:

@@ -9,13 +9,15 @@ from rademacher import _engine
 from rademacher._core import InputError, option
 from rademacher._core.digests import digest
 from rademacher._core.types import Cells, Entrants, Labels, Scoring
-from rademacher._inference.draw_count import enough_draws
-from rademacher._questions.leaderboard import claims, standings
-from rademacher._questions.leaderboard.contest import Question
+from rademacher._inference.borderline import draw_count
+from rademacher._inference.max_t import METHOD
+from rademacher._inference.pair_test import gap_errors
+from rademacher._questions.leaderboard import claims
+from rademacher._questions.leaderboard.comparison import Goal
 from rademacher._questions.leaderboard.entries import Entries, checked_entries
-from rademacher._questions.leaderboard.evidence import Evidence, weigh
 from rademacher._questions.leaderboard.options import OPTIONS
 from rademacher._questions.leaderboard.result import MOST_PAIRED, GapErrors, Leaderboard
+from rademacher._questions.leaderboard.standings import Standings, standings
 from rademacher._results.call_options import with_options
 from rademacher._results.result import by_name
 
@@ -157,7 +159,7 @@ def leaderboard(
     ('new',)
     """
     run = _engine.Run(rng, n_jobs, progress)
-    first = enough_draws(n_draws, delta, sides=2)
+    count = draw_count(n_draws, delta, sides=2)
     _require_baseline(margin, baseline)
     beside = {"y": y, "groups": groups, "benchmarks": benchmarks}
     entries = checked_entries(
@@ -171,19 +173,18 @@ def leaderboard(
         shared_items=shared_items,
         higher_is_better=higher_is_better,
     )
-    direction, names, units = _direction(higher_is_better, entries), entries.names, entries.units
-    base = None if baseline is None else standings.baseline_place(baseline, names)
-    run.resume(checkpoint, lambda: _checkpoint_settings(entries, direction))
-    question = Question(direction=direction, baseline=base, margin=margin, delta=delta)
-    found = weigh(entries, question, first, run, may_add=n_draws is None)
+    direction, names = _direction(higher_is_better, entries), entries.names
+    base = None if baseline is None else claims.baseline_place(baseline, names)
+    run.resume(checkpoint, lambda: _checkpoint_settings(entries, direction), METHOD)
+    found = standings(entries, Goal(direction=direction, baseline=base, margin=margin, delta=delta), count, run)
 
-    tied, against = found.claims.tied, found.claims.against
-    leaders = claims.leaders(names, found.ranked, found.scores.means)
+    tied, against, units = found.claims.tied, found.claims.against, found.units
+    leaders = claims.leaders(names, found.ranked, found.paired.scores)
     verdict = claims.verdict(leaders, found.claims, len(names), found.withheld)
     return Leaderboard(
         _finding=verdict,
         best=tied[0],
-        score=float(found.scores.means[found.ranked[0]]),
+        score=float(found.paired.scores[found.ranked[0]]),
         winner=found.claims.winner,
         tied=tied,
         _reason=found.withheld,
@@ -208,9 +209,9 @@ def leaderboard(
         assumptions=claims.assumptions(units, has_groups=groups is not None, has_margin=margin is not None),
         seed=run.seed,
         input_hash=entries.input_hash,
-        notes=found.notes,
+        notes=(*found.notes, *run.notes()),
         provenance=entries.provenance,
-        _gap_errors=None if units.folds or found.withheld else _gap_errors(found, base),
+        _gap_errors=None if units.folds or found.withheld else _gap_errors(found, names, base),
     )
 
 
@@ -239,8 +240,8 @@ def _checkpoint_settings(entries: Entries, direction: int) -> dict[str, str]:
     return settings
 
 
-def _luck(found: Evidence) -> dict[str, Any]:
-    draws, scale, has_rivals = found.luck, found.scores.scale, len(found.ranked) > 1
+def _luck(found: Standings) -> dict[str, Any]:
+    draws, scale, has_rivals = found.luck, found.paired.scale, len(found.ranked) > 1
     draws.flags.writeable = False
     return {
         "optimism": found.optimism if has_rivals else 0.0,
@@ -250,8 +251,9 @@ def _luck(found: Evidence) -> dict[str, Any]:
     }
 
 
-def _gap_errors(found: Evidence, base: int | None) -> GapErrors:
+def _gap_errors(found: Standings, names: list[str], base: int | None) -> GapErrors:
+    paired = found.paired
     models = np.unique(np.append(found.ranked[:MOST_PAIRED], found.ranked[0] if base is None else base))
-    errors = standings.gap_errors(found.scores, models)
+    errors = paired.scale * gap_errors(paired, models)[np.tril_indices(len(models), -1)]
     errors.flags.writeable = False
-    return GapErrors(tuple(found.scores.names[at] for at in models), errors)
+    return GapErrors(tuple(names[at] for at in models), errors)

@@ -5,8 +5,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
-from rademacher._core import FloatArray, Note
-from rademacher._core.phrases import named, no_clear_winner
+from rademacher._core import FloatArray, InputError, Note, option
+from rademacher._core.label_spelling import matching
+from rademacher._core.phrases import listed, named, no_clear_winner, quoted
 from rademacher._core.verdict import no_verdict
 from rademacher._questions.leaderboard.units import Units
 
@@ -38,17 +39,13 @@ class Claims:
     """All that a leaderboard says of which model is better than which."""
 
     tied: tuple[str, ...]  # best first
-    clear_leader: str | None  # by the two-sided tests alone
+    winner: str | None
     winners: dict[str, str | None]  # by benchmark
     against: Challengers | None
 
-    @property
-    def winner(self) -> str | None:
-        return self.clear_leader if len(self.tied) == 1 else None
-
     def withdrawn(self, every: tuple[str, ...]) -> "Claims":
         against = self.against and replace(self.against, better=(), worse=(), no_worse=())
-        return Claims(tied=every, clear_leader=None, winners=dict.fromkeys(self.winners), against=against)
+        return Claims(tied=every, winner=None, winners=dict.fromkeys(self.winners), against=against)
 
 
 def unsettled(strict: Claims, lenient: Claims) -> dict[str, list[str]]:
@@ -60,11 +57,28 @@ def unsettled(strict: Claims, lenient: Claims) -> dict[str, list[str]]:
     winners = (name for benchmark, name in lenient.winners.items() if name and not strict.winners[benchmark])
     found = {
         "against the baseline": against,
-        "as the winner": [lenient.winner] if lenient.winner and not strict.clear_leader else [],
+        "as the winner": [lenient.winner] if lenient.winner and not strict.winner else [],
         "for the tied set": [name for name in strict.tied if name in left_out],
         "as a benchmark's winner": list(dict.fromkeys(winners)),
     }
     return {claim: names for claim, names in found.items() if names}
+
+
+def baseline_place(baseline: object, names: list[str]) -> int:
+    if len(found := matching(str(baseline), names)) != 1:
+        raise InputError(
+            f"There is no model {quoted(baseline)} to be the " + option("baseline") + f". The models are "
+            f"{listed(names, 12)}.",
+            code="bad_option",
+        )
+    if len(names) == 1:
+        raise InputError(
+            f"{quoted(baseline)} is the only model. Give another to set against the "
+            + option("baseline")
+            + ".",
+            code="too_little_data",
+        )
+    return names.index(found[0])
 
 
 def challengers(
@@ -110,8 +124,6 @@ def verdict(leaders: tuple[str, ...], found: Claims, n_models: int, withheld: No
 def _first_place(leaders: tuple[str, ...], n_tied: int, winner: str | None, n_models: int) -> str:
     if winner is not None:
         return f"{winner} is the clear winner: every other model is beaten by more than luck explains."
-    if n_tied == 1:
-        return f"No clear winner: {leaders[0]} leads, but too narrowly to rule out luck."
     return no_clear_winner(leaders, n_tied, n_models, "model")
 
 

@@ -5,19 +5,15 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from rademacher import _engine
 from rademacher._core import FloatArray, InputError, Note, doubt, option
 from rademacher._core.arrays import fingerprint
 from rademacher._core.digests import digest
 from rademacher._core.phrases import counted
+from rademacher._inference.designs.clusters import FEWEST_UNITS
 from rademacher._metrics import Metric
-from rademacher._questions.leaderboard.blocks import in_blocks
-from rademacher._questions.leaderboard.function_scores import resampled_parts
-from rademacher._questions.leaderboard.jackknife_scores import jackknife_parts
 from rademacher._questions.leaderboard.predictions import Predictions, checked_predictions
 from rademacher._questions.leaderboard.row_labels import find_units, require_enough
-from rademacher._questions.leaderboard.scores import Part, summed
-from rademacher._questions.leaderboard.units import FEWEST_UNITS, Units
+from rademacher._questions.leaderboard.units import Units
 from rademacher._results.provenance import Provenance, of_table
 
 if TYPE_CHECKING:
@@ -33,6 +29,7 @@ class Entries:
     predictions: Predictions | None
     units: Units
     folds: int | None  # as the user or the table said
+    block: int | None
     input_hash: str
     notes: tuple[Note, ...]
     strays: dict[Note, list[int]]  # the columns that show strong signs of being no model
@@ -47,14 +44,6 @@ class Entries:
     @property
     def has_function(self) -> bool:
         return self.predictions is not None and self.metric is None
-
-    def by_benchmark(self, series: str, n_resamples: int, run: _engine.Run) -> tuple[list[Part], list[Note]]:
-        metric, predictions, units = self.metric, self.predictions, self.units
-        if predictions is None or (metric and metric.is_mean):
-            return summed(self.names, self.values, units, "normal" if units.folds else "items"), []
-        if metric is None:
-            return resampled_parts(predictions, self.values, units, series, n_resamples, run)
-        return jackknife_parts(metric, predictions, self.values, units), []
 
 
 def checked_entries(
@@ -95,8 +84,6 @@ def checked_entries(
         predictions = checked_predictions(table, items.beside["y"], items.matrices, units, scoring, pos_label)
         matrices = {name: matrix.values for name, matrix in items.matrices.items()}
         input_hash, notes = digest(input_hash, predictions.y, matrices), notes + predictions.notes
-        values = predictions.by_row(units.benchmarks)
-    require_enough(units := in_blocks(units, values, block))
     target = getattr(beside["y"], "name", beside["y"])
     return Entries(
         names,
@@ -104,6 +91,7 @@ def checked_entries(
         predictions,
         units,
         folds,
+        block,
         input_hash,
         notes,
         items.strays,

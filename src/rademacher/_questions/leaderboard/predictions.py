@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 
 from rademacher import _metrics
-from rademacher._core import FloatArray, InputError, Note, doubt, option
+from rademacher._core import InputError, Note, doubt, option
 from rademacher._core.arrays import Matrix
 from rademacher._core.label_spelling import composed
-from rademacher._core.labels import Codes, as_codes
+from rademacher._core.labels import as_codes
 from rademacher._core.phrases import listed, no_candidate, quoted
 from rademacher._core.positive_class import plain_label
 from rademacher._core.table import Table
@@ -34,30 +34,6 @@ class Predictions:
             if isinstance(self.scoring, Metric)
             else getattr(self.scoring, "__name__", "score")
         )
-
-    def by_row(self, benchmarks: Codes) -> FloatArray:
-        """One row a model. A function has no such numbers, so its rows' errors stand in for them."""
-        values = np.empty((len(self.columns), len(self.y)))
-        of = self.scoring.by_row if isinstance(self.scoring, Metric) else _errors
-        for benchmark in range(benchmarks.max() + 1):
-            rows = np.flatnonzero(benchmarks == benchmark)
-            for at, column in enumerate(self.columns.values()):
-                values[at, rows] = of(self.y[rows], column[rows])
-        if isinstance(self.scoring, Metric) and (is_undefined := np.isnan(values).any(axis=1)).any():
-            raise InputError(
-                f"The column {quoted(list(self.columns)[is_undefined.argmax()])} has no {self.name} on these "
-                "rows, or none without one of them. Leave it out, or give more rows.",
-                code="too_little_data",
-            )
-        return values
-
-
-def _errors(y: Column, prediction: Column) -> FloatArray:
-    if prediction.ndim > 1:
-        return np.asarray(prediction.max(axis=1))
-    if y.dtype.kind == "O":
-        return np.asarray(y != prediction if prediction.dtype.kind == "O" else prediction, np.float64)
-    return np.abs(y.astype(np.float64) - prediction)
 
 
 def chosen_scoring(scoring: Any) -> Metric | Callable[..., Any]:

@@ -10,7 +10,8 @@ from rademacher._core import InputError, Note, calendar, doubt, info, option, op
 from rademacher._core.label_spelling import composed
 from rademacher._core.labels import Codes, as_codes, is_constant_within
 from rademacher._core.phrases import quoted
-from rademacher._questions.leaderboard.units import FEWEST_UNITS, Units
+from rademacher._inference.designs.clusters import FEWEST_UNITS
+from rademacher._questions.leaderboard.units import Units
 
 if TYPE_CHECKING:
     import pandas as pd

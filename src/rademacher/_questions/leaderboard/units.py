@@ -1,15 +1,12 @@
-"""Which rows depend on each other. A unit is a set of rows that is independent of all the others."""
+"""How a table's rows depend on each other, and the designs that follow from that."""
 
-from dataclasses import dataclass, replace
-from functools import cached_property
-
-import numpy as np
+from dataclasses import dataclass
 
 from rademacher._core import FloatArray, Note
 from rademacher._core.labels import Codes
-
-FEWEST_UNITS = 5
-FEW_UNITS = 30  # below this, the noise has signs for weights and the result says that it is rough
+from rademacher._inference.designs.blocks import blocks_for, blocks_for_gaps, blocks_of, checked_block
+from rademacher._inference.designs.clusters import Design
+from rademacher._inference.designs.folds import as_folds
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -23,49 +20,20 @@ class Units:
     times: Codes | None = None  # each row's place among the dates, if rows are to go in blocks
     block: int | None = None
     folds: int | None = None
-    inflation: float = 1.0  # of every variance, for dependence that crosses units
-    own_inflation: float = 1.0  # on top of that, for a model's own score as against a gap
     doubt: Note | None = None  # why there can be no verdict
     notes: tuple[Note, ...] = ()
 
-    @cached_property
-    def sizes(self) -> FloatArray:
-        """What each unit counts for, in rows, when every benchmark counts the same."""
-        rows = np.bincount(self.benchmarks)
-        return np.bincount(self.codes, self.weights * (rows.mean() / rows)[self.benchmarks]).astype(np.float64)
+    def designs(self, influence: FloatArray, block: int | None) -> tuple[Design, Design]:
+        """For the gaps between models, and for each model's own score. A given `block` is taken on trust.
 
-    @property
-    def worth(self) -> float:
-        """Kish's count: equal units that would be worth as much."""
-        return kish_count(self.sizes)
-
-    @property
-    def are_rows(self) -> bool:
-        return len(self.sizes) == len(self.codes) and len(self.benchmark_names) < 2
-
-    @property
-    def are_independent(self) -> bool:
-        """Blocks and folds only nearly are, so nothing can be certified on them."""
-        return self.folds is None and (self.block or 1) == 1 and self.doubt is None
-
-    def of(self, benchmark: int) -> "tuple[Codes, Codes, Units]":
-        """One benchmark's rows, the units that they are in, and those on their own."""
-        rows = np.flatnonzero(self.benchmarks == benchmark)
-        present, codes = np.unique(self.codes[rows], return_inverse=True)
-        # Nadeau and Bengio: training sets overlap, so a mean of J folds has variance 1/J + n_test/n_train.
-        inflation = 1 + len(present) / (self.folds - 1) if self.folds else self.inflation
-        own = replace(self, codes=codes, weights=self.weights[rows], benchmarks=np.zeros_like(rows))
-        n_items = len(present) if self.n_items < len(self.codes) else len(rows)
-        return rows, present, replace(own, benchmark_names=(), n_items=n_items, inflation=inflation)
-
-
-def kish_count(sizes: FloatArray) -> float:
-    return float(sizes.sum() ** 2 / (sizes @ sizes))
-
-
-def summed_by(codes: Codes, values: FloatArray) -> FloatArray:
-    """From one column a row to one column a code."""
-    counts = np.bincount(codes)
-    if len(counts) == len(codes) and (np.diff(codes) > 0).all():
-        return values
-    return np.add.reduceat(values[:, np.argsort(codes, kind="stable")], counts.cumsum() - counts, axis=1)
+        What the models share cancels in their gaps, so each of the two gets the blocks that it needs.
+        """
+        units = self.codes if self.times is None else self.times
+        design = Design(units=units, weights=self.weights, strata=self.benchmarks, n_items=self.n_items)
+        if self.folds:
+            design = as_folds(design, self.folds)
+        elif self.times is not None and block is not None:
+            design = blocks_of(design, 1 if block == 1 else checked_block(block, len(design.sizes)))
+        elif self.times is not None:
+            return blocks_for_gaps(design, influence), blocks_for(design, influence)
+        return design, design

@@ -313,6 +313,11 @@ def _resume(
         if isinstance(pipeline, CrossValidated) and not pipeline.folds.listed:
             undated["folds"] = digest(Folds(cv, plain.rows, in_time_order=plain.unit == "period").splitter)
     method = "" if used == undated else f"by date {digest(used)}"
+    if isinstance(noise, str) and noise.casefold() == "blocks" and path is not None:
+        # The rule that chooses their length is part of the method.
+        stored = _engine.Checkpoint(path).settings_of_work().get("noise", undated["noise"])
+        if stored != undated["noise"]:
+            undated["noise"], method = stored, f"blocks {digest(used)}"
     run.resume(path, lambda: {"question": "shuffle_test", "data": input_hash} | undated, method)
 
 

@@ -147,8 +147,11 @@ def _of_time_series(relabeller: Relabeller) -> Iterator[Risk]:
             "the target has a trend, which no noise for a time series allows for",
         )
         yield Risk(note, is_fatal=True)
-    loss = autocorrelation.over_long_spans(rows, standard_errors=autocorrelation.BEYOND_CHANCE) if block else 0
-    if block and loss > block * autocorrelation.MOST_LOST_VARIANCE:
+    if (
+        block
+        and autocorrelation.serial_dependence(rows).beyond_chance().missed(block).max()
+        > autocorrelation.MOST_MISSED
+    ):
         note = doubt(
             "short_blocks",
             f"The labels are related over longer spans than blocks of {block:,} rows keep, so this noise is "

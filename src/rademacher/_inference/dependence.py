@@ -8,13 +8,15 @@ small change of the data moves it far.
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from rademacher._core import FloatArray
-from rademacher._inference.block_length import USUAL_BLOCKS
 from rademacher._inference.studentised import normal_scores
 
+USUAL_BLOCKS = 14  # a chosen block leaves at least this many
+MOST_MISSED = 0.5  # of what blocks show. Set by simulation: beyond it, false discoveries pass delta
 SUSPECT = 0.5  # a `persistence` within a factor of two of failing
+_MISSED_SHARE = 0.04  # of a mean's variance, that a block is chosen to miss
 _FEWEST_SUMS = 12  # at a scale, for their correlation to be measured
 _ROUNDING = 1e-24  # a square that is left of a cycle whose sums cancel
 _STEPS = 4  # a long sum starts this many times within its own length
@@ -32,24 +34,51 @@ class Dependence:
 
     likely: FloatArray
     sure: FloatArray  # the part that chance cannot explain
+    normal_score: float = 0.0  # the highest of any series at any scale
 
-    def missed(self, blocks: NDArray[np.intp]) -> FloatArray:
+    def beyond_chance(self) -> "Dependence":
+        return Dependence(self.sure, self.sure)
+
+    def block_lengths(
+        self, n: ArrayLike, dates_a_period: float = 1, fewest: int = USUAL_BLOCKS
+    ) -> NDArray[np.intp]:
+        """For each series of `n` periods, blocks that miss little of a mean's variance, but `fewest` at least.
+
+        Blocks of b periods miss about L/b of it, where L is the most that neighbouring sums covary.
+        """
+        correlation_length = (2 * self.sure * 2 ** np.arange(len(self.sure))[:, None]).max(axis=0)
+        # Even with no dependence to be seen, short blocks cost little and absorb what is too weak to detect.
+        shortest = np.maximum(np.cbrt(np.multiply(n, dates_a_period)).round() / dates_a_period, 1)
+        n_blocks = np.maximum(np.floor(n / np.maximum(correlation_length / _MISSED_SHARE, shortest)), fewest)
+        return np.asarray(np.maximum(np.floor_divide(n, n_blocks), 1), np.intp)
+
+    def missed(self, blocks: NDArray[np.intp] | int) -> FloatArray:
         """The variance of a mean that blocks miss, as a share of what they show.
 
         Doubling sums of correlation r multiplies their variance a period by 1 + r, and all further doublings
         together by about 1 + 3r. Sums shorter than a block count only across its edges.
         """
-        most, so_far = np.ones((2, len(blocks)))
+        most, so_far = np.ones((2, self.likely.shape[1]))
         for level, correlation in enumerate(self.likely):
-            reach = 2**level / blocks
-            most = np.maximum(most, so_far * (1 + _ALL_FURTHER * correlation * np.minimum(reach, 1)))
-            so_far = so_far * (1 + correlation * np.log2(2 * reach).clip(0, 1))
+            in_blocks = 2**level / blocks
+            most = np.maximum(most, so_far * (1 + _ALL_FURTHER * correlation * np.minimum(in_blocks, 1)))
+            so_far = so_far * (1 + correlation * np.log2(2 * in_blocks).clip(0, 1))
         return np.asarray(most - 1)
 
 
-def correlation_length(correlations: FloatArray) -> FloatArray:
-    """The most that neighbouring sums covary, over their variance a period, counted on both sides."""
-    return np.asarray((2 * correlations * 2 ** np.arange(len(correlations))[:, None]).max(axis=0))
+def standardised(series: FloatArray) -> FloatArray:
+    """The series that vary, one a row. If none does, one series of zeros, which shows no dependence."""
+    varied = series[np.ptp(series, axis=1) > 0]
+    varied -= varied.mean(axis=1, keepdims=True)
+    varied /= np.abs(varied).max(axis=1, keepdims=True)  # so that no square overflows
+    return varied / varied.std(axis=1, keepdims=True) if len(varied) else np.zeros((1, series.shape[1]))
+
+
+def measure(z: FloatArray) -> Dependence:
+    """Of `standardised` series."""
+    correlations = Correlations()
+    correlations.add(z, np.full(len(z), z.shape[1]), np.ones(len(z), np.bool_))
+    return correlations.dependence()
 
 
 class Correlations:
@@ -75,7 +104,7 @@ class Correlations:
             score = (measured + 1 / n_sums) / np.where(error > 0, error, np.inf)
             weight = (n * (is_measured & is_pooled)).astype(np.float64)
             self._products[scale] = self._products.get(scale, 0) + weight / squares @ products
-            found.append([is_measured * without_bias(measured, n_sums), score, weight])
+            found.append([is_measured * _without_bias(measured, n_sums), score, weight])
             stride = 1 if steps < _STEPS else 2
             sums, scale = sums[:, steps::stride] + sums[:, :-steps:stride], 2 * scale
         self._parts.append(np.array(found))
@@ -91,7 +120,7 @@ class Correlations:
         likely, sure = np.maximum(
             *np.broadcast_arrays(_shrunk(correlations, scores), _shrunk(*shared.T[..., None]))
         )
-        return Dependence(likely, sure)
+        return Dependence(likely, sure, float(scores.max()))
 
     def _pooled(self, scale: int, correlations: FloatArray, weights: FloatArray) -> tuple[float, float]:
         """The trimmed mean and its score. The error is from the spread over time, so copies add nothing."""
@@ -125,20 +154,20 @@ def _belief(scores: FloatArray) -> FloatArray:
     return np.array(beliefs[1:])
 
 
-def without_bias(correlation: FloatArray | float, n: FloatArray | NDArray[np.intp] | int) -> FloatArray:
+def _without_bias(correlation: FloatArray | float, n: FloatArray | NDArray[np.intp] | int) -> FloatArray:
     """Taking out the mean lowers a lag-1 correlation by about this much, after Kendall."""
     return np.asarray(correlation + (1 + 3 * correlation) / n)
 
 
 def persistence(z: FloatArray, n: NDArray[np.intp]) -> FloatArray:
-    """The independent periods that a test needs, over what each history is worth as an autoregression.
+    """The independent periods that a test needs, over each history's effective size as an autoregression.
 
     It is 0 for a short history, which is set aside for its length.
     """
     measured = np.vecdot(z[:, 1:], z[:, :-1]) / np.maximum(n - 1, 1)
-    correlation = without_bias(measured, np.maximum(n, 1)).clip(0, 1 - 1e-9)
-    worth = np.maximum(n, 1) * (1 - correlation) / (1 + correlation)
-    return np.where(n >= USUAL_BLOCKS, np.minimum(USUAL_BLOCKS, n / _PERIODS_A_DRAW) / worth, 0)
+    correlation = _without_bias(measured, np.maximum(n, 1)).clip(0, 1 - 1e-9)
+    effective_size = np.maximum(n, 1) * (1 - correlation) / (1 + correlation)
+    return np.where(n >= USUAL_BLOCKS, np.minimum(USUAL_BLOCKS, n / _PERIODS_A_DRAW) / effective_size, 0)
 
 
 def too_persistent(persistence: FloatArray) -> NDArray[np.bool_]:

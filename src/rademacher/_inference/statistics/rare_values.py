@@ -9,10 +9,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rademacher._core import FloatArray
+from rademacher._inference.differences import neighbours_gaps
 
 _FEWEST_UNUSUAL = 10  # units away from the median, for a resample to know their spread
 _PLAINLY_MORE = 4  # times as many as a model with too few, plus one, to be unlike it
-MOST_UNUSUAL = 0.5  # the share of units off the median, from which scores count as continuous
+_MOST_UNUSUAL = 0.5  # the share of rows off the median, from which gaps count as continuous
+_SAME_SIZE = 1e-6  # as a share of it
 _ENOUGH_ONE_IN, _PLENTY_ONE_IN = 3, 2  # in a short table, one in this many will do for those two
 _BULK, _FAR = 0.9, 6  # an outlier lies this many times as far out as this share of the scores
 
@@ -26,12 +28,22 @@ def nearly_constant(values: FloatArray, codes: NDArray[np.intp]) -> tuple[NDArra
     return is_nearly_constant, n_unusual < min(plainly_more, n_units / _PLENTY_ONE_IN)
 
 
-def usual_reaches(values: FloatArray) -> FloatArray:
-    """How far off the next score may be, for a model that mostly has one: its range, or that of its like."""
-    is_steady = np.array([np.mean(row != np.median(row)) < MOST_UNUSUAL for row in values])
-    ranges = np.ptp(values, axis=1) * is_steady
-    usual = np.quantile(ranges[ranges > 0], 0.5, method="lower") if ranges.any() else 0
-    return np.asarray(np.maximum(ranges, usual) * is_steady)
+def failure_sizes(scores: FloatArray) -> FloatArray:
+    """For each candidate, how far off its next score may be, if its gaps move in steps. Otherwise 0.
+
+    They do if they are mostly one value, or all are 0 or one size. A candidate takes the smaller step to its
+    neighbours, so that one which blew up sets no other's, but at least the usual one.
+    """
+    sizes = np.full(len(scores), np.nan)
+    for below, above, halves in neighbours_gaps(scores):
+        moves, largest = np.abs(halves - np.median(halves)), np.abs(halves).max()
+        is_one_size = (np.minimum(np.abs(halves), largest - np.abs(halves)) <= _SAME_SIZE * largest).all()
+        if is_one_size or np.mean(moves > 0) < _MOST_UNUSUAL:
+            sizes[[below, above]] = np.fmin(
+                sizes[[below, above]], 2 * (largest if is_one_size else moves.max())
+            )
+    usual = np.quantile(sizes[sizes > 0], 0.5, method="lower") if (sizes > 0).any() else 0
+    return np.asarray(np.nan_to_num(np.maximum(sizes, usual)))
 
 
 def unseen_shifts(sums: FloatArray, sizes: FloatArray, level: float) -> tuple[FloatArray, FloatArray]:
@@ -41,7 +53,7 @@ def unseen_shifts(sums: FloatArray, sizes: FloatArray, level: float) -> tuple[Fl
     """
     chance = -math.expm1(math.log(level) * float(sizes @ sizes) / float(sizes.sum()) ** 2)
     spreads, drops, rises = np.array([_extent(row / sizes) for row in sums]).T
-    return chance * _reach(drops, spreads), chance * _reach(rises, spreads)
+    return chance * _outlier_size(drops, spreads), chance * _outlier_size(rises, spreads)
 
 
 def _extent(scores: FloatArray) -> tuple[float, float, float]:
@@ -50,7 +62,7 @@ def _extent(scores: FloatArray) -> tuple[float, float, float]:
     return np.sort(np.abs(ordered))[int(_BULK * (len(ordered) - 1))], -ordered[0], ordered[-1]
 
 
-def _reach(furthest: FloatArray, spreads: FloatArray) -> FloatArray:
+def _outlier_size(furthest: FloatArray, spreads: FloatArray) -> FloatArray:
     """It takes two models to show a kind of outlier, so that one that blew up does not widen the rest."""
     shows = (spreads > 0) & (furthest > _FAR * spreads)
     if shows.sum() < 2:

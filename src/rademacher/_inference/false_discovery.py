@@ -33,14 +33,16 @@ def chance_limits(by_group: NDArray[np.int64], n_draws: int) -> tuple[FloatArray
 
     sizes, n_groups, seen = by_group.sum(axis=1), len(by_group), chances(by_group.sum(axis=0))
     least, most = (ndtri(RISK) ** 2 / count for count in (sizes.sum(), n_draws))
-    reach = np.full(N_BINS, most)
+    allowance = np.full(N_BINS, most)
     if n_groups > 1:
         deviations = by_group[:, ::-1].cumsum(axis=1)[:, ::-1] - sizes[:, None] * seen
         variance = ((deviations / sizes.sum()) ** 2).sum(axis=0) * n_groups / (n_groups - 1)
-        reach = np.clip(stdtrit(n_groups - 1, RISK) ** 2 * variance / np.where(seen > 0, seen, 1), least, most)
-    reach *= seen > 0  # what no draw reached is settled
-    width = np.sqrt(reach * (seen + reach / 4))
-    return seen + reach / 2 - width, seen + reach / 2 + width
+        allowance = np.clip(
+            stdtrit(n_groups - 1, RISK) ** 2 * variance / np.where(seen > 0, seen, 1), least, most
+        )
+    allowance *= seen > 0  # what no draw reached is settled
+    width = np.sqrt(allowance * (seen + allowance / 4))
+    return seen + allowance / 2 - width, seen + allowance / 2 + width
 
 
 def step_up(z: FloatArray, chances: FloatArray, delta: float) -> tuple[FloatArray, float]:

@@ -9,13 +9,18 @@ from rademacher import _engine
 from rademacher._core import FloatArray
 from rademacher._core.digests import digest
 from rademacher._core.labels import Codes
-from rademacher._questions.audit_search.correction import correct, evenness
+from rademacher._inference.borderline import DrawCount
+from rademacher._inference.designs.blocks import Blocks
+from rademacher._inference.max_t import METHOD
+from rademacher._inference.pair_test import gaps_from_zero
+from rademacher._questions.audit_search.correction import correct
 from rademacher._questions.audit_search.final_fit import FinalFit
 from rademacher._questions.audit_search.fit_noise import refit_margin
 from rademacher._questions.audit_search.limit import Scale, student
+from rademacher._questions.audit_search.pseudo_values import cross_validated
 from rademacher._questions.audit_search.refits import Refits
 from rademacher._questions.audit_search.splits import Splits
-from rademacher._questions.audit_search.ties import are_tied_within_reach, depend_on_labels, leads_clearly
+from rademacher._questions.audit_search.ties import ties
 
 _ROUNDING = 1e-12
 # With more, a fit that learnt nothing tilts against each small fold left out, and its rival looks a winner.
@@ -33,13 +38,17 @@ class Winner:
     has_outliers: bool  # whether a few units make most of the best score's variance
     is_unstable: bool  # whether its folds' scores vary more than their rows explain
     leads: bool  # by a two-sided test against every other
-    is_clear: bool  # a claim at delta, which being alone in `tied` is not: either of two equals could be
-    tied: Codes  # the best first
+    tied: Codes  # the best first. It is alone only if it is the clear winner, or has no rival
     borderline: Codes  # those that another seed could move into or out of `tied`
     level: Codes  # all that have the best score
     stderrs: FloatArray  # these two are NaN for a candidate that failed
     shares: FloatArray
     draws: FloatArray
+    blocks: Blocks | None  # if the rows are a series
+
+    @property
+    def is_clear(self) -> bool:
+        return self.leads and len(self.tied) == 1
 
     def with_no_limit(self) -> "Winner":
         return replace(self, lower=-math.inf)
@@ -52,7 +61,6 @@ class Winner:
             self.with_no_limit(),
             corrected=math.nan,
             leads=False,
-            is_clear=False,
             tied=tied,
             borderline=tied[:0],
             shares=np.full(len(self.shares), np.nan),
@@ -67,7 +75,7 @@ def best_of(scores: FloatArray, own_best: int | None) -> int:
     return best
 
 
-def judge(
+def select(
     refits: Refits,
     best: int,
     final: FinalFit,
@@ -77,30 +85,23 @@ def judge(
     score_range: tuple[float, float],
     reach: float | None,
     delta: float,
-    n_draws: int,
-    may_draw_more: bool,
+    count: DrawCount,
 ) -> Winner:
     """`reach` is how many candidates a search that adapts could have chosen from."""
-    # The best comes first, so that it wins the resamples in which others only equal it.
     ranked = np.argsort(-refits.scores, kind="stable")[: len(refits.scores) - len(refits.failed)]
     ranked = np.r_[best, ranked[ranked != best]]
     values, fold_scores, score = refits.values[ranked], refits.fold_scores[ranked], float(refits.scores[best])
     # A candidate that failed in one run may not in the next, and stored draws are then of no use.
-    key = digest(values)[:16]
-    if reach is None:
-        series = f"ties {key} {delta}"
-        ties = depend_on_labels(values, fold_scores, delta, n_draws, run, series, may_draw_more=may_draw_more)
-    else:
-        ties = are_tied_within_reach(values, fold_scores, delta, n_draws, reach)
-    leads = (
-        len(values) > 1 and not ties.tied[1:].any() and leads_clearly(values, fold_scores, delta, reach or 1)
-    )
+    key, estimates = digest(values)[:16], cross_validated(values, fold_scores, splits)
+    found = ties(estimates.paired, delta, count, run, f"{METHOD}: ties {key} {delta}", reach)
+    leads = len(values) > 1 and not found.tied[1:].any()
+    found.tied[found.runner_up] |= leads and splits.folds_a_repeat > MOST_FOLDS
 
     # A share cannot hide a huge loss, but any other score can, and then a few units set its spread.
     scale = Scale(*score_range, float(refits.supports[best]))
-    spread_freedom = evenness(values[0]) if scale.support == math.inf else math.inf
-    freedom = min(splits.effective_units - 1, spread_freedom)
-    correction = correct(values, freedom, delta, ties.n_draws, run, f"winners {key}")
+    own = estimates.own
+    freedom = float(gaps_from_zero(own).dof[0]) if scale.support == math.inf else own.dof
+    correction = correct(own, freedom, delta, found.n_draws, run, f"{METHOD}: winners {key}")
     stderr = float(correction.stderrs[0])
 
     # Some scores, such as average precision and RMSE, are higher on a few rows than on many.
@@ -130,14 +131,14 @@ def judge(
         corrected=corrected,
         lower=lower,
         weak_fit=max(final.score - luck, scale.lowest) if final.score - luck < by_folds else None,
-        has_outliers=spread_freedom < min(_FEW_DEGREES, len(values[0]) / 4),
+        has_outliers=freedom < min(_FEW_DEGREES, own.dof / 4),
         is_unstable=refit_margin(fold_scores[0], fold_variance, delta) > _ROUNDING * abs(score),
         leads=leads,
-        is_clear=leads and splits.folds_a_repeat <= MOST_FOLDS,
-        tied=ranked[ties.tied],
-        borderline=ranked[ties.borderline],
+        tied=ranked[found.tied],
+        borderline=ranked[found.borderline],
         level=ranked[np.isclose(refits.scores[ranked], score, rtol=_ROUNDING, atol=0)],
         stderrs=stderrs,
         shares=shares,
         draws=draws,
+        blocks=estimates.blocks,
     )

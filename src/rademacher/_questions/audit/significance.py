@@ -1,6 +1,5 @@
 """Each strategy's score, hurdle, lower limit and adjusted p-value, in the units that are shown."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -9,16 +8,17 @@ from numpy.typing import NDArray
 from rademacher import _engine
 from rademacher._core import FloatArray
 from rademacher._engine import p_values
-from rademacher._inference import borderline
+from rademacher._inference import borderline, false_discovery
+from rademacher._inference.optimism import optimism
+from rademacher._inference.statistics.sharpe_ratio import lower_limits
 from rademacher._inference.studentised import t_values
-from rademacher._questions.audit import false_discovery, resampling
-from rademacher._questions.audit.limits import lower_limits
+from rademacher._questions.audit import resampling
 from rademacher._questions.audit.result import Control
 from rademacher._questions.audit.strategies import Strategies
 
 
 @dataclass(frozen=True, eq=False)
-class Evidence:
+class Significance:
     """The arrays before `ranked` have one entry a strategy, and are NaN for one that was not tested."""
 
     score: FloatArray
@@ -40,7 +40,7 @@ class Evidence:
     def best(self) -> int:
         return int(self.ranked[0])
 
-    def withdrawn(self, is_borderline: NDArray[np.bool_]) -> "Evidence":
+    def withdrawn(self, is_borderline: NDArray[np.bool_]) -> "Significance":
         """The scores, with no claim about any."""
         one = np.where(np.isnan(self.p_adjusted), np.nan, 1)
         return replace(
@@ -56,25 +56,22 @@ class Evidence:
         )
 
 
-def weigh(
+def significance_of(
     strategies: Strategies,
     year_power: float,
     control: Control,
     delta: float,
-    looks: Sequence[int],
+    count: borderline.DrawCount,
     run: _engine.Run,
-) -> Evidence:
-    """A score a period is annualised by the periods in a year, to the power `year_power`.
-
-    The draws end at the first of `looks` at which no strategy is borderline, or else at the last.
-    """
+) -> Significance:
+    """A score a period is annualised by the periods in a year, to the power `year_power`."""
     from scipy.special import stdtr
 
-    returns, summary, tested, freedom = (
+    returns, summary, tested, dof = (
         strategies.returns,
         strategies.summary,
         strategies.tested,
-        strategies.freedom,
+        strategies.dof,
     )
     annualisers, of_table = (
         returns.own_periods_per_year**year_power,
@@ -88,15 +85,14 @@ def weigh(
 
     # The draws stay per period, since a checkpoint may be resumed with another periods_per_year.
     to_score = error * per_period * strategies.relative_rates() ** year_power
-    up_to = resampling.drawer(strategies, ranked, to_score, run, pooled=control == "fdr")
+    resampler = resampling.Resampler(strategies, ranked, to_score, run, pooled=control == "fdr")
     is_ruined, is_borderline = returns.own.is_ruined & tested, np.zeros_like(tested)
-    for n_draws in looks:
-        draws = up_to(n_draws)
-        is_borderline[ranked] = (
-            _are_borderline(strategies.z[ranked], draws, control, delta) & ~is_ruined[ranked]
-        )
-        if not is_borderline.any():
-            break
+
+    def are_borderline(draws: resampling.Draws) -> NDArray[np.bool_]:
+        return _are_borderline(strategies.z[ranked], draws, control, delta) & ~is_ruined[ranked]
+
+    draws = count.settle(resampler.up_to, lambda draws: are_borderline(draws).any(), resampler.work)
+    is_borderline[ranked] = are_borderline(draws)
     p_adjusted, critical = np.full(len(tested), np.nan), p_values.hurdle(draws.largest, delta)
     for_errors = p_values.hurdle(draws.largest_error, delta)
     allowance = for_errors - critical if for_errors > critical else 0.0
@@ -106,27 +102,28 @@ def weigh(
         survives = p_adjusted <= delta
     else:
         p_adjusted[ranked] = _step_down(draws)
-        survives = p_values.is_significant(p_adjusted, n_draws, delta)
-    at_zero, at_estimate = (t_values(z, freedom) for z in (critical, critical + allowance))
+        survives = p_values.is_significant(p_adjusted, len(draws.largest), delta)
+    at_zero, at_estimate = (t_values(z, dof) for z in (critical, critical + allowance))
     lower = unit * lower_limits(summary.sharpe, strategies.variance, at_zero, at_estimate)
     hurdle = unit * error * at_zero
     p_adjusted[is_ruined], survives[is_ruined], hurdle[is_ruined], lower[is_ruined] = 1, False, np.inf, -np.inf
 
-    largest = t_values(draws.largest, freedom[best]) * error[best] * unit[best]
+    largest = t_values(draws.largest, dof[best]) * error[best] * unit[best]
     largest.flags.writeable = False
-    return Evidence(
+    luck = np.subtract(*t_values(strategies.z[best] - np.array([0, optimism(draws.shortfalls)]), dof[best]))
+    return Significance(
         score=(summary.sharpe if strategies.is_ratio else np.where(summary.n, summary.mean, np.nan))
         * annualisers,
         t=strategies.t,
         lower=lower,
         hurdle=hurdle,
-        p_raw=stdtr(freedom, -strategies.t),
+        p_raw=stdtr(dof, -strategies.t),
         p_adjusted=p_adjusted,
         survives=survives,
         is_borderline=is_borderline,
         ranked=ranked,
         largest=largest,
-        optimism=None if draws.luck is None else max(0.0, float(draws.luck.mean() * error[best] * unit[best])),
+        optimism=float(luck * error[best] * unit[best]),
         noise_best=max(0.0, float(draws.flipped_best.mean())) * of_table if has_rivals else 0.0,
         effective_trials=_effective_trials(strategies, draws.flipped_cosines),
         draws=draws,
@@ -153,7 +150,7 @@ def _effective_trials(strategies: Strategies, cosines: FloatArray) -> float:
     from scipy.special import betainc
 
     sums = strategies.sums
-    half = np.array([rung.n_blocks - 2 for rung in sums.rungs]) / 2
+    half = np.array([cohort.n_blocks - 2 for cohort in sums.cohorts]) / 2
     above = betainc(half, half, np.clip((1 - np.median(cosines, axis=1)) / 2, 1e-12, 0.5))
     on_each = np.log(0.5) / np.log1p(-np.maximum(above, 1e-300))
-    return float(np.minimum(on_each, np.bincount(sums.rung[strategies.tested], minlength=len(half))).sum())
+    return float(np.minimum(on_each, np.bincount(sums.cohort[strategies.tested], minlength=len(half))).sum())

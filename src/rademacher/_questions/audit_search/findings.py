@@ -11,16 +11,18 @@ from rademacher._core import InputError, Note, doubt, info
 from rademacher._core.digests import digest
 from rademacher._core.messages import words_of
 from rademacher._core.phrases import quoted
+from rademacher._inference.borderline import DrawCount
 from rademacher._questions.audit_search import diagnostics, readings, splits, withholding
 from rademacher._questions.audit_search.final_fit import FinalFit, final_fit
 from rademacher._questions.audit_search.jackknife import Jackknife
 from rademacher._questions.audit_search.limit import Scale
+from rademacher._questions.audit_search.pseudo_values import cross_validated
 from rademacher._questions.audit_search.refits import Refits, refit_all
 from rademacher._questions.audit_search.search import Search
-from rademacher._questions.audit_search.winner import Winner, best_of, judge
+from rademacher._questions.audit_search.selection import Winner, best_of, select
 
 
-class Evidence(NamedTuple):
+class Findings(NamedTuple):
     refits: Refits
     winner: Winner
     final: FinalFit
@@ -34,11 +36,10 @@ class Inquiry:
     jackknife: Jackknife
     run: _engine.Run
     delta: float
-    n_draws: int
-    may_draw_more: bool
+    count: DrawCount
     independent: bool
 
-    def evidence(self) -> Evidence:
+    def findings(self) -> Findings:
         search, jackknife = self.search, self.jackknife
         rows, split = jackknife.rows, jackknife.splits
         refits, unrepeatable = refit_all(search.estimators, jackknife, self.run)
@@ -50,7 +51,7 @@ class Inquiry:
         best = best_of(refits.scores, search.own_best)
         small_folds = diagnostics.small_folds(jackknife.scorer, refits.supports[best], split)
         final = final_fit(search.estimators[best], jackknife, pool=bool(small_folds))
-        winner = judge(
+        winner = select(
             refits,
             best,
             final,
@@ -59,11 +60,10 @@ class Inquiry:
             score_range=jackknife.scorer.range,
             reach=search.reach,
             delta=self.delta,
-            n_draws=self.n_draws,
-            may_draw_more=self.may_draw_more,
+            count=self.count,
         )
 
-        reasons = list(withholding.of_the_verdict(search, refits, best, rows, split))
+        reasons = list(withholding.of_the_verdict(search, refits, winner.blocks, rows, split))
         about_rows: list[Note] = []
         is_plain = not (self.independent or split.is_series or rows.groups is not None or reasons)
         for reading in readings.others(rows, split.folds) if is_plain else ():
@@ -87,7 +87,7 @@ class Inquiry:
             *search.notes,
             *unrepeatable,
         ]
-        return Evidence(refits, winner, final, notes, next(iter(reasons), None))
+        return Findings(refits, winner, final, notes, next(iter(reasons), None))
 
     def _on_both(self, reading: readings.Reading, first: Winner, final: FinalFit) -> tuple[Winner | None, Note]:
         """What holds on both readings, or None if the second scores the best below the first's limit."""
@@ -105,9 +105,11 @@ class Inquiry:
         found = f" On folds that allow for that, the best candidate scores {score:.4g}."
         if score < first.lower:
             return None, doubt(note.code, words_of(note) + found, note.brief)
-        if split.is_series and withholding.are_related(refits.values[0]):
+        scored = ~np.isnan(refits.scores)
+        second = cross_validated(refits.values[scored], None, split)
+        if second.blocks and second.blocks.is_too_short:
             return None, doubt(note.code, words_of(note) + " As a series, it is too short.", note.brief)
         scale = Scale(*first_way.scorer.range, float(refits.supports[0]))
-        both = readings.borne_out(first, final, again, refits, scale, self.delta, self.search.reach)
+        both = readings.borne_out(first, final, again, scored, second, scale, self.delta, self.search.reach)
         words = f"{note.brief.capitalize()}.{found} The limit and the ties hold both ways."
         return both, info(note.code, words)

@@ -1,0 +1,45 @@
+"""A built-in score of predictions, as the mean of its rows' pseudo-values."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from rademacher._core import FloatArray
+from rademacher._core.labels import Codes
+from rademacher._inference.designs.clusters import Design
+from rademacher._inference.statistics.estimates import Estimates, of_rows, stratified, with_steps
+from rademacher._metrics import Metric
+from rademacher._metrics.metric import Column
+
+
+class Jackknife:
+    def __init__(self, metric: Metric, y: Column, predictions: Sequence[Column], strata: Codes) -> None:
+        self._metric, self._y, self._predictions = metric, y, predictions
+        self.influence = np.empty((len(predictions), len(y)))
+        for stratum in range(strata.max() + 1):
+            rows = np.flatnonzero(strata == stratum)
+            for at, column in enumerate(predictions):
+                self.influence[at, rows] = metric.by_row(y[rows], column[rows])
+
+    def estimate(self, design: Design) -> Estimates:
+        metric, scale = self._metric, float(np.abs(self.influence).max()) or 1.0
+
+        def of_stratum(rows: Codes, own: Design) -> Estimates:
+            y, columns = self._y[rows], [column[rows] for column in self._predictions]
+            steps, bias = (np.array([of(y, column) for column in columns]) for of in (metric.step, metric.bias))
+            found = of_rows(self.influence[:, rows] / scale, own, scale=scale)
+            found = replace(found, dof=own.dof_of(metric.rarest(y)), bias=bias / scale)
+            if metric.reads != "ranking":
+                return with_steps(found, steps, self.influence[:, rows] / scale, own)
+            # A failure is one row of the rarer class, ranked badly.
+            ranks = np.array([_ranks(column) for column in columns])
+            return replace(found, failure_sizes=1 / (found.dof + 1) / scale, row_ranks=ranks)
+
+        return stratified(design, of_stratum)
+
+
+def _ranks(column: Column) -> FloatArray:
+    """From 0 to 1. Rows that tie share their mean rank."""
+    _, levels, counts = np.unique(column, return_inverse=True, return_counts=True)
+    return np.asarray((counts.cumsum() - counts / 2)[levels] / len(column))
