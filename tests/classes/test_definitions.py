@@ -103,6 +103,7 @@ def test_the_widest_sums_do_not_overflow(n):
     assert list(sups(rd.Trees(X, depth=2), signs)) == list(sups(rd.Halfplanes(X), signs)) == [1, 1, 1]
 
 
+@pytest.mark.slow
 def test_depth_two_on_breast_cancer():
     result = rd.complexity(rd.Trees(load_breast_cancer().data, depth=2), n_draws=500, rng=0)
     assert result.value == pytest.approx(0.223, abs=0.003)

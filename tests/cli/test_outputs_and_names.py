@@ -69,6 +69,7 @@ def test_cv_results_with_params_alone_keep_no_secret():
     assert set(rd.leaderboard(table, n_draws=39, rng=0).table.index) == {"kernel=rbf", "kernel=<str 1>"}
 
 
+@pytest.mark.slow
 def test_a_model_that_changes_folder_moves_no_output_and_saves_no_folder():
     here = Path.cwd()
     Path("other").mkdir()

@@ -89,6 +89,7 @@ def test_a_few_candidates_are_named_and_drawn_with_their_limits():
     assert ax.get_yticklabels()[0].get_text() == board.best
 
 
+@pytest.mark.slow
 def test_thousands_of_candidates_are_thinned_but_the_leaders_kept(tmp_path):
     audit = rd.audit(np.random.default_rng(0).normal(0, 0.01, (100, 5000)), n_draws=39, rng=0)
     scores = np.concatenate([line.get_ydata() for line in drawn(audit, figure="candidates").lines[:2]])

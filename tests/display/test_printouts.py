@@ -66,6 +66,7 @@ def test_a_result_saved_earlier_fits_too(path):
     assert_fits(rd.load(path))
 
 
+@pytest.mark.slow
 def test_hundreds_of_long_names_fit_and_stay_whole():
     audit = rd.audit(RETURNS, compare=True, **MANY)
     benchmarks = np.resize([f"benchmark {at}" for at in range(20)], 120)
@@ -210,6 +211,7 @@ def test_a_command_fits_a_screen_with_all_that_it_says(line):
         assert all(guess in short.lower() for guess in ("above", "oldest first", "no numbers"))
 
 
+@pytest.mark.slow
 @pytest.mark.usefixtures("in_a_folder")
 def test_the_report_line_is_on_the_screen_and_verbose_leaves_the_result_alone():
     RETURNS.iloc[:, :16].set_axis(list("abcdefghijklmnop"), axis=1).to_csv("returns.csv", index=False)
@@ -264,6 +266,7 @@ def test_models_with_one_limit_share_it_and_a_useless_limit_is_marked():
     assert view_of(found).passed(found)["Certified"].count("does not beat a constant guess") == 1
 
 
+@pytest.mark.slow
 def test_a_long_sweep_shows_the_row_that_its_verdict_is_about():
     alphas = {"alpha": [1e9 * (1 + step) for step in range(20)] + [0.5]}
     found = rd.assess(RidgeClassifier(), X, LABELS, sweep=alphas, holdout=0.4, cv=2, rng=1, n_draws=1)

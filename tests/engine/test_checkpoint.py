@@ -214,7 +214,7 @@ def test_a_pipeline_that_cannot_repeat_itself_keeps_its_first_score(path):
 def test_a_run_that_never_got_going_does_not_claim_the_file(path):
     with refused("model_failed", "alpha"):
         rd.shuffle_test(Ridge(alpha=-1), X, y, checkpoint=path)
-    assert rd.shuffle_test(Ridge(), X, y, checkpoint=path).n_failed == 0
+    assert rd.shuffle_test(Ridge(), X, y, n_draws=5, checkpoint=path).n_failed == 0
 
 
 def execute(path, statement):

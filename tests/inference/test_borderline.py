@@ -128,6 +128,7 @@ def test_more_draws_are_made_only_near_the_threshold(kind, tmp_path, monkeypatch
     assert reports == []
 
 
+@pytest.mark.slow
 def test_more_draws_settle_what_is_near_and_not_at_the_threshold():
     table = with_gain(gain_where(lambda table: rd.audit(table, n_draws=4999, rng=9).p_value - 0.042))
     assert_names(cautions(rd.audit(table, n_draws=1999, rng=0))["close_call"], "a")

@@ -67,6 +67,7 @@ def held_out(name):
     return table, y[test]
 
 
+@pytest.mark.mostly_slow
 @pytest.mark.parametrize(("spelt", "name"), SPELLINGS)
 def test_a_name_has_one_value_and_the_right_direction_in_every_call(spelt, name):
     (y, good, poor), expected = problem(name), cross_validated(name)
@@ -114,6 +115,7 @@ def each_score(model, y, **options):
     ]
 
 
+@pytest.mark.mostly_slow
 @pytest.mark.parametrize(
     ("model", "y", "given", "meant"),
     [

@@ -20,6 +20,7 @@ RNG = np.random.default_rng(0)
 X, y, WEIGHTS = RNG.normal(size=(60, 20)), RNG.normal(size=60), RNG.random(60)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("backend", ["threading", "multiprocessing"])
 def test_an_enclosing_backend_does_not_change_the_draws(backend):
     def slow_and_random(X, y):

@@ -267,6 +267,7 @@ def test_unsupervised_transformers_are_fitted_once_a_fold_for_any_learner(scalin
     np.testing.assert_array_equal(kept.draws, rd.shuffle_test(Plain(model.steps), X, TWO, **run).draws)
 
 
+@pytest.mark.slow
 def test_a_searchs_candidates_share_their_unsupervised_transformers(scalings):
     grid = {"decisiontreeclassifier__max_depth": [1, 2, 3], "standardscaler__with_std": [True, False]}
     model = scaled(DecisionTreeClassifier(random_state=0))

@@ -46,6 +46,7 @@ def unchecked(monkeypatch):
     monkeypatch.setattr(check, "require_each_candidate", lambda *_: None)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(3))
 def test_a_model_that_an_unscaled_column_stalls_is_not_significant(seed):
     rng = np.random.default_rng(seed)
@@ -170,7 +171,7 @@ def test_every_setting_of_this_scikit_learn_has_a_rule_and_is_swept(kind):
     assert not [name for name in names - built if not values_of(estimator, name)]
 
 
-@pytest.mark.mostly_slow
+@pytest.mark.slow
 @pytest.mark.parametrize("learner", LEARNERS)
 def test_a_seeded_part_of_the_sweep(learner):
     start, compared = list(LEARNERS).index(learner), 0
@@ -197,6 +198,7 @@ def test_well_scaled_data_take_the_fast_path(model, rows, tolerance):
     assert both_routes(Case("", "", pipeline, rows, TWO, {"cv": 2}), 1)[2] == tolerance
 
 
+@pytest.mark.slow
 def test_dated_folds_with_one_class_are_skipped_by_both_routes():
     frame = pd.DataFrame(X, pd.date_range("2020-01-01", periods=120))
     y = np.where(np.arange(120) >= 85, 0, TWO)
@@ -262,6 +264,7 @@ def test_a_step_that_works_in_place_leaves_the_users_table_alone():
     np.testing.assert_allclose(fast.draws, plain.draws)
 
 
+@pytest.mark.slow
 @pytest.mark.usefixtures("unchecked")
 @pytest.mark.parametrize("dtype", ["f4", "i4"])
 def test_an_f_statistic_that_float32_spoils_is_refitted(dtype):

@@ -157,6 +157,7 @@ def test_a_word_in_any_cell_is_refused(read, table, spelling, data):
         read(data.draw(files(rows)))
 
 
+@pytest.mark.slow
 @given(st.lists(st.floats(-98, 98), min_size=2, max_size=2))
 def test_every_digit_of_a_float_is_kept(read, numbers):
     assert read("a\n" + "".join(f"{number!r}\n" for number in numbers))["a"].tolist() == numbers

@@ -118,7 +118,7 @@ def outcome(kind, seed, path):
     return "read"
 
 
-@pytest.mark.mostly_slow
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", KINDS)
 def test_any_input_is_read_or_refused(kind, tmp_path):
     assert {outcome(kind, seed, tmp_path / "input") for seed in range(N_CASES)} == {"read", "refused"}

@@ -76,7 +76,7 @@ def outcome(kind, seed, _=None):
     return "read"
 
 
-@pytest.mark.mostly_slow
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", FOLDERS)
 def test_any_log_is_read_or_refused(kind):
     assert {outcome(kind, seed) for seed in range(N_CASES)} == {"read", "refused"}

@@ -79,6 +79,7 @@ def figures_of(result):
     return fields, [note.code for note in result.notes if note.severity == "doubt"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("question", [rd.leaderboard, rd.audit])
 @settings(max_examples=40)
 @given(data=st.data(), suffix=st.sampled_from(["csv", "parquet"]))

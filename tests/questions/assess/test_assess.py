@@ -96,6 +96,7 @@ def test_rows_that_match_by_chance_do_not_block_a_certificate():
     ).certificate
 
 
+@pytest.mark.slow
 def test_capacity_rises_with_depth_and_falls_with_rows():
     tree = make_pipeline(StandardScaler(), DecisionTreeClassifier(max_depth=2))
     by_depth = rd.assess(tree, X, y, sweep={"max_depth": [1, 3, None]}, n_draws=8, rng=0)

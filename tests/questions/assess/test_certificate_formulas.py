@@ -158,6 +158,7 @@ def test_a_ratio_in_mixed_groups_is_where_the_test_stops_rejecting():
     assert stats.entropy([mean, 1 - mean], [ratio, 1 - ratio]) == pytest.approx(math.log(20) / 40)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("data", "goals"),
     [("cancer", (0.20, 0.37, 0.26)), ("digits", (0.43, 0.45, 0.43))],

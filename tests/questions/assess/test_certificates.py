@@ -232,6 +232,7 @@ KNOWN = [
 ]
 
 
+@pytest.mark.mostly_slow
 @pytest.mark.parametrize(
     "model", KNOWN, ids=lambda model: type(taken_apart(model)[0] if hasattr(model, "steps") else model).__name__
 )

@@ -405,14 +405,14 @@ def test_models_side_by_side_share_delta_on_the_score_too():
         ({"independent": "no"}, refused("bad_option", "'no'", option("independent"))),
         ({"scoring": "recal"}, refused("bad_option", option("scoring"))),
         ({"scoring": "recall", "y": np.array(["a", "b"])[y]}, refused("ambiguous", option("pos_label", "b"))),
-        ({"scoring": "recall", "y": np.arange(400) % 3}, refused("conflicting_options", 3, option("scoring"))),
+        ({"scoring": "recall", "y": np.arange(400) % 3}, refused("unsupported", 3, option("scoring"))),
         (
             {"scoring": "recall", "model": Ridge()},
             refused("conflicting_options", "recall", option("scoring", "r2")),
         ),
         (
             {"scoring": "roc_auc", "model": Spy()},
-            refused("conflicting_options", "predict_proba", option("scoring")),
+            refused("unsupported", "predict_proba", option("scoring")),
         ),
         ({"pos_label": 1}, refused("conflicting_options", option("pos_label"))),
     ],

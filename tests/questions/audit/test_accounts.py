@@ -118,6 +118,7 @@ def test_a_blown_account_is_reported_and_the_others_are_tested():
     assert_names(cautions(result)["ruined"], "'c'")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("control", ["fwer", "fdr"])
 def test_a_ruined_strategy_never_survives(control, tmp_path):
     levels = (1 + RETURNS[["a"]] + 0.02).cumprod()

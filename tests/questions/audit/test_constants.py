@@ -184,6 +184,7 @@ def lower_limit(series):
     return optimize.brentq(lambda x: sharpe - x - np.interp(x, (0, sharpe / 4), ends) * error(x), 0, sharpe)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("n_spells", [1, 8, 16])
 def test_a_lower_limit_allows_four_times_for_volatility_over_eighths_and_sixteenths(n_spells):
     volatility = np.repeat(np.resize([1, 3], n_spells), 320 // n_spells)

@@ -47,6 +47,7 @@ def test_factors_may_be_columns_and_the_hedge_is_one_more():
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("unit", [1, 100])
 def test_a_french_library_file_works_as_it_comes(tmp_path, unit):
     monthly = (

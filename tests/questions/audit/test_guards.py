@@ -28,6 +28,7 @@ def test_dependence_too_weak_to_see_in_one_strategy_is_seen_in_all():
     assert all(result.block > 25 for result in markets.audits(DRIFT, 10, n_draws=19))
 
 
+@pytest.mark.slow
 def test_copies_and_common_factors_are_no_evidence_of_dependence():
     def copies(rng, n, width):
         return np.tile(markets.normal(rng, n, 1), width)
@@ -127,6 +128,7 @@ def test_a_mismatch_qualifies_the_verdict(returns, options, code):
     assert ("wrong units" if code.endswith("units") else "a period out") in result.verdict
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("factor", [1, 100])
 def test_units_that_agree_raise_no_doubt(factor):
     for options in ({"risk_free": 1e-4 * factor}, {"benchmark": MARKET * factor}, {"risk_free": 0}):

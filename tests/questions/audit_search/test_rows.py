@@ -57,6 +57,7 @@ def test_shuffled_folds_of_dated_rows_get_no_verdict_and_both_remedies_work(tmp_
     assert (declared.lower > 0.6, declared.withheld, declared.notes) == (True, False, ())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("n_folds", "withheld"), [(4, False), (40, True)])
 def test_a_few_unbroken_stretches_are_resampled_in_blocks(n_folds, withheld):
     result = rd.audit_search([NEIGHBOURS["near"]], X, y, cv=KFold(n_folds), **RUN)

@@ -138,6 +138,7 @@ def test_of_several_scores_the_one_that_refit_names_is_used():
     assert_as_scikit_learn(bayes(scoring=both, refit="wrong"), X, y, "mean_test_wrong")
 
 
+@pytest.mark.slow
 def test_a_positive_class_by_name():
     labels = np.where(y, "ill", "well")
     expected = rd.audit_search(bayes(), X, y, scoring="average_precision", **RUN).score

@@ -262,6 +262,7 @@ def trailing(gap):
     return np.tile(10 + noise - noise.mean(axis=0) + [0, 0, gap], (2, 1)), np.arange(100) % 2 * 1e-9
 
 
+@pytest.mark.slow
 def test_a_tie_near_the_threshold_gets_more_draws_and_then_is_called_borderline():
     def outcome(gap, **options):
         result = audit(Numbers, *trailing(gap), scoring="mae", independent=True, **options)

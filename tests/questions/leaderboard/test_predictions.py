@@ -166,6 +166,7 @@ def test_a_function_resumes_and_ignores_the_workers(tmp_path):
         )
 
 
+@pytest.mark.slow
 def test_resamples_that_a_function_cannot_score():
     def mean_among_the_first(n):
         return lambda y, prediction: sum(prediction[y < n].tolist()) / int((y < n).sum())

@@ -81,6 +81,7 @@ def test_an_unreached_score_is_at_the_limit_of_resolution():
     assert result.p_interval == pytest.approx((0, 1 - 0.025 ** (1 / 100)))
 
 
+@pytest.mark.slow
 def test_labels_that_belong_to_subjects_are_shuffled_by_subject():
     subject = np.repeat(np.arange(10), 3)
     y = subject % 2

@@ -61,6 +61,7 @@ def test_the_p_value_after_more_draws_is_the_chance_of_so_low_an_ending(delta):
     assert delta - 0.001 < size <= delta
 
 
+@pytest.mark.slow
 def test_a_run_draws_more_only_near_the_threshold_and_owns_up_to_what_is_left(tmp_path):
     for chance in (0.005, 0.3):
         clear = with_p_value(chance, rng=0)
