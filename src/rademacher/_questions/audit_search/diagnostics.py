@@ -27,7 +27,8 @@ _SAME_SCORE = 1e-6
 def about_search(search: Search, scoring: str) -> Iterator[Note]:
     allowance = (
         "The resamples repeat only the last choice, so the corrected score may be too high. The lower limit "
-        f"and the ties allow for a choice among all {search.reach or 0:,.6g} combinations of the values tried."
+        f"and the ties allow for a choice among all {search.n_reachable or 0:,.6g} combinations of the "
+        "values tried."
     )
     if search.is_adaptive:
         yield doubt(
@@ -47,7 +48,8 @@ def about_search(search: Search, scoring: str) -> Iterator[Note]:
         yield doubt(
             "constraints",
             "A constraint that looks at these rows' scores keeps the lucky trials, and the corrected score is "
-            f"then too high. The lower limit and the ties allow for all {search.reach:,} that were tried. If "
+            f"then too high. The lower limit and the ties allow for all {search.n_reachable:,} that were "
+            "tried. If "
             "the constraints are on the settings alone, give the feasible candidates as a dict of estimators.",
             "the constraints may have kept the lucky trials, so some luck may remain",
         )

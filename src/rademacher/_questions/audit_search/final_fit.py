@@ -27,7 +27,7 @@ class FinalFit:
     model: Any = None  # None if it failed
     score: float = math.nan  # the estimate of its true score, with the luck of the search still in it
     stderr: float = math.nan  # of its lead over the folds' fits on their training rows
-    freedom: int = 1  # of that standard error
+    dof: int = 1  # of that standard error
     pooled: float = math.nan  # the score of all the folds' predictions together, if it was asked for
     visible: float = 1.0  # the share of the folds' test loss that shows on their training rows
     failure: str = ""

@@ -58,7 +58,7 @@ class Inquiry:
             split,
             self.run,
             score_range=jackknife.scorer.range,
-            reach=search.reach,
+            n_reachable=search.n_reachable,
             delta=self.delta,
             count=self.count,
         )
@@ -110,6 +110,8 @@ class Inquiry:
         if second.blocks and second.blocks.is_too_short:
             return None, doubt(note.code, words_of(note) + " As a series, it is too short.", note.brief)
         scale = Scale(*first_way.scorer.range, float(refits.supports[0]))
-        both = readings.borne_out(first, final, again, scored, second, scale, self.delta, self.search.reach)
+        both = readings.borne_out(
+            first, final, again, scored, second, scale, self.delta, self.search.n_reachable
+        )
         words = f"{note.brief.capitalize()}.{found} The limit and the ties hold both ways."
         return both, info(note.code, words)

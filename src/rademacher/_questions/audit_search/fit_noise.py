@@ -26,7 +26,7 @@ def _excess(fold_scores: FloatArray, fold_variance: float, visible: float) -> fl
     """The folds' variance beyond what is put down to their rows: at most all that those are likely to give."""
     from scipy.special import chdtri
 
-    if not (freedom := len(fold_scores) - 1):
+    if not (dof := len(fold_scores) - 1):
         return 0.0
-    from_rows = visible * chdtri(freedom, _BY_CHANCE) / freedom + (1 - visible) * _LEAST_FROM_ROWS
+    from_rows = visible * chdtri(dof, _BY_CHANCE) / dof + (1 - visible) * _LEAST_FROM_ROWS
     return max(0.0, float(fold_scores.var(ddof=1) - fold_variance * from_rows))

@@ -29,8 +29,8 @@ class Scale:
         return estimate - margin if margin > _EQUAL * abs(estimate) else -math.inf
 
 
-def student(stderr: float, freedom: float, delta: float) -> float:
+def student(stderr: float, dof: float, delta: float) -> float:
     """The margin of a one-sided limit."""
     from scipy.special import stdtrit
 
-    return abs(float(stdtrit(max(freedom, 1), delta))) * stderr if stderr else 0.0
+    return abs(float(stdtrit(max(dof, 1), delta))) * stderr if stderr else 0.0

@@ -58,14 +58,14 @@ def borne_out(
     second: CrossValidated,
     scale: Scale,
     delta: float,
-    reach: float | None,
+    n_reachable: float | None,
 ) -> Winner:
     """With only the claims that hold on the second reading. It fitted `again`, the best first."""
     two_sided, own = np.ones(len(again)), second.own
     two_sided[scored] = against_leader(second.paired, 0)
-    p_best = two_sided / 2 * (reach or max(len(first.stderrs) - 1, 1))
+    p_best = two_sided / 2 * (n_reachable or max(len(first.stderrs) - 1, 1))
     if len(first.tied) == 1:
-        p_best = with_runner_up(p_best, 0, two_sided * (reach or 1))
+        p_best = with_runner_up(p_best, 0, two_sided * (n_reachable or 1))
     unbeaten, score = again[1:][p_best[1:] > delta], float(own.values[0])
     stderr = float(gaps_from_zero(own).error[0]) * math.sqrt(PAIRS_COUNT_TWICE)
     # It loses the same luck, and as much again as the fit to all the rows fell short of the folds' fits.

@@ -11,7 +11,7 @@ from rademacher._core.digests import digest
 from rademacher._core.model_text import setting_text
 
 _LONGEST_VALUE = 60
-_MOST_REACH = 1e250  # delta over this must not underflow
+_MOST_REACHABLE = 1e250  # delta over this must not underflow
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -32,7 +32,7 @@ class Search:
     notes: tuple[Note, ...] = ()
 
     @cached_property
-    def reach(self) -> float | None:
+    def n_reachable(self) -> float | None:
         """For a search that may have adapted, the size of the grid that its settings' values span.
 
         It may have climbed to the luckiest point of that grid, though it tried few of them. A constraint may
@@ -43,7 +43,7 @@ class Search:
             return len(tried) if self.infeasible else None
         names = {name for settings in tried for name in settings}
         sizes = [len({digest(settings.get(name)) for settings in tried}) for name in names]
-        return max(len(tried), min(math.prod(sizes), _MOST_REACH))
+        return max(len(tried), min(math.prod(sizes), _MOST_REACHABLE))
 
 
 def spelt(settings: Mapping[str, Any], estimator: Any) -> str:

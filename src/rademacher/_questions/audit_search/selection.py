@@ -83,25 +83,25 @@ def select(
     run: _engine.Run,
     *,
     score_range: tuple[float, float],
-    reach: float | None,
+    n_reachable: float | None,
     delta: float,
     count: DrawCount,
 ) -> Winner:
-    """`reach` is how many candidates a search that adapts could have chosen from."""
+    """`n_reachable` is how many candidates a search that adapts could have chosen from."""
     ranked = np.argsort(-refits.scores, kind="stable")[: len(refits.scores) - len(refits.failed)]
     ranked = np.r_[best, ranked[ranked != best]]
     values, fold_scores, score = refits.values[ranked], refits.fold_scores[ranked], float(refits.scores[best])
     # A candidate that failed in one run may not in the next, and stored draws are then of no use.
     key, estimates = digest(values)[:16], cross_validated(values, fold_scores, splits)
-    found = ties(estimates.paired, delta, count, run, f"{METHOD}: ties {key} {delta}", reach)
+    found = ties(estimates.paired, delta, count, run, f"{METHOD}: ties {key} {delta}", n_reachable)
     leads = len(values) > 1 and not found.tied[1:].any()
     found.tied[found.runner_up] |= leads and splits.folds_a_repeat > MOST_FOLDS
 
     # A share cannot hide a huge loss, but any other score can, and then a few units set its spread.
     scale = Scale(*score_range, float(refits.supports[best]))
     own = estimates.own
-    freedom = float(gaps_from_zero(own).dof[0]) if scale.support == math.inf else own.dof
-    correction = correct(own, freedom, delta, found.n_draws, run, f"{METHOD}: winners {key}")
+    dof = float(gaps_from_zero(own).dof[0]) if scale.support == math.inf else own.dof
+    correction = correct(own, dof, delta, found.n_draws, run, f"{METHOD}: winners {key}")
     stderr = float(correction.stderrs[0])
 
     # Some scores, such as average precision and RMSE, are higher on a few rows than on many.
@@ -114,12 +114,12 @@ def select(
     by_folds = scale.limit(corrected, math.hypot(correction.margin, from_fits), delta)
     lower = -math.inf
     if final.model is not None:
-        margin = math.hypot(correction.margin, student(final.stderr, final.freedom, delta))
+        margin = math.hypot(correction.margin, student(final.stderr, final.dof, delta))
         lower = min(by_folds, scale.limit(final.score - luck, margin, delta))
-    if reach is not None:
+    if n_reachable is not None:
         # Bonferroni's limits hold for every candidate within reach at once, and so however one was found.
-        level = delta / reach
-        lower = min(lower, scale.limit(score - from_small_folds, student(stderr, freedom, level), level))
+        level = delta / n_reachable
+        lower = min(lower, scale.limit(score - from_small_folds, student(stderr, dof, level), level))
 
     stderrs, shares = np.full((2, len(refits.scores)), np.nan)
     stderrs[ranked], shares[ranked] = correction.stderrs, correction.shares
@@ -131,7 +131,7 @@ def select(
         corrected=corrected,
         lower=lower,
         weak_fit=max(final.score - luck, scale.lowest) if final.score - luck < by_folds else None,
-        has_outliers=freedom < min(_FEW_DEGREES, own.dof / 4),
+        has_outliers=dof < min(_FEW_DEGREES, own.dof / 4),
         is_unstable=refit_margin(fold_scores[0], fold_variance, delta) > _ROUNDING * abs(score),
         leads=leads,
         tied=ranked[found.tied],
