@@ -9,9 +9,7 @@ from sklearn import metrics
 from support import answer, option, refused, run
 
 import rademacher as rd
-from rademacher._core.label_spelling import near_twins, one_spelling
-from rademacher._core.labels import as_codes
-from rademacher._core.positive_class import positive_class
+from rademacher._core.labels import as_codes, near_twins, one_spelling, positive_class
 
 RNG = np.random.default_rng(0)
 BAD = RNG.random(300) < 0.3

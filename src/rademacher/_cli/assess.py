@@ -42,7 +42,7 @@ def run(file: File, given: Given) -> Comparison:
 
 def _like(table: "Table", other: File, purpose: Purpose) -> "Table":
     """Other rows with the training file's features: in its order and spelling, and text where it has text."""
-    from rademacher._core.label_spelling import matching
+    from rademacher._core.labels import matching
 
     columns = [*table.frame.items(), *((table.aside[name].name, table.aside[name]) for name in purpose.aside)]
     text = tuple(str(name) for name, column in columns if column.dtype.kind == "O")

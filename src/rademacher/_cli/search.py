@@ -7,8 +7,7 @@ from rademacher import InputError, SearchAudit, audit_search
 from rademacher._cli import learning, models, output
 from rademacher._cli.signing import without_folders
 from rademacher._cli.sweeps import parsed_sweep
-from rademacher._core.phrases import listed
-from rademacher._core.unsaved import saved
+from rademacher._core.phrases import listed, saved
 from rademacher._options import Given
 from rademacher._pipelines import candidates
 from rademacher._questions.audit_search.candidates import is_search, with_settings

@@ -12,7 +12,7 @@ from click.core import ParameterSource
 from rademacher._cli.destinations import INPUT, is_on_disk
 from rademacher._cli.external import words_of
 from rademacher._cli.sweeps import swept_value
-from rademacher._core.unsaved import Unsaved, joined, path_text, saved
+from rademacher._core.phrases import Unsaved, joined, path_text, saved
 from rademacher._questions.catalogue import as_flag
 from rademacher._results.result import Result
 

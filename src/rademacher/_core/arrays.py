@@ -1,6 +1,5 @@
 """Lists, arrays and frames in; a checked matrix and its column names out."""
 
-import hashlib
 from collections.abc import Iterator
 from dataclasses import dataclass
 from decimal import Decimal
@@ -124,13 +123,3 @@ def row_blocks(array: NDArray[Any]) -> Iterator[slice]:
     """Runs of whole rows, small enough that a temporary copy of one stays in cache."""
     step = max(1, _TILE_CELLS * len(array) // array.size)
     return (slice(top, top + step) for top in range(0, len(array), step))
-
-
-def fingerprint(label: str, *arrays: NDArray[Any]) -> str:
-    """SHA-256 of a label and the arrays' shapes and contents."""
-    digest = hashlib.sha256(label.encode())
-    for array in arrays:
-        digest.update(f"{array.dtype.str}{array.shape}".encode())
-        for rows in row_blocks(array):
-            digest.update(np.ascontiguousarray(array[rows]).data)
-    return digest.hexdigest()

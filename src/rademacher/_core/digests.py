@@ -11,18 +11,28 @@ from types import CodeType, FunctionType, MethodType
 from typing import Any
 
 import numpy as np
-
-from rademacher._core.arrays import fingerprint
+from numpy.typing import NDArray
 
 _NO_EFFECT = ("n_jobs", "verbose", "verbosity", "memory", "pre_dispatch")
 _PLAIN = (type(None), bool, int, float, complex, str, bytes, range, np.generic)
 _DEEPEST = 30
+_COPIED_BYTES = 1 << 19  # at a time, of an array that does not lie in order
 
 
 def digest(*things: Any) -> str:
     hashed = hashlib.sha256()
     for word in _words(things, ()):
         hashed.update(word.encode(errors="backslashreplace") + b"\0")
+    return hashed.hexdigest()
+
+
+def fingerprint(label: str, *arrays: NDArray[Any]) -> str:
+    """SHA-256 of a label and the arrays' shapes and contents."""
+    hashed = hashlib.sha256(label.encode())
+    for array in arrays:
+        hashed.update(f"{array.dtype.str}{array.shape}".encode())
+        for rows in np.array_split(array, 1 + array.nbytes // _COPIED_BYTES):
+            hashed.update(np.ascontiguousarray(rows).data)
     return hashed.hexdigest()
 
 

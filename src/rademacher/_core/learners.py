@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from rademacher._core.messages import InputError
-from rademacher._core.unsaved import Unsaved
+from rademacher._core.phrases import Unsaved
 
 
 class Learner:

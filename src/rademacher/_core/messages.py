@@ -1,4 +1,4 @@
-"""The two ways the library speaks up: an error, and a note on a result.
+"""The ways the library speaks up: an error, a note on a result, and a verdict that names its doubts.
 
 A message never spells an option itself. It holds `option("dates", "day-first")`, which a Python caller reads
 as `dates='day-first'` and the command line prints as `--dates day-first`.
@@ -9,7 +9,7 @@ from copy import copy
 from dataclasses import dataclass, field, replace
 from typing import Literal, NoReturn
 
-from rademacher._core.unsaved import joined
+from rademacher._core.phrases import joined
 
 Severity = Literal["info", "doubt", "error"]
 ErrorCode = Literal[
@@ -28,6 +28,7 @@ ErrorCode = Literal[
     "unavailable",
     "unsupported",
 ]
+TAKE_CARE = "Take care: "
 
 
 @dataclass(frozen=True)
@@ -231,3 +232,28 @@ def prefixed(lead: str, note: Note) -> Note:
 
 def respelt(note: Note, spelling: Spelling) -> Note:
     return replace(note, message=words_of(note).spelt(spelling))
+
+
+@dataclass(frozen=True)
+class Verdict:
+    finding: str
+    doubts: tuple[Note, ...]  # each is named by its brief
+
+    @property
+    def caution(self) -> str:
+        """What follows "Take care", or nothing."""
+        clauses = "; ".join(dict.fromkeys(note.brief for note in self.doubts))
+        return clauses and f"{clauses}."
+
+    def __str__(self) -> str:
+        return f"{self.finding} {TAKE_CARE}{self.caution}" if self.doubts else self.finding
+
+
+def verdict_of(finding: str, notes: Iterable[Note], reason: Note | None = None) -> Verdict:
+    """`reason` is why there is no verdict. The finding gives it, so it is not named again."""
+    given = ("", reason.brief if reason else "")
+    return Verdict(finding, tuple(note for note in notes if note.brief not in given))
+
+
+def no_verdict(reason: Note) -> str:
+    return f"No verdict: {reason.brief}."

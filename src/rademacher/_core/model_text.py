@@ -20,7 +20,7 @@ import numpy as np
 
 from rademacher._core import Noise
 from rademacher._core.choices import declared_by
-from rademacher._core.unsaved import Unsaved
+from rademacher._core.phrases import Unsaved
 
 _MOST_ITEMS = 10  # in a container that is a setting. A longer one, or one that holds others, may be data
 _MOST_LISTED = 100  # steps, columns, or values that a grid tries

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from rademacher._core import Note
+from rademacher._core.messages import TAKE_CARE, Verdict
 from rademacher._core.phrases import counted, named
-from rademacher._core.verdict import TAKE_CARE, Verdict
 from rademacher._display.layout import Block, Paragraph, TextTable, paragraph
 from rademacher._display.ranking import USUAL_ROWS, Part, Ranking, laid_out
 from rademacher._display.view import Shown, View, doubts_first

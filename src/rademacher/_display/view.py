@@ -4,8 +4,7 @@ from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Generic, Literal, Protocol, TypeVar
 
-from rademacher._core.messages import Note
-from rademacher._core.verdict import Verdict, verdict_of
+from rademacher._core.messages import Note, Verdict, verdict_of
 from rademacher._display.ranking import Part
 
 if TYPE_CHECKING:

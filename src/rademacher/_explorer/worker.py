@@ -8,8 +8,8 @@ from contextlib import redirect_stdout
 from dataclasses import replace
 
 from rademacher._core import InputError
+from rademacher._core.phrases import saved
 from rademacher._core.safe_csv import as_csv
-from rademacher._core.unsaved import saved
 from rademacher._display.view import view_of
 from rademacher._engine.workers import end_with_parent
 from rademacher._explorer.fields import Fields

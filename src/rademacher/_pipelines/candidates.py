@@ -10,7 +10,7 @@ import numpy as np
 from rademacher import _engine
 from rademacher._core import InputError, learners, option, options
 from rademacher._core.model_text import setting_text
-from rademacher._core.unsaved import saved
+from rademacher._core.phrases import saved
 from rademacher._pipelines import estimators
 from rademacher._pipelines.folds import Folds
 from rademacher._pipelines.rows import Rows

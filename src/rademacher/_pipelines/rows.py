@@ -9,8 +9,7 @@ from numpy.typing import NDArray
 
 from rademacher._core import FloatArray, InputError, option
 from rademacher._core.arrays import as_matrix, count_rows
-from rademacher._core.label_spelling import one_spelling
-from rademacher._core.labels import Codes, as_codes, is_constant_within
+from rademacher._core.labels import Codes, as_codes, is_constant_within, one_spelling
 
 _MOST_GUESSED_CLASSES = 20
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from rademacher import _metrics
 from rademacher._core import FloatArray, InputError, option
-from rademacher._core.positive_class import positive_class
+from rademacher._core.labels import positive_class
 from rademacher._metrics import Metric
 from rademacher._metrics.targets import refuse_score, require_suited
 from rademacher._pipelines.estimators import final_step, may_have, scikit_learn_name

@@ -16,7 +16,7 @@ import numpy as np
 
 from rademacher._core import Note, options
 from rademacher._core.messages import Spelling, respelt
-from rademacher._core.unsaved import Unsaved, saved
+from rademacher._core.phrases import Unsaved, saved
 from rademacher._core.writing import FilePath, Output
 from rademacher._display.view import view_of
 from rademacher._results.consistency import Rules

@@ -3,8 +3,7 @@
 from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
-from rademacher._core.messages import Note, Spelling, respelt
-from rademacher._core.verdict import TAKE_CARE, no_verdict, verdict_of
+from rademacher._core.messages import TAKE_CARE, Note, Spelling, no_verdict, respelt, verdict_of
 from rademacher._results.result import Result
 
 

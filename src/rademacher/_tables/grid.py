@@ -9,7 +9,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from rademacher._core import Note, doubt, info, option
-from rademacher._core.label_spelling import matching
+from rademacher._core.labels import matching
 from rademacher._core.messages import ErrorCode, Words, see
 from rademacher._core.phrases import listed, quoted
 from rademacher._core.table import Stated

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from rademacher._core import FloatArray, InputError, Note, calendar
 from rademacher._core.arrays import Matrix, as_matrix
-from rademacher._core.label_spelling import one_spelling
+from rademacher._core.labels import one_spelling
 from rademacher._core.messages import briefs
 from rademacher._core.phrases import listed, quoted
 from rademacher._core.table import Table

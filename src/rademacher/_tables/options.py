@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from typing import Any, Literal
 
-from rademacher._core.label_spelling import matching
+from rademacher._core.labels import matching
 from rademacher._core.options import refuse
 from rademacher._tables.reading_options import MAX_CELLS, READING
 

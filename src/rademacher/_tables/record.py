@@ -8,9 +8,8 @@ import pandas as pd
 
 from rademacher._core import InputError, Note
 from rademacher._core.messages import briefs, with_brief
-from rademacher._core.phrases import listed
+from rademacher._core.phrases import listed, saved
 from rademacher._core.table import Stated, Table
-from rademacher._core.unsaved import saved
 from rademacher._tables.options import Reading, each
 from rademacher._tables.roles.doubts import DOUBT_CODES
 

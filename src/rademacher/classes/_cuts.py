@@ -9,9 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rademacher._core import Draws, ExactMean, FloatArray, InputError, Profile, Sup
-from rademacher._core.arrays import Matrix, fingerprint
+from rademacher._core.arrays import Matrix
 from rademacher._core.bits import count_ones
 from rademacher._core.contracts import SMALL_JOB
+from rademacher._core.digests import fingerprint
 from rademacher.classes._finite import Finite
 from rademacher.classes._helpers.columns import is_always_exact
 from rademacher.classes._helpers.threshold_means import threshold_mean

@@ -7,8 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rademacher._core import InputError, Profile, option
-from rademacher._core.arrays import as_matrix, fingerprint, row_labels
+from rademacher._core.arrays import as_matrix, row_labels
 from rademacher._core.contracts import ONE_SECOND
+from rademacher._core.digests import fingerprint
 from rademacher._core.repeats import repeated_rows_note
 from rademacher._core.types import Numbers
 from rademacher.classes._helpers.coordinates import as_floats

@@ -5,9 +5,10 @@ from typing import Any
 import numpy as np
 
 from rademacher._core import Draws, ExactMean, FloatArray, Profile, Sup
-from rademacher._core.arrays import fingerprint, row_blocks, row_labels
+from rademacher._core.arrays import row_blocks, row_labels
 from rademacher._core.bits import count_ones
 from rademacher._core.contracts import SMALL_JOB
+from rademacher._core.digests import fingerprint
 from rademacher._core.types import Numbers
 from rademacher.classes._finite import Finite
 from rademacher.classes._helpers.line import Line

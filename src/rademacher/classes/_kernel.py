@@ -5,8 +5,9 @@ import math
 import numpy as np
 
 from rademacher._core import Draws, FloatArray, InputError, Profile
-from rademacher._core.arrays import Matrix, as_matrix, fingerprint, row_labels
+from rademacher._core.arrays import Matrix, as_matrix, row_labels
 from rademacher._core.contracts import ONE_SECOND
+from rademacher._core.digests import fingerprint
 from rademacher._core.types import Numbers
 from rademacher.classes._helpers.balls import Ball
 from rademacher.classes._helpers.coordinates import as_floats

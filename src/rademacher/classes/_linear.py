@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 
 from rademacher._core import Draws, FloatArray, InputError, Profile, options
-from rademacher._core.arrays import as_matrix, count_rows, fingerprint, row_blocks, row_labels
-from rademacher._core.digests import digest
+from rademacher._core.arrays import as_matrix, count_rows, row_blocks, row_labels
+from rademacher._core.digests import digest, fingerprint
 from rademacher._core.phrases import counted
 from rademacher._core.types import Numbers, Sparse
 from rademacher.classes._helpers.balls import Ball

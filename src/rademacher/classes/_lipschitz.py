@@ -6,8 +6,9 @@ from fractions import Fraction
 import numpy as np
 
 from rademacher._core import Draws, ExactMean, FloatArray, InputError, Profile, Sup, option, options
-from rademacher._core.arrays import fingerprint, row_blocks, row_labels
+from rademacher._core.arrays import row_blocks, row_labels
 from rademacher._core.contracts import SMALL_JOB
+from rademacher._core.digests import fingerprint
 from rademacher._core.options import checked_range
 from rademacher._core.types import Numbers
 from rademacher.classes._helpers.coordinates import as_floats, checked_size

@@ -8,8 +8,7 @@ import numpy as np
 from rademacher import _engine
 from rademacher._core import InputError, option, options
 from rademacher._core.arrays import count_rows
-from rademacher._core.label_spelling import one_spelling
-from rademacher._core.labels import Codes, as_codes, first_rows
+from rademacher._core.labels import Codes, as_codes, first_rows, one_spelling
 from rademacher._core.messages import words_of
 from rademacher._pipelines.rows import Rows, checked_rows
 from rademacher.noise import Shuffle

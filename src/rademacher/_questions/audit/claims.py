@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from numbers import Real
 
 from rademacher._core import Note
+from rademacher._core.messages import no_verdict
 from rademacher._core.phrases import counted, listed, named
-from rademacher._core.verdict import no_verdict
 from rademacher._questions.audit import regression
 from rademacher._questions.audit.result import Control
 from rademacher._questions.audit.returns import Returns

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rademacher._core import FloatArray, InputError, doubt, info, option, options
-from rademacher._core.label_spelling import plain_name
+from rademacher._core.labels import plain_name
 from rademacher._core.phrases import counted, quoted
 from rademacher._questions.audit import equity_curves, usual_sizes
 from rademacher._questions.audit.companions import Companion, Placer

@@ -9,6 +9,7 @@ from rademacher import _engine
 from rademacher._core import options
 from rademacher._core.digests import digest
 from rademacher._core.model_text import saved_setting
+from rademacher._core.phrases import saved
 from rademacher._core.types import (
     CrossValidation,
     Estimator,
@@ -19,7 +20,6 @@ from rademacher._core.types import (
     Scoring,
     Study,
 )
-from rademacher._core.unsaved import saved
 from rademacher._inference.borderline import draw_count
 from rademacher._inference.max_t import METHOD
 from rademacher._questions.audit_search import diagnostics, splits, verdict

@@ -7,8 +7,7 @@ import numpy as np
 
 from rademacher._core import FloatArray, Note, doubt, info, option
 from rademacher._core.messages import see
-from rademacher._core.phrases import counted, quoted
-from rademacher._core.unsaved import Unsaved
+from rademacher._core.phrases import Unsaved, counted, quoted
 from rademacher._inference.borderline import borderline_note
 from rademacher._pipelines import estimators
 from rademacher._pipelines.rows import Rows

@@ -10,7 +10,7 @@ import numpy as np
 from rademacher import _engine
 from rademacher._core import FloatArray, Note, learners
 from rademacher._core.digests import digest, open_ended_parts
-from rademacher._core.unsaved import Unsaved, saved
+from rademacher._core.phrases import Unsaved, saved
 from rademacher._pipelines import attempts
 from rademacher._questions.audit_search.jackknife import Jackknife
 

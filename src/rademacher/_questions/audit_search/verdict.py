@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from decimal import ROUND_FLOOR, Context
 
 from rademacher._core import Note
+from rademacher._core.messages import no_verdict
 from rademacher._core.phrases import no_clear_winner
-from rademacher._core.verdict import no_verdict
 from rademacher._inference.designs.blocks import Blocks
 from rademacher._pipelines.rows import Rows
 from rademacher._questions.audit_search.selection import Winner

@@ -6,9 +6,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rademacher._core import FloatArray, InputError, Note, option
-from rademacher._core.label_spelling import matching
+from rademacher._core.labels import matching
+from rademacher._core.messages import no_verdict
 from rademacher._core.phrases import listed, named, no_clear_winner, quoted
-from rademacher._core.verdict import no_verdict
 from rademacher._questions.leaderboard.units import Units
 
 _ROUNDING = 1e-12  # the same scores, added up in another order

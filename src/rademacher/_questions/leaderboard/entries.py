@@ -6,8 +6,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from rademacher._core import FloatArray, InputError, Note, doubt, option
-from rademacher._core.arrays import fingerprint
-from rademacher._core.digests import digest
+from rademacher._core.digests import digest, fingerprint
 from rademacher._core.phrases import counted
 from rademacher._inference.designs.clusters import FEWEST_UNITS
 from rademacher._metrics import Metric

@@ -7,8 +7,8 @@ from typing import Any, NoReturn
 import numpy as np
 
 from rademacher._core import InputError, option
+from rademacher._core.labels import positive_class
 from rademacher._core.phrases import listed, quoted
-from rademacher._core.positive_class import positive_class
 from rademacher._metrics import METRICS, Metric
 from rademacher._metrics.metric import Column
 from rademacher._metrics.targets import require_suited

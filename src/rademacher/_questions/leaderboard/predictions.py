@@ -9,10 +9,8 @@ import numpy as np
 from rademacher import _metrics
 from rademacher._core import InputError, Note, doubt, option
 from rademacher._core.arrays import Matrix
-from rademacher._core.label_spelling import composed
-from rademacher._core.labels import as_codes
+from rademacher._core.labels import as_codes, composed, plain_label
 from rademacher._core.phrases import listed, no_candidate, quoted
-from rademacher._core.positive_class import plain_label
 from rademacher._core.table import Table
 from rademacher._metrics import Metric
 from rademacher._metrics.metric import Column

@@ -7,8 +7,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from rademacher._core import InputError, Note, calendar, doubt, info, option, options
-from rademacher._core.label_spelling import composed
-from rademacher._core.labels import Codes, as_codes, is_constant_within
+from rademacher._core.labels import Codes, as_codes, composed, is_constant_within
 from rademacher._core.phrases import quoted
 from rademacher._inference.designs.clusters import FEWEST_UNITS
 from rademacher._questions.leaderboard.units import Units

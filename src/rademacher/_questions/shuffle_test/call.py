@@ -8,9 +8,8 @@ from typing import Any, cast
 from rademacher import _engine
 from rademacher._core import InputError, Noise, Note, option, options
 from rademacher._core.digests import digest
-from rademacher._core.messages import with_brief
+from rademacher._core.messages import no_verdict, with_brief
 from rademacher._core.types import CrossValidation, Estimator, Features, Labels, Numbers, ScoreFunction, Scoring
-from rademacher._core.verdict import no_verdict
 from rademacher._engine import p_values
 from rademacher._pipelines import attempts, estimators, label_weights, null_labels
 from rademacher._pipelines.folds import Folds

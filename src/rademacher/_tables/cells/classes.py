@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from rademacher._core import option
-from rademacher._core.label_spelling import AS_WRITTEN, bare, composed, near_twins, one_spelling
+from rademacher._core.labels import AS_WRITTEN, bare, composed, near_twins, one_spelling
 from rademacher._core.phrases import quoted
 from rademacher._tables.grid import Column, Grid
 

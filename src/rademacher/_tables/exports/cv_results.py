@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from rademacher._core import option
-from rademacher._core.label_spelling import matching
+from rademacher._core.labels import matching
 from rademacher._core.phrases import listed, quoted
 from rademacher._core.table import Stated
 from rademacher._tables.cells.numbers import refuse_text

@@ -9,7 +9,7 @@ import re
 from collections.abc import Iterator, Sequence
 from types import ModuleType
 
-from rademacher._core.label_spelling import plain_name
+from rademacher._core.labels import plain_name
 from rademacher._tables.exports import cv_results, optuna_trials, prices, trades, votes
 from rademacher._tables.grid import Grid
 from rademacher._tables.options import Reading

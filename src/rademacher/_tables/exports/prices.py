@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from rademacher._core.label_spelling import plain_name
+from rademacher._core.labels import plain_name
 from rademacher._core.phrases import listed
 from rademacher._tables.grid import Grid
 from rademacher._tables.options import Reading

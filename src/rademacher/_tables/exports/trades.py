@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from rademacher._core.label_spelling import plain_name
+from rademacher._core.labels import plain_name
 from rademacher._tables.grid import Grid
 from rademacher._tables.options import Reading
 from rademacher._tables.source import fault

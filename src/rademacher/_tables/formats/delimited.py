@@ -11,11 +11,10 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from rademacher._core import InputError, Note, doubt, info, option
-from rademacher._core.label_spelling import matching
+from rademacher._core.labels import matching
 from rademacher._core.messages import Words
 from rademacher._core.options import refuse
-from rademacher._core.phrases import counted, quoted
-from rademacher._core.unsaved import Unsaved, joined
+from rademacher._core.phrases import Unsaved, counted, joined, quoted
 from rademacher._tables.cells.numbers import EITHER_MARK
 from rademacher._tables.cells.spelling import decimal_marks, missing_words
 from rademacher._tables.formats.header import Header, read_header

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import IO
 
 from rademacher._core.options import refuse
-from rademacher._core.unsaved import path_text
+from rademacher._core.phrases import path_text
 from rademacher._tables.cells.numbers import parse_numbers, tidy
 from rademacher._tables.formats import summaries
 from rademacher._tables.formats.delimited import read_delimited

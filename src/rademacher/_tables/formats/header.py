@@ -7,8 +7,7 @@ from itertools import accumulate, zip_longest
 
 from rademacher._core import Note, info, option
 from rademacher._core.messages import either, see
-from rademacher._core.phrases import counted, quoted
-from rademacher._core.unsaved import Unsaved
+from rademacher._core.phrases import Unsaved, counted, quoted
 from rademacher._tables.cells.spelling import Kind, kind_of
 from rademacher._tables.formats.layout import Opening
 from rademacher._tables.formats.records import Records, Row

@@ -5,8 +5,7 @@ from itertools import filterfalse, islice
 import numpy as np
 
 from rademacher._core import FloatArray, option
-from rademacher._core.phrases import quoted
-from rademacher._core.unsaved import Unsaved
+from rademacher._core.phrases import Unsaved, quoted
 from rademacher._tables.cells.numbers import is_number
 from rademacher._tables.cells.spelling import DATE
 from rademacher._tables.grid import Grid, spells

@@ -8,9 +8,8 @@ import numpy as np
 import pandas as pd
 
 from rademacher._core import Note, doubt, info, option
-from rademacher._core.phrases import counted, listed, quoted
+from rademacher._core.phrases import counted, listed, path_text, quoted
 from rademacher._core.table import Assigned, Stated, Table
-from rademacher._core.unsaved import path_text
 from rademacher._tables.cells.checks import KEEP_SHARED
 from rademacher._tables.runs.choosing import ByTask, chosen_runs, open_choices, refuse_to_choose
 from rademacher._tables.runs.finding import find_runs

@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from rademacher._core import doubt, option
-from rademacher._core.label_spelling import matching
+from rademacher._core.labels import matching
 from rademacher._core.messages import prefixed
 from rademacher._core.phrases import quoted
 from rademacher._tables.cells import checks

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from rademacher._core import FloatArray, Note
-from rademacher._core.label_spelling import folded
+from rademacher._core.labels import folded
 from rademacher._tables.options import Reading
 
 NO_FILTER = "none"

@@ -9,8 +9,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from rademacher._core import FloatArray, Note, doubt, info
-from rademacher._core.phrases import listed, quoted
-from rademacher._core.unsaved import path_text
+from rademacher._core.phrases import listed, path_text, quoted
 from rademacher._tables.formats.json_lines import spelt
 from rademacher._tables.runs.run import Choice, Run, Samples
 from rademacher._tables.shaping.repeated_rows import means_by

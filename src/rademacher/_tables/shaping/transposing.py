@@ -5,7 +5,7 @@ from dataclasses import replace
 import pandas as pd
 
 from rademacher._core import option
-from rademacher._core.label_spelling import matching
+from rademacher._core.labels import matching
 from rademacher._core.options import refuse
 from rademacher._core.phrases import listed
 from rademacher._tables.cells import checks

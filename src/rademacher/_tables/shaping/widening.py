@@ -8,8 +8,7 @@ import numpy as np
 import pandas as pd
 
 from rademacher._core import FloatArray
-from rademacher._core.label_spelling import bare, matching
-from rademacher._core.labels import Codes
+from rademacher._core.labels import Codes, bare, matching
 from rademacher._core.messages import Words
 from rademacher._core.phrases import listed, quoted
 from rademacher._tables.cells import checks

@@ -6,7 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rademacher._core import Draws, ExactMean, FloatArray, Profile
-from rademacher._core.arrays import Matrix, fingerprint, row_blocks
+from rademacher._core.arrays import Matrix, row_blocks
+from rademacher._core.digests import fingerprint
 from rademacher.classes._helpers.columns import Columns, is_always_exact, require_float_range, require_squarable
 from rademacher.classes._helpers.merged_rows import merged_rows_mean
 from rademacher.theory import massart

@@ -8,9 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rademacher._core import Draws, ExactMean, FloatArray, Profile
-from rademacher._core.arrays import Matrix, fingerprint
+from rademacher._core.arrays import Matrix
 from rademacher._core.bits import Words, count_ones, pack_across, pack_down
 from rademacher._core.contracts import SMALL_JOB
+from rademacher._core.digests import fingerprint
 from rademacher.classes._helpers.columns import Columns, is_always_exact, require_float_range
 from rademacher.classes._helpers.merged_rows import merged_rows_mean
 from rademacher.classes._helpers.shattering import vc_dimension
