@@ -2,7 +2,7 @@
 
 import pytest
 
-from rademacher._tables.runs.model_paths import short_names
+from rademacher._tables.runs.finding import short_names
 
 
 @pytest.mark.parametrize(

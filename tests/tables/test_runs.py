@@ -14,7 +14,7 @@ from paths import RUNS
 from support import answer, assert_names, cautions, codes, note_of, option, refused, run
 
 import rademacher as rd
-from rademacher._tables import source
+from rademacher._tables import grid
 from rademacher._tables.runs import json_stream
 
 REPORTED = json.loads((RUNS / "expected.json").read_text())["scores"]
@@ -267,7 +267,7 @@ def test_what_holds_no_runs_is_refused(tmp_path):
 
 
 def test_an_archive_is_measured_before_it_expands(tmp_path, monkeypatch):
-    monkeypatch.setattr(source, "MAX_CELLS", 1000)
+    monkeypatch.setattr(grid, "MAX_CELLS", 1000)
     log = inspect_log("m", [inspect_sample(1, "C", input=" " * 5_000_000)])
     with refused("too_large"):
         rd.read_runs(save_inspect(tmp_path, "log.eval", log), max_cells=1000)

@@ -2,7 +2,7 @@
 
 from rademacher._core.contracts import ExactMean, FloatArray, Noise, Profile, Sup, SupKind
 from rademacher._core.draws import Draws
-from rademacher._core.messages import InputError, Note, doubt, info, option
+from rademacher._core.messages import InputError, Note, doubt, fault, info, option
 
 __all__ = [
     "Draws",
@@ -15,6 +15,7 @@ __all__ = [
     "Sup",
     "SupKind",
     "doubt",
+    "fault",
     "info",
     "option",
 ]

@@ -156,6 +156,11 @@ class InputError(ValueError):
         super().__init__(self._phrase.spelt())
 
 
+def fault(subject: Words, problem: Words, code: ErrorCode = "bad_file") -> InputError:
+    """The subject is a file, a cell or an option, and `problem` goes on from it with a verb."""
+    return InputError(subject + " " + problem + ".", code=code)
+
+
 @dataclass(frozen=True)
 class Note:
     """A caveat on a result, which keeps them in its `notes`.

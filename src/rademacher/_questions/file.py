@@ -53,7 +53,7 @@ class File:
 
     def column_names(self) -> list[str]:
         """All of them, since one that holds no candidate can still hold the groups."""
-        from rademacher._tables.formats.dispatch import read_grid
+        from rademacher._tables.formats.source import read_grid
 
         return read_grid(self.path, self.shown_as, self.reading).names
 

@@ -1,4 +1,4 @@
-"""A table's cells under their names, with what it takes to point a user at one."""
+"""A table's cells under their names: how many there may be, and what it takes to point a user at one."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
@@ -6,16 +6,21 @@ from typing import Any, NoReturn, TypeAlias
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
-from rademacher._core import Note, doubt, info, option
+from rademacher._core import InputError, Note, doubt, fault, info, option
 from rademacher._core.labels import matching
 from rademacher._core.messages import ErrorCode, Words, see
 from rademacher._core.phrases import listed, quoted
 from rademacher._core.table import Stated
-from rademacher._tables.source import fault
+from rademacher._tables.reading_options import MAX_CELLS
 
 _FEW_COLUMNS = 20
+_BYTES_A_CELL = 32
+_CELLS_A_ROW = 5
+_CELLS_A_COLUMN = 100
+_COLUMNS_AT_ANY_LIMIT = 10_000
+UNPACK = "Unpack it, and give the table inside"
 PANDAS = tuple(map(int, pd.__version__.split(".")[:2]))
 # pandas 3's "str". Before it, that name meant objects, and spelt a gap as "nan".
 TEXT: Any = pd.StringDtype("pyarrow", na_value=np.nan) if PANDAS >= (2, 3) else "string[pyarrow_numpy]"
@@ -112,6 +117,11 @@ class Grid:
         """`row` is a position in the frame."""
         raise fault(f"{self.source}, {self.place(row)}, {self.column_word} {quoted(name)}", problem, code)
 
+    def refuse_any(self, is_bad: ArrayLike, name: str, problem: Words, code: ErrorCode = "bad_value") -> None:
+        """Quotes the first such cell of the column."""
+        for row in np.flatnonzero(is_bad)[:1].tolist():
+            self.refuse(row, name, f"is {quoted(self.frame[name].iloc[row])}, " + problem, code)
+
 
 def spells(text: Column, pattern: str) -> "pd.Series[bool]":
     return text.str.fullmatch(f"(?:{pattern})", na=False)
@@ -131,3 +141,32 @@ def find_name(name: str, names: Sequence[str], source: str, noun: str = "column"
         problem = f"has no single {noun} named {quoted(name)}. It has {listed(names, 12)}"
         raise fault(source, problem + (". Give one as " + option(given_as) if given_as else ""), "bad_option")
     return matches[0]
+
+
+def damaged(source: str, kind: str) -> InputError:
+    return fault(source, f"is a {kind} file that is cut short or damaged. Copy it again")
+
+
+def require_shape(n_rows: int, n_columns: int, source: str, max_cells: int, cost: int = 1) -> None:
+    """A row or a column takes memory of its own, so their numbers have limits too."""
+    if n_rows * n_columns * cost > max_cells:
+        refuse_size(source, f"{max_cells // cost:,} cells")
+    most_rows = max(max_cells, MAX_CELLS) // _CELLS_A_ROW
+    most_columns = max(max_cells // _CELLS_A_COLUMN, _COLUMNS_AT_ANY_LIMIT)
+    for count, most, noun in ((n_rows, most_rows, "rows"), (n_columns, most_columns, "columns")):
+        if count > most:
+            refuse_size(source, f"{most:,} {noun}")
+
+
+def most_bytes(max_cells: int, cost: int = 1) -> int:
+    return max(max_cells, MAX_CELLS) * _BYTES_A_CELL // cost
+
+
+def require_bytes(n_bytes: int, source: str, max_cells: int, cost: int = 1) -> None:
+    if n_bytes > (most := most_bytes(max_cells, cost)):
+        refuse_size(source, f"{most:,} bytes of cells")
+
+
+def refuse_size(source: str, limit: str) -> NoReturn:
+    advice = "Save a smaller table or, if there is memory for it, raise " + option("max_cells")
+    raise fault(source, f"has more than the limit of {limit}. " + advice, "too_large")

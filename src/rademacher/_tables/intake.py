@@ -1,30 +1,46 @@
-"""A file or a frame as a checked table. Each becomes a grid, and from there they go one way."""
+"""A file or a frame as a checked table: one column a candidate or feature, and one row a date or item."""
 
 import os
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+import pandas as pd
+
+from rademacher._core import FloatArray, option
 from rademacher._core.options import refuse
+from rademacher._core.phrases import counted, listed, quoted
 from rademacher._core.table import Table
-from rademacher._tables.formats.dispatch import read_cells
+from rademacher._tables.cells.checks import as_floats, oldest_first, require_filled, require_labels
+from rademacher._tables.cells.classes import code_classes, in_one_spelling, is_text
+from rademacher._tables.cells.text import is_number, number_share, refuse_text, whole_if_possible
+from rademacher._tables.exports.known import as_known
 from rademacher._tables.formats.frames import frame_grid
+from rademacher._tables.formats.source import read_cells
+from rademacher._tables.grid import TEXT, Column, Grid, without
+from rademacher._tables.names import UNNAMED
 from rademacher._tables.options import Purpose, Reading, each
 from rademacher._tables.record import recorded_choice, recorded_notes, recorded_statement
-from rademacher._tables.shaping.assembly import as_candidates, as_features
+from rademacher._tables.roles.assign import Roles, assign_roles
+from rademacher._tables.roles.doubts import note_doubtful_item, with_doubts
+from rademacher._tables.shaping.transposing import transposed
+from rademacher._tables.shaping.widening import widened
 
 _LOG_SUFFIXES = (".eval", ".json", ".jsonl")
+_FEW_WORDS = 3
 
 
 def read_file(path: str, reading: Reading, purpose: Purpose, shown_as: str = "") -> Table:
     """Messages call the file `shown_as`."""
-    if purpose.rows != "cases":
-        return as_candidates(read_cells(path, reading, shown_as, purpose.aside), reading, purpose)
-    if reading.long:
+    are_cases = purpose.rows == "cases"
+    if are_cases and reading.long:
         refuse("long", "left out, as a table of features is never long.")
-    if reading.transpose:
+    if are_cases and reading.transpose:
         refuse("transpose", "left out, as a table of features needs a row for each case.")
-    return as_features(read_cells(path, reading, shown_as, purpose.aside), reading, purpose)
+    grid = read_cells(path, reading, shown_as, purpose.aside)
+    return _as_features(grid, reading, purpose) if are_cases else _as_candidates(grid, reading, purpose)
 
 
 def as_table(data: Any, source: str, not_na: object, purpose: Purpose) -> Table:
@@ -36,7 +52,7 @@ def as_table(data: Any, source: str, not_na: object, purpose: Purpose) -> Table:
     grid = frame_grid(data, source, reading, purpose)
     grid.notes[:0], grid.stated = recorded_notes(record), recorded_statement(record)
     grid.candidates |= recorded_choice(record)
-    return as_candidates(grid, reading, purpose)
+    return _as_candidates(grid, reading, purpose)
 
 
 def are_runs(paths: Sequence[str]) -> bool:
@@ -49,3 +65,156 @@ def are_runs(paths: Sequence[str]) -> bool:
     from rademacher._tables.runs.finding import is_log
 
     return is_log(path)
+
+
+def _as_candidates(grid: Grid, asked: Reading, purpose: Purpose) -> Table:
+    """Each candidate's column holds numbers."""
+    grid.are_items = purpose.rows == "items"
+    grid, reading = as_known(grid, asked, purpose.aside)
+    if reading.transpose:
+        grid, reading = transposed(grid, reading)
+    if reading.transpose is not None:
+        grid.stated = replace(grid.stated, has_candidates_in_columns=True)
+    classes, coded = _code_classes(grid, reading, purpose)
+    roles = assign_roles(grid, reading, purpose, asked)
+    names, aside = roles.having("score"), purpose.aside
+    if roles.long:
+        grid, names, aside = widened(roles, roles.long, reading, purpose)
+        coded = tuple(names) if roles.long.value in coded else coded
+    for key in roles.keys:
+        _require_labels(grid, key, may_repeat=grid.are_items or roles.key_may_repeat)
+        note_doubtful_item(grid, key)
+    frame = pd.DataFrame(as_floats(grid, names, reading, missing=purpose.missing), columns=names, copy=False)
+    may_lack = purpose.missing and not grid.are_items
+    beside = {typed: _set_aside(grid, grid.find(typed), reading, roles.keys, may_lack) for typed in aside}
+    are_stacked = "benchmarks" in purpose.values and not roles.long  # then each keeps its place
+    table = replace(_finished(grid, frame, roles, beside, sort=not are_stacked), classes=classes, coded=coded)
+    return table if asked.columns else with_doubts(table)
+
+
+def _as_features(grid: Grid, reading: Reading, purpose: Purpose) -> Table:
+    """Text and gaps stay as they are, unless every feature must be numeric.
+
+    Any dates become the index, and a column that was named for it is then set aside.
+    """
+    roles = assign_roles(grid, reading, purpose, reading)
+    ids = without([grid.find(reading.index)] if reading.index else [], roles.keys)
+    for key in roles.keys:
+        if reading.index or grid.frame[key].dtype.kind == "M":
+            require_filled(grid, grid.frame[key])
+        elif grid.frame[key].hasnans or not grid.frame[key].is_unique:
+            roles.keys = []
+    names = roles.having("feature")
+    texts = without(names, grid.names_of("iuf"))
+    columns = {name: _as_text(grid, name, reading) for name in texts}
+    if "NA" not in reading.not_na and (with_gaps := [name for name in texts if columns[name].hasnans]):
+        advice = "If NA is a label there, such as a region, give " + option("not_na", "NA")
+        message = f"Empty cells and the likes of NA are missing in {listed(with_gaps, 6)}. "
+        grid.info("missing_text", message + advice + ".")
+    if numbers := without(names, texts):
+        values = as_floats(grid, numbers, reading, missing=not purpose.numeric)
+        columns |= {name: _as_number(grid, name, values[:, at]) for at, name in enumerate(numbers)}
+    frame = pd.DataFrame({name: columns[name] for name in names}, copy=False)
+    beside = {
+        typed: _set_aside(grid, grid.find(typed), reading, roles.keys + ids, purpose.missing)
+        for typed in (*purpose.aside, *ids)
+    }
+    return _finished(grid, frame.astype(float) if purpose.numeric else frame, roles, beside, sort=False)
+
+
+def _code_classes(grid: Grid, reading: Reading, purpose: Purpose) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    if not purpose.has_truth:
+        return (), ()
+    truth = purpose.truth
+    for typed in purpose.named.get("y", ()):
+        truth = grid.originals.get(name := grid.find(typed, "y"), grid.frame[name])
+    if not is_text(truth):
+        return (), ()
+    others = grid.present([*purpose.aside, *reading.exclude, *filter(None, [reading.index]), *grid.levels])
+    return code_classes(grid, without(grid.names_of("O"), others), pd.Series(np.asarray(truth, object).ravel()))
+
+
+def _require_labels(grid: Grid, key: str, *, may_repeat: bool) -> None:
+    """In a frame's index, an item with no label is one of its own."""
+    if not may_repeat:
+        require_labels(grid, grid.frame[key])
+    elif key not in grid.levels:
+        require_filled(grid, grid.frame[key])
+
+
+def _as_number(grid: Grid, name: str, values: FloatArray) -> Column:
+    column = grid.frame[name]
+    if column.dtype.kind in "iu" and not np.isnan(values).any():
+        return column  # a float may not hold a long id
+    return whole_if_possible(pd.Series(values, column.index, name=name, copy=False))
+
+
+def _as_text(grid: Grid, name: str, reading: Reading) -> Column:
+    """A few words among numbers are slips. Many make a column of codes, such as tickets."""
+    text = grid.frame[name].astype(TEXT)
+    if name not in grid.as_text and number_share(text) >= 0.5:
+        if text[~is_number(text)].nunique() <= max(_FEW_WORDS, text.nunique() / 20):
+            refuse_text(grid, name, reading, "keep the column as text with " + option("text", name))
+        grid.doubt(
+            "mixed_column",
+            f"Column {quoted(name)} mixes numbers with many words, and stays text.",
+            f"{quoted(name)} was kept as text",
+        )
+    return _native(text)
+
+
+def _set_aside(grid: Grid, name: str, reading: Reading, keys: list[str], missing: bool) -> Column:
+    column = grid.frame[name]
+    if column.dtype.kind in "iuf" and name in keys:  # a label is never a code for missing
+        return whole_if_possible(column)
+    if column.dtype.kind in "iuf" and (name not in grid.originals or grid.originals[name].dtype.kind in "iuf"):
+        return _as_number(grid, name, as_floats(grid, [name], reading, missing=missing, aside=True)[:, 0])
+    if not grid.is_file:
+        text = grid.originals[name].loc[column.index]
+    else:
+        text = _native(column.astype(TEXT)) if name in keys else _as_text(grid, name, reading)
+    if not missing:
+        require_filled(grid, column)
+    return text if name in keys or not is_text(text) else in_one_spelling(grid, text.rename(name))
+
+
+def _native(column: Column) -> Column:
+    """Text as this version of pandas makes it."""
+    return column.astype(pd.Series([""]).dtype) if column.dtype == TEXT else column
+
+
+def _labels(grid: Grid, key: str) -> "pd.Index[Any]":
+    column = grid.frame[key]
+    if key not in grid.levels:
+        return pd.Index(_native(whole_if_possible(column))).rename(None if UNNAMED.fullmatch(key) else key)
+    own = grid.originals[key]
+    labels: pd.Index[Any] = pd.Index(column if column.dtype.kind == "M" else own.loc[column.index])
+    return labels.rename(own.name)
+
+
+def _finished(grid: Grid, frame: pd.DataFrame, roles: Roles, aside: dict[str, Column], *, sort: bool) -> Table:
+    levels = [_labels(grid, key) for key in roles.keys] or [pd.RangeIndex(len(frame))]
+    frame.index = levels[0] if len(levels) == 1 else pd.MultiIndex.from_arrays(levels)
+    frame, rows = oldest_first(grid, frame, sort=sort)
+    return Table(
+        frame,
+        grid.source,
+        tuple(dict.fromkeys(grid.notes)),
+        rows,
+        roles.in_order(),
+        {typed: column.iloc[rows].set_axis(frame.index) for typed, column in aside.items()},
+        _summary(grid, frame) if grid.is_file else "",
+        stated=grid.stated,
+        is_file=grid.is_file,
+    )
+
+
+def _summary(grid: Grid, frame: pd.DataFrame) -> str:
+    facts = [f"{counted(len(frame), 'row')} × {counted(frame.shape[1], 'column')}"]
+    if isinstance(frame.index, pd.DatetimeIndex):
+        facts.append(" to ".join(pd.DatetimeIndex([frame.index.min(), frame.index.max()]).astype(str)))
+    if n_missing := int(np.count_nonzero(frame.isna())):
+        facts.append(f"{counted(n_missing, 'cell')} missing")
+    if grid.n_skipped:
+        facts.append(f"{counted(grid.n_skipped, grid.row_word)} skipped")
+    return f"{grid.source}: {', '.join(facts)}."

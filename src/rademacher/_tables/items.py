@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from rademacher._core import FloatArray, InputError, Note, calendar
+from rademacher._core import FloatArray, InputError, Note, calendar, doubt, fault
 from rademacher._core.arrays import Matrix, as_matrix
 from rademacher._core.labels import one_spelling
 from rademacher._core.messages import briefs
@@ -22,8 +22,7 @@ from rademacher._tables.names import says_fold
 from rademacher._tables.options import Purpose
 from rademacher._tables.record import joint_record
 from rademacher._tables.roles.doubts import refuse_averaged, refuse_models_in_rows, stray_notes
-from rademacher._tables.roles.repeats import are_folds
-from rademacher._tables.shaping.shared_items import with_shared_items
+from rademacher._tables.roles.labels import are_folds
 from rademacher._tables.shaping.widening import array_name
 
 _SOURCE = "scores"
@@ -55,7 +54,7 @@ def as_items(
         refuse_averaged(table, "predictions")
     table, beside = _with_stated_benchmarks(table, beside)
     if shared:
-        n_rows, (table, kept) = len(table.frame), with_shared_items(table)
+        n_rows, (table, kept) = len(table.frame), _with_shared_items(table)
         beside, matrices = _of_rows(beside, matrices, kept, n_rows)
     values = np.array(table.frame.to_numpy().T, np.float64, order="C")
     may_be_shares = higher_is_better and "y" not in given
@@ -224,3 +223,20 @@ def _found(wanted: Any, offered: Any, name: str) -> NDArray[np.bool_]:
 
 def _is_default(index: Any) -> bool:
     return index.dtype.kind in "iu" and np.array_equal(index, np.arange(len(index)))
+
+
+def _with_shared_items(table: Table) -> tuple[Table, NDArray[np.intp]]:
+    """Also gives the rows that were kept."""
+    gaps = table.frame.isna()
+    kept = np.flatnonzero(~gaps.any(axis=1).to_numpy())
+    if not (n_lost := len(gaps) - len(kept)):
+        return table, kept
+    lacking = gaps.sum().sort_values(ascending=False, kind="stable")
+    who = listed(lacking[lacking > 0].items(), 3, lambda pair: f"{quoted(pair[0])} lacks {pair[1]:,}")
+    if not len(kept):
+        problem = f"has no item that every model has: of {len(gaps):,}, {who}. Leave out those that lack most"
+        raise fault(table.source, problem, "too_little_data")
+    lost = f"{n_lost:,} of {len(gaps):,} items {'was' if n_lost == 1 else 'were'} left out"
+    message = f"{lost}: {who}. That favours a model which lacks the items that it would have failed."
+    note = doubt("shared_items", message, f"{lost}, as not every model has a score")
+    return replace(table, frame=table.frame.iloc[kept], rows=table.rows[kept], notes=(*table.notes, note)), kept

@@ -6,13 +6,13 @@ from typing import Any
 
 import pandas as pd
 
+from rademacher._core import fault
 from rademacher._core.messages import prefixed, with_brief
 from rademacher._core.phrases import quoted
 from rademacher._core.table import Assigned, Table
 from rademacher._tables.intake import as_table
 from rademacher._tables.options import Purpose
 from rademacher._tables.roles.doubts import DOUBT_CODES, refuse_averaged, with_doubts
-from rademacher._tables.source import fault
 
 _SOURCE = "returns"
 

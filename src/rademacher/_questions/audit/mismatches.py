@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 from rademacher._core import FloatArray, InputError, Note, doubt, info, option
 from rademacher._core.phrases import listed, quoted
 from rademacher._questions.audit.companions import Companion
+from rademacher._questions.audit.own_returns import look_like_percent, moments, rate_looks_decimal
 from rademacher._questions.audit.returns import Returns
-from rademacher._questions.audit.usual_sizes import look_like_percent, moments, rate_looks_decimal
 
 _OTHER_UNITS = 10
 _FLAT = 1e-6

@@ -1,4 +1,4 @@
-"""The strategies' own returns, with nothing subtracted, each on its own calendar."""
+"""The strategies' own returns, with nothing subtracted: each on its own calendar, and how large they are."""
 
 import hashlib
 from collections.abc import Iterator
@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from rademacher._core import FloatArray, InputError, Note, calendar, info
 from rademacher._core.phrases import counted
-from rademacher._questions.audit import equity_curves
+from rademacher._questions.audit import equity_curves, regression
 from rademacher._questions.audit.cash_flows import CashFlows
 
 if TYPE_CHECKING:
@@ -21,6 +21,9 @@ if TYPE_CHECKING:
 FEWEST_PERIODS = 10
 _TILE_CELLS = 1 << 16
 _MOST_WEEKLY_ROWS = 60  # in a year. A table with more has days of the week that a strategy may skip
+# Returns above the first look like percent, and a rate below the second looks like decimals.
+_A_YEAR = 1.5, 0.25
+_A_PERIOD = 0.15, 0.008  # without dates
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -154,3 +157,28 @@ def is_spaced(present: NDArray[np.bool_]) -> NDArray[np.bool_]:
     """Whether most of a series' returns are more than a period apart."""
     n, n_adjacent = present.sum(axis=-1), (present[..., 1:] & present[..., :-1]).sum(axis=-1)
     return np.asarray((2 * n_adjacent < n - 1) & (n >= FEWEST_PERIODS))
+
+
+def moments(own: OwnReturns) -> tuple[FloatArray, FloatArray, FloatArray]:
+    """With nothing subtracted: each strategy's mean and deviation, and their standardised sum by period."""
+    means, deviations, total = [], [], np.zeros(own.n)
+    for series in map(own.series, own.spans()):
+        present = ~np.isnan(series)
+        series[~present], n = 0, present.sum(axis=1)
+        size = np.maximum(abs(series).max(axis=1), np.finfo(np.float64).tiny)
+        series /= size[:, None]
+        means.append(regression.centre(series, present, n) * size)
+        spread = np.sqrt(np.vecdot(series, series) / np.maximum(n, 1))
+        spread[spread <= regression.ROUNDING] = 0
+        deviations.append(spread * size)
+        total += 1 / np.where(spread > 0, spread, np.inf) @ series
+    return np.concatenate(means), np.concatenate(deviations), total
+
+
+def look_like_percent(mean: ArrayLike, deviation: ArrayLike, per_year: float | None) -> NDArray[np.bool_]:
+    (percent, _), periods = (_A_YEAR, per_year) if per_year else (_A_PERIOD, 1.0)
+    return np.asarray(np.maximum(np.multiply(mean, periods), np.multiply(deviation, periods**0.5)) > percent)
+
+
+def rate_looks_decimal(rate: float, per_year: float | None) -> bool:
+    return bool(rate * per_year < _A_YEAR[1] if per_year else rate < _A_PERIOD[1])

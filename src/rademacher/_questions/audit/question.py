@@ -6,7 +6,7 @@ from rademacher._core import InputError
 from rademacher._core.phrases import listed
 from rademacher._options import Columns, Given
 from rademacher._questions.audit.call import audit
-from rademacher._questions.audit.factors import CASH
+from rademacher._questions.audit.companions import CASH
 from rademacher._questions.audit.options import OPTIONS
 from rademacher._questions.audit.result import Audit
 from rademacher._questions.file import File, columns_in

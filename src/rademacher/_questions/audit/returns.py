@@ -15,8 +15,7 @@ from rademacher._core.types import Cells
 from rademacher._options import yearly_rate
 from rademacher._questions.audit import equity_curves, regression
 from rademacher._questions.audit.cash_flows import CashFlows, one_row_a_date
-from rademacher._questions.audit.companions import Companion, Placer
-from rademacher._questions.audit.factors import CASH, Factors, placed_factors
+from rademacher._questions.audit.companions import CASH, Companion, Factors, Placer, placed_factors
 from rademacher._questions.audit.own_returns import FEWEST_PERIODS, Form, OwnReturns
 
 if TYPE_CHECKING:

@@ -11,8 +11,7 @@ from rademacher._core.phrases import counted
 from rademacher._inference.designs.clusters import FEWEST_UNITS
 from rademacher._metrics import Metric
 from rademacher._questions.leaderboard.predictions import Predictions, checked_predictions
-from rademacher._questions.leaderboard.row_labels import find_units, require_enough
-from rademacher._questions.leaderboard.units import Units
+from rademacher._questions.leaderboard.units import Units, find_units, require_enough
 from rademacher._results.provenance import Provenance, of_table
 
 if TYPE_CHECKING:

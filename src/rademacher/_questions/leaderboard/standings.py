@@ -19,8 +19,7 @@ from rademacher._questions.leaderboard import diagnostics
 from rademacher._questions.leaderboard.claims import Claims
 from rademacher._questions.leaderboard.comparison import Comparison, Goal, Look
 from rademacher._questions.leaderboard.entries import Entries
-from rademacher._questions.leaderboard.row_labels import require_enough
-from rademacher._questions.leaderboard.units import Units
+from rademacher._questions.leaderboard.units import Units, require_enough
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from rademacher._core import FloatArray, calendar, option
 from rademacher._core.messages import see
 from rademacher._core.phrases import counted, listed, quoted
-from rademacher._tables.grid import Column, Grid
+from rademacher._tables.grid import Column, Grid, without
 from rademacher._tables.options import Reading
 
 KEEP_SHARED = "keep only the items that every model has with " + option("shared_items", True)
@@ -27,10 +27,13 @@ _FAR = 3  # times the largest of the others
 _OFTEN = 3
 
 
-def checked_numbers(
-    grid: Grid, values: NDArray[Any], names: list[str], reading: Reading, *, missing: bool, aside: bool = False
+def as_floats(
+    grid: Grid, names: list[str], reading: Reading, *, missing: bool, aside: bool = False
 ) -> NDArray[Any]:
     """With NaN for the codes that mean missing. No cell may be infinite, or absent unless `missing`."""
+    values = None if grid.is_file or aside else _own_numbers(grid, names)
+    if values is None:
+        values = grid.frame[names].to_numpy(float, copy=True)
     require_finite(grid, values, names, missing=missing, aside=aside)
     blanked = without_codes(values, names, grid, reading)
     if not missing and blanked is not values:
@@ -39,6 +42,14 @@ def checked_numbers(
         advice = "Give " + option("not_na", code) + " if it is a value, or delete the row"
         grid.refuse(row, names[at], f"is {code}, a code for missing. " + advice, "ambiguous")
     return blanked
+
+
+def _own_numbers(grid: Grid, names: list[str]) -> NDArray[Any] | None:
+    """A frame's, uncopied and unconverted, if they are of one type. In pandas 2, to select would be to copy."""
+    cells = grid.frame.copy(deep=False)
+    for name in without(grid.names, names):
+        del cells[name]
+    return cells.to_numpy() if cells.columns.tolist() == names and len(set(cells.dtypes)) == 1 else None
 
 
 def require_finite(

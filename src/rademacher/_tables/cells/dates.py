@@ -8,8 +8,7 @@ import pandas as pd
 from rademacher._core import option
 from rademacher._core.messages import ErrorCode, Words, either
 from rademacher._core.phrases import quoted
-from rademacher._tables.cells.numbers import is_whole
-from rademacher._tables.cells.spelling import DATE, NUMBER_FORMS, TIME, WEEKDAY, ZONE
+from rademacher._tables.cells.text import DATE, NUMBER_FORMS, TIME, WEEKDAY, ZONE, is_whole
 from rademacher._tables.grid import TEXT, Column, Grid, spells
 
 _CONVERT = "Convert the labels with pandas.to_datetime and a format"
@@ -34,9 +33,7 @@ def from_text(grid: Grid, column: Column, order: str | None) -> Column:
     days = _days(spaced := _spaced(parts["day"]), order)
 
     def refuse(is_bad: "pd.Series[bool]", problem: Words, code: ErrorCode = "ambiguous") -> None:
-        if is_bad.any():
-            at = int(is_bad.to_numpy().argmax())
-            grid.refuse(int((codes == at).argmax()), column.name, f"is {quoted(text[at])}, " + problem, code)
+        grid.refuse_any(is_bad.to_numpy()[codes], str(column.name), problem, code)
 
     advice = "Give " + either("dates", "day-first", "month-first") if grid.is_file else _CONVERT
     if order is None and _may_start_with_years(spaced, days[0]):
@@ -47,11 +44,7 @@ def from_text(grid: Grid, column: Column, order: str | None) -> Column:
     if len(days) > 1 and not days[0].equals(days[1]) and (monthly := [one for one in days if _is_monthly(one)]):
         days = monthly
         message = f"The dates in {quoted(column.name)} were read as firsts of months"
-        grid.doubt(
-            "monthly_dates",
-            message + grid.see("dates"),
-            "the dates were read as firsts of months",
-        )
+        grid.doubt("monthly_dates", message + grid.see("dates"), "the dates were read as firsts of months")
     if len(days) > 1:
         differ = days[0].notna() & (days[0] != days[1])
         refuse(differ, "and no date in the column tells day from month. " + advice)

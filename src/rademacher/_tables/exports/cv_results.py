@@ -7,15 +7,14 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from rademacher._core import option
+from rademacher._core import fault, option
 from rademacher._core.labels import matching
 from rademacher._core.phrases import listed, quoted
 from rademacher._core.table import Stated
-from rademacher._tables.cells.numbers import refuse_text
+from rademacher._tables.cells.text import refuse_text
 from rademacher._tables.exports.cv_settings import SettingTexts, literal
 from rademacher._tables.grid import TEXT, Grid
 from rademacher._tables.options import Reading
-from rademacher._tables.source import fault
 
 KEYS = ({"split[0-9]+test.+"},)
 _FOLD_SCORE = re.compile(r"split ?([0-9]+)[_ ]test[_ ](.+)", re.IGNORECASE)

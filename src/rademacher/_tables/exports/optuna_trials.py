@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from typing import NoReturn
 
+from rademacher._core import fault
 from rademacher._tables.grid import Grid
 from rademacher._tables.options import Reading
-from rademacher._tables.source import fault
 
 KEYS = ({"number", "state", "(params|datetimestart).*"},)
 

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
+from rademacher._core import fault
 from rademacher._core.labels import plain_name
 from rademacher._tables.grid import Grid
 from rademacher._tables.options import Reading
-from rademacher._tables.source import fault
 
 _ONE_ROW_A_TRADE = (
     {"entrytime", "exittime"},  # backtesting.py and QuantConnect

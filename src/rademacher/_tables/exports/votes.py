@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
+from rademacher._core import fault
 from rademacher._tables.grid import Grid
 from rademacher._tables.options import Reading
-from rademacher._tables.source import fault
 
 KEYS = (
     {"modela", "modelb", "winner"},

@@ -6,14 +6,13 @@ from dataclasses import dataclass, replace
 
 import pandas as pd
 
+from rademacher._core import fault
 from rademacher._core.phrases import listed, quoted
-from rademacher._tables.cells.numbers import is_number
-from rademacher._tables.cells.spelling import missing_words
+from rademacher._tables.cells.text import is_number, missing_words
 from rademacher._tables.formats.delimited import read_rows
 from rademacher._tables.formats.records import Records, lines_of
 from rademacher._tables.grid import TEXT, Column, Grid
 from rademacher._tables.options import Needs, Reading
-from rademacher._tables.source import fault
 
 _QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
 _ATTRIBUTE = re.compile(rf"(?i)@attribute\s+({_QUOTED}|[^\s{{'\"]+)\s*(.*)")
@@ -48,8 +47,9 @@ def read_arff(text: bytes, source: str, reading: Reading, aside: Sequence[str]) 
     rows = (_as_csv(line, f"{source}, line {number}", len(attributes)) for number, line in lines)
     records = Records(b"\n" * n_above + b"".join(rows), ",", source, "line")
     names = [one.name for one in attributes]
-    as_text = [one.name for one in attributes if one.is_text]
-    grid = read_rows(records, names, n_above, replace(reading, decimal="point"), aside, as_text)
+    as_text = (*reading.text, *(one.name for one in attributes if one.is_text and one.name))
+    reading = replace(reading, decimal="point", text=as_text)
+    grid = read_rows(records, names, range(n_above, len(records.widths)), reading, aside)
     spare = Needs.of(grid.names, reading, aside).spare
     texts = {name: grid.frame[name].astype(TEXT).str.strip() for name in grid.names_of("O")}
     gaps = ["?", *missing_words(reading)]
@@ -142,10 +142,9 @@ def _as_declared(grid: Grid, attribute: _Attribute, *, is_spare: bool) -> None:
         is_allowed, problem = is_number(cells), "not a number"
     else:
         return
-    is_bad = (cells.notna() & ~is_allowed).to_numpy()
-    if is_bad.any() and not is_spare:
-        row = int(is_bad.argmax())
-        grid.refuse(row, name, f"is {quoted(cells.iloc[row])}, {problem}. Correct it, or write ? for missing")
+    is_bad = cells.notna() & ~is_allowed
+    if not is_spare:
+        grid.refuse_any(is_bad, name, f"{problem}. Correct it, or write ? for missing")
     if attribute.date_form and not is_bad.any():
         grid.as_text.remove(name)
         grid.replace({name: stamps})

@@ -10,21 +10,18 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from rademacher._core import InputError, Note, doubt, info, option
+from rademacher._core import InputError, Note, doubt, fault, info, option
 from rademacher._core.labels import matching
 from rademacher._core.messages import Words
 from rademacher._core.options import refuse
 from rademacher._core.phrases import Unsaved, counted, joined, quoted
-from rademacher._tables.cells.numbers import EITHER_MARK
-from rademacher._tables.cells.spelling import decimal_marks, missing_words
-from rademacher._tables.formats.header import Header, read_header
-from rademacher._tables.formats.layout import Section, sections
+from rademacher._tables.cells.text import EITHER_MARK, decimal_marks, missing_words
+from rademacher._tables.formats.layout import Section, read_header, sections
 from rademacher._tables.formats.records import Records, Row, lines_of
-from rademacher._tables.grid import PANDAS, TEXT, Grid
+from rademacher._tables.grid import PANDAS, TEXT, Grid, require_shape
 from rademacher._tables.names import CANDIDATE_NAME, is_id_name, names_rows
 from rademacher._tables.options import Needs, Reading
 from rademacher._tables.reading_options import DECIMAL_MARKS
-from rademacher._tables.source import fault, require_shape
 
 _Rows = NDArray[np.intp]  # the lines on which they start
 _MOST_LISTED_TABLES = 12
@@ -33,7 +30,8 @@ _EXACT_FLOATS: dict[str, Any] = {"float_precision": "round_trip"} if PANDAS < (3
 _DIGITS_AS_TEXT = re.compile("0[0-9]+|[0-9]{16,}")
 
 
-def read_delimited(records: Records, reading: Reading, aside: Sequence[str] = ()) -> Grid:
+def read_delimited(records: Records, reading: Reading, aside: Sequence[str]) -> Grid:
+    records.skip_margin()
     if not (head := records.head(reading.skip or 0)):
         after = " after " + option("skip", reading.skip) if reading.skip else ""
         raise fault(records.source, "is empty" + after, "too_little_data")
@@ -42,10 +40,8 @@ def read_delimited(records: Records, reading: Reading, aside: Sequence[str] = ()
         refuse("table", f"at most {len(tables):,}, as {records.source} has {counted(len(tables), 'table')}.")
     section = tables[number - 1]
     header = read_header(records, section.opening, reading.header)
-    rows = records.used[slice(*np.searchsorted(records.used, [header.stop, section.stop]))]
-    first_rows = [row for row in section.opening.rows if header.stop <= row.at < section.stop]
-    grid = _grid(records, rows, first_rows, header, reading, aside, [])
-    n_blank = int(records.after_blank[rows[0] + 1 : rows[-1] + 1].sum())
+    grid = read_rows(records, header.names, range(header.stop, section.stop), reading, aside)
+    n_blank = int(records.after_blank[grid.frame.index[0] : grid.frame.index[-1]].sum())
     grid.notes[:0] = [*_skipped(records, section, n_blank), *header.notes]
     if len(tables) > 1 and reading.table is None:
         grid.notes.insert(0, _more_tables(records, tables))
@@ -53,35 +49,16 @@ def read_delimited(records: Records, reading: Reading, aside: Sequence[str] = ()
     return grid
 
 
-def read_rows(
-    records: Records,
-    names: list[str],
-    start: int,
-    reading: Reading,
-    aside: Sequence[str],
-    as_text: Sequence[str] = (),
-) -> Grid:
-    """Every row from `start` on, for a format that states its own layout."""
-    records.margin = 0
-    rows = records.used[np.searchsorted(records.used, start) :]
-    return _grid(records, rows, records.head(start), Header(names, start, []), reading, aside, as_text)
-
-
-def _grid(
-    records: Records,
-    rows: _Rows,
-    first_rows: list[Row],
-    header: Header,
-    reading: Reading,
-    aside: Sequence[str],
-    as_text: Sequence[str],
-) -> Grid:
+def read_rows(records: Records, names: list[str], lines: range, reading: Reading, aside: Sequence[str]) -> Grid:
+    """The rows that start on these lines."""
+    rows = records.used[slice(*np.searchsorted(records.used, [lines.start, lines.stop]))]
     if not len(rows):
         raise fault(records.source, "has no rows of values", "too_little_data")
-    needs = Needs.of(header.names, reading, aside)
-    decimal = DECIMAL_MARKS.get(reading.decimal or "") or _decimal_mark(records, first_rows, header, needs)
-    as_text = [*filter(None, as_text), *_text_columns(first_rows, header, reading)]
-    frame = _named_columns(records, rows, header, reading, decimal, as_text)
+    first_rows = [row for row in records.head(lines.start) if row.at in lines]
+    needs = Needs.of(names, reading, aside)
+    decimal = DECIMAL_MARKS.get(reading.decimal or "") or _decimal_mark(records, first_rows, names, needs)
+    as_text = _text_columns(first_rows, names, reading)
+    frame = _named_columns(records, rows, names, reading, decimal, as_text)
     return Grid(
         frame=_without_spare_twins(frame, needs),
         source=records.source,
@@ -102,14 +79,14 @@ def _without_spare_twins(frame: pd.DataFrame, needs: Needs) -> pd.DataFrame:
     return frame.loc[:, ~is_repeat].copy() if is_repeat.any() else frame
 
 
-def _decimal_mark(records: Records, first_rows: list[Row], header: Header, needs: Needs) -> str | None:
+def _decimal_mark(records: Records, first_rows: list[Row], names: list[str], needs: Needs) -> str | None:
     """A comma, if the first rows allow nothing else. pandas then parses them many times faster than we can.
 
     Columns that are left out have a say only if the others leave it open.
     """
 
     def cells_of(*, spare: bool) -> list[tuple[Row, str, str]]:
-        columns = [(at, name) for at, name in enumerate(header.names) if (name in needs.spare) == spare]
+        columns = [(at, name) for at, name in enumerate(names) if (name in needs.spare) == spare]
         return [
             (row, name, cell)
             for row in first_rows
@@ -130,19 +107,19 @@ def _decimal_mark(records: Records, first_rows: list[Row], header: Header, needs
     return None
 
 
-def _text_columns(first_rows: list[Row], header: Header, reading: Reading) -> list[str]:
+def _text_columns(first_rows: list[Row], names: list[str], reading: Reading) -> list[str]:
     """Those that the user calls text, and labels that a number would not keep, such as 007."""
     wanted = (*reading.text, *(reading.long or ())[1:2])
-    ids = [(at, name) for at, name in enumerate(header.names) if is_id_name(name)]
+    ids = [(at, name) for at, name in enumerate(names) if is_id_name(name)]
     cells = ((name, cell) for at, name in ids for row in first_rows for cell in row.cells[at : at + 1])
     padded = {name for name, cell in cells if _DIGITS_AS_TEXT.fullmatch(cell)}
-    return [*(found for name in wanted for found in matching(name, header.names)), *padded]
+    return [*(found for name in wanted for found in matching(name, names)), *padded]
 
 
 def _named_columns(
-    records: Records, rows: _Rows, header: Header, reading: Reading, decimal: str | None, as_text: list[str]
+    records: Records, rows: _Rows, names: list[str], reading: Reading, decimal: str | None, as_text: list[str]
 ) -> pd.DataFrame:
-    names = [""] * records.margin + header.names
+    names = [""] * records.margin + names
     n_named = max((at + 1 for at, name in enumerate(names) if name), default=0)
     widths = records.widths[rows]
     width = max(len(names), int(widths.max()))

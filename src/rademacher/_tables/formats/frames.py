@@ -6,16 +6,15 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from rademacher._core import fault
 from rademacher._core.arrays import as_matrix
 from rademacher._core.phrases import counted, quoted
 from rademacher._tables.cells.classes import is_text
-from rademacher._tables.cells.numbers import parse_numbers, tidy
-from rademacher._tables.cells.spelling import missing_words
+from rademacher._tables.cells.text import missing_words, parse_numbers, tidy
 from rademacher._tables.exports.known import exports_with_keys
 from rademacher._tables.grid import PANDAS, Column, Grid, without
 from rademacher._tables.names import CANDIDATE_NAME, is_id_name
 from rademacher._tables.options import Needs, Purpose, Reading
-from rademacher._tables.source import fault
 
 DATE_KINDS = ("datetime64", "datetime", "date", "period")
 _NO_COPY: dict[str, Any] = {"copy": False} if PANDAS < (3, 0) else {}

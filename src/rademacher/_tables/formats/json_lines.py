@@ -1,57 +1,65 @@
 """JSON Lines as a grid, with one row an object."""
 
 import json
-import re
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, islice
+from itertools import chain, compress, islice
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
+from rademacher._core import FloatArray, fault
 from rademacher._core.phrases import listed
 from rademacher._tables.formats.records import lines_of
-from rademacher._tables.grid import Grid
+from rademacher._tables.grid import TEXT, Grid, require_shape, without
 from rademacher._tables.options import Needs, Reading
-from rademacher._tables.source import fault, require_shape
 
 _BATCH = 50_000  # lines
-_SURROGATE = re.compile(rb"\\u[dD][89a-fA-F]")
 _DECODER = json.JSONDecoder()
-_NUMBER_KINDS = ("integer", "floating", "mixed-integer-float")
 
 
 def read_json_lines(text: bytes, source: str, reading: Reading, aside: Sequence[str]) -> Grid:
-    records = _records(text, source)
-    batches, keys, nested, n_rows = [], dict[str, None](), set[str](), 0
+    records = objects_on(map(bytes.decode, lines_of(text)), source)
+    batches, is_nested, n_rows = [], dict[str, bool](), 0
     while batch := dict(islice(records, _BATCH)):
         n_rows += len(batch)
-        keys.update(dict.fromkeys(chain.from_iterable(batch.values())))
-        require_shape(n_rows, len(keys), source, reading.max_cells)
-        cells = pd.DataFrame(list(batch.values()), index=list(batch), dtype=object)
-        batches.append(pd.DataFrame({key: _typed(cells[key], nested) for key in cells}, cells.index))
+        is_nested = dict.fromkeys(chain(is_nested, *batch.values()), False) | is_nested
+        require_shape(n_rows, len(is_nested), source, reading.max_cells)
+        columns = {key: [record.get(key) for record in batch.values()] for key in is_nested}
+        for key, cells in columns.items():
+            if not {list, dict}.isdisjoint(map(type, cells)):
+                columns[key] = [json.dumps(cell) if isinstance(cell, list | dict) else cell for cell in cells]
+                is_nested[key] = True
+        batches.append(json_frame(columns, list(batch)))
     if not batches:
         raise fault(source, "is empty", "too_little_data")
-    frame = pd.concat(batches)
-    frame.columns = pd.Index([name.strip() for name in frame.columns])
-    grid = Grid(frame=frame, source=source, typed=True)
-    spare = Needs.of(grid.names, reading, aside).spare
-    if as_text := [key.strip() for key in keys if key in nested and key.strip() not in spare]:
+    grid = Grid(frame=pd.concat(batches), source=source, typed=True)
+    nested = compress(grid.names, is_nested.values())
+    if as_text := without(nested, Needs.of(grid.names, reading, aside).spare):
         grid.info("nested_as_text", f"The lists or objects in {listed(as_text, 6)} were read as text.")
     return grid
 
 
-def _typed(cells: "pd.Series[Any]", nested: set[str]) -> "pd.Series[Any]":
-    """Numbers if all are, and otherwise what can be made text. Adds to the keys that hold `nested` values."""
-    kind = pd.api.types.infer_dtype(cells)
-    if kind in _NUMBER_KINDS:
-        try:
-            return pd.Series(cells.tolist(), cells.index)
-        except OverflowError:  # a whole number too large for a float
-            return cells
-    if kind.startswith("mixed") and any(isinstance(cell, list | dict) for cell in cells):
-        nested.add(str(cells.name))
-        return cells.map(lambda cell: json.dumps(cell) if isinstance(cell, list | dict) else cell)
-    return cells.infer_objects()
+def json_frame(columns: dict[str, list[Any]], lines: list[int]) -> pd.DataFrame:
+    frame = pd.DataFrame(dict(enumerate(map(_column, columns.values()))), lines)
+    return frame.set_axis([spelt(key.strip()) for key in columns], axis=1)
+
+
+def _column(cells: list[Any]) -> Any:
+    """Numbers if all are, and otherwise text."""
+    try:
+        if set(map(type, cells)) == {int}:  # a float may not hold a long id
+            return pd.Series(cells).to_numpy()
+        return pd.array(cells, TEXT) if (numbers := numbers_in(cells)) is None else numbers
+    except (OverflowError, UnicodeEncodeError):
+        return pd.array(list(map(spelt, cells)), TEXT)
+
+
+def numbers_in(values: Sequence[Any]) -> FloatArray | None:
+    """None unless they are all numbers, booleans or gaps."""
+    if not set(map(type, values)) <= {int, float, bool, type(None)}:
+        return None
+    return np.array(values, np.float64)
 
 
 def objects_on(lines: Iterable[str], source: str) -> Iterator[tuple[int, dict[str, Any]]]:
@@ -69,13 +77,6 @@ def objects_on(lines: Iterable[str], source: str) -> Iterator[tuple[int, dict[st
             )
             raise fault(f"{source}, line {number}", f"is not one whole JSON object. {advice}")
         yield number, record
-
-
-def _records(text: bytes, source: str) -> Iterator[tuple[int, dict[str, Any]]]:
-    records = objects_on(map(bytes.decode, lines_of(text)), source)
-    if not _SURROGATE.search(text):
-        return records
-    return ((number, {spelt(key): spelt(cell) for key, cell in record.items()}) for number, record in records)
 
 
 def spelt(cell: Any) -> Any:

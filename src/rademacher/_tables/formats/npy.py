@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from rademacher._core import fault
 from rademacher._tables.formats.typed import (
     BYTES,
     END_DAY,
@@ -21,9 +22,8 @@ from rademacher._tables.formats.typed import (
     column_names,
     typed_grid,
 )
-from rademacher._tables.grid import TEXT, Grid
+from rademacher._tables.grid import TEXT, Grid, damaged, require_bytes, require_shape
 from rademacher._tables.options import Needs, Reading
-from rademacher._tables.source import damaged, fault, require_bytes, require_shape
 
 _TEXT_CELL_COST = 10  # each becomes a Python object on its way
 

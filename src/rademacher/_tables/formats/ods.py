@@ -5,7 +5,7 @@ from zipfile import ZipFile
 
 from rademacher._tables.formats.typed import TEXT_COST
 from rademacher._tables.formats.xlsx import require_reach
-from rademacher._tables.source import require_bytes
+from rademacher._tables.grid import require_bytes
 
 _CELLS = ("table:table-cell", "table:covered-table-cell")
 

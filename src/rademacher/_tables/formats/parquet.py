@@ -10,8 +10,8 @@ import pyarrow as pa  # type: ignore[import-untyped, unused-ignore]
 import pyarrow.compute as pc  # type: ignore[import-untyped, unused-ignore]
 import pyarrow.parquet as pq  # type: ignore[import-untyped, unused-ignore]
 
-from rademacher._core import InputError
-from rademacher._tables.formats.header import joined
+from rademacher._core import InputError, fault
+from rademacher._tables.formats.layout import joined_names
 from rademacher._tables.formats.typed import (
     BYTES,
     END_DAY,
@@ -22,9 +22,8 @@ from rademacher._tables.formats.typed import (
     column_names,
     typed_grid,
 )
-from rademacher._tables.grid import Grid
+from rademacher._tables.grid import Grid, damaged, most_bytes, require_bytes, require_shape
 from rademacher._tables.options import Needs, Reading
-from rademacher._tables.source import damaged, fault, most_bytes, require_bytes, require_shape
 
 _RANGE = "\0range"  # stands for an index that has no field
 _BATCH_BYTES = 1 << 26
@@ -120,7 +119,7 @@ def _names(schema: Any) -> dict[str, str]:
     if span := _named_range(schema):
         first[_RANGE] = str(span["name"])
     fields = [*first, *(field for field in schema.names if field not in first)]
-    names = [*first.values(), *(joined(levels, titles) if len(levels) > 1 else levels[0])]
+    names = [*first.values(), *(joined_names(levels, titles) if len(levels) > 1 else levels[0])]
     return dict(zip(fields, column_names(names), strict=True))
 
 

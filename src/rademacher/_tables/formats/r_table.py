@@ -2,12 +2,11 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 from itertools import islice
 
 import numpy as np
 
-from rademacher._tables.cells.spelling import Kind, kind_of
+from rademacher._tables.cells.text import Kind, kind_of
 from rademacher._tables.formats.delimited import read_rows
 from rademacher._tables.formats.records import Records, lines_of
 from rademacher._tables.grid import Grid
@@ -22,14 +21,8 @@ _PROBE = 20  # rows
 _FEWEST_COUNTED = 3
 
 
-@dataclass(frozen=True)
-class Layout:
-    separator: str
-    has_row_names: bool
-
-
-def layout_of(text: bytes, reading: Reading) -> Layout | None:
-    """None unless only R would write it."""
+def _layout_of(text: bytes, reading: Reading) -> tuple[str, bool] | None:
+    """The separator, and whether the rows have names. None unless only R would write it."""
     if reading.skip or reading.header is False or (reading.table or 1) > 1:
         return None
     head = b"".join(islice((line for line in lines_of(text) if line.strip()), 1 + _PROBE)).decode()
@@ -44,11 +37,11 @@ def layout_of(text: bytes, reading: Reading) -> Layout | None:
             # A header that starts with "date" over rows that start with dates lacks some other name.
             if is_one_short and rows[0][0] == _HIDDEN and set(rows[0]) != {_HIDDEN}:
                 is_exact = separator == " " or not names_rows(labels[0]) or labels[len(names)].isdecimal()
-                return Layout(separator, True) if is_exact else None
+                return (separator, True) if is_exact else None
             if len(rows[0]) == len(names) > 1 and _differs_from_csv(text, rows, separator):
-                return Layout(separator, False)
+                return separator, False
         elif is_one_short and not labels and _is_numbered(names, rows, separator):
-            return Layout(separator, True)
+            return separator, True
     return None
 
 
@@ -67,15 +60,16 @@ def _is_numbered(names: list[str], rows: list[list[str]], separator: str) -> boo
     return counts and len(rows) >= _FEWEST_COUNTED and are_names and not may_be_decimals
 
 
-def read_r_table(text: bytes, layout: Layout, source: str, reading: Reading, aside: Sequence[str]) -> Grid:
-    text, separator = text.replace(b'\\"', b'""'), layout.separator
+def read_r_table(text: bytes, source: str, reading: Reading, aside: Sequence[str]) -> Grid | None:
+    if not (layout := _layout_of(text, reading)):
+        return None
+    text, (separator, has_row_names) = text.replace(b'\\"', b'""'), layout
     if separator == " ":  # the delimited reader takes a space for padding
         letters = np.frombuffer(text, np.uint8).copy()
         is_quoted = np.logical_xor.accumulate(letters == ord('"'))
         letters[(letters == ord(" ")) & ~is_quoted] = ord("\t")
         text, separator = letters.tobytes(), "\t"
     records = Records(text, separator, source, "line")
-    records.margin = 0
     top = records.row(int(records.used[0]) if len(records.used) else 0)
-    names = [""] * layout.has_row_names + top.cells[: top.extent]
-    return read_rows(records, names, top.at + 1, reading, aside)
+    names = [""] * has_row_names + top.cells[: top.extent]
+    return read_rows(records, names, range(top.at + 1, len(records.widths)), reading, aside)

@@ -11,8 +11,8 @@ from itertools import chain, groupby, islice, pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from rademacher._tables.cells.spelling import Kind, kind_of
-from rademacher._tables.source import fault
+from rademacher._core import fault
+from rademacher._tables.cells.text import Kind, kind_of
 
 _HEAD_ROWS = 100
 _HEAD_CELLS = 20_000
@@ -69,8 +69,10 @@ class Records:
                 self.widths[at:stop], is_blank[at:stop] = 0, not any(cells)
                 self.widths[at] = len(cells) if any(cells) else 0
         self.used, self.after_blank, self.margin = np.flatnonzero(self.widths), np.append(False, is_blank), 0
+
+    def skip_margin(self) -> None:
+        """A table on a sheet often starts in column B."""
         rows = [row for row in self.head(0) if len(row.filled) > 1]
-        # A table on a sheet often starts in column B.
         self.margin = min((row.cells.index(row.filled[0]) for row in rows), default=0)
 
     def _split(self, at: int) -> tuple[list[str], int]:

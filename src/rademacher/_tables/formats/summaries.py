@@ -6,8 +6,7 @@ import numpy as np
 
 from rademacher._core import FloatArray, option
 from rademacher._core.phrases import Unsaved, quoted
-from rademacher._tables.cells.numbers import is_number
-from rademacher._tables.cells.spelling import DATE
+from rademacher._tables.cells.text import DATE, is_number
 from rademacher._tables.grid import Grid, spells
 from rademacher._tables.names import SUMMARY, TOTAL, names_rows
 
@@ -100,8 +99,7 @@ def _refuse_odd_edge(grid: Grid, values: FloatArray) -> None:
     labels = grid.frame.iloc[:, 0]
     if labels.dtype.kind != "O" or len(values) < _FEWEST_BINARY or is_odd[1:-2].any() or not labels.is_unique:
         return
-    if (is_odd_row := is_odd.sum(axis=1) > max(1, values.shape[1] / 2)).any():
-        row, name = int(is_odd_row.argmax()), grid.first_name
-        problem = f"is {quoted(labels.iloc[row])}, whose cells are not 0 or 1 as the others are"
-        advice = "Delete that row if it is a summary. If it is an item, give " + option("text", name)
-        grid.refuse(row, name, f"{problem}. " + advice, "ambiguous")
+    problem = "whose cells are not 0 or 1 as the others are. Delete that row if it is a summary. "
+    advice = "If it is an item, give " + option("text", grid.first_name)
+    is_odd_row = is_odd.sum(axis=1) > max(1, values.shape[1] / 2)
+    grid.refuse_any(is_odd_row, grid.first_name, problem + advice, "ambiguous")

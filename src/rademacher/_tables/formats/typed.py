@@ -5,11 +5,10 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from rademacher._core import option
+from rademacher._core import fault, option
 from rademacher._core.phrases import listed, quoted
 from rademacher._tables.grid import Grid
 from rademacher._tables.options import Needs
-from rademacher._tables.source import fault
 
 TEXT_COST = 4  # tidying holds this many copies of a column of text
 FIRST_DAY, END_DAY = -719_162, 2_932_897  # years 1 to 9999, in days from 1970

@@ -14,19 +14,18 @@ from xml.parsers.expat import ExpatError
 
 from python_calamine import CalamineError, CalamineWorkbook, PasswordError, SheetTypeEnum, SheetVisibleEnum
 
-from rademacher._core import InputError, Note, doubt, option
+from rademacher._core import InputError, Note, doubt, fault, option
 from rademacher._core.messages import words_of
 from rademacher._core.phrases import counted, listed, quoted
-from rademacher._tables.cells.spelling import kind_of
+from rademacher._tables.cells.text import kind_of
 from rademacher._tables.formats import ods
 from rademacher._tables.formats.delimited import read_delimited
 from rademacher._tables.formats.records import Records
 from rademacher._tables.formats.typed import TEXT_COST
 from rademacher._tables.formats.xlsx import Package, position, require_reach
-from rademacher._tables.grid import Grid, find_name
+from rademacher._tables.grid import UNPACK, Grid, damaged, find_name, require_bytes
 from rademacher._tables.options import Reading
 from rademacher._tables.reading_options import DECIMAL_MARKS
-from rademacher._tables.source import UNPACK, damaged, fault, require_bytes
 
 _PROBE = 100  # rows and columns
 _Sheet = tuple[Any, list[str]]  # and its cells whose formulas have no stored value

@@ -14,9 +14,9 @@ from typing import IO
 from xml.etree import ElementTree
 from zipfile import ZIP_DEFLATED, ZipFile
 
-from rademacher._core import option
+from rademacher._core import fault, option
 from rademacher._tables.formats.typed import TEXT_COST
-from rademacher._tables.source import fault, require_bytes
+from rademacher._tables.grid import require_bytes
 
 CELL_COST = 10  # a sheet's cell takes this many times the memory of one in a CSV file
 _CHUNK = 1 << 22

@@ -11,20 +11,30 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 import pandas as pd
 
-from rademacher._core import option
+from rademacher._core import fault, option
 from rademacher._core.labels import Codes
 from rademacher._core.phrases import listed
 from rademacher._core.table import Assigned, Reason, Role
-from rademacher._tables.cells.numbers import holds_dates, is_number, refuse_text, starts_as_numbers
-from rademacher._tables.cells.spelling import number_form
+from rademacher._tables.cells.text import holds_dates, is_number, number_form, refuse_text, starts_as_numbers
 from rademacher._tables.grid import Grid, without
-from rademacher._tables.names import DATE_NAME, UNNAMED, names_dates, names_rows, says_fold
+from rademacher._tables.names import CANDIDATE_NAME, DATE_NAME, UNNAMED, names_dates, names_rows, says_fold
 from rademacher._tables.options import Purpose, Reading
-from rademacher._tables.roles import labels, repeats
 from rademacher._tables.roles.dates import settle_dates
-from rademacher._tables.roles.long import Long, find_long
-from rademacher._tables.source import fault
+from rademacher._tables.roles.labels import (
+    calendar_columns,
+    counter_columns,
+    counter_levels,
+    counts_rows,
+    fold_columns,
+    joint_codes,
+    label_columns,
+    names_folds,
+    repeat_columns,
+    repeating_label,
+)
+from rademacher._tables.roles.long import Long, find_long, is_stated_wide
 
+_WIDEST_LONG = 50  # columns
 # Any other option that names a column names a companion.
 _ROLE_OF_OPTION: dict[str, Role] = {
     "y": "truth",
@@ -53,7 +63,7 @@ class Roles:
         for name in names:
             column = self.grid.frame[name]
             role: Role = "date" if column.dtype.kind == "M" else "item"
-            self.give([name], "fold" if repeats.names_folds(name, column) else role, reason or self.sign(name))
+            self.give([name], "fold" if names_folds(name, column) else role, reason or self.sign(name))
 
     def sign(self, name: str) -> Reason:
         return "index" if name in self.grid.levels else "name" if names_rows(name) else "structure"
@@ -81,7 +91,7 @@ def assign_roles(grid: Grid, reading: Reading, purpose: Purpose, asked: Reading)
     reason: Reason = "option" if (reading.index, reading.columns) == (asked.index, asked.columns) else "export"
     given = _follow_options(roles, reading, purpose)
     _find_dates(roles, given, reading.dates, reason, features=features)
-    if not features and _find_long(roles, reading, purpose):
+    if not features and _find_long(roles, reading):
         return roles
     _require_present(grid, reading, purpose)
     _find_labels(roles, features=features)
@@ -150,18 +160,30 @@ def _settled_dates(
     return next(filter(None, found), [])
 
 
-def _find_long(roles: Roles, reading: Reading, purpose: Purpose) -> bool:
+def _find_long(roles: Roles, reading: Reading) -> bool:
     grid, key = roles.grid, next(iter(roles.keys), None)
-    if not (long := roles.long or find_long(grid, without(grid.names, roles.assigned), key, roles.chosen)):
+    left, long = without(grid.names, roles.assigned), roles.long
+    names = [name for name in left if not UNNAMED.fullmatch(name)]
+    if not long and _may_name_candidates(grid, names) and not is_stated_wide(grid, left):
+        long = find_long(grid, names, key, roles.chosen)
+    if not long:
         return False
     reason: Reason = "option" if reading.long else "structure"
     roles.long, roles.keys = long, [long.key]
     roles.give_labels([long.key])
     roles.give([long.candidate], "candidate", reason)
     roles.give([long.value], "score", "option" if long.value in roles.chosen else reason)
-    for name in repeats.repeat_columns(grid, list(roles.assigned)):
-        roles.give([name], "fold" if repeats.names_folds(name, grid.frame[name]) else "seed", "name")
+    for name in repeat_columns(grid, list(roles.assigned)):
+        roles.give([name], "fold" if names_folds(name, grid.frame[name]) else "seed", "name")
     return True
+
+
+def _may_name_candidates(grid: Grid, names: list[str]) -> bool:
+    """A long table needs a column that does: one of two, one that is called so, or words that repeat."""
+    if not 2 <= len(names) <= _WIDEST_LONG:
+        return False
+    has_repeats = any(not grid.frame[name].is_unique for name in grid.names_of("O") if name in names)
+    return has_repeats or len(names) == 2 or any(map(CANDIDATE_NAME.fullmatch, names))
 
 
 def _require_present(grid: Grid, reading: Reading, purpose: Purpose) -> None:
@@ -176,9 +198,9 @@ def _require_present(grid: Grid, reading: Reading, purpose: Purpose) -> None:
 def _find_labels(roles: Roles, *, features: bool) -> None:
     grid, left = roles.grid, roles.left()
     names = without(roles.open(), grid.levels)
-    found = labels.label_columns(grid, names, features=features) if names else []
+    found = label_columns(grid, names, features=features) if names else []
     is_dated = bool(roles.keys) and grid.frame[roles.keys[0]].dtype.kind == "M"
-    calendar = labels.calendar_columns(grid, without(names, found)) if is_dated and not features else []
+    calendar = calendar_columns(grid, without(names, found)) if is_dated and not features else []
     found += calendar
     if not without(left, found):  # a lone column that goes 1, 2, 3 is the data
         found = without(found, [name for name in left[-1:] if not names_rows(name)])
@@ -198,7 +220,7 @@ def _may_be_key(roles: Roles, name: str) -> bool:
     grid, column = roles.grid, roles.grid.frame[name]
     if grid.levels and (grid.first_name in grid.levels or column.dtype.kind != "O"):
         return False
-    return not labels.counts_rows(column) and (name not in roles.aside or column.is_unique)
+    return not counts_rows(column) and (name not in roles.aside or column.is_unique)
 
 
 def _require_named_columns(roles: Roles) -> None:
@@ -215,7 +237,7 @@ def _require_named_columns(roles: Roles) -> None:
 def _find_repeating_label(roles: Roles) -> None:
     grid = roles.grid
     names = without(roles.left(), [*roles.chosen, *grid.candidates])
-    if not grid.levels and (key := labels.repeating_label(grid, names)):
+    if not grid.levels and (key := repeating_label(grid, names)):
         roles.keys, roles.key_may_repeat = [key], True
         roles.give_labels([key])
 
@@ -227,7 +249,7 @@ def _key_by_index(roles: Roles, *, are_items: bool) -> None:
     roles.give(tasks, "benchmark", "export")
     if not roles.keys:
         levels = without(grid.levels, tasks)
-        roles.give(counters := repeats.counter_levels(grid, levels) if are_items else [], "seed", "index")
+        roles.give(counters := counter_levels(grid, levels) if are_items else [], "seed", "index")
         roles.keys, roles.key_may_repeat = without(levels, counters), True
     roles.keys = tasks + roles.keys
     roles.give_labels(grid.levels)
@@ -253,7 +275,7 @@ def _leave_out_words(roles: Roles, reading: Reading) -> None:
 def _find_folds_and_repeats(roles: Roles, purpose: Purpose) -> None:
     """Periods have neither, but a frame that is read as periods remembers that its rows were folds."""
     grid = roles.grid
-    folds = repeats.fold_columns(grid, roles.left()) if purpose.rows == "items" else []
+    folds = fold_columns(grid, roles.left()) if purpose.rows == "items" else []
     has_folds = bool(folds) or any(map(says_fold, without(grid.names, roles.left())))
     has_folds |= any(roles.assigned[name].role == "fold" for name in [*roles.keys, *grid.levels])
     grid.stated = replace(grid.stated, has_folds=grid.stated.has_folds or has_folds)
@@ -262,7 +284,7 @@ def _find_folds_and_repeats(roles: Roles, purpose: Purpose) -> None:
     roles.keys = roles.keys or folds[:1]
     _leave_out_counts(roles, folds, "fold")
     are_folds = grid.stated.has_folds and not purpose.has_truth  # predictions are items, in whichever fold
-    counters = repeats.counter_columns(grid, roles.left(), _units(roles, purpose), are_folds=are_folds)
+    counters = counter_columns(grid, roles.left(), _units(roles, purpose), are_folds=are_folds)
     _leave_out_counts(roles, counters, "seed")
 
 
@@ -270,7 +292,7 @@ def _units(roles: Roles, purpose: Purpose) -> Codes:
     """What a column may number the rows within: their labels, or else their groups."""
     grid = roles.grid
     if names := roles.keys or grid.present(purpose.named.get("groups", ())):
-        return repeats.joint_codes(grid, names)
+        return joint_codes(grid, names)
     groups = np.asarray(purpose.values.get("groups"), object)
     has_groups = groups.shape == (len(grid.frame),)
     return pd.factorize(groups, use_na_sentinel=False)[0] if has_groups else np.arange(len(grid.frame))

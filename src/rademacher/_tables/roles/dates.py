@@ -7,8 +7,7 @@ from rademacher._core import InputError, option
 from rademacher._core.calendar import spelt
 from rademacher._core.phrases import quoted
 from rademacher._tables.cells import dates
-from rademacher._tables.cells.numbers import holds_dates, is_whole
-from rademacher._tables.cells.spelling import TIME, number_form
+from rademacher._tables.cells.text import TIME, holds_dates, is_whole, number_form
 from rademacher._tables.grid import TEXT, Column, Grid, spells, without
 from rademacher._tables.names import DATE_HINT, DATE_NAME, TIME_NAME, UNNAMED, is_id_name, names_dates
 
@@ -74,10 +73,8 @@ def _doubt_text(grid: Grid, name: str, features: bool) -> None:
     text = grid.frame[name]
     if not features and 2 * spells(text, "[0-9].*").sum() >= text.count():
         is_date = pd.to_numeric(text, errors="coerce").map(number_form).notna()
-        is_word = (text.notna() & ~is_date).to_numpy()
-        if is_word.any() and 2 * is_date.sum() >= text.count():
-            row = int(is_word.argmax())
-            grid.refuse(row, name, f"is {quoted(text.iloc[row])}, not a date. Correct it or delete the row")
+        if 2 * is_date.sum() >= text.count():
+            grid.refuse_any(text.notna() & ~is_date, name, "not a date. Correct it or delete the row")
     if DATE_NAME.fullmatch(name):
         problem = "is in no known form of date, such as 2024-01-31, so the rows keep their order"
         grid.doubt("unread_dates", f"Column {quoted(name)} {problem}.", "the dates could not be read")

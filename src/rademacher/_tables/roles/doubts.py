@@ -8,11 +8,11 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
-from rademacher._core import FloatArray, InputError, Note, doubt, option
+from rademacher._core import FloatArray, InputError, Note, doubt, fault, option
 from rademacher._core.messages import either
 from rademacher._core.phrases import listed, no_candidate, quoted
 from rademacher._core.table import Table
-from rademacher._tables.cells.spelling import Kind, kind_of
+from rademacher._tables.cells.text import Kind, kind_of
 from rademacher._tables.grid import Grid
 from rademacher._tables.names import (
     ABOUT_A_MODEL,
@@ -22,7 +22,6 @@ from rademacher._tables.names import (
     SUMMARY_NAME,
     may_hold_ids,
 )
-from rademacher._tables.source import fault
 
 DOUBT_CODES = ("maybe_transposed", "summary_column", "possible_labels")
 _SAMPLED_ROWS = 50

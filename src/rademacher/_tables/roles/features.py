@@ -11,7 +11,7 @@ from rademacher._core import InputError, option
 from rademacher._core.labels import Codes, is_monotone
 from rademacher._core.messages import words_of
 from rademacher._core.phrases import quoted
-from rademacher._tables.cells.numbers import holds_dates, tidy
+from rademacher._tables.cells.text import holds_dates, tidy
 from rademacher._tables.formats.frames import DATE_KINDS, as_frame, as_stamps, has_names
 from rademacher._tables.grid import TEXT, Column, Grid
 from rademacher._tables.names import DATE_NAME, NOT_OF_THE_ROW

@@ -4,24 +4,20 @@ from typing import NamedTuple, NoReturn
 
 import pandas as pd
 
-from rademacher._core import option
+from rademacher._core import fault, option
 from rademacher._core.messages import Words
 from rademacher._core.phrases import listed, quoted
-from rademacher._tables.cells.numbers import is_whole, number_share
+from rademacher._tables.cells.text import is_whole, number_share
 from rademacher._tables.grid import Grid, without
 from rademacher._tables.names import (
     CANDIDATE_NAME,
     MODEL_NAME,
     SOME_ID_NAME,
-    UNNAMED,
     VALUE_NAME,
     counts_repeats,
     names_rows,
 )
-from rademacher._tables.roles.repeats import repeat_columns
-from rademacher._tables.source import fault
-
-_WIDEST = 50  # columns
+from rademacher._tables.roles.labels import repeat_columns
 
 
 class Long(NamedTuple):
@@ -40,17 +36,9 @@ def name_the_columns(grid: Grid) -> Words:
 
 def find_long(grid: Grid, names: list[str], key: str | None, chosen: list[str]) -> Long | None:
     """`key` is the column of dates or the user's index, and `chosen` the columns that the user named."""
-    if _is_stated_wide(grid, names):
-        return None
-    names = [name for name in names if name != key and not UNNAMED.fullmatch(name)]
-    if not 2 <= len(names) <= _WIDEST:
-        return None
     frame = grid.frame
     texts = [name for name in grid.names_of("O") if name in names]
     texts = [name for name in texts if name in grid.as_text or number_share(frame[name]) < 0.5]
-    may_be_numbered = len(names) == 2 or any(map(CANDIDATE_NAME.fullmatch, names))
-    if not may_be_numbered and all(frame[name].is_unique for name in texts):
-        return None  # nothing could name the candidates, so the columns of numbers need no look
     discrete = [name for name in names if name in texts or is_whole(frame[name])]
     repeating = [name for name in discrete if not frame[name].dropna().is_unique]
     candidate = _candidate(frame, [name for name in repeating if CANDIDATE_NAME.fullmatch(name)], texts)
@@ -87,7 +75,7 @@ def find_long(grid: Grid, names: list[str], key: str | None, chosen: list[str]) 
     return Long(key, candidate, value)
 
 
-def _is_stated_wide(grid: Grid, names: list[str]) -> bool:
+def is_stated_wide(grid: Grid, names: list[str]) -> bool:
     """A frame with an index and nothing but numbers is wide, unless its names say otherwise."""
     columns = without(names, grid.levels)
     if grid.candidates.issuperset(columns) and not grid.levels:

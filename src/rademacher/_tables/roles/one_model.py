@@ -1,12 +1,11 @@
 """Which columns of one model's own table hold the items and the scores."""
 
-from rademacher._core import option
+from rademacher._core import fault, option
 from rademacher._core.phrases import listed
-from rademacher._tables.cells.numbers import number_share
+from rademacher._tables.cells.text import number_share
 from rademacher._tables.grid import Grid, without
 from rademacher._tables.names import COST, UNNAMED, VALUE_NAME, counts_repeats, is_id_name
-from rademacher._tables.roles.repeats import repeat_columns
-from rademacher._tables.source import fault
+from rademacher._tables.roles.labels import repeat_columns
 
 
 def item_column(grid: Grid, given: str | None) -> str:

@@ -7,15 +7,15 @@ from typing import NoReturn
 import numpy as np
 import pandas as pd
 
-from rademacher._core import Note, doubt, info, option
+from rademacher._core import Note, doubt, fault, info, option
 from rademacher._core.phrases import counted, listed, path_text, quoted
 from rademacher._core.table import Assigned, Stated, Table
 from rademacher._tables.cells.checks import KEEP_SHARED
+from rademacher._tables.grid import require_shape
 from rademacher._tables.runs.choosing import ByTask, chosen_runs, open_choices, refuse_to_choose
 from rademacher._tables.runs.finding import find_runs
 from rademacher._tables.runs.run import NO_FILTER, Choice, Run, Wanted, is_among
 from rademacher._tables.runs.task import Task
-from rademacher._tables.source import fault, require_shape
 
 _TASK = "task"
 

@@ -4,13 +4,12 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import NoReturn
 
-from rademacher._core import Note, doubt, info, option
+from rademacher._core import Note, doubt, fault, info, option
 from rademacher._core.labels import matching
 from rademacher._core.messages import Words
 from rademacher._core.phrases import listed, path_text, quoted
 from rademacher._tables.grid import find_name
 from rademacher._tables.runs.run import NO_FILTER, Choice, Run, Samples, Wanted, is_among
-from rademacher._tables.source import fault
 
 _MOST_LISTED = 20
 _TASK_SETTINGS = ("task_version", "task_args", "num_fewshot")

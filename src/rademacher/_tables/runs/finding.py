@@ -1,22 +1,23 @@
-"""From folders and files to the runs that they hold."""
+"""From folders and files to the runs that they hold, and the names of their models."""
 
 import os
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from rademacher._core import InputError, Note, info
+from rademacher._core import InputError, Note, fault, info
 from rademacher._core.own_tables import TABLE
 from rademacher._core.phrases import counted, listed
 from rademacher._tables.formats.json_lines import spelt
 from rademacher._tables.runs import helm, inspect_logs, lm_eval, plain, swe_bench
 from rademacher._tables.runs.json_stream import JsonStream, as_written_by
-from rademacher._tables.runs.model_paths import short_names
 from rademacher._tables.runs.run import Run, Wanted
-from rademacher._tables.source import fault
 
 _KNOWN = "Inspect, lm-evaluation-harness, HELM or SWE-bench"
+# Inspect puts a provider first, as in hf//models/small. A hub's org/model is no path.
+_PATH = re.compile(r"(?P<provider>[\w-]+/)?(?P<path>(?:~[^/\\]*|\.{1,2}|[A-Za-z]:)?[/\\].*)")
 
 
 def is_log(path: Path) -> bool:
@@ -114,3 +115,22 @@ def _json_runs(path: Path, wanted: Wanted) -> list[Run] | None:
     if swe_bench.is_details(first):
         return [swe_bench.run_of_model(path, wanted)]
     return swe_bench.runs_of_models(path, wanted) if swe_bench.holds_details(first) else None
+
+
+def short_names(models: Iterable[str]) -> dict[str, str]:
+    """A local model is logged by its path. This keeps the fewest last parts that tell it from the others."""
+    endings = {model: _endings(model) for model in models}
+    return {model: _shortest(model, endings) for model in endings}
+
+
+def _shortest(model: str, endings: dict[str, list[str]]) -> str:
+    own = endings[model]
+    taken = {ending for other in endings.values() if other != own for ending in other}
+    return next((ending for ending in own if ending not in taken), model)
+
+
+def _endings(model: str) -> list[str]:
+    if not (found := _PATH.fullmatch(model)):
+        return [model]
+    parts = re.findall(r"[^/\\]+", found["path"])
+    return [(found["provider"] or "") + "/".join(parts[-n:]) for n in range(1, len(parts) + 1)]

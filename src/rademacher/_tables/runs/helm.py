@@ -6,9 +6,9 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from rademacher._core import fault
 from rademacher._tables.runs.json_stream import JsonStream, as_written_by
 from rademacher._tables.runs.run import NO_FILTER, Choice, Run, Samples, Scores, Wanted
-from rademacher._tables.source import fault
 
 FILE_NAME = "per_instance_stats.json"
 # A deployment is where the model was served, and so is no part of the task.

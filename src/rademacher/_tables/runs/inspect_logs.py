@@ -11,10 +11,11 @@ from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any
 
+from rademacher._core import fault
 from rademacher._core.phrases import quoted
+from rademacher._tables.grid import damaged, require_bytes
 from rademacher._tables.runs.json_stream import JsonStream, as_written_by
 from rademacher._tables.runs.run import Choice, Run, Samples, Scores, Wanted
-from rademacher._tables.source import damaged, fault, require_bytes
 
 if sys.version_info >= (3, 14):
     import zipfile

@@ -12,9 +12,8 @@ from contextlib import contextmanager
 from functools import partial
 from typing import IO, Any
 
-from rademacher._core import InputError
+from rademacher._core import InputError, fault
 from rademacher._tables.formats.json_lines import objects_on
-from rademacher._tables.source import fault
 
 _CHUNK = 1 << 21  # letters
 _LONGEST_VALUE = 1 << 28

@@ -9,9 +9,10 @@ from typing import Any
 
 import numpy as np
 
+from rademacher._core import fault
+from rademacher._tables.formats.json_lines import numbers_in
 from rademacher._tables.runs.json_stream import JsonStream, as_written_by, json_lines
-from rademacher._tables.runs.run import NO_FILTER, Choice, Run, Samples, Scores, numbers_in
-from rademacher._tables.source import fault
+from rademacher._tables.runs.run import NO_FILTER, Choice, Run, Samples, Scores
 
 _TOOL = "lm-evaluation-harness"
 _TIME = r"(?P<time>[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}-[0-9]{2}-[0-9]{2}(?:\.[0-9]+)?)"

@@ -7,26 +7,23 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
-from rademacher._core import doubt, option
+from rademacher._core import doubt, fault, option
 from rademacher._core.labels import matching
 from rademacher._core.messages import prefixed
 from rademacher._core.phrases import quoted
-from rademacher._tables.cells import checks
-from rademacher._tables.cells.numbers import parse_numbers, refuse_text, tidy, whole_if_possible
-from rademacher._tables.formats.dispatch import read_cells
-from rademacher._tables.formats.json_lines import spelt
-from rademacher._tables.grid import TEXT, Grid
+from rademacher._tables.cells.checks import as_floats, require_filled
+from rademacher._tables.cells.text import parse_numbers, refuse_text, tidy, whole_if_possible
+from rademacher._tables.formats.json_lines import json_frame
+from rademacher._tables.formats.source import opened, read_cells
+from rademacher._tables.grid import Grid, require_shape
 from rademacher._tables.names import COST, is_id_name
 from rademacher._tables.options import Needs, Reading
 from rademacher._tables.roles.one_model import item_column, score_columns
 from rademacher._tables.runs.json_stream import as_written_by, json_lines
-from rademacher._tables.runs.run import Choice, Run, Samples, Scores, Wanted, is_among, numbers_in
-from rademacher._tables.shaping import repeated_rows
-from rademacher._tables.shaping.assembly import as_floats
-from rademacher._tables.source import fault, opened, require_shape
+from rademacher._tables.runs.run import Choice, Run, Samples, Scores, Wanted, is_among
+from rademacher._tables.shaping.widening import require_repeats
 
 SUFFIXES = (".csv", ".tsv", ".jsonl", ".ndjson", ".parquet", ".xlsx")
 _BATCH = 200  # lines, whose transcripts are in memory at once
@@ -38,10 +35,9 @@ def suffix_of(path: Path) -> str:
 
 
 def runs_of(paths: Sequence[Path], wanted: Wanted) -> list[Run]:
-    names = _model_names(paths)
     return [
         Run(model=name, task="", source=str(path), load=partial(_samples, path, wanted))
-        for name, path in zip(names, paths, strict=True)
+        for name, path in zip(_model_names(paths), paths, strict=True)
     ]
 
 
@@ -59,11 +55,11 @@ def _model_names(paths: Sequence[Path]) -> list[str]:
 
 
 def _samples(path: Path, wanted: Wanted) -> Samples:
-    reading = wanted.reading
+    reading = replace(wanted.reading, columns=(), exclude=())  # which choose among the models
     is_json = suffix_of(path) in (".jsonl", ".ndjson")
-    grid = _json_grid(path, wanted) if is_json else read_cells(str(path), _for_one_file(wanted), "")
+    grid = _json_grid(path, reading) if is_json else read_cells(str(path), reading, "")
     key = item_column(grid, reading.index)
-    checks.require_filled(grid, grid.frame[key])
+    require_filled(grid, grid.frame[key])
     chosen = [name for name in grid.names if is_among(name, wanted.scores)] if wanted.scores else None
     names, numbers = score_columns(grid, key, chosen)
     for name in names:
@@ -72,9 +68,9 @@ def _samples(path: Path, wanted: Wanted) -> Samples:
 
     items = whole_if_possible(grid.frame[key])
     if not items.is_unique:
-        used = [key, *numbers, *grid.present(reading.exclude)]
+        used = [key, *numbers, *grid.present(wanted.reading.exclude)]
         way_out = ". If another column holds the items, give " + option("index")
-        repeated_rows.require_repeats(grid, pd.factorize(items)[0], key, None, used, way_out)
+        require_repeats(grid, pd.factorize(items)[0], key, None, used, way_out)
     samples = Samples(offered=[Choice(name) for name in dict.fromkeys(names + numbers)])
     values, listed_items = as_floats(grid, names, reading, missing=True), items.tolist()
     samples.scores = {
@@ -89,17 +85,12 @@ def _samples(path: Path, wanted: Wanted) -> Samples:
     return samples
 
 
-def _for_one_file(wanted: Wanted) -> Reading:
-    """`columns` and `exclude` choose among the models."""
-    return replace(wanted.reading, columns=(), exclude=())
-
-
-def _json_grid(path: Path, wanted: Wanted) -> Grid:
+def _json_grid(path: Path, reading: Reading) -> Grid:
     """Text is cut short unless it may name the items, and lists and objects are left out."""
-    source, index = str(path), wanted.reading.index or ""
+    source, index = str(path), reading.index or ""
     columns: dict[str, list[Any]] = {}
     lines: list[int] = []
-    with opened(source, source, wanted.reading.max_cells) as file, as_written_by("JSON Lines", source):
+    with opened(source, source, reading.max_cells) as file, as_written_by("JSON Lines", source):
         records = json_lines(file, source)
         while batch := dict(islice(records, _BATCH)):
             for name in dict.fromkeys(chain(columns, *batch.values())):
@@ -107,12 +98,11 @@ def _json_grid(path: Path, wanted: Wanted) -> Grid:
                 is_label = is_id_name(name) or matching(index, [name])
                 columns.setdefault(name, [None] * len(lines)).extend(values if is_label else _brief(values))
             lines += batch
-            require_shape(len(lines), len(columns), source, wanted.reading.max_cells)
-        frame = pd.DataFrame({spelt(name.strip()): _column(values) for name, values in columns.items()})
-        grid = Grid(frame=frame.set_axis(lines), source=source, typed=True)
+            require_shape(len(lines), len(columns), source, reading.max_cells)
+    grid = Grid(frame=json_frame(columns, lines), source=source, typed=True)
     grid.as_text = [name for name in grid.names_of("O") if is_id_name(name)]
-    tidy(grid, wanted.reading)
-    parse_numbers(grid, wanted.reading, Needs.of(grid.names, _for_one_file(wanted), ()))
+    tidy(grid, reading)
+    parse_numbers(grid, reading, Needs.of(grid.names, reading, ()))
     return grid
 
 
@@ -123,13 +113,3 @@ def _brief(values: list[Any]) -> list[Any]:
         value[:_LONGEST_WORD] if type(value) is str else None if type(value) in (list, dict) else value
         for value in values
     ]
-
-
-def _column(values: list[Any]) -> Any:
-    kinds = set(map(type, values))
-    if kinds == {str} and "".join(values).isascii():
-        return pd.array(values, TEXT)
-    if kinds == {int} and max(map(abs, values)) < 2**63:
-        return np.array(values)  # a float may not hold a long id
-    numbers = numbers_in(values)
-    return pd.array(list(map(spelt, values)), TEXT) if numbers is None else numbers

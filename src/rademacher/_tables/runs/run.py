@@ -4,8 +4,6 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-import numpy as np
-
 from rademacher._core import FloatArray, Note
 from rademacher._core.labels import folded
 from rademacher._tables.options import Reading
@@ -63,10 +61,3 @@ class Run:
 def is_among(name: str, wanted: Sequence[str]) -> bool:
     """Anything is among nothing in particular."""
     return not wanted or folded(name) in map(folded, wanted)
-
-
-def numbers_in(values: Sequence[Any]) -> FloatArray | None:
-    """None unless they are all numbers, booleans or gaps."""
-    if not set(map(type, values)) <= {int, float, bool, type(None)}:
-        return None
-    return np.array(values, np.float64)

@@ -4,8 +4,9 @@ from pathlib import Path
 from typing import Any
 
 from rademacher._core import info
+from rademacher._tables.formats.json_lines import numbers_in
 from rademacher._tables.runs.json_stream import JsonStream, as_written_by
-from rademacher._tables.runs.run import Choice, Run, Samples, Scores, Wanted, numbers_in
+from rademacher._tables.runs.run import Choice, Run, Samples, Scores, Wanted
 
 _TOOL = "SWE-bench"
 _HIGHER_IS_BETTER = {"resolved": True, "cost": False, "api_calls": False}

@@ -8,12 +8,11 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from rademacher._core import FloatArray, Note, doubt, info
+from rademacher._core import FloatArray, Note, doubt, fault, info
 from rademacher._core.phrases import listed, path_text, quoted
 from rademacher._tables.formats.json_lines import spelt
 from rademacher._tables.runs.run import Choice, Run, Samples
-from rademacher._tables.shaping.repeated_rows import means_by
-from rademacher._tables.source import fault
+from rademacher._tables.shaping.widening import means_by
 
 
 class Task:

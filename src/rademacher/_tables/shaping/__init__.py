@@ -1,1 +1,1 @@
-"""From a grid and its roles to a checked table, in whatever shape it came."""
+"""A long or a transposed grid, turned so that each candidate has a column."""

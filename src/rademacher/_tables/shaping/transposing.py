@@ -8,8 +8,8 @@ from rademacher._core import option
 from rademacher._core.labels import matching
 from rademacher._core.options import refuse
 from rademacher._core.phrases import listed
-from rademacher._tables.cells import checks
-from rademacher._tables.cells.numbers import whole_if_possible
+from rademacher._tables.cells.checks import require_labels
+from rademacher._tables.cells.text import whole_if_possible
 from rademacher._tables.grid import TEXT, Grid, without
 from rademacher._tables.names import CANDIDATE_NAME
 from rademacher._tables.options import Reading
@@ -31,7 +31,7 @@ def transposed(grid: Grid, reading: Reading) -> tuple[Grid, Reading]:
     )
     names = list(map(str, range(len(grid.frame))))
     if key is not None:
-        checks.require_labels(grid, grid.frame[key])
+        require_labels(grid, grid.frame[key])
         names = list(map(str, whole_if_possible(grid.frame[key])))
     values = grid.frame[items].to_numpy(float)
     if odd := [] if chosen else odd_items(values, items):

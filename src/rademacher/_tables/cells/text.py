@@ -1,22 +1,35 @@
-"""Which columns of text are numbers, and what to say of those that are not."""
+"""Whether text is a gap, a word, a number or a date, and its reading as numbers.
+
+The patterns that are plain strings also run on whole columns, so they keep to what RE2 understands.
+"""
 
 import re
 from collections.abc import Collection, Iterator
+from enum import Enum
 from itertools import islice
-from typing import NoReturn
+from typing import Any, NoReturn
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from rademacher._core import FloatArray, option
+from rademacher._core import option
 from rademacher._core.messages import Words, either
 from rademacher._core.phrases import listed, quoted
-from rademacher._tables.cells.spelling import BOOLEAN, DATE, NUMBER, decimal_marks, missing_words
 from rademacher._tables.grid import TEXT, Column, Grid, holds, spells
 from rademacher._tables.names import DATE_NAME
 from rademacher._tables.options import Needs, Reading
 
+_MISSING = ("NA", "N/A", "n/a", "#N/A", "#NA", "<NA>", "NaN", "nan", "-nan", "NaT", "NULL", "null")
+# In a column of words these may be words.
+_MISSING_NUMBER = (
+    *("-", "--", "–", "—", ".", "?", "None", "na", "n.a.", "NAN", "Null"),
+    *("#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?", "#NULL!", "#N/A N/A", "#NV"),
+)
+
+SPACES = " \u00a0\u202f\u2009"
+_SIGN = "[-+−–]"
+_MONEY = f"[{SPACES}]?[$€£¥]?[{SPACES}]?"
 EITHER_MARK = "which may have a decimal mark or thousands. Give " + either("decimal", "comma", "point")
 _PROBE = 200  # rows
 _STACKED_CELLS = 250_000
@@ -24,6 +37,84 @@ _PLAIN_DIGITS = r"[-+]?[0-9]*\.?[0-9]+(?:[eE][-+]?[0-9]+)?"
 _FIGURE = r"[0-9]*[.,]?[0-9]+(?:[eE][-+]?[0-9]+)?%?"
 _PLUS_MINUS = r"(?:±|\+/?-|\$?\\pm\$?)"
 _WITH_SPREAD = rf"^([-+−]?{_FIGURE}) *(?:\({_PLUS_MINUS}? ?{_FIGURE}\)|{_PLUS_MINUS} *{_FIGURE})$"
+
+
+def _number(mark: str, grouping: str) -> str:
+    whole = f"(?:[0-9]+|[1-9][0-9]{{0,2}}(?:[{grouping}'\u2019{SPACES}][0-9]{{3}})+)"
+    digits = f"(?:{whole}(?:[{mark}][0-9]*)?|[{mark}][0-9]+)(?:[eE]{_SIGN}?[0-9]+)?"
+    amount = f"{_MONEY}{digits}{_MONEY}"
+    return rf"(?:{_MONEY}{_SIGN}?{amount}%?|{_MONEY}\({amount}(?:%?\)|\)%)|{amount}%?[-−])"
+
+
+NUMBER = {".": _number(".", ","), ",": _number(",", ".")}  # by decimal mark
+BOOLEAN = "(?i:true|false)"
+TIME = r"[0-9]{1,2}:[0-9]{2}(?::[0-9]{2}(?:[.,][0-9]+)?)?(?: ?[AaPp][Mm])?"
+ZONE = "Z|UTC|GMT|[-+][0-9]{2}(?::?[0-9]{2})?"
+_MONTH = (
+    r"(?i:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
+    r"|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)\.?"
+)
+_NTH = "[0-9]{1,2}(?:st|nd|rd|th)?"
+DAY = "|".join(
+    [
+        "[0-9]{4}[-/.][0-9]{1,2}[-/.][0-9]{1,2}",
+        "[0-9]{1,2}[-/.][0-9]{1,2}[-/.](?:[0-9]{4}|[0-9]{2})",
+        "(?:1[89]|2[01])[0-9]{2}(?:[-/]|-?[Mm])[0-9]{1,2}",
+        "[0-9]{1,2}/[0-9]{4}",
+        "[0-9]{4}[- ]?Q[1-4]",
+        f"(?:{_NTH}[-/. ]*)?{_MONTH}[-/, ]*(?:[0-9]{{4}}|[0-9]{{2}})",
+        f"{_MONTH}[-/ ]*{_NTH}[-/, ]+(?:[0-9]{{4}}|[0-9]{{2}})",
+        f"[0-9]{{4}}[-/ ]{_MONTH}(?:[-/ ][0-9]{{1,2}})?",
+    ]
+)
+WEEKDAY = "(?:(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun)[a-z]*,? )?"
+DATE = f"(?:{WEEKDAY}(?:{DAY})(?:[T, ]+{TIME} ?(?:{ZONE})?)?|[0-9]{{8}}[T ]+{TIME} ?(?:{ZONE})?)"
+_TICKS_A_SECOND = {"s": 1, "ms": 1e3, "us": 1e6, "ns": 1e9}
+# The range of each way to write a date as a number.
+NUMBER_FORMS = {
+    "years": (1800, 2200),
+    "spreadsheet serials": (3000, 80_000),
+    "YYYYMM": (180_001, 220_012),
+    "YYYYMMDD": (18_000_101, 22_001_231),
+    **{f"Unix time in {unit}": (3e8 * ticks, 4e9 * ticks) for unit, ticks in _TICKS_A_SECOND.items()},
+}
+
+_NUMBER = {mark: re.compile(pattern) for mark, pattern in NUMBER.items()}
+_OTHER_NUMBER = re.compile(f"{BOOLEAN}|(?i:[-+]?inf(?:inity)?)")
+_DATE = re.compile(DATE)
+
+
+class Kind(Enum):
+    GAP = 0
+    WORD = 1
+    NUMBER = 2
+    DATE = 3
+
+    @property
+    def is_value(self) -> bool:
+        return self in (Kind.NUMBER, Kind.DATE)
+
+
+def kind_of(cell: str) -> Kind:
+    if not cell or cell in _MISSING or cell in _MISSING_NUMBER:
+        return Kind.GAP
+    if decimal_marks(cell) or _OTHER_NUMBER.fullmatch(cell):
+        return Kind.NUMBER
+    return Kind.DATE if _DATE.fullmatch(cell) else Kind.WORD
+
+
+def decimal_marks(cell: str) -> str:
+    """The marks under which this is a number: both for 12 and for 1,234."""
+    return "".join(mark for mark, pattern in _NUMBER.items() if pattern.fullmatch(cell))
+
+
+def number_form(number: float) -> str | None:
+    return next((form for form, (low, high) in NUMBER_FORMS.items() if low <= number <= high), None)
+
+
+def missing_words(reading: Reading, *, among_numbers: bool = False) -> list[str]:
+    usual = _MISSING + _MISSING_NUMBER if among_numbers else _MISSING
+    return [word for word in ("", *usual, *reading.na) if word not in reading.not_na]
 
 
 def tidy(grid: Grid, reading: Reading, verbatim: Collection[str] = ()) -> None:
@@ -104,9 +195,8 @@ def refuse_text(grid: Grid, name: str, reading: Reading, way_out: Words) -> NoRe
     text = text.mask(text.isin(missing_words(reading, among_numbers=True)))
     values, is_percent = _numbers(text, grid.decimal)
     if not (is_bad := (values.isna() & text.notna()).to_numpy()).any():
-        row = int(_lacks_percent(np.asarray(values, float), is_percent.to_numpy()).argmax())
         problem = "while other cells end in %. Write all of them with % or all without"
-        grid.refuse(row, name, f"is {quoted(text.iloc[row])}, {problem}", "ambiguous")
+        grid.refuse_any(_lacks_percent(values.to_numpy(), is_percent.to_numpy()), name, problem, "ambiguous")
     row = int(is_bad.argmax())
     cell, found = text.iloc[row], f"is {quoted(text.iloc[row])}, "
     if not grid.is_file:
@@ -211,7 +301,7 @@ def _floats(digits: Column) -> "pd.Series[float]":
     return pd.Series(digits.astype("float64[pyarrow]").to_numpy(float, na_value=np.nan), digits.index)
 
 
-def _lacks_percent(values: FloatArray, is_percent: NDArray[np.bool_]) -> NDArray[np.bool_]:
+def _lacks_percent(values: NDArray[Any], is_percent: NDArray[np.bool_]) -> NDArray[np.bool_]:
     return ~is_percent & (np.abs(values) > 0) & bool(is_percent.any())
 
 
