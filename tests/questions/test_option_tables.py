@@ -15,7 +15,7 @@ from rademacher._questions.catalogue import questions
 from rademacher._questions.shared_options import RUN
 from rademacher._results.call_options import defaults_of
 from rademacher._tables import Reading
-from rademacher._tables.reading_options import READING
+from rademacher._tables.options import READING
 
 TYPES = {Number: float, WholeNumber: int, Switch: bool}
 each_question = pytest.mark.parametrize("question", questions().values(), ids=questions())

@@ -15,8 +15,7 @@ import click
 
 from rademacher._cli.external import words_of
 from rademacher._core import InputError
-from rademacher._core.own_pages import REPORT
-from rademacher._core.own_tables import TABLE
+from rademacher._core.own_files import REPORT, TABLE
 from rademacher._core.writing import expanded, refuse_to_replace
 from rademacher._engine import Checkpoint
 

@@ -11,7 +11,7 @@ from rademacher._cli.json_output import show_json as show_json
 from rademacher._cli.signing import signed as signed
 from rademacher._core import InputError, Note
 from rademacher._core.messages import words_of
-from rademacher._core.own_tables import TABLE
+from rademacher._core.own_files import TABLE
 from rademacher._core.safe_csv import as_csv
 from rademacher._questions.catalogue import as_flag
 from rademacher._results.report import report

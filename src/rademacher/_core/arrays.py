@@ -9,7 +9,7 @@ from typing import Any, NoReturn
 import numpy as np
 from numpy.typing import NDArray
 
-from rademacher._core.messages import InputError
+from rademacher._core.messages import fault
 
 _TILE_CELLS = 1 << 16  # half a megabyte of floats, so that a second pass over a tile finds it in cache
 
@@ -46,49 +46,38 @@ class Matrix:
 
     def refuse(self, found: str, row: int, column: int) -> NoReturn:
         where = repr(self.names[column]) if self.names else str(column)
-        raise InputError(
-            f"{self.what} has {found} at row {row}, column {where} (counting from 0). "
-            "Every cell must be a finite number: correct it, or leave out that row or column.",
-            code="bad_value",
-        )
+        advice = "Every cell must be a finite number: correct it, or leave out that row or column"
+        problem = f"has {found} at row {row}, column {where} (counting from 0). {advice}"
+        raise fault(self.what, problem, "bad_value")
 
 
 def as_matrix(data: Any, what: str) -> Matrix:
     """A non-empty numeric matrix, where a flat sequence is one column. It may still hold NaN or infinity."""
     if hasattr(data, "toarray"):
-        raise InputError(f"{what} is sparse. Pass its .toarray() instead.", code="bad_value")
+        raise fault(what, "is sparse. Pass its .toarray() instead", "bad_value")
     if isinstance(data, np.ma.MaskedArray) and np.ma.getmaskarray(data).any():
-        raise InputError(
-            f"{what} has masked cells. Fill them, or leave out those rows or columns.", code="bad_value"
-        )
+        raise fault(what, "has masked cells. Fill them, or leave out those rows or columns", "bad_value")
     try:
         values = np.asarray(data)
     except ValueError:
-        raise InputError(
-            f"The rows of {what} differ in length. Give every row one value a column.", code="bad_shape"
-        ) from None
+        problem = "differ in length. Give every row one value a column"
+        raise fault(f"The rows of {what}", problem, "bad_shape") from None
     if values.ndim not in (1, 2):
         got = f"{values.ndim} dimensions" if values.ndim else f"a {type(data).__name__}"
-        raise InputError(
-            f"{what} must be a table of numbers with one row a point, not {got}.", code="bad_shape"
-        )
+        raise fault(what, f"must be a table of numbers with one row a point, not {got}", "bad_shape")
     if values.dtype.kind in "US":
         values = np.asarray(data, dtype=object)  # NumPy has turned the numbers beside the text into text too
     if values.ndim == 1:
         values = values[:, None]
-    for size, axis in zip(values.shape, ("rows", "columns"), strict=True):
-        if size == 0:
-            raise InputError(
-                f"{what} has no {axis}. It needs at least one row and one column.", code="bad_shape"
-            )
+    if not values.size:
+        axis = "columns" if len(values) else "rows"
+        raise fault(what, f"has no {axis}. It needs at least one row and one column", "bad_shape")
 
     matrix = Matrix(values, _column_names(data), what)
     if values.dtype.kind == "O":
         return _from_objects(matrix)
     if values.dtype.kind not in "biuf":
-        raise InputError(
-            f"{what} holds {values.dtype} values. Convert them to real numbers first.", code="bad_value"
-        )
+        raise fault(what, f"holds {values.dtype} values. Convert them to real numbers first", "bad_value")
     return matrix
 
 
@@ -96,7 +85,7 @@ def count_rows(table: Any, what: str) -> int:
     """For input that a learner gets as it came: an array, a frame, a sparse matrix or a list."""
     shape = table.shape if hasattr(table, "shape") else (len(table),) if isinstance(table, list | tuple) else ()
     if not shape or 0 in shape:
-        raise InputError(f"{what} must be a table with at least one row and one column.", code="bad_shape")
+        raise fault(what, "must be a table with at least one row and one column", "bad_shape")
     return int(shape[0])
 
 

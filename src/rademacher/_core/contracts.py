@@ -11,10 +11,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rademacher._core.draws import Draws
-from rademacher._core.messages import InputError, Note
+from rademacher._core.messages import InputError, Note, fault
 
 FloatArray = NDArray[np.float64]
 SupKind = Literal["exact", "upper", "lower"]
+_Outputs = Literal["±1", "0/1", "real"]
 
 # Costs are counts of operations, scaled so that this many take about a second on one core.
 ONE_SECOND = 1e9
@@ -124,7 +125,7 @@ class Profile:
 
     description: str
     input_hash: str | None = None
-    outputs: Literal["±1", "0/1", "real"] = "real"
+    outputs: _Outputs = "real"
     value_range: tuple[float, float] | None = None
     # The part that all hypotheses share on each row. Taking it out keeps R and steadies the draws.
     centre: FloatArray | None = None
@@ -187,7 +188,7 @@ class Sup(ABC):
 
     n: int
     kind: SupKind
-    outputs: Literal["±1", "0/1", "real"] = "real"
+    outputs: _Outputs = "real"
     value_range: tuple[float, float] | None = None  # that no hypothesis ever leaves
     per_draw: bool = True
     releases_gil: bool = True  # if not, workers are processes
@@ -256,25 +257,15 @@ class Sup(ABC):
 
 def full_profile(sup: Sup) -> Profile:
     """The class's profile, with what follows from its range filled in."""
-    if sup.kind not in get_args(SupKind):
-        raise InputError(
-            f"{type(sup).__name__}.kind must be 'exact', 'upper' or 'lower', not {sup.kind!r}.",
-            code="bad_option",
-        )
     profile = sup.profile()
+    for name, value, choices in (("kind", sup.kind, SupKind), ("outputs", profile.outputs, _Outputs)):
+        if value not in get_args(choices):
+            allowed = f"one of {', '.join(map(repr, get_args(choices)))}, not {value!r}"
+            raise fault(f"{type(sup).__name__}.{name}", f"must be {allowed}", "bad_option")
     if profile.outputs == "±1":
-        profile = replace(
-            profile,
-            value_range=profile.value_range or (-1.0, 1.0),
-            draw_scale=1 / math.sqrt(sup.n)
-            if profile.draw_scale is None and sup.per_draw
-            else profile.draw_scale,
-        )
-    if profile.outputs not in ("±1", "0/1", "real"):
-        raise InputError(
-            f"{type(sup).__name__}.outputs must be '±1', '0/1' or 'real', not {profile.outputs!r}.",
-            code="bad_option",
-        )
+        profile = replace(profile, value_range=profile.value_range or (-1.0, 1.0))
+        if profile.draw_scale is None and sup.per_draw:
+            profile = replace(profile, draw_scale=1 / math.sqrt(sup.n))
     if profile.largest_rms is None and profile.value_range and sup.kind == "exact":
         return replace(profile, largest_rms=max(map(abs, profile.value_range)))
     return profile

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from rademacher._core.messages import InputError, either, option
+from rademacher._core.messages import InputError, either, fault, option
 from rademacher._core.phrases import listed, quoted
 
 AS_WRITTEN = "rademacher.as_written"  # a key of a series' attrs: its labels differ, however alike they look
@@ -68,10 +68,8 @@ def bare(label: str) -> str:
 def near_twins(labels: Iterable[Any]) -> tuple[str, str] | None:
     """The first label that is an earlier one but for a slip, and that earlier one."""
     earlier: dict[str, str] = {}
-    for label in labels:
-        if isinstance(label, str) and composed(twin := earlier.setdefault(bare(label), label)) != composed(
-            label
-        ):
+    for label in (label for label in labels if isinstance(label, str)):
+        if composed(twin := earlier.setdefault(bare(label), label)) != composed(label):
             return label, twin
     return None
 
@@ -89,11 +87,9 @@ def one_spelling(column: Any, what: str, like: Iterable[Any] = ()) -> Any:
     if values.ndim > 1 and values.shape[1] > 1:  # each column has its own labels
         return column
     counts = pd.Series(values.ravel(), dtype=object).value_counts(sort=False)
-    known = list(like)
-    if not getattr(column, "attrs", {}).get(AS_WRITTEN):
-        commonest_first = counts.sort_values(ascending=False, kind="stable").index
-        if twins := near_twins([*known, *commonest_first]):
-            raise _two_spellings(values.ravel().tolist(), what, *twins)
+    known, commonest_first = list(like), counts.sort_values(ascending=False, kind="stable").index
+    if not getattr(column, "attrs", {}).get(AS_WRITTEN) and (twins := near_twins([*known, *commonest_first])):
+        raise _two_spellings(values.ravel().tolist(), what, *twins)
     forms: dict[Any, Any] = {}
     usual = {label: forms.setdefault(composed(label), label) for label in [*known, *counts.index]}
     if not (changes := {label: usual[label] for label in counts.index if usual[label] != label}):
@@ -122,20 +118,15 @@ def as_codes(column: Any, what: str, n: int | None = None) -> tuple[Codes, list[
     if values.ndim == 2 and values.shape[1] == 1:
         values = values[:, 0]
     if values.ndim != 1:
-        raise InputError(
-            f"The {what}s must be one column, not an array of shape {values.shape}.", code="bad_shape"
-        )
+        raise fault(f"The {what}s", f"must be one column, not an array of shape {values.shape}", "bad_shape")
     if n is not None and len(values) != n:
         raise InputError(
             f"There are {len(values):,} {what}s for {n:,} rows. Give one {what} for each row.", code="mismatch"
         )
     codes, found = pd.factorize(values, sort=True)
     if (codes < 0).any():
-        raise InputError(
-            f"The {what} at row {codes.argmin()} (counting from 0) is missing. Fill it in or leave out the "
-            "row.",
-            code="bad_value",
-        )
+        where = f"The {what} at row {codes.argmin()} (counting from 0)"
+        raise fault(where, "is missing. Fill it in or leave out the row", "bad_value")
     labels = [value.item() if isinstance(value, np.generic) else value for value in found.tolist()]
     if values.dtype.kind in "OT":  # one text in two Unicode forms is one label
         merged = pd.factorize(np.fromiter(map(composed, labels), object, len(labels)))[0]

@@ -5,7 +5,6 @@ as `dates='day-first'` and the command line prints as `--dates day-first`.
 """
 
 from collections.abc import Callable, Iterable
-from copy import copy
 from dataclasses import dataclass, field, replace
 from typing import Literal, NoReturn
 
@@ -202,26 +201,21 @@ class Note:
 
 def info(code: str, words: Words) -> Note:
     """A note that leaves the verdict as it is."""
-    return _note(code, Phrase.of(words), "info")
+    return _note(code, words, "info")
 
 
 def doubt(code: str, words: Words, brief: str = "") -> Note:
     """A note that could change the verdict. `brief` is the clause that names it there."""
-    return with_brief(_note(code, Phrase.of(words), "doubt"), brief)
+    return _note(code, words, "doubt", brief)
 
 
 def with_brief(note: Note, brief: str) -> Note:
-    named = copy(note)  # which keeps its phrase, as `replace` would not
-    object.__setattr__(named, "brief", brief)
-    return named
+    return _note(note.code, words_of(note), note.severity, brief)
 
 
-def briefs(notes: Iterable[Note]) -> list[str]:
-    return [note.brief for note in notes if note.brief]
-
-
-def _note(code: str, phrase: Phrase, severity: Severity | None) -> Note:
-    note = Note(code, phrase.spelt(), severity, phrase.option)
+def _note(code: str, words: Words, severity: Severity | None, brief: str = "") -> Note:
+    phrase = Phrase.of(words)
+    note = Note(code, phrase.spelt(), severity, phrase.option, brief)
     object.__setattr__(note, "_phrase", phrase)  # not a field, so that a saved note is plain text
     return note
 
@@ -232,7 +226,7 @@ def words_of(said: Note | InputError) -> Phrase:
 
 def prefixed(lead: str, note: Note) -> Note:
     """The same note, led by the model or the file that it is about."""
-    return with_brief(_note(note.code, lead + words_of(note), note.severity), note.brief)
+    return _note(note.code, lead + words_of(note), note.severity, note.brief)
 
 
 def respelt(note: Note, spelling: Spelling) -> Note:

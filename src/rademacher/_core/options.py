@@ -7,7 +7,7 @@ from typing import Any, NoReturn, TypeVar
 
 import numpy as np
 
-from rademacher._core.messages import InputError, option
+from rademacher._core.messages import InputError, fault, option
 
 _Choice = TypeVar("_Choice", bound=str)
 
@@ -48,9 +48,8 @@ def checked_range(name: str, ends: Any) -> tuple[float, float]:
         refuse(name, f"a pair (lowest, highest), not {ends!r:.60}.")
     low, high = (number(name, end, -1e100, 1e100) for end in (first, second))
     if high - low < 1e-100:
-        raise InputError(
-            option(name) + f" must run from lowest to highest, not from {low:g} to {high:g}.", code="bad_option"
-        )
+        problem = f"must run from lowest to highest, not from {low:g} to {high:g}"
+        raise fault(option(name), problem, "bad_option")
     return low, high
 
 

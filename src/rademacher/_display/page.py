@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from rademacher._core.own_pages import sealed
+from rademacher._core.own_files import sealed
 from rademacher._core.phrases import counted
 from rademacher._core.safe_csv import as_csv
 from rademacher._display.layout import Paragraph, TextTable, printable, table

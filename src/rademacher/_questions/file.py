@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, Self
 
 from rademacher._options import Columns, Given
 from rademacher._tables import Purpose, Reading
-from rademacher._tables.reading_options import READING
+from rademacher._tables.options import READING
 
 if TYPE_CHECKING:
     from rademacher._core.table import Table

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import zip_longest
 
 from rademacher._core import InputError, options
-from rademacher._core.own_pages import REPORT
+from rademacher._core.own_files import REPORT
 from rademacher._core.writing import FilePath
 from rademacher._results import record
 from rademacher._results.result import Result, as_saved

@@ -13,7 +13,7 @@ from rademacher._core.labels import matching
 from rademacher._core.messages import ErrorCode, Words, see
 from rademacher._core.phrases import listed, quoted
 from rademacher._core.table import Stated
-from rademacher._tables.reading_options import MAX_CELLS
+from rademacher._tables.options import MAX_CELLS
 
 _FEW_COLUMNS = 20
 _BYTES_A_CELL = 32
@@ -78,6 +78,9 @@ class Grid:
     def present(self, names: Iterable[str]) -> list[str]:
         """Those that are columns, as spelt here. In a long table the others may be candidates."""
         return [found for name in names for found in matching(name, self.names)]
+
+    def absent(self, names: Iterable[str]) -> tuple[str, ...]:
+        return tuple(name for name in names if not matching(name, self.names))
 
     def row(self, at: int) -> dict[str, Any]:
         return dict(zip(self.names, self.frame.iloc[at : at + 1].to_numpy(object)[0].tolist(), strict=True))

@@ -9,10 +9,9 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from rademacher._core import FloatArray, InputError, Note, calendar, doubt, fault
+from rademacher._core import FloatArray, Note, calendar, doubt, fault
 from rademacher._core.arrays import Matrix, as_matrix
 from rademacher._core.labels import one_spelling
-from rademacher._core.messages import briefs
 from rademacher._core.phrases import listed, quoted
 from rademacher._core.table import Table
 from rademacher._tables.formats.frames import as_frame
@@ -35,7 +34,7 @@ class Items:
     values: FloatArray  # one row a model
     beside: dict[str, Any]  # by option, in the order of the table's rows
     matrices: dict[str, Matrix]  # predictions with one column a class. The table holds their last
-    labels: "pd.Index[Any] | None"  # of the rows, unless they are those of folds
+    labels: "pd.Index[Any]"  # of the rows, or their numbers in place of the labels of folds
     has_folds: bool  # whether the rows, or their groups if they have any, are folds with a score each
     strays: dict[Note, list[int]]  # each doubt, with the columns that show strong signs of being no model
 
@@ -59,14 +58,13 @@ def as_items(
     values = np.array(table.frame.to_numpy().T, np.float64, order="C")
     may_be_shares = higher_is_better and "y" not in given
     strays = dict(stray_notes(values, table.frame.columns.tolist(), may_be_shares=may_be_shares))
-    table = replace(
-        table, notes=tuple(note for note in table.notes if not {*briefs([note])} & {*briefs(strays)})
-    )
+    said_again = {note.brief for note in strays}
+    table = replace(table, notes=tuple(note for note in table.notes if note.brief not in said_again))
     labels_are_folds = are_folds(table.frame.index)
     has_folds = table.stated.has_folds or labels_are_folds
     if (groups := given.get("groups")) is not None:
         has_folds = any(map(says_fold, (groups, getattr(groups, "name", None), *table.aside)))
-    labels = None if labels_are_folds else table.labels
+    labels = pd.RangeIndex(len(table.frame)) if labels_are_folds else table.frame.index
     return Items(table, values, beside, matrices, labels, has_folds and "y" not in given, strays)
 
 
@@ -134,7 +132,7 @@ def _of_rows(
     for name, given in beside.items():
         values = np.asarray(given, object if isinstance(given, list | tuple) else None)
         if values.shape[:1] != (n_rows,):
-            raise InputError(f"{name} needs one value for each of the {n_rows:,} rows.", code="mismatch")
+            raise fault(name, f"needs one value for each of the {n_rows:,} rows", "mismatch")
         taken[name] = values[rows].tolist() if isinstance(given, list | tuple) else values[rows]
     return taken, {name: replace(matrix, values=matrix.values[rows]) for name, matrix in matrices.items()}
 
@@ -149,11 +147,8 @@ def _stacked(by_benchmark: Mapping[Any, Any]) -> tuple[pd.DataFrame, NDArray[Any
     for name, frame in frames.items():
         Grid(frame=frame, source=f"The benchmark {quoted(name)}")  # which refuses no rows, or a name used twice
         if absent := [column for column in every if column not in frame.columns]:
-            raise InputError(
-                f"The benchmark {quoted(name)} has no column {listed(absent)}. Give every benchmark the same "
-                "models.",
-                code="mismatch",
-            )
+            problem = f"has no column {listed(absent)}. Give every benchmark the same models"
+            raise fault(f"The benchmark {quoted(name)}", problem, "mismatch")
     is_unlabelled = all(_is_default(frame.index) for frame in frames.values())
     names = np.repeat(np.array(list(frames), object), [len(frame) for frame in frames.values()])
     stacked = pd.concat(frames.values(), ignore_index=is_unlabelled)
@@ -169,11 +164,8 @@ def _require_one_order(columns: Mapping[Any, Any], y: Any) -> None:
         return
     for (one, first), (other, second) in pairwise(labelled.items()):
         if not first.index.equals(second.index):
-            raise InputError(
-                f"The indexes of {quoted(one)} and {quoted(other)} differ. Give every model the same rows, "
-                "in the order of y.",
-                code="mismatch",
-            )
+            problem = "differ. Give every model the same rows, in the order of y"
+            raise fault(f"The indexes of {quoted(one)} and {quoted(other)}", problem, "mismatch")
 
 
 def _without_matrices(data: Mapping[Any, Any]) -> tuple[Any, dict[str, Matrix]]:
@@ -208,11 +200,8 @@ def _in_order(given: Any, name: str, labels: Any, own_index: Any) -> Any:
     else:
         row = next((at for at, pair in enumerate(zip(index, known[0], strict=True)) if pair[0] != pair[1]), 0)
         problem = f"has {quoted(index[row])} at row {row}, where scores has {quoted(known[0][row])}"
-    raise InputError(
-        f"The index of {name} {problem}. Give both the same index, or pass {name}.to_numpy() to match them by "
-        "position.",
-        code="mismatch",
-    )
+    advice = f"Give both the same index, or pass {name}.to_numpy() to match them by position"
+    raise fault(f"The index of {name}", f"{problem}. {advice}", "mismatch")
 
 
 def _found(wanted: Any, offered: Any, name: str) -> NDArray[np.bool_]:

@@ -1,14 +1,10 @@
 """Groups that are written into the items' names, as in django__django-11099."""
 
-from typing import TYPE_CHECKING
-
 from rademacher._core import InputError, option
-
-if TYPE_CHECKING:
-    from rademacher._core.table import Table
+from rademacher._core.table import Table
 
 
-def name_prefixes(table: "Table", mark: str) -> list[str]:
+def name_prefixes(table: Table, mark: str) -> list[str]:
     """The part of each item's name that comes before `mark`."""
     names = [str(item) for item in table.frame.index.get_level_values(-1)]
     for name in names:

@@ -6,15 +6,13 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, Literal
 
 from rademacher._core.options import switch
+from rademacher._core.table import Table
 from rademacher._core.types import Cells
 from rademacher._core.writing import FilePath, require_path
-from rademacher._tables.options import Purpose, Reading, each
-from rademacher._tables.reading_options import MAX_CELLS
+from rademacher._tables.options import MAX_CELLS, Purpose, Reading, each
 
 if TYPE_CHECKING:
     import pandas as pd
-
-    from rademacher._core.table import Table
 
 _Names = str | Iterable[str]
 
@@ -268,7 +266,7 @@ def read_runs(
     return _announced(read_board([os.fspath(one) for one in paths], wanted, missing=True), reading)
 
 
-def _announced(found: "Table", reading: Reading) -> "pd.DataFrame":
+def _announced(found: Table, reading: Reading) -> "pd.DataFrame":
     from rademacher._tables.record import with_record
 
     logger = logging.getLogger("rademacher")

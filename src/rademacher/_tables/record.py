@@ -1,4 +1,7 @@
-"""What a frame from `read_table` or `read_runs` carries in `attrs`, which pandas saves as JSON."""
+"""What a frame from `read_table` or `read_runs` carries in `attrs`, which pandas saves as JSON.
+
+Other libraries may use the same names for other things, so each part is checked before it is believed.
+"""
 
 from collections.abc import Mapping
 from dataclasses import asdict, fields
@@ -7,7 +10,6 @@ from typing import Any
 import pandas as pd
 
 from rademacher._core import InputError, Note
-from rademacher._core.messages import briefs, with_brief
 from rademacher._core.phrases import listed, saved
 from rademacher._core.table import Stated, Table
 from rademacher._tables.options import Reading, each
@@ -24,8 +26,6 @@ def with_record(table: Table, reading: Reading) -> pd.DataFrame:
         record["not_na"] = list(reading.not_na)
     if reading.columns:
         record["chosen"] = table.frame.columns.tolist()
-    if in_verdict := {saved(note.message): brief for note in table.notes for brief in briefs([note])}:
-        record["in_verdict"] = in_verdict
     if table.stated != Stated():
         record["stated"] = asdict(table.stated)
     return table.frame
@@ -46,7 +46,6 @@ def joint_record(records: Mapping[str, Mapping[Any, Any]]) -> dict[Any, Any]:
     return {
         "notes": list(map(asdict, notes)),
         "not_na": [code for record in records.values() for code in each(record.get("not_na"))],
-        "in_verdict": {note.message: brief for note in notes for brief in briefs([note])},
         "stated": asdict(alike.pop() if len(alike) == 1 else Stated(higher_is_better=False if lower else None)),
     }
 
@@ -54,9 +53,7 @@ def joint_record(records: Mapping[str, Mapping[Any, Any]]) -> dict[Any, Any]:
 def recorded_notes(record: Mapping[Any, Any]) -> list[Note]:
     kept = record["notes"] if isinstance(record.get("notes"), list) else []
     kept = [one for one in kept if isinstance(one, dict) and {"code", "message"} <= set(one) <= _NOTE_FIELDS]
-    in_verdict = _part(record, "in_verdict")
-    notes = (Note(**one) for one in kept if one["code"] not in _FOUND_AGAIN)
-    return [with_brief(note, str(in_verdict.get(str(note.message), ""))) for note in notes]
+    return [Note(**one) for one in kept if one["code"] not in _FOUND_AGAIN]
 
 
 def recorded_choice(record: Mapping[Any, Any]) -> frozenset[str]:
@@ -65,10 +62,5 @@ def recorded_choice(record: Mapping[Any, Any]) -> frozenset[str]:
 
 
 def recorded_statement(record: Mapping[Any, Any]) -> Stated:
-    kept = _part(record, "stated")
-    return Stated(**kept) if set(kept) <= set(asdict(Stated())) else Stated()
-
-
-def _part(record: Mapping[Any, Any], name: str) -> dict[str, Any]:
-    """Other libraries may use the same names for other things."""
-    return part if isinstance(part := record.get(name), dict) else {}
+    kept = record.get("stated")
+    return Stated(**kept) if isinstance(kept, dict) and set(kept) <= set(asdict(Stated())) else Stated()

@@ -3,7 +3,7 @@
 from rademacher._options import Input, Number, Option, Options, Range, Text
 from rademacher._questions.model_options import FITTING, MODELS, TARGET
 from rademacher._questions.shared_options import RUN
-from rademacher._tables.reading_options import READING
+from rademacher._tables.options import READING
 
 OPTIONS = Options(
     Option("model", Input(repeats=True), f"{MODELS}.", metavar="NAME", is_required=True, is_keyword=False),

@@ -5,28 +5,23 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from rademacher._core import FloatArray, InputError, Note, calendar, doubt, option
+from rademacher._core import FloatArray, InputError, Note, calendar, doubt, fault, option
+from rademacher._core.table import Table
 
 if TYPE_CHECKING:
     import pandas as pd
-
-    from rademacher._core.table import Table
 
 _OTHER_FREQUENCY = 1.5  # a seven-day week has 1.4 times the rows of a five-day one
 _TOLERATED_SHARE = 0.02  # of the periods
 _LONG_WEEKEND = 4  # days
 
 
-def by_position(returns: "Table", other: "Table", what: str) -> tuple[NDArray[np.intp], list[Note]]:
+def by_position(returns: Table, other: Table, what: str) -> tuple[NDArray[np.intp], list[Note]]:
     """The place among the other table's rows of each row of the returns. Rows pair off as they were given."""
     n_rows = len(returns.frame)
     if len(other.frame) != n_rows:
-        raise InputError(
-            option(what)
-            + f" has {len(other.frame):,} rows and returns has {n_rows:,}. Give both dates, or give them the "
-            "same rows.",
-            code="mismatch",
-        )
+        sizes = f"has {len(other.frame):,} rows and returns has {n_rows:,}"
+        raise fault(option(what), f"{sizes}. Give both dates, or give them the same rows", "mismatch")
     notes = []
     if returns.labels is not None or other.labels is not None:
         message = f"Only one of returns and {what} has dates, so their rows were matched by position."
@@ -34,16 +29,12 @@ def by_position(returns: "Table", other: "Table", what: str) -> tuple[NDArray[np
     return np.argsort(other.rows)[returns.rows], notes
 
 
-def by_label(
-    returns: "Table", other: "Table", what: str, *, is_level: bool
-) -> tuple[FloatArray, NDArray[np.intp]]:
+def by_label(returns: Table, other: Table, what: str, *, is_level: bool) -> tuple[FloatArray, NDArray[np.intp]]:
     """The other table's series, one a row, and the place in them of each row of the returns, or −1."""
     series, own = other.frame, returns.frame.index
     if not series.index.is_unique:
         label = calendar.spelt(series.index[series.index.duplicated()][0])
-        raise InputError(
-            option(what) + f" has more than one row for {label}. Give one row a period.", code="bad_value"
-        )
+        raise fault(option(what), f"has more than one row for {label}. Give one row a period", "bad_value")
     if series.index.dtype.kind in "iuf":
         series = series.sort_index()
     places = calendar.places(own, series.index, what)
@@ -96,8 +87,5 @@ def check_skipped(
             code="mismatch",
         )
     message = f"{what} has {n_unmatched:,} rows between those of the returns, which were not used."
-    return (
-        [doubt("unmatched_dates", message, f"{n_unmatched:,} of the rows of {what} matched no date")]
-        if n_unmatched
-        else []
-    )
+    brief = f"{n_unmatched:,} of the rows of {what} matched no date"
+    return [doubt("unmatched_dates", message, brief)] if n_unmatched else []

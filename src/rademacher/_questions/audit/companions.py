@@ -5,21 +5,19 @@ The factors may be a table from Kenneth French's data library, with its names an
 
 from dataclasses import dataclass
 from numbers import Real
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from rademacher._core import FloatArray, InputError, Note, calendar, doubt, info, option, options
+from rademacher._core import FloatArray, InputError, Note, calendar, doubt, fault, info, option, options
 from rademacher._core.labels import plain_name
 from rademacher._core.messages import words_of
 from rademacher._core.phrases import counted, listed, quoted
+from rademacher._core.table import Table
 from rademacher._options import yearly_rate
 from rademacher._questions.audit import alignment, equity_curves
 from rademacher._questions.audit.own_returns import OwnReturns, look_like_percent, moments
-
-if TYPE_CHECKING:
-    from rademacher._core.table import Table
 
 MOST_FACTORS = 50
 _UNSURE = 3  # returns within this factor of looking like percent could be either
@@ -50,7 +48,7 @@ class Companion:
 class Placer:
     """Gathers the notes on how each companion was read and lined up."""
 
-    def __init__(self, own: OwnReturns, tables: "dict[str, Table]") -> None:
+    def __init__(self, own: OwnReturns, tables: dict[str, Table]) -> None:
         self._own, self.tables = own, tables
         self.notes: list[Note] = []
 
@@ -77,11 +75,11 @@ class Placer:
             raise equity_curves.benchmark_refusal()
         return Companion(self.on_periods(series, what), compounds=is_level and not own.form.profits)
 
-    def table(self, what: str) -> "Table":
+    def table(self, what: str) -> Table:
         self.notes += self.tables[what].notes
         return self.tables[what]
 
-    def on_rows(self, other: "Table", what: str, *, is_level: bool = False) -> FloatArray:
+    def on_rows(self, other: Table, what: str, *, is_level: bool = False) -> FloatArray:
         """One row a column of `other`, with NaN for the table's rows that it lacks."""
         table, values = self._own.table, other.frame.to_numpy(np.float64).T
         if other.frame.index is table.frame.index:
@@ -117,12 +115,8 @@ class Placer:
         if self._own.form.profits:
             options.refuse(what, "an amount a period, since profits do not say what capital earned them.")
         if rates is None:
-            raise InputError(
-                "A yearly rate needs to know how long a period is. Give the returns dates, or give "
-                + option("periods_per_year")
-                + ".",
-                code="ambiguous",
-            )
+            problem = "needs to know how long a period is. Give the returns dates, or give "
+            raise fault("A yearly rate", problem + option("periods_per_year"), "ambiguous")
         own, growth = self._own, np.log1p(rate)
         of_table, of_each = (np.expm1(growth / each) for each in rates)
         if not own.form.levels:
@@ -154,11 +148,9 @@ def placed_factors(own: OwnReturns, placer: Placer, per_year: float | None) -> F
         options.refuse("factors", f"returns, and {quoted(names[curves.argmax()])} looks like a price.")
     _keep_covered(own, np.asarray(np.isfinite(values).all(axis=0)), placer)
     values = np.array([placer.on_periods(row, "factors") for row in values])
-    unit = (
-        _unit_of_french_table(values[folded.index(_MARKET)], own, placer, per_year)
-        if _MARKET in folded
-        else 1.0
-    )
+    unit = 1.0
+    if _MARKET in folded and not own.form.profits:
+        unit = _unit_of_french_table(values[folded.index(_MARKET)], own, placer, per_year)
     series = dict(zip(names, map(Companion, unit * values), strict=True))
     cash = series.pop(names[folded.index(CASH)]) if CASH in folded else None
     return Factors(series, cash, unit)
@@ -167,9 +159,7 @@ def placed_factors(own: OwnReturns, placer: Placer, per_year: float | None) -> F
 def _keep_covered(own: OwnReturns, is_covered: NDArray[np.bool_], placer: Placer) -> None:
     within = own.used & (is_covered.cumsum() > 0) & (is_covered[::-1].cumsum()[::-1] > 0)
     if not within.any():
-        raise InputError(
-            option("factors") + " has none of the returns' periods. Check the dates.", code="mismatch"
-        )
+        raise fault(option("factors"), "has none of the returns' periods. Check the dates", "mismatch")
     if n_lost := own.n - int(within.sum()):
         lost = f"the factors leave out {n_lost:,} of the {counted(own.n, 'period')}"
         message = f"Only the span that the factors cover is tested: {lost}."
@@ -179,8 +169,6 @@ def _keep_covered(own: OwnReturns, is_covered: NDArray[np.bool_], placer: Placer
 
 def _unit_of_french_table(market: FloatArray, own: OwnReturns, placer: Placer, per_year: float | None) -> float:
     """The market's volatility is known well enough to tell percent from decimals."""
-    if own.form.profits:
-        return 1.0
     mean, deviation, _ = moments(own)
     typical = np.median(np.array([abs(mean), deviation]), axis=1)
     are_percent = not own.form.levels and bool(look_like_percent(typical[0], typical[1], per_year))

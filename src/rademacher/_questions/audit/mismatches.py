@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from rademacher._core import FloatArray, InputError, Note, doubt, info, option
+from rademacher._core import FloatArray, Note, doubt, fault, info, option
 from rademacher._core.phrases import listed, quoted
 from rademacher._questions.audit.companions import Companion
 from rademacher._questions.audit.own_returns import look_like_percent, moments, rate_looks_decimal
@@ -80,15 +80,10 @@ def _about_rate(
     in_percent = look_like_percent(mean, deviation, per_year) & (not returns.own.form.levels)
     if given.is_yearly and in_percent[0]:
         rate = float(given.values[0])
-        raise InputError(
-            "A yearly rate is for returns in decimals, and these look like percent. Give the rate for one "
-            "period: "
-            + option(what, float(f"{100 * rate:.4g}"))
-            + " if they are percent, or "
-            + option(what, float(f"{rate:.4g}"))
-            + " if not.",
-            code="ambiguous",
-        )
+        percent, decimal = (option(what, float(f"{each:.4g}")) for each in (100 * rate, rate))
+        advice = "Give the rate for one period: " + percent + " if they are percent, or " + decimal + " if not"
+        problem = "is for returns in decimals, and these look like percent. "
+        raise fault("A yearly rate", problem + advice, "ambiguous")
     if in_percent.any() and rate_looks_decimal(rate, per_year):
         problem = f"looks like decimals, while {names[in_percent.argmax()]} looks like percent"
     elif not given.is_yearly and rate > max(3 * mean[0], deviation[0] / 2):
@@ -140,6 +135,5 @@ def _correlations(series: FloatArray, average: FloatArray) -> tuple[float, float
     """In the same period, and one period apart."""
     one, other = (each - each.mean() for each in (series / abs(series).max(), average))
     scale = float(np.sqrt((one @ one) * (other @ other))) or np.inf
-    return float(abs(one @ other) / scale), float(
-        max(abs(one[1:] @ other[:-1]), abs(one[:-1] @ other[1:])) / scale
-    )
+    shifted = max(abs(one[1:] @ other[:-1]), abs(one[:-1] @ other[1:]))
+    return float(abs(one @ other) / scale), float(shifted / scale)

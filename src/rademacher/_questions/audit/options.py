@@ -13,7 +13,7 @@ from rademacher._options import (
     WholeNumber,
 )
 from rademacher._questions.shared_options import BLOCK, RUN
-from rademacher._tables.reading_options import READING
+from rademacher._tables.options import READING
 
 _SOURCES = "a column of FILE, another file, FILE2:COLUMN, one period's return, or a yearly rate such as 5%"
 

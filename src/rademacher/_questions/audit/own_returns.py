@@ -10,13 +10,12 @@ from numpy.typing import ArrayLike, NDArray
 
 from rademacher._core import FloatArray, InputError, Note, calendar, info
 from rademacher._core.phrases import counted
+from rademacher._core.table import Table
 from rademacher._questions.audit import equity_curves, regression
-from rademacher._questions.audit.cash_flows import CashFlows
+from rademacher._questions.audit.equity_curves import CashFlows
 
 if TYPE_CHECKING:
     import pandas as pd
-
-    from rademacher._core.table import Table
 
 FEWEST_PERIODS = 10
 _TILE_CELLS = 1 << 16
@@ -41,7 +40,7 @@ class Form:
 class OwnReturns:
     """The caller's numbers stay where they are, and are converted afresh on each pass."""
 
-    def __init__(self, table: "Table", form: Form, flows: CashFlows | None) -> None:
+    def __init__(self, table: Table, form: Form, flows: CashFlows | None) -> None:
         self.table, self.form, self._flows = table, form, flows
         self._values = table.frame.to_numpy()
         self.names: list[str] = table.frame.columns.tolist()

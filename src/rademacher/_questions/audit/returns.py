@@ -3,23 +3,28 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from numbers import Real
-from typing import TYPE_CHECKING, Any
+from typing import Any, NoReturn
 
 import numpy as np
 from numpy.typing import NDArray
 
 from rademacher._core import FloatArray, InputError, Note, option
 from rademacher._core.digests import digest
+from rademacher._core.messages import Words
 from rademacher._core.phrases import counted, listed, quoted
+from rademacher._core.table import Table
 from rademacher._core.types import Cells
 from rademacher._options import yearly_rate
-from rademacher._questions.audit import equity_curves, regression
-from rademacher._questions.audit.cash_flows import CashFlows, one_row_a_date
+from rademacher._questions.audit import regression
 from rademacher._questions.audit.companions import CASH, Companion, Factors, Placer, placed_factors
+from rademacher._questions.audit.equity_curves import (
+    ARE_LEVELS,
+    ARE_PROFITS,
+    CashFlows,
+    one_row_a_date,
+    require_oldest_first,
+)
 from rademacher._questions.audit.own_returns import FEWEST_PERIODS, Form, OwnReturns
-
-if TYPE_CHECKING:
-    from rademacher._core.table import Table
 
 BENCHMARK = "benchmark"  # its name among the factors
 
@@ -181,30 +186,17 @@ def _names_cash(given: object) -> bool:
     return isinstance(given, str) and given.casefold() == CASH
 
 
-def _checked_tables(data: Any, given: Given) -> "tuple[Table, dict[str, Table]]":
+def _checked_tables(data: Any, given: Given) -> tuple[Table, dict[str, Table]]:
     """The strategies' table, and by option those that go beside it."""
     from rademacher._tables.series import as_series
 
-    for conflicts, problem in (
-        (
-            given.hedge and given.benchmark is None,
-            "A hedge needs a benchmark to hedge with. Give " + option("benchmark") + " too.",
-        ),
-        (
-            given.cash_flows is not None and not given.levels,
-            "Cash flows go with an account's levels. Give " + equity_curves.ARE_LEVELS + " too.",
-        ),
-        (
-            given.cumulative and given.levels and given.cash_flows is None,
-            "Give "
-            + equity_curves.ARE_LEVELS
-            + " for equity curves or "
-            + equity_curves.ARE_PROFITS
-            + " for running totals of profit, and not both.",
-        ),
-    ):
-        if conflicts:
-            raise InputError(problem, code="conflicting_options")
+    if given.hedge and given.benchmark is None:
+        _conflict("A hedge needs a benchmark to hedge with. Give " + option("benchmark") + " too.")
+    if given.cash_flows is not None and not given.levels:
+        _conflict("Cash flows go with an account's levels. Give " + ARE_LEVELS + " too.")
+    if given.cumulative and given.levels and given.cash_flows is None:
+        choice = ARE_LEVELS + " for equity curves or " + ARE_PROFITS + " for running totals of profit"
+        _conflict("Give " + choice + ", and not both.")
     ledger = given.cash_flows if given.cumulative else one_row_a_date(given.cash_flows)
     beside = {"benchmark": given.benchmark, "risk_free": given.risk_free, "cash_flows": ledger}
     beside = {name: one for name, one in beside.items() if one is not None and not isinstance(one, Real)}
@@ -221,10 +213,14 @@ def _checked_tables(data: Any, given: Given) -> "tuple[Table, dict[str, Table]]"
     return table, others
 
 
-def _own_returns(table: "Table", ledger: "Table | None", given: Given, notes: list[Note]) -> OwnReturns:
+def _conflict(problem: Words) -> NoReturn:
+    raise InputError(problem, code="conflicting_options")
+
+
+def _own_returns(table: Table, ledger: Table | None, given: Given, notes: list[Note]) -> OwnReturns:
     form = Form(levels=given.levels, profits=given.cumulative and not given.levels)
     if form.is_differenced and table.labels is not None:
-        equity_curves.require_oldest_first(table.labels)
+        require_oldest_first(table.labels)
     flows, names = None, table.frame.columns.tolist()
     if isinstance(given.cash_flows, Real):
         flows = CashFlows.of_every_period(given.cash_flows, len(table.frame), names)

@@ -3,7 +3,7 @@
 from rademacher._options import Input, Option, Options, Text
 from rademacher._questions.model_options import FITTING, MODELS, PARAMS, TARGET, WEIGHTS
 from rademacher._questions.shared_options import RUN
-from rademacher._tables.reading_options import READING
+from rademacher._tables.options import READING
 
 OPTIONS = Options(
     Option(

@@ -4,7 +4,7 @@ from rademacher._options import Choice, Number, Option, Options, Range, WholeNum
 from rademacher._questions.bound.rademacher_bound import MOST_ROWS
 from rademacher._questions.complexity.options import GOAL, INDEPENDENT, OF_CLASSES
 from rademacher._questions.shared_options import RUN
-from rademacher._tables.reading_options import READING
+from rademacher._tables.options import READING
 
 LABELS = {"mcdiarmid": "B3", "bousquet": "B4", "union": "U1"}  # as a result calls them
 _ABOVE_ZERO = Number(1e-100, 1e100)

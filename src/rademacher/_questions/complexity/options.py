@@ -8,7 +8,7 @@ from rademacher import classes
 from rademacher._options import Choice, Column, Number, Option, Options, Range, Switch, WholeNumber
 from rademacher._questions.complexity.problem import METHODS, NOISES
 from rademacher._questions.shared_options import RUN
-from rademacher._tables.reading_options import READING
+from rademacher._tables.options import READING
 
 # What --class names, and the settings that each takes. The class checks their values.
 CLASSES: dict[str, tuple[Callable[..., classes.Sup], tuple[str, ...]]] = {

@@ -1,21 +1,19 @@
 """What `leaderboard` is given, checked: scores or predictions, and how their rows depend on each other."""
 
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
-from rademacher._core import FloatArray, InputError, Note, doubt, option
+from rademacher._core import FloatArray, InputError, Note, doubt, fault, option
 from rademacher._core.digests import digest, fingerprint
 from rademacher._core.phrases import counted
+from rademacher._core.table import Table
 from rademacher._inference.designs.clusters import FEWEST_UNITS
 from rademacher._metrics import Metric
 from rademacher._questions.leaderboard.predictions import Predictions, checked_predictions
 from rademacher._questions.leaderboard.units import Units, find_units, require_enough
 from rademacher._results.provenance import Provenance, of_table
-
-if TYPE_CHECKING:
-    from rademacher._core.table import Table
 
 MOST_MODELS = 5_000  # every pair is compared on every draw
 
@@ -61,10 +59,8 @@ def checked_entries(
 
     if beside["y"] is None and (scoring is not None or pos_label is not None):
         given = option("pos_label" if scoring is None else "scoring")
-        raise InputError(
-            given + " is for predictions. Give their true values as " + option("y") + ", or leave it out.",
-            code="conflicting_options",
-        )
+        problem = "is for predictions. Give their true values as " + option("y") + ", or leave it out"
+        raise fault(given, problem, "conflicting_options")
     items = as_items(scores, beside, not_na, shared=shared_items, higher_is_better=higher_is_better)
     table, values, notes = items.table, items.values, items.table.notes
     if folds is None and block is None and beside["groups"] is None:
@@ -72,7 +68,7 @@ def checked_entries(
         notes += _about_assumed_folds(folds) if folds else ()
     n, names = len(table.frame), table.frame.columns.tolist()
     _require_shape(n, len(names), are_folds=items.has_folds or folds is not None)
-    units = find_units(n, items.labels, items.beside, folds=folds, block=block, look_like_folds=items.has_folds)
+    units = find_units(items.labels, items.beside, folds=folds, block=block, look_like_folds=items.has_folds)
     notes += (*units.notes, *items.strays)
     groups = units.codes if "groups" in items.beside else np.arange(n)
     input_hash = fingerprint(repr(names).encode(errors="replace").decode(), values, groups.astype("<i8"))
@@ -111,7 +107,7 @@ def _about_assumed_folds(folds: int) -> tuple[Note, ...]:
     return (note,)
 
 
-def _other_direction(table: "Table", higher_is_better: bool) -> Note | None:
+def _other_direction(table: Table, higher_is_better: bool) -> Note | None:
     if table.stated.higher_is_better in (None, higher_is_better):
         return None
     said = f"a {'lower' if higher_is_better else 'higher'} score is better"

@@ -3,7 +3,7 @@
 from rademacher._metrics import NAMES
 from rademacher._options import Column, Field, Number, Option, Options, Requirement, Switch, Text, WholeNumber
 from rademacher._questions.shared_options import BLOCK, GROUPS, POS_LABEL, RUN
-from rademacher._tables.reading_options import READING
+from rademacher._tables.options import READING
 
 _SCORES_AS_THEY_ARE = "None: the columns are scores"
 _OF_RUNS = Text(repeats=True)

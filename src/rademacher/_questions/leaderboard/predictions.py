@@ -7,7 +7,7 @@ from typing import Any, NoReturn
 import numpy as np
 
 from rademacher import _metrics
-from rademacher._core import InputError, Note, doubt, option
+from rademacher._core import InputError, Note, doubt, fault, option
 from rademacher._core.arrays import Matrix
 from rademacher._core.labels import as_codes, composed, plain_label, positive_class
 from rademacher._core.phrases import listed, no_candidate, quoted
@@ -30,14 +30,11 @@ class Predictions:
 
     @property
     def name(self) -> str:
-        return (
-            self.scoring.name
-            if isinstance(self.scoring, Metric)
-            else getattr(self.scoring, "__name__", "score")
-        )
+        scoring = self.scoring
+        return scoring.name if isinstance(scoring, Metric) else getattr(scoring, "__name__", "score")
 
 
-def chosen_scoring(scoring: Any) -> Metric | Callable[..., Any]:
+def _chosen_scoring(scoring: Any) -> Metric | Callable[..., Any]:
     if metric := _metrics.named(scoring):
         return metric
     if callable(scoring) and not hasattr(scoring, "_score_func"):  # a scorer takes a model, not predictions
@@ -53,7 +50,7 @@ def chosen_scoring(scoring: Any) -> Metric | Callable[..., Any]:
 def checked_predictions(
     table: Table, truth: Any, matrices: dict[str, Matrix], units: Units, scoring: Any, pos_label: Any
 ) -> Predictions:
-    scoring = chosen_scoring(scoring)
+    scoring = _chosen_scoring(scoring)
     codes, classes = as_codes(truth, "true value", len(table.frame))
     columns = {str(name): column.to_numpy() for name, column in table.frame.items()}
     for name, matrix in matrices.items():
@@ -134,7 +131,8 @@ class _Needs:
         """The classes' places, by the code that each is to have. Of two, the positive one comes last."""
         metric, classes = self.metric, self.classes
         if metric.reads != "numbers" and len(classes) == 1:
-            _too_few(f"has one class only, {quoted(classes[0])}. Give rows of at least two")
+            problem = f"has one class only, {quoted(classes[0])}. Give rows of at least two"
+            raise fault(option("y"), problem, "too_little_data")
         instead = metric.for_many_classes
         instead = instead if instead in METRICS and instead != metric.name else "balanced_accuracy"
         require_suited(metric, classes, called=option("y"), for_many_classes=instead, code="bad_value")
@@ -152,7 +150,8 @@ class _Needs:
             rows = f"all{' but 1' * n_others} of its {len(y):,} rows"
             where = f" in the benchmark {quoted(benchmark)}" if benchmark else ""
             needed = f"{self.metric.name} needs at least {_FEWEST_OF_A_CLASS} rows with another"
-            _too_few(f"has one value on {rows}{where}, and {needed}. Give more rows")
+            problem = f"has one value on {rows}{where}, and {needed}. Give more rows"
+            raise fault(option("y"), problem, "too_little_data")
 
     def predictions(self, name: str, column: Column, order: list[int]) -> Column:
         if self.metric.reads in ("ranking", "probabilities"):
@@ -178,13 +177,9 @@ class _Needs:
     def _graded(self, name: str, column: Column, order: list[int]) -> Column:
         metric, is_ranking = self.metric.name, self.metric.reads == "ranking"
         if column.ndim == 1 and self._holds_labels(column):
-            _refuse(
-                name,
-                f"holds labels, and {metric} needs {'scores or ' * is_ranking}probabilities. Give those, or "
-                "use balanced_accuracy"
-                + ". For a rule that only says no or yes, write 0.1 and 0.9"
-                * is_ranking,
-            )
+            wanted = f"{metric} needs {'scores or ' * is_ranking}probabilities"
+            for_rules = ". For a rule that only says no or yes, write 0.1 and 0.9" * is_ranking
+            _refuse(name, f"holds labels, and {wanted}. Give those, or use balanced_accuracy{for_rules}")
         if (width := 2 if column.ndim == 1 else column.shape[1]) != len(self.classes):
             _refuse(
                 name,
@@ -212,10 +207,6 @@ class _Needs:
         row = int(is_bad.argmax())
         where = f"row {row} (counting from 0)" if self.items is None else f"the item {quoted(self.items[row])}"
         _refuse(name, f"has {quoted(column[row])} for {where}, and {wanted}")
-
-
-def _too_few(problem: str) -> NoReturn:
-    raise InputError(option("y") + f" {problem}.", code="too_little_data")
 
 
 def _refuse(name: str, problem: str) -> NoReturn:

@@ -1,13 +1,12 @@
 """How a table's rows depend on each other, by their labels and the options, and the designs that follow."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from rademacher._core import FloatArray, InputError, Note, calendar, doubt, info, option, options
-from rademacher._core.labels import Codes, as_codes, composed, is_constant_within
+from rademacher._core import FloatArray, InputError, Note, calendar, doubt, fault, info, option, options
+from rademacher._core.labels import Codes, as_codes, composed, first_rows, is_constant_within
 from rademacher._core.phrases import quoted
 from rademacher._inference.designs.blocks import blocks_for, blocks_for_gaps, blocks_of, checked_block
 from rademacher._inference.designs.clusters import FEWEST_UNITS, Design
@@ -80,8 +79,7 @@ class Units:
 
 
 def find_units(
-    n: int,
-    labels: "pd.Index[Any] | None",
+    labels: "pd.Index[Any]",
     beside: dict[str, Any],
     *,
     folds: int | None,
@@ -90,7 +88,7 @@ def find_units(
 ) -> Units:
     """Dated rows are left with their `times`, since the length of a block depends on the scores."""
     _refuse_conflicts(beside, folds, block)
-    labels = None if labels is None else _in_one_spelling(labels)
+    n, labels = len(labels), _in_one_spelling(labels)
     benchmarks, names = np.zeros(n, np.intp), list[str]()
     if "benchmarks" in beside:
         benchmarks, names = _in_order_met(*as_codes(beside["benchmarks"], "benchmark", n))
@@ -106,15 +104,16 @@ def find_units(
     if look_like_folds and block is None:
         return replace(units, folds=_FEWEST_FOLDS, doubt=_UNCOUNTED_FOLDS)
     if "groups" in beside:
-        return replace(units, notes=tuple(_about_shared_dates(labels, units.codes)))
-    if labels is not None and calendar.is_dated(labels):
+        share_dates = calendar.is_dated(labels) and not is_constant_within(units.codes, _label_codes(labels))
+        return replace(units, notes=(_SHARED_DATES,) if share_dates else ())
+    if calendar.is_dated(labels):
         if labels.hasnans:
             units = replace(units, doubt=_MISSING_DATES if block is None else None)
         elif labels.nunique() >= FEWEST_UNITS:
             return replace(units, times=as_codes(labels, "date")[0])
-    if labels is not None and not labels.is_unique:
+    if not labels.is_unique:
         units = _by_item(units, _label_codes(labels), is_averaged="y" not in beside)
-    elif labels is not None and labels.nlevels > 1 and "benchmarks" not in beside and block is None:
+    elif labels.nlevels > 1 and "benchmarks" not in beside and block is None:
         units = replace(units, notes=(_NESTED_LABELS,) * (not labels.get_level_values(0).is_unique))
     return units if block is None else replace(units, times=units.codes)
 
@@ -145,33 +144,19 @@ def require_enough(units: Units) -> None:
         )
 
 
-def _about_shared_dates(labels: "pd.Index[Any] | None", groups: Codes) -> Iterator[Note]:
-    if labels is not None and calendar.is_dated(labels):
-        dates = _label_codes(labels)
-        if not is_constant_within(groups, dates):
-            yield _SHARED_DATES
-
-
 def _refuse_conflicts(beside: dict[str, Any], folds: int | None, block: int | None) -> None:
     if block is not None and (folds is not None or "groups" in beside):
         other = option("groups" if folds is None else "folds")
-        raise InputError(
-            option("block") + " and " + other + " both say how the rows depend on each other. Give one.",
-            code="conflicting_options",
-        )
+        problem = "both say how the rows depend on each other. Give one"
+        raise fault(option("block") + " and " + other, problem, "conflicting_options")
     if folds is not None and "y" in beside:
-        raise InputError(
-            option("folds")
-            + " is for a table with one score a fold, and with "
-            + option("y")
-            + " the rows are "
-            "predictions. Leave it out, or give each fold's score.",
-            code="conflicting_options",
-        )
+        clash = "is for a table with one score a fold, and with " + option("y") + " the rows are predictions"
+        advice = ". Leave it out, or give each fold's score"
+        raise fault(option("folds"), clash + advice, "conflicting_options")
 
 
 def _in_order_met(codes: Codes, names: list[Any]) -> tuple[Codes, list[str]]:
-    order = np.unique(codes, return_index=True)[1].argsort()
+    order = first_rows(codes).argsort()
     return order.argsort()[codes], [str(names[at]) for at in order]
 
 
@@ -184,14 +169,8 @@ def _by_item(units: Units, by_label: Codes, *, is_averaged: bool) -> Units:
     if n_labels < FEWEST_UNITS:
         problem = f"The rows have only {n_labels} different labels, which is too few items to compare models on"
         advice = "If every row is an item of its own, give each its own label. If these name benchmarks, give "
-        return replace(
-            units,
-            doubt=doubt(
-                "few_labels",
-                f"{problem}. " + advice + option("benchmarks") + ".",
-                "the rows have too few different labels",
-            ),
-        )
+        message = f"{problem}. " + advice + option("benchmarks") + "."
+        return replace(units, doubt=doubt("few_labels", message, "the rows have too few different labels"))
     weights = 1 / repeats[codes] if is_averaged else units.weights
     weights = (
         weights * (np.bincount(units.benchmarks) / np.bincount(units.benchmarks, weights))[units.benchmarks]

@@ -17,7 +17,7 @@ from rademacher._pipelines.null_labels import NOISES
 from rademacher._pipelines.presets import PRESETS
 from rademacher._questions.model_options import FITTING, MODELS, PARAMS, TARGET, WEIGHTS
 from rademacher._questions.shared_options import BLOCK, RUN
-from rademacher._tables.reading_options import READING
+from rademacher._tables.options import READING
 
 _MAXIMISED = [metric for metric in METRICS.values() if metric.higher_is_better]
 _SCORES = {

@@ -7,13 +7,13 @@ import re
 from collections.abc import Collection, Iterator
 from enum import Enum
 from itertools import islice
-from typing import Any, NoReturn
+from typing import NoReturn
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from rademacher._core import option
+from rademacher._core import FloatArray, option
 from rademacher._core.messages import Words, either
 from rademacher._core.phrases import listed, quoted
 from rademacher._tables.grid import TEXT, Column, Grid, holds, spells
@@ -189,14 +189,21 @@ def starts_as_numbers(text: Column) -> bool:
     return bool(text.dropna().str.match(r"\W{0,2}[0-9]").all())
 
 
+def require_numbers(grid: Grid, names: list[str], reading: Reading) -> None:
+    for name in names:
+        if grid.frame[name].dtype.kind == "O":
+            refuse_text(grid, name, reading, "delete the row")
+
+
 def refuse_text(grid: Grid, name: str, reading: Reading, way_out: Words) -> NoReturn:
     """Names the cell that kept a column from being numbers."""
     text = grid.frame[name]
     text = text.mask(text.isin(missing_words(reading, among_numbers=True)))
     values, is_percent = _numbers(text, grid.decimal)
     if not (is_bad := (values.isna() & text.notna()).to_numpy()).any():
+        is_plain = _lacks_percent(np.asarray(values, float), is_percent.to_numpy())
         problem = "while other cells end in %. Write all of them with % or all without"
-        grid.refuse_any(_lacks_percent(values.to_numpy(), is_percent.to_numpy()), name, problem, "ambiguous")
+        grid.refuse_any(is_plain, name, problem, "ambiguous")
     row = int(is_bad.argmax())
     cell, found = text.iloc[row], f"is {quoted(text.iloc[row])}, "
     if not grid.is_file:
@@ -301,7 +308,7 @@ def _floats(digits: Column) -> "pd.Series[float]":
     return pd.Series(digits.astype("float64[pyarrow]").to_numpy(float, na_value=np.nan), digits.index)
 
 
-def _lacks_percent(values: NDArray[Any], is_percent: NDArray[np.bool_]) -> NDArray[np.bool_]:
+def _lacks_percent(values: FloatArray, is_percent: NDArray[np.bool_]) -> NDArray[np.bool_]:
     return ~is_percent & (np.abs(values) > 0) & bool(is_percent.any())
 
 

@@ -20,8 +20,7 @@ from rademacher._tables.formats.layout import Section, read_header, sections
 from rademacher._tables.formats.records import Records, Row, lines_of
 from rademacher._tables.grid import PANDAS, TEXT, Grid, require_shape
 from rademacher._tables.names import CANDIDATE_NAME, is_id_name, names_rows
-from rademacher._tables.options import Needs, Reading
-from rademacher._tables.reading_options import DECIMAL_MARKS
+from rademacher._tables.options import DECIMAL_MARKS, Needs, Reading
 
 _Rows = NDArray[np.intp]  # the lines on which they start
 _MOST_LISTED_TABLES = 12
@@ -31,8 +30,7 @@ _DIGITS_AS_TEXT = re.compile("0[0-9]+|[0-9]{16,}")
 
 
 def read_delimited(records: Records, reading: Reading, aside: Sequence[str]) -> Grid:
-    records.skip_margin()
-    if not (head := records.head(reading.skip or 0)):
+    if not (head := records.top(reading.skip or 0)):
         after = " after " + option("skip", reading.skip) if reading.skip else ""
         raise fault(records.source, "is empty" + after, "too_little_data")
     tables = list(sections(records, head, starts_at_top=reading.skip is not None))

@@ -70,10 +70,11 @@ class Records:
                 self.widths[at] = len(cells) if any(cells) else 0
         self.used, self.after_blank, self.margin = np.flatnonzero(self.widths), np.append(False, is_blank), 0
 
-    def skip_margin(self) -> None:
-        """A table on a sheet often starts in column B."""
-        rows = [row for row in self.head(0) if len(row.filled) > 1]
-        self.margin = min((row.cells.index(row.filled[0]) for row in rows), default=0)
+    def top(self, skip: int) -> list[Row]:
+        """The `head` after these lines. It sets the margin, as a sheet's table may start in column B."""
+        head = self.head(0)
+        self.margin = min((row.cells.index(row.filled[0]) for row in head if len(row.filled) > 1), default=0)
+        return self.head(skip) if skip or self.margin else head
 
     def _split(self, at: int) -> tuple[list[str], int]:
         """The cells of the row that starts on this line, and the line after its last."""

@@ -24,8 +24,7 @@ from rademacher._tables.formats.records import Records
 from rademacher._tables.formats.typed import TEXT_COST
 from rademacher._tables.formats.xlsx import Package, position, require_reach
 from rademacher._tables.grid import UNPACK, Grid, damaged, find_name, require_bytes
-from rademacher._tables.options import Reading
-from rademacher._tables.reading_options import DECIMAL_MARKS
+from rademacher._tables.options import DECIMAL_MARKS, Reading
 
 _PROBE = 100  # rows and columns
 _Sheet = tuple[Any, list[str]]  # and its cells whose formulas have no stored value

@@ -14,8 +14,7 @@ from rademacher._tables.cells.checks import KEEP_SHARED
 from rademacher._tables.grid import require_shape
 from rademacher._tables.runs.choosing import ByTask, chosen_runs, open_choices, refuse_to_choose
 from rademacher._tables.runs.finding import find_runs
-from rademacher._tables.runs.run import NO_FILTER, Choice, Run, Wanted, is_among
-from rademacher._tables.runs.task import Task
+from rademacher._tables.runs.run import NO_FILTER, Choice, Run, Task, Wanted, is_among
 
 _TASK = "task"
 
@@ -35,35 +34,27 @@ def read_board(paths: Sequence[str], wanted: Wanted, *, missing: bool) -> Table:
         raise fault(source, "has no scored samples", "too_little_data")
     if not missing:
         _require_complete(tasks, frames, models, source)
-    notes += [
-        *about_runs,
-        *about_tasks,
-        *_about_samples(tasks),
-        *(note for task in tasks for note in task.notes),
-    ]
+    notes += [*about_runs, *about_tasks, *_about_samples(tasks)]
+    notes += [note for task in tasks for note in task.notes]
     directions = {task.higher_is_better for task in tasks}
     stated = Stated(
         benchmarks=_TASK if len(tasks) > 1 else None,
         higher_is_better=directions.pop() if len(directions) == 1 else None,
         has_candidates_in_columns=True,
     )
+    roles = {_TASK: Assigned("benchmark", "export")} if len(tasks) > 1 else {}
+    roles["item"] = Assigned("item", "export")
     summary = f"{source}: {counted(len(frame), 'item')} × {counted(len(models), 'model')}."
     return Table(
         frame,
         source,
         tuple(dict.fromkeys(notes)),
         np.arange(len(frame)),
-        roles=_roles(frame),
+        roles | dict.fromkeys(frame.columns, Assigned("score", "export")),
         summary=summary,
         stated=stated,
         is_file=True,
     )
-
-
-def _roles(frame: pd.DataFrame) -> dict[str, Assigned]:
-    *tasks, items = map(str, frame.index.names)
-    roles = dict.fromkeys(tasks, Assigned("benchmark", "export")) | {items: Assigned("item", "export")}
-    return roles | dict.fromkeys(frame.columns, Assigned("score", "export"))
 
 
 def _loaded(by_task: ByTask, wanted: Wanted, source: str) -> tuple[list[Task], list[Note]]:

@@ -8,11 +8,11 @@ from dataclasses import replace
 from pathlib import Path
 
 from rademacher._core import InputError, Note, fault, info
-from rademacher._core.own_tables import TABLE
+from rademacher._core.own_files import TABLE
 from rademacher._core.phrases import counted, listed
 from rademacher._tables.formats.json_lines import spelt
 from rademacher._tables.runs import helm, inspect_logs, lm_eval, plain, swe_bench
-from rademacher._tables.runs.json_stream import JsonStream, as_written_by
+from rademacher._tables.runs.json_stream import streamed
 from rademacher._tables.runs.run import Run, Wanted
 
 _KNOWN = "Inspect, lm-evaluation-harness, HELM or SWE-bench"
@@ -104,8 +104,7 @@ def _logged_runs(path: Path, wanted: Wanted) -> list[Run] | None:
 
 
 def _json_runs(path: Path, wanted: Wanted) -> list[Run] | None:
-    with as_written_by("any known tool", str(path)), path.open("rb") as file:
-        stream = JsonStream(file, str(path))
+    with streamed(path, "any known tool") as stream:
         key = next(stream.members(), None) if stream.peek() == "{" else None
         first = None if key is None or key in inspect_logs.KEYS else stream.value()
     if key in inspect_logs.KEYS:

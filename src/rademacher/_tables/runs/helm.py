@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from rademacher._core import fault
-from rademacher._tables.runs.json_stream import JsonStream, as_written_by
+from rademacher._tables.runs.json_stream import streamed
 from rademacher._tables.runs.run import NO_FILTER, Choice, Run, Samples, Scores, Wanted
 
 FILE_NAME = "per_instance_stats.json"
@@ -30,8 +30,8 @@ def run_of(path: Path, wanted: Wanted) -> Run:
 def _samples(path: Path, wanted: Wanted) -> Samples:
     columns: dict[tuple[str, str], tuple[list[Any], list[float]] | None] = {}
     has_mean = set()
-    with as_written_by("HELM", str(path)), path.open("rb") as file:
-        for record in JsonStream(file, str(path)).elements():
+    with streamed(path, "HELM") as stream:
+        for record in stream.elements():
             for stat in record["stats"]:
                 name = stat["name"]
                 kind = name.get("split") or NO_FILTER

@@ -14,7 +14,7 @@ from typing import Any
 from rademacher._core import fault
 from rademacher._core.phrases import quoted
 from rademacher._tables.grid import damaged, require_bytes
-from rademacher._tables.runs.json_stream import JsonStream, as_written_by
+from rademacher._tables.runs.json_stream import JsonStream, as_written_by, streamed
 from rademacher._tables.runs.run import Choice, Run, Samples, Scores, Wanted
 
 if sys.version_info >= (3, 14):
@@ -44,8 +44,8 @@ def archived_run(path: Path, wanted: Wanted) -> Run:
 
 
 def json_run(path: Path, wanted: Wanted) -> Run | None:
-    with as_written_by(_TOOL, str(path)), path.open("rb") as file:
-        header, stream = dict[str, Any](), JsonStream(file, str(path))
+    with streamed(path, _TOOL) as stream:
+        header = dict[str, Any]()
         for key in stream.members():
             if key not in ("samples", "reductions"):
                 header[key] = stream.value()
@@ -111,8 +111,8 @@ def _archived_samples(path: Path, header: dict[str, Any], wanted: Wanted) -> Sam
 
 
 def _json_samples(path: Path, header: dict[str, Any], wanted: Wanted) -> Samples:
-    with as_written_by(_TOOL, str(path)), path.open("rb") as file:
-        samples, reductions, stream = Samples(), list[Any](), JsonStream(file, str(path))
+    with streamed(path, _TOOL) as stream:
+        samples, reductions = Samples(), list[Any]()
         for key in stream.members():
             if key == "samples":
                 samples = _samples(stream.elements(), header)

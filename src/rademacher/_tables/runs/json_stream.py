@@ -10,6 +10,7 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
+from pathlib import Path
 from typing import IO, Any
 
 from rademacher._core import InputError, fault
@@ -92,6 +93,12 @@ def json_lines(file: IO[bytes], source: str) -> Iterator[tuple[int, dict[str, An
     with io.TextIOWrapper(file, _encoding(file)) as text:
         lines = iter(partial(text.readline, _LONGEST_VALUE + 1), "")
         yield from objects_on(map(partial(_if_short, source), lines), source)
+
+
+@contextmanager
+def streamed(path: Path, tool: str) -> Iterator[JsonStream]:
+    with as_written_by(tool, str(path)), path.open("rb") as file:
+        yield JsonStream(file, str(path))
 
 
 @contextmanager

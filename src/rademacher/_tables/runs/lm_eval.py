@@ -11,7 +11,7 @@ import numpy as np
 
 from rademacher._core import fault
 from rademacher._tables.formats.json_lines import numbers_in
-from rademacher._tables.runs.json_stream import JsonStream, as_written_by, json_lines
+from rademacher._tables.runs.json_stream import as_written_by, json_lines, streamed
 from rademacher._tables.runs.run import NO_FILTER, Choice, Run, Samples, Scores
 
 _TOOL = "lm-evaluation-harness"
@@ -56,8 +56,8 @@ def _samples_beside(results: Path) -> list[Path]:
 
 
 def _parsed(path: Path) -> dict[str, Any]:
-    with as_written_by(_TOOL, str(path)), path.open("rb") as file:
-        return dict(JsonStream(file, str(path)).value())
+    with streamed(path, _TOOL) as stream:
+        return dict(stream.value())
 
 
 def _model(path: Path, results: dict[str, Any]) -> str:

@@ -14,7 +14,7 @@ from rademacher._core.labels import matching
 from rademacher._core.messages import prefixed
 from rademacher._core.phrases import quoted
 from rademacher._tables.cells.checks import as_floats, require_filled
-from rademacher._tables.cells.text import parse_numbers, refuse_text, tidy, whole_if_possible
+from rademacher._tables.cells.text import parse_numbers, require_numbers, tidy, whole_if_possible
 from rademacher._tables.formats.json_lines import json_frame
 from rademacher._tables.formats.source import opened, read_cells
 from rademacher._tables.grid import Grid, require_shape
@@ -62,9 +62,7 @@ def _samples(path: Path, wanted: Wanted) -> Samples:
     require_filled(grid, grid.frame[key])
     chosen = [name for name in grid.names if is_among(name, wanted.scores)] if wanted.scores else None
     names, numbers = score_columns(grid, key, chosen)
-    for name in names:
-        if grid.frame[name].dtype.kind == "O":
-            refuse_text(grid, name, reading, "delete the row")
+    require_numbers(grid, names, reading)
 
     items = whole_if_possible(grid.frame[key])
     if not items.is_unique:

@@ -5,7 +5,7 @@ from typing import Any
 
 from rademacher._core import info
 from rademacher._tables.formats.json_lines import numbers_in
-from rademacher._tables.runs.json_stream import JsonStream, as_written_by
+from rademacher._tables.runs.json_stream import streamed
 from rademacher._tables.runs.run import Choice, Run, Samples, Scores, Wanted
 
 _TOOL = "SWE-bench"
@@ -24,22 +24,22 @@ def holds_details(value: Any) -> bool:
 
 def runs_of_models(path: Path, wanted: Wanted) -> list[Run]:
     """From {model: {instance: details}}."""
-    with as_written_by(_TOOL, str(path)), path.open("rb") as file:
-        stream, items = JsonStream(file, str(path)), list[str]()
+    with streamed(path, _TOOL) as stream:
+        items = list[str]()
         return [_run(model, path, _samples(stream.value(), wanted, items)) for model in stream.members()]
 
 
 def run_of_model(path: Path, wanted: Wanted) -> Run:
     """From {instance: details}."""
     model = path.resolve().parent.name if path.stem == "per_instance_details" else path.stem
-    with as_written_by(_TOOL, str(path)), path.open("rb") as file:
-        return _run(model, path, _samples(JsonStream(file, str(path)).value(), wanted, []))
+    with streamed(path, _TOOL) as stream:
+        return _run(model, path, _samples(stream.value(), wanted, []))
 
 
 def run_of_report(path: Path) -> Run:
     """As in the benchmark's own rate, whatever was not resolved has failed."""
-    with as_written_by(_TOOL, str(path)), path.open("rb") as file:
-        report = JsonStream(file, str(path)).value()
+    with streamed(path, _TOOL) as stream:
+        report = stream.value()
         resolved, absent = set(report["resolved_ids"]), report.get("incomplete_ids", [])
         lists = (report.get(f"{kind}_ids", []) for kind in ("unresolved", "empty_patch", "error"))
         items = sorted(resolved.union(absent, *lists))

@@ -5,7 +5,6 @@ from dataclasses import replace
 import pandas as pd
 
 from rademacher._core import option
-from rademacher._core.labels import matching
 from rademacher._core.options import refuse
 from rademacher._core.phrases import listed
 from rademacher._tables.cells.checks import require_labels
@@ -42,10 +41,6 @@ def transposed(grid: Grid, reading: Reading) -> tuple[Grid, Reading]:
     places = pd.Index(grid.names).get_indexer(pd.Index(items)) + 1
     frame = pd.DataFrame(values.T, places, names)
     frame.insert(0, _KEY, pd.Series(items, places, TEXT), allow_duplicates=True)
+    columns, exclude = grid.absent(reading.columns), grid.absent(reading.exclude)
     turned = replace(grid, frame=frame, row_word="column", column_word="row")
-    return turned, replace(
-        reading,
-        index=_KEY,
-        columns=tuple(name for name in reading.columns if not matching(name, grid.names)),
-        exclude=tuple(name for name in reading.exclude if not matching(name, grid.names)),
-    )
+    return turned, replace(reading, index=_KEY, columns=columns, exclude=exclude)

@@ -11,11 +11,11 @@ import numpy as np
 import pandas as pd
 
 from rademacher._core import FloatArray, fault, option
-from rademacher._core.labels import Codes, bare, first_rows, matching
+from rademacher._core.labels import Codes, bare, first_rows
 from rademacher._core.messages import Words
 from rademacher._core.phrases import listed, quoted
 from rademacher._tables.cells.checks import KEEP_SHARED, require_filled, require_finite, without_codes
-from rademacher._tables.cells.text import refuse_text, whole_if_possible
+from rademacher._tables.cells.text import require_numbers, whole_if_possible
 from rademacher._tables.grid import Grid, find_name, require_shape
 from rademacher._tables.names import SETTING_NAME
 from rademacher._tables.options import Purpose, Reading
@@ -27,7 +27,11 @@ from rademacher._tables.roles.long import Long, name_the_columns
 def widened(roles: Roles, long: Long, reading: Reading, purpose: Purpose) -> tuple[Grid, list[str], list[str]]:
     """The wide grid, the names of the candidates to use, and those of the columns to set aside."""
     grid, missing = roles.grid, purpose.missing
-    _require_cells(grid, long, reading, missing=missing or bool(reading.columns or reading.exclude))
+    for name in (long.key, long.candidate):
+        require_filled(grid, grid.frame[name])
+    require_numbers(grid, [long.value], reading)
+    may_lack = missing or bool(reading.columns or reading.exclude)
+    require_finite(grid, grid.frame[[long.value]].to_numpy(float), [long.value], missing=may_lack)
     named = {**purpose.named, **_as_columns(grid, purpose.values)}
     aside = [name for names in named.values() for name in names]
     # Rows that differ in these stay apart, though they share a key. The mean of several runs' predictions would
@@ -44,8 +48,7 @@ def widened(roles: Roles, long: Long, reading: Reading, purpose: Purpose) -> tup
     every, firsts = list(map(str, found)), first_rows(rows)
 
     def candidates_among(names: Sequence[str]) -> list[str]:
-        others = [name for name in names if not matching(name, grid.names)]
-        return [find_name(name, every, grid.source, "column or candidate") for name in others]
+        return [find_name(name, every, grid.source, "column or candidate") for name in grid.absent(names)]
 
     set_aside = candidates_among(aside)
     left_out = {*candidates_among(reading.exclude), *set_aside}
@@ -88,14 +91,6 @@ def _as_columns(grid: Grid, values: Mapping[str, Any]) -> dict[str, list[str]]:
             grid.frame[column.name] = grid.originals[array_name(name)] = column
             named[name] = [array_name(name)]
     return named
-
-
-def _require_cells(grid: Grid, long: Long, reading: Reading, *, missing: bool) -> None:
-    for name in (long.key, long.candidate):
-        require_filled(grid, grid.frame[name])
-    if grid.frame[long.value].dtype.kind == "O":
-        refuse_text(grid, long.value, reading, "delete the row")
-    require_finite(grid, grid.frame[[long.value]].to_numpy(float), [long.value], missing=missing)
 
 
 def _one_a_pair(

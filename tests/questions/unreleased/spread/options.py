@@ -1,5 +1,5 @@
 from rademacher._options import Column, Field, Option, Options, Requirement, WholeNumber
-from rademacher._tables.reading_options import READING
+from rademacher._tables.options import READING
 
 OPTIONS = Options(
     Option("less", Column(), "Subtract this column.", Field("Column to subtract", "main")),
