@@ -302,3 +302,11 @@ def test_the_stream_parses_as_json_does_wherever_its_chunks_end(tmp_path, monkey
     with written(tmp_path / "any.json", json.dumps(whole, indent=chunk % 2 or None)).open("rb") as file:
         stream = json_stream.JsonStream(file, "any.json")
         assert {key: list(stream.elements()) for key in stream.members()} == whole
+
+
+@pytest.mark.parametrize("first", [2**63, 2**70])
+def test_ids_too_long_for_a_float_stay_apart(tmp_path, first):
+    path = tmp_path / "model.jsonl"
+    path.write_text("".join(json.dumps({"id": first + at, "score": at}) + "\n" for at in range(2)))
+    scores = rd.read_runs(path)["model"]
+    assert {int(item): score for item, score in scores.items()} == {first: 0, first + 1: 1}
