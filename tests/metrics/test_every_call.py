@@ -149,6 +149,7 @@ def test_the_positive_class_means_the_same_in_every_call(name, function, of_clas
     assert each_score(GaussianNB(), y, scoring=name, pos_label="ill") == pytest.approx([expected] * 3)
 
 
+@pytest.mark.mostly_slow
 @pytest.mark.parametrize(
     ("model", "y", "scoring"),
     [

@@ -52,6 +52,7 @@ def board(scores, options):
     return rd.leaderboard(scores, n_draws=199, rng=0, **options)
 
 
+@pytest.mark.slow
 @given(contests())
 @settings(max_examples=300)
 def test_the_winner_tied_set_ranks_gaps_and_p_values_agree(contest):
@@ -76,6 +77,7 @@ def test_the_winner_tied_set_ranks_gaps_and_p_values_agree(contest):
         assert len(result.worse) == n_models - 1 if result.winner == base else result.winner in result.better
 
 
+@pytest.mark.slow
 @given(contests(), st.sampled_from([0, 0.99]), st.sampled_from([0.1, 30]))
 @settings(max_examples=150)
 def test_a_series_that_every_model_shares_moves_no_paired_result(contest, persistence, size):

@@ -144,6 +144,7 @@ def test_ranks_count_the_paired_tests_that_pass_at_their_share_of_delta():
     assert table["rank_upper"].tolist() == (6 - beats.sum(axis=1)).tolist()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("factor", "rank"), [(1.03, 3), (0.97, 2)])
 def test_ranks_have_tukeys_hurdle(factor, rank):
     """The last model is beaten by the first, and by the second if it clears the studentised range."""

@@ -115,6 +115,7 @@ def test_a_forecast_beats_the_naive_one_and_nothing_dated_is_certified():
     assert "certified_lower" in board(hits, block=1).table
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("phi", [0.6, 0.9])
 def test_the_variance_across_the_edges_of_blocks_is_put_back(phi):
     """Typically the limits are those of the true long-run variance, which the same blocks alone understate."""
