@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from rademacher._core import FloatArray, InputError, Note, calendar, doubt, fault, option, options
 from rademacher._core.phrases import listed, quoted
 from rademacher._core.table import Table
-from rademacher._questions.audit import alignment, equity_curves
+from rademacher._questions.audit import alignment
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -173,8 +173,7 @@ class CashFlows:
         totals = self.paid_in(at)
         other = totals.cumsum(axis=1) if self.were_totals else np.diff(totals, axis=1, prepend=0)
         as_given, otherwise, negated = (
-            np.nansum(equity_curves.changes(levels - paid_in) ** 2, axis=1)
-            for paid_in in (totals, other, -totals)
+            np.nansum(changes(levels - paid_in) ** 2, axis=1) for paid_in in (totals, other, -totals)
         )
         if (is_misread := as_given > _FAR_BETTER * otherwise).any():
             what = "each period's flow. Leave out " if self.were_totals else "a running total. Give "
