@@ -4,13 +4,14 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from rademacher import Comparison, InputError, assess
-from rademacher._cli import learning, output
+from rademacher._cli import output
+from rademacher._cli.models import chosen_models
 from rademacher._cli.sweeps import parsed_sweep
+from rademacher._core.labels import matching
 from rademacher._options import Given
 from rademacher._questions.assess.options import OPTIONS
 from rademacher._questions.file import File
-from rademacher._questions.model_inputs import keywords_for, read_features, target_of
-from rademacher._results.reading_notes import features_note
+from rademacher._questions.model_inputs import features_note, keywords_for, read_features, target_of
 from rademacher._tables import Purpose
 
 if TYPE_CHECKING:
@@ -21,7 +22,7 @@ def run(file: File, given: Given) -> Comparison:
     target, grouping = str(given["target"]), {"groups": [str(given["groups"])]} if "groups" in given else {}
     swept = parsed_sweep(given["sweep"]) if "sweep" in given else None
     table = read_features(file, given)
-    notes = (features_note(table, target), *table.notes)
+    notes = (features_note(table, given), *table.notes)
     others: dict[str, Any] = {}
     for keyword, named in (("test", {"target": [target]} | grouping), ("unlabelled", grouping)):
         if keyword in given:
@@ -30,11 +31,11 @@ def run(file: File, given: Given) -> Comparison:
             others[keyword] = (other.frame, *(other.aside[name] for name in purpose.aside))
             notes += tuple(note for note in other.notes if note not in notes)
     held_out = next((rows[0] for rows in others.values()), None)
-    chosen = learning.chosen_models(given["model"], table, given, held_out)
+    chosen = chosen_models(given["model"], table, given, held_out)
     keywords: Given = keywords_for(OPTIONS, table, given) | {"sweep": swept}
     keywords |= {keyword: rows if len(rows) > 1 else rows[0] for keyword, rows in others.items()}
     result: Comparison = assess(chosen, table.frame, target_of(table, given), **keywords)
-    shown = result if len(chosen) > 1 or swept else _only(result)
+    shown = result if len(chosen) > 1 or swept else result._representative()
     output.show(replace(shown, notes=notes + shown.notes))
     output.write_table(result)
     return result
@@ -42,8 +43,6 @@ def run(file: File, given: Given) -> Comparison:
 
 def _like(table: "Table", other: File, purpose: Purpose) -> "Table":
     """Other rows with the training file's features: in its order and spelling, and text where it has text."""
-    from rademacher._core.labels import matching
-
     columns = [*table.frame.items(), *((table.aside[name].name, table.aside[name]) for name in purpose.aside)]
     text = tuple(str(name) for name, column in columns if column.dtype.kind == "O")
     found = other.read_with(text=text).table(purpose)
@@ -55,8 +54,3 @@ def _like(table: "Table", other: File, purpose: Purpose) -> "Table":
         )
     features = found.frame[[matches[0] for matches in spellings.values()]].set_axis(table.frame.columns, axis=1)
     return replace(found, frame=features)
-
-
-def _only(result: Comparison) -> Any:
-    (assessment,) = result.assessments.values()
-    return assessment

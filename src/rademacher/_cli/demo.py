@@ -2,68 +2,72 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import Any, TypeVar
+from typing import Any
 
 import click
 
 from rademacher import Bound, Complexity, Fitted, Note, Stumps, bound, complexity
-from rademacher._cli import flags, output
+from rademacher._cli import commands, output
+from rademacher._cli.signing import signed
 from rademacher._core.messages import prefixed, with_brief
 from rademacher._core.phrases import named, owners
+from rademacher._display.layout import Block, figure, paragraph, table, with_error
+from rademacher._display.ranking import Part
+from rademacher._display.view import View
 from rademacher._options import Options
+from rademacher._questions.bound.file_view import best_stump
+from rademacher._questions.bound.view import VIEW, status
+from rademacher._questions.complexity.view import main_figures
 from rademacher._questions.shared_options import DRAWS
 from rademacher._results.call_options import defaults_of
 from rademacher._results.result import FORMAT, plain
+from rademacher.classes import Stump
 
 _OPTIONS = Options(*DRAWS)
+_FLAGS = [*commands.flags_of(_OPTIONS, defaults_of(complexity)), *commands.OUTPUTS]
 _REFITS = 20
 _DATA = "scikit-learn's breast-cancer data"
-_Shown = TypeVar("_Shown", Complexity, Bound)
+_Models = dict[str, tuple[Complexity, Bound]]  # the stumps come first
 
 
-@click.command("demo")
-@flags.of(_OPTIONS, defaults_of(complexity))
-@flags.as_json
-def command(as_json: bool, **parameters: Any) -> None:
+@click.command("demo", cls=commands.Command, params=_FLAGS)
+def command(**parameters: Any) -> None:
     """Run the main job on scikit-learn's breast-cancer data. The seed is 0 unless given."""
     from sklearn.datasets import load_breast_cancer
 
     X, y = load_breast_cancer(return_X_y=True, as_frame=True)
     y = y.map({0: "malignant", 1: "benign"})
-    run: dict[str, Any] = {"rng": 0} | flags.given(_OPTIONS, parameters)
-
+    run: dict[str, Any] = {"rng": 0} | commands.given_in(parameters, _OPTIONS)
     refits: dict[str, Any] = run | {"n_draws": _REFITS}
+
+    def with_bound(
+        measured: Complexity, train_error: float, goal: float | None = None
+    ) -> tuple[Complexity, Bound]:
+        measured = replace(measured, provenance=replace(measured.provenance, source=_DATA))
+        return measured, bound(measured, train_error=train_error, delta=measured.delta, goal=goal)
+
     stumps = Stumps(X)
     stump = stumps.best_stump(y)
-    measured = complexity(stumps, **run)
-    delta = measured.delta
-    models: dict[str, tuple[Complexity, Bound]] = {
-        "stumps": (measured, bound(measured, train_error=stump.train_error, delta=delta, goal=0.2))
-    }
+    models = {"stumps": with_bound(complexity(stumps, **run), stump.train_error, goal=0.2)}
     for name, learner in _learners().items():
-        measured = complexity(Fitted(learner, X), **refits)
-        train_error = 1 - learner.fit(X, y).score(X, y)
-        models[name] = measured, bound(measured, train_error=train_error, delta=delta)
+        models[name] = with_bound(complexity(Fitted(learner, X), **refits), 1 - learner.fit(X, y).score(X, y))
 
-    models = {name: (_signed(r), _signed(b)) for name, (r, b) in models.items()}
-    if as_json:
+    def as_json() -> dict[str, Any]:
         records = [
-            {"name": name, "complexity": r.to_dict(), "bound": b.to_dict()} for name, (r, b) in models.items()
+            {"name": name, "complexity": signed(measured).to_dict(), "bound": signed(limit).to_dict()}
+            for name, (measured, limit) in models.items()
         ]
-        output.show_json({"format": FORMAT, "question": "demo", "stump": plain(stump), "models": records})
-    else:
-        from rademacher._cli.demo_view import view_of_demo
+        return {"format": FORMAT, "question": "demo", "stump": plain(stump), "models": records}
 
-        notes = tuple(_about_learners(models))
-        output.show_text(replace(models["stumps"][1], notes=notes), view_of_demo(models, stump))
-    output.write_report([result for pair in models.values() for result in pair])
-
-
-def _signed(result: _Shown) -> _Shown:
-    return output.signed(replace(result, provenance=replace(result.provenance, source=_DATA)))
+    notes = () if parameters["json"] else tuple(_about_learners(models))  # the JSON has each one's own
+    shown, results = (
+        replace(models["stumps"][1], notes=notes),
+        [one for pair in models.values() for one in pair],
+    )
+    output.show(shown, _view(models, stump), reported=results, as_json=as_json)
 
 
-def _about_learners(models: dict[str, tuple[Complexity, Bound]]) -> Iterator[Note]:
+def _about_learners(models: _Models) -> Iterator[Note]:
     """The verdict is about the stumps, so a note on the others says whose it is and stays out of it."""
     for note, names in owners({name: limit.notes for name, (_, limit) in models.items()}).items():
         yield with_brief(prefixed(f"{named(names)}: ", note), "")
@@ -79,3 +83,36 @@ def _learners() -> dict[str, Any]:
         "logistic regression": make_pipeline(StandardScaler(), LogisticRegression(max_iter=1000)),
         "boosted trees": GradientBoostingClassifier(random_state=0),
     }
+
+
+def _view(models: _Models, stump: Stump) -> View[Bound]:
+    """The best stump's bound, beside the refitted learners."""
+    (stumps, _), (refitted, _), *_ = models.values()
+
+    def numbers(limit: Bound) -> Iterator[Part]:
+        yield paragraph(
+            f"Breast cancer data: {stumps.n} tumours, benign or malignant, and {stumps.hypotheses}."
+        )
+        yield from (*best_stump(stump, stumps.n), "", *VIEW.numbers(limit), "")
+        yield f"Beside two learners, each refitted on {refitted.n_draws} sets of coin flips:"
+        yield _side_by_side(models)
+
+    return replace(
+        VIEW,
+        numbers=numbers,
+        details=lambda limit: ("", *main_figures(stumps), *VIEW.details(limit)),
+    )
+
+
+def _side_by_side(models: _Models) -> Block:
+    rows = [
+        (
+            name,
+            figure(limit.train_error),
+            with_error(measured.value, measured.stderr),
+            figure(limit.value, up=limit.certified),
+            status(limit),
+        )
+        for name, (measured, limit) in models.items()
+    ]
+    return table([("", "training error", "fit to coin flips", "with the bound's terms", ""), *rows], [1, 2, 3])

@@ -1,11 +1,11 @@
 """The files that a command will write, checked against each other and its inputs before its work starts."""
 
-import functools
 import os
 import re
+import shlex
 import stat
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from itertools import combinations
 from pathlib import Path
@@ -13,7 +13,6 @@ from typing import IO, Any
 
 import click
 
-from rademacher._cli.external import words_of
 from rademacher._core import InputError
 from rademacher._core.own_files import REPORT, TABLE
 from rademacher._core.writing import expanded, refuse_to_replace
@@ -22,35 +21,13 @@ from rademacher._engine import Checkpoint
 # The type of a parameter that may name a file to read, as PATH or as PATH:PART.
 INPUT = click.types.StringParamType()
 _KINDS = {"--html": REPORT, "--csv": TABLE}
-_Command = Callable[..., Any]
 _Identity = tuple[int, int]
 
 
-def checked(command: _Command) -> _Command:
-    """Adds --overwrite, and refuses the run if an output would destroy something."""
-
-    @functools.wraps(command)
-    def checking(**parameters: Any) -> Any:
-        context = click.get_current_context()
-        _check(context)
-        # A model's file may change the working folder, or remove an input.
-        context.meta["folder"] = Path.cwd()
-        context.meta["inputs"] = set(filter(is_on_disk, _named_inputs(context)))
-        if parameters.get("checkpoint"):
-            parameters["checkpoint"] = str(anchored(parameters["checkpoint"]))
-        return command(**parameters)
-
-    return click.option(
-        "--overwrite",
-        is_flag=True,
-        expose_value=False,
-        callback=lambda context, _, given: context.meta.update(overwrite=given),
-        help="Let an output replace an input, or a file that rademacher did not write.",
-    )(checking)
-
-
-def may_overwrite() -> bool:
-    return bool(_settled().get("overwrite"))
+def asked(flag: str) -> Any:
+    """What a flag of the running command holds, or None if it has no such flag."""
+    context = click.get_current_context(silent=True)
+    return context and context.params.get(flag)
 
 
 def anchored(path: str) -> Path:
@@ -68,15 +45,12 @@ def _settled() -> dict[str, Any]:
     return context.meta if context else {}
 
 
-def _check(context: click.Context) -> None:
-    given = {
-        "--html": context.meta.get("html"),
-        "--csv": context.params.get("csv_path"),
-        "--checkpoint": context.params.get("checkpoint"),
-    }
-    outputs = {flag: path for flag, path in given.items() if path is not None}
+def check(context: click.Context) -> None:
+    """Refuses the run if an output would destroy something."""
+    outputs = {f"--{name}": asked(name) for name in ("html", "csv", "checkpoint") if asked(name) is not None}
+    overwrite = asked("overwrite")
     _require_apart(outputs)
-    if not may_overwrite() and _is_input(_of_stream(sys.stdout), context):
+    if not overwrite and _is_input(_of_stream(sys.stdout), context):
         raise InputError(
             "Standard output goes to an input of this run. Nothing was added to it. Send it to another file.",
             code="bad_file",
@@ -84,10 +58,15 @@ def _check(context: click.Context) -> None:
     if "--checkpoint" in outputs:
         Checkpoint(outputs["--checkpoint"])  # which is only ever added to, and refuses any other file
     for flag, path in outputs.items():
-        if not may_overwrite() and _is_input(_identity(path), context):
+        if not overwrite and _is_input(_identity(path), context):
             refuse_to_replace(path, "is an input of this run")
         if flag in _KINDS:
-            _KINDS[flag].require_free(path, overwrite=may_overwrite())
+            _KINDS[flag].require_free(path, overwrite=overwrite)
+    # A model's file may change the working folder, or remove an input.
+    context.meta["folder"] = Path.cwd()
+    context.meta["inputs"] = set(filter(is_on_disk, _named_inputs(context)))
+    if "--checkpoint" in outputs:
+        context.params["checkpoint"] = str(anchored(outputs["--checkpoint"]))
 
 
 def _require_apart(outputs: dict[str, str]) -> None:
@@ -120,6 +99,13 @@ def _named_inputs(context: click.Context) -> Iterator[str]:
         for word in words_of(line, on_windows=os.name == "nt"):
             # As in --config=PATH, or in a line for a shell.
             yield from (word, word.partition("=")[2], *re.split(r"""[\s=,;<>|&'"()]+""", word))
+
+
+def words_of(line: str, *, on_windows: bool) -> list[str]:
+    """On Windows a backslash is part of a path."""
+    lexer = shlex.shlex(line, posix=True)
+    lexer.whitespace_split, lexer.commenters, lexer.escape = True, "", "" if on_windows else lexer.escape
+    return list(lexer)
 
 
 def _read_in_folders(output: _Identity, parameters: dict[str, Any]) -> list[str]:

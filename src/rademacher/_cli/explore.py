@@ -1,15 +1,15 @@
 """rademacher explore"""
 
 import threading
-import webbrowser
 from importlib.util import find_spec
 
 import click
 
+from rademacher._cli.commands import Command
 from rademacher._core import InputError
 
 
-@click.command("explore")
+@click.command("explore", cls=Command)
 @click.option(
     "--port", type=click.IntRange(0, 65535), default=0, help="The port on 127.0.0.1.  [default: any free one]"
 )
@@ -21,6 +21,8 @@ def command(port: int, opens: bool) -> None:
             "explore needs Starlette and uvicorn. In a clone of rademacher, run: pip install '.[explore]'",
             code="unavailable",
         )
+    import webbrowser
+
     from rademacher._explorer.server import serve
 
     def announce(address: str) -> None:

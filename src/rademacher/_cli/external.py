@@ -1,7 +1,6 @@
 """A pipeline in any language, as a function of (X, y)."""
 
 import os
-import shlex
 import shutil
 import signal
 import subprocess
@@ -14,6 +13,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from rademacher._cli.destinations import words_of
 from rademacher._core import InputError
 
 if TYPE_CHECKING:
@@ -72,13 +72,6 @@ class Command:
             return float(line)
         except ValueError:
             raise ValueError(f"the command's last line must be one number, and it is {line!r:.80}") from None
-
-
-def words_of(line: str, *, on_windows: bool) -> list[str]:
-    """On Windows a backslash is part of a path."""
-    lexer = shlex.shlex(line, posix=True)
-    lexer.whitespace_split, lexer.commenters, lexer.escape = True, "", "" if on_windows else lexer.escape
-    return list(lexer)
 
 
 def _run(words: list[str], out: Path, err: Path, seed: int, seconds: float) -> int:

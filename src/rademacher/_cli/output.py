@@ -1,18 +1,25 @@
 """Answers go to standard output. Notes, progress and errors go to standard error."""
 
+import io
+import json
 import logging
-from collections.abc import Iterable, Mapping, Sequence
+import os
+import sys
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager, redirect_stdout
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from rademacher._cli.destinations import anchored, may_overwrite
-from rademacher._cli.json_output import show_json as show_json
-from rademacher._cli.signing import signed as signed
-from rademacher._core import InputError, Note
+from rademacher._cli.destinations import anchored, asked
+from rademacher._cli.signing import signed
+from rademacher._core import InputError
 from rademacher._core.messages import words_of
 from rademacher._core.own_files import TABLE
 from rademacher._core.safe_csv import as_csv
+from rademacher._display.layout import Paragraph, printable
+from rademacher._display.printout import SCREEN, in_full, on_one_screen, whole_notes
+from rademacher._display.view import View, view_of
 from rademacher._questions.catalogue import as_flag
 from rademacher._results.report import report
 from rademacher._results.result import Result
@@ -20,15 +27,36 @@ from rademacher._results.result import Result
 if TYPE_CHECKING:
     import pandas as pd
 
-    from rademacher._display.view import View
-
 _WROTE = "Wrote the report to "
+_OUT, _ERR = 1, 2
+
+
+def start(context: click.Context) -> None:
+    """With --json, what a user's model prints must stay out of the answer. It goes to standard error."""
+    logging.getLogger("rademacher").addFilter(_with_flags)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a legacy code page has no ≤ or σ
+    if asked("json"):
+        diversion = context.meta["diversion"] = context.with_resource(ExitStack())
+        diversion.enter_context(_diverted())
+
+
+@contextmanager
+def _diverted() -> Iterator[None]:
+    """By its descriptor too, for compiled code and for workers."""
+    kept = os.dup(_OUT)
+    os.dup2(_ERR, _OUT)
+    try:
+        with redirect_stdout(sys.stderr):
+            yield
+    finally:
+        sys.stdout.flush()
+        os.dup2(kept, _OUT)
+        os.close(kept)
 
 
 def warn(message: str, lead: str, *, wrap: bool = True) -> None:
     """Says what is going on. Without `wrap`, a path that is wider than a line stays in one piece."""
-    from rademacher._display.layout import Paragraph
-
     text = str(Paragraph(message, lead, fold=wrap))
     _count_lines(text)
     click.echo(text, err=True)
@@ -40,7 +68,7 @@ def _count_lines(text: str) -> None:
         context.meta["lines"] = context.meta.get("lines", 0) + text.count("\n") + 1
 
 
-def with_flags(record: logging.LogRecord) -> bool:
+def _with_flags(record: logging.LogRecord) -> bool:
     """Respells the options in what the library logs."""
     if words := getattr(record, "words", None):
         record.args = (words.spelt(as_flag),)
@@ -49,66 +77,50 @@ def with_flags(record: logging.LogRecord) -> bool:
 
 
 def show_error(error: InputError) -> None:
-    from rademacher._display.layout import printable
-
     click.echo("Error: " + printable(words_of(error).spelt(as_flag)), err=True)
 
 
-def show_notes(notes: Iterable[Note]) -> None:
-    """Those of a result that has been `signed`, in full, for when the answer is JSON."""
-    from rademacher._display.printout import whole_notes
-
-    if text := whole_notes(notes):
-        click.echo(text, err=True)
-
-
-def show_text(result: Result, view: "View[Any] | None" = None) -> None:
-    """A result that has been `signed`, with its notes. `view` stands in for its own."""
-    from rademacher._display.layout import Paragraph
-    from rademacher._display.printout import SCREEN, in_full, on_one_screen
-    from rademacher._display.view import view_of
-
-    view, meta = view or view_of(result), click.get_current_context().meta
-    if meta.get("verbose"):
-        printout = in_full(view, result)
+def show(
+    result: Result,
+    view: View[Any] | None = None,
+    *,
+    reported: Sequence[Result] = (),
+    as_json: Callable[[], dict[str, Any]] | None = None,
+) -> None:
+    """In the forms that were asked for. The other arguments stand in for its printout, report and JSON."""
+    spelt = result._spelt(as_flag)
+    if asked("json"):
+        click.get_current_context().meta["diversion"].close()
+        click.echo(json.dumps(as_json() if as_json else signed(result).to_dict(), allow_nan=False))
+        notes = whole_notes(spelt.notes)
     else:
-        to_come = str(Paragraph(meta["html"], _WROTE, fold=False)).count("\n") + 1 if meta.get("html") else 0
-        printout = on_one_screen(view, result, "add --verbose", SCREEN - meta.get("lines", 0) - to_come)
-    click.echo(printout.answer)
-    if printout.notes:
-        click.echo(printout.notes, err=True)
+        answer, notes = _printout(spelt, view or view_of(spelt))
+        click.echo(answer)
+    if notes:
+        click.echo(notes, err=True)
+    if asked("html"):
+        write_report([signed(one) for one in reported or [result]])
+
+
+def _printout(result: Result, view: View[Any]) -> tuple[str, str]:
+    if asked("verbose"):
+        return in_full(view, result)
+    to_come = len(str(Paragraph(asked("html"), _WROTE, fold=False)).splitlines()) if asked("html") else 0
+    n_said = click.get_current_context().meta.get("lines", 0)
+    return on_one_screen(view, result, "add --verbose", SCREEN - n_said - to_come)
 
 
 def write_report(results: Sequence[Result | Mapping[str, Result]], **cover: str | None) -> None:
-    """To where --html says, if anywhere."""
-    if path := click.get_current_context().meta.get("html"):
-        report(*results, path=anchored(path), overwrite=may_overwrite(), **cover)
-        warn(path, _WROTE, wrap=False)
-
-
-def write_csv(frame: "pd.DataFrame", path: str) -> None:
-    """Writes the table with its index, whole or not at all."""
-    TABLE.write(anchored(path), as_csv(frame).encode(), overwrite=may_overwrite())
+    report(*results, path=anchored(asked("html")), overwrite=asked("overwrite"), **cover)
+    warn(asked("html"), _WROTE, wrap=False)
 
 
 def write_table(result: Result) -> None:
     """To where --csv says, if anywhere."""
-    if path := click.get_current_context().params.get("csv_path"):
-        table = result._whole_table()
-        assert table is not None
-        write_csv(table, path)
+    if asked("csv") and (table := result._whole_table()) is not None:
+        write_csv(table, asked("csv"))
 
 
-def wants_json() -> bool:
-    return bool(click.get_current_context().params["as_json"])
-
-
-def show(result: Result, *behind: Result, view: "View[Any] | None" = None) -> None:
-    """`behind` are the results that it rests on, for the report."""
-    result = signed(result)
-    if wants_json():
-        show_json(result.to_dict())
-        show_notes(result.notes)
-    else:
-        show_text(result, view)
-    write_report([result, *map(signed, behind)])
+def write_csv(frame: "pd.DataFrame", path: str) -> None:
+    """Writes the table with its index, whole or not at all."""
+    TABLE.write(anchored(path), as_csv(frame).encode(), overwrite=asked("overwrite"))

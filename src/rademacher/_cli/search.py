@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from rademacher import InputError, SearchAudit, audit_search
-from rademacher._cli import learning, models, output
+from rademacher._cli import models, output
 from rademacher._cli.signing import without_folders
 from rademacher._cli.sweeps import parsed_sweep
 from rademacher._core.phrases import listed, saved
@@ -14,18 +14,17 @@ from rademacher._questions.audit_search.candidates import is_search, with_settin
 from rademacher._questions.audit_search.options import OPTIONS
 from rademacher._questions.audit_search.search import spelt
 from rademacher._questions.file import File
-from rademacher._questions.model_inputs import keywords_for, read_features, target_of
-from rademacher._results.reading_notes import with_reading
+from rademacher._questions.model_inputs import keywords_for, read_features, target_of, with_reading
 
 
 def run(file: File, given: Given) -> SearchAudit:
     grid, table = _grid(given.get("sweep", ())), read_features(file, given)
-    search = _search(learning.chosen_models(given["model"], table, given), grid)
+    search = _search(models.chosen_models(given["model"], table, given), grid)
     keywords = keywords_for(OPTIONS, table, given)
     if "build" in given:
         keywords["build"] = models.from_file(given["build"], "--build")
     result = audit_search(search, table.frame, target_of(table, given), **keywords)
-    output.show(with_reading(result, table, str(given["target"])))
+    output.show(with_reading(result, table, given))
     output.write_table(result)
     return result
 

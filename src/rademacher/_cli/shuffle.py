@@ -3,8 +3,7 @@
 from typing import TYPE_CHECKING, Any
 
 from rademacher import InputError, ShuffleTest
-from rademacher._cli import learning, output
-from rademacher._cli.external import Command
+from rademacher._cli import models, output
 from rademacher._options import Given
 from rademacher._questions.file import File
 from rademacher._questions.model_inputs import read_features, target_of
@@ -24,9 +23,11 @@ def run(file: File, given: Given) -> ShuffleTest:
         )
     table = read_features(file, given)
     if "model" in given:
-        (model,) = learning.chosen_models((given["model"],), table, given).values()
+        (model,) = models.chosen_models((given["model"],), table, given).values()
         result = tested(model, table.frame, table, given)
     else:
+        from rademacher._cli.external import Command
+
         target, weights = str(target_of(table, given).name), given.get("sample_weight")
         weights = weights and str(table.aside[str(weights)].name)
         program = Command(given["command"], target=target, weights=weights, timeout=given.get("timeout"))

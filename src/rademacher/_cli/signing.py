@@ -3,33 +3,33 @@
 import os
 import shlex
 from dataclasses import replace
+from functools import partial
 from pathlib import PurePath
-from typing import Any, TypeVar
+from typing import TypeVar
 
 import click
 from click.core import ParameterSource
 
-from rademacher._cli.destinations import INPUT, is_on_disk
-from rademacher._cli.external import words_of
+from rademacher._cli.destinations import INPUT, each, is_on_disk, words_of
 from rademacher._cli.sweeps import swept_value
 from rademacher._core.phrases import Unsaved, joined, path_text, saved
 from rademacher._questions.catalogue import as_flag
 from rademacher._results.result import Result
 
 _Result = TypeVar("_Result", bound=Result)
-_NO_EFFECT = ("n_jobs", "checkpoint", "as_json", "csv_path")  # on the result
+_NO_EFFECT = ("n_jobs", "checkpoint")  # on the result
 
 
 def signed(result: _Result) -> _Result:
     """With the command that would repeat it and the file that it read, and with flags in its notes."""
     context = click.get_current_context()
     values = context.params | {"rng": getattr(result, "seed", None)}
-    words = ["rademacher", str(context.command.name)]
-    for parameter in sorted(context.command.params, key=lambda parameter: isinstance(parameter, click.Option)):
-        name = str(parameter.name)
-        given = name == "rng" or context.get_parameter_source(name) is ParameterSource.COMMANDLINE
-        if given and name not in _NO_EFFECT and values.get(name) is not None:
-            words += _typed(parameter, values[name], result)
+    words = ["rademacher", str(context.command.name), *map(without_folders, each(values.get("file")))]
+    for flag in context.command.params:
+        if (option := getattr(flag, "declared", None)) and option.name not in _NO_EFFECT:
+            is_typed = context.get_parameter_source(option.name) is ParameterSource.COMMANDLINE
+            if (is_typed or option.name == "rng") and values[option.name] is not None:
+                words += option.flag_words(values[option.name], partial(_marked, flag, result))
     provenance = result.provenance
     if provenance.source is None and isinstance(path := values.get("file"), str):
         provenance = replace(provenance, source="standard input" if path == "-" else path_text(path))
@@ -37,19 +37,8 @@ def signed(result: _Result) -> _Result:
     return replace(result._spelt(as_flag), command=command, provenance=provenance)
 
 
-def _typed(parameter: click.Parameter, value: Any, result: Result) -> list[str]:
-    def marked(word: object) -> str:
-        return _marked(parameter, str(word), result)
-
-    if not isinstance(parameter, click.Option):
-        return list(map(marked, value if isinstance(value, tuple) else [value]))
-    if parameter.is_flag:
-        return (parameter.opts if value else parameter.secondary_opts)[:1]
-    uses = [use if parameter.nargs > 1 else [use] for use in (value if parameter.multiple else [value])]
-    return [word for use in uses for word in (parameter.opts[0], *map(marked, use))]
-
-
-def _marked(parameter: click.Parameter, text: str, result: Result) -> str:
+def _marked(parameter: click.Parameter, result: Result, value: object) -> str:
+    text = str(value)
     if parameter.type is INPUT:
         return without_folders(text)
     if parameter.name == "sweep":

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from rademacher._core import Note
 from rademacher._core.messages import TAKE_CARE, Verdict
@@ -15,8 +15,7 @@ SCREEN = 30  # lines
 _WHOLE_TABLE = 16  # so few rows are all shown, if there is room
 
 
-@dataclass(frozen=True)
-class Printout:
+class Printout(NamedTuple):
     answer: str
     notes: str  # which the command line sends to standard error
 

@@ -13,12 +13,12 @@ from rademacher._options import (
     Field,
     Number,
     Option,
+    Place,
     Series,
     Switch,
     Text,
     WholeNumber,
 )
-from rademacher._options.option import Place
 from rademacher._questions.catalogue import questions
 from rademacher._questions.question import Question
 

@@ -31,7 +31,7 @@ from sklearn.preprocessing import StandardScaler
 from support import answer, assert_names, cautions, option, refused, run, run_or_raise, unnamed
 
 import rademacher as rd
-from rademacher._cli import external
+from rademacher._cli import destinations, external
 from rademacher._engine import loop
 
 _rng = np.random.default_rng(0)
@@ -185,7 +185,7 @@ def test_a_command_that_misbehaves_is_stopped_with_its_cause(tmp_path, monkeypat
 
 
 def test_quoted_paths_on_windows():
-    words = external.words_of(r'"C:\Program Files\R\Rscript.exe" fit\#1.R {}', on_windows=True)
+    words = destinations.words_of(r'"C:\Program Files\R\Rscript.exe" fit\#1.R {}', on_windows=True)
     assert words == [r"C:\Program Files\R\Rscript.exe", r"fit\#1.R", "{}"]
 
 

@@ -8,12 +8,17 @@ from rademacher._core.messages import see
 from rademacher._options import Given
 from rademacher._pipelines import presets
 from rademacher._questions.file import File
-from rademacher._questions.model_inputs import keywords_for, predicted_as, read_features, target_of
+from rademacher._questions.model_inputs import (
+    keywords_for,
+    predicted_as,
+    read_features,
+    target_of,
+    with_reading,
+)
 from rademacher._questions.question import Page, Question
 from rademacher._questions.shuffle_test.call import shuffle_test
 from rademacher._questions.shuffle_test.options import OPTIONS
 from rademacher._questions.shuffle_test.result import ShuffleTest
-from rademacher._results.reading_notes import with_reading
 from rademacher.noise import Shuffle
 
 if TYPE_CHECKING:
@@ -30,7 +35,7 @@ def tested(model: Any, X: "pd.DataFrame", table: "Table", given: Given) -> Shuff
             raise InputError(problem, code="conflicting_options")
         keywords["noise"] = Shuffle(block=given["block"])
     result = shuffle_test(model, X, target_of(table, given), **keywords)
-    return with_reading(result, table, str(given["target"]))
+    return with_reading(result, table, given)
 
 
 def _test_of_preset(file: File, table: "Table", given: Given) -> ShuffleTest:
