@@ -11,7 +11,7 @@ from rademacher._cli import commands, output
 from rademacher._cli.signing import signed
 from rademacher._core.messages import prefixed, with_brief
 from rademacher._core.phrases import named, owners
-from rademacher._display.layout import Block, figure, paragraph, table, with_error
+from rademacher._display.layout import Block, Paragraph, figure, table, with_error
 from rademacher._display.ranking import Part
 from rademacher._display.view import View
 from rademacher._options import Options
@@ -90,7 +90,7 @@ def _view(models: _Models, stump: Stump) -> View[Bound]:
     (stumps, _), (refitted, _), *_ = models.values()
 
     def numbers(limit: Bound) -> Iterator[Part]:
-        yield paragraph(
+        yield Paragraph(
             f"Breast cancer data: {stumps.n} tumours, benign or malignant, and {stumps.hypotheses}."
         )
         yield from (*best_stump(stump, stumps.n), "", *VIEW.numbers(limit), "")

@@ -141,7 +141,7 @@ class TextTable:
 @dataclass(frozen=True)
 class Paragraph:
     text: str
-    lead: str
+    lead: str = ""
     most_lines: int | None = None
     fold: bool = True
 
@@ -168,7 +168,3 @@ Block = TextTable | Paragraph | str
 def table(rows: Iterable[Sequence[str]], right: Sequence[int] = (), *, headings: int = 0) -> TextTable:
     """Indented columns. Those in `right` are aligned right, and the first `headings` rows name them."""
     return TextTable(list(rows), right, headings)
-
-
-def paragraph(text: str, lead: str = "") -> Paragraph:
-    return Paragraph(text, lead)

@@ -4,7 +4,6 @@ import base64
 import math
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
@@ -31,16 +30,6 @@ _KINDS = {
 }
 
 
-@dataclass(frozen=True)
-class Entry:
-    """One result of a report."""
-
-    result: Shown
-    name: str | None
-    summary: Mapping[str, str]
-    to_repeat: Mapping[str, list[str]]
-
-
 @cache
 def _templates() -> Environment:
     templates = Environment(
@@ -56,28 +45,20 @@ def _templates() -> Environment:
 
 
 def page(
-    entries: Sequence[Entry],
-    *,
-    title: str | None = None,
-    author: str | None = None,
-    remarks: str | None = None,
+    entries: Sequence[tuple[Shown, Mapping[str, Any]]], *, remarks: str | None = None, **cover: str | None
 ) -> str:
+    """Each result comes with its `name`, `summary` and `record`. `cover` has any `title` and `author`."""
     from rademacher._display.plotting import drawings
 
     sections = [
-        _section(entry.result)
-        | {
-            "name": entry.name,
-            "summary": entry.summary,
-            "figures": drawings(entry.result, str(at)),
-            "whole": _whole_table(entry.result),
-            "record": entry.to_repeat,
-        }
-        for at, entry in enumerate(entries)
+        {**_section(result), **about, "figures": drawings(result, str(at)), "whole": _whole_table(result)}
+        for at, (result, about) in enumerate(entries)
     ]
     paragraphs = [part.splitlines() for part in re.split(r"\n\s*\n", remarks or "") if part.strip()]
-    cover = {"title": title, "author": author, "remarks": paragraphs}
-    return sealed(_templates().get_template("report.html").render(cover, sections=sections))
+    template = _templates().get_template("report.html")
+    return sealed(
+        template.render({"title": None, "author": None} | cover, remarks=paragraphs, sections=sections)
+    )
 
 
 def fragment(result: Shown) -> str:
@@ -91,7 +72,7 @@ def _section(result: Shown) -> dict[str, Any]:
     return {
         "title": view.title,
         "verdict": str(view.verdict(result)),
-        "numbers": [Paragraph(block, "") if isinstance(block, str) else block for block in blocks if block],
+        "numbers": [Paragraph(block) if isinstance(block, str) else block for block in blocks if block],
         "kinds": {kind: meaning for kind, meaning in _KINDS.items() if kind in kinds},
         "assumptions": view.assumptions(result),
         "doubts": [note.message for note in notes if note.severity == "doubt"],

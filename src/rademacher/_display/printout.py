@@ -7,7 +7,7 @@ from typing import Any, Literal, NamedTuple
 from rademacher._core import Note
 from rademacher._core.messages import TAKE_CARE, Verdict
 from rademacher._core.phrases import counted, named
-from rademacher._display.layout import Block, Paragraph, TextTable, paragraph
+from rademacher._display.layout import Block, Paragraph, TextTable
 from rademacher._display.ranking import USUAL_ROWS, Part, Ranking, laid_out
 from rademacher._display.view import Shown, View, doubts_first
 
@@ -48,7 +48,7 @@ _SQUEEZES = (
 def in_full(view: View[Any], result: Shown) -> Printout:
     parts = [*_opening(view.verdict(result)), *view.numbers(result), *view.details(result)]
     if assumptions := view.assumptions(result):
-        parts.append(paragraph(" ".join(assumptions), "Assumes: "))
+        parts.append(Paragraph(" ".join(assumptions), "Assumes: "))
     return Printout(_text(laid_out(parts, None)), whole_notes(view.further_notes(result)))
 
 
@@ -86,7 +86,7 @@ def _lead_of(note: Note) -> str:
 
 
 def _opening(verdict: Verdict) -> list[Block]:
-    return [paragraph(verdict.finding), *[paragraph(verdict.caution, TAKE_CARE)] * bool(verdict.doubts), ""]
+    return [Paragraph(verdict.finding), *[Paragraph(verdict.caution, TAKE_CARE)] * bool(verdict.doubts), ""]
 
 
 def _text(blocks: Iterable[Block]) -> str:
@@ -116,4 +116,4 @@ def _notes(notes: Sequence[Note], squeeze: _Squeeze) -> Iterator[Paragraph]:
 
 def _by_name(notes: Sequence[Note], lead: str) -> Iterator[Paragraph]:
     if names := dict.fromkeys(note.code.replace("_", " ") for note in notes):
-        yield paragraph("; ".join(names) + ".", lead)
+        yield Paragraph("; ".join(names) + ".", lead)

@@ -1,17 +1,19 @@
-"""A table of strategies, models or candidates, of which a screen or a page shows the leading rows."""
+"""Strategies, models or candidates in order, and how each stands. A screen shows the leading rows."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from rademacher._display.layout import Block, TextTable, cell, paragraph
+from rademacher._core.phrases import roll_call
+from rademacher._display.layout import Block, Paragraph, TextTable, cell
 
 if TYPE_CHECKING:
     import pandas as pd
 
 Row = Mapping[Any, Any]
 USUAL_ROWS = 10  # on one screen
+TIED_OR_BEATEN = "could be the best", "beaten"  # for a figure's key
 
 
 @dataclass(frozen=True)
@@ -40,13 +42,10 @@ class Ranking:
     def cut(self, most_rows: int | None, *, in_detail: bool) -> list[Block]:
         """The leading rows, and how the others stand."""
         n_shown = len(self.rows) if most_rows is None or len(self.rows) <= most_rows + 1 else most_rows
-        shown, columns = (
-            self.rows.iloc[:n_shown],
-            [one for one in self.columns if in_detail or not one.is_detail],
-        )
-        rows: list[Sequence[str]] = [
-            [self.noun, *(one.heading for one in columns), "standing" * any(self.standings)]
-        ]
+        shown = self.rows.iloc[:n_shown]
+        columns = [one for one in self.columns if in_detail or not one.is_detail]
+        headings = [self.noun, *(one.heading for one in columns), "standing" * any(self.standings)]
+        rows: list[Sequence[str]] = [headings]
         for name, row, standing in zip(shown.index, shown.to_dict("records"), self.standings, strict=False):
             rows.append([str(name), *(one.spell(row) for one in columns), standing])
         right = [at for at, one in enumerate(columns, 1) if not one.is_text]
@@ -54,7 +53,7 @@ class Ranking:
         if not (others := Counter(self.standings[n_shown:])):
             return [grid]
         counts = "; ".join(f"{standing}: {count:,}" for standing, count in others.items() if standing)
-        return [grid, paragraph(f"… and {others.total():,} more{f' ({counts})' * bool(counts)}.", "  ")]
+        return [grid, Paragraph(f"… and {others.total():,} more{f' ({counts})' * bool(counts)}.", "  ")]
 
     def __str__(self) -> str:
         return "\n".join(map(str, self.cut(None, in_detail=True)))
@@ -70,3 +69,15 @@ def laid_out(parts: Iterable[Part], most_rows: int | None) -> list[Block]:
         for part in parts
         for block in (part.cut(most_rows, in_detail=True) if isinstance(part, Ranking) else [part])
     ]
+
+
+def standings(names: Collection[str], tied: Sequence[str], winner: str | None) -> list[str]:
+    """It takes two to tie, or to lead."""
+    could_be_best, word = set(tied), "tied" if len(tied) > 1 else "leads" * (len(names) > 1)
+    return ["winner" if name == winner else word if name in could_be_best else "beaten" for name in names]
+
+
+def first_place(n_entrants: int, tied: Sequence[str], winner: str | None) -> dict[str, str]:
+    if n_entrants == 1:
+        return {}
+    return {"Winner": winner} if winner else {"Winner": "none is clear", "Could be best": roll_call(tied)}

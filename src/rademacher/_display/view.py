@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from operator import attrgetter
 from typing import TYPE_CHECKING, Any, Generic, Literal, Protocol, TypeVar
 
 from rademacher._core.messages import Note, Verdict, verdict_of
@@ -36,10 +37,10 @@ class Figure(Generic[_Result]):
 @dataclass(frozen=True, kw_only=True)
 class View(Generic[_Result]):
     title: str
-    finding: Callable[[_Result], str]  # the verdict without its doubts
     numbers: Callable[[_Result], Iterable[Part]]
     kinds: Callable[[_Result], set[Kind]]  # of the numbers and the details, for a page to explain
     figures: Mapping[str, Figure[_Result]]  # the first that applies is the default
+    finding: Callable[[_Result], str] = attrgetter("_finding")  # the verdict without its doubts
     details: Callable[[_Result], Iterable[Part]] = lambda result: ()  # what does not fit on one screen
     assumptions: Callable[[_Result], Sequence[str]] = lambda result: getattr(result, "assumptions", ())
     notes_in_finding: Callable[[_Result], Collection[Note]] = lambda result: ()  # said there word for word

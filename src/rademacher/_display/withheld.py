@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, TypeVar
 
 from rademacher._display.figures.intervals import intervals
-from rademacher._display.layout import paragraph
+from rademacher._display.layout import Paragraph
 from rademacher._display.ranking import Part, Ranking, column
 from rademacher._display.view import Figure, Shown, View
 
@@ -31,7 +31,7 @@ def scores_alone(
 
     def numbers(result: _Result) -> Iterator[Part]:
         rows, heading = table(result), f"{score_name(result)} (exact)"
-        yield from (paragraph(opening(result)), "")
+        yield from (Paragraph(opening(result)), "")
         yield Ranking(nouns[0], rows, [column(heading, "score")], [""] * len(rows))
 
     def draw(ax: "Axes", result: _Result) -> None:

@@ -30,6 +30,9 @@ def of_any_result(result: Any) -> Rules:
         elif field.name == "stderr":
             yield value is None or 0 <= value < math.inf, f"stderr cannot be {value}"
         yield not any(map(_is_vast, _floats(value))), f"{field.name} holds a number beyond {LARGEST:g}"
+    if hasattr(result, "draws") and hasattr(result, "n_draws"):
+        n_held = len(result.draws)
+        yield n_held == result.n_draws, f"n_draws is {result.n_draws:,}, and it holds {n_held:,} draws"
 
 
 def _floats(value: Any) -> Iterator[Any]:
@@ -55,9 +58,10 @@ def finite(record: object, *names: str) -> Rules:
         yield value is None or np.isfinite(value).all(), f"{name} is not a finite number"
 
 
-def probabilities(**named: Any) -> Rules:
-    for name, values in named.items():
-        values = np.asarray(values, float)
+def probabilities(record: object, *names: str) -> Rules:
+    """Of a result's fields, or a table's columns."""
+    for name in names:
+        values = np.asarray(getattr(record, name), float)
         yield not ((values < 0) | (values > 1 + ROUNDING)).any(), f"{name} is outside 0 to 1"
 
 
@@ -65,11 +69,6 @@ def agree(first: float | None, second: float | None) -> bool:
     """A table has NaN for None."""
     first, second = (math.nan if one is None else float(one) for one in (first, second))
     return math.isclose(first, second, rel_tol=ROUNDING) or (math.isnan(first) and math.isnan(second))
-
-
-def all_draws(result: Any) -> Rules:
-    n_held = len(result.draws)
-    yield n_held == result.n_draws, f"n_draws is {result.n_draws:,}, and it holds {n_held:,} draws"
 
 
 def numeric_columns(table: "pd.DataFrame", names: Iterable[str], called: str = "table") -> Rules:

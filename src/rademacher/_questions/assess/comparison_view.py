@@ -10,7 +10,7 @@ import numpy as np
 from rademacher._core import Note
 from rademacher._core.phrases import named, owners, roll_call
 from rademacher._display.figures.canvas import GREY, INK, VERMILION, frame, key, literal, name_rows
-from rademacher._display.layout import Block, cell, confidence, figure, paragraph, table, with_error
+from rademacher._display.layout import Block, Paragraph, cell, confidence, figure, table, with_error
 from rademacher._display.ranking import USUAL_ROWS
 from rademacher._display.view import Figure, Kind, View, register
 from rademacher._questions.assess import view as assessment
@@ -84,7 +84,7 @@ def _in_order(result: Comparison) -> dict[str, Assessment]:
 def _numbers(result: Comparison) -> Iterator[Block]:
     first = result._representative()
     title = "Models side by side" if result.sweep is None else f"Capacity curve over {result.sweep}"
-    yield paragraph(f"{title}, by {first.scoring or error_name(first)} ({assessment.setting(first)})")
+    yield Paragraph(f"{title}, by {first.scoring or error_name(first)} ({assessment.setting(first)})")
     yield from _scores(result) if first.scoring else _errors(result)
     if any(one.certificate or one.score_certificate for one in result.assessments.values()):
         on = f" on {first.scoring}" if first.scoring else ""
@@ -112,7 +112,7 @@ def _errors(result: Comparison) -> Iterator[Block]:
     limit = _column(result, "at most", "certified", "certificate")
     yield _table(result, [limit, *_measured(result, "error"), ["noise fit", "estimate", *fits]])
     meaning = f"The noise fit is {assessment.noise_fit_meaning(fullest)}. " * any(fits)
-    yield paragraph(f"{meaning}A constant guess errs {figure(fullest.baseline_error)} {_where(fullest)}.")
+    yield Paragraph(f"{meaning}A constant guess errs {figure(fullest.baseline_error)} {_where(fullest)}.")
 
 
 def _scores(result: Comparison) -> Iterator[Block]:
@@ -121,7 +121,7 @@ def _scores(result: Comparison) -> Iterator[Block]:
     yield _table(result, [limit, *_measured(result, "score"), on_noise])
     fullest = _fullest(result)
     if (guess := fullest.baseline_score) is not None:
-        yield paragraph(
+        yield Paragraph(
             "The last column is the training score with shuffled labels. A constant guess scores "
             f"{figure(guess)} {_where(fullest)}."
         )
@@ -171,23 +171,13 @@ def _assumptions(result: Comparison) -> list[str]:
 
 
 def _draw_errors(ax: "Axes", result: Comparison) -> None:
-    _compare(
-        ax,
-        result,
-        assessment.ERRORS | {"baseline_error": _GUESS},
-        "Errors",
-        error_name(result._representative()),
-    )
+    quantity = error_name(result._representative())
+    _compare(ax, result, assessment.ERRORS | {"baseline_error": _GUESS}, "Errors", quantity)
 
 
 def _draw_scores(ax: "Axes", result: Comparison) -> None:
-    _compare(
-        ax,
-        result,
-        assessment.SCORES | {"baseline_score": _GUESS},
-        "Scores",
-        str(result._representative().scoring),
-    )
+    quantity = str(result._representative().scoring)
+    _compare(ax, result, assessment.SCORES | {"baseline_score": _GUESS}, "Scores", quantity)
 
 
 def _draw_capacity(ax: "Axes", result: Comparison) -> None:

@@ -178,26 +178,21 @@ class Assessment(Result):
 
     def _rules(self) -> Rules:
         yield from consistency.finite(self, *_ERRORS, *_SCORES, "noise_fit", "estimate")
-        yield from consistency.all_draws(self)
         yield self.n_failed < self.n_draws or self.noise_fit is None, "n_failed leaves no draws"
         if limit := self.score_certificate:
             yield self.scoring, "it has a score_certificate, and no scoring"
-            yield (
-                math.isfinite(limit.lower) and 0 < limit.delta < 1,
-                "its score_certificate has no limit or no delta",
-            )
+            is_whole = math.isfinite(limit.lower) and 0 < limit.delta < 1
+            yield is_whole, "its score_certificate has no limit or no delta"
             if (measured := self.test_score) is not None:
                 slack = consistency.ROUNDING * max(1, abs(measured))
                 yield limit.lower <= measured + slack, "its score_certificate is above the held-out score"
         if other := self.rademacher_bound:
-            yield (
-                self.certificate and self.certificate.value <= other.value,
-                "certificate is not the least limit",
-            )
+            is_least = self.certificate and self.certificate.value <= other.value
+            yield is_least, "certificate is not the least limit"
         yield (self.loss == "squared") == (self.n_classes is None), "loss and n_classes disagree"
         yield (self.test_error is None) == (self.n_test is None), "it has only one of test_error and n_test"
         if self.loss == "0-1":
-            yield from consistency.probabilities(**{name: getattr(self, name) for name in _ERRORS})
+            yield from consistency.probabilities(self, *_ERRORS)
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)

@@ -6,18 +6,9 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from rademacher._core.phrases import counted
 from rademacher._display.figures.bars import bars
-from rademacher._display.figures.canvas import (
-    BLUE,
-    GREEN,
-    GREY,
-    ORANGE,
-    SKY,
-    Mark,
-    frame,
-    key,
-)
+from rademacher._display.figures.canvas import BLUE, GREEN, GREY, ORANGE, SKY, Mark, frame, key
 from rademacher._display.figures.histogram import histogram
-from rademacher._display.layout import Block, cell, confidence, figure, paragraph, table, with_error
+from rademacher._display.layout import Block, Paragraph, cell, confidence, figure, table, with_error
 from rademacher._display.view import Figure, Kind, View, register
 from rademacher._questions.assess.result import Assessment
 from rademacher._questions.assess.verdict import (
@@ -65,28 +56,20 @@ _WHY_TIGHTER = {
 
 
 def _numbers(result: Assessment) -> Iterator[Block]:
-    yield paragraph(f"{result.model}, with {result.n:,} training {training_units(result)} ({setting(result)})")
+    yield Paragraph(f"{result.model}, with {result.n:,} training {training_units(result)} ({setting(result)})")
     shown = defaultdict(str, cells(result))
     upper, lower = shown["certificate"], shown["score_lower"]
-    kind = f"certified: {confidence(joint_delta(result) or result.delta)} confidence" + " in both" * bool(
-        upper and lower
-    )
-    held_out, guessed_on = (
-        f"{result.n_test or 0:,} {held_out_units(result)}",
-        "held-out" if result.n_test else "training",
-    )
+    level = confidence(joint_delta(result) or result.delta)
+    kind = f"certified: {level} confidence" + " in both" * bool(upper and lower)
+    held_out = f"{result.n_test or 0:,} {held_out_units(result)}"
+    guessed_on = "held-out rows" if result.n_test else "training rows"
     rows = [
         ("Limit", upper and f"≤ {upper}", lower and f"≥ {lower}", kind),
         ("Held-out", shown["test_error"], shown["test_score"], f"exact: {held_out}"),
         ("Cross-validated", shown["cv_error"], shown["cv_score"], f"estimate: {result.folds}"),
         ("Training", shown["train_error"], shown["train_score"], "exact"),
         ("Training on noise", "", shown["noise_score"], "estimate: shuffled labels"),
-        (
-            "Constant guess",
-            shown["baseline_error"],
-            shown["baseline_score"],
-            f"exact: on the {guessed_on} rows",
-        ),
+        ("Constant guess", shown["baseline_error"], shown["baseline_score"], f"exact: on the {guessed_on}"),
     ]
     rows = [("", error_name(result), result.scoring or "", ""), *(row for row in rows if row[1] or row[2])]
     if result.scoring:
@@ -95,7 +78,7 @@ def _numbers(result: Assessment) -> Iterator[Block]:
         yield table([(name, error, kind) for name, error, _, kind in rows], right=[1], headings=1)
     if result.noise_fit is not None:
         fit = with_error(result.noise_fit, result.stderr)
-        yield paragraph(f"Noise fit {fit} (estimate): {noise_fit_meaning(result)}.")
+        yield Paragraph(f"Noise fit {fit} (estimate): {noise_fit_meaning(result)}.")
     yield from _beside_rademacher(result)
 
 
@@ -118,7 +101,7 @@ def _beside_rademacher(result: Assessment) -> Iterator[Block]:
         )
     totals = ["= limit", *(figure(one.value, up=True) for one in (least, other))]
     yield table([["Term by term", least.method, "Rademacher"], *rows, totals], right=[1, 2], headings=1)
-    yield paragraph(f"Both hold at once. {_WHY_TIGHTER[least.method]}")
+    yield Paragraph(f"Both hold at once. {_WHY_TIGHTER[least.method]}")
 
 
 def _details(result: Assessment) -> Iterator[Block]:
@@ -126,11 +109,11 @@ def _details(result: Assessment) -> Iterator[Block]:
         terms = " + ".join(
             f"{bound.term_name(name, limit)} {figure(term)}" for name, term in limit.terms.items()
         )
-        yield paragraph(f"The limit on the {error_name(result)} is {terms} ({limit.method}).")
+        yield Paragraph(f"The limit on the {error_name(result)} is {terms} ({limit.method}).")
     if lower := result.score_certificate:
-        yield paragraph(f"The method of the limit on {result.scoring} is {lower.method}.")
+        yield Paragraph(f"The method of the limit on {result.scoring} is {lower.method}.")
     if result.estimate is not None:
-        yield paragraph(
+        yield Paragraph(
             f"Textbook figure {figure(result.estimate)} (estimate): the training error, the noise fit and a "
             "term for luck. It rests on refits, so it is no guarantee."
         )

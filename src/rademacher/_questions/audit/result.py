@@ -9,7 +9,7 @@ from rademacher._core import FloatArray
 from rademacher._core.phrases import quoted
 from rademacher._results import consistency
 from rademacher._results.consistency import Rules
-from rademacher._results.with_verdict import ResultWithVerdict
+from rademacher._results.result import ResultWithVerdict
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -276,9 +276,9 @@ class Audit(ResultWithVerdict):
         yield from consistency.numeric_columns(table, ("n", self.metric, "lower", "hurdle", "p_adjusted"))
         yield from consistency.in_table(self, "best", "survivors")
         yield from consistency.best_score(self, self.metric)
-        yield from consistency.finite(self, "p_value", "periods_per_year")
-        yield from consistency.probabilities(p_value=self.p_value, p_adjusted=table["p_adjusted"])
-        yield from consistency.all_draws(self)
+        yield from consistency.finite(self, "p_value", "periods_per_year", "optimism", "benchmark_score")
+        yield from consistency.probabilities(self, "p_value")
+        yield from consistency.probabilities(table, "p_adjusted")
         tested = table[table["p_adjusted"].notna()]
         yield len(tested) == self.n_tested, f"n_tested is {self.n_tested:,}, and its table has {len(tested):,}"
         for name in (self.best, *self.survivors):
@@ -286,20 +286,14 @@ class Audit(ResultWithVerdict):
         yield np.isfinite(tested[self.metric]).all(), "a strategy that was tested has no score"
         yield table["n"].between(0, self.n).all(), "a strategy's number of periods is not within n"
         yield 1 <= self.block < consistency.MOST_COUNTED, f"block cannot be {quoted(self.block)}"
-        yield from consistency.finite(self, "optimism", "benchmark_score")
         yield not (self.withheld and self.survivors), "its verdict is withheld, and it has survivors"
-        members = sorted(name for idea in self.ideas for name in idea)
-        yield (
-            not self.ideas or (all(self.ideas) and members == sorted(self.survivors)),
-            "ideas and survivors disagree",
-        )
+        if self.ideas:
+            members = sorted(name for idea in self.ideas for name in idea)
+            yield all(self.ideas) and members == sorted(self.survivors), "ideas and survivors disagree"
         yield self.control == "fwer" or "t" in table, "its table lacks the column 't'"
         if others := self.compare:
             yield (
                 others.strategy in table.index,
                 f"{quoted(others.strategy)} is compared, and is not in its table",
             )
-            yield from consistency.probabilities(
-                spa_p_value=others.spa_p_value, deflated_sharpe=others.deflated_sharpe
-            )
-            yield from consistency.probabilities(overfitting=others.overfitting)
+            yield from consistency.probabilities(others, "spa_p_value", "deflated_sharpe", "overfitting")

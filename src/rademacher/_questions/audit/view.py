@@ -8,7 +8,7 @@ from rademacher._core.phrases import counted, roll_call
 from rademacher._display.figures.canvas import Mark
 from rademacher._display.figures.histogram import histogram, hurdle_mark, score_mark
 from rademacher._display.figures.intervals import intervals
-from rademacher._display.layout import cell, confidence, figure, paragraph, table
+from rademacher._display.layout import Paragraph, cell, confidence, figure, table
 from rademacher._display.ranking import USUAL_ROWS, Column, Part, Ranking, column
 from rademacher._display.view import Figure, View, register
 from rademacher._display.withheld import scores_alone
@@ -29,8 +29,8 @@ def _opening(result: Audit) -> str:
 
 
 def _numbers(result: Audit) -> Iterator[Part]:
-    yield paragraph(_opening(result))
-    yield paragraph(result.best, "Strongest evidence: ")
+    yield Paragraph(_opening(result))
+    yield Paragraph(result.best, "Strongest evidence: ")
     yield table(_about_the_best(result))
     yield ""
     yield (ranking := _ranking(result))
@@ -43,24 +43,19 @@ def _numbers(result: Audit) -> Iterator[Part]:
 
 def _details(result: Audit) -> Iterator[Part]:
     yield ""
-    yield paragraph(_how_to_read(result))
+    yield Paragraph(_how_to_read(result))
     yield ""
     trials = f"estimate: the {result.n_tested:,} tested are as lucky as this many unrelated ones"
-    yield table(
-        [
-            (
-                "Best of noise",
-                figure(result.noise_best),
-                "sampled: the highest score that luck reaches, on average",
-            ),
-            ("Effective trials", f"{result.effective_trials:,.0f}", trials),
-            (
-                "Block length",
-                f"{result.block:,}",
-                "periods that the bootstrap keeps together, for the strongest",
-            ),
-        ]
-    )
+    rows = [
+        (
+            "Best of noise",
+            figure(result.noise_best),
+            "sampled: the highest score that luck reaches, on average",
+        ),
+        ("Effective trials", f"{result.effective_trials:,.0f}", trials),
+        ("Block length", f"{result.block:,}", "periods that the bootstrap keeps together, for the strongest"),
+    ]
+    yield table(rows)
     if 0 < len(result.ideas) < len(result.survivors):
         yield ""
         yield from _ideas(result.ideas)
@@ -95,20 +90,15 @@ def _about_the_best(result: Audit) -> Iterator[tuple[str, str, str]]:
             figure(result.optimism),
             "estimate: how much of that to expect to lose, for having won",
         )
-    needed, chance = (
-        f"{confidence(result.delta)} confidence",
-        "the chance that luck gives any strategy such evidence",
-    )
+    needed = f"{confidence(result.delta)} confidence"
+    chance = "the chance that luck gives any strategy such evidence"
     if result.control == "fdr":
         needed, chance = _rate(result), "the least false discovery rate at which it survives"
     yield "Hurdle", cell(result.hurdle, up=True), f"asymptotic: what it needs for {needed}, given its history"
     yield "p-value", figure(result.p_value), f"asymptotic: {chance}"
     if result.benchmark_score is not None:
-        yield (
-            "Benchmark",
-            figure(result.benchmark_score),
-            f"exact: its {metric} over all the periods, net of any risk-free rate",
-        )
+        meaning = f"exact: its {metric} over all the periods, net of any risk-free rate"
+        yield "Benchmark", figure(result.benchmark_score), meaning
 
 
 def _ranked(result: Audit) -> "pd.DataFrame":
@@ -164,7 +154,7 @@ def _how_to_read(result: Audit) -> str:
 def _ideas(ideas: tuple[tuple[str, ...], ...]) -> Iterator[Part]:
     shared = [idea for idea in ideas if len(idea) > 1]
     n_alone = len(ideas) - len(shared)
-    yield paragraph(
+    yield Paragraph(
         f"The survivors' {counted(len(ideas), 'distinct idea')}. Each is named for its strongest member, with "
         "which the others share half of their variance or more."
         + f" Not listed: {counted(n_alone, 'idea')} with only one member."
@@ -179,37 +169,20 @@ def _rate(result: Audit) -> str:
 
 
 def _other_methods(others: OtherMethods) -> Iterator[Part]:
-    yield paragraph(f"Other methods. The first two are about the highest Sharpe ratio, {others.strategy}.")
-    yield table(
-        [
-            (
-                "Anti-Serum limit",
-                figure(others.anti_serum.lower),
-                "estimate: a lower limit, and a very wide one",
-            ),
-            (
-                "Deflated Sharpe ratio",
-                figure(others.deflated_sharpe),
-                "estimate: a confidence, so high is good",
-            ),
-            (
-                "Superior predictive ability",
-                figure(others.spa_p_value),
-                "asymptotic: the p-value of Hansen's test (SPA)",
-            ),
-            (
-                "Probability of overfitting",
-                cell(others.overfitting) or "none",
-                f"exact, over {others.n_splits:,} splits",
-            ),
-        ],
-        right=[1],
-    )
+    yield Paragraph(f"Other methods. The first two are about the highest Sharpe ratio, {others.strategy}.")
+    spa, overfitting = figure(others.spa_p_value), cell(others.overfitting) or "none"
+    rows = [
+        ("Anti-Serum limit", figure(others.anti_serum.lower), "estimate: a lower limit, and a very wide one"),
+        ("Deflated Sharpe ratio", figure(others.deflated_sharpe), "estimate: a confidence, so high is good"),
+        ("Superior predictive ability", spa, "asymptotic: the p-value of Hansen's test (SPA)"),
+        ("Probability of overfitting", overfitting, f"exact, over {others.n_splits:,} splits"),
+    ]
+    yield table(rows, right=[1])
 
 
 def _more_on_other_methods(others: OtherMethods) -> Iterator[Part]:
     serum = others.anti_serum
-    yield paragraph(
+    yield Paragraph(
         "The Anti-Serum limit, term by term, for N strategies and T periods. The formulas are for one period, "
         "and the figures are in the score's units. Its theorem does not cover unbounded returns."
     )
@@ -222,7 +195,7 @@ def _more_on_other_methods(others: OtherMethods) -> Iterator[Part]:
         ],
         right=[1],
     )
-    yield paragraph(
+    yield Paragraph(
         "The deflated Sharpe ratio takes trials and periods to be independent, and all spread among Sharpe "
         "ratios to be luck. Hansen's test discounts plainly bad strategies, and names no survivor. The "
         "probability of overfitting is how often one half's winner is below the median in the other: it "
@@ -267,7 +240,6 @@ def _draw_candidates(ax: "Axes", result: Audit) -> None:
 
 VIEW: View[Audit] = View(
     title="Backtest audit",
-    finding=lambda result: result._finding,
     numbers=_numbers,
     kinds=lambda result: {"exact", "sampled", "asymptotic", "estimate"},
     figures={

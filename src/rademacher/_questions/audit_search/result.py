@@ -8,7 +8,7 @@ import numpy as np
 from rademacher._core import FloatArray
 from rademacher._results import consistency
 from rademacher._results.consistency import Rules
-from rademacher._results.with_verdict import ResultWithVerdict
+from rademacher._results.result import ResultWithVerdict
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -176,9 +176,8 @@ class SearchAudit(ResultWithVerdict):
         yield not np.isinf(table[["score", "stderr"]].to_numpy()).any(), "a score or its stderr is infinite"
         yield from consistency.first_place(self, table["score"])
         yield from () if self.withheld else consistency.finite(self, "corrected")
-        yield from consistency.probabilities(wins=table["wins"])
+        yield from consistency.probabilities(table, "wins")
         is_tied = table.index.isin(self.tied)
         yield table["tied"].dtype == bool and (table["tied"] == is_tied).all(), "tied and its table disagree"
         n_failed = int(table["score"].isna().sum())
         yield n_failed == self.n_failed, f"n_failed is {self.n_failed:,}, and its table has {n_failed:,}"
-        yield from consistency.all_draws(self)

@@ -10,9 +10,8 @@ from rademacher._core.phrases import counted
 from rademacher._display.figures.canvas import GREEN, Mark
 from rademacher._display.figures.histogram import histogram, score_mark
 from rademacher._display.figures.intervals import intervals
-from rademacher._display.layout import cell, confidence, figure, paragraph, table
-from rademacher._display.ranking import Column, Part, Ranking, column
-from rademacher._display.standings import TIED_OR_BEATEN, first_place, standings
+from rademacher._display.layout import Paragraph, cell, confidence, figure, table
+from rademacher._display.ranking import TIED_OR_BEATEN, Column, Part, Ranking, column, first_place, standings
 from rademacher._display.view import Figure, View, register
 from rademacher._display.withheld import scores_alone
 from rademacher._questions.audit_search.result import SearchAudit
@@ -27,7 +26,7 @@ def _opening(result: SearchAudit) -> str:
 
 
 def _numbers(result: SearchAudit) -> Iterator[Part]:
-    yield paragraph(f"{_opening(result)} {result.n_draws:,} draws, seed {result.seed}.")
+    yield Paragraph(f"{_opening(result)} {result.n_draws:,} draws, seed {result.seed}.")
     limit = f"asymptotic: a {confidence(result.delta)} limit for its fit to all the rows, and no guarantee"
     yield table(
         [
@@ -46,7 +45,7 @@ def _numbers(result: SearchAudit) -> Iterator[Part]:
 
 
 def _details(result: SearchAudit) -> Iterator[Part]:
-    yield paragraph(
+    yield Paragraph(
         "A resample that candidates share counts as won by each. The tied set holds the truly best one about "
         f"{confidence(result.delta)} of the time. Ties come from comparing candidates on the same rows, which "
         "can separate two whose scores are within a standard error."
@@ -89,7 +88,6 @@ def _draw_winners(ax: "Axes", result: SearchAudit) -> None:
 
 VIEW: View[SearchAudit] = View(
     title="Search audit",
-    finding=lambda result: result._finding,
     numbers=_numbers,
     kinds=lambda result: {"exact", "asymptotic", "estimate"},
     figures={

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
-from rademacher._display.layout import Block, figure, paragraph
+from rademacher._display.layout import Block, Paragraph, figure
 from rademacher._display.ranking import Part
 from rademacher._display.view import View
 from rademacher._questions.bound import view as bound
@@ -28,5 +28,5 @@ def view_with(
 
 
 def best_stump(stump: Stump, n: int) -> Iterator[Block]:
-    yield paragraph(str(stump), "Best stump: ")
+    yield Paragraph(str(stump), "Best stump: ")
     yield f"Training error {figure(stump.train_error)} (exact: {stump.n_errors:,} of {n:,} rows)"

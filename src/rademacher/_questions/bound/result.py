@@ -174,10 +174,8 @@ class Bound(Result):
         slack = consistency.ROUNDING * sum(map(abs, terms))
         yield terms and abs(sum(terms) - self.value) <= slack < math.inf, "value is not the sum of its terms"
         yield self.certified == (self.kind == "certified"), "certified and kind disagree"
-        yield (
-            self.n_classes is None or 2 <= self.n_classes < consistency.MOST_COUNTED,
-            "n_classes is not 2 or more",
-        )
+        if self.n_classes is not None:
+            yield 2 <= self.n_classes < consistency.MOST_COUNTED, "n_classes is not 2 or more"
         # A model's certificate does not say how many classes there were, and a guess among many mostly errs.
         least, most = (1 - 1 / self.n_classes,) * 2 if self.n_classes else (0.5, 1)
         least, most = (self.loss_range[1],) * 2 if self.loss_range else (least, most)

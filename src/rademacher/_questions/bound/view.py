@@ -4,18 +4,8 @@ from collections.abc import Iterator
 from itertools import cycle
 from typing import TYPE_CHECKING
 
-from rademacher._display.figures.canvas import (
-    BLUE,
-    GREEN,
-    GREY,
-    ORANGE,
-    PURPLE,
-    SKY,
-    Mark,
-    frame,
-    key,
-)
-from rademacher._display.layout import Block, confidence, figure, paragraph, table
+from rademacher._display.figures.canvas import BLUE, GREEN, GREY, ORANGE, PURPLE, SKY, Mark, frame, key
+from rademacher._display.layout import Block, Paragraph, confidence, figure, table
 from rademacher._display.view import Figure, View, register
 from rademacher._questions.bound.losses import Loss
 from rademacher._questions.bound.result import TERMS, Bound, RowsNeeded
@@ -50,17 +40,16 @@ def _method(result: Bound) -> str:
 
 def _numbers(result: Bound) -> Iterator[Block]:
     value = figure(result.value, up=result.certified)
-    yield paragraph(
+    yield Paragraph(
         f"The bound on {result.n:,} rows, term by term: {_method(result)}, with δ = {result.delta:g}"
     )
-    terms = TERMS
+    meanings = {name: meaning for name, (_, meaning) in TERMS.items()}
     if result.margin:
-        terms = terms | {"train_error": ("margin loss", f"on the training rows, at margin {result.margin:g}")}
+        meanings["train_error"] = f"on the training rows, at margin {result.margin:g}"
     if multiple := _multiple_of_complexity(result):
-        name, meaning = terms["complexity"]
-        terms = terms | {"complexity": (name, f"{meaning}: {multiple} × {figure(result.complexity or 0)}")}
+        meanings["complexity"] += f": {multiple} × {figure(result.complexity or 0)}"
     rows = [
-        (f"{'+' if index else ' '} {terms[name][0]}", figure(term), terms[name][1])
+        (f"{'+' if index else ' '} {term_name(name, result)}", figure(term), meanings[name])
         for index, (name, term) in enumerate(result.terms.items())
     ]
     rows.append(("= bound", value, status(result)))
@@ -90,13 +79,8 @@ def _rows_needed(needed: RowsNeeded, method: str) -> Iterator[Block]:
     if method == "U1":
         yield table([("with the same list", fixed)])
     else:
-        yield table(
-            [
-                ("with the complexity held fixed", fixed, ""),
-                ("with it falling as 1/√n", projected, "a projection"),
-            ],
-            [1],
-        )
+        falling = ("with it falling as 1/√n", projected, "a projection")
+        yield table([("with the complexity held fixed", fixed, ""), falling], right=[1])
 
 
 def term_name(term: str, result: Bound) -> str:
@@ -106,15 +90,8 @@ def term_name(term: str, result: Bound) -> str:
 def _draw_terms(ax: "Axes", result: Bound) -> None:
     left = 0.0
     for (name, term), colour in zip(result.terms.items(), cycle((BLUE, ORANGE, PURPLE, SKY, GREEN, GREY))):
-        ax.barh(
-            0,
-            term,
-            0.5,
-            left=left,
-            color=colour,
-            ec="white",
-            label=f"{term_name(name, result)} {figure(term)}",
-        )
+        label = f"{term_name(name, result)} {figure(term)}"
+        ax.barh(0, term, 0.5, left=left, color=colour, ec="white", label=label)
         left += term
     loss = Loss(result.loss_range, n_classes=result.n_classes)
     Mark(loss.trivial, loss.trivial_name).draw(ax)

@@ -176,15 +176,12 @@ class Complexity(Result):
 
     def _rules(self) -> Rules:
         yield from consistency.finite(self, "value", "upper", "massart", "sauer")
-        yield from consistency.all_draws(self)
         for name, ceiling in self.ceilings.items():
             yield name in CEILINGS, f"there is no ceiling {quoted(name)}"
             yield math.isfinite(ceiling), f"the ceiling {quoted(name)} is not a finite number"
         proven = "sampled" if self.n_draws else "exact" if self.sup == "exact" else "certified"
-        yield (
-            self.kind == ("estimate" if self.sup == "lower" else proven),
-            "kind does not follow from its draws",
-        )
+        expected = "estimate" if self.sup == "lower" else proven
+        yield self.kind == expected, "kind does not follow from its draws"
         yield not (self.exact and self.n_draws), "it is exact, and has draws"
         yield self.exact or self.kind != "exact", "exact and kind disagree"
         if self.fraction is not None:

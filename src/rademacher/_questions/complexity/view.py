@@ -7,7 +7,7 @@ from rademacher._core.phrases import counted
 from rademacher._display.figures.bars import bars
 from rademacher._display.figures.canvas import BLUE, PALE, Mark, frame
 from rademacher._display.figures.histogram import histogram
-from rademacher._display.layout import Block, confidence, figure, paragraph, table, with_error
+from rademacher._display.layout import Block, Paragraph, confidence, figure, table, with_error
 from rademacher._display.view import Figure, Kind, View, register
 from rademacher._questions.complexity.result import CEILINGS, Complexity
 
@@ -38,7 +38,7 @@ def _numbers(result: Complexity) -> Iterator[Block]:
 
 def main_figures(result: Complexity) -> Iterator[Block]:
     measure, _ = _names(result)
-    yield paragraph(f"{measure} of {result.hypotheses}, {counted(result.n, 'row')}")
+    yield Paragraph(f"{measure} of {result.hypotheses}, {counted(result.n, 'row')}")
     yield table((name, value, how) for name, value, _, how in _rows(result))
 
 

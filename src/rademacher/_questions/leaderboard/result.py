@@ -11,7 +11,7 @@ from rademacher._core import FloatArray, InputError, options
 from rademacher._core.phrases import listed, quoted
 from rademacher._results import consistency
 from rademacher._results.consistency import Rules
-from rademacher._results.with_verdict import ResultWithVerdict
+from rademacher._results.result import ResultWithVerdict
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -297,20 +297,16 @@ class Leaderboard(ResultWithVerdict):
             yield not (table[low] > table[high] + slack).any(), f"a model's {low} is above its {high}"
         yield from consistency.first_place(self, table["score"] * (1 if self.higher_is_better else -1))
         yield from consistency.finite(self, "optimism", "complexity", "margin")
-        yield from consistency.probabilities(p_value=table["p_value"])
-        yield from consistency.all_draws(self)
+        yield from consistency.probabilities(table, "p_value")
         claims = self.winner, self.better, self.worse, self.no_worse, *(self.winners or {}).values()
         has_claim = any(claims) or len(self.tied) < len(table)
         yield not (self.withheld and has_claim), "its verdict is withheld, and it sets models apart"
         yield from self._rules_of_baseline()
         yield from self._rules_of_benchmarks()
         if gap_errors := self._gap_errors:
-            n_paired = len(gap_errors.names)
+            n_pairs = math.comb(len(gap_errors.names), 2)
             yield set(gap_errors.names) <= set(table.index), "a name in gap_errors is not in its table"
-            yield (
-                len(gap_errors.errors) == math.comb(n_paired, 2),
-                "gap_errors lacks a pair, or has one too many",
-            )
+            yield len(gap_errors.errors) == n_pairs, "gap_errors lacks a pair, or has one too many"
 
     def _rules_of_baseline(self) -> Rules:
         yield from consistency.in_table(self, "baseline", "better", "worse", "no_worse")

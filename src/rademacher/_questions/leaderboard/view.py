@@ -7,9 +7,17 @@ from rademacher._core.phrases import counted, named, roll_call
 from rademacher._display.figures.canvas import BLUE, INK, Mark, is_narrow
 from rademacher._display.figures.histogram import histogram
 from rademacher._display.figures.intervals import MOST_NAMED, intervals
-from rademacher._display.layout import confidence, figure, paragraph, table, with_error
-from rademacher._display.ranking import Column, Part, Ranking, column, span
-from rademacher._display.standings import TIED_OR_BEATEN, first_place, standings
+from rademacher._display.layout import Paragraph, confidence, figure, table, with_error
+from rademacher._display.ranking import (
+    TIED_OR_BEATEN,
+    Column,
+    Part,
+    Ranking,
+    column,
+    first_place,
+    span,
+    standings,
+)
 from rademacher._display.view import Figure, Kind, View, register
 from rademacher._display.withheld import scores_alone
 from rademacher._questions.leaderboard.result import Leaderboard
@@ -26,7 +34,7 @@ def _opening(result: Leaderboard) -> str:
 
 
 def _numbers(result: Leaderboard) -> Iterator[Part]:
-    yield paragraph(
+    yield Paragraph(
         f"{_opening(result)} A "
         f"{'higher' if result.higher_is_better else 'lower'} {_score_name(result)} is better. "
         f"{result.n_draws:,} draws, seed {result.seed}."
@@ -39,16 +47,16 @@ def _numbers(result: Leaderboard) -> Iterator[Part]:
 def _details(result: Leaderboard) -> Iterator[Part]:
     if len(result.table) == 1:
         if _is_certified(result):
-            yield paragraph(f"The certified interval holds at any sample size, {_certified_scope(result)}.")
+            yield Paragraph(f"The certified interval holds at any sample size, {_certified_scope(result)}.")
         return
     if result.winners:
-        yield paragraph(
+        yield Paragraph(
             "Every benchmark counts equally in a score. The clear winners hold all at once with "
             f"{confidence(result.delta)} confidence (asymptotic)."
         )
     if result.baseline is not None:
         yield from ("", *_models(result))
-    yield paragraph(_meaning(result))
+    yield Paragraph(_meaning(result))
     luck = with_error(result.complexity, result.stderr)
     yield table([("Complexity", luck, "sampled: the leader's luck, if all were equally good")])
 
@@ -70,7 +78,7 @@ def _rows_used(result: Leaderboard) -> str:
 def _against_baseline(result: Leaderboard) -> Iterator[Part]:
     others, score = _ranked(result).drop(index=result.baseline), _score_name(result)
     base = result.table["score"][str(result.baseline)]
-    yield paragraph(
+    yield Paragraph(
         f"The {score} of the baseline, {result.baseline}, is {figure(base)} (exact). A gap is a model's score "
         f"less that. The limits hold all at once with {confidence(result.delta)} confidence (asymptotic)."
     )
@@ -231,7 +239,6 @@ def _draw_noise(ax: "Axes", result: Leaderboard) -> None:
 
 VIEW: View[Leaderboard] = View(
     title="Leaderboard",
-    finding=lambda result: result._finding,
     numbers=_numbers,
     kinds=_kinds,
     figures={

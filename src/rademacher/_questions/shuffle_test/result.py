@@ -8,7 +8,7 @@ import numpy as np
 from rademacher._core import FloatArray
 from rademacher._results import consistency
 from rademacher._results.consistency import Rules
-from rademacher._results.with_verdict import ResultWithVerdict
+from rademacher._results.result import ResultWithVerdict
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -164,27 +164,23 @@ class ShuffleTest(ResultWithVerdict):
 
     def _rules(self) -> Rules:
         yield from consistency.finite(self, "score", "p_value", "p_interval", "resolution")
-        yield from consistency.probabilities(
-            p_value=self.p_value, p_interval=self.p_interval, resolution=self.resolution
-        )
+        yield from consistency.probabilities(self, "p_value", "p_interval", "resolution")
         yield self.p_interval[0] <= self.p_interval[1], "p_interval runs backwards"
-        yield from consistency.all_draws(self)
         n_reached, n_draws, n_failed = self.n_reached, self.n_draws, int(np.isnan(self.draws).sum())
         yield n_failed == self.n_failed, f"n_failed is {self.n_failed:,}, and its draws show {n_failed:,}"
         compared = self.score if self.compared_score is None else self.compared_score
         n_surely = n_failed + int((self.draws > compared).sum())
         yield n_surely <= n_reached <= n_draws, f"n_reached is {n_reached:,}, which its draws do not bear out"
         expected = n_reached / max(n_draws, 1) if self.stopped_early else (n_reached + 1) / (n_draws + 1)
-        yield (
-            self.sequential or self.extended or consistency.agree(self.p_value, expected),
-            "p_value does not follow from n_reached and n_draws",
-        )
+        if not (self.sequential or self.extended):
+            yield (
+                consistency.agree(self.p_value, expected),
+                "p_value does not follow from n_reached and n_draws",
+            )
         if self.withheld:
             yield not self.significant, "its verdict is withheld, and it is significant"
         elif self.significant:
-            yield (
-                self.p_value <= self.delta * (1 + consistency.ROUNDING),
-                "it is significant, with a p-value above delta",
-            )
+            highest = self.delta * (1 + consistency.ROUNDING)
+            yield self.p_value <= highest, "it is significant, with a p-value above delta"
         elif not any(note.code == "unfair_coins" for note in self.notes):
             yield self.p_value > self.delta, "it is not significant, with a p-value below delta"

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from rademacher._core.phrases import counted
 from rademacher._display.figures.histogram import histogram, hurdle_mark, score_mark
-from rademacher._display.layout import Block, cell, confidence, figure, paragraph, table
+from rademacher._display.layout import Block, Paragraph, cell, confidence, figure, table
 from rademacher._display.view import Figure, View, register
 from rademacher._metrics import in_words
 from rademacher._questions.shuffle_test.result import ShuffleTest
@@ -26,7 +26,7 @@ def _score_name(result: ShuffleTest) -> str:
 
 
 def _numbers(result: ShuffleTest) -> Iterator[Block]:
-    yield paragraph(f"Shuffle test of {result.model}, on {result.n:,} rows")
+    yield Paragraph(f"Shuffle test of {result.model}, on {result.n:,} rows")
     reached = f"{result.n_reached:,} of {counted(result.n_draws, 'draw')} reached the score"
     if result.stopped_early:
         reached += ", so it stopped"

@@ -28,14 +28,8 @@ def _draw_checks(ax: "Axes", result: Verification) -> None:
     for row, check in enumerate(result.checks):
         word, colour, marker = ("passed", GREEN, "o") if check.passed else ("FAILED", VERMILION, "X")
         ax.plot(0, row, marker, color=colour)
-        ax.text(
-            0.03,
-            row,
-            literal(f"{word}: {check.found}", 80, width=40),
-            va="center",
-            fontsize="small",
-            usetex=False,
-        )
+        found = literal(f"{word}: {check.found}", 80, width=40)
+        ax.text(0.03, row, found, va="center", fontsize="small", usetex=False)
     name_rows(ax, [check.name.replace("_", " ") for check in result.checks])
     ax.set(xlim=(-0.03, 1), xticks=[])
     ax.spines[["left", "bottom"]].set_visible(False)
