@@ -25,7 +25,6 @@ from rademacher._pipelines.rows import checked_rows, refuse_target_as_groups
 from rademacher._questions.assess import notes
 from rademacher._questions.assess import scoring as scores
 from rademacher._questions.assess.certificates.limits import Issuer
-from rademacher._questions.assess.one_model import Call, assessed
 from rademacher._questions.assess.options import OPTIONS
 from rademacher._questions.assess.result import Assessment, Comparison
 from rademacher._questions.assess.samples import Samples
@@ -184,6 +183,8 @@ def assess(
     >>> result.fitted.predict(X[:3])
     array([0, 0, 0])
     """
+    from rademacher._questions.assess.one_model import Call, assessed  # too large to load at every start
+
     run = _engine.Run(rng, n_jobs, progress)
     n_draws = n_draws or _USUAL_DRAWS
     setting, entered = None, candidates.named(model)

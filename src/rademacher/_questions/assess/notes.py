@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -11,10 +11,12 @@ from rademacher._core.messages import prefixed
 from rademacher._core.model_text import setting_text
 from rademacher._core.phrases import owners
 from rademacher._pipelines import estimators
-from rademacher._questions.assess.capacity import NoiseFit
 from rademacher._questions.assess.result import Assessment
 from rademacher._questions.assess.scoring import OF_ONE_CLASS
 from rademacher._questions.bound.result import Bound
+
+if TYPE_CHECKING:
+    from rademacher._questions.assess.capacity import NoiseFit
 
 FITTED_AFRESH = doubt(
     "fitted_afresh",
@@ -112,7 +114,7 @@ def about_folds(scoring: str, fold_scores: FloatArray) -> Iterator[Note]:
         )
 
 
-def about_noise(noise: NoiseFit, estimator: Any) -> Iterator[Note]:
+def about_noise(noise: "NoiseFit", estimator: Any) -> Iterator[Note]:
     if noise.failure:
         yield info(
             "failed_draws",

@@ -22,10 +22,8 @@ from rademacher._core.types import (
 )
 from rademacher._inference.borderline import draw_count
 from rademacher._inference.max_t import METHOD
-from rademacher._questions.audit_search import diagnostics, splits, verdict
+from rademacher._questions.audit_search import splits
 from rademacher._questions.audit_search.candidates import as_search
-from rademacher._questions.audit_search.findings import Inquiry
-from rademacher._questions.audit_search.jackknife import Jackknife
 from rademacher._questions.audit_search.options import OPTIONS
 from rademacher._questions.audit_search.result import SearchAudit
 from rademacher._questions.audit_search.rows import search_rows
@@ -158,6 +156,11 @@ def audit_search(
     >>> round(result.score, 2), round(result.corrected, 2), result.winner
     (0.58, 0.5, None)
     """
+    # These load the rest of the method, which is too large to load at every start.
+    from rademacher._questions.audit_search import diagnostics, verdict
+    from rademacher._questions.audit_search.findings import Inquiry
+    from rademacher._questions.audit_search.jackknife import Jackknife
+
     run = _engine.Run(rng, n_jobs, progress)
     count = draw_count(n_draws, delta)
     if not isinstance(params, Mapping | None):

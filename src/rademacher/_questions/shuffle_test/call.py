@@ -3,7 +3,7 @@
 import math
 from collections.abc import Mapping
 from dataclasses import replace
-from typing import Any, cast
+from typing import TYPE_CHECKING, Any, cast
 
 from rademacher import _engine
 from rademacher._core import InputError, Noise, Note, option, options
@@ -17,13 +17,15 @@ from rademacher._pipelines.null_labels import Relabeller
 from rademacher._pipelines.refit import CrossValidated, Function, Refit
 from rademacher._pipelines.rows import Rows, checked_rows, refuse_target_as_groups
 from rademacher._pipelines.stopping import Outcome, StoppingRule
-from rademacher._questions.shuffle_test import diagnostics, leaks, risks
-from rademacher._questions.shuffle_test.null_distribution import NullDistribution
+from rademacher._questions.shuffle_test import diagnostics, risks
 from rademacher._questions.shuffle_test.options import OPTIONS
 from rademacher._questions.shuffle_test.result import ShuffleTest
 from rademacher._questions.shuffle_test.risks import Risk
 from rademacher._results import provenance
 from rademacher._results.call_options import with_options
+
+if TYPE_CHECKING:
+    from rademacher._questions.shuffle_test.null_distribution import NullDistribution
 
 
 @with_options(OPTIONS)
@@ -177,6 +179,10 @@ def shuffle_test(
     >>> rd.shuffle_test(Ridge(), X, y, sequential=True, rng=0).n_draws
     50
     """
+    # These load the fast path, which is too large to load at every start.
+    from rademacher._questions.shuffle_test import leaks
+    from rademacher._questions.shuffle_test.null_distribution import NullDistribution
+
     run = _engine.Run(rng, n_jobs, progress)
     rule = StoppingRule(delta=delta, n_draws=n_draws, early_stop=early_stop, sequential=sequential)
     _require_model(model, cv=cv, scoring=scoring, pos_label=pos_label, params=params, pooled=pooled or None)
@@ -321,8 +327,8 @@ def _resume(
 
 
 def _real_score(
-    null: NullDistribution, input_hash: str, run: _engine.Run
-) -> tuple[NullDistribution, float, float, list[Note]]:
+    null: "NullDistribution", input_hash: str, run: _engine.Run
+) -> tuple["NullDistribution", float, float, list[Note]]:
     """The quickest way to the draws, the pipeline's own score, and the same by the draws' procedure."""
     real = null.real_score()
     if isinstance(null.pipeline, Function) and _hash_of(null.relabeller.rows) != input_hash:
