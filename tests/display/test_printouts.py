@@ -1,5 +1,6 @@
 """A printout fits one screen, opens with the verdict, and hides nothing that could change it."""
 
+import logging
 import re
 import shlex
 from dataclasses import replace
@@ -20,6 +21,7 @@ from rademacher._cli import main
 from rademacher._core import doubt, info
 from rademacher._display.layout import printable
 from rademacher._display.view import view_of
+from rademacher._questions.file import File
 
 LONG = [f"experiment-{at:03}/" + "long_short-momentum_" * 4 for at in range(300)]
 MANY = {"rng": 1, "n_draws": 99}
@@ -218,6 +220,20 @@ def test_the_report_line_is_on_the_screen_and_verbose_leaves_the_result_alone():
     line = "audit returns.csv --draws 99 --seed 1 --jobs 1"
     assert_fits(said_by(line, "--html"))
     assert answer(*line.split(), "--verbose") == answer(*line.split())
+
+
+@pytest.mark.usefixtures("in_a_folder")
+def test_a_notice_about_the_run_takes_no_room_from_the_answer(monkeypatch):
+    RETURNS.iloc[:, :16].set_axis(list("abcdefghijklmnop"), axis=1).to_csv("returns.csv", index=False)
+    line, table = ["audit", "returns.csv", "--draws", "99", "--seed", "1", "--jobs", "1"], File.table
+    usual = run(*line).stdout
+
+    def after_a_notice(*arguments):
+        logging.getLogger("rademacher").warning("Compiling.\n" * 5)
+        return table(*arguments)
+
+    monkeypatch.setattr(File, "table", after_a_notice)
+    assert run(*line).stdout == usual
 
 
 @pytest.mark.slow

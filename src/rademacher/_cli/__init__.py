@@ -4,7 +4,7 @@ import click
 
 from rademacher import __version__
 from rademacher._cli import assess, classes, demo, explore, report, search, shuffle
-from rademacher._cli.commands import Run, command_of
+from rademacher._cli.commands import Commands, Run, command_of
 from rademacher._questions.catalogue import questions
 
 # These run a user's code, or make a class of a file. Any other question needs nothing here.
@@ -16,7 +16,7 @@ _OWN_RUNS: dict[str, Run] = {
     "shuffle": shuffle.run,
 }
 
-main = click.Group(
+main = Commands(
     "rademacher",
     [
         *(command_of(question, _OWN_RUNS.get(name)) for name, question in questions().items()),

@@ -8,7 +8,7 @@ from rademacher._cli import output
 from rademacher._cli.signing import signed
 from rademacher._core import Sup
 from rademacher._options import Given
-from rademacher._questions.bound.file_view import view_with
+from rademacher._questions.bound.view import view_with
 from rademacher._questions.complexity.options import CLASSES, OPTIONS
 from rademacher._questions.complexity.view import VIEW, main_figures, with_patterns
 from rademacher._questions.file import File, columns_in

@@ -68,15 +68,12 @@ _CSV = click.Option(["--csv"], metavar="PATH", help="Also write the table as CSV
 _SCHEDULER = click.Option(["--scheduler"], metavar="ADDRESS", help="Run on this Dask cluster.")
 
 
-class Command(click.Command):
-    """It starts only if its outputs would destroy nothing, and ends bad input with one message."""
+class Commands(click.Group):
+    """Bad input ends any of them with one message."""
 
     def invoke(self, ctx: click.Context) -> None:
+        output.prepare()
         try:
-            destinations.check(ctx)
-            output.start(ctx)
-            if (address := ctx.params.get("scheduler")) is not None:
-                _use_cluster(ctx, address)
             super().invoke(ctx)
         except InputError as error:
             output.show_error(error)
@@ -89,6 +86,18 @@ class Command(click.Command):
         except KeyboardInterrupt:
             click.echo("Interrupted.", err=True)
             ctx.exit(130)
+
+
+class Command(click.Command):
+    """It starts only if its outputs would destroy nothing."""
+
+    def invoke(self, ctx: click.Context) -> None:
+        destinations.check(ctx)
+        if ctx.params.get("json"):
+            output.keep_clear(ctx)
+        if (address := ctx.params.get("scheduler")) is not None:
+            _use_cluster(ctx, address)
+        super().invoke(ctx)
 
 
 class _AnnouncedFile(File):

@@ -15,8 +15,7 @@ from rademacher._display.layout import Block, Paragraph, figure, table, with_err
 from rademacher._display.ranking import Part
 from rademacher._display.view import View
 from rademacher._options import Options
-from rademacher._questions.bound.file_view import best_stump
-from rademacher._questions.bound.view import VIEW, status
+from rademacher._questions.bound.view import VIEW, best_stump, status
 from rademacher._questions.complexity.view import main_figures
 from rademacher._questions.shared_options import DRAWS
 from rademacher._results.call_options import defaults_of

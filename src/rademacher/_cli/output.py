@@ -31,14 +31,16 @@ _WROTE = "Wrote the report to "
 _OUT, _ERR = 1, 2
 
 
-def start(context: click.Context) -> None:
-    """With --json, what a user's model prints must stay out of the answer. It goes to standard error."""
+def prepare() -> None:
     logging.getLogger("rademacher").addFilter(_with_flags)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a legacy code page has no ≤ or σ
-    if asked("json"):
-        diversion = context.meta["diversion"] = context.with_resource(ExitStack())
-        diversion.enter_context(_diverted())
+
+
+def keep_clear(context: click.Context) -> None:
+    """Until the JSON is shown, whatever a user's model prints goes to standard error."""
+    diversion = context.meta["diversion"] = context.with_resource(ExitStack())
+    diversion.enter_context(_diverted())
 
 
 @contextmanager
@@ -57,22 +59,15 @@ def _diverted() -> Iterator[None]:
 
 def warn(message: str, lead: str, *, wrap: bool = True) -> None:
     """Says what is going on. Without `wrap`, a path that is wider than a line stays in one piece."""
-    text = str(Paragraph(message, lead, fold=wrap))
-    _count_lines(text)
+    text, meta = str(Paragraph(message, lead, fold=wrap)), click.get_current_context().meta
+    meta["lines"] = meta.get("lines", 0) + len(text.splitlines())  # which share the screen with the answer
     click.echo(text, err=True)
 
 
-def _count_lines(text: str) -> None:
-    """What is said along the way shares the screen with the answer."""
-    if context := click.get_current_context(silent=True):
-        context.meta["lines"] = context.meta.get("lines", 0) + text.count("\n") + 1
-
-
 def _with_flags(record: logging.LogRecord) -> bool:
-    """Respells the options in what the library logs."""
+    """Respells what the library logs, which varies by run and so takes no room from the answer."""
     if words := getattr(record, "words", None):
         record.args = (words.spelt(as_flag),)
-    _count_lines(record.getMessage())
     return True
 
 
@@ -117,7 +112,9 @@ def write_report(results: Sequence[Result | Mapping[str, Result]], **cover: str 
 
 def write_table(result: Result) -> None:
     """To where --csv says, if anywhere."""
-    if asked("csv") and (table := result._whole_table()) is not None:
+    if asked("csv"):
+        table = result._whole_table()
+        assert table is not None
         write_csv(table, asked("csv"))
 
 

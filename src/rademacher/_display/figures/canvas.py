@@ -1,4 +1,4 @@
-"""What every figure shares: its colours, its frame, and users' text kept as text."""
+"""What figures share: their colours, frames, rows and marks, and users' text kept as text."""
 
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
@@ -61,6 +61,15 @@ def name_rows(ax: "Axes", names: Sequence[object]) -> None:
             fontsize="small",
             bbox={"facecolor": "white", "edgecolor": "none", "alpha": 0.8, "pad": 0},
         ).set_in_layout(False)
+
+
+def bars(ax: "Axes", rows: Sequence[tuple[str, str, str]]) -> None:
+    """Each row is a name, a colour and a figure as it is printed, so that a limit stays rounded outwards."""
+    names, colours, figures = zip(*rows, strict=True)
+    drawn = ax.barh(range(len(rows)), list(map(float, figures)), 0.6, color=colours)
+    ax.bar_label(drawn, figures, padding=4, color=INK)
+    ax.margins(x=0.15)
+    name_rows(ax, names)
 
 
 class Mark(NamedTuple):

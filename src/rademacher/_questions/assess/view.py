@@ -5,8 +5,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
 from rademacher._core.phrases import counted
-from rademacher._display.figures.bars import bars
-from rademacher._display.figures.canvas import BLUE, GREEN, GREY, ORANGE, SKY, Mark, frame, key
+from rademacher._display.figures.canvas import BLUE, GREEN, GREY, ORANGE, SKY, Mark, bars, frame, key
 from rademacher._display.figures.histogram import histogram
 from rademacher._display.layout import Block, Paragraph, cell, confidence, figure, table, with_error
 from rademacher._display.view import Figure, Kind, View, register

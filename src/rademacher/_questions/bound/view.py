@@ -1,6 +1,7 @@
 """A bound, shown."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from dataclasses import replace
 from itertools import cycle
 from typing import TYPE_CHECKING
 
@@ -9,6 +10,9 @@ from rademacher._display.layout import Block, Paragraph, confidence, figure, tab
 from rademacher._display.view import Figure, View, register
 from rademacher._questions.bound.losses import Loss
 from rademacher._questions.bound.result import TERMS, Bound, RowsNeeded
+from rademacher._questions.complexity.result import Complexity
+from rademacher._questions.complexity.view import main_figures
+from rademacher.classes import Stump
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -81,6 +85,27 @@ def _rows_needed(needed: RowsNeeded, method: str) -> Iterator[Block]:
     else:
         falling = ("with it falling as 1/√n", projected, "a projection")
         yield table([("with the complexity held fixed", fixed, ""), falling], right=[1])
+
+
+def view_with(
+    measured: Complexity,
+    stump: Stump | None = None,
+    figures: Callable[[Complexity], Iterator[Block]] = main_figures,
+) -> View[Bound]:
+    """On one screen with the complexity that a command measured for it."""
+
+    def numbers(limit: Bound) -> Iterator[Block]:
+        if stump:
+            yield from best_stump(stump, measured.n)
+            yield ""
+        yield from (*_numbers(limit), "", *figures(measured))
+
+    return replace(VIEW, numbers=numbers)
+
+
+def best_stump(stump: Stump, n: int) -> Iterator[Block]:
+    yield Paragraph(str(stump), "Best stump: ")
+    yield f"Training error {figure(stump.train_error)} (exact: {stump.n_errors:,} of {n:,} rows)"
 
 
 def term_name(term: str, result: Bound) -> str:

@@ -4,8 +4,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from rademacher._core.phrases import counted
-from rademacher._display.figures.bars import bars
-from rademacher._display.figures.canvas import BLUE, PALE, Mark, frame
+from rademacher._display.figures.canvas import BLUE, PALE, Mark, bars, frame
 from rademacher._display.figures.histogram import histogram
 from rademacher._display.layout import Block, Paragraph, confidence, figure, table, with_error
 from rademacher._display.view import Figure, Kind, View, register
