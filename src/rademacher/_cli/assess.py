@@ -1,21 +1,19 @@
 """rademacher assess"""
 
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from rademacher import Comparison, InputError, assess
 from rademacher._cli import output
 from rademacher._cli.models import chosen_models
 from rademacher._cli.sweeps import parsed_sweep
 from rademacher._core.labels import matching
+from rademacher._core.table import Table
 from rademacher._options import Given
 from rademacher._questions.assess.options import OPTIONS
 from rademacher._questions.file import File
 from rademacher._questions.model_inputs import features_note, keywords_for, read_features, target_of
 from rademacher._tables import Purpose
-
-if TYPE_CHECKING:
-    from rademacher._core.table import Table
 
 
 def run(file: File, given: Given) -> Comparison:
@@ -41,7 +39,7 @@ def run(file: File, given: Given) -> Comparison:
     return result
 
 
-def _like(table: "Table", other: File, purpose: Purpose) -> "Table":
+def _like(table: Table, other: File, purpose: Purpose) -> Table:
     """Other rows with the training file's features: in its order and spelling, and text where it has text."""
     columns = [*table.frame.items(), *((table.aside[name].name, table.aside[name]) for name in purpose.aside)]
     text = tuple(str(name) for name, column in columns if column.dtype.kind == "O")

@@ -1,12 +1,13 @@
 """rademacher complexity and rademacher bound, which measure the class that --class makes of a file."""
 
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any, NoReturn
+from typing import Any, NoReturn
 
 from rademacher import Bound, Complexity, InputError, Stumps, bound, complexity, theory
 from rademacher._cli import output
 from rademacher._cli.signing import signed
 from rademacher._core import Sup
+from rademacher._core.table import Table
 from rademacher._options import Given
 from rademacher._questions.bound.view import view_with
 from rademacher._questions.complexity.options import CLASSES, OPTIONS
@@ -16,9 +17,6 @@ from rademacher._questions.shared_options import RUN
 from rademacher._results.call_options import defaults_of
 from rademacher._results.result import plain
 from rademacher._tables import Purpose
-
-if TYPE_CHECKING:
-    from rademacher._core.table import Table
 
 
 def run_complexity(file: File, given: Given) -> Complexity:
@@ -89,7 +87,7 @@ def _family(given: Given) -> str:
     return family
 
 
-def _read(family: str, file: File, given: Given) -> tuple[Sup, "Table"]:
+def _read(family: str, file: File, given: Given) -> tuple[Sup, Table]:
     is_features = family not in ("matrix", "kernel")
     table = file.table(Purpose("cases", columns_in(given), numeric=True) if is_features else Purpose())
     make, settings = CLASSES[family]

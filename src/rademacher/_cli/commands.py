@@ -4,7 +4,7 @@ import os
 import sys
 from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 from click.core import ParameterSource
@@ -12,6 +12,7 @@ from click.core import ParameterSource
 from rademacher._cli import destinations, output
 from rademacher._core import InputError
 from rademacher._core.learners import cause
+from rademacher._core.table import Table
 from rademacher._options import (
     Choice,
     Column,
@@ -35,9 +36,6 @@ from rademacher._options import (
 from rademacher._questions.file import File, reading_of
 from rademacher._questions.question import Question
 from rademacher._results.result import Result
-
-if TYPE_CHECKING:
-    from rademacher._core.table import Table
 
 # It answers and shows the answer. The file is None if the command may go without one, and did.
 Run = Callable[[Any, Given], Result]
@@ -101,7 +99,7 @@ class Command(click.Command):
 
 
 class _AnnouncedFile(File):
-    def _read(self, read: Callable[[], "Table"]) -> "Table":
+    def _read(self, read: Callable[[], Table]) -> Table:
         table = read()
         output.warn(table.summary, "Read ", wrap=False)
         return table

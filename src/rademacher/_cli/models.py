@@ -3,21 +3,19 @@
 import inspect
 import runpy
 import sys
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from rademacher._cli.destinations import anchored
 from rademacher._cli.output import warn
 from rademacher._cli.signing import without_folders
 from rademacher._core import InputError, learners
+from rademacher._core.table import Table
 from rademacher._options import Given
 from rademacher._pipelines import estimators, presets
 from rademacher._questions.model_inputs import predicted_as, target_of
 
-if TYPE_CHECKING:
-    from rademacher._core.table import Table
 
-
-def chosen_models(specs: tuple[str, ...], table: "Table", given: Given, held_out: Any = None) -> dict[str, Any]:
+def chosen_models(specs: tuple[str, ...], table: Table, given: Given, held_out: Any = None) -> dict[str, Any]:
     """A preset fills gaps if there are any, in the table or in the `held_out` features."""
     import pandas as pd
 

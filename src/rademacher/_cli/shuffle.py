@@ -1,16 +1,14 @@
 """rademacher shuffle"""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from rademacher import InputError, ShuffleTest
 from rademacher._cli import models, output
+from rademacher._core.table import Table
 from rademacher._options import Given
 from rademacher._questions.file import File
 from rademacher._questions.model_inputs import read_features, target_of
 from rademacher._questions.shuffle_test.question import tested
-
-if TYPE_CHECKING:
-    from rademacher._core.table import Table
 
 
 def run(file: File, given: Given) -> ShuffleTest:
@@ -36,7 +34,7 @@ def run(file: File, given: Given) -> ShuffleTest:
     return result
 
 
-def _whole_table(table: "Table") -> Any:
+def _whole_table(table: Table) -> Any:
     frame = table.frame.assign(**{str(column.name): column.to_numpy() for column in table.aside.values()})
     frame = frame.reset_index(drop=frame.index.name is None or frame.index.name in frame)
     return frame[[name for name in table.roles if name in frame]]

@@ -3,14 +3,12 @@
 import os
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any, Self
 
+from rademacher._core.table import Table
 from rademacher._options import Columns, Given
 from rademacher._tables import Purpose, Reading
 from rademacher._tables.options import READING
-
-if TYPE_CHECKING:
-    from rademacher._core.table import Table
 
 _DIALECT = ("header", "dates", "decimal", "na", "not_na", "max_cells")
 
@@ -33,7 +31,7 @@ class File:
     others: tuple[str, ...] = ()  # more paths, where a command takes several
     shown_as: str = ""  # in messages, if not by its path
 
-    def table(self, purpose: Purpose) -> "Table":
+    def table(self, purpose: Purpose) -> Table:
         from rademacher._tables.intake import read_file
 
         return self._read(lambda: read_file(self.path, self.reading, purpose, self.shown_as))
@@ -43,7 +41,7 @@ class File:
 
         return are_runs([self.path, *self.others])
 
-    def runs(self, *, missing: bool, **choices: tuple[str, ...]) -> "Table":
+    def runs(self, *, missing: bool, **choices: tuple[str, ...]) -> Table:
         """The logs of evaluation runs, as one column a model."""
         from rademacher._tables.runs.board import read_board
         from rademacher._tables.runs.run import Wanted
@@ -65,6 +63,6 @@ class File:
         dialect = Reading(**{name: getattr(self.reading, name) for name in _DIALECT})
         return type(self)(os.fspath(path), dialect)
 
-    def _read(self, read: Callable[[], "Table"]) -> "Table":
+    def _read(self, read: Callable[[], Table]) -> Table:
         """A front end may have something to do before or after."""
         return read()

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Literal
 
+from rademacher._core.table import Table
 from rademacher._options import Given, Options
 from rademacher._questions.file import File, columns_in
 from rademacher._results.call_options import defaults_of
@@ -12,8 +13,6 @@ from rademacher._tables import Purpose
 
 if TYPE_CHECKING:
     import pandas as pd
-
-    from rademacher._core.table import Table
 
 
 @dataclass(frozen=True)
@@ -25,7 +24,7 @@ class Page:
     download: Callable[[Any], "pd.DataFrame"] = lambda result: result._whole_table()  # as CSV
 
 
-def _numbers(file: File, given: Given) -> "Table":
+def _numbers(file: File, given: Given) -> Table:
     return file.table(Purpose("periods", columns_in(given)))
 
 
@@ -40,15 +39,15 @@ class Question:
     files: Literal["one", "several", "optional", "none"] = "one"
     has_csv: bool = True
     page: Page | None = None
-    read: Callable[[File, Given], "Table"] = _numbers
-    answer: Callable[[File, "Table", Given], Result] | None = None
+    read: Callable[[File, Given], Table] = _numbers
+    answer: Callable[[File, Table, Given], Result] | None = None
     has_failed: Callable[[Any], bool] = lambda result: False  # so that the command exits 1
 
     @property
     def defaults(self) -> dict[str, Any]:
         return defaults_of(self.call)
 
-    def ask(self, file: File, table: "Table", given: Given) -> Result:
+    def ask(self, file: File, table: Table, given: Given) -> Result:
         if self.answer:
             return self.answer(file, table, given)
         return self.call(table, **self.options.keywords(given))

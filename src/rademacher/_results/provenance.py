@@ -2,12 +2,10 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from rademacher._core.model_text import ModelText
-
-if TYPE_CHECKING:
-    from rademacher._core.table import Table
+from rademacher._core.table import Table
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -39,7 +37,7 @@ def of_models(models: Mapping[str, Any], X: Any, y: Any) -> Provenance:
     )
 
 
-def of_table(table: "Table", rows: Any = slice(None)) -> Provenance:
+def of_table(table: Table, rows: Any = slice(None)) -> Provenance:
     """For returns or scores, of which `rows` were used."""
     return Provenance(source=table.source if table.is_file else None, dates=_span(table.frame.index[rows]))
 

@@ -1,9 +1,8 @@
 """`audit` on the command line and in the explorer."""
 
-from typing import TYPE_CHECKING
-
 from rademacher._core import InputError
 from rademacher._core.phrases import listed
+from rademacher._core.table import Table
 from rademacher._options import Columns, Given
 from rademacher._questions.audit.call import audit
 from rademacher._questions.audit.companions import CASH
@@ -13,17 +12,14 @@ from rademacher._questions.file import File, columns_in
 from rademacher._questions.question import Page, Question
 from rademacher._tables import Purpose
 
-if TYPE_CHECKING:
-    from rademacher._core.table import Table
 
-
-def _read(file: File, given: Given) -> "Table":
+def _read(file: File, given: Given) -> Table:
     if "factors" in given and str(given.get("risk_free")).casefold() == CASH:
         given = given | {"risk_free": None}  # the call looks for it among the factors too
     return file.table(Purpose("periods", columns_in(given), missing=True))
 
 
-def _answer(file: File, table: "Table", given: Given) -> Audit:
+def _answer(file: File, table: Table, given: Given) -> Audit:
     elsewhere = {
         role: _other_table(file, value.path, value.names, role)
         for role, value in given.items()
@@ -32,7 +28,7 @@ def _answer(file: File, table: "Table", given: Given) -> Audit:
     return audit(table, **OPTIONS.keywords(given | elsewhere))
 
 
-def _other_table(file: File, path: str, columns: tuple[str, ...], role: str) -> "Table":
+def _other_table(file: File, path: str, columns: tuple[str, ...], role: str) -> Table:
     other = file.beside(path).read_with(columns=columns)
     table = other.table(Purpose("items" if role == "cash_flows" else "periods", missing=True))
     if table.frame.shape[1] > 1 and role in ("benchmark", "risk_free"):

@@ -1,9 +1,9 @@
 """`leaderboard` on the command line and in the explorer."""
 
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 from rademacher._core import InputError, option
+from rademacher._core.table import Table
 from rademacher._options import Given
 from rademacher._questions.file import File, columns_in
 from rademacher._questions.leaderboard.call import leaderboard
@@ -13,11 +13,8 @@ from rademacher._questions.question import Page, Question
 from rademacher._tables import Purpose
 from rademacher._tables.name_prefixes import name_prefixes
 
-if TYPE_CHECKING:
-    from rademacher._core.table import Table
 
-
-def _read(file: File, given: Given) -> "Table":
+def _read(file: File, given: Given) -> Table:
     if "groups" in given and "groups_before" in given:
         both = option("groups") + " and " + option("groups_before")
         raise InputError("Give one of " + both + ", not both.", code="conflicting_options")
@@ -39,7 +36,7 @@ def _read(file: File, given: Given) -> "Table":
     return file.runs(missing=missing, **choices)
 
 
-def _answer(file: File, table: "Table", given: Given) -> Leaderboard:
+def _answer(file: File, table: Table, given: Given) -> Leaderboard:
     keywords = OPTIONS.keywords(given)
     if table.stated.higher_is_better is False:  # which only the user's own flag overrules
         keywords.setdefault("higher_is_better", False)

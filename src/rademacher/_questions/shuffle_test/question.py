@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from rademacher._core import InputError, info, option, options
 from rademacher._core.messages import see
+from rademacher._core.table import Table
 from rademacher._options import Given
 from rademacher._pipelines import presets
 from rademacher._questions.file import File
@@ -24,10 +25,8 @@ from rademacher.noise import Shuffle
 if TYPE_CHECKING:
     import pandas as pd
 
-    from rademacher._core.table import Table
 
-
-def tested(model: Any, X: "pd.DataFrame", table: "Table", given: Given) -> ShuffleTest:
+def tested(model: Any, X: "pd.DataFrame", table: Table, given: Given) -> ShuffleTest:
     keywords = keywords_for(OPTIONS, table, given)
     if "block" in given:
         if given.get("noise", "auto") not in ("auto", "blocks"):
@@ -38,7 +37,7 @@ def tested(model: Any, X: "pd.DataFrame", table: "Table", given: Given) -> Shuff
     return with_reading(result, table, given)
 
 
-def _test_of_preset(file: File, table: "Table", given: Given) -> ShuffleTest:
+def _test_of_preset(file: File, table: Table, given: Given) -> ShuffleTest:
     """Only the command line may run a user's code."""
     name, y, notes = options.one_of("model", given.get("model"), presets.PRESETS), target_of(table, given), []
     if "task" not in given:
