@@ -40,6 +40,7 @@ _SQUEEZES = (
     _Squeeze(3, 2, 2),
     _Squeeze(3, 1, 2),
     _Squeeze(3, 1, 1),
+    _Squeeze(2, 1, 1),
     _Squeeze(2, 1, 1, "notes"),
     _Squeeze(1, by_name="all"),
 )
