@@ -47,8 +47,8 @@ class AgainstBaseline:
         self._inverse_norms = _inverse_norms(estimates.sums, slice(baseline, baseline + 1))[0]
 
     def tally(self, batch: Batch) -> Tally:
-        leads = _leads(batch.weighted(self._factor), self._baseline, self._inverse_norms)
-        return Tally(np.abs(leads).max(axis=1)[None])
+        leads = _leads(batch.weighted(self._factor).T, self._baseline, slice(None), self._inverse_norms)
+        return Tally(np.abs(leads).max(axis=0)[None])
 
 
 class AgainstRivals:
@@ -89,22 +89,33 @@ class AgainstRivals:
     def tally(self, batch: Batch) -> Tally:
         from scipy.special import ndtri, stdtr
 
-        noise = batch.flipped(self._totals) if self._flips_signs else batch.weighted(self._totals)
-        by_share = None if self._by_share is None else batch.flipped(self._by_share)
-        largest, own = np.zeros((2, len(noise)))
-        n_reached, step = np.zeros(len(self._real), np.int64), max(1, _TILE_CELLS // noise.shape[1])
-        for at, inverse_norms in self._kept or self._rivals():
-            for draws in (slice(top, top + step) for top in range(0, len(noise), step)):
-                leads = _leads(noise[draws], at, inverse_norms)
-                if by_share is not None:
-                    leads = self._studentised(leads, _leads(by_share[draws], at, inverse_norms))
-                own[draws] = leads.max(axis=1)
-            if self._flips_signs and by_share is None:  # for equal units it keeps the order
-                own = self._studentised(own, own / len(self._shares))
-            n_reached[at] = np.count_nonzero(own[batch.wanted] >= self._real[at])
-            np.maximum(largest, own, out=largest)
+        strongest = self._strongest_leads(batch)
+        largest, n_reached = (
+            strongest.max(axis=0),
+            (strongest[:, batch.wanted] >= self._real[:, None]).sum(axis=1),
+        )
         scores = -ndtri(stdtr(self._dof, -largest)) if self._flips_signs else largest
         return Tally(np.array([scores], np.float64), n_reached)
+
+    def _strongest_leads(self, batch: Batch) -> FloatArray:
+        """Over each candidate, with one column a draw so that a maximum runs across the vector lanes."""
+        draw = batch.flipped if self._flips_signs else batch.weighted
+        noise = draw(self._totals).T.copy()
+        by_share = None if self._by_share is None else draw(self._by_share).T.copy()
+        (highest, lowest), step = np.zeros((2, *noise.shape)), _TILE_CELLS // noise.shape[1]
+        is_whole = bool(self._among.all())  # then each pair is done once, for both of its orders
+        for at, inverse_norms in self._kept or self._rivals():
+            for rivals in (slice(top, top + step) for top in range((at + 1) * is_whole, len(noise), step)):
+                leads = _leads(noise, at, rivals, inverse_norms)
+                if by_share is not None:
+                    leads = self._studentised(leads, _leads(by_share, at, rivals, inverse_norms))
+                np.maximum(highest[at], leads.max(axis=0), out=highest[at])
+                if is_whole:
+                    np.minimum(lowest[rivals], leads, out=lowest[rivals])
+        strongest: FloatArray = np.maximum(highest, -lowest)
+        if self._flips_signs and by_share is None:  # for equal units it keeps the order
+            return self._studentised(strongest, strongest / len(self._shares))
+        return strongest
 
     def _rivals(self) -> Iterator[tuple[int, FloatArray]]:
         for rows in tiles(*self._totals.shape):
@@ -126,9 +137,10 @@ def _inverse_norms(totals: FloatArray, rows: slice) -> FloatArray:
     return 1 / np.where(norms > 0, norms, np.inf)
 
 
-def _leads(noise: FloatArray, over: int, inverse_norms: FloatArray) -> FloatArray:
-    leads = noise - noise[:, over, None]
-    leads *= inverse_norms
+def _leads(noise: FloatArray, over: int, rivals: slice, inverse_norms: FloatArray) -> FloatArray:
+    """`noise` has one row a candidate."""
+    leads: FloatArray = noise[rivals] - noise[over]
+    leads *= inverse_norms[rivals, None]
     return leads
 
 

@@ -6,6 +6,7 @@ small change of the data moves it far.
 """
 
 from dataclasses import dataclass
+from statistics import NormalDist
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -75,10 +76,18 @@ def standardised(series: FloatArray) -> FloatArray:
 
 
 def measure(z: FloatArray) -> Dependence:
-    """Of `standardised` series."""
+    """Of `standardised` series that are to share one block, in one column.
+
+    It is the typical series' dependence, or that of any one in which chance is ruled out for so many.
+    """
     correlations = Correlations()
     correlations.add(z, np.full(len(z), z.shape[1]), np.ones(len(z), np.bool_))
-    return correlations.dependence()
+    each = correlations.dependence()
+    any_one = correlations.dependence(-NormalDist().inv_cdf(NormalDist().cdf(-_CHANCE) / len(z))).sure.max(
+        axis=1
+    )
+    likely, sure = (np.maximum(np.median(part, axis=1), any_one)[:, None] for part in (each.likely, each.sure))
+    return Dependence(likely, sure, each.normal_score)
 
 
 class Correlations:
@@ -109,7 +118,7 @@ class Correlations:
             sums, scale = sums[:, steps::stride] + sums[:, :-steps:stride], 2 * scale
         self._parts.append(np.array(found))
 
-    def dependence(self) -> Dependence:
+    def dependence(self, chance: float = _CHANCE) -> Dependence:
         correlations, scores, weights = np.concatenate(self._parts, axis=2).swapaxes(0, 1)
         shared = np.array(
             [
@@ -118,7 +127,9 @@ class Correlations:
             ]
         )
         likely, sure = np.maximum(
-            *np.broadcast_arrays(_shrunk(correlations, scores), _shrunk(*shared.T[..., None]))
+            *np.broadcast_arrays(
+                _shrunk(correlations, scores, chance), _shrunk(shared[:, :1], shared[:, 1:], chance)
+            )
         )
         return Dependence(likely, sure, float(scores.max()))
 
@@ -139,10 +150,10 @@ def _overlap(steps: int) -> float:
     return (2 * steps**2 + 1) / (3 * steps)
 
 
-def _shrunk(correlations: FloatArray, scores: FloatArray) -> FloatArray:
+def _shrunk(correlations: FloatArray, scores: FloatArray, chance: float = _CHANCE) -> FloatArray:
     """Their likely and their sure part."""
     likely = correlations.clip(0, 1) * _belief(scores)
-    return np.array([likely, likely * (1 - _CHANCE / scores.clip(min=_CHANCE))])
+    return np.array([likely, likely * (1 - chance / scores.clip(min=chance))])
 
 
 def _belief(scores: FloatArray) -> FloatArray:

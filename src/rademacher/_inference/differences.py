@@ -81,8 +81,11 @@ def _cubes(gaps: FloatArray, among: NDArray[np.intp]) -> FloatArray:
     return np.asarray(own - own[among, None] + 3 * (squares[among] @ gaps.T - gaps[among] @ squares.T))
 
 
-def neighbours_gaps(scores: FloatArray) -> Iterator[tuple[int, int, FloatArray]]:
-    """Half of each candidate less the one before it in order of score, with rounding errors taken out."""
+def neighbours_gaps(scores: FloatArray) -> Iterator[tuple[int, int, float, FloatArray]]:
+    """Half of each candidate less the one before it in order of score, after their places and its median.
+
+    Rounding errors about the median are taken out.
+    """
     sizes = np.maximum(scores.max(axis=1), -scores.min(axis=1))
     ramp = np.sqrt(np.arange(scores.shape[1])) / scores.shape[1] ** 2
     means, moments = np.array([((row / len(row)).sum(), row @ ramp) for row in scores]).T
@@ -94,4 +97,4 @@ def neighbours_gaps(scores: FloatArray) -> Iterator[tuple[int, int, FloatArray]]
         gaps = scores[above] / 2 - scores[below] / 2  # so that none overflows
         usual = np.partition(gaps, len(gaps) // 2)[len(gaps) // 2]
         gaps[np.abs(gaps - usual) <= _ROUNDING * max(sizes[above], sizes[below])] = usual
-        yield below, above, gaps
+        yield below, above, usual, gaps

@@ -157,10 +157,8 @@ def _rivals_skew(skews: FloatArray, norms: FloatArray, dof: float) -> FloatArray
 
     Their average stands in for it. That counts for less if there are few rivals, or few units to show it.
     """
-    n_rivals = np.count_nonzero(norms, axis=1, keepdims=True)
-    return np.asarray(
-        _UNSEEN_SKEW * skews.sum(axis=1, keepdims=True) / (n_rivals + 1) * dof / (dof + FEW_UNITS)
-    )
+    average = skews.sum(axis=1, keepdims=True) / (np.count_nonzero(norms, axis=1, keepdims=True) + 1)
+    return np.asarray(_UNSEEN_SKEW * average * dof**2 / (dof**2 + FEW_UNITS**2))
 
 
 def _with_replicates(

@@ -177,5 +177,5 @@ def keeps_time_order(noise: Noise | str | None) -> bool:
 def _blocks(rows: Rows) -> Noise:
     """Nothing adds back what these blocks miss, so where they would miss much, shifts take their place."""
     found = autocorrelation.serial_dependence(rows)
-    length = int(found.block_lengths(rows.n, fewest=_FEWEST_BLOCKS).max())
+    length = int(found.block_lengths(rows.n, fewest=_FEWEST_BLOCKS).item())
     return Shuffle(block=length) if found.missed(length).max() <= autocorrelation.MOST_MISSED else Shift()

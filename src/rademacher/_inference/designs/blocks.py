@@ -52,11 +52,11 @@ def blocks_for(periods: Design, series: FloatArray, dates_a_period: float = 1) -
     z = dependence.standardised(periods.sums(series - series.mean(axis=1, keepdims=True)))
     n = np.full(len(z), z.shape[1])
     found = dependence.measure(z)
-    length = int(found.block_lengths(z.shape[1], dates_a_period).max())
-    # Chance alone makes a few of many series look dependent, so they count only where it is ruled out.
-    missed = max(np.median(found.missed(length)), found.beyond_chance().missed(length).max())
+    length = int(found.block_lengths(z.shape[1], dates_a_period).item())
     n_persistent = dependence.too_persistent(dependence.persistence(z, n)).sum()
-    return blocks_of(periods, length, float(missed), is_too_persistent=bool(2 * n_persistent > len(z)))
+    return blocks_of(
+        periods, length, found.missed(length).item(), is_too_persistent=bool(2 * n_persistent > len(z))
+    )
 
 
 def blocks_for_gaps(periods: Design, series: FloatArray, dates_a_period: float = 1) -> Blocks:

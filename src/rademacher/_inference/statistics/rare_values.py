@@ -35,15 +35,15 @@ def failure_sizes(scores: FloatArray) -> FloatArray:
     neighbours, so that one which blew up sets no other's, but at least the usual one.
     """
     sizes = np.full(len(scores), np.nan)
-    for below, above, halves in neighbours_gaps(scores):
-        moves, largest = np.abs(halves - np.median(halves)), np.abs(halves).max()
+    for below, above, usual, halves in neighbours_gaps(scores):
+        moves, largest = np.abs(halves - usual), np.abs(halves).max()
         is_one_size = (np.minimum(np.abs(halves), largest - np.abs(halves)) <= _SAME_SIZE * largest).all()
         if is_one_size or np.mean(moves > 0) < _MOST_UNUSUAL:
             sizes[[below, above]] = np.fmin(
                 sizes[[below, above]], 2 * (largest if is_one_size else moves.max())
             )
-    usual = np.quantile(sizes[sizes > 0], 0.5, method="lower") if (sizes > 0).any() else 0
-    return np.asarray(np.nan_to_num(np.maximum(sizes, usual)))
+    typical = np.quantile(sizes[sizes > 0], 0.5, method="lower") if (sizes > 0).any() else 0
+    return np.asarray(np.nan_to_num(np.maximum(sizes, typical)))
 
 
 def unseen_shifts(sums: FloatArray, sizes: FloatArray, level: float) -> tuple[FloatArray, FloatArray]:

@@ -71,7 +71,7 @@ class Audit(ResultWithVerdict):
         Exact: the score of `best` on its own history.
     optimism : float or None
         An estimate: how much of `score` to expect to lose, because `best` was picked as the winner. None if the
-        verdict is withheld, with the note `earlier_method`, or in a result that was saved without it.
+        verdict is withheld, or in a result that was saved without it.
     hurdle, p_value : float
         Asymptotic: the score that `best` had to exceed, and its adjusted p-value.
     benchmark_score : float or None
@@ -221,8 +221,8 @@ class Audit(ResultWithVerdict):
     `close_call`, `resolution`
         The strategies that it names are borderline, as another seed could change whether they survive. Or no
         draw reached `best`.
-    `earlier_method`
-        The checkpoint was written with one block for all strategies, and the audit goes on in that way.
+    `new_series`
+        The checkpoint's draws came from an earlier method, so the audit drew afresh.
 
     Examples
     --------

@@ -40,12 +40,12 @@ def standings(entries: Entries, goal: Goal, count: borderline.DrawCount, run: _e
     names, statistics = entries.names, _statistics(entries, run)
     designs = entries.units.designs(statistics[0].influence, entries.block)
     units = _with_blocks(entries.units, designs[0])
+    # A checkpoint's hash of the input does not cover these.
+    told_apart = [(each.units, each.strata, f"{each.inflation:.6g}") for each in designs], goal.baseline
+    series = f"draws {digest(*told_apart)[:16]}" if run.checkpoint else "draws"
     for attempt, statistic in enumerate(statistics if count.may_double else statistics[:1]):
         paired, own = _estimates(statistic, *designs)
-        series = digest([(each.units, each.strata, f"{each.inflation:.6g}") for each in designs], goal.baseline)
-        comparison = Comparison(
-            names, units.benchmark_names, (paired, own), goal, f"draws {series[:16]} {attempt}", run
-        )
+        comparison = Comparison(names, units.benchmark_names, (paired, own), goal, f"{series} {attempt}", run)
         withheld = _reason_to_withhold(entries, units, paired, goal)
         # Uncounted folds are given figures that allow for any number, and only a claim is withheld.
         turns_on_claims = withheld is units.doubt and bool(units.folds)
