@@ -25,18 +25,18 @@ DRAWS = 119
 
 
 def cells(make, n, n_runs, seed):
-    """The worse of two equal models and five graded ones, save for false winners, which take equals."""
+    """The worse of two equal models and five graded ones, save for false winners and for power."""
     both = [
         contests.outcomes(make(skills), n, count, seed=seed, n_draws=DRAWS)
         for skills, count in ((TWO_EQUAL, n_runs), (GRADED, n_runs // 2))
     ]
     covered = [min(runs[what].mean() for runs in both) for what in ("scores", "gaps", "ranks")]
     false = both[0][["false winner", "false winner of a benchmark"]].mean().max()
-    return [f"{share:.1%}" for share in (*covered, false)]
+    return [f"{share:.1%}" for share in (*covered, false, both[1]["beaten"].mean())]
 
 
 def table(title, makers, n_runs):
-    heading(title, *(f"{what}, {n:,}" for n in SIZES for what in ("Scores", "Gaps", "Ranks", "False")))
+    heading(title, *(f"{what}, {n:,}" for n in SIZES for what in ("Scores", "Gaps", "Ranks", "False", "Found")))
     jobs = [(make, n, n_runs) for make in makers.values() for n in SIZES]
     found = Parallel(-1, return_as="generator")(delayed(cells)(*job, seed) for seed, job in enumerate(jobs))
     for name in makers:

@@ -189,6 +189,7 @@ def outcomes(contest, n, n_runs, *, seed=0, n_draws=379):
                 "false winner": is_false[0],
                 "false winner of a benchmark": any(is_false[1:]),
                 "better": bool(board.better),
+                "beaten": 1 - (len(board.tied) - 1) / (len(truth) - 1),
             }
         )
     return pd.DataFrame(found)

@@ -47,7 +47,7 @@ class SearchAudit(ResultWithVerdict):
         guarantee. It is −∞ if the rows cannot support one, and a note says why.
     tied : tuple of str
         Asymptotic: the candidates that could be the best, `best` first. It holds the truly best one about
-        1 − `delta` of the time.
+        1 − `delta` of the time. Of several, `best` is alone in it only if it is the `winner`.
     winner : str or None
         Asymptotic: `best`, if it also beats every other candidate in a two-sided test at `delta`. With over 10
         folds in a repeat, none is named.

@@ -117,7 +117,7 @@ def select(
         margin = math.hypot(correction.margin, student(final.stderr, final.dof, delta))
         lower = min(by_folds, scale.limit(final.score - luck, margin, delta))
     if n_reachable is not None:
-        # Bonferroni's limits hold for every candidate within reach at once, and so however one was found.
+        # Bonferroni's limits hold for every reachable candidate at once, and so however one was found.
         level = delta / n_reachable
         lower = min(lower, scale.limit(score - from_small_folds, student(stderr, dof, level), level))
 

@@ -45,7 +45,7 @@ class Leaderboard(ResultWithVerdict):
         Exact: that score.
     tied : tuple of str
         Asymptotic: the models that could be the best, in order of score. It holds the truly best one with
-        confidence 1 − `delta`.
+        confidence 1 − `delta`, and holds that one alone only if it is the `winner`.
     winner : str or None
         Asymptotic: the best model, if it is clearly so. One that is not truly ahead of all the others is named
         at most `delta` of the time.
@@ -55,8 +55,8 @@ class Leaderboard(ResultWithVerdict):
     table : DataFrame
         A row for each model, in the input's order. The Notes list its columns.
     optimism : float
-        An estimate of the winner's curse, or how much of `score` is luck. It is how far the winner of a
-        resample trails `best` on the items left out of it.
+        An estimate of the winner's curse, or how much of `score` is luck. It is how far the winner on a
+        random half of the items trails `best` on the other half.
     complexity, stderr : float
         Sampled, with its standard error: how much of `score` would be luck if all the models were equally good.
         It is the Rademacher complexity of the centred columns.
@@ -109,8 +109,10 @@ class Leaderboard(ResultWithVerdict):
         takes the groups' sizes as fixed. Only 0/1 scores and accuracy have it, and not in blocks or folds.
     `p_value`
         Asymptotic: for the null hypothesis that no other model is better. Above `delta`, the model is tied.
+        For the leader's closest rival it is two-sided, as it is of two models.
     `rank_lower`, `rank_upper`
-        Asymptotic: the best and the worst true rank that the model could have.
+        Asymptotic: the best and the worst true rank that the model could have. The first is 1 just for
+        the tied. Exactly equal models are taken in any one order.
     `gap`, `gap_lower`, `gap_upper`
         With a baseline: the model's score less the baseline's, and asymptotic limits on that.
 
@@ -125,6 +127,8 @@ class Leaderboard(ResultWithVerdict):
         A column runs like row numbers, or goes outside the others' range, and the verdict names it. If it is
         like row numbers, or several others score just two values, the verdict is withheld when it leads or is
         ahead of the baseline.
+    `new_series`
+        The checkpoint's draws came from an earlier method, so the run drew afresh.
     `close_call`
         The models that it names are borderline: another seed could change what is said of them.
     `few_groups`, `few_items`, `few_blocks`, `rare_class`
