@@ -144,7 +144,7 @@ def test_every_family_of_contrasts_draws_the_noise_of_its_estimates(design, stat
 @every_case
 def test_errors_match_the_spread_of_new_samples_and_few_gaps_are_false(design, statistic):
     rng, found = np.random.default_rng(4), []
-    for _ in range(60 if statistic == "function" else 200):
+    for _ in range(120 if statistic == "function" else 200):
         each = estimated(design, statistic, *sample(design, rng))
         lower, upper = (limit[0, 1] for limit in gaps_to(each, 0).limits(0.025))
         found.append(

@@ -45,7 +45,7 @@ def test_a_rival_with_rare_losses_has_the_variance_that_it_would_have_at_a_gap_o
 def test_a_rival_that_shows_no_skew_gets_that_of_the_others():
     own, even = np.linspace(0, 1, 60), 0.5 + stats.zscore(np.linspace(-1, 1, 60))
     skewed = markets.negative_lognormal(np.random.default_rng(0), 60, 8).T
-    shared = 1.5 * -sum(map(skew, skewed)) / (9 + 1) * 59**2 / (59**2 + 30**2)
+    shared = 1.5 * -sum(map(skew, skewed)) / (9 + 1) * 59**2 / (59**2 + 5**2)
     assert p_value(own, own + even, *(own + skewed)) == pytest.approx(wilson(even, shared))
 
 

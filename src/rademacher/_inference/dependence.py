@@ -15,7 +15,6 @@ from rademacher._core import FloatArray
 from rademacher._inference.studentised import normal_scores
 
 USUAL_BLOCKS = 14  # a chosen block leaves at least this many
-MOST_MISSED = 0.5  # of what blocks show. Set by simulation: beyond it, false discoveries pass delta
 SUSPECT = 0.5  # a `persistence` within a factor of two of failing
 _MISSED_SHARE = 0.04  # of a mean's variance, that a block is chosen to miss
 _FEWEST_SUMS = 12  # at a scale, for their correlation to be measured
@@ -36,6 +35,7 @@ class Dependence:
     likely: FloatArray
     sure: FloatArray  # the part that chance cannot explain
     normal_score: float = 0.0  # the highest of any series at any scale
+    unproven: FloatArray | None = None  # as measured. Up to half a block they count, though they may be chance
 
     def beyond_chance(self) -> "Dependence":
         return Dependence(self.sure, self.sure)
@@ -60,8 +60,10 @@ class Dependence:
         together by about 1 + 3r. Sums shorter than a block count only across its edges.
         """
         most, so_far = np.ones((2, self.likely.shape[1]))
-        for level, correlation in enumerate(self.likely):
-            in_blocks = 2**level / blocks
+        for level, likely in enumerate(self.likely):
+            correlation, in_blocks = likely, 2**level / blocks
+            if self.unproven is not None:
+                correlation = np.maximum(correlation, self.unproven[level] * (in_blocks <= 0.5))
             most = np.maximum(most, so_far * (1 + _ALL_FURTHER * correlation * np.minimum(in_blocks, 1)))
             so_far = so_far * (1 + correlation * np.log2(2 * in_blocks).clip(0, 1))
         return np.asarray(most - 1)
@@ -83,11 +85,12 @@ def measure(z: FloatArray) -> Dependence:
     correlations = Correlations()
     correlations.add(z, np.full(len(z), z.shape[1]), np.ones(len(z), np.bool_))
     each = correlations.dependence()
-    any_one = correlations.dependence(-NormalDist().inv_cdf(NormalDist().cdf(-_CHANCE) / len(z))).sure.max(
-        axis=1
-    )
+    bonferroni = -NormalDist().inv_cdf(NormalDist().cdf(-_CHANCE) / len(z))
+    any_one = correlations.dependence(bonferroni).sure.max(axis=1)
     likely, sure = (np.maximum(np.median(part, axis=1), any_one)[:, None] for part in (each.likely, each.sure))
-    return Dependence(likely, sure, each.normal_score)
+    return Dependence(
+        likely, sure, each.normal_score, np.median(correlations.measured(), axis=1, keepdims=True)
+    )
 
 
 class Correlations:
@@ -117,6 +120,9 @@ class Correlations:
             stride = 1 if steps < _STEPS else 2
             sums, scale = sums[:, steps::stride] + sums[:, :-steps:stride], 2 * scale
         self._parts.append(np.array(found))
+
+    def measured(self) -> FloatArray:
+        return np.concatenate([part[:, 0] for part in self._parts], axis=1)
 
     def dependence(self, chance: float = _CHANCE) -> Dependence:
         correlations, scores, weights = np.concatenate(self._parts, axis=2).swapaxes(0, 1)

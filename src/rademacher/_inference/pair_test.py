@@ -12,7 +12,7 @@ import numpy as np
 
 from rademacher._core import FloatArray
 from rademacher._core.labels import Codes
-from rademacher._inference.designs.clusters import FEW_UNITS
+from rademacher._inference.designs.clusters import FEWEST_UNITS
 from rademacher._inference.differences import differences, fits_in_memory, tiles
 from rademacher._inference.statistics.estimates import Estimates
 
@@ -155,10 +155,10 @@ def _satterthwaite(estimates: Estimates, sums: FloatArray) -> float:
 def _rivals_skew(skews: FloatArray, norms: FloatArray, dof: float) -> FloatArray:
     """The strongest of many rivals has missed its rare losses, so its own skew understates the true one.
 
-    Their average stands in for it. That counts for less if there are few rivals, or few units to show it.
+    Their average stands in for it. That counts for less if there are few rivals, or hardly any units.
     """
     average = skews.sum(axis=1, keepdims=True) / (np.count_nonzero(norms, axis=1, keepdims=True) + 1)
-    return np.asarray(_UNSEEN_SKEW * average * dof**2 / (dof**2 + FEW_UNITS**2))
+    return np.asarray(_UNSEEN_SKEW * average * dof**2 / (dof**2 + FEWEST_UNITS**2))
 
 
 def _with_replicates(

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from rademacher._core import FloatArray, InputError, Noise, option, options
 from rademacher._core.contracts import Reordering
 from rademacher._core.labels import Codes, first_rows
+from rademacher._inference.dependence import Dependence
 from rademacher._pipelines import autocorrelation, label_weights, own_noise, time_noise
 from rademacher._pipelines.rows import Rows
 from rademacher.noise import Shift, Shuffle, Signs
@@ -175,7 +176,8 @@ def keeps_time_order(noise: Noise | str | None) -> bool:
 
 
 def _blocks(rows: Rows) -> Noise:
-    """Nothing adds back what these blocks miss, so where they would miss much, shifts take their place."""
-    found = autocorrelation.serial_dependence(rows)
+    """Nothing adds back what these miss, so they suit all the likely dependence, or give way to shifts."""
+    likely = autocorrelation.serial_dependence(rows).likely
+    found = Dependence(likely, sure=likely)
     length = int(found.block_lengths(rows.n, fewest=_FEWEST_BLOCKS).item())
     return Shuffle(block=length) if found.missed(length).max() <= autocorrelation.MOST_MISSED else Shift()

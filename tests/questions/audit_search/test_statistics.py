@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from markets import autoregressive
 from scipy import stats
 from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
 from sklearn.metrics import get_scorer
@@ -282,3 +283,12 @@ def test_a_tie_near_the_threshold_gets_more_draws_and_then_is_called_borderline(
 def test_bundles_of_rows_do_not_follow_the_seed():
     right = np.random.default_rng(0).random((3000, 2)) < 0.7
     assert stderr(of_hits(right, n_draws=19, rng=1)) == stderr(of_hits(right, n_draws=19, rng=2))
+
+
+def test_a_clear_leader_whose_losses_are_dependent_is_still_found():
+    rng = np.random.default_rng(0)
+    for _ in range(5):
+        losses, y = 10 + rng.normal(size=(480, 3)), rng.normal(size=480)
+        losses[:, 0] = 9 + 0.5 * autoregressive(0.9)(rng, 480, 1)[:, 0]
+        result = audit(Numbers, y[:, None] + losses, y, scoring="mae", cv=TimeSeriesSplit(3), n_draws=39)
+        assert result.winner == result.table.index[0]

@@ -94,6 +94,15 @@ def test_diverged_models_leave_the_others_alone(size, n_diverged):
     assert board(size).tied == (str(n_diverged),)
 
 
+@pytest.mark.parametrize("size", [1e3, 1e12, 1e300])
+def test_a_model_that_diverged_leaves_the_others_claims_alone(size):
+    losses = np.random.default_rng(0).normal([1, 1.5, 2, 2], 0.3, (500, 4))
+    losses[:, 3] = size
+    assert rd.leaderboard(losses, higher_is_better=False, n_draws=199, rng=0).winner == "0"
+    losses[:, 3] = np.r_[size, losses[1:, 2]]
+    assert set(rd.leaderboard(losses, higher_is_better=False, n_draws=199, rng=0).tied) <= {"0", "3"}
+
+
 def test_every_pair_keeps_its_digits_among_clusters_of_any_size():
     rng = np.random.default_rng(0)
     clusters = [

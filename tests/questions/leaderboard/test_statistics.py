@@ -199,3 +199,10 @@ def test_real_files():
     assert len(human["tied"]) > 10
     tasks = SHARED / "swebench_verified_bash_only.csv"
     assert answer("leaderboard", tasks, "--groups-before", "__")["n_groups"] == 12
+
+
+@pytest.mark.slow
+def test_a_steady_best_model_stays_tied_among_skewed_rivals_on_thirty_items():
+    rng, draw = np.random.default_rng(0), markets.steady(10, markets.negative_lognormal)
+    boards = (rd.leaderboard(draw(rng, 30)[0], n_draws=119, rng=rng) for _ in range(300))
+    assert sum("0" not in board.tied for board in boards) <= markets.most_errors(300)

@@ -24,11 +24,6 @@ class Blocks(Design):
         return 1 + self.missed
 
     @property
-    def is_too_short(self) -> bool:
-        """Whether the dependence outlasts the history, so that adding back what is missed is too little."""
-        return self.is_too_persistent or self.missed > dependence.MOST_MISSED
-
-    @property
     def is_independent(self) -> bool:
         return self.length == 1
 
@@ -62,6 +57,8 @@ def blocks_for(periods: Design, series: FloatArray, dates_a_period: float = 1) -
 def blocks_for_gaps(periods: Design, series: FloatArray, dates_a_period: float = 1) -> Blocks:
     """What the series share cancels in their gaps, and has no say in these blocks."""
     gaps = [each for *_, each in neighbours_gaps(series)]
+    if len(series) > 2:  # less noise hides one series' drift from the mean of the rest than from a neighbour
+        gaps += list(series - (series / len(series)).sum(axis=0))
     return blocks_for(periods, np.array(gaps) if gaps else series, dates_a_period)
 
 

@@ -32,18 +32,19 @@ def failure_sizes(scores: FloatArray) -> FloatArray:
     """For each candidate, how far off its next score may be, if its gaps move in steps. Otherwise 0.
 
     They do if they are mostly one value, or all are 0 or one size. A candidate takes the smaller step to its
-    neighbours, so that one which blew up sets no other's, but at least the usual one.
+    neighbours, so that one which blew up sets no other's. If it moves in steps, it gets at least the usual one.
     """
-    sizes = np.full(len(scores), np.nan)
+    sizes, is_smooth = np.full(len(scores), np.inf), np.full(len(scores), len(scores) == 1)
     for below, above, usual, halves in neighbours_gaps(scores):
         moves, largest = np.abs(halves - usual), np.abs(halves).max()
         is_one_size = (np.minimum(np.abs(halves), largest - np.abs(halves)) <= _SAME_SIZE * largest).all()
-        if is_one_size or np.mean(moves > 0) < _MOST_UNUSUAL:
-            sizes[[below, above]] = np.fmin(
-                sizes[[below, above]], 2 * (largest if is_one_size else moves.max())
-            )
-    typical = np.quantile(sizes[sizes > 0], 0.5, method="lower") if (sizes > 0).any() else 0
-    return np.asarray(np.nan_to_num(np.maximum(sizes, typical)))
+        pair = [below, above]
+        sizes[pair] = np.minimum(sizes[pair], 2 * (largest if is_one_size else moves.max()))
+        is_smooth[pair] |= not is_one_size and np.mean(moves > 0) >= _MOST_UNUSUAL
+    steps = sizes[~is_smooth & (sizes > 0)]
+    return np.where(
+        is_smooth, 0, np.maximum(sizes, np.quantile(steps, 0.5, method="lower") if len(steps) else 0)
+    )
 
 
 def unseen_shifts(sums: FloatArray, sizes: FloatArray, level: float) -> tuple[FloatArray, FloatArray]:

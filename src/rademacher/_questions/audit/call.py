@@ -29,8 +29,6 @@ from rademacher._results import provenance
 from rademacher._results.call_options import with_options
 from rademacher._results.result import by_name
 
-CONTROLS: tuple[Control, ...] = ("fwer", "fdr")
-METRICS: tuple[Metric, ...] = ("sharpe", "mean", "ic")
 _YEAR_POWERS = {"sharpe": 0.5, "mean": 1.0, "ic": 0.0}
 _ASSUMPTIONS = (
     "The table holds every strategy that was tried, and none was tuned on these periods beforehand.",

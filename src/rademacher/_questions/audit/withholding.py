@@ -7,13 +7,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rademacher._core import Note, doubt, option
-from rademacher._inference.dependence import MOST_MISSED
 from rademacher._inference.studentised import normal_scores
 from rademacher._questions.audit import mismatches
 from rademacher._questions.audit.diagnostics import MOST_MISSED_IF_GIVEN, standardised_average
 from rademacher._questions.audit.returns import Returns
 from rademacher._questions.audit.significance import Significance
 from rademacher._questions.audit.strategies import Strategies
+
+_MOST_USUALLY_MISSED = 0.5  # of what the blocks show. Set by simulation: beyond it, false survivors pass delta
 
 
 def for_inputs(returns: Returns, notes: Iterable[Note]) -> Note | None:
@@ -47,7 +48,7 @@ def for_dependence(
     if block_was_given:
         is_strained = dependence.beyond_chance().missed(blocks) > MOST_MISSED_IF_GIVEN
     else:  # it was added once. That is too little if most strategies drift for longer than the history shows
-        is_strained = np.full(len(blocks), np.median(missed[tested]) > MOST_MISSED)
+        is_strained = np.full(len(blocks), np.median(missed[tested]) > _MOST_USUALLY_MISSED)
     z = normal_scores(strategies.t / np.sqrt(1 + missed), strategies.dof)
     shaky = found.survives & is_strained & (z < -NormalDist().inv_cdf(delta / tested.sum()))
     if not shaky.any():

@@ -107,7 +107,7 @@ class Inquiry:
             return None, doubt(note.code, words_of(note) + found, note.brief)
         scored = ~np.isnan(refits.scores)
         second = cross_validated(refits.values[scored], None, split)
-        if second.blocks and second.blocks.is_too_short:
+        if second.blocks and withholding.has_long_memory(second.blocks):
             return None, doubt(note.code, words_of(note) + " As a series, it is too short.", note.brief)
         scale = Scale(*first_way.scorer.range, float(refits.supports[0]))
         both = readings.borne_out(

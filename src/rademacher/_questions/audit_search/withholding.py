@@ -14,6 +14,7 @@ from rademacher._questions.audit_search.search import Search
 from rademacher._questions.audit_search.splits import Splits
 
 FEW_GROUPS = 20
+_MOST_MISSED = 1.5  # of what the blocks show, as when neighbouring blocks correlate by a half
 _OPPOSED = -0.5  # a correlation
 
 
@@ -32,7 +33,7 @@ def of_the_verdict(
             + ".",
             "the rows are dated, and the folds mix past and future",
         )
-    elif blocks and blocks.is_too_short:
+    elif blocks and has_long_memory(blocks):
         yield doubt(
             "long_memory",
             f"The best candidate's scores in {len(blocks.sizes):,} successive blocks of time are related, so "
@@ -50,6 +51,10 @@ def of_the_verdict(
             + ", and negate a loss.",
             "the study seems to have used another score",
         )
+
+
+def has_long_memory(blocks: Blocks) -> bool:
+    return blocks.missed > _MOST_MISSED
 
 
 def _run_against(merits: FloatArray, scores: FloatArray) -> bool:
