@@ -194,7 +194,7 @@ def test_doubts_about_the_rows_are_in_the_verdict():
 
     walk = np.random.default_rng(0).normal(size=(400, 2)).cumsum(axis=0)
     assert doubts(np.tile(X, (2, 1)), np.tile(NUMBERS, 2)) == ["repeated_rows"]
-    assert doubts(walk[:, :1], walk[:, 1]) == ["autocorrelated_target"]
+    assert doubts(walk[:, :1], walk[:, 1]) == ["autocorrelated_target", "unstable_fits"]
     forward = {"cv": selection.TimeSeriesSplit(2), "scoring": "mse"}
     assert doubts(walk[:, :1], np.arange(400.0) ** 2, **forward) == ["long_memory"]
     assert doubts(X, NUMBERS, groups=np.arange(60) % 6, scoring="mae") == ["few_groups"]

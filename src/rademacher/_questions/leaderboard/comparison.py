@@ -59,15 +59,14 @@ class Comparison:
     ) -> None:
         """The `estimates` are for the gaps, and for each model's own score."""
         self._names, self._benchmarks, self._goal = names, benchmarks, goal
+        self._n_limits = 2 * (len(names) - 1)  # on the gaps to a baseline
         self.paired = paired = estimates[0].oriented(goal.direction)
         self._own = own = paired if estimates[1] is estimates[0] else estimates[1].oriented(goal.direction)
         self.ranked = np.argsort(-paired.values, kind="stable")
         with one_thread():
             self.pairs = Pairs(paired)
-            self._leads = [
-                (leader := int(each.values.argmax()), against_leader(each, leader))
-                for each in (paired, *paired.strata)
-            ]
+            self._two_sided = against_leader(paired, self.ranked[0])
+            self._benchmark_leaders = [_leader_and_p_value(each) for each in paired.strata]
             self._rivals = contrasts.AgainstRivals(self.pairs)
             families: list[Contrasts] = [
                 self._rivals,
@@ -86,13 +85,14 @@ class Comparison:
     def _look(self, n_draws: int) -> Look:
         """Another seed moves the claims as a nearby delta would, so those at each end are compared."""
         rivals, halves, against_zero, luck, *baseline = self._draws.up_to(n_draws)
+        of_any_gap = baseline[0].figures[0] if baseline else None
         delta, most = self._goal.delta, n_draws / (n_draws + 1)
         strict, lenient = (
-            self._outcome(rivals, baseline, min(delta * factor, most), min(end * factor, most)).claims
+            self._outcome(rivals, of_any_gap, min(delta * factor, most), min(end * factor, most)).claims
             for end, factor in zip(borderline.unsettled_range(n_draws, delta), self._slack(), strict=True)
         )
         return Look(
-            outcome=self._outcome(rivals, baseline, delta, delta),
+            outcome=self._outcome(rivals, of_any_gap, delta, delta),
             unsettled=claims.unsettled(strict, lenient),
             of_any_pair=rivals.figures[0],
             extremes=against_zero.figures[:: self._goal.direction],
@@ -100,19 +100,30 @@ class Comparison:
             optimism=optimism(halves.figures) * self.paired.scale,
         )
 
-    def _outcome(self, rivals: Tally, baseline: list[Tally], delta: float, of_draws: float) -> Outcome:
-        """`of_draws` stands in for `delta` in the tests that count draws.
+    def _outcome(self, rivals: Tally, of_any_gap: FloatArray | None, delta: float, of_draws: float) -> Outcome:
+        """`of_draws` stands in for `delta` in the tests that count draws."""
+        names, base = self._names, self._goal.baseline
+        p_best = self._p_best(rivals, of_any_gap, leniency=of_draws / delta)
+        is_beaten, gains, against = p_best <= delta * (1 + _ROUNDING), None, None
+        if base is not None and of_any_gap is not None:
+            gains = self._gains(contrasts.joint_level(of_any_gap, self._n_limits, delta, of_draws), is_beaten)
+            against = claims.challengers(names, self.ranked, base, (gains[1], gains[2]), self._goal.margin)
+        tied = tuple(names[at] for at in self.ranked[~is_beaten[self.ranked]])
+        winner = tied[0] if len(tied) == 1 < len(names) else None
+        winners = dict.fromkeys(self._benchmarks, winner)  # which stands if there is only one
+        for benchmark, (leader, p_value) in zip(self._benchmarks, self._benchmark_leaders, strict=False):
+            winners[benchmark] = names[leader] if p_value <= delta / len(winners) else None
+        found = claims.Claims(tied=tied, winner=winner, winners=winners, against=against)
+        return Outcome(p_best=p_best, is_beaten=is_beaten, gains=gains, claims=found)
 
-        Where two kinds of claim have different hurdles, the stricter holds for both, so that they agree.
-        """
-        names, base, n_limits = self._names, self._goal.baseline, 2 * (len(self._names) - 1)
-        leader, two_sided = self._leads[0][0], self._leads[0][1].copy()
-        p_best = (rivals.counts + 1) / (rivals.figures.shape[1] + 1) * (delta / of_draws)
+    def _p_best(self, rivals: Tally, of_any_gap: FloatArray | None, leniency: float) -> FloatArray:
+        """A pair with the baseline must also clear the hurdle of its limits, so that the claims agree."""
+        base, leader, two_sided = self._goal.baseline, self.ranked[0], self._two_sided.copy()
+        p_best = (rivals.counts + 1) / (rivals.figures.shape[1] + 1) / leniency
         p_best[self.pairs.least_p_values == 1] = 1
-        if base is not None:
-            largest = baseline[0].figures[0]
+        if of_any_gap is not None:
             p_better, p_worse = (
-                contrasts.joint_p_values(gaps.p_values()[0], largest, n_limits, of_draws / delta)
+                contrasts.joint_p_values(gaps.p_values()[0], of_any_gap, self._n_limits, leniency)
                 for gaps in (self._gaps, self._gaps.reversed())
             )
             p_best[base] = max(p_best[base], p_better.min())
@@ -120,34 +131,15 @@ class Comparison:
                 two_sided = p_worse
             else:
                 two_sided[base] = p_better[leader]
-        p_best = contrasts.with_runner_up(p_best, leader, two_sided)
-        is_beaten = p_best <= delta * (1 + _ROUNDING)
+        return contrasts.with_runner_up(p_best, leader, two_sided)
 
-        gains, against = None, None
-        if base is not None:
-            (least,), (most,) = self._gaps.limits(contrasts.joint_level(largest, n_limits, delta, of_draws))
-            # No limit sets a model above one that could be the best.
-            least = least if is_beaten[base] else np.minimum(least, 0)
-            gains = self.paired.scale * np.array(
-                [self._gaps.gap[0], least, np.where(is_beaten, most, most.clip(0))]
-            )
-            gains[:, base] = 0
-            against = claims.challengers(names, self.ranked, base, (gains[1], gains[2]), self._goal.margin)
-        tied = tuple(names[at] for at in self.ranked[~is_beaten[self.ranked]])
-        winner = tied[0] if len(tied) == 1 < len(names) else None
-        winners = [
-            names[first]
-            if len(names) > 1 and np.delete(p_values, first).max() <= delta / len(self._benchmarks)
-            else None
-            for first, p_values in self._leads[1:]
-        ]
-        found = claims.Claims(
-            tied=tied,
-            winner=winner,
-            winners=dict(zip(self._benchmarks, winners or [winner], strict=False)),
-            against=against,
-        )
-        return Outcome(p_best=p_best, is_beaten=is_beaten, gains=gains, claims=found)
+    def _gains(self, level: float, is_beaten: NDArray[np.bool_]) -> FloatArray:
+        """No limit sets a model above one that could be the best."""
+        (least,), (most,) = self._gaps.limits(level)
+        least = least if is_beaten[self._goal.baseline] else np.minimum(least, 0)
+        gains = np.array([self._gaps.gap[0], least, np.where(is_beaten, most, np.maximum(most, 0))])
+        gains[:, self._goal.baseline] = 0
+        return np.asarray(self.paired.scale * gains)
 
     def ranks(self, look: Look) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
         """A model's rank lies below all that are shown to beat it, and above all that it is shown to beat."""
@@ -173,3 +165,9 @@ class Comparison:
         error = normal.inv_cdf(1 - borderline.RISK) * self.paired.error_of_errors
         less, usual, more = (normal.cdf(critical * (1 + off)) for off in (error, 0, -error))
         return less / usual, more / usual
+
+
+def _leader_and_p_value(estimates: Estimates) -> tuple[int, float]:
+    """Against its closest rival."""
+    leader = int(estimates.values.argmax())
+    return leader, float(max(np.delete(against_leader(estimates, leader), leader), default=1))

@@ -110,7 +110,7 @@ def find_units(
         if labels.hasnans:
             units = replace(units, doubt=_MISSING_DATES if block is None else None)
         elif labels.nunique() >= FEWEST_UNITS:
-            return replace(units, times=as_codes(labels, "date")[0])
+            return replace(units, times=labels.factorize(sort=True)[0])
     if not labels.is_unique:
         units = _by_item(units, _label_codes(labels), is_averaged="y" not in beside)
     elif labels.nlevels > 1 and "benchmarks" not in beside and block is None:
