@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from support import codes
+from support import codes, refused
 
 import rademacher as rd
 from rademacher._tables import Purpose, Reading
@@ -140,3 +140,58 @@ def test_the_numbers_of_a_frame_are_not_copied(kind):
     values = np.random.default_rng(0).integers(0, 2, (N, 4)).astype(kind)
     for data in (values, pd.DataFrame(values, DAYS, copy=False)):
         assert np.shares_memory(as_table(data, "frame", (), Purpose()).frame.to_numpy(), values)
+
+
+@pytest.mark.parametrize("kind", [bool, np.uint8, np.float16, "Float64"])
+def test_narrow_types_give_the_same_scores(kind):
+    right = np.random.default_rng(0).random((300, 3)) < 0.7
+    right[:2] = [[False], [True]]
+    frame = pd.DataFrame(right * 1.0, columns=list("abc")).astype(kind)
+    assert rd.leaderboard(frame, **RUN).table["score"].tolist() == pytest.approx(right.mean(axis=0))
+
+
+def test_a_table_that_is_sorted_by_a_model_keeps_it(read):
+    rng = np.random.default_rng(0)
+    fast = np.sort(rng.choice(np.arange(100, 900), 20, replace=False))
+    frame = pd.DataFrame({"fast": fast, "mid": fast + rng.integers(100, 300, 20), "slow": fast + 600})
+    for table in (frame, read(frame.to_csv(index=False))):
+        result = rd.leaderboard(table, higher_is_better=False, **RUN)
+        assert (result.best, result.winner) in (("fast", None), ("fast", "fast"))
+    ids = frame.assign(mid=rng.integers(2, size=20), slow=rng.integers(2, size=20))
+    assert rd.leaderboard(ids, **RUN).table.index.tolist() == ["mid", "slow"]
+
+
+def test_candidates_that_look_like_dates_stay_candidates():
+    rng = np.random.default_rng(0)
+    months = 202301 + rng.integers(12, size=200)
+    guesses = pd.DataFrame({"a": months, "b": rng.permutation(months), "c": rng.permutation(months)})
+    guesses.loc[0, "a"] = 202301 + months[0] % 12
+    assert rd.leaderboard(guesses, y=months, scoring="accuracy", **RUN).winner == "a"
+    returns = pd.DataFrame(rng.normal([0.01, 0], 0.01, (N, 2)), DAYS, ["month_to_date", "other"])
+    assert rd.audit(returns, **RUN).survivors == ("month_to_date",)
+
+
+@pytest.mark.parametrize("labels", [[f"answer {at}" for at in ROWS], DAYS], ids=["names", "dates"])
+def test_a_column_never_overrules_an_index_that_repeats(labels):
+    scores = pd.DataFrame(np.random.default_rng(0).random((N, 2)), ROWS // 6, ["a", "b"])
+    with refused("ambiguous", "other"):
+        rd.leaderboard(scores.assign(other=labels), **RUN)
+    assert rd.leaderboard(scores, **RUN).n == 10
+    assert rd.leaderboard(scores.assign(other=labels).reset_index(drop=True), **RUN).n == N
+
+
+def test_true_values_with_row_numbers_are_not_matched_to_a_shuffled_frame_by_guess():
+    rng = np.random.default_rng(0)
+    y, order = rng.integers(2, size=N), rng.permutation(N)
+    frame = pd.DataFrame({"date": DAYS, "good": y, "bad": 1 - y}).iloc[order]
+    with refused("mismatch", "y"):
+        rd.leaderboard(frame, y=pd.Series(y[order]), scoring="accuracy", **RUN)
+    assert rd.leaderboard(frame, y=y[order], scoring="accuracy", **RUN).score == 1
+
+
+def test_durations_are_refused_and_not_taken_for_labels():
+    seconds = np.random.default_rng(0).uniform([0, 1], [1, 2], (N, 2))
+    frame = pd.DataFrame({"a": pd.to_timedelta(seconds[:, 0], unit="s"), "b": seconds[:, 1]})
+    with refused("bad_value", "a"):
+        rd.leaderboard(frame, **RUN)
+    assert rd.leaderboard(frame.assign(a=frame["a"].dt.total_seconds()), **RUN).winner == "b"

@@ -187,7 +187,7 @@ def _in_order(given: Any, name: str, labels: Any, own_index: Any) -> Any:
     if not hasattr(index, "get_indexer") or not known or any(index.equals(each) for each in known):
         return given
     # Row numbers may be labels or mere places. Groups can take either, but a wrong y would spoil every score.
-    is_unclear = name == "y" and index.dtype.kind in "iu" and known[0].dtype.kind in "iu"
+    is_unclear = name == "y" and index.dtype.kind in "iu" and any(each.dtype.kind in "iu" for each in known)
     if not (is_unclear and (labels is None or _is_default(index))):
         found = [_found(each, index, name) for each in known]
         for each, is_found in zip(known, found, strict=True):

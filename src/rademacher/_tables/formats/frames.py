@@ -90,7 +90,11 @@ def _as_grid(frame: pd.DataFrame, source: str) -> Grid:
     """The index comes first, as it would in a file, unless it holds no more than row numbers."""
     if frame.empty:
         as_matrix(frame, source)  # which says what it lacks
-    cells = frame.astype(np.int8) if set(frame.dtypes) == {np.dtype(bool)} else frame.copy(deep=False)
+    cells, dtypes = frame.copy(deep=False), set(frame.dtypes)
+    if dtypes == {np.dtype(bool)}:
+        cells = frame.astype(np.int8)
+    elif dtypes == {pd.Float64Dtype()}:  # at once, since there may be thousands of columns
+        cells = pd.DataFrame(frame.to_numpy(float, na_value=np.nan), copy=False)
     cells.index, cells.columns, cells.attrs = (
         pd.RangeIndex(len(frame)),
         pd.Index(_names(frame), dtype=object),
@@ -122,6 +126,12 @@ def _names(frame: pd.DataFrame) -> list[str]:
 
 def _settle_cells(grid: Grid, reading: Reading, purpose: Purpose) -> None:
     """Labels stay as they are written, and so do predictions of true values that are text."""
+    if np.dtype(np.float16) in set(grid.frame.dtypes):  # which pandas can hold, and little more
+        halves = [name for name in grid.names if grid.frame[name].dtype == np.float16]
+        grid.replace({name: grid.frame[name].astype(np.float32) for name in halves})
+    for name in without(grid.names_of("m"), grid.originals):
+        advice = "Make them numbers, as with .dt.total_seconds(), or leave out the column"
+        raise fault(f"The column {quoted(name)} of {grid.source}", f"holds durations. {advice}", "bad_value")
     if all(isinstance(dtype, np.dtype) and dtype.kind in "iufM" for dtype in set(grid.frame.dtypes)):
         return
     grid.replace({name: _unboxed(grid.frame[name]) for name in grid.names_of("O")})

@@ -13,7 +13,7 @@ import pandas as pd
 
 from rademacher._core import fault, option
 from rademacher._core.labels import Codes
-from rademacher._core.phrases import listed
+from rademacher._core.phrases import listed, quoted
 from rademacher._core.table import Assigned, Reason, Role
 from rademacher._tables.cells.text import holds_dates, is_number, number_form, refuse_text, starts_as_numbers
 from rademacher._tables.grid import Grid, without
@@ -251,8 +251,18 @@ def _key_by_index(roles: Roles, *, are_items: bool) -> None:
         levels = without(grid.levels, tasks)
         roles.give(counters := counter_levels(grid, levels) if are_items else [], "seed", "index")
         roles.keys, roles.key_may_repeat = without(levels, counters), True
+    elif are_items and grid.levels and roles.keys[0] not in grid.levels:
+        _require_one_labelling(grid, roles.keys[0])
     roles.keys = tasks + roles.keys
     roles.give_labels(grid.levels)
+
+
+def _require_one_labelling(grid: Grid, key: str) -> None:
+    """Rows that share their index are one item, unless that is left over from joining frames."""
+    if joint_codes(grid, grid.levels).max() < joint_codes(grid, [*grid.levels, key]).max():
+        problem = f"has an index that repeats, and a column {quoted(key)} that tells those rows apart"
+        advice = "If they are one item, leave out the column. If not, use reset_index(drop=True)"
+        raise fault(grid.source, f"{problem}. {advice}", "ambiguous")
 
 
 def _leave_out_words(roles: Roles, reading: Reading) -> None:

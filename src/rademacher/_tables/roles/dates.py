@@ -111,7 +111,10 @@ def _only_dates_would(grid: Grid, column: Column, form: str, features: bool) -> 
     steps = np.diff(column.to_numpy(float))
     is_ordered = bool((steps >= 0).all() or (steps <= 0).all())
     if form.startswith("YYYY"):
-        return is_ordered or column.nunique() >= _FEWEST_UNORDERED
+        # Where other columns hold the like, they may all be predictions of a month.
+        cells = [cell for cell in grid.row(0).values() if isinstance(cell, int | float)]
+        is_alone = sum(number_form(cell) == form for cell in cells) < 2
+        return is_ordered or (is_alone and column.nunique() >= _FEWEST_UNORDERED)
     if name in grid.levels:  # a slice of a frame keeps its row numbers, which may start at 2000
         return False
     if not is_ordered or (features and not (name == grid.first_name and UNNAMED.fullmatch(name))):

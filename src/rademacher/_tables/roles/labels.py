@@ -75,21 +75,31 @@ def calendar_columns(grid: Grid, names: list[str]) -> list[str]:
 
 
 def _only_row_numbers_would(grid: Grid) -> bool:
-    """Whether the first column runs one way in whole numbers, as 101, 102, 105 does, and the next does not."""
+    """Whether the first column runs one way in whole numbers, as 101, 102, 105 does, unlike the next.
+
+    A table may be sorted by a candidate, whose values then reach into those of the next.
+    """
 
     def is_numbering(column: Column) -> bool:
         is_ordered = column.is_monotonic_increasing or column.is_monotonic_decreasing
         return is_whole(column) and is_ordered and column.is_unique and column.min() >= 0
 
     found = [is_numbering(column) for _, column in grid.frame.iloc[:, :2].items()]
-    return len(grid.frame) > _FEWEST_COUNTED and found == [True, False]
+    if len(grid.frame) <= _FEWEST_COUNTED or found != [True, False]:
+        return False
+    first, second = grid.frame.iloc[:, 0], grid.frame.iloc[:, 1]
+    if second.dtype.kind not in "iuf" or names_rows(str(second.name)):
+        return True
+    return not (first[first > 1].min() <= second.max() and second.min() <= first.max())
 
 
 def counts_rows(column: Column) -> bool:
     """Whether it goes 0, 1, 2, … or 1, 2, 3, …"""
     if column.dtype.kind not in "iuf" or column.iloc[0] not in (0, 1):
         return False
-    return bool(column.iloc[-1] == column.iloc[0] + len(column) - 1 and (np.diff(column.to_numpy()) == 1).all())
+    return bool(
+        column.iloc[-1] == int(column.iloc[0]) + len(column) - 1 and (np.diff(column.to_numpy()) == 1).all()
+    )
 
 
 def _labels_with_text(grid: Grid, name: str, features: bool) -> bool:
@@ -116,7 +126,7 @@ def _labels_with_numbers(grid: Grid, name: str, features: bool) -> bool:
         return False
     is_rising = column.is_unique and column.is_monotonic_increasing
     if DATE_NAME.fullmatch(name):
-        return not features or column.is_unique
+        return (is_whole(column) or is_rising) and (not features or column.is_unique)
     if not (is_whole(column) and column.min() >= 0):
         return not features and name.casefold() == "time" and is_rising and len(column) >= _FEWEST_COUNTED
     if UNNAMED.fullmatch(name):
