@@ -22,6 +22,7 @@ Role = Literal[
     "truth",
     "group",
     "benchmark",  # says which set of items a row belongs to
+    "slice",  # sorts the rows into kinds, which may or may not vary together
     "weight",
     "companion",  # a series that returns are measured against, or their cash flows
     "unused",
@@ -46,6 +47,16 @@ class Stated:
     has_folds: bool = False  # a column says that the rows are folds, even one that was left out
 
 
+class Repeats(NamedTuple):
+    """The values that a table's cells are the means of, one for each seed or sample that has one."""
+
+    name: str  # of the column or columns that number them
+    rows: NDArray[np.intp]  # places in the table's frame
+    columns: NDArray[np.intp]
+    seeds: NDArray[np.intp]  # equal within a column where the same run made the values
+    values: NDArray[np.float64]
+
+
 @dataclass(frozen=True, eq=False)
 class Table:
     frame: "pd.DataFrame"
@@ -54,6 +65,10 @@ class Table:
     rows: NDArray[np.intp]  # where each stood before any sorting by date
     roles: dict[str, Assigned]  # of every column at the source, in its order
     aside: "dict[str, pd.Series[Any]]" = field(default_factory=dict)  # what options name, by the name as typed
+    # By name, the columns and levels of the index that no option names, and whose role is a date, fold, seed,
+    # group, slice or weight.
+    found: "dict[str, pd.Series[Any]]" = field(default_factory=dict)
+    repeats: Repeats | None = None
     summary: str = ""
     classes: tuple[str, ...] = ()  # the text that the `coded` columns' 0, 1, 2, … stand for
     coded: tuple[str, ...] = ()

@@ -203,7 +203,7 @@ def _finished(grid: Grid, frame: pd.DataFrame, roles: Roles, aside: dict[str, Co
         rows,
         roles.in_order(),
         {typed: column.iloc[rows].set_axis(frame.index) for typed, column in aside.items()},
-        _summary(grid, frame) if grid.is_file else "",
+        summary=_summary(grid, frame) if grid.is_file else "",
         stated=grid.stated,
         is_file=grid.is_file,
     )
