@@ -128,7 +128,7 @@ def slow_for(cases, *slow):
 
 
 def apart_from_options(result):
-    """Its fields, without the record of how the call was spelt."""
+    """Its fields, without the record of how the call was spelt and its columns were laid out."""
     fields = result.to_dict()
-    del fields["provenance"]["options"]
+    del fields["provenance"]["options"], fields["provenance"]["roles"]
     return fields

@@ -17,6 +17,8 @@ from rademacher._cli import main
 from rademacher._results.result import RESULT_TYPES, Result
 
 SAVED = sorted(SAMPLES.glob("*.json"))
+# Each has its step to upgrade in CHANGELOG.md.
+REPLACED = {"rademacher.leaderboard(higher_is_better = True), keyword"}
 
 
 def arguments(name, function):
@@ -54,7 +56,7 @@ def promised():
 
 
 def test_nothing_public_has_changed_or_gone():
-    assert promised() - set(surface()) == set()
+    assert promised() - set(surface()) == REPLACED
 
 
 def test_nothing_became_public_unnoticed():

@@ -29,7 +29,7 @@ CLAIMS = re.compile(
 )
 
 
-def absolute_error(y, prediction):
+def distance(y, prediction):
     return abs(y - prediction).mean()
 
 
@@ -41,7 +41,7 @@ BOARDS = {
     "too_persistent": (SCORES.set_axis(DAYS).cumsum(), {}, SCORES.set_axis(DAYS), {}),
     "direction": (
         SCORES[:40],
-        {"y": np.arange(40) / 80 + 4, "scoring": absolute_error},
+        {"y": np.arange(40) / 80 + 4, "scoring": distance},
         None,
         {"higher_is_better": False},
     ),

@@ -61,13 +61,6 @@ def test_a_cost_is_not_taken_in_place_of_the_score(tmp_path, fields, refusal):
         rd.read_runs(tmp_path)
 
 
-def test_the_verdict_names_a_lone_column_that_may_be_a_cost(tmp_path):
-    for model, losses in {"a": GOOD, "b": POOR}.items():
-        written(tmp_path / f"{model}.csv", pd.DataFrame({"loss": losses}).to_csv(index_label="id"))
-    assert_names(cautions(rd.leaderboard(rd.read_runs(tmp_path)))["cost_as_score"], "'loss'")
-    assert "cost_as_score" not in cautions(rd.leaderboard(rd.read_runs(tmp_path, score="loss")))
-
-
 @pytest.mark.parametrize(("n_splits", "could_repeat"), [(5, False), (6, True), (10, True)])
 def test_the_verdict_says_when_splits_may_be_repeats(n_splits, could_repeat):
     names = [f"split{at}_test_score" for at in range(n_splits)]
@@ -76,15 +69,13 @@ def test_the_verdict_says_when_splits_may_be_repeats(n_splits, could_repeat):
     assert "assumed_folds" not in codes(rd.leaderboard(results, folds=n_splits))
 
 
-def test_stacked_frames_keep_their_direction_and_doubts(tmp_path):
+def test_stacked_frames_keep_their_direction(tmp_path):
     for model, values in {"a": GOOD, "b": POOR}.items():
         files = logs.lm_eval_files(model, {"t": values, "u": values}, metric="wer", higher_is_better=False)
         for name, text in files.items():
             written(tmp_path / name, text)
     frames = {task: rd.read_runs(tmp_path, task=task) for task in "tu"}
-    result = rd.leaderboard(frames)
-    assert (result.winner, "stated_direction" in codes(result)) == (None, True)
-    assert rd.leaderboard(frames, higher_is_better=False).winner == "b"
+    assert rd.leaderboard(frames).winner == "b"
     frames["u"].attrs = {}
     with refused("mismatch", "'t'", "lower"):
         rd.leaderboard(frames)

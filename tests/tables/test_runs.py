@@ -101,12 +101,11 @@ def test_tasks_in_other_units_are_not_averaged(tmp_path):
 
 
 def test_the_harness_says_which_way_a_score_runs(tmp_path):
-    save_lm_eval(tmp_path, "often", {"quiz": GOOD}, metric="toxic", higher_is_better=False)
-    save_lm_eval(tmp_path, "seldom", {"quiz": POOR}, metric="toxic", higher_is_better=False)
+    save_lm_eval(tmp_path, "often", {"quiz": GOOD}, metric="rude", higher_is_better=False)
+    save_lm_eval(tmp_path, "seldom", {"quiz": POOR}, metric="rude", higher_is_better=False)
     frame = rd.read_runs(tmp_path)
-    upside_down = rd.leaderboard(frame)
-    assert (upside_down.winner, codes(upside_down).count("stated_direction")) == (None, 1)
-    assert rd.leaderboard(frame, higher_is_better=False).winner == "seldom"
+    assert rd.leaderboard(frame).winner == "seldom"
+    assert rd.leaderboard(frame, higher_is_better=True).winner == "often"
     assert answer("leaderboard", tmp_path, "--higher-is-better")["winner"] == "often"
     assert answer("leaderboard", tmp_path)["winner"] == "seldom"
 

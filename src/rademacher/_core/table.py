@@ -42,6 +42,7 @@ class Stated:
 
     folds: int | None = None  # in one repeat of the cross-validation whose folds are the rows
     benchmarks: str | None = None  # the level of the index that holds them
+    score: str | None = None  # its name: a long table's column of values, or a log's metric
     higher_is_better: bool | None = None
     has_candidates_in_columns: bool = False
     has_folds: bool = False  # a column says that the rows are folds, even one that was left out

@@ -68,7 +68,10 @@ def fragment(result: Shown) -> str:
 def _section(result: Shown) -> dict[str, Any]:
     view = view_of(result)
     notes = view.further_notes(result)
-    kinds, blocks = view.kinds(result), laid_out([*view.numbers(result), *view.details(result)], _LEADING_ROWS)
+    kinds, blocks = (
+        view.kinds(result),
+        laid_out([*view.main_parts(result), *view.details(result)], _LEADING_ROWS),
+    )
     return {
         "title": view.title,
         "verdict": str(view.verdict(result)),

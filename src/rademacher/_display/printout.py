@@ -47,7 +47,7 @@ _SQUEEZES = (
 
 
 def in_full(view: View[Any], result: Shown) -> Printout:
-    parts = [*_opening(view.verdict(result)), *view.numbers(result), *view.details(result)]
+    parts = [*_opening(view.verdict(result)), *view.main_parts(result), *view.details(result)]
     if assumptions := view.assumptions(result):
         parts.append(Paragraph(" ".join(assumptions), "Assumes: "))
     return Printout(_text(laid_out(parts, None)), whole_notes(view.further_notes(result)))
@@ -59,7 +59,7 @@ def whole_notes(notes: Iterable[Note]) -> str:
 
 def on_one_screen(view: View[Any], result: Shown, way_to_the_rest: str, lines: int = SCREEN) -> Printout:
     """It is longer than `lines` only if the verdict and the names of the notes leave no other way."""
-    verdict, numbers = view.verdict(result), list(view.numbers(result))
+    verdict, numbers = view.verdict(result), view.main_parts(result)
     notes = view.further_notes(result)
     wanted = [note for note in notes if note.severity == "doubt" or note.code not in view.commentary]
     tables = [part for part in numbers if isinstance(part, Ranking | TextTable)]

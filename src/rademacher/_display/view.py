@@ -5,7 +5,9 @@ from dataclasses import dataclass
 from operator import attrgetter
 from typing import TYPE_CHECKING, Any, Generic, Literal, Protocol, TypeVar
 
+from rademacher._core import roles
 from rademacher._core.messages import Note, Verdict, verdict_of
+from rademacher._display.layout import Paragraph
 from rademacher._display.ranking import Part
 
 if TYPE_CHECKING:
@@ -15,11 +17,19 @@ if TYPE_CHECKING:
 Kind = Literal["exact", "sampled", "certified", "asymptotic", "estimate"]
 
 
+class _About(Protocol):
+    @property
+    def roles(self) -> Mapping[str, Sequence[str]]: ...
+
+
 class Shown(Protocol):
     """All that is read of a result, other than through its view."""
 
     @property
     def notes(self) -> tuple[Note, ...]: ...
+
+    @property
+    def provenance(self) -> _About: ...
 
     def _whole_table(self) -> "pd.DataFrame | None": ...
 
@@ -60,7 +70,14 @@ class View(Generic[_Result]):
     def further_notes(self, result: _Result) -> list[Note]:
         """Each once, with the doubts first."""
         said = self.notes_in_finding(result)
-        return doubts_first(note for note in result.notes if note not in said)
+        notes = (note for note in result.notes if not roles.tells(result.provenance.roles, note.code))
+        return doubts_first(note for note in notes if note not in said)
+
+    def main_parts(self, result: _Result) -> list[Part]:
+        """The numbers, under the line that says how the table was read."""
+        columns = result.provenance.roles
+        line: list[Part] = [Paragraph(roles.in_one_line(columns), roles.LEAD)] if columns else []
+        return [*line, *self.numbers(result)]
 
     def figures_of(self, result: _Result) -> dict[str, Figure[_Result]]:
         return {name: figure for name, figure in self.figures.items() if figure.applies(result)}

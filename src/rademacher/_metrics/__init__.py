@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from rademacher._metrics.entries import ENTRIES
+from rademacher._metrics.losses import is_loss
 from rademacher._metrics.metric import Metric
 
 NAMES = tuple(metric.name for metric in ENTRIES)  # to offer a user
@@ -42,4 +43,4 @@ def in_words(name: str) -> str:
     return METRICS[name].words if name in METRICS else name
 
 
-__all__ = ["METRICS", "NAMES", "Metric", "in_words", "maximised", "named"]
+__all__ = ["METRICS", "NAMES", "Metric", "in_words", "is_loss", "maximised", "named"]

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from rademacher._core.model_text import ModelText
+from rademacher._core.roles import by_role
 from rademacher._core.table import Table
 
 
@@ -14,6 +15,7 @@ class Provenance:
 
     source: str | None = None  # the file that was read
     dates: tuple[str, str] | None = None  # the first and the last
+    roles: dict[str, tuple[str, ...]] = field(default_factory=dict)  # the table's columns, by role
     target: str | None = None
     features: tuple[str, ...] = ()
     n_features: int | None = None
@@ -39,7 +41,8 @@ def of_models(models: Mapping[str, Any], X: Any, y: Any) -> Provenance:
 
 def of_table(table: Table, rows: Any = slice(None)) -> Provenance:
     """For returns or scores, of which `rows` were used."""
-    return Provenance(source=table.source if table.is_file else None, dates=_span(table.frame.index[rows]))
+    source = table.source if table.is_file else None
+    return Provenance(source=source, dates=_span(table.frame.index[rows]), roles=by_role(table.roles))
 
 
 def _span(index: Any) -> tuple[str, str] | None:

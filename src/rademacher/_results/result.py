@@ -50,9 +50,9 @@ class Result:
     notes : tuple of Note
         Its caveats. Those whose `severity` is ``"doubt"`` could change the verdict.
     provenance : record
-        What it is about: the file as `source`, the first and last `dates`, the `target`, `features` and
-        `n_features`, the settings of the `models`, the versions of their `libraries`, and the `options` of
-        the call. What is not known is None or empty.
+        What it is about: the file as `source`, the first and last `dates`, a table's columns by their `roles`,
+        the `target`, `features` and `n_features`, the settings of the `models`, the versions of their
+        `libraries`, and the `options` of the call. What is not known is None or empty.
     versions : dict
         Of Python, rademacher and the libraries that it computes with.
     command : str or None

@@ -80,6 +80,7 @@ def _as_candidates(grid: Grid, asked: Reading, purpose: Purpose) -> Table:
     names, aside = roles.having("score"), purpose.aside
     if roles.long:
         grid, names, aside = widened(roles, roles.long, reading, purpose)
+        grid.stated = replace(grid.stated, score=roles.long.value)
         coded = tuple(names) if roles.long.value in coded else coded
     for key in roles.keys:
         _require_labels(grid, key, may_repeat=grid.are_items or roles.key_may_repeat)

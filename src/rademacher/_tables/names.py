@@ -47,7 +47,6 @@ SUMMARY_NAME = re.compile(rf"{TOTAL}|(?i:sum|mean|average|avg|overall)")
 ABOUT_A_MODEL = re.compile(
     rf"^(?:{SUMMARY_NAME.pattern}|(?i:rank|size|#? ?param(eter)?s|std|stderr|cost|latency))(?![a-zA-Z])"
 )
-COST = _names(r"loss|error|cost|price|latency|duration|time|seconds|tokens|length")
 NOT_OF_THE_ROW = _names(r"birth|(^|[ _])(dob|born)($|[ _])|[ _]to[ _]date$")  # dates of a row's subject
 
 _ROWS_NAME = _names("|".join(kind.pattern for kind in (UNNAMED, DATE_NAME, PERIOD_NAME, ID_NAME)))

@@ -237,12 +237,8 @@ def read_runs(
         `errored_samples`, `unscored_samples`, `unscored_items`, `counted_unresolved`, `shared_items`
     The models ran a task with different arguments or shots
         `task_settings`
-    The only column of numbers is named like a loss or a time
-        `cost_as_score`
     Inspect's log reports another mean than its samples give
         `reported_mean`
-    The scores were ranked against the direction that their tool states, so no model wins
-        `stated_direction`
 
     Examples
     --------

@@ -12,6 +12,7 @@ import pandas as pd
 from rademacher._core import InputError, Note
 from rademacher._core.phrases import listed, saved
 from rademacher._core.table import Stated, Table
+from rademacher._metrics import is_loss
 from rademacher._tables.options import Reading, each
 from rademacher._tables.roles.doubts import DOUBT_CODES
 
@@ -34,7 +35,7 @@ def with_record(table: Table, reading: Reading) -> pd.DataFrame:
 def joint_record(records: Mapping[str, Mapping[Any, Any]]) -> dict[Any, Any]:
     """For frames that are stacked, by their names. pandas keeps a record only if all are the same."""
     stated = {name: recorded_statement(record) for name, record in records.items()}
-    lower = [name for name, said in stated.items() if said.higher_is_better is False]
+    lower = [name for name, said in stated.items() if _runs_down(said)]
     if lower and len(lower) < len(stated):
         raise InputError(
             f"A lower score is better on {listed(lower)}, and not on the other benchmarks. Rank them apart, or "
@@ -48,6 +49,10 @@ def joint_record(records: Mapping[str, Mapping[Any, Any]]) -> dict[Any, Any]:
         "not_na": [code for record in records.values() for code in each(record.get("not_na"))],
         "stated": asdict(alike.pop() if len(alike) == 1 else Stated(higher_is_better=False if lower else None)),
     }
+
+
+def _runs_down(said: Stated) -> bool:
+    return is_loss(said.score) if said.higher_is_better is None else not said.higher_is_better
 
 
 def recorded_notes(record: Mapping[Any, Any]) -> list[Note]:

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from paths import ROOT
-from support import assert_names, codes, refused
+from support import apart_from_options, assert_names, codes, refused
 
 import rademacher as rd
 from rademacher._inference.differences import differences
@@ -120,7 +120,7 @@ def test_every_pair_keeps_its_digits_among_clusters_of_any_size():
 def test_a_series_of_groups_goes_by_its_index():
     plain, topics = RIGHT.reset_index(drop=True), pd.Series(np.arange(400) // 10)
     shuffled = topics.sample(frac=1, random_state=0)
-    expected = rd.leaderboard(plain, groups=topics.to_numpy(), n_draws=39, rng=0).to_dict()
+    expected = apart_from_options(rd.leaderboard(plain, groups=topics.to_numpy(), n_draws=39, rng=0))
     for scores, groups in [
         (plain, shuffled),
         (RIGHT.reset_index(), shuffled),
@@ -128,7 +128,7 @@ def test_a_series_of_groups_goes_by_its_index():
         (plain, topics.set_axis(RIGHT.index)),
         (plain.set_axis(np.arange(1, 401)), topics),
     ]:
-        assert rd.leaderboard(scores, groups=groups, n_draws=39, rng=0).to_dict() == expected
+        assert apart_from_options(rd.leaderboard(scores, groups=groups, n_draws=39, rng=0)) == expected
     for scores, index in [(plain, np.arange(400) + 1), (plain, np.arange(400) // 2), (RIGHT, shuffled.index)]:
         with refused("mismatch", "groups", "index"):
             rd.leaderboard(scores, groups=topics.set_axis(index))

@@ -97,7 +97,7 @@ def test_better_no_worse_and_worse_follow_the_direction(sign):
     assert result.table["gap"].tolist() == pytest.approx(sign * scores.mean())
     assert result.verdict == (
         "up is better than the baseline base, by more than luck explains. same and near are no worse than it, "
-        "within the margin of 0.5."
+        f"within the margin of 0.5. Ranked by score: {'higher' if sign > 0 else 'lower'} is better."
     )
 
 

@@ -147,7 +147,7 @@ def test_a_function_sees_labels_as_they_were_given():
 
 
 def test_a_loss_that_is_taken_for_a_score_names_no_winner():
-    result = board(RISKS, y=Y, scoring=median_error, baseline="new")
+    result = board(RISKS, y=Y, scoring=median_error, higher_is_better=True, baseline="new")
     assert (result.winner, result.better, codes(result)) == (None, (), ["direction"])
     assert "higher_is_better=False" in result.notes[0].message
 

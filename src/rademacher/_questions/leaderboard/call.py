@@ -29,7 +29,7 @@ def leaderboard(
     y: Labels | str | None = None,
     scoring: Scoring | None = None,
     pos_label: Hashable | None = None,
-    higher_is_better: bool = True,
+    higher_is_better: bool | None = None,
     baseline: str | int | None = None,
     margin: float | None = None,
     groups: Labels | str | None = None,
@@ -69,8 +69,9 @@ def leaderboard(
     pos_label : label, optional
         The positive one of two classes. Labels such as 0/1, -1/1, false/true and no/yes settle it. Others
         need it, for any score that turns on it.
-    higher_is_better : bool, default True
-        False for losses. A built-in score knows its own direction.
+    higher_is_better : bool, optional
+        False for losses. By default higher is better, unless the score's log declares it a loss or it is
+        :doc:`named like one </docs/scores>`. A built-in score knows its own direction.
     baseline : str or int, optional
         The name of the model to set the others against, such as the one in production.
     margin : float, optional
@@ -121,7 +122,7 @@ def leaderboard(
     Notes
     -----
     A function is given NumPy arrays. It is called about 1,000 times for each model, and by default 4,000 more
-    if a claim is borderline. If it is a loss, give ``higher_is_better=False``.
+    if a claim is borderline. For a loss not named like one, give ``higher_is_better=False``.
 
     An item with several rows counts once in a mean of scores, but a score of predictions counts every row. A
     column that numbers an item's samples is left out.
@@ -173,14 +174,16 @@ def leaderboard(
         shared_items=shared_items,
         higher_is_better=higher_is_better,
     )
-    direction, names = _direction(higher_is_better, entries), entries.names
+    direction, names = 1 if entries.higher_is_better else -1, entries.names
     base = None if baseline is None else claims.baseline_place(baseline, names)
     run.resume(checkpoint, lambda: _checkpoint_settings(entries, direction), METHOD)
     found = standings(entries, Goal(direction=direction, baseline=base, margin=margin, delta=delta), count, run)
 
     tied, against, units = found.claims.tied, found.claims.against, found.units
     leaders = claims.leaders(names, found.ranked, found.paired.scores)
-    verdict = claims.verdict(leaders, found.claims, len(names), found.withheld)
+    scoring_name = entries.predictions.name if entries.predictions else None
+    ranked_by = claims.ranked_by(scoring_name, entries.score_name, direction)
+    verdict = claims.verdict(leaders, found.claims, len(names), found.withheld, ranked_by)
     return Leaderboard(
         _finding=verdict,
         best=tied[0],
@@ -191,7 +194,8 @@ def leaderboard(
         **_luck(found),
         kind="asymptotic",
         table=by_name(found.columns, names),
-        scoring=entries.predictions.name if entries.predictions else None,
+        scoring=scoring_name,
+        _score_name=entries.score_name,
         higher_is_better=direction > 0,
         baseline=against.baseline if against else None,
         margin=margin,
@@ -221,16 +225,6 @@ def _require_baseline(margin: float | None, baseline: object) -> None:
             option("margin") + " is measured from a baseline. Name that model with " + option("baseline") + ".",
             code="conflicting_options",
         )
-
-
-def _direction(higher_is_better: bool, entries: Entries) -> int:
-    metric = entries.metric
-    if metric and metric.higher_is_better and not higher_is_better:
-        raise InputError(
-            f"A higher {metric.name} is better. Leave out " + option("higher_is_better", False) + ".",
-            code="conflicting_options",
-        )
-    return 1 if (metric.higher_is_better if metric else higher_is_better) else -1
 
 
 def _checkpoint_settings(entries: Entries, direction: int) -> dict[str, str]:

@@ -110,15 +110,22 @@ def leaders(names: list[str], ranked: NDArray[np.intp], scores: FloatArray) -> t
     return tuple(names[at] for at in ranked[is_level])
 
 
-def verdict(leaders: tuple[str, ...], found: Claims, n_models: int, withheld: Note | None) -> str:
+def ranked_by(scoring: str | None, column: str | None, direction: int) -> str:
+    """A wide table of scores has no name for them."""
+    name = scoring or ("score" if column in (None, "score") else quoted(column))
+    return f"Ranked by {name}: {'higher' if direction > 0 else 'lower'} is better."
+
+
+def verdict(leaders: tuple[str, ...], found: Claims, n_models: int, withheld: Note | None, by: str) -> str:
+    """`by` names the score and its direction."""
     if withheld:
         return no_verdict(withheld)
     if n_models == 1:
-        return f"{leaders[0]} has no rival to be compared with."
+        return f"{leaders[0]} has no rival to be compared with. {by}"
     first_place = _first_place(leaders, len(found.tied), found.winner, n_models)
     if found.against is None:
-        return first_place
-    return _against_baseline(found.against) + f" {first_place}" * (len(found.against.better) > 1)
+        return f"{first_place} {by}"
+    return _against_baseline(found.against) + f" {first_place}" * (len(found.against.better) > 1) + f" {by}"
 
 
 def _first_place(leaders: tuple[str, ...], n_tied: int, winner: str | None, n_models: int) -> str:

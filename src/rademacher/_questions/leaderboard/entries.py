@@ -8,9 +8,9 @@ import numpy as np
 from rademacher._core import FloatArray, InputError, Note, doubt, fault, option
 from rademacher._core.digests import digest, fingerprint
 from rademacher._core.phrases import counted
-from rademacher._core.table import Table
 from rademacher._inference.designs.clusters import FEWEST_UNITS
 from rademacher._metrics import Metric
+from rademacher._questions.leaderboard import direction
 from rademacher._questions.leaderboard.predictions import Predictions, checked_predictions
 from rademacher._questions.leaderboard.units import Units, find_units, require_enough
 from rademacher._results.provenance import Provenance, of_table
@@ -29,7 +29,8 @@ class Entries:
     input_hash: str
     notes: tuple[Note, ...]
     strays: dict[Note, list[int]]  # the columns that show strong signs of being no model
-    stated_direction: Note | None  # if the tool that wrote the scores ranks them the other way
+    score_name: str | None  # of a table of scores
+    higher_is_better: bool
     provenance: Provenance
 
     @property
@@ -52,7 +53,7 @@ def checked_entries(
     block: int | None,
     not_na: object,
     shared_items: bool,
-    higher_is_better: bool,
+    higher_is_better: bool | None,
 ) -> Entries:
     """`beside` holds `y`, `groups` and `benchmarks`, each as it was given."""
     from rademacher._tables.items import as_items
@@ -61,7 +62,9 @@ def checked_entries(
         given = option("pos_label" if scoring is None else "scoring")
         problem = "is for predictions. Give their true values as " + option("y") + ", or leave it out"
         raise fault(given, problem, "conflicting_options")
-    items = as_items(scores, beside, not_na, shared=shared_items, higher_is_better=higher_is_better)
+    items = as_items(
+        scores, beside, not_na, shared=shared_items, higher_is_better=higher_is_better is not False
+    )
     table, values, notes = items.table, items.values, items.table.notes
     if folds is None and block is None and beside["groups"] is None:
         folds = table.stated.folds
@@ -78,6 +81,9 @@ def checked_entries(
         predictions = checked_predictions(table, items.beside["y"], items.matrices, units, scoring, pos_label)
         matrices = {name: matrix.values for name, matrix in items.matrices.items()}
         input_hash, notes = digest(input_hash, predictions.y, matrices), notes + predictions.notes
+        higher_is_better = direction.of_predictions(higher_is_better, predictions)
+    else:
+        higher_is_better = direction.of_scores(higher_is_better, table, values)
     target = getattr(beside["y"], "name", beside["y"])
     return Entries(
         names,
@@ -89,7 +95,8 @@ def checked_entries(
         input_hash,
         notes,
         items.strays,
-        _other_direction(table, higher_is_better),
+        None if predictions else table.stated.score,
+        higher_is_better,
         replace(of_table(table), target=target if isinstance(target, str) else None),
     )
 
@@ -105,19 +112,6 @@ def _about_assumed_folds(folds: int) -> tuple[Note, ...]:
         f"the splits were taken as one {folds}-fold cross-validation",
     )
     return (note,)
-
-
-def _other_direction(table: Table, higher_is_better: bool) -> Note | None:
-    if table.stated.higher_is_better in (None, higher_is_better):
-        return None
-    said = f"a {'lower' if higher_is_better else 'higher'} score is better"
-    advice = ("Give " if higher_is_better else "Leave out ") + option("higher_is_better", False)
-    turned = "" if table.is_file else ". If you have turned them round, clear the frame's attrs"
-    return doubt(
-        "stated_direction",
-        f"The tool that wrote these scores says that {said}. " + advice + turned + ".",
-        "the tool that wrote these scores ranks them the other way",
-    )
 
 
 def _require_shape(n: int, n_models: int, *, are_folds: bool) -> None:

@@ -39,10 +39,10 @@ OPTIONS = Options(
     ),
     Option(
         "higher_is_better",
-        Switch(off="--lower-is-better", is_strict=True),  # None must not turn the ranking upside down
+        Switch(off="--lower-is-better", is_strict=True),
         "Scores, or losses.",
         Field("Lower is better", "main", name="lower_is_better", is_negation=True),
-        usual="higher is better",
+        usual="higher, unless named as a loss",
     ),
     Option(
         "require_better",

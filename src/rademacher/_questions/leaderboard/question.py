@@ -1,7 +1,5 @@
 """`leaderboard` on the command line and in the explorer."""
 
-from dataclasses import replace
-
 from rademacher._core import InputError, option
 from rademacher._core.table import Table
 from rademacher._options import Given
@@ -38,9 +36,6 @@ def _read(file: File, given: Given) -> Table:
 
 def _answer(file: File, table: Table, given: Given) -> Leaderboard:
     keywords = OPTIONS.keywords(given)
-    if table.stated.higher_is_better is False:  # which only the user's own flag overrules
-        keywords.setdefault("higher_is_better", False)
-        table = replace(table, stated=replace(table.stated, higher_is_better=None))
     if "groups_before" in given:
         keywords["groups"] = name_prefixes(table, given["groups_before"])
     return leaderboard(table, **keywords)

@@ -38,7 +38,7 @@ class Leaderboard(ResultWithVerdict):
     Attributes
     ----------
     verdict : str
-        The finding in words, with any doubts.
+        The finding in words, with the score, its direction and any doubts.
     best : str
         The model with the best score on these items.
     score : float
@@ -121,8 +121,8 @@ class Leaderboard(ResultWithVerdict):
     `folds`, `few_labels`, `unread_dates`, `too_persistent`
         The verdict is withheld. The folds were not counted, the rows have only 2 to 4 different labels, some
         dates are missing, or the scores drift too slowly. For all but `folds`, the intervals are infinite.
-    `direction`, `stated_direction`
-        It is withheld because a function seems to run the other way, or the tool that wrote the scores says so.
+    `direction`
+        It is withheld because a function seems to run the other way.
     `id_column`, `odd_column`
         A column runs like row numbers, or goes outside the others' range, and the verdict names it. If it is
         like row numbers, or several others score just two values, the verdict is withheld when it leads or is
@@ -199,6 +199,7 @@ class Leaderboard(ResultWithVerdict):
     block: int | None = None
     folds: int | None = None
     _gap_errors: GapErrors | None = None
+    _score_name: str | None = None  # of the column or the metric that a table of scores came from
 
     def items_needed(self, a: str | int, b: str | int, power: float = 0.8) -> int:
         """Estimate how many items would tell two models apart, if their true gap is the one seen here.

@@ -131,7 +131,7 @@ def _estimates(statistic: Statistic, for_gaps: Design, for_own: Design) -> tuple
 
 
 def _reason_to_withhold(entries: Entries, units: Units, paired: Estimates, goal: Goal) -> Note | None:
-    reasons = [entries.stated_direction, units.doubt]
+    reasons = [units.doubt]
     if entries.predictions and entries.has_function:
         reasons.insert(0, diagnostics.against_direction(entries.predictions, paired.scores, goal.direction))
     # A column that is no model does no harm among the beaten. To name one as the baseline says that it is one.

@@ -30,13 +30,16 @@ _SMALL = 1e-3  # below this, `figure` gives four digits in place of four decimal
 
 
 def _opening(result: Leaderboard) -> str:
-    return f"{counted(len(result.table), 'model')} on {_rows_used(result)}."
+    return f"{_compared(result)}."
+
+
+def _compared(result: Leaderboard) -> str:
+    return f"{counted(len(result.table), 'model')} on {_rows_used(result)}"
 
 
 def _numbers(result: Leaderboard) -> Iterator[Part]:
     yield Paragraph(
-        f"{_opening(result)} A "
-        f"{'higher' if result.higher_is_better else 'lower'} {_score_name(result)} is better. "
+        f"{_compared(result)}, {'highest' if result.higher_is_better else 'lowest'} first. "
         f"{result.n_draws:,} draws, seed {result.seed}."
     )
     yield from _models(result) if result.baseline is None else _against_baseline(result)
@@ -62,8 +65,8 @@ def _details(result: Leaderboard) -> Iterator[Part]:
 
 
 def _score_name(result: Leaderboard) -> str:
-    """A table of scores has no name for them. Each model's is their mean."""
-    return result.scoring or "mean score"
+    """Of a table of scores, each model's is their mean."""
+    return result.scoring or f"mean {result._score_name or 'score'}"
 
 
 def _rows_used(result: Leaderboard) -> str:

@@ -60,7 +60,7 @@ def reshaped(grid: Grid, reading: Reading, aside: Sequence[str]) -> tuple[Grid, 
         advice = "If they are repeats of fewer folds, or each tests a larger share, give " + option("folds")
         message += f" They count as {folds}-fold cross-validation. " + advice + "."
     grid.info("cv_results", message)
-    stated = Stated(folds=folds, higher_is_better=True)
+    stated = Stated(folds=folds, score=score, higher_is_better=True)
     left_out = grid.absent(reading.exclude)
     grid = replace(grid, frame=frame, row_word="column", column_word="candidate", stated=stated)
     return grid, replace(reading, index=_KEY, columns=chosen, exclude=left_out, transpose=None)

@@ -2,9 +2,10 @@
 
 from rademacher._core import fault, option
 from rademacher._core.phrases import listed
+from rademacher._metrics import is_loss
 from rademacher._tables.cells.text import number_share
 from rademacher._tables.grid import Grid, without
-from rademacher._tables.names import COST, UNNAMED, VALUE_NAME, counts_repeats, is_id_name
+from rademacher._tables.names import UNNAMED, VALUE_NAME, counts_repeats, is_id_name
 from rademacher._tables.roles.labels import repeat_columns
 
 
@@ -36,7 +37,7 @@ def score_columns(grid: Grid, key: str, chosen: list[str] | None) -> tuple[list[
 
 def _scores_among(grid: Grid, numbers: list[str], others: list[str]) -> list[str]:
     """Those named like a score. Any column of numbers will do only if nothing else is named so."""
-    named = [name for name in others if VALUE_NAME.fullmatch(name) and not COST.search(name)]
+    named = [name for name in others if VALUE_NAME.fullmatch(name) and not is_loss(name)]
     if named and set(named).isdisjoint(numbers):
         problem = f"has no plain numbers in {listed(named)}. Write each score as a number, such as 1 or 0"
         raise fault(grid.source, f"{problem}, or name another " + option("score"), "ambiguous")

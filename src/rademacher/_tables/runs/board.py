@@ -10,6 +10,7 @@ import pandas as pd
 from rademacher._core import Note, doubt, fault, info, option
 from rademacher._core.phrases import counted, listed, path_text, quoted
 from rademacher._core.table import Assigned, Stated, Table
+from rademacher._metrics import is_loss
 from rademacher._tables.cells.checks import KEEP_SHARED
 from rademacher._tables.grid import require_shape
 from rademacher._tables.runs.choosing import ByTask, chosen_runs, open_choices, refuse_to_choose
@@ -39,6 +40,7 @@ def read_board(paths: Sequence[str], wanted: Wanted, *, missing: bool) -> Table:
     directions = {task.higher_is_better for task in tasks}
     stated = Stated(
         benchmarks=_TASK if len(tasks) > 1 else None,
+        score=", ".join(dict.fromkeys(task.choice.score for task in tasks)),
         higher_is_better=directions.pop() if len(directions) == 1 else None,
         has_candidates_in_columns=True,
     )
@@ -118,7 +120,8 @@ def _require_comparable(
     is_one_unit = are_shares == {True} or (
         are_shares == {False} and len({task.choice.score for task in tasks}) == 1
     )
-    if len({task.higher_is_better is False for task in tasks}) > 1 or not is_one_unit:
+    are_losses = {task.higher_is_better is False or is_loss(task.choice.score) for task in tasks}
+    if len(are_losses) > 1 or not is_one_unit:
         refuse_to_choose(source, "has tasks whose scores differ in unit or direction", offered, [_TASK])
 
 

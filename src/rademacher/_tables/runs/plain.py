@@ -9,16 +9,15 @@ from typing import Any
 
 import pandas as pd
 
-from rademacher._core import doubt, fault, option
+from rademacher._core import fault, option
 from rademacher._core.labels import matching
 from rademacher._core.messages import prefixed
-from rademacher._core.phrases import quoted
 from rademacher._tables.cells.checks import as_floats, require_filled
 from rademacher._tables.cells.text import parse_numbers, require_numbers, tidy, whole_if_possible
 from rademacher._tables.formats.json_lines import json_frame
 from rademacher._tables.formats.source import opened, read_cells
 from rademacher._tables.grid import Grid, require_shape
-from rademacher._tables.names import COST, is_id_name
+from rademacher._tables.names import is_id_name
 from rademacher._tables.options import Needs, Reading
 from rademacher._tables.roles.one_model import item_column, score_columns
 from rademacher._tables.runs.json_stream import as_written_by, json_lines
@@ -75,11 +74,6 @@ def _samples(path: Path, wanted: Wanted) -> Samples:
         Choice(name): Scores(items=listed_items, values=values[:, at]) for at, name in enumerate(names)
     }
     samples.notes = [prefixed(f"{path.name}: ", note) for note in grid.notes]
-    if not wanted.scores and len(names) == 1 and COST.search(names[0]):
-        brief = f"the score is {quoted(names[0])}, which may be a cost"
-        advice = "Name the score with " + option("score") + ". For a cost, give "
-        message = f"{quoted(names[0])} is the only column of numbers. " + advice
-        samples.notes.append(doubt("cost_as_score", message + option("higher_is_better", False) + ".", brief))
     return samples
 
 

@@ -1,0 +1,44 @@
+"""Which way a score runs."""
+
+from typing import NoReturn
+
+from rademacher._core import FloatArray, InputError, option
+from rademacher._core.phrases import listed, quoted
+from rademacher._core.table import Table
+from rademacher._metrics import Metric, is_loss
+from rademacher._questions.leaderboard.predictions import Predictions
+
+
+def of_predictions(given: bool | None, predictions: Predictions) -> bool:
+    """Whether higher is better. `given` is what the user said, if anything."""
+    if not isinstance(metric := predictions.scoring, Metric):
+        return not is_loss(predictions.name) if given is None else given
+    if metric.higher_is_better and given is False:
+        raise InputError(
+            f"A higher {metric.name} is better. Leave out " + option("higher_is_better", False) + ".",
+            code="conflicting_options",
+        )
+    return metric.higher_is_better
+
+
+def of_scores(given: bool | None, table: Table, values: FloatArray) -> bool:
+    """The same, by the tool that wrote the table or by the score's name, unless something contradicts them."""
+    if given is not None:
+        return given
+    name, declared, models = table.stated.score, table.stated.higher_is_better, table.frame.columns
+    if name is None and declared is None and len(models) > 1 and all(map(is_loss, models)):
+        _refuse(f"{listed(models)} may hold losses, or be models that are named for theirs")
+    if declared is not False and not is_loss(name):
+        return True
+    score = "The score" if name is None else quoted(name)
+    is_negated = bool(values.min() < 0 and values.max() <= 0)
+    if is_negated and not declared:
+        _refuse(f"{score} is a loss, but it is never above 0, as if it had been negated")
+    if declared and not is_negated:
+        _refuse(f"{score} is named like a loss, but the tool that wrote it ranks the highest first")
+    return is_negated
+
+
+def _refuse(problem: str) -> NoReturn:
+    advice = "Give " + option("higher_is_better", False) + " or " + option("higher_is_better", True)
+    raise InputError(f"{problem}. " + advice + ".", code="ambiguous")
