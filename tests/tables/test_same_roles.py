@@ -31,7 +31,7 @@ ITEMS = [
     {"item": ([f"q{at // 3}" for at in ROWS], "item"), "seed": (ROWS % 3, "seed")},
     {"fold": (ROWS % 5, "fold"), "repeat": (ROWS // 5, "seed")},
 ]
-EXTRAS = {"remark": (["fine", "slow", "odd"] * (N // 3), "unused"), "row": (ROWS + 1, "item")}
+EXTRAS = {"remark": (np.repeat(["fine", "slow", "odd", "late"], N // 4), "slice"), "row": (ROWS + 1, "item")}
 
 
 @dataclass
@@ -66,7 +66,8 @@ def cases(draw, question):
         columns |= {name: (values, "score") for name, values in zip("abc", scores, strict=True)}
     order = [key] * bool(key) + draw(st.permutations([name for name in columns if name != key]))
     frame = pd.DataFrame({name: columns[name][0] for name in order})
-    return Case(frame, {name: columns[name][1] for name in order}, options, draw(st.sampled_from([None, key])))
+    roles = {name: "unused" if is_audit and columns[name][1] == "slice" else columns[name][1] for name in order}
+    return Case(frame, roles, options, draw(st.sampled_from([None, key])))
 
 
 def roles_of(table):

@@ -1,7 +1,7 @@
 """A checked table, as the reader hands it to every question."""
 
-from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -57,6 +57,19 @@ class Repeats(NamedTuple):
     seeds: NDArray[np.intp]  # equal within a column where the same run made the values
     values: NDArray[np.float64]
 
+    def taken(self, at: NDArray[np.intp]) -> "Repeats":
+        return Repeats(self.name, self.rows[at], self.columns[at], self.seeds[at], self.values[at])
+
+    def of_rows(self, rows: NDArray[np.intp]) -> "Repeats":
+        """For the frame that has these rows, in this order."""
+        counts = np.bincount(self.rows, minlength=rows.max() + 1)
+        if np.array_equal(rows, np.arange(len(counts))):
+            return self
+        sizes = counts[rows]
+        places = np.repeat(counts.cumsum()[rows] - sizes.cumsum(), sizes) + np.arange(sizes.sum())
+        found = self.taken(self.rows.argsort(kind="stable")[places])
+        return found._replace(rows=np.repeat(np.arange(len(rows)), sizes))
+
 
 @dataclass(frozen=True, eq=False)
 class Table:
@@ -67,7 +80,7 @@ class Table:
     roles: dict[str, Assigned]  # of every column at the source, in its order
     aside: "dict[str, pd.Series[Any]]" = field(default_factory=dict)  # what options name, by the name as typed
     # By name, the columns and levels of the index that no option names, and whose role is a date, fold, seed,
-    # group, slice or weight.
+    # group, slice or weight. The dates that label the rows are not among them. A row may lack its label.
     found: "dict[str, pd.Series[Any]]" = field(default_factory=dict)
     repeats: Repeats | None = None
     summary: str = ""
@@ -81,6 +94,16 @@ class Table:
         import pandas as pd
 
         return None if self.frame.index.equals(pd.RangeIndex(len(self.frame))) else self.frame.index
+
+    def of_rows(self, rows: NDArray[np.intp]) -> Self:
+        return replace(
+            self,
+            frame=self.frame.iloc[rows],
+            rows=self.rows[rows],
+            aside={name: column.iloc[rows] for name, column in self.aside.items()},
+            found={name: column.iloc[rows] for name, column in self.found.items()},
+            repeats=self.repeats and self.repeats.of_rows(rows),
+        )
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> NDArray[Any]:
         return np.array(self.frame, dtype, copy=copy)

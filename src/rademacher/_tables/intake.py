@@ -12,7 +12,7 @@ import pandas as pd
 from rademacher._core import FloatArray, option
 from rademacher._core.options import refuse
 from rademacher._core.phrases import counted, listed, quoted
-from rademacher._core.table import Table
+from rademacher._core.table import Repeats, Table
 from rademacher._tables.cells.checks import as_floats, oldest_first, require_filled, require_labels
 from rademacher._tables.cells.classes import code_classes, in_one_spelling, is_text
 from rademacher._tables.cells.text import is_number, number_share, refuse_text, whole_if_possible
@@ -26,7 +26,7 @@ from rademacher._tables.record import recorded_choice, recorded_notes, recorded_
 from rademacher._tables.roles.assign import Roles, assign_roles
 from rademacher._tables.roles.doubts import note_doubtful_item, with_doubts
 from rademacher._tables.shaping.transposing import transposed
-from rademacher._tables.shaping.widening import widened
+from rademacher._tables.shaping.widening import Wide, widened
 
 _LOG_SUFFIXES = (".eval", ".json", ".jsonl")
 _FEW_WORDS = 3
@@ -43,12 +43,14 @@ def read_file(path: str, reading: Reading, purpose: Purpose, shown_as: str = "")
     return _as_features(grid, reading, purpose) if are_cases else _as_candidates(grid, reading, purpose)
 
 
-def as_table(data: Any, source: str, not_na: object, purpose: Purpose) -> Table:
+def as_table(data: Any, source: str, not_na: object, purpose: Purpose, long: object = None) -> Table:
     """Of a frame, an array or nested lists. A file's table has been through all this."""
     if isinstance(data, Table):
         return data
     record = getattr(data, "attrs", {})
-    reading = Reading(not_na=(*each(not_na), *each(record.get("not_na"))))
+    reading = Reading(
+        not_na=(*each(not_na), *each(record.get("not_na"))), long=None if long is None else each(long)
+    )
     grid = frame_grid(data, source, reading, purpose)
     grid.notes[:0], grid.stated = recorded_notes(record), recorded_statement(record)
     grid.candidates |= recorded_choice(record)
@@ -77,20 +79,28 @@ def _as_candidates(grid: Grid, asked: Reading, purpose: Purpose) -> Table:
         grid.stated = replace(grid.stated, has_candidates_in_columns=True)
     classes, coded = _code_classes(grid, reading, purpose)
     roles = assign_roles(grid, reading, purpose, asked)
-    names, aside = roles.having("score"), purpose.aside
+    grid, names, aside, repeats = Wide(grid, roles.having("score"), purpose.aside)
+    missing = purpose.missing or _are_seeds_alone(roles, purpose)
     if roles.long:
-        grid, names, aside = widened(roles, roles.long, reading, purpose)
+        grid, names, aside, repeats = widened(roles, roles.long, reading, missing=missing)
         grid.stated = replace(grid.stated, score=roles.long.value)
         coded = tuple(names) if roles.long.value in coded else coded
     for key in roles.keys:
         _require_labels(grid, key, may_repeat=grid.are_items or roles.key_may_repeat)
         note_doubtful_item(grid, key)
-    frame = pd.DataFrame(as_floats(grid, names, reading, missing=purpose.missing), columns=names, copy=False)
+    frame = pd.DataFrame(as_floats(grid, names, reading, missing=missing), columns=names, copy=False)
     may_lack = purpose.missing and not grid.are_items
     beside = {typed: _set_aside(grid, grid.find(typed), reading, roles.keys, may_lack) for typed in aside}
     are_stacked = "benchmarks" in purpose.values and not roles.long  # then each keeps its place
-    table = replace(_finished(grid, frame, roles, beside, sort=not are_stacked), classes=classes, coded=coded)
+    table = _finished(grid, frame, roles, beside, repeats, sort=not are_stacked)
+    table = replace(table, classes=classes, coded=coded)
     return table if asked.columns else with_doubts(table)
+
+
+def _are_seeds_alone(roles: Roles, purpose: Purpose) -> bool:
+    """Then the rows are no items, and each model may have its own."""
+    are_seeds = len(roles.keys) == 1 and roles.assigned[roles.keys[0]].role == "seed"
+    return are_seeds and roles.grid.are_items and {*purpose.named, *purpose.values} <= {"seeds", "benchmarks"}
 
 
 def _as_features(grid: Grid, reading: Reading, purpose: Purpose) -> Table:
@@ -120,7 +130,7 @@ def _as_features(grid: Grid, reading: Reading, purpose: Purpose) -> Table:
         typed: _set_aside(grid, grid.find(typed), reading, roles.keys + ids, purpose.missing)
         for typed in (*purpose.aside, *ids)
     }
-    return _finished(grid, frame.astype(float) if purpose.numeric else frame, roles, beside, sort=False)
+    return _finished(grid, frame.astype(float) if purpose.numeric else frame, roles, beside, None, sort=False)
 
 
 def _code_classes(grid: Grid, reading: Reading, purpose: Purpose) -> tuple[tuple[str, ...], tuple[str, ...]]:
@@ -131,7 +141,9 @@ def _code_classes(grid: Grid, reading: Reading, purpose: Purpose) -> tuple[tuple
         truth = grid.originals.get(name := grid.find(typed, "y"), grid.frame[name])
     if not is_text(truth):
         return (), ()
-    others = grid.present([*purpose.aside, *reading.exclude, *filter(None, [reading.index]), *grid.levels])
+    others = grid.present(
+        [*purpose.aside, *purpose.known, *reading.exclude, *filter(None, [reading.index]), *grid.levels]
+    )
     return code_classes(grid, without(grid.names_of("O"), others), pd.Series(np.asarray(truth, object).ravel()))
 
 
@@ -193,7 +205,15 @@ def _labels(grid: Grid, key: str) -> "pd.Index[Any]":
     return labels.rename(own.name)
 
 
-def _finished(grid: Grid, frame: pd.DataFrame, roles: Roles, aside: dict[str, Column], *, sort: bool) -> Table:
+def _finished(
+    grid: Grid,
+    frame: pd.DataFrame,
+    roles: Roles,
+    aside: dict[str, Column],
+    repeats: Repeats | None,
+    *,
+    sort: bool,
+) -> Table:
     levels = [_labels(grid, key) for key in roles.keys] or [pd.RangeIndex(len(frame))]
     frame.index = levels[0] if len(levels) == 1 else pd.MultiIndex.from_arrays(levels)
     frame, rows = oldest_first(grid, frame, sort=sort)
@@ -204,6 +224,11 @@ def _finished(grid: Grid, frame: pd.DataFrame, roles: Roles, aside: dict[str, Co
         rows,
         roles.in_order(),
         {typed: column.iloc[rows].set_axis(frame.index) for typed, column in aside.items()},
+        {
+            name: _native(whole_if_possible(grid.frame[name])).iloc[rows].set_axis(frame.index)
+            for name in roles.found
+        },
+        repeats and repeats.of_rows(rows),
         summary=_summary(grid, frame) if grid.is_file else "",
         stated=grid.stated,
         is_file=grid.is_file,

@@ -1,4 +1,4 @@
-"""The way in for a table of items, with the true values, groups and benchmarks that go beside it."""
+"""The way in for a table of items, with the true values, groups, seeds and the like that go beside it."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
@@ -9,23 +9,25 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from rademacher._core import FloatArray, Note, calendar, doubt, fault
+from rademacher._core import FloatArray, Note, calendar, doubt, fault, option
 from rademacher._core.arrays import Matrix, as_matrix
-from rademacher._core.labels import one_spelling
+from rademacher._core.labels import first_rows, one_spelling
 from rademacher._core.phrases import listed, quoted
-from rademacher._core.table import Table
+from rademacher._core.table import Assigned, Repeats, Table
+from rademacher._tables import carried
 from rademacher._tables.formats.frames import as_frame
 from rademacher._tables.grid import Grid
 from rademacher._tables.intake import as_table
-from rademacher._tables.names import says_fold
+from rademacher._tables.names import WEIGHT_NAME, says_fold
 from rademacher._tables.options import Purpose
 from rademacher._tables.record import joint_record
+from rademacher._tables.roles.assign import array_name
 from rademacher._tables.roles.doubts import refuse_averaged, refuse_models_in_rows, stray_notes
 from rademacher._tables.roles.labels import are_folds
-from rademacher._tables.shaping.widening import array_name
+from rademacher._tables.shaping.repeats import means_by
 
 _SOURCE = "scores"
-_NOUNS = {"y": "true value", "groups": "group", "benchmarks": "benchmark"}
+_NOUNS = {"y": "true value", "groups": "group", "benchmarks": "benchmark", "seeds": "seed", "weights": "weight"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,22 +42,31 @@ class Items:
 
 
 def as_items(
-    data: Any, given: dict[str, Any], not_na: object, *, shared: bool, higher_is_better: bool
+    data: Any,
+    given: dict[str, Any],
+    not_na: object,
+    *,
+    shared: bool,
+    higher_is_better: bool,
+    long: object = None,
 ) -> Items:
     """Each that is `given` is None, the name of a column, or one value a row.
 
-    With `shared`, the items that some model lacks are left out.
+    With `shared`, the items that some model lacks are left out. `long` names the three columns of a long frame.
+    The `seeds` of a table whose repeats were averaged are in its `repeats`, and not beside it.
     """
     given = {name: one for name, one in given.items() if one is not None}
-    table, beside, matrices = _read(data, given, not_na, missing=shared)
+    table, beside, matrices = _read(data, given, not_na, long, missing=shared)
     refuse_models_in_rows(table)
     if "y" in given:
         refuse_averaged(table, "predictions")
     table, beside = _with_stated_benchmarks(table, beside)
+    table, beside = _with_own_seeds(table, beside)
     if shared:
         n_rows, (table, kept) = len(table.frame), _with_shared_items(table)
         beside, matrices = _of_rows(beside, matrices, kept, n_rows)
     values = np.array(table.frame.to_numpy().T, np.float64, order="C")
+    table = _without_guessed_weights(table, values, given)
     may_be_shares = higher_is_better and "y" not in given
     strays = dict(stray_notes(values, table.frame.columns.tolist(), may_be_shares=may_be_shares))
     said_again = {note.brief for note in strays}
@@ -69,11 +80,17 @@ def as_items(
 
 
 def _read(
-    data: Any, given: dict[str, Any], not_na: object, *, missing: bool
+    data: Any, given: dict[str, Any], not_na: object, long: object, *, missing: bool
 ) -> tuple[Table, dict[str, Any], dict[str, Matrix]]:
     if _holds_frames(data) and isinstance(given.get("y", ""), str) and "benchmarks" not in given:
-        data, benchmarks = _stacked(data)
+        data, benchmarks, kept = _stacked(data)
         given = given | {"benchmarks": benchmarks}
+    else:
+        kept = carried.carried_by(data, _SOURCE)
+    if kept:
+        data = data.assign(**{name: kept.found[name].array for name in kept.roles})
+        if isinstance(given.get("seeds"), str) and given["seeds"] == kept.repeats_name:
+            given = {name: one for name, one in given.items() if name != "seeds"}
     matrices: dict[str, Matrix] = {}
     if isinstance(data, Mapping) and "y" in given:
         _require_one_order(data, given["y"])
@@ -83,10 +100,12 @@ def _read(
     own_index = data.index if isinstance(data, pd.DataFrame | pd.Series) else None
     in_place = {name: one for name, one in arrays.items() if _is_in_place(one, own_index)}
     columns = {name: [one] for name, one in named.items()}
-    purpose = Purpose("items", columns, values=in_place, truth=arrays.get("y"), missing=missing)
-    table = as_table(data, _SOURCE, not_na, purpose)
+    known = kept.roles if kept else {}
+    purpose = Purpose("items", columns, values=in_place, known=known, truth=arrays.get("y"), missing=missing)
+    table = as_table(data, _SOURCE, not_na, purpose, long)
+    table = carried.with_repeats(table, kept) if kept else table
 
-    named |= {name: array_name(name) for name in arrays if array_name(name) in table.aside}
+    named |= {name: array_name(name) for name in arrays if array_name(name) in table.roles}
     arrays = {name: one for name, one in arrays.items() if name not in named}
     if isinstance(data, Table) or any(role == "candidate" for role, _ in table.roles.values()):
         arrays = {name: _in_order(one, name, table.labels, None) for name, one in arrays.items()}
@@ -96,6 +115,7 @@ def _read(
         arrays, matrices = _of_rows(arrays, matrices, table.rows, len(table.rows))
     if not table.is_file:  # whose only arrays are made from its own labels
         arrays = {name: one_spelling(one, _NOUNS[name]) for name, one in arrays.items()}
+    named = {name: one for name, one in named.items() if name != "seeds" or one in table.aside}
     return table, arrays | {name: table.aside[one].to_numpy() for name, one in named.items()}, matrices
 
 
@@ -123,6 +143,56 @@ def _with_stated_benchmarks(table: Table, beside: dict[str, Any]) -> tuple[Table
     return replace(table, frame=table.frame.droplevel(level)), beside | {"benchmarks": tasks.to_numpy()}
 
 
+def _with_own_seeds(table: Table, beside: dict[str, Any]) -> tuple[Table, dict[str, Any]]:
+    """A row for each seed, where not every model has each, becomes one row of means for each benchmark."""
+    name, cells = str(table.frame.index.name), table.frame.to_numpy(float)
+    if (
+        table.roles.get(name, ("",))[0] != "seed"
+        or set(beside) - {"seeds", "benchmarks"}
+        or not np.isnan(cells).any()
+    ):
+        return table, beside
+    benchmarks = np.asarray(beside.get("benchmarks", np.zeros(len(cells))))
+    codes, (rows, columns) = pd.factorize(benchmarks)[0], np.nonzero(~np.isnan(cells))
+    firsts, seeds = first_rows(codes), table.frame.index.factorize()[0]
+    repeats = Repeats(name, codes[rows], columns, seeds[rows], cells[rows, columns])
+    means = means_by(repeats.rows * cells.shape[1] + columns, repeats.values, len(firsts) * cells.shape[1])[0]
+    frame = pd.DataFrame(means.reshape(len(firsts), -1), columns=table.frame.columns)
+    if (is_empty := frame.isna().any()).any():
+        problem = f"has no score of {quoted(is_empty.idxmax())} for any seed" + " of a benchmark" * (
+            len(frame) > 1
+        )
+        raise fault(table.source, f"{problem}. Add them, or leave out that model", "bad_value")
+    table = replace(table, frame=frame, rows=np.arange(len(frame)), aside={}, found={}, repeats=repeats)
+    return table, {"benchmarks": benchmarks[firsts]} if "benchmarks" in beside else {}
+
+
+def _without_guessed_weights(table: Table, values: FloatArray, given: dict[str, Any]) -> Table:
+    """A name alone cannot say whether the user wants them used, so the leader must not turn on that."""
+    guessed = [name for name in table.found if table.roles[name] == ("weight", "name")]
+    notes = []
+    for name in [] if "weights" in given else guessed:
+        advice = "To weigh the items by it, as for a corpus's error rate, give " + option("weights", name)
+        advice += ". For each to count once, leave out the column" + (
+            " with " + option("exclude", name) if table.is_file else ""
+        )
+        plain, weighted = values.mean(axis=1), values @ table.found[name].to_numpy(float)
+        is_turned = (plain.argmax(), plain.argmin()) != (weighted.argmax(), weighted.argmin())
+        if is_turned and WEIGHT_NAME.fullmatch(name) and "y" not in given:
+            problem = (
+                f"has a column {quoted(name)} that looks like weights, which would change the models' order. "
+            )
+            raise fault(table.source, problem + advice, "ambiguous")
+        message = f"{quoted(name)} looks like weights, and was not used. " + advice + "."
+        notes.append(doubt("unused_weights", message, f"the items were not weighed by {quoted(name)}"))
+    return replace(
+        table,
+        found={name: column for name, column in table.found.items() if name not in guessed},
+        roles=table.roles | dict.fromkeys(guessed, Assigned("unused", "name")),
+        notes=(*table.notes, *notes),
+    )
+
+
 def _of_rows(
     beside: dict[str, Any], matrices: dict[str, Matrix], rows: NDArray[np.intp], n_rows: int
 ) -> tuple[dict[str, Any], dict[str, Matrix]]:
@@ -141,7 +211,7 @@ def _holds_frames(data: Any) -> bool:
     return isinstance(data, Mapping) and bool(data) and all(hasattr(part, "columns") for part in data.values())
 
 
-def _stacked(by_benchmark: Mapping[Any, Any]) -> tuple[pd.DataFrame, NDArray[Any]]:
+def _stacked(by_benchmark: Mapping[Any, Any]) -> tuple[pd.DataFrame, NDArray[Any], carried.Carried | None]:
     frames = {str(name): as_frame(frame, quoted(name)) for name, frame in by_benchmark.items()}
     every = list(dict.fromkeys(column for frame in frames.values() for column in frame.columns))
     for name, frame in frames.items():
@@ -153,7 +223,8 @@ def _stacked(by_benchmark: Mapping[Any, Any]) -> tuple[pd.DataFrame, NDArray[Any
     names = np.repeat(np.array(list(frames), object), [len(frame) for frame in frames.values()])
     stacked = pd.concat(frames.values(), ignore_index=is_unlabelled)
     stacked.attrs = joint_record({str(name): getattr(part, "attrs", {}) for name, part in by_benchmark.items()})
-    return stacked, names
+    parts = [carried.carried_by(part, f"The benchmark {quoted(name)}") for name, part in by_benchmark.items()]
+    return stacked, names, carried.stacked(parts, list(frames.values()))
 
 
 def _require_one_order(columns: Mapping[Any, Any], y: Any) -> None:
@@ -228,4 +299,4 @@ def _with_shared_items(table: Table) -> tuple[Table, NDArray[np.intp]]:
     lost = f"{n_lost:,} of {len(gaps):,} items {'was' if n_lost == 1 else 'were'} left out"
     message = f"{lost}: {who}. That favours a model which lacks the items that it would have failed."
     note = doubt("shared_items", message, f"{lost}, as not every model has a score")
-    return replace(table, frame=table.frame.iloc[kept], rows=table.rows[kept], notes=(*table.notes, note)), kept
+    return replace(table.of_rows(kept), notes=(*table.notes, note)), kept

@@ -26,9 +26,24 @@ REPEAT_NAME = _names(
     r"(rep|repeat|repetition|replicate|seed|sample|attempt|rollout|epoch|trial|run|iter|iteration)"
     r"[ _]?(id|idx|index|no|num)?"
 )
+SEED_NAME = _names(r"(random[ _])?seed([ _]?(id|no|num|number))?|random[ _]state")
+RUN_NAME = _names(rf"(run|rep|repeat|repetition|replicate)[ _]?(id|idx|index|no|num)?|{SEED_NAME.pattern}")
+ITEM_NAME = _names(
+    r"(item|question|problem|example)([ _.-]?(id|idx|uid))?"
+    r"|(task|prompt|query|q|doc|instance)[ _.-]?(id|idx|uid)"
+)
+GROUP_NAME = _names(
+    r"(group|cluster|topic|subject|category|domain|site|store|shop|region|repo|user|patient|speaker)"
+    r"([ _.-]?id)?|unique_id"
+)
+WEIGHT_NAME = _names(r"((sample|item)[ _])?weights?|((n|num|ref|reference)[ _])?(words|chars)|word[ _]count")
+COUNT_NAME = _names(r"(.*[ _])?(count|len|length)|support|(n|num)[ _][a-z_ ]+")
+SERIES_NAME = _names(
+    r"(series|fund|asset|ticker|symbol)[ _]?(name|id)?|name"
+)  # candidates, or a panel's groups
 CANDIDATE_NAME = _names(
-    r"(candidate|model|strategy|signal|system|agent|method|checkpoint|run|variable|series|rule|portfolio"
-    r"|fund|factor|asset|ticker|symbol)[ _]?(name|id)?|name"
+    r"(candidate|model|strategy|signal|system|agent|method|algorithm|framework|checkpoint|run|variable|rule"
+    rf"|portfolio|factor)[ _]?(name|id)?|{SERIES_NAME.pattern}"
 )
 MODEL_NAME = _names(r"(candidate|model|strategy|agent)[ _]?(name|id)?")  # these never name items
 VALUE_NAME = _names(r"values?|scores?|ret|returns?|pnl|correct|is_correct|passed|resolved|loss|acc|accuracy")
@@ -54,6 +69,11 @@ _ROWS_NAME = _names("|".join(kind.pattern for kind in (UNNAMED, DATE_NAME, PERIO
 
 def is_id_name(name: str) -> bool:
     return bool(ID_NAME.fullmatch(name) or SOME_ID_NAME.fullmatch(name))
+
+
+def names_groups(name: str) -> bool:
+    """If its labels repeat."""
+    return bool(GROUP_NAME.fullmatch(name) or is_id_name(name))
 
 
 def counts_repeats(name: str) -> bool:

@@ -6,6 +6,7 @@ from typing import Any, Literal
 
 from rademacher._core.labels import matching
 from rademacher._core.options import refuse
+from rademacher._core.table import Assigned
 from rademacher._options import Choice, Field, Kind, Option, Options, Switch, Text, WholeNumber
 
 MAX_CELLS = 250_000_000
@@ -92,12 +93,16 @@ class Reading:
 
 @dataclass(frozen=True, eq=False)
 class Purpose:
-    """What a question makes of a table. Items may share a label, and cases have a model's features."""
+    """What a question makes of a table. Items may share a label, and cases have a model's features.
 
-    rows: Literal["periods", "items", "cases"] = "periods"
+    The rows are "any" in a frame that is read for a question yet to be asked.
+    """
+
+    rows: Literal["periods", "items", "any", "cases"] = "periods"
     named: Mapping[str, Sequence[str]] = field(default_factory=dict)  # the columns that each option names
     _: KW_ONLY
     values: Mapping[str, Any] = field(default_factory=dict)  # of options given an array with a value a row
+    known: Mapping[str, Assigned] = field(default_factory=dict)  # roles that were settled in reading its file
     truth: Any = None  # the true values, in any order, if they came as an array
     missing: bool = False  # whether a candidate may lack a value or, among cases, a column that is named
     numeric: bool = False  # whether every feature must be a number
@@ -105,6 +110,10 @@ class Purpose:
     @property
     def aside(self) -> list[str]:
         return [name for names in self.named.values() for name in names]
+
+    @property
+    def may_be_items(self) -> bool:
+        return self.rows in ("items", "any")
 
     @property
     def has_truth(self) -> bool:

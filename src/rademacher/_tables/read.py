@@ -145,7 +145,7 @@ def read_table(
     from rademacher._tables.intake import read_file
 
     require_path("path", path)
-    purpose = Purpose("cases" if switch("features", features) else "periods", missing=True)
+    purpose = Purpose("cases" if switch("features", features) else "any", missing=True)
     reading = Reading(
         columns=each(columns),
         exclude=each(exclude),

@@ -13,6 +13,7 @@ from rademacher._core import InputError, Note
 from rademacher._core.phrases import listed, saved
 from rademacher._core.table import Stated, Table
 from rademacher._metrics import is_loss
+from rademacher._tables import carried
 from rademacher._tables.options import Reading, each
 from rademacher._tables.roles.doubts import DOUBT_CODES
 
@@ -29,6 +30,8 @@ def with_record(table: Table, reading: Reading) -> pd.DataFrame:
         record["chosen"] = table.frame.columns.tolist()
     if table.stated != Stated():
         record["stated"] = asdict(table.stated)
+    if table.found or table.repeats:
+        record[carried.KEY] = carried.packed(table)
     return table.frame
 
 

@@ -26,7 +26,7 @@ def frame_grid(data: Any, source: str, reading: Reading, purpose: Purpose) -> Gr
     grid = _as_grid(frame, source)
     if not (isinstance(data, Mapping) or hasattr(data, "columns")):  # it has no header to go by
         grid.candidates = frozenset(without(grid.names, grid.levels))
-    for name in without(grid.present(purpose.aside), grid.levels):
+    for name in without(grid.present([*purpose.aside, *purpose.known]), grid.levels):
         grid.originals[name] = frame.iloc[:, _names(frame).index(name)].reset_index(drop=True)
     _settle_cells(grid, reading, purpose)
     return grid

@@ -14,8 +14,11 @@ from rademacher._tables.names import (
     DATE_NAME,
     FOLD_LABEL,
     FOLD_NAME,
+    GROUP_NAME,
     ID_NAME,
     REPEAT_NAME,
+    RUN_NAME,
+    SEED_NAME,
     UNNAMED,
     counts_repeats,
     is_id_name,
@@ -50,6 +53,11 @@ def label_columns(grid: Grid, names: list[str], *, features: bool) -> list[str]:
     return sorted(found, key=rank)
 
 
+def holds_words(grid: Grid, name: str) -> bool:
+    """As against numbers with a bad cell among them."""
+    return name in grid.as_text or number_share(grid.frame[name]) < 0.5
+
+
 def repeating_label(grid: Grid, names: list[str]) -> str | None:
     """Where no column tells all the rows apart, one that holds their folds or their items."""
     for name in names if len(names) > 1 else []:
@@ -57,13 +65,7 @@ def repeating_label(grid: Grid, names: list[str]) -> str | None:
         may_label = column.dtype.kind == "O" or (is_whole(column) and column.max() > 1)
         if not may_label or column.hasnans:
             continue
-        # Items outnumber their repeats, where a category has fewer values than rows in each.
-        is_first_text = name == grid.first_name and column.dtype.kind == "O" and number_share(column) == 0
-        if (
-            is_id_name(name)
-            or names_folds(name, column)
-            or (is_first_text and column.nunique() ** 2 >= len(column))
-        ):
+        if (is_id_name(name) and not GROUP_NAME.fullmatch(name)) or names_folds(name, column):
             return name
     return None
 
@@ -147,6 +149,13 @@ def names_folds(name: object, labels: "Column | pd.Index[Any]") -> bool:
     return is_text and all(FOLD_LABEL.fullmatch(str(label)) for label in labels)
 
 
+def holds_seeds(name: str, column: Column) -> bool:
+    """A `run` may as well be a model, or name one, unless it numbers every row."""
+    if SEED_NAME.fullmatch(name):
+        return column.dtype.kind == "O" or is_whole(column.dropna())
+    return bool(RUN_NAME.fullmatch(name)) and is_whole(column) and column.is_unique and len(column) > 2
+
+
 def are_folds(labels: "pd.Index[Any]") -> bool:
     return any(names_folds(name, labels.get_level_values(at)) for at, name in enumerate(labels.names))
 
@@ -179,8 +188,8 @@ def counter_columns(grid: Grid, scores: list[str], units: Codes, *, are_folds: b
 
     def is_counter(name: str) -> bool:
         column = grid.frame[name]
-        if not REPEAT_NAME.fullmatch(name):
-            return column.max() > 1 and _counts_within(column, units)
+        if not counts_repeats(name):
+            return _counts_within(column, units) and column.max() > 1
         if not is_whole(column) or not pd.MultiIndex.from_arrays([units, column]).is_unique:
             return False
         uses = column.value_counts()

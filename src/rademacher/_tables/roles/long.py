@@ -1,23 +1,31 @@
 """A long table has a row for each date or item and candidate. This finds its columns."""
 
+from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import NamedTuple, NoReturn
-
-import pandas as pd
 
 from rademacher._core import fault, option
 from rademacher._core.messages import Words
 from rademacher._core.phrases import listed, quoted
-from rademacher._tables.cells.text import is_whole, number_share
+from rademacher._metrics import is_loss, named
+from rademacher._tables.cells.text import is_whole
 from rademacher._tables.grid import Grid, without
 from rademacher._tables.names import (
     CANDIDATE_NAME,
     MODEL_NAME,
+    SEED_NAME,
+    SERIES_NAME,
     SOME_ID_NAME,
     VALUE_NAME,
     counts_repeats,
+    is_id_name,
+    names_groups,
     names_rows,
 )
-from rademacher._tables.roles.labels import repeat_columns
+from rademacher._tables.options import Purpose
+from rademacher._tables.roles.labels import holds_words, repeat_columns
+from rademacher._tables.roles.sources import named_labels, named_weights
+from rademacher._tables.roles.structure import Structure
 
 
 class Long(NamedTuple):
@@ -27,52 +35,11 @@ class Long(NamedTuple):
 
 
 def name_the_columns(grid: Grid) -> Words:
-    if grid.is_file:
+    if grid.is_file or grid.are_items:
         return (
             "give " + option("long") + ", naming the columns of the date or item, the candidate and the value"
         )
-    return "keep three, named 'item' or 'date', 'model' and 'score', or pivot the frame"
-
-
-def find_long(grid: Grid, names: list[str], key: str | None, chosen: list[str]) -> Long | None:
-    """`key` is the column of dates or the user's index, and `chosen` the columns that the user named."""
-    frame = grid.frame
-    texts = [name for name in grid.names_of("O") if name in names]
-    texts = [name for name in texts if name in grid.as_text or number_share(frame[name]) < 0.5]
-    discrete = [name for name in names if name in texts or is_whole(frame[name])]
-    repeating = [name for name in discrete if not frame[name].dropna().is_unique]
-    candidate = _candidate(frame, [name for name in repeating if CANDIDATE_NAME.fullmatch(name)], texts)
-    if candidate is not None and candidate not in texts and (key is None or frame[key].is_unique):
-        candidate = candidate if frame[candidate].max() > 1 else None  # or else it is a column of 0/1 scores
-    key = key or _key(frame, [name for name in repeating if name != candidate and names_rows(name)], texts)
-    others = [name for name in repeating if name not in (key, candidate)]
-    varied = [name for name in others if name in texts and frame[name].nunique() > 1]
-    counters = repeat_columns(grid, [name for name in grid.names if name not in others])
-    if key is None and candidate is not None:
-        key = _only([name for name in varied if name not in counters] or varied)
-        key = key or _only([name for name in others if not frame.duplicated([name, candidate]).any()])
-    elif key is not None and candidate is None and not frame[key].is_unique:
-        candidate = _only(varied) or (_only(others) if len(names) == 2 and not varied else None)
-        candidate = candidate if candidate is not None and _is_grid(frame, key, candidate, counters) else None
-    has_own_labels = any(names_rows(name) and frame[name].is_unique for name in texts)
-    if key is None or candidate is None:
-        _refuse_if_nameless(grid, names, varied, others)
-        if candidate in texts and not (chosen or any(frame[name].is_unique for name in discrete)):
-            _refuse_if_itemless(grid, candidate)
-        return None
-
-    numeric = [name for name in names if name not in (key, candidate, *texts) and not names_rows(name)]
-    value = _only(chosen) or _only(numeric) or _only([name for name in numeric if VALUE_NAME.fullmatch(name)])
-    value = value or _only([name for name in numeric if name not in counters])
-    if frame[key].is_unique and (len(numeric) != 1 or candidate not in texts):
-        return None
-    if has_own_labels and not CANDIDATE_NAME.fullmatch(candidate):
-        return None
-    if has_own_labels and frame.duplicated(list({key, candidate, *counters})).any():
-        return None
-    if value is None:
-        _refuse_values(grid, key, candidate, [name for name in numeric if name not in counters])
-    return Long(key, candidate, value)
+    return "keep three, named 'date', 'strategy' and 'return', or pivot the frame"
 
 
 def is_stated_wide(grid: Grid, names: list[str]) -> bool:
@@ -87,75 +54,228 @@ def is_stated_wide(grid: Grid, names: list[str]) -> bool:
     return not (any(map(MODEL_NAME.fullmatch, columns)) and any(map(VALUE_NAME.fullmatch, columns)))
 
 
+def find_long(
+    structure: Structure,
+    names: list[str],
+    purpose: Purpose,
+    given: str | None,
+    dates: str | None,
+    chosen: list[str],
+) -> Long | None:
+    """Among the `names` that have no role yet. The user may have `given` the key, and `chosen` the values."""
+    grid, open_names = structure.grid, set(names)
+    texts = [name for name in grid.names_of("O") if name in open_names and holds_words(grid, name)]
+    words = [name for name in texts if not structure.are_unique(name)]
+    if len(names) < 2 or not (words or len(names) == 2 or any(map(CANDIDATE_NAME.fullmatch, names))):
+        return None
+    seeds = grid.present(purpose.named.get("seeds", ()))
+    counters = list(dict.fromkeys(seeds + repeat_columns(grid, without(grid.names, names))))
+    return _Search(structure, purpose, names, texts, words, counters, seeds).long(given, dates, chosen)
+
+
+@dataclass(eq=False)
+class _Search:
+    structure: Structure
+    purpose: Purpose
+    names: list[str]
+    texts: list[str]
+    words: list[str]  # the texts that repeat
+    counters: list[str]  # of repeats or folds
+    seeds: list[str]  # as the user named them
+
+    def long(self, given: str | None, dates: str | None, chosen: list[str]) -> Long | None:
+        structure, grid = self.structure, self.structure.grid
+        candidate = self._named_candidate(given or dates)
+        item = None if given else self._named_item(candidate)
+        candidate = candidate or self._crossed_candidate(list(filter(None, [given, dates, item])))
+        if candidate is None:
+            self._refuse_if_nameless()
+            return None
+        if not given and item in (None, candidate):
+            item = self._named_item(candidate) or (None if dates else self._crossed_item(candidate))
+        if (key := given or self._date_or_item(dates, item, candidate)) is None:
+            if candidate in self.texts and not (chosen or any(map(self._labels_each_row, self.names))):
+                _refuse_if_itemless(structure, candidate)
+            return None
+
+        counters = without(self.counters, [key, candidate])
+        numbers = without(self.names, [key, candidate, *self.texts])
+        numbers = [name for name in numbers if not names_rows(name)]
+        if any(names_rows(name) and structure.are_unique(name) for name in self.texts) and not (
+            CANDIDATE_NAME.fullmatch(candidate) and structure.are_unique(key, candidate, *counters)
+        ):
+            return None  # the rows are items of their own
+        may_be_stacked = len(numbers) == 1 and candidate in self.texts
+        if structure.are_unique(key) and not (may_be_stacked or key in self.counters):
+            return None
+        sizes = [name for name in named_weights(grid, numbers) if structure.is_constant(name, [key])]
+        measures = without(numbers, [*counters, *sizes, *named_labels(grid, numbers)])
+        value = _only(chosen) or _only(numbers) or _only(list(filter(VALUE_NAME.fullmatch, numbers)))
+        value = value or _only(measures)
+        if self._is_wide_after_all(key, candidate, value, measures):
+            return None
+        return Long(key, candidate, value or _refuse_values(grid, key, candidate, measures, sizes))
+
+    def _repeats(self, name: str) -> bool:
+        if name in self.texts:
+            return name in self.words
+        return is_whole(self.structure.grid.frame[name]) and not self.structure.are_unique(name)
+
+    def _labels_each_row(self, name: str) -> bool:
+        is_label = name in self.texts or is_whole(self.structure.grid.frame[name])
+        return is_label and self.structure.are_unique(name)
+
+    def _named_candidate(self, key: str | None) -> str | None:
+        """A model goes before its runs and its series, an id before a name, and text before numbers."""
+        structure = self.structure
+
+        def rank(name: str) -> tuple[bool, ...]:
+            is_less_sure = counts_repeats(name), bool(SERIES_NAME.fullmatch(name))
+            return (
+                structure.count(name) == 1,
+                *is_less_sure,
+                not SOME_ID_NAME.fullmatch(name),
+                name not in self.texts,
+            )
+
+        called = [name for name in self.names if CANDIDATE_NAME.fullmatch(name) and self._repeats(name)]
+        found = min(called, key=rank, default=None)
+        if found is None or found in self.texts or (key is not None and not structure.are_unique(key)):
+            return found
+        return found if structure.grid.frame[found].max() > 1 else None  # or else it is a column of 0/1 scores
+
+    def _named_item(self, candidate: str | None) -> str | None:
+        """Every candidate has the items, which outnumber their benchmarks. An id goes before a name."""
+        structure = self.structure
+
+        def rank(name: str) -> tuple[int, ...]:
+            is_counter = counts_repeats(name) and not name.casefold().startswith(
+                "sample"
+            )  # which may be the item
+            is_shared = candidate is None or structure.count(name, candidate) > structure.count(name)
+            return (
+                is_counter,
+                not is_shared,
+                -structure.count(name),
+                not SOME_ID_NAME.fullmatch(name),
+                name not in self.texts,
+            )
+
+        called = [name for name in self.names if name != candidate and names_rows(name) and self._repeats(name)]
+        return min(filter(structure.sorts_rows, called), key=rank, default=None)
+
+    def _crossed_candidate(self, keys: list[str]) -> str | None:
+        """The one column that makes a grid with the dates or the items, whatever it is called."""
+        labels = self.words or [
+            name for name in self.names if len(self.names) - len(keys) < 2 and self._repeats(name)
+        ]
+        for key in keys:
+            found = [name for name in labels if name != key and self._make_a_grid(key, name, keys)]
+            found = without(found, self.counters) or found
+            found = [name for name in found if not (names_groups(name) or is_id_name(name))] or found
+            if candidate := _only(self.structure.finest(found)):
+                return candidate
+        return None
+
+    def _make_a_grid(self, key: str, name: str, more: Sequence[str] = ()) -> bool:
+        """Numbers make one by chance more easily than words do."""
+        structure = self.structure
+        if not structure.is_crossed(name, [key]):
+            return False
+        is_unique, coverage = (
+            structure.are_unique(key, name, *more, *self.counters),
+            structure.coverage(key, name),
+        )
+        return (is_unique or coverage == 1) if name in self.texts else (is_unique and coverage > 1 / 2)
+
+    def _crossed_item(self, candidate: str) -> str | None:
+        """Whatever it is called. With no items, the rows are the seeds."""
+        structure = self.structure
+        words = [name for name in self.words if not structure.is_constant(name, [candidate])]
+        if item := _only(structure.finest(without(words, self.counters))):
+            return item
+        seeds = self.seeds or [
+            name for name in self.counters if SEED_NAME.fullmatch(name) and name != candidate
+        ]
+        others = [name for name in self.names if name != candidate and self._repeats(name)]
+        item = _only([name for name in without(others, seeds) if structure.are_unique(name, candidate)])
+        if seeds and not without(words, self.counters) and self.purpose.may_be_items:
+            folds = [name for name in without(self.counters, seeds) if not counts_repeats(name)]
+            if folds or structure.are_unique(seeds[0], candidate):
+                return (folds + seeds)[0]
+            grids = [name for name in without(others, seeds) if self._make_a_grid(candidate, name)]
+            return _only(grids)
+        return _only(words) or item or _only(seeds)
+
+    def _date_or_item(self, dates: str | None, item: str | None, candidate: str) -> str | None:
+        """A time stamp only says when a row was written, if the items need none or the models share none."""
+        structure = self.structure
+        if dates is None or item is None or not (is_id_name(item) and self.purpose.may_be_items):
+            return dates or item
+        if structure.count(dates, item) == structure.count(dates) == structure.count(item):
+            return dates
+        if structure.are_unique(item, candidate, *filter(structure.sorts_rows, self.counters)):
+            return item
+        return (
+            dates if structure.count(candidate) == 1 or structure.is_crossed(candidate, [dates, item]) else item
+        )
+
+    def _is_wide_after_all(self, key: str, candidate: str, value: str | None, measures: list[str]) -> bool:
+        """A wide table may have a row for each item and seed, or for each date and shop."""
+        structure, grid = self.structure, self.structure.grid
+        is_dated = grid.frame[key].dtype.kind == "M"
+        is_series = SERIES_NAME.fullmatch(candidate) or not CANDIDATE_NAME.fullmatch(candidate)
+        if not (self.purpose.may_be_items and (candidate in self.counters or (is_dated and is_series))):
+            return False
+        truths = grid.present(self.purpose.named.get("y", ()))
+        if not all(structure.is_constant(truth, [key]) for truth in truths):
+            return True
+        return value is None and not any(
+            VALUE_NAME.fullmatch(name) or is_loss(name) or named(name) for name in measures
+        )
+
+    def _refuse_if_nameless(self) -> None:
+        structure, names = self.structure, without(self.names, self.counters if len(self.names) > 3 else ())
+        words = [name for name in self.words if name in names and structure.sorts_rows(name)]
+        if len(names) != 3 or not words or structure.are_unique(words[0], *self.counters):
+            return  # the last is a wide table, with a row for each repeat of an item
+        for other in without(names, words[:1]):
+            if (
+                self._repeats(other)
+                and structure.are_unique(words[0], other, *self.counters)
+                and self._make_a_grid(words[0], other)
+            ):
+                pair = f"{quoted(words[0])} and {quoted(other)}"
+                problem = f"has a row for each {pair}, and either could be the candidates. To say which, "
+                raise fault(structure.grid.source, problem + name_the_columns(structure.grid), "ambiguous")
+
+
 def _only(names: list[str]) -> str | None:
     return names[0] if len(names) == 1 else None
 
 
-def _candidate(frame: pd.DataFrame, names: list[str], texts: list[str]) -> str | None:
-    """A model goes before its runs, an id before a name, and text before numbers."""
-
-    def rank(name: str) -> tuple[bool, ...]:
-        return (
-            frame[name].nunique() == 1,
-            counts_repeats(name),
-            not SOME_ID_NAME.fullmatch(name),
-            name not in texts,
-        )
-
-    return min(names, key=rank, default=None)
-
-
-def _key(frame: pd.DataFrame, names: list[str], texts: list[str]) -> str | None:
-    """Items outnumber their benchmarks. Then an id goes before a name, and text before numbers."""
-
-    def rank(name: str) -> tuple[int, ...]:
-        is_counter = counts_repeats(name) and not name.casefold().startswith("sample")  # which may be the item
-        return is_counter, -frame[name].nunique(), not SOME_ID_NAME.fullmatch(name), name not in texts
-
-    return min((name for name in names if frame[name].nunique() > 1), key=rank, default=None)
-
-
-def _is_grid(frame: pd.DataFrame, one: str, other: str, counters: list[str]) -> bool:
-    """Whether the pairs hardly repeat, and make up a fair part of all that could occur."""
-    n_pairs = len(frame) - int(frame.duplicated([one, other]).sum())
-    n_repeats = int(frame.duplicated(list({one, other, *counters})).sum())
-    is_dense = frame[other].dtype.kind == "O" or 2 * n_pairs > frame[one].nunique() * frame[other].nunique()
-    return is_dense and n_repeats < 0.1 * len(frame) and n_pairs > frame[one].nunique() * 1.2
-
-
-def _refuse_if_nameless(grid: Grid, names: list[str], varied: list[str], repeating: list[str]) -> None:
-    counters = [name for name in names if counts_repeats(name)] if len(names) > 3 else []
-    if len(names) - len(counters) != 3 or not varied:
-        return
-    if counters and not grid.frame.duplicated([varied[0], *counters]).any():
-        return  # a wide table, with a row for each repeat of an item
-    for other in repeating:
-        pair = varied[0], other
-        if other not in (varied[0], *counters) and all(
-            _is_grid(grid.frame, *each, counters) for each in (pair, pair[::-1])
-        ):
-            problem = (
-                f"has a row for each {' and '.join(map(quoted, pair))}, and either could be the candidates"
-            )
-            raise fault(grid.source, f"{problem}. To say which, " + name_the_columns(grid), "ambiguous")
-
-
-def _refuse_if_itemless(grid: Grid, candidate: str) -> None:
+def _refuse_if_itemless(structure: Structure, candidate: str) -> None:
     """Or the measures, such as accuracy and seconds, would be ranked as models."""
-    if MODEL_NAME.fullmatch(candidate) and grid.frame[candidate].nunique() > 1:
+    grid = structure.grid
+    if MODEL_NAME.fullmatch(candidate) and structure.count(candidate) > 1:
         problem = f"has several rows for each {quoted(candidate)}, but no one column of items"
-        advice = "To say which, " + name_the_columns(grid) + ". " + _if_wide(grid, candidate)
+        advice = "To say which, " + name_the_columns(grid) + _if_wide(grid, candidate)
         raise fault(grid.source, f"{problem}. " + advice, "ambiguous")
 
 
-def _refuse_values(grid: Grid, key: str, candidate: str, numeric: list[str]) -> NoReturn:
-    among = f" among {listed(numeric, 6)}" if numeric else ""
+def _refuse_values(grid: Grid, key: str, candidate: str, numbers: list[str], sizes: list[str]) -> NoReturn:
+    among = f" among {listed(numbers, 6)}" if numbers else ""
     problem = f"has a row for each {quoted(key)} and {quoted(candidate)}, but no one column of values{among}"
-    advice = "Name it with " + option("columns") if grid.is_file else "Drop the others"
-    advice += ", or " + name_the_columns(grid) + ". " + _if_wide(grid, candidate)
+    advice = "Name it with " + option("columns") + ", or " if grid.is_file else "To say which, "
+    is_dated = grid.frame[key].dtype.kind == "M"
+    advice += name_the_columns(grid)
+    if sizes and grid.are_items:
+        advice += ". To weigh a rate by its item's size, add " + option("weights", sizes[0])
+    advice += _if_wide(grid, candidate if is_dated else key)
     raise fault(grid.source, f"{problem}. " + advice, "ambiguous")
 
 
-def _if_wide(grid: Grid, candidate: str) -> Words:
-    way = "give " + option("exclude", candidate) if grid.is_file else f"drop {quoted(candidate)}"
-    return "If the columns of numbers are the candidates, " + way
+def _if_wide(grid: Grid, groups: str) -> Words:
+    return (
+        ". If the columns of numbers are the models, give " + option("groups", groups) if grid.are_items else ""
+    )

@@ -22,7 +22,7 @@ from rademacher._tables.options import Needs, Reading
 from rademacher._tables.roles.one_model import item_column, score_columns
 from rademacher._tables.runs.json_stream import as_written_by, json_lines
 from rademacher._tables.runs.run import Choice, Run, Samples, Scores, Wanted, is_among
-from rademacher._tables.shaping.widening import require_repeats
+from rademacher._tables.shaping.repeats import require_repeats
 
 SUFFIXES = (".csv", ".tsv", ".jsonl", ".ndjson", ".parquet", ".xlsx")
 _BATCH = 200  # lines, whose transcripts are in memory at once

@@ -14,7 +14,7 @@ from rademacher._core.labels import folded
 from rademacher._core.phrases import listed, path_text, quoted
 from rademacher._tables.formats.json_lines import spelt
 from rademacher._tables.options import Reading
-from rademacher._tables.shaping.widening import means_by
+from rademacher._tables.shaping.repeats import means_by
 
 NO_FILTER = "none"
 

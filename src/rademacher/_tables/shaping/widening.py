@@ -1,48 +1,59 @@
-"""A long table made wide, with a row for each date or item and a column for each candidate.
+"""A long table made wide, with a row for each date or item and a column for each candidate."""
 
-Several rows for one item and candidate are seeds, epochs or samples, or else are refused.
-"""
-
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any, NoReturn
+from typing import Any, NamedTuple, NoReturn
 
 import numpy as np
 import pandas as pd
 
-from rademacher._core import FloatArray, fault, option
+from rademacher._core import FloatArray, fault
 from rademacher._core.labels import Codes, bare, first_rows
 from rademacher._core.messages import Words
 from rademacher._core.phrases import listed, quoted
+from rademacher._core.table import Repeats
 from rademacher._tables.cells.checks import KEEP_SHARED, require_filled, require_finite, without_codes
 from rademacher._tables.cells.text import require_numbers, whole_if_possible
-from rademacher._tables.grid import Grid, find_name, require_shape
-from rademacher._tables.names import SETTING_NAME
-from rademacher._tables.options import Purpose, Reading
+from rademacher._tables.grid import Grid, find_name, require_shape, without
+from rademacher._tables.names import RUN_NAME, SEED_NAME
+from rademacher._tables.options import Reading
 from rademacher._tables.roles.assign import Roles
-from rademacher._tables.roles.labels import joint_codes, names_folds, repeat_columns
 from rademacher._tables.roles.long import Long, name_the_columns
+from rademacher._tables.shaping.repeats import (
+    means_by,
+    note_averaged,
+    refuse_repeat,
+    require_repeats,
+    unlike_rows,
+)
 
 
-def widened(roles: Roles, long: Long, reading: Reading, purpose: Purpose) -> tuple[Grid, list[str], list[str]]:
-    """The wide grid, the names of the candidates to use, and those of the columns to set aside."""
-    grid, missing = roles.grid, purpose.missing
+class Wide(NamedTuple):
+    grid: Grid
+    names: list[str]  # of the candidates to use
+    aside: list[str]
+    repeats: Repeats | None = None
+
+
+def widened(roles: Roles, long: Long, reading: Reading, *, missing: bool) -> Wide:
+    grid, structure, within = roles.grid, roles.structure, roles.within
     for name in (long.key, long.candidate):
         require_filled(grid, grid.frame[name])
     require_numbers(grid, [long.value], reading)
     may_lack = missing or bool(reading.columns or reading.exclude)
     require_finite(grid, grid.frame[[long.value]].to_numpy(float), [long.value], missing=may_lack)
-    named = {**purpose.named, **_as_columns(grid, purpose.values)}
-    aside = [name for names in named.values() for name in names]
-    # Rows that differ in these stay apart, though they share a key. The mean of several runs' predictions would
-    # be a better model than any of them, and the first fold of one repeat is not the first of another.
-    within = grid.present(named.get("benchmarks", ()))
-    if purpose.has_truth or names_folds(long.key, grid.frame[long.key]):
-        within += repeat_columns(grid, [*long, *grid.present(reading.exclude)])
+    seeds = grid.present(roles.named.get("seeds", ()))
+    aside = [name for names in roles.named.values() for name in names]
+    if set(seeds).isdisjoint([long.key, *within]):  # they go with the repeats, and not with the rows
+        aside = without(aside, roles.named.get("seeds", ()) if seeds else ())
     frame = grid.frame
-    items, keys = pd.factorize(frame[long.key])
-    rows = joint_codes(grid, within, items)
-    columns, found = pd.factorize(whole_if_possible(frame[long.candidate]))
+    items, rows, columns = (
+        structure.codes(long.key),
+        structure.codes(long.key, *within),
+        structure.codes(long.candidate),
+    )
+    keys = pd.Index(frame[long.key].iloc[first_rows(items)])
+    found = pd.Index(whole_if_possible(frame[long.candidate].iloc[first_rows(columns)]))
     _refuse_two_spellings(grid, long.candidate, columns, found, items)
     _refuse_two_spellings(grid, long.key, items, keys, columns)
     every, firsts = list(map(str, found)), first_rows(rows)
@@ -56,16 +67,29 @@ def widened(roles: Roles, long: Long, reading: Reading, purpose: Purpose) -> tup
     if not names:
         raise fault(grid.source, f"has no candidates left to use. It has {listed(every, 6)}", "bad_shape")
     require_shape(len(firsts), len(every), grid.source, reading.max_cells)
-    beside = list(dict.fromkeys([long.key, *grid.present(aside)]))
+    beside = list(dict.fromkeys([long.key, *grid.present(aside), *roles.found]))
     values = np.full((len(firsts), len(every)), np.nan)
-    places, scores, counters = _one_a_pair(grid, long, reading, rows * len(every) + columns, beside + within)
-    values.ravel()[places] = scores
+    scores, counters, repeats = frame[long.value].to_numpy(float), list[str](), None
+    if structure.are_unique(long.key, *within, long.candidate):
+        values[rows, columns] = scores
+    else:
+        counters = _counters(roles, long, reading, beside + within, without(seeds, beside))
+        scores = without_codes(scores[:, None], [long.value], grid, reading)[:, 0]
+        note_averaged(grid, structure.codes(long.key, *within, long.candidate), scores, long.key, counters)
+        if runs := _runs(roles, long, counters, seeds):
+            every_run = _by_run(roles, long, runs, scores)
+            rows_of, columns_of, scores = every_run.rows, every_run.columns, every_run.values
+            places = pd.Index(names).get_indexer(pd.Index(every))[columns_of]
+            repeats = every_run._replace(columns=places).taken(np.flatnonzero(places >= 0))
+        else:
+            rows_of, columns_of = rows, columns
+        values = means_by(rows_of * len(every) + columns_of, scores, values.size)[0].reshape(values.shape)
     wide = pd.DataFrame(values, frame.index[firsts], every, copy=False)[[*names, *dict.fromkeys(set_aside)]]
     if not missing and wide.isna().any(axis=None):
         row, column = np.argwhere(wide.isna().to_numpy())[0]
         _refuse_gap(grid, long, int(firsts[row]), wide.columns[column])
-    for name in beside[1:]:
-        if unlike := _unlike_rows(grid, name, rows):
+    for name in without(beside[1:], roles.found):
+        if unlike := unlike_rows(grid, name, rows):
             problem = f"differs from {grid.place(unlike[0])}, which has the same {quoted(long.key)}"
             grid.refuse(unlike[1], name, f"{problem}. Make them agree")
     unused = [name for name in grid.names if name not in (*long, *beside, *within, *counters)]
@@ -75,40 +99,49 @@ def widened(roles: Roles, long: Long, reading: Reading, purpose: Purpose) -> tup
         f"{quoted(long.candidate)} and the values in {quoted(long.value)}"
         f"{', leaving out ' + listed(unused, 6) if unused else ''}" + grid.see("long"),
     )
-    return replace(grid, frame=pd.concat([frame[beside].iloc[firsts], wide], axis=1)), names, aside
+    return Wide(
+        replace(grid, frame=pd.concat([frame[beside].iloc[firsts], wide], axis=1)), names, aside, repeats
+    )
 
 
-def array_name(option: str) -> str:
-    """Of the column that an option's array becomes, if it has a value for each row of a long frame."""
-    return f"the {option}"
-
-
-def _as_columns(grid: Grid, values: Mapping[str, Any]) -> dict[str, list[str]]:
-    named = {}
-    for name, given in values.items():
-        if np.asarray(given, object).shape == (len(grid.frame),):
-            column = pd.Series(np.asarray(given), grid.frame.index, name=array_name(name))
-            grid.frame[column.name] = grid.originals[array_name(name)] = column
-            named[name] = [array_name(name)]
-    return named
-
-
-def _one_a_pair(
-    grid: Grid, long: Long, reading: Reading, places: Codes, used: list[str]
-) -> tuple[Codes, FloatArray, list[str]]:
-    """Each place in the wide table, its value, and the columns that numbered its repeats."""
-    values = grid.frame[long.value].to_numpy(float)
-    if pd.Index(places).is_unique:
-        return places, values, []
-    pairs, places = pd.factorize(places)
+def _counters(roles: Roles, long: Long, reading: Reading, used: list[str], seeds: list[str]) -> list[str]:
+    """The columns that number the repeats, if those can be averaged."""
+    grid, pairs = roles.grid, roles.structure.codes(long.key, *roles.within, long.candidate)
     way_out = ". If the columns are mistaken, " + name_the_columns(grid)
     # The mean of several runs' returns would be a portfolio, with a better Sharpe ratio than any of them.
-    if grid.frame[long.key].dtype.kind == "M" and not grid.are_items:
-        _refuse_repeat(grid, pairs, long.key, long.candidate, "Keep one row for each" + way_out)
+    if roles.dates and not (grid.are_items or (roles.key_may_repeat and roles.having("seed"))):
+        refuse_repeat(grid, pairs, long.key, long.candidate, "Keep one row for each" + way_out)
     used = [*long, *used, *grid.present(reading.exclude)]
-    counters = require_repeats(grid, pairs, long.key, long.candidate, used, way_out)
-    values = without_codes(values[:, None], [long.value], grid, reading)[:, 0]
-    return places, _averaged(grid, pairs, values, long.key, counters), counters
+    return require_repeats(grid, pairs, long.key, long.candidate, used, way_out, seeds)
+
+
+def _runs(roles: Roles, long: Long, counters: list[str], seeds: list[str]) -> list[str]:
+    """Those that say which run made a value. A run spans the items, and its samples count as one."""
+    structure, cell = roles.structure, [long.key, *roles.within, long.candidate]
+
+    def spans_items(name: str) -> bool:
+        return structure.count(*cell, name) >= structure.count(*cell) + structure.count(long.candidate, name)
+
+    found = [
+        name for name in counters if roles.assigned.get(name, ("seed",))[0] == "seed" and spans_items(name)
+    ]
+    if seeds:
+        return [name for name in found if name in seeds]
+    return list(filter(SEED_NAME.fullmatch, found)) or list(filter(RUN_NAME.fullmatch, found)) or found
+
+
+def _by_run(roles: Roles, long: Long, runs: list[str], scores: FloatArray) -> Repeats:
+    structure, row = roles.structure, [long.key, *roles.within]
+    if structure.are_unique(*row, long.candidate, *runs):
+        firsts = np.arange(len(scores))
+    else:
+        codes = structure.codes(*row, long.candidate, *runs)
+        scores, firsts = means_by(codes, scores)[0], first_rows(codes)
+    # In order of their labels, so that two tables of the same runs number them alike.
+    seeds = np.asarray(roles.grid.frame.groupby(runs, dropna=False).ngroup(), np.intp)
+    rows, columns = structure.codes(*row), structure.codes(long.candidate)
+    every = Repeats(" and ".join(runs), rows[firsts], columns[firsts], seeds[firsts], scores)
+    return every.taken(np.flatnonzero(~np.isnan(scores)))
 
 
 def _refuse_gap(grid: Grid, long: Long, row: int, candidate: str) -> NoReturn:
@@ -136,79 +169,3 @@ def _refuse_two_spellings(
         other = f"{grid.place(int((codes == earlier).argmax()))} has {quoted(labels[earlier])}"
         problem = f"is {quoted(labels[later])}, while {other}. Spell them alike, or further apart"
         grid.refuse(int((codes == later).argmax()), name, problem, "ambiguous")
-
-
-def require_repeats(
-    grid: Grid, pairs: Codes, key: str, candidate: str | None, used: Sequence[str], way_out: Words
-) -> list[str]:
-    """Gives the columns that number the repeats. A mean over measures, splits or tasks would be no score."""
-    if names_folds(key, grid.frame[key]):
-        relabel = "Folds of different repeats test other rows, so give each repeat's folds their own labels"
-        _refuse_repeat(grid, pairs, key, candidate, relabel + way_out)
-    counters = repeat_columns(grid, used)
-    for name in filter(SETTING_NAME.fullmatch, grid.names):  # a run's id may change with these
-        if name not in (*used, *counters):
-            _require_one_setting(grid, pairs, key, name)
-    codes = joint_codes(grid, counters, pairs)
-    sizes = np.bincount(codes)
-    if sizes.max() == 1:
-        return counters
-    for name in grid.names:
-        if name not in (*used, *counters) and grid.frame[name].nunique() <= sizes.max():
-            _require_one_setting(grid, codes, key, name)
-    if counters or sizes.min() == 1:
-        advice = "Keep one row for each, or number the repeats in a column 'seed'" + way_out
-        _refuse_repeat(grid, codes, key, candidate, advice)
-    return []
-
-
-def _refuse_repeat(grid: Grid, codes: Codes, key: str, candidate: str | None, advice: Words) -> None:
-    """One model's own table has no column of candidates."""
-    row = int(pd.Index(codes).duplicated().argmax())
-    earlier = grid.place(int((codes == codes[row]).argmax()))
-    name, where = (candidate, f" for the {quoted(key)} of") if candidate else (key, ", as in")
-    grid.refuse(row, name, f"is {quoted(grid.frame[name].iloc[row])} again{where} {earlier}. " + advice)
-
-
-def _unlike_rows(grid: Grid, name: str, codes: Codes) -> tuple[int, int] | None:
-    """The first two rows that share a code and differ in this column."""
-    own, firsts = pd.factorize(grid.frame[name])[0], first_rows(codes)[codes]
-    later = np.flatnonzero(own != own[firsts])
-    return (int(firsts[later[0]]), int(later[0])) if len(later) else None
-
-
-def _require_one_setting(grid: Grid, codes: Codes, key: str, name: str) -> None:
-    if unlike := _unlike_rows(grid, name, codes):
-        (first, row), cells = unlike, grid.frame[name]
-        problem = (
-            f"is {quoted(cells.iloc[row])}, while {grid.place(first)} has {quoted(cells.iloc[first])} for the "
-            f"same {quoted(key)} and candidate. "
-        )
-        advice: Words = "If these are different measures, keep the rows of one. "
-        if grid.are_items:
-            advice += "If they are benchmarks, give " + option("benchmarks", name) + ". "
-        leave_out = grid.with_option("exclude", name)
-        grid.refuse(
-            row, name, problem + advice + "To average them, leave out the column" + leave_out, "ambiguous"
-        )
-
-
-def _averaged(grid: Grid, pairs: Codes, values: FloatArray, key: str, counters: list[str]) -> FloatArray:
-    """The mean for each code, over the repeats that have a value."""
-    (means, counts), sizes = means_by(pairs, values), np.bincount(pairs)
-    how_many = f"{sizes.max():,}" if sizes.min() == sizes.max() else f"{sizes.min():,} to {sizes.max():,}"
-    by = f" by {listed(counters)}" if counters else ""
-    grid.info("repeats_averaged", f"Each {quoted(key)} has {how_many} repeats{by}, which were averaged.")
-    if n_empty := int((sizes - counts)[counts > 0].sum()):
-        message = f"The means leave out {n_empty:,} of the repeats, which have no value."
-        grid.doubt("empty_repeats", message, f"{n_empty:,} of the repeats had no value")
-    return means
-
-
-def means_by(codes: Codes, values: FloatArray) -> tuple[FloatArray, Codes]:
-    """The mean of each code's values, or NaN if it has none, and their number."""
-    is_filled = ~np.isnan(values)
-    counts = np.bincount(codes, is_filled).astype(np.intp)
-    sums, means = np.bincount(codes, np.where(is_filled, values, 0)), np.full(len(counts), np.nan)
-    np.divide(sums, counts, out=means, where=counts > 0)
-    return means, counts
