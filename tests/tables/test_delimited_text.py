@@ -188,7 +188,7 @@ def test_the_same_table_saved_another_way(read, data, notes):
         ),
         (with_dates("Mar 11", "Mar 12", "Mar 13", "Mar 14"), refused("ambiguous", "line 2", "'Mar 11'")),
         (with_dates(*(f"{day} 25:00" for day in DAYS)), refused("bad_value", "line 2", "'2024-01-02 25:00'")),
-        ("who,a\nq1,yes\nq2,no\n", refused("bad_value", "'a'")),
+        ("who,a\nq1,cat\nq2,dog\n", refused("bad_value", "'a'")),
         (
             with_dates("01/02/2024", "01/03/2024", "01/04/2024", "01/05/2024"),
             refused("ambiguous", "line 2", option("dates", "day-first")),

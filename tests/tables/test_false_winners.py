@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 from logs import inspect_log, inspect_sample, json_lines, written
 from paths import RUNS
-from support import assert_names, cautions, codes, option, refused
+from support import codes, option, refused
 
 import rademacher as rd
 
@@ -49,7 +49,7 @@ def test_a_runs_id_does_not_make_other_measures_into_repeats(setting):
 @pytest.mark.parametrize(
     ("fields", "refusal"),
     [
-        ({"correct": "yes", "duration": 1.5}, refused("ambiguous", "'correct'")),
+        ({"correct": "mostly", "duration": 1.5}, refused("ambiguous", "'correct'")),
         ({"scores": {"acc": 1}, "latency": 1.5}, refused("ambiguous", "'scores'")),
         ({"exact_match": 1, "loss": 1.5}, refused("ambiguous", option("score"))),
     ],
@@ -119,11 +119,11 @@ def test_other_spellings_of_the_adjusted_close(tmp_path, last):
 
 
 @pytest.mark.parametrize(("name", "size"), [("dollars", 20), ("mean_score", 1), ("std", 1)])
-def test_a_figure_about_a_model_is_doubted_as_an_item(tmp_path, name, size):
+def test_a_figure_about_a_model_is_no_item(tmp_path, name, size):
     frame = pd.DataFrame(np.random.default_rng(0).random((3, 30)), pd.Index(list("abc"), name="model"))
     text = frame.add_prefix("task").assign(**{name: size * frame[0]}).to_csv()
-    table = rd.read_table(written(tmp_path / "rows.csv", text), transpose=True)
-    assert_names(cautions(rd.leaderboard(table))["possible_summary_row"], repr(name))
+    with refused("ambiguous", repr(name)):
+        rd.read_table(written(tmp_path / "rows.csv", text), transpose=True)
 
 
 def test_a_searchs_results_are_known_with_their_header_in_words(tmp_path):

@@ -191,7 +191,7 @@ def test_true_values_with_row_numbers_are_not_matched_to_a_shuffled_frame_by_gue
 
 
 def test_durations_are_refused_and_not_taken_for_labels():
-    seconds = np.random.default_rng(0).uniform([0, 1], [1, 2], (N, 2))
+    seconds = np.random.default_rng(0).uniform([1, 2], [2, 3], (N, 2))
     frame = pd.DataFrame({"a": pd.to_timedelta(seconds[:, 0], unit="s"), "b": seconds[:, 1]})
     with refused("bad_value", "a"):
         rd.leaderboard(frame, **RUN)

@@ -4,7 +4,7 @@ A message never spells an option itself. It holds `option("dates", "day-first")`
 as `dates='day-first'` and the command line prints as `--dates day-first`.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal, NoReturn
 
@@ -82,6 +82,11 @@ def option(name: str, value: str | float | None = None) -> Phrase:
 
 def either(name: str, first: str | bool, second: str | bool) -> Phrase:
     return option(name, first) + " or " + option(name, second)
+
+
+def for_each(name: str, values: Sequence[str]) -> Phrase:
+    """An option that is given once for each value."""
+    return sum((" " + option(name, value) for value in values[1:]), option(name, values[0]))
 
 
 def see(name: str, value: str | float | None = None) -> Phrase:

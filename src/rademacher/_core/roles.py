@@ -33,7 +33,7 @@ def in_one_line(columns: Mapping[str, Sequence[str]]) -> str:
         parts["score"] = f"candidate{'s' * (len(scores) > 1)} {listed(scores, _MOST_NAMED)}"
         if len("; ".join(parts.values())) > _ROOM:
             parts["score"] = counted(len(scores), "column") + " of candidates"
-    return "; ".join(parts.values()) + "."
+    return "; ".join(parts.values())
 
 
 def tells(columns: Mapping[str, Sequence[str]], code: str) -> bool:

@@ -76,7 +76,7 @@ class View(Generic[_Result]):
     def main_parts(self, result: _Result) -> list[Part]:
         """The numbers, under the line that says how the table was read."""
         columns = result.provenance.roles
-        line: list[Part] = [Paragraph(roles.in_one_line(columns), roles.LEAD)] if columns else []
+        line: list[Part] = [Paragraph(roles.in_one_line(columns) + ".", roles.LEAD)] if columns else []
         return [*line, *self.numbers(result)]
 
     def figures_of(self, result: _Result) -> dict[str, Figure[_Result]]:

@@ -46,7 +46,7 @@ class File:
         from rademacher._tables.runs.board import read_board
         from rademacher._tables.runs.run import Wanted
 
-        wanted = Wanted(**choices, reading=self.reading)
+        wanted = Wanted(**choices, reading=self.reading, may_lack=missing)
         return self._read(lambda: read_board([self.path, *self.others], wanted, missing=missing))
 
     def column_names(self) -> list[str]:

@@ -12,7 +12,7 @@ import pandas as pd
 from rademacher._core import FloatArray, option
 from rademacher._core.options import refuse
 from rademacher._core.phrases import counted, listed, quoted
-from rademacher._core.table import Repeats, Table
+from rademacher._core.table import Assigned, Repeats, Table
 from rademacher._tables.cells.checks import as_floats, oldest_first, require_filled, require_labels
 from rademacher._tables.cells.classes import code_classes, in_one_spelling, is_text
 from rademacher._tables.cells.text import is_number, number_share, refuse_text, whole_if_possible
@@ -25,6 +25,8 @@ from rademacher._tables.options import Purpose, Reading, each
 from rademacher._tables.record import recorded_choice, recorded_notes, recorded_statement
 from rademacher._tables.roles.assign import Roles, assign_roles
 from rademacher._tables.roles.doubts import note_doubtful_item, with_doubts
+from rademacher._tables.roles.graded import blank_failures, read_graded_scores
+from rademacher._tables.roles.truth import refuse_truth_beside_predictions
 from rademacher._tables.shaping.transposing import transposed
 from rademacher._tables.shaping.widening import Wide, widened
 
@@ -73,12 +75,17 @@ def _as_candidates(grid: Grid, asked: Reading, purpose: Purpose) -> Table:
     """Each candidate's column holds numbers."""
     grid.are_items = purpose.rows == "items"
     grid, reading = as_known(grid, asked, purpose.aside)
+    if not purpose.has_truth:
+        if grid.are_items:
+            refuse_truth_beside_predictions(grid, reading, purpose.aside)
+        read_graded_scores(grid, reading, [*purpose.aside, *purpose.known])
     if reading.transpose:
         grid, reading = transposed(grid, reading)
     if reading.transpose is not None:
         grid.stated = replace(grid.stated, has_candidates_in_columns=True)
     classes, coded = _code_classes(grid, reading, purpose)
     roles = assign_roles(grid, reading, purpose, asked)
+    _blank_failures(roles, reading, purpose)
     grid, names, aside, repeats = Wide(grid, roles.having("score"), purpose.aside)
     missing = purpose.missing or _are_seeds_alone(roles, purpose)
     if roles.long:
@@ -94,7 +101,7 @@ def _as_candidates(grid: Grid, asked: Reading, purpose: Purpose) -> Table:
     are_stacked = "benchmarks" in purpose.values and not roles.long  # then each keeps its place
     table = _finished(grid, frame, roles, beside, repeats, sort=not are_stacked)
     table = replace(table, classes=classes, coded=coded)
-    return table if asked.columns else with_doubts(table)
+    return table if asked.columns else with_doubts(table, are_items=grid.are_items)
 
 
 def _are_seeds_alone(roles: Roles, purpose: Purpose) -> bool:
@@ -133,12 +140,22 @@ def _as_features(grid: Grid, reading: Reading, purpose: Purpose) -> Table:
     return _finished(grid, frame.astype(float) if purpose.numeric else frame, roles, beside, None, sort=False)
 
 
+def _blank_failures(roles: Roles, reading: Reading, purpose: Purpose) -> None:
+    """Returns and predictions have none. A long table's are found now, before its repeats are averaged."""
+    grid = roles.grid
+    may_be_scores = grid.are_items or (purpose.may_be_items and roles.long and not roles.dates)
+    if may_be_scores and not purpose.has_truth:
+        flags = blank_failures(grid, roles.having("score"), reading, purpose.aside, missing=purpose.missing)
+        roles.assigned |= dict.fromkeys(flags, Assigned("unused", "name"))
+        roles.found = without(roles.found, flags)
+
+
 def _code_classes(grid: Grid, reading: Reading, purpose: Purpose) -> tuple[tuple[str, ...], tuple[str, ...]]:
     if not purpose.has_truth:
         return (), ()
     truth = purpose.truth
-    for typed in purpose.named.get("y", ()):
-        truth = grid.originals.get(name := grid.find(typed, "y"), grid.frame[name])
+    for name in grid.present(purpose.named.get("y", ())):  # or else it may be one of a long table's candidates
+        truth = grid.originals.get(name, grid.frame[name])
     if not is_text(truth):
         return (), ()
     others = grid.present(

@@ -22,8 +22,10 @@ from rademacher._tables.names import WEIGHT_NAME, says_fold
 from rademacher._tables.options import Purpose
 from rademacher._tables.record import joint_record
 from rademacher._tables.roles.assign import array_name
-from rademacher._tables.roles.doubts import refuse_averaged, refuse_models_in_rows, stray_notes
+from rademacher._tables.roles.doubts import refuse_averaged, stray_notes, without_summaries
 from rademacher._tables.roles.labels import are_folds
+from rademacher._tables.roles.layouts import require_candidates_in_columns
+from rademacher._tables.roles.truth import refuse_truth_as_a_model
 from rademacher._tables.shaping.repeats import means_by
 
 _SOURCE = "scores"
@@ -47,7 +49,7 @@ def as_items(
     not_na: object,
     *,
     shared: bool,
-    higher_is_better: bool,
+    higher_is_better: bool | None,
     long: object = None,
 ) -> Items:
     """Each that is `given` is None, the name of a column, or one value a row.
@@ -57,9 +59,11 @@ def as_items(
     """
     given = {name: one for name, one in given.items() if one is not None}
     table, beside, matrices = _read(data, given, not_na, long, missing=shared)
-    refuse_models_in_rows(table)
+    require_candidates_in_columns(table, are_items=True)
     if "y" in given:
         refuse_averaged(table, "predictions")
+    else:
+        table = without_summaries(table)
     table, beside = _with_stated_benchmarks(table, beside)
     table, beside = _with_own_seeds(table, beside)
     if shared:
@@ -67,10 +71,10 @@ def as_items(
         beside, matrices = _of_rows(beside, matrices, kept, n_rows)
     values = np.array(table.frame.to_numpy().T, np.float64, order="C")
     table = _without_guessed_weights(table, values, given)
-    may_be_shares = higher_is_better and "y" not in given
-    strays = dict(stray_notes(values, table.frame.columns.tolist(), may_be_shares=may_be_shares))
-    said_again = {note.brief for note in strays}
-    table = replace(table, notes=tuple(note for note in table.notes if note.brief not in said_again))
+    if "y" not in given:
+        refuse_truth_as_a_model(table, values, are_scores=higher_is_better is not None)
+    may_be_shares = higher_is_better is not False and "y" not in given
+    strays = dict(stray_notes(table, values, may_be_shares=may_be_shares))
     labels_are_folds = are_folds(table.frame.index)
     has_folds = table.stated.has_folds or labels_are_folds
     if (groups := given.get("groups")) is not None:

@@ -125,7 +125,7 @@ def read_table(
         `row_labels`, `text_columns`, `mixed_column`, `features`
     How cells were read
         `percent`, `text_as_numbers`, `missing_code`, `kept_code`, `missing_text`, `spread_dropped`,
-        `nested_as_text`
+        `nested_as_text`, `grades`, `failed_scores`
     How dates were read
         `numbered_dates`, `monthly_dates`, `labels_as_dates`, `unread_dates`, `utc`, `sorted_by_date`
     Something was kept that may not be data
@@ -178,6 +178,7 @@ def read_runs(
     filter: _Names | None = None,
     exclude: _Names = (),
     index: str | None = None,
+    not_na: Cells = (),
     max_cells: int = MAX_CELLS,
 ) -> "pd.DataFrame":
     r"""Read the logs of evaluation runs, with one row an item and one column a model.
@@ -202,6 +203,8 @@ def read_runs(
         Models to leave out.
     index : str, optional
         In a model's own table, the column that names the items. The default is one named like an id.
+    not_na : float or list of float, optional
+        In a model's own table, values to keep although they look like a code for missing, such as -1.
     max_cells : int, default 250,000,000
         Refuse more scores than this.
 
@@ -257,7 +260,8 @@ def read_runs(
     )
     for one in paths or [paths]:
         require_path("path", one)
-    reading = Reading(exclude=each(exclude), index=None if index is None else str(index), max_cells=max_cells)
+    key = None if index is None else str(index)
+    reading = Reading(exclude=each(exclude), index=key, not_na=each(not_na), max_cells=max_cells)
     wanted = Wanted(tasks=each(task), scores=each(score), filters=each(filter), reading=reading)
     return _announced(read_board([os.fspath(one) for one in paths], wanted, missing=True), reading)
 

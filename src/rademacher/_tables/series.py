@@ -13,6 +13,7 @@ from rademacher._core.table import Assigned, Table
 from rademacher._tables.intake import as_table
 from rademacher._tables.options import Purpose
 from rademacher._tables.roles.doubts import DOUBT_CODES, refuse_averaged, with_doubts
+from rademacher._tables.roles.layouts import require_candidates_in_columns
 
 _SOURCE = "returns"
 
@@ -29,6 +30,7 @@ def as_series(
     table = as_table(data, _SOURCE, not_na, Purpose(named=sure, missing=True))
     refuse_averaged(table, "returns")
     table = _with_aside(table, [column for columns in named.values() for column in columns])
+    require_candidates_in_columns(table, are_items=False)
     beside = {name: _own_table(one, name, not_na) for name, one in given.items() if name not in named}
     for name, columns in named.items():
         if name in sure or columns[0] in table.aside:

@@ -62,9 +62,7 @@ def checked_entries(
         given = option("pos_label" if scoring is None else "scoring")
         problem = "is for predictions. Give their true values as " + option("y") + ", or leave it out"
         raise fault(given, problem, "conflicting_options")
-    items = as_items(
-        scores, beside, not_na, shared=shared_items, higher_is_better=higher_is_better is not False
-    )
+    items = as_items(scores, beside, not_na, shared=shared_items, higher_is_better=higher_is_better)
     table, values, notes = items.table, items.values, items.table.notes
     if folds is None and block is None and beside["groups"] is None:
         folds = table.stated.folds

@@ -124,9 +124,8 @@ class Leaderboard(ResultWithVerdict):
     `direction`
         It is withheld because a function seems to run the other way.
     `id_column`, `odd_column`
-        A column runs like row numbers, or goes outside the others' range, and the verdict names it. If it is
-        like row numbers, or several others score just two values, the verdict is withheld when it leads or is
-        ahead of the baseline.
+        A column runs like row numbers, or lies apart from the others, and the verdict names it. The verdict is
+        withheld when it leads or is ahead of the baseline.
     `new_series`
         The checkpoint's draws came from an earlier method, so the run drew afresh.
     `close_call`

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from rademacher._core import FloatArray, calendar, option
+from rademacher._core import FloatArray, calendar, fault, option
 from rademacher._core.messages import see
 from rademacher._core.phrases import counted, listed, quoted
 from rademacher._tables.grid import Column, Grid, without
@@ -99,7 +99,7 @@ def oldest_first(grid: Grid, frame: pd.DataFrame, *, sort: bool) -> tuple[pd.Dat
 
 def without_codes(values: NDArray[Any], names: list[str], grid: Grid, reading: Reading) -> NDArray[Any]:
     """`values` itself if it holds no code, or else a copy with NaN for them. Each choice leaves a note."""
-    given, kept = _numbers_among(reading.na), _numbers_among(reading.not_na)
+    given, kept = numbers_among(reading.na), numbers_among(reading.not_na)
     usual = _single(np.array(_SUSPECTS))
     lowest, highest = _single(np.fmin.reduce(values)), _single(np.fmax.reduce(values))
     is_suspect = (lowest <= -99) | (highest >= 999) | np.isin([lowest, highest], usual).any(axis=0)
@@ -127,10 +127,19 @@ def without_codes(values: NDArray[Any], names: list[str], grid: Grid, reading: R
             f"{code:g} was read as missing" * (code not in given),
         )
     for code, where in doubted.items():
-        advice = "give " + option("na", f"{code:g}") if grid.is_file else "replace it with NaN"
+        as_gap = "give " + option("na", f"{code:g}") if grid.is_file else "replace it with NaN"
+        if grid.are_items:  # one such cell can decide a mean
+            problem = f"has {code:g} in {listed(where, 6)}, far from the other values. If it means missing, "
+            advice = as_gap + ", and " + KEEP_SHARED + ". If not, give " + option("not_na", f"{code:g}")
+            raise fault(grid.source, problem + advice, "ambiguous")
         message = f"{code:g} in {listed(where, 6)} was kept as a number. If it means missing, "
-        grid.doubt("possible_missing_code", message + advice + ".", f"{code:g} may mean missing")
+        grid.doubt("possible_missing_code", message + as_gap + ".", f"{code:g} may mean missing")
     return blanked
+
+
+def is_known_code(number: float) -> bool:
+    """Whether it is one that `without_codes` may take as missing."""
+    return number in _CODES or number in _AMONG_SMALL_VALUES
 
 
 def _single(values: NDArray[Any]) -> NDArray[np.float32]:
@@ -152,7 +161,7 @@ def _is_doubtful(code: float, recurs: bool, others: FloatArray) -> bool:
     return bool(is_far or (code in _CODES and (recurs or (others > code).all())))
 
 
-def _numbers_among(words: tuple[str, ...]) -> list[float]:
+def numbers_among(words: tuple[str, ...]) -> list[float]:
     numbers = []
     for word in words:
         with suppress(ValueError):

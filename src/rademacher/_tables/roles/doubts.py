@@ -1,17 +1,19 @@
-"""Columns that count as candidates, and rows that count as items, and may be none. The verdict names them."""
+"""Columns that count as candidates, and rows that count as items, and may be none.
+
+A table that is only read keeps these as notes. A question refuses it, or withholds a verdict that they decide.
+"""
 
 import re
-from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
 from numpy.typing import NDArray
 
-from rademacher._core import FloatArray, InputError, Note, doubt, fault, option
-from rademacher._core.messages import either
+from rademacher._core import FloatArray, InputError, Note, doubt, fault, info, option, roles
+from rademacher._core.messages import Words, either, for_each
 from rademacher._core.phrases import listed, no_candidate, quoted
-from rademacher._core.table import Table
+from rademacher._core.table import Assigned, Table
 from rademacher._tables.cells.text import Kind, kind_of
 from rademacher._tables.grid import Grid
 from rademacher._tables.names import (
@@ -24,27 +26,27 @@ from rademacher._tables.names import (
 )
 
 DOUBT_CODES = ("maybe_transposed", "summary_column", "possible_labels")
-_SAMPLED_ROWS = 50
 _FEWEST_COUNTED = 10
-_IF_A_MODEL = " If it is a model, name it as the " + option("baseline") + "."
-Stray = tuple[Note, list[int]]  # with the places of the columns, if the sign is a strong one
+_NEVER_ITEMS = re.compile(rf"(?i){MODEL_NAME.pattern}|(system|method|checkpoint)[ _]?(name|id)?")
 
 
-def with_doubts(table: Table) -> Table:
+def guessed_candidates(table: Table) -> list[str]:
+    """Those that are candidates only because no other role fitted. A long table or a log names its own."""
+    if table.stated.score is not None or table.repeats:
+        return []
+    return [name for name in table.frame.columns if table.roles.get(name) == ("score", "structure")]
+
+
+def with_roles(table: Table) -> str:
+    """The end of a refusal, less its full stop."""
+    return f". {roles.LEAD}{roles.in_one_line(roles.by_role(table.roles))}"
+
+
+def with_doubts(table: Table, *, are_items: bool = False) -> Table:
     """They are found afresh, since the columns may have changed."""
     others = [note for note in table.notes if note.code not in DOUBT_CODES]
-    return replace(table, notes=(*others, *_about_layout(table), *_about_columns(table)))
-
-
-def refuse_models_in_rows(table: Table) -> None:
-    labels = table.frame.index
-    is_doubted = any(note.code == "maybe_transposed" for note in table.notes)
-    if is_doubted and MODEL_NAME.fullmatch(str(labels.name)) and labels.is_unique:
-        advice = "Give " + option("transpose", True) + " or, if the rows are the items, "
-        advice += option("transpose", False)
-        problem = f"has a row for each {quoted(labels.name)}, and needs a column for each. "
-        for_frames = "Transpose it or, if the rows are the items, give their labels another name"
-        raise fault(table.source, problem + (advice if table.is_file else for_frames), "ambiguous")
+    found = [*_about_layout(table, are_items), *_about_columns(table, are_items)]
+    return replace(table, notes=(*others, *found * (table.stated.score is None)))
 
 
 def refuse_averaged(table: Table, what: str) -> None:
@@ -60,94 +62,121 @@ def note_doubtful_item(grid: Grid, key: str) -> None:
         grid.doubt("possible_summary_row", message, f"{quoted(first)} may be no item")
 
 
-def odd_items(values: FloatArray, names: list[str]) -> list[str]:
-    """Of the columns of a table that has a row for each candidate, those that may describe the candidates."""
-    counts = _columns_of_counts(values)
-    beyond_shares = np.flatnonzero(((values < 0) | (values > 1)).any(axis=0)).tolist()
-    odd = {at for found in (counts, beyond_shares) if 2 * len(found) <= len(names) for at in found}
-    return [name for at, name in enumerate(names) if at in odd or ABOUT_A_MODEL.match(name)]
+def require_items(grid: Grid, values: FloatArray, names: list[str]) -> None:
+    """Of the columns of a table that has a row for each candidate, some may describe the candidates."""
+    is_odd = _are_counts(values.T) | _exceed_shares(values.T)
+    if odd := [name for at, name in enumerate(names) if is_odd[at] or ABOUT_A_MODEL.match(name)]:
+        problem = f"has {listed(odd, 6)}, which may be a summary, a rank or a size, and no item. "
+        advice = "Give " + for_each("exclude", odd[:6]) + ", or name each item with " + option("columns")
+        raise fault(grid.source, problem + advice, "ambiguous")
 
 
-def _about_layout(table: Table) -> Iterator[Note]:
+def without_summaries(table: Table) -> Table:
+    """A column that is named like a mean or a sum of the others, and could be one on every row, is left out."""
+    named = list(filter(SUMMARY_NAME.fullmatch, guessed_candidates(table)))
+    if not named or (others := table.frame.drop(columns=named)).shape[1] < 2:
+        return table
+    low, high = others.min(axis=1), others.max(axis=1)
+
+    def is_average(column: FloatArray) -> bool:
+        return bool(((low < column) & (column < high) | (low == high)).all() and (low < high).any())
+
+    cells = {name: table.frame[name].to_numpy() for name in named}
+    found = [name for name in named if is_average(cells[name]) or is_average(cells[name] / others.shape[1])]
+    if not found:
+        return table
+    unused = dict.fromkeys(found, Assigned("unused", "name"))
+    table = replace(table, frame=table.frame.drop(columns=found), roles=table.roles | unused)
+    table = with_doubts(table, are_items=True)
+    note = info("summary_column", f"Left out, as a mean or a sum of the other columns: {listed(found, 6)}.")
+    return replace(table, notes=(*table.notes, note))
+
+
+def _about_layout(table: Table, are_items: bool) -> Iterator[Note]:
     names, key = table.frame.columns, str(table.frame.index.name)
-    are_dates = len(names) > 2 and all(kind_of(name) is Kind.DATE for name in names)
-    names_candidates = key.casefold() != "name" and CANDIDATE_NAME.fullmatch(key)
-    if (are_dates or names_candidates) and not table.stated.has_candidates_in_columns:
+    are_dates = table.frame.index.dtype.kind != "M" and all(kind_of(name) is Kind.DATE for name in names)
+    names_candidates = key.casefold() != "name" and (_NEVER_ITEMS if are_items else CANDIDATE_NAME).fullmatch(
+        key
+    )
+    if ((are_dates and len(names) > 2) or names_candidates) and not table.stated.has_candidates_in_columns:
         message = "Each column counts as a candidate, and each row as a period or item. The names suggest the "
         advice = "Give " + either("transpose", True, False) if table.is_file else "If so, transpose it"
         brief = "the candidates may be the rows, and not the columns"
         yield doubt("maybe_transposed", f"{message}opposite. " + advice + ".", brief)
 
 
-def _about_columns(table: Table) -> Iterator[Note]:
+def _about_columns(table: Table, are_items: bool) -> Iterator[Note]:
     names = table.frame.columns.tolist()
-    leave_out = "leave it out" + (" with " + option("exclude") if table.is_file else "") + "."
     if len(names) > 1 and (found := list(filter(SUMMARY_NAME.fullmatch, names))):
         message = f"{listed(found, 6)} counts as a candidate. If it is a summary, "
-        yield doubt("summary_column", message + leave_out, no_candidate(found))
-    sample = table.frame.iloc[:: len(table.frame) // _SAMPLED_ROWS + 1].to_numpy(float)
-    if (found := [names[at] for at in _columns_of_counts(sample)]) and 2 * len(found) <= len(names):
-        message = f"{listed(found, 6)} counts as a candidate, but holds whole numbers unlike the others. "
-        advice = "If it is an id, a date or a count, " + leave_out
-        yield doubt("possible_labels", message + advice, no_candidate(found))
+        yield doubt("summary_column", message + leave_out(table, found) + ".", no_candidate(found))
+    if not are_items and (found := columns_of_counts(table)):  # a leaderboard looks for strays itself
+        message = f"{listed(found, 6)} counts as a candidate, but holds whole numbers far from the others. "
+        advice = "If it is an id, a date or a count, " + leave_out(table, found)
+        yield doubt("possible_labels", message + advice + ".", no_candidate(found))
 
 
-def _columns_of_counts(sample: FloatArray) -> list[int]:
-    """Those of whole numbers from 0 up, other than 0 and 1 alone, if the other columns' are of another kind."""
-    sample = np.ascontiguousarray(sample)
-    is_whole = ((sample == np.rint(sample)) | np.isnan(sample)).all(axis=0)
-    lowest, highest = np.fmin.reduce(sample), np.fmax.reduce(sample)
-    is_count = is_whole & (lowest >= 0) & (highest > 1)
-    is_alike = is_whole & ~is_count & (np.fmax(highest, -lowest) > 1)
-    return [] if is_alike.any() else list(np.flatnonzero(is_count).tolist())
+def leave_out(table: Table, names: list[str]) -> Words:
+    return "leave it out" + (" with " + for_each("exclude", names[:6]) if table.is_file else "")
 
 
-def stray_notes(values: FloatArray, names: list[str], *, may_be_shares: bool) -> Iterator[Stray]:
-    """One row a model. A column whose name and values both say it labels the items is refused."""
-    if len(names) < 2:
+def columns_of_counts(table: Table) -> list[str]:
+    return table.frame.columns[_are_counts(table.frame.to_numpy().T)].tolist()
+
+
+def _are_counts(columns: FloatArray) -> NDArray[np.bool_]:
+    """Those of three or more different whole numbers from 0 up, which lie apart from the other columns."""
+    is_count = np.zeros(len(columns), np.bool_)
+    ends = columns[:, [0, -1]]  # by which most columns show that they are none
+    for at in np.flatnonzero(~((ends % 1 > 0) | (ends < 0)).any(axis=1)):
+        cells = columns[at][~np.isnan(columns[at])]
+        if len(cells) and (low := cells.min()) >= 0 and (high := cells.max()) > 1 and not (cells % 1).any():
+            is_count[at] = ((low < cells) & (cells < high)).any()
+    return _apart(columns, ~is_count, or_below=True)
+
+
+def _exceed_shares(columns: FloatArray) -> NDArray[np.bool_]:
+    is_share = ~np.asarray(((columns < 0) | (columns > 1)).any(axis=1))
+    return _apart(columns, is_share, or_below=False)
+
+
+def _apart(columns: FloatArray, is_usual: NDArray[np.bool_], *, or_below: bool) -> NDArray[np.bool_]:
+    """Those whose mean is above 1 and beyond every value of the usual ones, if those are half of all."""
+    if is_usual.all() or 2 * is_usual.sum() < len(columns):
+        return np.zeros(len(columns), np.bool_)
+    low, high = np.fmin.reduce(columns[is_usual], axis=None), np.fmax.reduce(columns[is_usual], axis=None)
+    means = np.ones(len(columns))
+    means[~is_usual] = np.nanmean(columns[~is_usual], axis=1)
+    return np.asarray((low < high) & (means > 1) & ((means > high) | (or_below & (means < low))))
+
+
+def stray_notes(table: Table, values: FloatArray, *, may_be_shares: bool) -> Iterator[tuple[Note, list[int]]]:
+    """With the places of their columns. One whose name and values both say that it holds ids is refused."""
+    names = table.frame.columns.tolist()
+    if len(names) < 2 or table.stated.score is not None:
         return
-    lows, highs = values.min(axis=1), values.max(axis=1)
-    has_two = ((values == lows[:, None]) | (values == highs[:, None])).all(axis=1)
     is_counted = np.zeros(len(names), np.bool_)
-    for at in np.flatnonzero(~has_two & (values == values.round()).all(axis=1)):
-        if may_hold_ids(names[at]):
+    for at in np.flatnonzero((values == values.round()).all(axis=1) & (np.ptp(values, axis=1) > 1)):
+        if may_hold_ids(names[at]) and len(np.unique(values[at])) > 2:
             raise InputError(
                 f"The column {names[at]!r:.60} looks like the items' ids, not a model's scores. Make it the "
                 "index or the groups, or leave it out. If it is a model, rename it.",
                 code="ambiguous",
             )
         is_counted[at] = _counts_rows(values[at])
-    if is_counted.any():
-        problem = "runs like row numbers. If it labels the items, make it the index."
-        yield _stray("id_column", names, is_counted, problem, is_strong=True)
-    ends = Counter(zip(lows[has_two & (lows < highs)], highs[has_two & (lows < highs)], strict=True))
-    for (low, high), _ in ends.most_common(1):
-        is_usual = has_two & np.isin(lows, (low, high)) & np.isin(highs, (low, high))
-        if 2 * is_usual.sum() >= len(names):
-            is_off = ((lows < low) | (highs > high)) & ~is_counted
-            yield from _about_range(names, is_off, low, high, is_strong=is_usual.sum() > 1)
-            return
-    if may_be_shares and 2 * np.count_nonzero((lows >= 0) & (highs <= 1)) >= len(names):
-        yield from _about_range(names, (values.mean(axis=1) > 1) & ~is_counted, 0, 1, is_strong=False)
-
-
-def _about_range(
-    names: list[str], is_off: NDArray[np.bool_], low: float, high: float, *, is_strong: bool
-) -> Iterator[Stray]:
-    if is_off.any():
-        problem = (
-            f"goes outside the {low:g} and {high:g} that the others score. If it is no score, leave it out."
-        )
-        yield _stray(
-            "odd_column", names, is_off, f"{problem} If it is in other units, convert it.", is_strong=is_strong
-        )
-
-
-def _stray(code: str, names: list[str], chosen: NDArray[np.bool_], problem: str, *, is_strong: bool) -> Stray:
-    places = np.flatnonzero(chosen).tolist()
-    found = [names[at] for at in places]
-    message = f"{listed(found)} {problem}" + (_IF_A_MODEL if is_strong else "")
-    return doubt(code, message, no_candidate(found)), places if is_strong else []
+    is_odd = _are_counts(values) | (may_be_shares and _exceed_shares(values))
+    for code, is_stray, problem in (
+        ("id_column", is_counted, "runs like row numbers. If it labels the items, "),
+        (
+            "odd_column",
+            is_odd & ~is_counted,
+            "lies apart from the others. Convert its units or, if it is no score, ",
+        ),
+    ):
+        if found := [names[at] for at in np.flatnonzero(is_stray)]:
+            advice = leave_out(table, found) + ". If it is a model, name it as the " + option("baseline") + "."
+            note = doubt(code, f"{listed(found)} {problem}" + advice, no_candidate(found))
+            yield note, np.flatnonzero(is_stray).tolist()
 
 
 def _counts_rows(column: FloatArray) -> bool:

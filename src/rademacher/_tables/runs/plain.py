@@ -16,10 +16,12 @@ from rademacher._tables.cells.checks import as_floats, require_filled
 from rademacher._tables.cells.text import parse_numbers, require_numbers, tidy, whole_if_possible
 from rademacher._tables.formats.json_lines import json_frame
 from rademacher._tables.formats.source import opened, read_cells
-from rademacher._tables.grid import Grid, require_shape
+from rademacher._tables.grid import Grid, require_shape, without
 from rademacher._tables.names import is_id_name
 from rademacher._tables.options import Needs, Reading
+from rademacher._tables.roles.graded import blank_failures, read_graded_scores
 from rademacher._tables.roles.one_model import item_column, score_columns
+from rademacher._tables.roles.truth import refuse_truth_beside_predictions
 from rademacher._tables.runs.json_stream import as_written_by, json_lines
 from rademacher._tables.runs.run import Choice, Run, Samples, Scores, Wanted, is_among
 from rademacher._tables.shaping.repeats import require_repeats
@@ -60,8 +62,12 @@ def _samples(path: Path, wanted: Wanted) -> Samples:
     key = item_column(grid, reading.index)
     require_filled(grid, grid.frame[key])
     chosen = [name for name in grid.names if is_among(name, wanted.scores)] if wanted.scores else None
+    own = replace(reading, index=key, columns=tuple(chosen or ()), exclude=wanted.reading.exclude)
+    refuse_truth_beside_predictions(grid, own, (), is_one_model=True)
+    read_graded_scores(grid, own, (), has_one_score=True)
     names, numbers = score_columns(grid, key, chosen)
     require_numbers(grid, names, reading)
+    names = without(names, blank_failures(grid, names, own, (), missing=wanted.may_lack))
 
     items = whole_if_possible(grid.frame[key])
     if not items.is_unique:

@@ -30,6 +30,7 @@ class Wanted:
     scores: tuple[str, ...] = ()
     filters: tuple[str, ...] = ()
     reading: Reading = field(default_factory=Reading)
+    may_lack: bool = True  # whether a model may have no score for an item
 
     def allows(self, choice: Choice) -> bool:
         return is_among(choice.score, self.scores) and is_among(choice.filter, self.filters)

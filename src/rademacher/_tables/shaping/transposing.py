@@ -4,16 +4,14 @@ from dataclasses import replace
 
 import pandas as pd
 
-from rademacher._core import option
 from rademacher._core.options import refuse
-from rademacher._core.phrases import listed
 from rademacher._tables.cells.checks import require_labels
 from rademacher._tables.cells.text import whole_if_possible
 from rademacher._tables.grid import TEXT, Grid, without
 from rademacher._tables.names import CANDIDATE_NAME
 from rademacher._tables.options import Reading
 from rademacher._tables.roles.assign import labels_and_scores
-from rademacher._tables.roles.doubts import odd_items
+from rademacher._tables.roles.doubts import require_items
 
 _KEY = "Unnamed: 0"
 
@@ -33,10 +31,8 @@ def transposed(grid: Grid, reading: Reading) -> tuple[Grid, Reading]:
         require_labels(grid, grid.frame[key])
         names = list(map(str, whole_if_possible(grid.frame[key])))
     values = grid.frame[items].to_numpy(float)
-    if odd := [] if chosen else odd_items(values, items):
-        advice = "If it is a summary, a rank or a size, leave it out with " + option("exclude") + "."
-        brief = f"{listed(odd)} may be no item"
-        grid.doubt("possible_summary_row", f"{listed(odd, 6)} counts as an item. " + advice, brief)
+    if not chosen:
+        require_items(grid, values, items)
 
     places = pd.Index(grid.names).get_indexer(pd.Index(items)) + 1
     frame = pd.DataFrame(values.T, places, names)
