@@ -35,7 +35,7 @@ def distance(y, prediction):
 
 # By the note's code: a table, the options that leave no verdict, and the same once the remedy is followed.
 BOARDS = {
-    "folds": (SCORES[:50].add([0, 9, 0]).assign(fold=np.arange(50) % 5), {}, None, {"folds": 5}),
+    "folds": (SCORES[:50].add([0, 1, 1]).assign(fold=np.arange(50)), {}, None, {"folds": 5}),
     "few_labels": (SCORES.set_axis(list("xy") * 250), {}, SCORES, {}),
     "unread_dates": (SCORES.set_axis(DAYS.where(np.arange(500) != 7)), {}, None, {"block": 1}),
     "too_persistent": (SCORES.set_axis(DAYS).cumsum(), {}, SCORES.set_axis(DAYS), {}),

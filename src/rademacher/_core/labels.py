@@ -139,6 +139,17 @@ def first_rows(codes: Codes) -> Codes:
     return np.unique(codes, return_index=True)[1]
 
 
+def meetings(one: Codes, other: Codes) -> Codes:
+    """One code for each pair of these that occurs."""
+    return np.unique(one * (int(other.max()) + 1) + other, return_inverse=True)[1]
+
+
+def places_within(codes: Codes) -> Codes:
+    """For each row, the number of earlier ones with its code."""
+    counts = np.bincount(codes)
+    return np.asarray(np.argsort(codes, kind="stable").argsort() - (counts.cumsum() - counts)[codes])
+
+
 def rarest_code(codes: Codes) -> int:
     """Of those that occur. The first, if several are as rare."""
     counts = np.bincount(codes)

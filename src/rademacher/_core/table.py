@@ -40,7 +40,6 @@ class Assigned(NamedTuple):
 class Stated:
     """What a table's maker or its user says of it, and its cells cannot show."""
 
-    folds: int | None = None  # in one repeat of the cross-validation whose folds are the rows
     benchmarks: str | None = None  # the level of the index that holds them
     score: str | None = None  # its name: a long table's column of values, or a log's metric
     higher_is_better: bool | None = None

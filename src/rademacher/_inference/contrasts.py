@@ -9,7 +9,6 @@ from numpy.typing import NDArray
 
 from rademacher._core import FloatArray
 from rademacher._engine import p_values
-from rademacher._inference.designs.clusters import FEW_UNITS
 from rademacher._inference.differences import differences, fits_in_memory, tiles
 from rademacher._inference.max_t import Tally
 from rademacher._inference.pair_test import Pairs
@@ -34,8 +33,9 @@ class AgainstZero:
             errors = resampled_t(own.sums, own.sizes[None], batch.counts(len(own.sizes))).T
             errors[:, own.is_nearly_constant] = 0  # their endless draws would leave all without limits
         else:
-            noise = batch.flipped(own.sums) if own.is_binary else batch.weighted(own.factor)
-            errors = noise / np.where(own.norms > _ROUNDING * own.is_binary, own.norms, np.inf)
+            noise = batch.flipped(own.sums) if own.can_resample else batch.weighted(own.factor)
+            norms = np.hypot(own.norms, np.linalg.norm(own.loadings, axis=1))
+            errors = noise / np.where(norms > _ROUNDING * own.is_binary, norms, np.inf)
         return Tally(np.stack([errors.max(axis=1), -errors.min(axis=1)]))
 
 
@@ -44,7 +44,7 @@ class AgainstBaseline:
 
     def __init__(self, estimates: Estimates, baseline: int) -> None:
         self._factor, self._baseline = estimates.factor, baseline
-        self._inverse_norms = _inverse_norms(estimates.sums, slice(baseline, baseline + 1))[0]
+        self._inverse_norms = _inverse_norms(self._factor, slice(baseline, baseline + 1))[0]
 
     def tally(self, batch: Batch) -> Tally:
         leads = _leads(batch.weighted(self._factor).T, self._baseline, slice(None), self._inverse_norms)
@@ -65,11 +65,8 @@ class AgainstRivals:
 
         self._estimates = found = pairs.estimates
         self._among = np.ones(len(found.values), np.bool_) if among is None else among
-        self._flips_signs, self._dof = (
-            found.can_resample and found.effective_size < FEW_UNITS,
-            max(found.dof, 1),
-        )
-        self._totals = found.sums + found.values[:, None] * found.sizes if self._flips_signs else found.factor
+        self._flips_signs, self._dof = found.flips_signs, max(found.dof, 1)
+        self._totals = found.totals if self._flips_signs else found.factor
         least = np.minimum(pairs.least_p_values, 0.5)
         # SciPy's inverse overflows long before a p-value underflows.
         real = -stdtrit(self._dof, np.maximum(least, 1e-100)) if self._flips_signs else -ndtri(least)

@@ -46,6 +46,7 @@ def _t_limits(own: Estimates, level: float, metric: Metric | None) -> Limits:
         own.in_units(lower - np.maximum(own.bias, 0)),
         own.in_units(upper - np.minimum(own.bias, 0)),
     )
+    lower, upper = np.where(own.lacks_interval, [[-np.inf], [np.inf]], [lower, upper])
     if metric is None:
         return lower, upper
     if metric.reads == "ranking":

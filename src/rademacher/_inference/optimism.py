@@ -50,7 +50,7 @@ class SplitHalves:
 
     def tally(self, batch: Batch) -> Tally:
         found = self.estimates
-        leader, gains = int(found.values.argmax()), batch.flipped(found.sums) / found.n
+        leader, gains = int(found.values.argmax()), _gains(found, batch)
         behind = found.values - found.values[leader]
         winners = Winners(len(gains), rounding(found, leader))
         winners.add(behind + gains, behind - gains)
@@ -64,4 +64,9 @@ class Luck:
     estimates: Estimates
 
     def tally(self, batch: Batch) -> Tally:
-        return Tally(batch.flipped(self.estimates.sums).max(axis=1)[None] / self.estimates.n)
+        return Tally(_gains(self.estimates, batch).max(axis=1)[None])
+
+
+def _gains(estimates: Estimates, batch: Batch) -> FloatArray:
+    gains = batch.flipped(estimates.sums)
+    return (gains + batch.weighted(estimates.loadings) if estimates.sources else gains) / estimates.n

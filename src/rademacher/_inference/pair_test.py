@@ -1,12 +1,8 @@
-"""The one test of a pair: the limits of the gap between two candidates, and the evidence that it is above zero.
-
-It is a paired t-test with guards for small samples. A skewed variance grows in the direction of the skew, as in
-Wilson's interval. A score that moves in steps gets a continuity correction. And where it is known how far one
-failure moves a score, those that the rows can miss are allowed for: the rule of three.
-"""
+"""The one test of a pair: from the candidates' estimates to the gaps between them."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from itertools import chain
 
 import numpy as np
 
@@ -14,51 +10,13 @@ from rademacher._core import FloatArray
 from rademacher._core.labels import Codes
 from rademacher._inference.designs.clusters import FEWEST_UNITS
 from rademacher._inference.differences import differences, fits_in_memory, tiles
+from rademacher._inference.gaps import Gaps
+from rademacher._inference.sign_flips import FlippedGaps, subset_means
+from rademacher._inference.sources import combined
 from rademacher._inference.statistics.estimates import Estimates
 
 _ROUNDING = 1e-13
-_SMALLEST_P = 1e-300
 _UNSEEN_SKEW = 1.5  # the true skew over the rivals' average. Set by simulation, on rivals with lognormal losses
-
-
-@dataclass(frozen=True, eq=False)
-class Gaps:
-    """Every array has one entry a pair, in the units of `Estimates.values`."""
-
-    gap: FloatArray
-    error: FloatArray  # its standard error
-    dof: FloatArray
-    skew_below: FloatArray  # the variance grows by skew × error for each unit that the true gap lies below,
-    skew_above: FloatArray  # or above
-    step: FloatArray
-    failure_size: FloatArray
-
-    def reversed(self) -> "Gaps":
-        return replace(self, gap=-self.gap, skew_below=self.skew_above, skew_above=self.skew_below)
-
-    def limits(self, level: float) -> tuple[FloatArray, FloatArray]:
-        """Each is wrong with the chance `level`."""
-        from scipy.special import stdtrit
-
-        t, widths = -stdtrit(self.dof, level), []
-        for skew in (self.skew_below, self.skew_above):
-            shift = t * t * skew * self.error / 2  # width² = t²·(error² + skew·error·width)
-            width = shift + np.hypot(shift, t * self.error) + self.step / 2
-            widths.append(np.maximum(width, -np.log(level) * self.failure_size))
-        return self.gap - widths[0], self.gap + widths[1]
-
-    def p_values(self) -> FloatArray:
-        """The level at which the lower limit reaches zero. A gap that is not above zero gets 1."""
-        from scipy.special import stdtr
-
-        is_ahead = self.gap > self.step / 2
-        figures = self.gap, self.error, self.skew_below, self.dof, self.step, self.failure_size
-        gap, error, skew, dof, step, failure_size = (each[is_ahead] for each in figures)
-        lead, found = gap - step / 2, np.ones(is_ahead.shape)
-        with np.errstate(divide="ignore", over="ignore"):
-            t = lead / np.hypot(error, np.sqrt(skew * error) * np.sqrt(lead))
-            found[is_ahead] = np.maximum(np.maximum(stdtr(dof, -t), np.exp(-gap / failure_size)), _SMALLEST_P)
-        return found
 
 
 class Pairs:
@@ -88,8 +46,12 @@ class Pairs:
 
 def gaps_from(estimates: Estimates, rows: slice) -> Gaps:
     """Every candidate less each of these, with one row for each."""
+    return _with_sources(_among_units(estimates, rows), estimates, rows)
+
+
+def _among_units(estimates: Estimates, rows: slice) -> Gaps:
     values, sums = estimates.values, estimates.sums
-    norms, skews = differences(sums, rows, with_skews=estimates.shows_skew)
+    norms, skews = differences(sums, rows, with_skews=estimates.shows_skew and not estimates.has_symmetric_gaps)
     gap = values - values[rows, None]
     gap[np.abs(gap) <= _ROUNDING * np.minimum(np.abs(values), np.abs(values[rows, None]))] = 0
     step, failure_size = (
@@ -99,18 +61,21 @@ def gaps_from(estimates: Estimates, rows: slice) -> Gaps:
     if estimates.row_ranks is not None:
         # A missed row parts two rankings by about as much as the rows at hand do.
         failure_size *= differences(estimates.row_ranks, rows).norms / estimates.row_ranks.shape[1] ** 0.5
-    error, dof = _errors(estimates, norms), np.full(gap.shape, max(estimates.dof, 1.0))
+    error, dof = estimates.errors(norms), np.full(gap.shape, max(estimates.dof, 1.0))
     if estimates.replicates is not None:
         error, dof = _with_replicates(estimates.replicates, rows, error, dof)
     below = np.maximum(-skews, -_rivals_skew(skews, norms, estimates.dof))
     return Gaps(gap, error, dof, below.clip(0, 1), skews.clip(0, 1), step, failure_size)
 
 
-def gaps_to(estimates: Estimates, candidate: int) -> Gaps:
+def gaps_to(estimates: Estimates, candidate: int) -> Gaps | FlippedGaps:
     """One row of gaps, for two-sided limits. Those rest on the variance's size, and allow for its tails."""
-    gaps = gaps_from(estimates, slice(candidate, candidate + 1))
+    gaps = _among_units(estimates, row := slice(candidate, candidate + 1))
     dof = [_satterthwaite(estimates, sums - estimates.sums[candidate]) for sums in estimates.sums]
-    return replace(gaps, dof=np.minimum(gaps.dof, dof))
+    gaps = _with_sources(replace(gaps, dof=np.minimum(gaps.dof, dof)), estimates, row)
+    if estimates.has_symmetric_gaps:
+        return FlippedGaps(gaps, subset_means(estimates.totals - estimates.totals[candidate], estimates.sizes))
+    return gaps
 
 
 def against_leader(estimates: Estimates, leader: int) -> FloatArray:
@@ -120,7 +85,12 @@ def against_leader(estimates: Estimates, leader: int) -> FloatArray:
 
 def gap_errors(estimates: Estimates, among: Codes) -> FloatArray:
     """The standard error of each gap among these candidates."""
-    return _errors(estimates, differences(estimates.sums[among]).norms)
+    errors = estimates.errors(differences(estimates.sums[among]).norms)
+    for source in estimates.sources:
+        for row, candidate in zip(errors, among, strict=True):
+            for each in source.of_gaps(slice(candidate, candidate + 1)):
+                row[:] = np.hypot(row, np.broadcast_to(each.added, (1, len(estimates.values)))[0, among])
+    return errors
 
 
 def gaps_from_zero(estimates: Estimates) -> Gaps:
@@ -133,14 +103,21 @@ def gaps_from_zero(estimates: Estimates) -> Gaps:
     )
     failure_sizes = estimates.failure_sizes * (estimates.row_ranks is None)
     step, failure_size, _ = np.broadcast_arrays(estimates.steps, failure_sizes, values)
-    return Gaps(
-        values, _errors(estimates, norms), dof, (-skews).clip(0, 1), skews.clip(0, 1), step, failure_size
+    skews_by_side = (-skews).clip(0, 1), skews.clip(0, 1)
+    return _with_sources(
+        Gaps(values, estimates.errors(norms), dof, *skews_by_side, step, failure_size), estimates
     )
 
 
-def _errors(estimates: Estimates, norms: FloatArray) -> FloatArray:
-    size = estimates.effective_size
-    return np.asarray(norms / estimates.n * (size / max(size - 1, 1)) ** 0.5)
+def _with_sources(gaps: Gaps, estimates: Estimates, rows: slice | None = None) -> Gaps:
+    """With no `rows`, the gaps are from zero. The skew is that of the units, and counts by their share."""
+    if not estimates.sources:
+        return gaps
+    by_source = (each.of_values() if rows is None else each.of_gaps(rows) for each in estimates.sources)
+    error, dof = combined(gaps.error, gaps.dof, chain.from_iterable(by_source))
+    share = gaps.error / np.where(error > 0, error, np.inf)
+    below, above = share * gaps.skew_below, share * gaps.skew_above
+    return replace(gaps, error=error, dof=dof, skew_below=below, skew_above=above)
 
 
 def _satterthwaite(estimates: Estimates, sums: FloatArray) -> float:

@@ -18,12 +18,11 @@ from rademacher._tables import carried
 from rademacher._tables.formats.frames import as_frame
 from rademacher._tables.grid import Grid
 from rademacher._tables.intake import as_table
-from rademacher._tables.names import WEIGHT_NAME, says_fold
+from rademacher._tables.names import WEIGHT_NAME
 from rademacher._tables.options import Purpose
 from rademacher._tables.record import joint_record
 from rademacher._tables.roles.assign import array_name
 from rademacher._tables.roles.doubts import refuse_averaged, stray_notes, without_summaries
-from rademacher._tables.roles.labels import are_folds
 from rademacher._tables.roles.layouts import require_candidates_in_columns
 from rademacher._tables.roles.truth import refuse_truth_as_a_model
 from rademacher._tables.shaping.repeats import means_by
@@ -38,8 +37,6 @@ class Items:
     values: FloatArray  # one row a model
     beside: dict[str, Any]  # by option, in the order of the table's rows
     matrices: dict[str, Matrix]  # predictions with one column a class. The table holds their last
-    labels: "pd.Index[Any]"  # of the rows, or their numbers in place of the labels of folds
-    has_folds: bool  # whether the rows, or their groups if they have any, are folds with a score each
     strays: dict[Note, list[int]]  # each doubt, with the columns that show strong signs of being no model
 
 
@@ -75,12 +72,7 @@ def as_items(
         refuse_truth_as_a_model(table, values, are_scores=higher_is_better is not None)
     may_be_shares = higher_is_better is not False and "y" not in given
     strays = dict(stray_notes(table, values, may_be_shares=may_be_shares))
-    labels_are_folds = are_folds(table.frame.index)
-    has_folds = table.stated.has_folds or labels_are_folds
-    if (groups := given.get("groups")) is not None:
-        has_folds = any(map(says_fold, (groups, getattr(groups, "name", None), *table.aside)))
-    labels = pd.RangeIndex(len(table.frame)) if labels_are_folds else table.frame.index
-    return Items(table, values, beside, matrices, labels, has_folds and "y" not in given, strays)
+    return Items(table, values, beside, matrices, strays)
 
 
 def _read(

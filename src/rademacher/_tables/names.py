@@ -80,6 +80,11 @@ def counts_repeats(name: str) -> bool:
     return bool(COUNTER_NAME.fullmatch(name))
 
 
+def names_training_runs(name: str) -> bool:
+    """Of repeats. Samples, attempts and epochs come from one fixed model."""
+    return bool(re.search(r"(?i)seed|random[ _]state|run|trial|rep|fold", name))
+
+
 def says_fold(name: object) -> bool:
     """A `split` may as well be train or test."""
     return isinstance(name, str) and "fold" in name.casefold() and bool(FOLD_NAME.fullmatch(name))

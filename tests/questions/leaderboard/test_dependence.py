@@ -53,22 +53,43 @@ def test_equal_models_on_folds_tie():
 CLEAR = FOLDS.assign(b=FOLDS["b"] + 1).reset_index(drop=True)
 
 
+def ahead_by(errors):
+    """By so many standard errors of five-fold cross-validation."""
+    gaps = FOLDS["b"] - FOLDS["a"]
+    lead = errors * gaps.std() * (1 / 50 + 1 / 4) ** 0.5
+    return FOLDS.assign(b=FOLDS["b"] - gaps.mean() + lead).reset_index(drop=True)
+
+
 @pytest.mark.parametrize(
-    "frame",
+    "labels",
     [
-        CLEAR.assign(fold=np.arange(50)),
-        CLEAR.assign(repeat=np.arange(50) // 5, Fold=np.arange(50) % 5 + 1),
-        CLEAR.assign(cv=[f"Fold{at % 5}.Rep{at // 5}" for at in range(50)])[["cv", "a", "b"]],
-        CLEAR.assign(id=[f"split{at}_test_score" for at in range(50)])[["id", "a", "b"]],
-        CLEAR.assign(fold=[f"fold {at % 5}" for at in range(50)])[["fold", "a", "b"]],
+        {"fold": np.arange(50)},
+        {"cv": [f"Fold{at % 5}.Rep{at // 5}" for at in range(50)]},
+        {"id": [f"split{at}_test_score" for at in range(50)]},
     ],
 )
-def test_rows_labelled_as_folds_have_a_winner_only_with_their_number(frame):
+def test_a_winner_that_turns_on_the_number_of_folds_needs_it(labels):
+    frame, clear = (pd.DataFrame(labels).join(each) for each in (ahead_by(3), CLEAR))
     for found in (board(frame, baseline="a").to_dict(), from_file(frame, "--baseline", "a")):
         assert (found["winner"], found["better"], len(found["table"])) == (None, [], 2)
         assert "folds" in cautions(found)
     assert board(frame, folds=5).winner == from_file(frame, "--folds", 5)["winner"] == "b"
     assert board(frame, block=1).winner == "b"
+    same(found := board(clear), board(clear, folds=2))
+    assert (found.winner, "assumed_folds" in codes(found)) == ("b", True)
+
+
+def test_a_column_of_repeats_counts_the_folds():
+    frame = ahead_by(3).assign(repeat=np.arange(50) // 5, Fold=np.arange(50) % 5 + 1)
+    same(found := board(frame), board(ahead_by(3), folds=5))
+    assert (found.winner, found.folds, from_file(frame)["winner"]) == ("b", 5, "b")
+
+
+def test_folds_that_come_in_turn_may_be_repeats_or_hold_items():
+    frame = ahead_by(1.5).assign(fold=[f"fold {at % 5}" for at in range(50)])[["fold", "a", "b"]]
+    assert "folds" in cautions(board(frame))
+    same(board(frame, folds=5), board(ahead_by(1.5), folds=5))
+    assert (board(frame, folds=5).winner, board(frame, groups="fold").winner) == (None, "b")
 
 
 def test_uncounted_folds_get_the_correction_for_two():
@@ -292,22 +313,24 @@ def test_a_repeated_item_can_fail_whole_and_a_group_as_much_as_its_gaps_agree():
     assert -np.log(0.025) * (1 - 1e-9) <= grouped * 500 / design_effect <= -np.log(0.025 / 2)
 
 
-def test_dependence_that_an_index_shows_is_used_or_doubted():
+def test_dependence_that_an_index_shows_is_used():
     shops = pd.concat({"north": LOSSES, "south": LOSSES}, names=["shop", "date"])
     assert board(shops).block == board(shops.swaplevel()).block == board(LOSSES).block
-    assert "shared_dates" in codes(board(pd.concat([LOSSES] * 5), groups=np.arange(5).repeat(500)))
+    copies = board(pd.concat([LOSSES] * 5), groups=np.arange(5).repeat(500))
+    assert (copies.n_groups, copies.block, copies.winner) == (5, board(LOSSES).block, None)
     assert board(SAMPLES.set_index(["example_id", "sample"]).rename_axis([None, None])).n == 100
     by_subject = SAMPLES[["A", "B"]].set_axis(pd.MultiIndex.from_product([range(10), range(100)]))
-    assert codes(board(by_subject)) == ["nested_labels"]
+    by_subject["A"] += np.random.default_rng(0).normal(size=10).repeat(100)
+    assert board(by_subject).n_groups == 10
     assert from_file(SAMPLES.rename(columns={"example_id": "prompt"}))["n"] == 100
 
 
 def test_a_column_of_folds_beside_the_items_names():
     items = CLEAR.assign(fold=np.arange(50) % 5).set_axis([f"case{at}" for at in range(50)]).rename_axis("id")
-    assert "folds" in codes(board(items))
-    assert "folds" in codes(board(items, groups="fold"))
+    for options in ({}, {"groups": "fold"}, {"folds": 5}):
+        same(board(items, **options), board(items, groups="fold", folds=5))
     assert board(items.reset_index(drop=True), block=1).n == 50
-    assert from_file(items, "--groups", "fold", index=True)["winner"] is None
+    assert from_file(items, "--groups", "fold", index=True)["folds"] == 5
     means = items.groupby("fold").mean()
     assert board(items, groups="fold", folds=5).table.to_numpy() == pytest.approx(
         board(means, folds=5).table.to_numpy()

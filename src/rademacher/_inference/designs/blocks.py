@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from rademacher._core import FloatArray, InputError, option, options
 from rademacher._inference import dependence
-from rademacher._inference.designs.clusters import Design
+from rademacher._inference.designs.clusters import Design, like
 from rademacher._inference.differences import neighbours_gaps
 
 FEWEST_BLOCKS = 10
@@ -31,35 +31,38 @@ class Blocks(Design):
 def blocks_of(periods: Design, length: int, missed: float = 0.0, *, is_too_persistent: bool = False) -> Blocks:
     """The units of `periods` are in order of time."""
     starts = block_starts(len(periods.sizes), length)
-    return Blocks(
-        units=np.searchsorted(starts, periods.units, side="right") - 1,
-        weights=periods.weights,
-        strata=periods.strata,
-        n_items=periods.n_items,
-        length=length,
-        missed=missed,
-        is_too_persistent=is_too_persistent,
-    )
+    units = np.searchsorted(starts, periods.units, side="right") - 1
+    return like(Blocks, periods, units=units, length=length, missed=missed, is_too_persistent=is_too_persistent)
 
 
-def blocks_for(periods: Design, series: FloatArray, dates_a_period: float = 1) -> Blocks:
+def blocks_for(periods: Design, series: FloatArray, dates_a_period: float = 1, shortest: int = 1) -> Blocks:
     """Blocks that suit each of these series, which have one column a row of the table."""
     z = dependence.standardised(periods.sums(series - series.mean(axis=1, keepdims=True)))
     n = np.full(len(z), z.shape[1])
     found = dependence.measure(z)
-    length = int(found.block_lengths(z.shape[1], dates_a_period).item())
+    length = max(int(found.block_lengths(z.shape[1], dates_a_period).item()), shortest)
     n_persistent = dependence.too_persistent(dependence.persistence(z, n)).sum()
     return blocks_of(
         periods, length, found.missed(length).item(), is_too_persistent=bool(2 * n_persistent > len(z))
     )
 
 
-def blocks_for_gaps(periods: Design, series: FloatArray, dates_a_period: float = 1) -> Blocks:
+def blocks_for_gaps(
+    periods: Design, series: FloatArray, dates_a_period: float = 1, shortest: int = 1
+) -> Blocks:
     """What the series share cancels in their gaps, and has no say in these blocks."""
     gaps = [each for *_, each in neighbours_gaps(series)]
     if len(series) > 2:  # less noise hides one series' drift from the mean of the rest than from a neighbour
         gaps += list(series - (series / len(series)).sum(axis=0))
-    return blocks_for(periods, np.array(gaps) if gaps else series, dates_a_period)
+    return blocks_for(periods, np.array(gaps) if gaps else series, dates_a_period, shortest)
+
+
+def panel_block(n_dates: int) -> int:
+    """The shortest block for dates that groups share. A panel is often too short to show its own dependence.
+
+    It leaves 0.4·n^(2/3) degrees of freedom, as Lazarus, Lewis, Stock and Watson (2018) advise.
+    """
+    return max(n_dates // (max(int(0.4 * n_dates ** (2 / 3)), 2) + 1), 1)
 
 
 def block_starts(n: int, length: int) -> NDArray[np.intp]:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar, Self, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -51,7 +51,7 @@ class Design:
     @property
     def is_plain(self) -> bool:
         """Whether each unit is one row, and all count the same."""
-        return len(self.sizes) == len(self.units) and self.n_strata == 1
+        return len(self.sizes) == len(self.units) and self.n_strata == 1 and not np.ptp(self.weights)
 
     def sums(self, by_row: NDArray[Any]) -> FloatArray:
         """From one column a row to one column a unit."""
@@ -87,6 +87,22 @@ class Design:
         centred = (influence - influence.mean(axis=1, keepdims=True)) * self.weights
         apart, together = (float(np.vecdot(each, each).sum()) for each in (centred, self.sums(centred)))
         return max(together * self.inflation / apart if apart else n / self.effective_size, 1) / n
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Averages(Design):
+    """Units that may be too few to resample, but are near normal, as each is a mean of many scores."""
+
+    can_resample: ClassVar[bool] = False
+
+
+_Kind = TypeVar("_Kind", bound=Design)
+
+
+def like(kind: type[_Kind], design: Design, **changes: Any) -> _Kind:
+    """A design of this kind on the same rows."""
+    kept: dict[str, Any] = {"units": design.units, "weights": design.weights, "strata": design.strata}
+    return kind(n_items=design.n_items, **(kept | changes))
 
 
 def clusters(units: Codes) -> Design:

@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 from typing import ClassVar
 
-from rademacher._inference.designs.clusters import Design
+from rademacher._inference.designs.clusters import Design, like
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Folds(Design):
-    folds_a_repeat: int
+    folds_a_repeat: float
     can_resample: ClassVar[bool] = False
 
     @property
@@ -21,11 +21,5 @@ class Folds(Design):
         return False
 
 
-def as_folds(design: Design, folds_a_repeat: int) -> Folds:
-    return Folds(
-        units=design.units,
-        weights=design.weights,
-        strata=design.strata,
-        n_items=design.n_items,
-        folds_a_repeat=folds_a_repeat,
-    )
+def as_folds(design: Design, folds_a_repeat: float) -> Folds:
+    return like(Folds, design, folds_a_repeat=folds_a_repeat)

@@ -10,7 +10,8 @@ from numpy.typing import NDArray
 
 from rademacher._core import FloatArray, Note
 from rademacher._core.labels import Codes
-from rademacher._inference.designs.clusters import Design
+from rademacher._inference.designs.clusters import FEW_UNITS, Design
+from rademacher._inference.sources import Source
 
 
 class Statistic(Protocol):
@@ -37,6 +38,7 @@ class Estimates:
     shows_skew: bool = True  # otherwise the sums show the values' covariance, and no more
     strata: tuple["Estimates", ...] = ()  # if there are several
     replicates: FloatArray | None = None  # the values under a second source of noise, such as each fold's fit
+    sources: tuple[Source, ...] = ()  # of noise that runs across the units
     notes: tuple[Note, ...] = ()
 
     # For small samples:
@@ -49,6 +51,7 @@ class Estimates:
     # For the interval of a mean:
     is_binary: bool = False  # the table has two values, and `values` are the rates of the higher
     is_plain: bool = False  # as for a design
+    is_independent: bool = True  # likewise
     is_nearly_constant: NDArray[np.bool_] | bool = False  # too few units differ from the usual score
     lacks_interval: NDArray[np.bool_] | bool = False  # the nearly constant ones and those that may be like them
 
@@ -62,7 +65,34 @@ class Estimates:
     @property
     def can_resample(self) -> bool:
         """Whether the sums are the units' own scores, and a resample of them is like a new sample."""
-        return self.is_mean and self.shows_skew
+        return self.is_mean and self.shows_skew and not self.sources
+
+    @property
+    def flips_signs(self) -> bool:
+        """Whether the units are so few that draws flip the signs of their gaps."""
+        return self.can_resample and self.effective_size < FEW_UNITS
+
+    @property
+    def has_symmetric_gaps(self) -> bool:
+        """Whether those flips are a test in themselves, as for scores of two values in a few groups."""
+        return self.flips_signs and self.is_binary and self.is_independent and not self.is_plain
+
+    @cached_property
+    def totals(self) -> FloatArray:
+        """The sums before they were centred."""
+        return self.sums + self.values[:, None] * self.sizes
+
+    def errors(self, norms: FloatArray) -> FloatArray:
+        """The standard errors, from the units alone, of whatever has sums with these norms."""
+        size = self.effective_size
+        return np.asarray(norms / self.n * (size / max(size - 1, 1)) ** 0.5)
+
+    @cached_property
+    def loadings(self) -> FloatArray:
+        """Those of all the sources, in the units of the sums."""
+        none = np.empty((len(self.values), 0))
+        in_errors: FloatArray = np.hstack([none, *(each.loadings for each in self.sources)])
+        return in_errors / self.errors(np.ones(1))
 
     @property
     def is_zero_one(self) -> bool:
@@ -75,10 +105,11 @@ class Estimates:
 
     @cached_property
     def factor(self) -> FloatArray:
-        """Rows with the products of the sums, and so the same normal noise, but perhaps far fewer columns.
+        """Rows with the products of the sums and loadings, and so all their normal noise."""
+        return np.hstack([self._factor_of_sums(), self.loadings]) if self.sources else self._factor_of_sums()
 
-        A mean keeps its units, so that a series which all candidates share cancels in every draw.
-        """
+    def _factor_of_sums(self) -> FloatArray:
+        """A mean keeps its units, so that a series which all candidates share cancels in every draw."""
         if self.is_mean or self.sums.shape[1] <= len(self.sums):
             return self.sums
         order = np.argsort(self.sums @ np.sqrt(np.arange(self.sums.shape[1])))  # whatever order they came in
@@ -108,6 +139,7 @@ def of_rows(influence: FloatArray, design: Design, origin: float = 0.0, scale: f
         scale=scale,
         shows_skew=design.can_resample,
         is_plain=design.is_plain,
+        is_independent=design.is_independent,
     )
 
 

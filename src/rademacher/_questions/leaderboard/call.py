@@ -1,6 +1,6 @@
 """Which model is the best, is it better than the baseline, and how much of the winner's score is luck?"""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 from typing import Any
 
 import numpy as np
@@ -11,12 +11,12 @@ from rademacher._core.digests import digest
 from rademacher._core.types import Cells, Entrants, Labels, Scoring
 from rademacher._inference.borderline import draw_count
 from rademacher._inference.max_t import METHOD
-from rademacher._inference.pair_test import gap_errors
 from rademacher._questions.leaderboard import claims
 from rademacher._questions.leaderboard.comparison import Goal
 from rademacher._questions.leaderboard.entries import Entries, checked_entries
 from rademacher._questions.leaderboard.options import OPTIONS
-from rademacher._questions.leaderboard.result import MOST_PAIRED, GapErrors, Leaderboard
+from rademacher._questions.leaderboard.power import MOST_PAIRED, GapErrors, errors_among
+from rademacher._questions.leaderboard.result import Leaderboard
 from rademacher._questions.leaderboard.standings import Standings, standings
 from rademacher._results.call_options import with_options
 from rademacher._results.result import by_name
@@ -34,8 +34,11 @@ def leaderboard(
     margin: float | None = None,
     groups: Labels | str | None = None,
     benchmarks: Labels | str | None = None,
+    seeds: Labels | str | None = None,
+    weights: Labels | str | None = None,
     folds: int | None = None,
     block: int | None = None,
+    long: Sequence[str] | None = None,
     shared_items: bool = False,
     not_na: Cells = (),
     delta: float = 0.05,
@@ -59,7 +62,8 @@ def leaderboard(
         One row for each item and one column for each model, holding 0 or 1 or any real score. With `y`, it
         holds the models' predictions. Rows that share a label are one item, and dated rows are resampled in
         blocks. A dict of frames holds one benchmark in each. A long frame of item, model and score is made
-        wide, with its repeats averaged. scikit-learn's ``cv_results_`` is ranked on its folds.
+        wide. Columns of seeds, folds, dates and other labels count as noise. scikit-learn's ``cv_results_``
+        is ranked on its folds.
     y : labels or str, optional
         The true value for each row, or the name of the column that holds it. A pandas series goes by its index
         if the table has one, and is refused if the two disagree.
@@ -79,15 +83,22 @@ def leaderboard(
         in the score's units.
     groups : labels or str, optional
         The source, subject or topic of each item, or the name of the column that holds it. Items of one group
-        may depend on each other. Every item still counts equally in a score. It overrides labels and dates.
+        may depend on each other. Every item still counts equally in a score. Dates that groups share count too.
     benchmarks : labels or str, optional
         Each item's benchmark, given in the same ways. Every benchmark counts equally, and has its own winner.
+    seeds : labels or str, optional
+        The training run that each row comes from, given in the same ways. Models are then compared as methods,
+        over new seeds as well as new items. A column named like ``seed`` or ``run`` is found without it.
+    weights : labels or str, optional
+        How much each row counts in a mean, given in the same ways: for a word error rate, its number of words.
     folds : int, optional
-        If each row is a fold of cross-validation, the number of folds in one repeat. For random splits that
-        each hold out 20%, give 5. If each row is an item within a fold, give the folds as `groups` too.
+        The number of folds in one repeat of a cross-validation, where no column shows it. For random splits
+        that each hold out 20%, give 5. Each row is taken for a fold, unless it is an item that has one.
     block : int, optional
         The periods in a block, for rows that are in order of time. 1 declares them independent. For dated rows
         it is found from the scores by default.
+    long : sequence of str, optional
+        For a long frame whose columns are not found: the names of those of the item, the model and the score.
     shared_items : bool, default False
         Keep only the items that every model has a score for. The verdict says how many were lost.
     not_na : float or list of float, optional
@@ -116,16 +127,20 @@ def leaderboard(
     ------
     InputError
         If a score is missing, a benchmark has under 5 items or groups or under 2 folds, there are over 5,000
-        models, options conflict, or the score does not suit the predictions. Also if a column of whole numbers
-        is named like ``question_id``: make it the index.
+        models, options conflict, the score does not suit the predictions, or the rows are in units so different
+        that one decides the mean.
 
     Notes
     -----
     A function is given NumPy arrays. It is called about 1,000 times for each model, and by default 4,000 more
     if a claim is borderline. For a loss not named like one, give ``higher_is_better=False``.
 
-    An item with several rows counts once in a mean of scores, but a score of predictions counts every row. A
-    column that numbers an item's samples is left out.
+    An item with several rows counts once in a mean of scores, but a score of predictions counts every row.
+    Repeats named like ``sample`` or ``epoch`` are taken to come from one fixed model, unless they differ as
+    seeds do.
+
+    Where the rows can be read in two ways, both are run, and the verdict is withheld if it turns on which. That
+    is so for a column of labels between whose values the gaps vary, and for folds that may be repeats.
 
     An index with several levels goes by its dates, or else by what is left once a level that numbers the
     samples is dropped. A column such as ``fold``, or labels such as ``split0``, mark the rows as folds.
@@ -162,7 +177,7 @@ def leaderboard(
     run = _engine.Run(rng, n_jobs, progress)
     count = draw_count(n_draws, delta, sides=2)
     _require_baseline(margin, baseline)
-    beside = {"y": y, "groups": groups, "benchmarks": benchmarks}
+    beside = {"y": y, "groups": groups, "benchmarks": benchmarks, "seeds": seeds, "weights": weights}
     entries = checked_entries(
         scores,
         beside,
@@ -170,6 +185,7 @@ def leaderboard(
         pos_label=pos_label,
         folds=folds,
         block=block,
+        long=long,
         not_na=not_na,
         shared_items=shared_items,
         higher_is_better=higher_is_better,
@@ -184,6 +200,8 @@ def leaderboard(
     scoring_name = entries.predictions.name if entries.predictions else None
     ranked_by = claims.ranked_by(scoring_name, entries.score_name, direction)
     verdict = claims.verdict(leaders, found.claims, len(names), found.withheld, ranked_by)
+    gap_errors = None if units.folds_a_repeat or found.withheld else _gap_errors(found, names, base)
+    has_seeds = "n_seeds" in found.columns
     return Leaderboard(
         _finding=verdict,
         best=tied[0],
@@ -207,15 +225,20 @@ def leaderboard(
         n=units.n_items,
         n_groups=units.n_groups,
         block=units.block,
-        folds=None if entries.folds is None else units.folds,
+        folds=units.folds_a_repeat,
+        seed_share=_seed_share(gap_errors, found, names),
         n_draws=len(found.luck),
         delta=delta,
-        assumptions=claims.assumptions(units, has_groups=groups is not None, has_margin=margin is not None),
+        assumptions=claims.assumptions(
+            units, has_groups=groups is not None, has_seeds=has_seeds, has_margin=margin is not None
+        ),
         seed=run.seed,
         input_hash=entries.input_hash,
         notes=(*found.notes, *run.notes()),
         provenance=entries.provenance,
-        _gap_errors=None if units.folds or found.withheld else _gap_errors(found, names, base),
+        _gap_errors=gap_errors,
+        _are_seeds=units.are_seeds,
+        _in_folds=bool(units.folds),
     )
 
 
@@ -246,8 +269,11 @@ def _luck(found: Standings) -> dict[str, Any]:
 
 
 def _gap_errors(found: Standings, names: list[str], base: int | None) -> GapErrors:
-    paired = found.paired
     models = np.unique(np.append(found.ranked[:MOST_PAIRED], found.ranked[0] if base is None else base))
-    errors = paired.scale * gap_errors(paired, models)[np.tril_indices(len(models), -1)]
-    errors.flags.writeable = False
-    return GapErrors(tuple(names[at] for at in models), errors)
+    return errors_among(found.paired, models, names, rows_are_seeds=found.units.are_seeds)
+
+
+def _seed_share(gap_errors: GapErrors | None, found: Standings, names: list[str]) -> float | None:
+    if gap_errors is None or len(names) == 1:
+        return None
+    return gap_errors.seed_share(gap_errors.place(*(names[at] for at in found.ranked[:2])))

@@ -12,6 +12,10 @@ from rademacher._core.phrases import listed, named, no_clear_winner, quoted
 from rademacher._questions.leaderboard.units import Units
 
 _ROUNDING = 1e-12  # the same scores, added up in another order
+_RARE_SEEDS = (
+    "The seeds were not chosen by their scores, and none fails rarely and badly: five seeds usually miss a "
+    "failure of one in ten."
+)
 _FIXED_SIZES = (
     "The groups' sizes are fixed: every interval, certified or not, is for the score expected of groups of "
     "just these sizes. If size goes with score, another draw of sizes can have a true score outside them."
@@ -42,6 +46,13 @@ class Claims:
     winner: str | None
     winners: dict[str, str | None]  # by benchmark
     against: Challengers | None
+
+    def finding(self) -> tuple[object, ...]:
+        """What a verdict or a gate turns on. Readings that share it differ only in what else they show."""
+        if (against := self.against) is None:
+            return (self.winner,)
+        passes = bool(against.better), against.worse == against.every, against.no_worse == against.every
+        return *passes, self.winner if len(against.better) > 1 else None
 
     def withdrawn(self, every: tuple[str, ...]) -> "Claims":
         against = self.against and replace(self.against, better=(), worse=(), no_worse=())
@@ -161,22 +172,29 @@ def _are(names: tuple[str, ...]) -> str:
     return f"{named(names)} {'is' if len(names) == 1 else 'are'}"
 
 
-def assumptions(units: Units, *, has_groups: bool, has_margin: bool) -> tuple[str, ...]:
+def assumptions(units: Units, *, has_groups: bool, has_seeds: bool, has_margin: bool) -> tuple[str, ...]:
     kind = "groups" if units.n_groups else "items"
     said = [
         f"The {kind} are independent draws from the kind you care about.",
         "The table holds every model that was tried, and none was trained or tuned on these items.",
     ]
-    if units.folds:
-        said = [
-            f"Each {'group' if units.n_groups else 'row'} is a fold, and all models had the same folds. The "
-            "correction for their shared training rows is Nadeau and Bengio's approximation.",
+    if units.folds_a_repeat:
+        said[1:] = [
+            "All models had the same folds. The correction for their shared training rows is Nadeau and "
+            "Bengio's approximation.",
             "The table holds every model that was tried.",
         ]
+    if units.folds:
+        said[0] = "Each fold tests other items than the rest of its repeat."
+    elif units.are_seeds or units.are_averages:
+        said[0] = "The claims are about these test items alone, as the table does not show how items vary."
     elif units.block:
-        said[0] = "The scores keep one distribution over time, and their dependence fades within a block."
+        over_time = "The scores keep one distribution over time, and their dependence fades within a block."
+        said[: 0 if units.n_groups else 1] = [over_time]
+    if has_seeds or units.are_seeds:
+        said.append(_RARE_SEEDS)
     if has_margin:
         said.append("The rows include the kinds of large error that can occur.")
     if len(units.benchmark_names) > 1:
         said.append("These benchmarks are the ones you care about, and their scores are in the same units.")
-    return (*said, _FIXED_SIZES) if has_groups and not units.folds else tuple(said)
+    return (*said, _FIXED_SIZES) if (has_groups or units.n_groups) and not units.folds else tuple(said)

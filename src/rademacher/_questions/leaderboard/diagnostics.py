@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from rademacher._core import FloatArray, Note, doubt, info, option
 from rademacher._core.phrases import listed
+from rademacher._inference.crossed.seeds import Seeds
 from rademacher._inference.designs.clusters import FEW_UNITS
 from rademacher._inference.pair_test import Pairs
 from rademacher._inference.statistics.estimates import Estimates
@@ -25,7 +26,7 @@ PERSISTENT = doubt(
 
 
 def about_units(paired: Estimates, units: Units) -> Iterator[Note]:
-    if units.folds:  # the t distribution allows for their number
+    if units.folds or units.are_averages:  # the t distribution allows for their number
         return
     if (size := paired.effective_size) < FEW_UNITS and units.n_groups:
         yield doubt(
@@ -47,12 +48,21 @@ def about_units(paired: Estimates, units: Units) -> Iterator[Note]:
             f"With only {units.n_items:,} items the intervals and the tied set are rough.",
             f"{units.n_items:,} items are few",
         )
-    elif paired.dof + 1 < FEW_UNITS and not paired.can_resample:
+    elif paired.dof + 1 < FEW_UNITS and not paired.is_mean:
         yield doubt(
             "rare_class",
             f"The rarer class is worth only {paired.dof + 1:.0f} independent rows, so the intervals and the "
             "tied set are rough.",
             "the rarer class has few rows",
+        )
+
+
+def about_seeds(names: list[str], seeds: Seeds | None) -> Iterator[Note]:
+    if seeds and (is_single := seeds.counts == 1).any():
+        yield info(
+            "one_seed",
+            f"There is only one seed for {_named(names, is_single)}, so seeds are taken to matter as much as "
+            "for the other models. If a model has no randomness, list its scores under two seeds.",
         )
 
 

@@ -1,18 +1,24 @@
 """What `leaderboard` is given, checked: scores or predictions, and how their rows depend on each other."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
-from rademacher._core import FloatArray, InputError, Note, doubt, fault, option
+from rademacher._core import FloatArray, InputError, Note, fault, option
 from rademacher._core.digests import digest, fingerprint
 from rademacher._core.phrases import counted
 from rademacher._inference.designs.clusters import FEWEST_UNITS
 from rademacher._metrics import Metric
 from rademacher._questions.leaderboard import direction
+from rademacher._questions.leaderboard.dependence import find_units, refuse_beside_block, with_seeds
+from rademacher._questions.leaderboard.folds import with_folds
+from rademacher._questions.leaderboard.layout import Layout, layout_of
+from rademacher._questions.leaderboard.mixed_units import require_one_unit
 from rademacher._questions.leaderboard.predictions import Predictions, checked_predictions
-from rademacher._questions.leaderboard.units import Units, find_units, require_enough
+from rademacher._questions.leaderboard.readings import Reading
+from rademacher._questions.leaderboard.units import Units, require_enough
 from rademacher._results.provenance import Provenance, of_table
 
 MOST_MODELS = 5_000  # every pair is compared on every draw
@@ -23,9 +29,9 @@ class Entries:
     names: list[str]
     values: FloatArray  # one row a model and one column a row of the table
     predictions: Predictions | None
+    layout: Layout
     units: Units
-    folds: int | None  # as the user or the table said
-    block: int | None
+    readings: list[Reading]  # others that the layout alone makes plausible
     input_hash: str
     notes: tuple[Note, ...]
     strays: dict[Note, list[int]]  # the columns that show strong signs of being no model
@@ -37,6 +43,11 @@ class Entries:
     def metric(self) -> Metric | None:
         scoring = self.predictions and self.predictions.scoring
         return scoring if isinstance(scoring, Metric) else None
+
+    @property
+    def is_zero_one(self) -> bool:
+        scores = self.layout.repeats.values if self.layout.repeats else self.values
+        return self.predictions is None and bool(((scores == 0) | (scores == 1)).all())
 
     @property
     def has_function(self) -> bool:
@@ -51,45 +62,50 @@ def checked_entries(
     pos_label: Any,
     folds: int | None,
     block: int | None,
+    long: Sequence[str] | None,
     not_na: object,
     shared_items: bool,
     higher_is_better: bool | None,
 ) -> Entries:
-    """`beside` holds `y`, `groups` and `benchmarks`, each as it was given."""
+    """`beside` holds `y`, `groups`, `benchmarks`, `seeds` and `weights`, each as it was given."""
     from rademacher._tables.items import as_items
 
     if beside["y"] is None and (scoring is not None or pos_label is not None):
         given = option("pos_label" if scoring is None else "scoring")
         problem = "is for predictions. Give their true values as " + option("y") + ", or leave it out"
         raise fault(given, problem, "conflicting_options")
-    items = as_items(scores, beside, not_na, shared=shared_items, higher_is_better=higher_is_better)
+    if block is not None and folds is not None:
+        refuse_beside_block("folds")
+    items = as_items(scores, beside, not_na, long=long, shared=shared_items, higher_is_better=higher_is_better)
     table, values, notes = items.table, items.values, items.table.notes
-    if folds is None and block is None and beside["groups"] is None:
-        folds = table.stated.folds
-        notes += _about_assumed_folds(folds) if folds else ()
-    n, names = len(table.frame), table.frame.columns.tolist()
-    _require_shape(n, len(names), are_folds=items.has_folds or folds is not None)
-    units = find_units(items.labels, items.beside, folds=folds, block=block, look_like_folds=items.has_folds)
+    layout, names = layout_of(items, beside), table.frame.columns.tolist()
+    units = find_units(layout, block)
+    in_folds = with_folds(units, layout, folds) if block is None else None
+    has_function = layout.has_truth and callable(scoring)
+    units, readings = in_folds or (with_seeds(units, layout, has_function=has_function), [])
+    _require_shape(layout.n_rows, len(names), may_be_short=bool(units.folds) or units.are_averages)
     notes += (*units.notes, *items.strays)
-    groups = units.codes if "groups" in items.beside else np.arange(n)
-    input_hash = fingerprint(repr(names).encode(errors="replace").decode(), values, groups.astype("<i8"))
+    input_hash = _hash_of(names, values, layout)
     predictions = None
     if "y" in items.beside:
         require_enough(units)
         predictions = checked_predictions(table, items.beside["y"], items.matrices, units, scoring, pos_label)
+        _require_mean(predictions, layout)
         matrices = {name: matrix.values for name, matrix in items.matrices.items()}
         input_hash, notes = digest(input_hash, predictions.y, matrices), notes + predictions.notes
         higher_is_better = direction.of_predictions(higher_is_better, predictions)
     else:
         higher_is_better = direction.of_scores(higher_is_better, table, values)
+        if layout.weights is None:
+            _require_one_unit(values if higher_is_better else -values, names, layout)
     target = getattr(beside["y"], "name", beside["y"])
     return Entries(
         names,
         values,
         predictions,
+        layout,
         units,
-        folds,
-        block,
+        readings,
         input_hash,
         notes,
         items.strays,
@@ -99,21 +115,32 @@ def checked_entries(
     )
 
 
-def _about_assumed_folds(folds: int) -> tuple[Note, ...]:
-    """A search's results do not say whether its splits are repeats, which a prime number of them cannot be."""
-    if all(folds % size for size in range(2, folds)):
-        return ()
-    note = doubt(
-        "assumed_folds",
-        f"If the {folds} splits are repeats of fewer folds, the intervals are too narrow. Give the number in "
-        "one repeat as " + option("folds") + ".",
-        f"the splits were taken as one {folds}-fold cross-validation",
-    )
-    return (note,)
+def _hash_of(names: list[str], values: FloatArray, layout: Layout) -> str:
+    groups = np.arange(layout.n_rows) if layout.groups is None else layout.groups
+    found = fingerprint(repr(names).encode(errors="replace").decode(), values, groups.astype("<i8"))
+    more = [each for each in (layout.weights, layout.seeds, layout.repeats) if each is not None]
+    return digest(found, *more) if more else found
 
 
-def _require_shape(n: int, n_models: int, *, are_folds: bool) -> None:
-    if n < FEWEST_UNITS and not are_folds:
+def _require_mean(predictions: Predictions, layout: Layout) -> None:
+    scoring = predictions.scoring
+    if layout.weights is not None and not (isinstance(scoring, Metric) and scoring.is_mean):
+        problem = f"needs a score that is a mean over the rows, and {predictions.name} is none"
+        raise fault(
+            option("weights"), f"{problem}. Leave it out, or choose such a score", "conflicting_options"
+        )
+
+
+def _require_one_unit(merits: FloatArray, names: list[str], layout: Layout) -> None:
+    require_one_unit(merits, names, layout.labels, "row")
+    if len(layout.benchmark_names) > 1:
+        shares = 1 / np.bincount(layout.benchmarks)[layout.benchmarks]
+        means = np.array([np.bincount(layout.benchmarks, row * shares) for row in merits], np.float64)
+        require_one_unit(means, names, layout.benchmark_names, "benchmark")
+
+
+def _require_shape(n: int, n_models: int, *, may_be_short: bool) -> None:
+    if n < FEWEST_UNITS and not may_be_short:
         raise InputError(
             f"scores has {counted(n, 'row')}. It needs a row per item, at least {FEWEST_UNITS}, and a "
             "column per model. Overall scores cannot show how noisy they are.",

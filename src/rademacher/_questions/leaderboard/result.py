@@ -2,13 +2,13 @@
 
 import math
 from dataclasses import dataclass
-from statistics import NormalDist
 from typing import TYPE_CHECKING, Literal
 
 import numpy as np
 
-from rademacher._core import FloatArray, InputError, options
+from rademacher._core import FloatArray, InputError, option, options
 from rademacher._core.phrases import listed, quoted
+from rademacher._questions.leaderboard.power import MOST_PAIRED, GapErrors
 from rademacher._results import consistency
 from rademacher._results.consistency import Rules
 from rademacher._results.result import ResultWithVerdict
@@ -16,13 +16,7 @@ from rademacher._results.result import ResultWithVerdict
 if TYPE_CHECKING:
     import pandas as pd
 
-MOST_PAIRED = 100  # so that a result does not grow with the square of the models
-
-
-@dataclass(frozen=True, eq=False)
-class GapErrors:
-    names: tuple[str, ...]
-    errors: FloatArray  # of each pair's gap, in the order (1, 0), (2, 0), (2, 1), (3, 0), …
+_OF_SEEDS = ("n_seeds", "seed_sd")
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -87,6 +81,9 @@ class Leaderboard(ResultWithVerdict):
     n_groups, block, folds : int or None
         How the items were taken to depend on each other: the number of groups, the periods in a block, or the
         folds in one repeat.
+    seed_share : float or None
+        With seeds, an estimate of their share in the variance of the gap between the two leaders. The rest
+        comes from the items.
     n_draws : int
         The number of resamples.
     delta : float
@@ -115,12 +112,19 @@ class Leaderboard(ResultWithVerdict):
         the tied. Exactly equal models are taken in any one order.
     `gap`, `gap_lower`, `gap_upper`
         With a baseline: the model's score less the baseline's, and asymptotic limits on that.
+    `n_seeds`, `seed_sd`
+        With seeds crossed with items: how many the model has, and an estimate of the standard deviation of its
+        true score between them.
 
     The codes of its notes are these, besides those of `read_table` and `read_runs`.
 
-    `folds`, `few_labels`, `unread_dates`, `too_persistent`
-        The verdict is withheld. The folds were not counted, the rows have only 2 to 4 different labels, some
-        dates are missing, or the scores drift too slowly. For all but `folds`, the intervals are infinite.
+    `few_labels`, `unread_dates`, `too_persistent`
+        The verdict is withheld, and the intervals are infinite. The rows have only 2 to 4 different labels,
+        some dates are missing, or the scores drift too slowly.
+    `folds`, `possible_groups`
+        It is withheld because it turns on whether the folds are repeats, or a column's labels are groups.
+    `assumed_folds`, `found_groups`
+        It does not turn on that, and the figures allow for it.
     `direction`
         It is withheld because a function seems to run the other way.
     `id_column`, `odd_column`
@@ -132,10 +136,8 @@ class Leaderboard(ResultWithVerdict):
         The models that it names are borderline: another seed could change what is said of them.
     `few_groups`, `few_items`, `few_blocks`, `rare_class`
         There are under 30 independent units, or rows of the rarer class. All but certified figures are rough.
-    `shared_dates`, `nested_labels`
-        The labels suggest dependence that was not allowed for.
-    `assumed_folds`
-        A search's splits were taken as one cross-validation. If they are repeats, give `folds`.
+    `one_seed`
+        A model has one seed, and is taken to vary between seeds as the others do.
     `repeated_items`, `row_labels`
         How the labels were read, and which columns were left out because they number the rows.
     `shared_items`
@@ -197,10 +199,13 @@ class Leaderboard(ResultWithVerdict):
     winners: dict[str, str | None] | None = None
     block: int | None = None
     folds: int | None = None
+    seed_share: float | None = None
     _gap_errors: GapErrors | None = None
+    _are_seeds: bool = False  # the rows
+    _in_folds: bool = False  # the groups are folds
     _score_name: str | None = None  # of the column or the metric that a table of scores came from
 
-    def items_needed(self, a: str | int, b: str | int, power: float = 0.8) -> int:
+    def items_needed(self, a: str | int, b: str | int, power: float = 0.8) -> float:
         """Estimate how many items would tell two models apart, if their true gap is the one seen here.
 
         This is a power analysis [1]_: the sample size at which a two-sided paired test of these two alone, at
@@ -217,13 +222,14 @@ class Leaderboard(ResultWithVerdict):
         Returns
         -------
         int
-            An estimate of the items in all, with those already scored.
+            An estimate of the items in all, with those already scored. It is ``inf`` if the noise of the seeds
+            alone would hide the gap.
 
         Raises
         ------
         InputError
-            If a model is unknown or too far down, the two score the same, the rows are folds, or the verdict is
-            withheld.
+            If a model is unknown or too far down, the two score the same, the rows are folds or seeds, or the
+            verdict is withheld.
 
         Notes
         -----
@@ -247,20 +253,59 @@ class Leaderboard(ResultWithVerdict):
         >>> board.items_needed("new", "old")
         6895
         """
-        power = options.number("power", power, 0.5, 0.9999, "For an 80% chance, give 0.8.", label="power")
-        error = self._gap_error(str(a), str(b))
-        gap = abs(float(self.table["score"][str(a)] - self.table["score"][str(b)]))
-        if not gap:
-            raise InputError(
-                f"{quoted(a)} and {quoted(b)} score the same, so no number of items can be expected to tell "
-                "them apart.",
-                code="too_little_data",
-            )
-        z = NormalDist().inv_cdf(power) - NormalDist().inv_cdf(self.delta / 2)
-        fewest = math.log2(2 / self.delta)  # even a model that wins every item needs this many
-        return math.ceil(max(self.n * (z * error / gap) ** 2, fewest))
+        errors, pair, gap = self._gap(str(a), str(b), "items")
+        if errors.are_paired or self.n == 1:
+            problem = "This table has a score for each seed, and none for each item. Ask for seeds_needed."
+            raise InputError(problem, code="unsupported")
+        return errors.items_needed(pair, gap, self.n, self.delta, _checked_power(power))
 
-    def _gap_error(self, *pair: str) -> float:
+    def seeds_needed(self, a: str | int | None = None, b: str | int | None = None, power: float = 0.8) -> float:
+        """Estimate how many seeds each of two models would need, if their true gap is the one seen here.
+
+        It is the least number at which a two-sided test of these two alone, at `delta` and on the same items,
+        has this `power`. A few seeds show their own spread only roughly, so the figure is rough too.
+
+        Parameters
+        ----------
+        a, b : str or int, optional
+            The models' names, as for `items_needed`. By default they are the leader and the runner-up.
+        power : float, default 0.8
+            The chance of finding the gap, from 0.5 to 0.9999.
+
+        Returns
+        -------
+        int
+            An estimate of the seeds for each model, with those already run. It is ``inf`` if the noise of the
+            items alone would hide the gap.
+
+        Raises
+        ------
+        InputError
+            If the table had no seeds, a model is unknown or too far down, the two score the same, or the
+            verdict is withheld.
+
+        Examples
+        --------
+        >>> import pandas as pd
+        >>> import rademacher as rd
+        >>> runs = {"seed": [0, 1, 2, 3], "new": [0.93, 0.91, 0.95, 0.92], "old": [0.91, 0.92, 0.92, 0.92]}
+        >>> rd.leaderboard(pd.DataFrame(runs), rng=0).seeds_needed()
+        29
+        """
+        ranked = self.table["score"].sort_values(ascending=not self.higher_is_better, kind="stable").index
+        named = [str(name) for name in (a, b) if name is not None]
+        first, second = [*named, *(name for name in ranked if name not in named), self.best][:2]
+        errors, pair, gap = self._gap(first, second, "seeds")
+        if errors.of_one_seed is None:
+            problem = (
+                "This table had no seeds, so it does not show how they vary. Give " + option("seeds") + "."
+            )
+            raise InputError(problem, code="unsupported")
+        return errors.seeds_needed(pair, gap, self.delta, _checked_power(power))
+
+    def _gap(self, a: str, b: str, units: str) -> tuple[GapErrors, int, float]:
+        """The pair's place among the errors, and the size of its gap."""
+        pair = a, b
         if unknown := [name for name in pair if name not in self.table.index]:
             raise InputError(
                 f"There is no model {quoted(unknown[0])}. The models are {listed(self.table.index, 12)}.",
@@ -278,8 +323,13 @@ class Leaderboard(ResultWithVerdict):
                 f"leaderboard on {quoted(pair[0])} and {quoted(pair[1])} alone.",
                 code="too_large",
             )
-        low, high = sorted(map(self._gap_errors.names.index, pair))
-        return float(self._gap_errors.errors[high * (high - 1) // 2 + low]) if low < high else 0.0
+        if not (gap := abs(float(self.table["score"][a] - self.table["score"][b]))):
+            raise InputError(
+                f"{quoted(a)} and {quoted(b)} score the same, so no number of {units} can be expected to tell "
+                "them apart.",
+                code="too_little_data",
+            )
+        return self._gap_errors, self._gap_errors.place(a, b), gap
 
     def _whole_table(self) -> "pd.DataFrame":
         table = self.table.assign(tied=self.table.index.isin(self.tied))
@@ -290,7 +340,7 @@ class Leaderboard(ResultWithVerdict):
         table = self.table
         yield from consistency.numeric_columns(table, ("score", "lower", "upper", "p_value"))
         gaps = ("gap", "gap_lower", "gap_upper")
-        for group in (("certified_lower", "certified_upper"), ("rank_lower", "rank_upper"), gaps):
+        for group in (("certified_lower", "certified_upper"), ("rank_lower", "rank_upper"), gaps, _OF_SEEDS):
             if any(name in table for name in group) or (group is gaps and self.baseline is not None):
                 yield from consistency.numeric_columns(table, group)
         for name in (name for name in ("score", "gap", "rank_lower", "rank_upper") if name in table):
@@ -300,7 +350,7 @@ class Leaderboard(ResultWithVerdict):
             slack = consistency.ROUNDING * table[high].abs().clip(upper=consistency.LARGEST)
             yield not (table[low] > table[high] + slack).any(), f"a model's {low} is above its {high}"
         yield from consistency.first_place(self, table["score"] * (1 if self.higher_is_better else -1))
-        yield from consistency.finite(self, "optimism", "complexity", "margin")
+        yield from consistency.finite(self, "optimism", "complexity", "margin", "seed_share")
         yield from consistency.probabilities(table, "p_value")
         claims = self.winner, self.better, self.worse, self.no_worse, *(self.winners or {}).values()
         has_claim = any(claims) or len(self.tied) < len(table)
@@ -310,7 +360,7 @@ class Leaderboard(ResultWithVerdict):
         if gap_errors := self._gap_errors:
             n_pairs = math.comb(len(gap_errors.names), 2)
             yield set(gap_errors.names) <= set(table.index), "a name in gap_errors is not in its table"
-            yield len(gap_errors.errors) == n_pairs, "gap_errors lacks a pair, or has one too many"
+            yield {*map(len, gap_errors.arrays)} == {n_pairs}, "gap_errors lacks a pair, or has one too many"
 
     def _rules_of_baseline(self) -> Rules:
         yield from consistency.in_table(self, "baseline", "better", "worse", "no_worse")
@@ -336,3 +386,7 @@ class Leaderboard(ResultWithVerdict):
         yield scores is not None or not self.winners, "it has winners of benchmarks, and no by_benchmark"
         for name in filter(None, (self.winners or {}).values()):
             yield name in self.table.index, f"{quoted(name)} stands in winners, and is not in its table"
+
+
+def _checked_power(power: float) -> float:
+    return options.number("power", power, 0.5, 0.9999, "For an 80% chance, give 0.8.", label="power")

@@ -1,24 +1,25 @@
 """Everything that a leaderboard finds from the scores and its draws, with one entry a model."""
 
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from rademacher import _engine
-from rademacher._core import FloatArray, InputError, Note
+from rademacher._core import FloatArray, Note
 from rademacher._core.digests import digest
-from rademacher._core.phrases import quoted
 from rademacher._inference import borderline, intervals
+from rademacher._inference.crossed.seeds import Runs
 from rademacher._inference.designs.blocks import Blocks
 from rademacher._inference.designs.clusters import Design
 from rademacher._inference.statistics.estimates import Estimates, Statistic
-from rademacher._inference.statistics.mean import Mean
-from rademacher._questions.leaderboard import diagnostics
+from rademacher._questions.leaderboard import diagnostics, estimation, readings
 from rademacher._questions.leaderboard.claims import Claims
 from rademacher._questions.leaderboard.comparison import Comparison, Goal, Look
 from rademacher._questions.leaderboard.entries import Entries
+from rademacher._questions.leaderboard.power import seeds_in
 from rademacher._questions.leaderboard.units import Units, require_enough
 
 
@@ -37,51 +38,76 @@ class Standings:
 
 
 def standings(entries: Entries, goal: Goal, count: borderline.DrawCount, run: _engine.Run) -> Standings:
-    names, statistics = entries.names, _statistics(entries, run)
-    designs = entries.units.designs(statistics[0].influence, entries.block)
-    units = _with_blocks(entries.units, designs[0])
+    """Under the most cautious reading of the rows, if all that are plausible agree on the finding."""
+    statistics = estimation.statistics(entries, run)
+    runs = estimation.runs_of(entries, statistics[0])
+    judge = partial(_under, entries=entries, statistics=statistics, runs=runs, goal=goal, count=count, run=run)
+    chosen = plain = judge(entries.units)
+    if plain.withheld:
+        return _withheld(plain, plain.withheld, entries, goal)
+    found = readings.of_labels(entries.units, entries.layout, statistics[0].influence, goal.delta)
+    for reading in (*entries.readings, *found):
+        cautious = judge(reading.units)
+        if cautious.claims.finding() != plain.claims.finding():
+            return _withheld(cautious, reading.if_not, entries, goal)
+        n_tied = len(cautious.claims.tied)
+        if n_tied >= len(chosen.claims.tied) and (reading.is_likely or cautious.claims != plain.claims):
+            chosen = replace(cautious, notes=(*cautious.notes, reading.if_alike))
+    return replace(chosen, notes=tuple(dict.fromkeys((*entries.notes, *chosen.paired.notes, *chosen.notes))))
+
+
+def _under(
+    units: Units,
+    *,
+    entries: Entries,
+    statistics: list[Statistic],
+    runs: list[Runs],
+    goal: Goal,
+    count: borderline.DrawCount,
+    run: _engine.Run,
+) -> Standings:
+    """Its claims are not yet withdrawn if it is `withheld`, and its notes are only those about them."""
+    names, (for_gaps, for_own) = entries.names, units.designs(statistics[0].influence)
+    units = _with_blocks(units, for_gaps)
     # A checkpoint's hash of the input does not cover these.
-    told_apart = [(each.units, each.strata, f"{each.inflation:.6g}") for each in designs], goal.baseline
-    series = f"draws {digest(*told_apart)[:16]}" if run.checkpoint else "draws"
+    told_apart = [(each.units, each.strata, f"{each.inflation:.6g}") for each in (*for_gaps, *for_own)]
+    series = (
+        f"draws {digest(told_apart, goal.baseline, *[True] * bool(runs))[:16]}" if run.checkpoint else "draws"
+    )
     for attempt, statistic in enumerate(statistics if count.may_double else statistics[:1]):
-        paired, own = _estimates(statistic, *designs)
+        paired, own = estimation.estimates(statistic, for_gaps, for_own, runs)
         comparison = Comparison(names, units.benchmark_names, (paired, own), goal, f"{series} {attempt}", run)
         withheld = _reason_to_withhold(entries, units, paired, goal)
-        # Uncounted folds are given figures that allow for any number, and only a claim is withheld.
-        turns_on_claims = withheld is units.doubt and bool(units.folds)
-        is_fixed = withheld is not None and not turns_on_claims
-        look = comparison.settled(count._replace(may_double=False) if is_fixed else count)
-        if is_fixed or not look.unsettled:
+        look = comparison.settled(count._replace(may_double=False) if withheld else count)
+        if withheld or not look.unsettled:
             break
-    outcome, ranked = look.outcome, comparison.ranked
-    nothing = outcome.claims.withdrawn(tuple(names[at] for at in ranked))
-    if turns_on_claims and outcome.claims == nothing:
-        withheld = None
 
-    may_certify = designs[1].is_independent and units.doubt is None
+    outcome, may_certify = look.outcome, own.is_independent and not own.sources and units.doubt is None
     limits, is_widened = intervals.limits(
         own, look.extremes, goal.delta, metric=entries.metric, may_certify=may_certify
     )
+    if own.sources and entries.is_zero_one:
+        limits = {name: limit.clip(0, 1) for name, limit in limits.items()}
     columns: dict[str, Any] = {"score": paired.scores, **limits, "p_value": outcome.p_best}
     columns["rank_lower"], columns["rank_upper"] = comparison.ranks(look)
     if outcome.gains is not None:
         gap, *ends = goal.direction * outcome.gains + 0.0
         columns["gap"], (columns["gap_lower"], columns["gap_upper"]) = gap, ends[:: goal.direction]
-    notes = [*entries.notes, *filter(None, [withheld, units.doubt]), *paired.notes]
-    if withheld:
-        columns |= _claiming_nothing(columns, goal.baseline, units)
-    else:
-        notes += diagnostics.about_units(paired, units)
-        notes += diagnostics.about_intervals(names, own, limits, is_widened)
-        notes += diagnostics.about_rivals(names, comparison.pairs, outcome.is_beaten)
-    if not withheld or turns_on_claims:
-        notes += _about_seed(look, entries)
+    if seeds := seeds_in(paired):
+        columns |= {"n_seeds": seeds.counts, "seed_sd": paired.scale * seeds.own.added * seeds.counts**0.5}
+    notes = (
+        *diagnostics.about_units(paired, units),
+        *diagnostics.about_seeds(names, seeds),
+        *diagnostics.about_intervals(names, own, limits, is_widened),
+        *diagnostics.about_rivals(names, comparison.pairs, outcome.is_beaten),
+        *_about_seed(look, entries),
+    )
     return Standings(
         units=units,
         paired=paired,
-        ranked=ranked,
+        ranked=comparison.ranked,
         columns=columns,
-        claims=nothing if withheld else outcome.claims,
+        claims=outcome.claims,
         luck=look.luck,
         optimism=look.optimism,
         by_benchmark={
@@ -89,45 +115,16 @@ def standings(entries: Entries, goal: Goal, count: borderline.DrawCount, run: _e
             for name, each in zip(units.benchmark_names, paired.strata or [paired], strict=False)
         },
         withheld=withheld,
-        notes=tuple(dict.fromkeys(notes)),
+        notes=notes,
     )
 
 
-def _statistics(entries: Entries, run: _engine.Run) -> list[Statistic]:
-    """A second is the same with more resamples, for when the first leaves a claim borderline."""
-    if (predictions := entries.predictions) is None:
-        return [Mean(entries.values)]
-    from rademacher._inference.statistics import jackknife, user_function
-
-    y, columns, strata = predictions.y, list(predictions.columns.values()), entries.units.benchmarks
-    if (metric := entries.metric) is None:
-        assert callable(predictions.scoring)
-        counts = user_function.N_RESAMPLES, user_function.MORE_RESAMPLES
-        return [user_function.UserFunction(predictions.scoring, y, predictions.columns, run, n) for n in counts]
-    statistic: Statistic = jackknife.Jackknife(metric, y, columns, strata)
-    if (is_undefined := np.isnan(statistic.influence).any(axis=1)).any():
-        raise InputError(
-            f"The column {quoted(entries.names[is_undefined.argmax()])} has no {metric.name} on these "
-            "rows, or none without one of them. Leave it out, or give more rows.",
-            code="too_little_data",
-        )
-    return [Mean(statistic.influence) if metric.is_mean else statistic]
-
-
-def _with_blocks(units: Units, design: Design) -> Units:
-    if isinstance(design, Blocks):
-        doubt = diagnostics.PERSISTENT if design.is_too_persistent else units.doubt
-        units = replace(units, codes=design.units, block=design.length, doubt=doubt)
+def _with_blocks(units: Units, designs: list[Design]) -> Units:
+    for blocks in (each for each in designs if isinstance(each, Blocks)):
+        doubt = diagnostics.PERSISTENT if blocks.is_too_persistent else units.doubt
+        units = replace(units, codes=designs[0].units, block=blocks.length, doubt=doubt)
     require_enough(units)
     return units
-
-
-def _estimates(statistic: Statistic, for_gaps: Design, for_own: Design) -> tuple[Estimates, Estimates]:
-    paired = statistic.estimate(for_gaps)
-    if not np.array_equal(for_own.units, for_gaps.units):
-        return paired, statistic.estimate(for_own)
-    ratio = for_own.inflation / for_gaps.inflation
-    return paired, paired if ratio == 1 else replace(paired, sums=paired.sums * ratio**0.5)
 
 
 def _reason_to_withhold(entries: Entries, units: Units, paired: Estimates, goal: Goal) -> Note | None:
@@ -143,11 +140,22 @@ def _reason_to_withhold(entries: Entries, units: Units, paired: Estimates, goal:
     return next(filter(None, reasons), None)
 
 
+def _withheld(found: Standings, reason: Note, entries: Entries, goal: Goal) -> Standings:
+    notes = (*entries.notes, *filter(None, [reason, found.units.doubt]), *found.paired.notes)
+    return replace(
+        found,
+        columns=found.columns | _claiming_nothing(found.columns, goal.baseline, found.units),
+        claims=found.claims.withdrawn(tuple(entries.names[at] for at in found.ranked)),
+        withheld=reason,
+        notes=tuple(dict.fromkeys(notes)),
+    )
+
+
 def _claiming_nothing(columns: dict[str, Any], baseline: int | None, units: Units) -> dict[str, Any]:
     """A model keeps its own interval, unless it is the noise that is in doubt."""
     n_models = len(columns["score"])
     empty: dict[str, Any] = {"p_value": 1.0, "rank_lower": 1, "rank_upper": n_models}
-    if units.doubt and not units.folds:
+    if units.doubt:
         empty |= {"lower": -np.inf, "upper": np.inf}
     if baseline is not None:
         endless = np.where(np.arange(n_models) == baseline, 0, np.inf)

@@ -1,51 +1,31 @@
-"""How a table's rows depend on each other, by their labels and the options, and the designs that follow."""
+"""One reading of how a table's rows depend on each other, and the designs that follow from it."""
 
-from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any
+from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
-from rademacher._core import FloatArray, InputError, Note, calendar, doubt, fault, info, option, options
-from rademacher._core.labels import Codes, as_codes, composed, first_rows, is_constant_within
+from rademacher._core import FloatArray, InputError, Note
+from rademacher._core.labels import Codes, meetings
 from rademacher._core.phrases import quoted
-from rademacher._inference.designs.blocks import blocks_for, blocks_for_gaps, blocks_of, checked_block
-from rademacher._inference.designs.clusters import FEWEST_UNITS, Design
+from rademacher._inference.designs.blocks import (
+    blocks_for,
+    blocks_for_gaps,
+    blocks_of,
+    checked_block,
+    panel_block,
+)
+from rademacher._inference.designs.clusters import FEWEST_UNITS, Averages, Design, like
 from rademacher._inference.designs.folds import as_folds
 
-if TYPE_CHECKING:
-    import pandas as pd
+FEWEST_AVERAGES = 2  # folds or seeds, which need no resampling
 
-_FEWEST_FOLDS = 2  # which also makes the largest correction, for when their number is not known
-_UNCOUNTED_FOLDS = doubt(
-    "folds",
-    "The rows are labelled as folds of cross-validation, which share training rows, and no model is set above "
-    "another until their number is known. Give the number of folds in one repeat, as in "
-    + option("folds", 5)
-    + ". If each row is an item in a fold, give the folds as "
-    + option("groups")
-    + " too. If the rows are independent, give "
-    + option("block", 1)
-    + ".",
-    "the rows are folds of cross-validation, and their number was not given",
-)
-_SHARED_DATES = doubt(
-    "shared_dates",
-    "Different groups share dates, and what they share on a date is not allowed for. To resample the dates "
-    "instead, leave out " + option("groups") + ".",
-    "the groups share dates",
-)
-_MISSING_DATES = doubt(
-    "unread_dates",
-    "Some dates are missing, so the rows cannot be put in order of time. Fill them in, or delete those rows. "
-    "If the rows are independent, give " + option("block", 1) + ".",
-    "some dates are missing",
-)
-_NESTED_LABELS = doubt(
-    "nested_labels",
-    "The rows were taken as independent, though the first level of their index repeats. If rows that share it "
-    "depend on each other, give it as " + option("groups") + ".",
-    "rows that share the first level of the index were taken as independent",
-)
+
+class Crossing(NamedTuple):
+    """Labels that run across the units, such as folds that hold a part of each group."""
+
+    codes: Codes
+    folds: float | None = None  # in a repeat, if they are folds
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -56,129 +36,70 @@ class Units:
     benchmark_names: tuple[str, ...] = ()
     n_items: int
     n_groups: int | None = None
-    times: Codes | None = None  # each row's place among the dates, if rows are to go in blocks
+    dates: Codes | None = None  # each row's place among them. They go in blocks, across any groups
     block: int | None = None
-    folds: int | None = None
+    folds: float | None = None  # in a repeat, if the units are folds
+    are_seeds: bool = False  # each unit is one seed's run
+    are_averages: bool = False
+    seeds: Codes | None = None  # of the rows, if each model's are measured on their own
+    crossings: tuple[Crossing, ...] = ()
     doubt: Note | None = None  # why there can be no verdict
     notes: tuple[Note, ...] = ()
 
-    def designs(self, influence: FloatArray, block: int | None) -> tuple[Design, Design]:
-        """For the gaps between models, and for each model's own score. A given `block` is taken on trust.
+    @property
+    def folds_a_repeat(self) -> int | None:
+        folds = self.folds or max((each.folds or 0 for each in self.crossings), default=0)
+        return round(folds) or None
+
+    def design(self, codes: Codes | None = None) -> Design:
+        """As if the units, or these in their place, were independent."""
+        units = self.codes if codes is None else codes
+        return Design(units=units, weights=self.weights, strata=self.benchmarks, n_items=self.n_items)
+
+    def designs(self, influence: FloatArray) -> tuple[list[Design], list[Design]]:
+        """For the gaps between models, and for each model's own score. Those in a list are crossed.
 
         What the models share cancels in their gaps, so each of the two gets the blocks that it needs.
         """
-        units = self.codes if self.times is None else self.times
-        design = Design(units=units, weights=self.weights, strata=self.benchmarks, n_items=self.n_items)
-        if self.folds:
-            design = as_folds(design, self.folds)
-        elif self.times is not None and block is not None:
-            design = blocks_of(design, 1 if block == 1 else checked_block(block, len(design.sizes)))
-        elif self.times is not None:
-            return blocks_for_gaps(design, influence), blocks_for(design, influence)
-        return design, design
+        first = _of_kind(self.design(), self.folds, are_averages=self.are_averages)
+        others = [_of_kind(self.design(codes), folds, are_averages=True) for codes, folds in self.crossings]
+        if self.dates is None:
+            return [first, *others], [first, *others]
+        groups, (for_gaps, for_own) = [first] if self.n_groups else [], self._blocks(self.dates, influence)
+        return [*groups, for_gaps, *others], [*groups, for_own, *others]
 
-
-def find_units(
-    labels: "pd.Index[Any]",
-    beside: dict[str, Any],
-    *,
-    folds: int | None,
-    block: int | None,
-    look_like_folds: bool,
-) -> Units:
-    """Dated rows are left with their `times`, since the length of a block depends on the scores."""
-    _refuse_conflicts(beside, folds, block)
-    n, labels = len(labels), _in_one_spelling(labels)
-    benchmarks, names = np.zeros(n, np.intp), list[str]()
-    if "benchmarks" in beside:
-        benchmarks, names = _in_order_met(*as_codes(beside["benchmarks"], "benchmark", n))
-    units = Units(
-        codes=np.arange(n), weights=np.ones(n), benchmarks=benchmarks, benchmark_names=tuple(names), n_items=n
-    )
-    if "groups" in beside:
-        codes = as_codes(beside["groups"], "group", n)[0]
-        n_groups = int(codes.max()) + 1
-        units = replace(units, codes=codes, n_groups=n_groups if n_groups < n else None)
-    if folds is not None:
-        return replace(units, folds=options.whole_number("folds", folds, _FEWEST_FOLDS))
-    if look_like_folds and block is None:
-        return replace(units, folds=_FEWEST_FOLDS, doubt=_UNCOUNTED_FOLDS)
-    if "groups" in beside:
-        share_dates = calendar.is_dated(labels) and not is_constant_within(units.codes, _label_codes(labels))
-        return replace(units, notes=(_SHARED_DATES,) if share_dates else ())
-    if calendar.is_dated(labels):
-        if labels.hasnans:
-            units = replace(units, doubt=_MISSING_DATES if block is None else None)
-        elif labels.nunique() >= FEWEST_UNITS:
-            return replace(units, times=labels.factorize(sort=True)[0])
-    if not labels.is_unique:
-        units = _by_item(units, _label_codes(labels), is_averaged="y" not in beside)
-    elif labels.nlevels > 1 and "benchmarks" not in beside and block is None:
-        units = replace(units, notes=(_NESTED_LABELS,) * (not labels.get_level_values(0).is_unique))
-    return units if block is None else replace(units, times=units.codes)
-
-
-def _in_one_spelling(labels: "pd.Index[Any]") -> "pd.Index[Any]":
-    levels = [labels.get_level_values(at) for at in range(labels.nlevels)]
-    levels = [level.map(composed) if level.dtype.kind == "O" else level for level in levels]
-    return levels[0] if len(levels) == 1 else type(labels).from_arrays(levels)  # type: ignore[attr-defined]
-
-
-def _label_codes(labels: "pd.Index[Any]") -> Codes:
-    """Rows with no label are unrelated to each other."""
-    codes = labels.factorize()[0]
-    codes[codes < 0] = codes.max() + 1 + np.arange(np.count_nonzero(codes < 0))
-    return codes
-
-
-def require_enough(units: Units) -> None:
-    fewest = _FEWEST_FOLDS if units.folds else FEWEST_UNITS
-    kind = "groups" if units.n_groups else "folds" if units.folds else "blocks" if units.block else "items"
-    pairs = np.unique(units.benchmarks * len(units.codes) + units.codes)
-    counts = np.bincount(pairs // len(units.codes))
-    if counts.min() < fewest:
-        where = f" in the benchmark {quoted(units.benchmark_names[counts.argmin()])}" if len(counts) > 1 else ""
-        raise InputError(
-            f"There are {counts.min()} {kind}{where}, and it takes {fewest} to see how {kind} vary.",
-            code="too_little_data",
+    def _blocks(self, dates: Codes, influence: FloatArray) -> tuple[Design, Design]:
+        """A given `block` is taken on trust."""
+        periods, n_dates = self.design(dates), int(dates.max()) + 1
+        if self.block is not None:
+            given = blocks_of(periods, 1 if self.block == 1 else checked_block(self.block, n_dates))
+            return given, given
+        least = panel_block(n_dates) if self.n_groups else 1
+        return blocks_for_gaps(periods, influence, shortest=least), blocks_for(
+            periods, influence, shortest=least
         )
 
 
-def _refuse_conflicts(beside: dict[str, Any], folds: int | None, block: int | None) -> None:
-    if block is not None and (folds is not None or "groups" in beside):
-        other = option("groups" if folds is None else "folds")
-        problem = "both say how the rows depend on each other. Give one"
-        raise fault(option("block") + " and " + other, problem, "conflicting_options")
-    if folds is not None and "y" in beside:
-        clash = "is for a table with one score a fold, and with " + option("y") + " the rows are predictions"
-        advice = ". Leave it out, or give each fold's score"
-        raise fault(option("folds"), clash + advice, "conflicting_options")
+def _of_kind(design: Design, folds: float | None, *, are_averages: bool) -> Design:
+    return as_folds(design, folds) if folds else like(Averages, design) if are_averages else design
 
 
-def _in_order_met(codes: Codes, names: list[Any]) -> tuple[Codes, list[str]]:
-    order = first_rows(codes).argsort()
-    return order.argsort()[codes], [str(names[at]) for at in order]
+def fewest_in_a_benchmark(codes: Codes, benchmarks: Codes) -> tuple[int, int]:
+    """The least number of different codes in any, and which that is."""
+    counts = np.bincount(benchmarks[np.unique(meetings(benchmarks, codes), return_index=True)[1]])
+    return int(counts.min()), int(counts.argmin())
 
 
-def _by_item(units: Units, by_label: Codes, *, is_averaged: bool) -> Units:
-    """The same label in two benchmarks is two items. A score of predictions counts every row."""
-    n, n_labels = len(by_label), int(by_label.max()) + 1
-    codes, repeats = np.unique(units.benchmarks * n + by_label, return_inverse=True, return_counts=True)[1:]
-    if n_labels == 1 or len(repeats) == n:
-        return units
-    if n_labels < FEWEST_UNITS:
-        problem = f"The rows have only {n_labels} different labels, which is too few items to compare models on"
-        advice = "If every row is an item of its own, give each its own label. If these name benchmarks, give "
-        message = f"{problem}. " + advice + option("benchmarks") + "."
-        return replace(units, doubt=doubt("few_labels", message, "the rows have too few different labels"))
-    weights = 1 / repeats[codes] if is_averaged else units.weights
-    weights = (
-        weights * (np.bincount(units.benchmarks) / np.bincount(units.benchmarks, weights))[units.benchmarks]
-    )
-    counts = "each item counts once" if is_averaged else "every row counts in a score"
-    note = info(
-        "repeated_items",
-        f"The {n:,} rows hold {len(repeats):,} items, by their labels. An item's rows are resampled together, "
-        f"and {counts}.",
-    )
-    return replace(units, codes=codes, weights=weights, n_items=len(repeats), notes=(*units.notes, note))
+def require_enough(units: Units) -> None:
+    """Averages are enough as they are, unless they are all the noise that there is to see."""
+    fewest = FEWEST_AVERAGES if units.folds or units.are_seeds else 1 if units.are_averages else FEWEST_UNITS
+    kinds = {"groups": units.n_groups, "folds": units.folds, "seeds": units.are_seeds, "blocks": units.block}
+    kind = next((name for name, is_so in kinds.items() if is_so), "items")
+    count, at = fewest_in_a_benchmark(units.codes, units.benchmarks)
+    if count < fewest:
+        names = units.benchmark_names
+        where = f" in the benchmark {quoted(names[at])}" if len(names) > 1 else ""
+        raise InputError(
+            f"There are {count} {kind}{where}, and it takes {fewest} to see how {kind} vary.",
+            code="too_little_data",
+        )

@@ -1,5 +1,6 @@
 """A leaderboard, shown."""
 
+import math
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
@@ -43,6 +44,7 @@ def _numbers(result: Leaderboard) -> Iterator[Part]:
         f"{result.n_draws:,} draws, seed {result.seed}."
     )
     yield from _models(result) if result.baseline is None else _against_baseline(result)
+    yield from _about_seeds(result)
     if result.winners:
         yield from ("", _benchmarks(result))
 
@@ -70,12 +72,38 @@ def _score_name(result: Leaderboard) -> str:
 
 
 def _rows_used(result: Leaderboard) -> str:
-    rows = f"{result.n:,} {'folds' if result.folds and not result.n_groups else 'items'}"
+    parts = [counted(result.n, _row_noun(result))] * (result.n > 1)
     if result.n_groups:
-        rows += f" in {result.n_groups:,} groups"
+        parts.append(f"in {result.n_groups:,} {'folds' if result._in_folds else 'groups'}")
     if result.block and result.block > 1:
-        rows += f" in blocks of {result.block:,} periods"
+        parts.append("and " * bool(result.n_groups) + f"in blocks of {result.block:,} periods")
+    if "n_seeds" in result.table:
+        counts = dict.fromkeys(f"{count:,.0f}" for count in result.table["n_seeds"].agg(["min", "max"]))
+        parts.append("by " * bool(parts) + f"{' to '.join(counts)} seeds")
+    rows = " ".join(parts)
     return rows + (f" from {counted(len(result.winners), 'benchmark')}" if result.winners else "")
+
+
+def _row_noun(result: Leaderboard) -> str:
+    if result._are_seeds:
+        return "seed"
+    return "fold" if result.folds and not (result.n_groups or result.block) else "item"
+
+
+def _about_seeds(result: Leaderboard) -> Iterator[Part]:
+    if result.seed_share is None:
+        return
+    (first, one), (second, other) = _ranked(result)["score"].iloc[:2].items()
+    said = []
+    if result.n > 1 and not result._are_seeds:
+        shares = f"Seeds make {result.seed_share:.0%} and items {1 - result.seed_share:.0%}"
+        said.append(f"{shares} of the variance of the gap between {first} and {second} (estimate).")
+    if result.winner is None and one != other:
+        if (needed := result.seeds_needed()) < math.inf:
+            said.append(f"A true lead of this size needs about {needed:,} seeds a model, for 80% power.")
+        else:
+            said.append("No number of seeds would show a true lead of this size: it needs more items.")
+    yield from [Paragraph(" ".join(said))] * bool(said)
 
 
 def _against_baseline(result: Leaderboard) -> Iterator[Part]:
@@ -118,6 +146,8 @@ def _models(result: Leaderboard) -> Iterator[Part]:
         columns.append(span("certified", "certified_lower", "certified_upper", is_detail=True))
     if has_rivals and _has_ranks(result):
         columns.append(Column("rank", _ranks))
+    if "seed_sd" in result.table:
+        columns.append(column("SD of seeds", "seed_sd", is_detail=True))
     if has_rivals:
         columns.append(column("p-value", "p_value", is_detail=True))
     ranked = _ranked(result)

@@ -18,7 +18,6 @@ import pandas as pd
 from rademacher._core import fault, option
 from rademacher._core.choices import IN_PLACE_OF_A_STEP, scikit_learn_choices, scikit_learn_estimators
 from rademacher._core.labels import matching
-from rademacher._core.messages import Words
 from rademacher._core.phrases import listed, quoted
 from rademacher._core.table import Stated
 from rademacher._tables.cells.text import require_numbers
@@ -27,7 +26,6 @@ from rademacher._tables.options import Reading
 
 KEYS = ({"split[0-9]+test.+"},)
 _FOLD_SCORE = re.compile(r"split ?([0-9]+)[_ ]test[_ ](.+)", re.IGNORECASE)
-_MOST_FOLDS = 10  # more splits than this are usually several repeats, and the table does not say how many
 _KEY = "fold"
 _MOST_ITEMS = 10
 _CONTAINERS = (list, tuple, set, dict)
@@ -53,14 +51,9 @@ def reshaped(grid: Grid, reading: Reading, aside: Sequence[str]) -> tuple[Grid, 
     frame = pd.DataFrame(values[~has_failed].T, places, names[~has_failed])
     frame.insert(0, _KEY, pd.Series([f"split{at}" for at in range(len(by_fold))], places, TEXT), True)
 
-    folds = len(by_fold) if len(by_fold) <= _MOST_FOLDS else None
-    message: Words = "Read as scikit-learn's cv_results_: "
-    message += f"each candidate's test {quoted(score)} on {len(by_fold)} splits."
-    if folds and grid.are_items:
-        advice = "If they are repeats of fewer folds, or each tests a larger share, give " + option("folds")
-        message += f" They count as {folds}-fold cross-validation. " + advice + "."
-    grid.info("cv_results", message)
-    stated = Stated(folds=folds, score=score, higher_is_better=True)
+    message = f"each candidate's test {quoted(score)} on {len(by_fold)} splits."
+    grid.info("cv_results", f"Read as scikit-learn's cv_results_: {message}")
+    stated = Stated(score=score, higher_is_better=True)
     left_out = grid.absent(reading.exclude)
     grid = replace(grid, frame=frame, row_word="column", column_word="candidate", stated=stated)
     return grid, replace(reading, index=_KEY, columns=chosen, exclude=left_out, transpose=None)

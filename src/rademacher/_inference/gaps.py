@@ -1,0 +1,54 @@
+"""The limits of the gap between two candidates, and the evidence that it is above zero.
+
+It is a paired t-test with guards for small samples. A skewed variance grows in the direction of the skew, as in
+Wilson's interval. A score that moves in steps gets a continuity correction. And where it is known how far one
+failure moves a score, those that the rows can miss are allowed for: the rule of three.
+"""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from rademacher._core import FloatArray
+
+_SMALLEST_P = 1e-300
+
+
+@dataclass(frozen=True, eq=False)
+class Gaps:
+    """Every array has one entry a pair, in the units of `Estimates.values`."""
+
+    gap: FloatArray
+    error: FloatArray  # its standard error
+    dof: FloatArray
+    skew_below: FloatArray  # the variance grows by skew × error for each unit that the true gap lies below,
+    skew_above: FloatArray  # or above
+    step: FloatArray
+    failure_size: FloatArray
+
+    def reversed(self) -> "Gaps":
+        return replace(self, gap=-self.gap, skew_below=self.skew_above, skew_above=self.skew_below)
+
+    def limits(self, level: float) -> tuple[FloatArray, FloatArray]:
+        """Each is wrong with the chance `level`."""
+        from scipy.special import stdtrit
+
+        t, widths = -stdtrit(self.dof, level), []
+        for skew in (self.skew_below, self.skew_above):
+            shift = t * t * skew * self.error / 2  # width² = t²·(error² + skew·error·width)
+            width = shift + np.hypot(shift, t * self.error) + self.step / 2
+            widths.append(np.maximum(width, -np.log(level) * self.failure_size))
+        return self.gap - widths[0], self.gap + widths[1]
+
+    def p_values(self) -> FloatArray:
+        """The level at which the lower limit reaches zero. A gap that is not above zero gets 1."""
+        from scipy.special import stdtr
+
+        is_ahead = self.gap > self.step / 2
+        figures = self.gap, self.error, self.skew_below, self.dof, self.step, self.failure_size
+        gap, error, skew, dof, step, failure_size = (each[is_ahead] for each in figures)
+        lead, found = gap - step / 2, np.ones(is_ahead.shape)
+        with np.errstate(divide="ignore", over="ignore"):
+            t = lead / np.hypot(error, np.sqrt(skew * error) * np.sqrt(lead))
+            found[is_ahead] = np.maximum(np.maximum(stdtr(dof, -t), np.exp(-gap / failure_size)), _SMALLEST_P)
+        return found
