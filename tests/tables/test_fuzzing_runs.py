@@ -27,6 +27,12 @@ DETAILS = logs.swe_bench_details(VALUES)
 REPORT = {"total_instances": 3, "resolved_ids": ["x"], "unresolved_ids": ["y"], "error_ids": ["z"]}
 RECORDS = [{"id": f"q{at}", "seed": 0, "score": value, "text": "x"} for at, value in enumerate(VALUES)]
 HELM = json.dumps(logs.helm_stats({"test": VALUES}))
+
+
+def real(folder, pattern="*.*", suffix=""):
+    return {f"{path.relative_to(folder)}{suffix}": path.read_bytes() for path in sorted(folder.rglob(pattern))}
+
+
 FOLDERS = {
     "inspect archive": [{"m.eval": logs.inspect_archive(log)} for log in (INSPECT, REDUCED)],
     "inspect json": [{"m.json": json.dumps(log)} for log in (INSPECT, REDUCED)],
@@ -37,7 +43,16 @@ FOLDERS = {
         {"a.json": json.dumps(DETAILS)},
         {"a.json": json.dumps(REPORT), "b.json": json.dumps(REPORT)},
     ],
-    "plain": [{"a.jsonl": logs.json_lines(RECORDS), "b.csv": "id,seed,score\nq0,0,1\nq0,1,0\nq1,0,1\n"}],
+    "plain": [
+        {"a.jsonl": logs.json_lines(RECORDS), "b.csv": "id,seed,score\nq0,0,1\nq0,1,0\nq1,0,1\n"},
+        {"a.json": json.dumps(RECORDS)},
+    ],
+    "real": [
+        real(RUNS / "lm_eval_kinds" / "groups" / "demo__ash"),
+        real(RUNS / "lm_eval_kinds" / "bytes"),
+        real(RUNS / "promptfoo", "errors.json"),
+        real(RUNS / "trec_eval" / "one_measure", suffix=".txt"),
+    ],
 }
 
 
@@ -51,7 +66,7 @@ def with_odd_value(data, rng):
 
 
 def case(name, data, rng):
-    spoil = rng.choice([spoilt, flipped] + [with_odd_value] * 3 * (not name.endswith(".csv")))
+    spoil = rng.choice([spoilt, flipped] + [with_odd_value] * 3 * (not name.endswith((".csv", ".txt"))))
     if not name.endswith(".eval"):
         return spoil(data, rng)
     if rng.random() < 0.3:

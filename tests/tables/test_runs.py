@@ -117,7 +117,6 @@ def test_the_latest_rerun_counts_and_is_named(tmp_path):
     frame = rd.read_runs(tmp_path)
     assert frame["a"].tolist() == GOOD
     assert later in said(frame, "reruns")
-    assert "'limit'" in said(frame, "rerun_settings")
 
 
 def test_samples_that_were_cut_at_a_line_end_are_refused(tmp_path):

@@ -41,13 +41,13 @@ class File:
 
         return are_runs([self.path, *self.others])
 
-    def runs(self, *, missing: bool, **choices: tuple[str, ...]) -> Table:
+    def runs(self, *, missing: bool, **choices: Any) -> Table:
         """The logs of evaluation runs, as one column a model."""
         from rademacher._tables.runs.board import read_board
         from rademacher._tables.runs.run import Wanted
 
         wanted = Wanted(**choices, reading=self.reading, may_lack=missing)
-        return self._read(lambda: read_board([self.path, *self.others], wanted, missing=missing))
+        return self._read(lambda: read_board([self.path, *self.others], wanted, for_call=True))
 
     def column_names(self) -> list[str]:
         """All of them, since one that holds no candidate can still hold the groups."""

@@ -30,7 +30,7 @@ from rademacher._tables.roles.truth import refuse_truth_beside_predictions
 from rademacher._tables.shaping.transposing import transposed
 from rademacher._tables.shaping.widening import Wide, widened
 
-_LOG_SUFFIXES = (".eval", ".json", ".jsonl")
+_LOG_SUFFIXES = (".eval", ".json", ".jsonl", ".txt")
 _FEW_WORDS = 3
 
 

@@ -5,7 +5,7 @@ import os
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, Literal
 
-from rademacher._core.options import switch
+from rademacher._core.options import switch, whole_number
 from rademacher._core.table import Table
 from rademacher._core.types import Cells
 from rademacher._core.writing import FilePath, require_path
@@ -176,6 +176,9 @@ def read_runs(
     task: _Names | None = None,
     score: _Names | None = None,
     filter: _Names | None = None,
+    groups: str | None = None,
+    weights: str | None = None,
+    total: int | None = None,
     exclude: _Names = (),
     index: str | None = None,
     not_na: Cells = (),
@@ -183,22 +186,29 @@ def read_runs(
 ) -> "pd.DataFrame":
     r"""Read the logs of evaluation runs, with one row an item and one column a model.
 
-    It reads the logs of Inspect, lm-evaluation-harness, HELM and SWE-bench, or one table for each model.
-    Items are matched by id, and an item's epochs or repeats are averaged. If a model ran a task several
-    times, the latest run that finished counts. The frame is ready for `leaderboard`. The guide *Evaluation
-    runs* says which files each tool must have written.
+    It reads the logs of Inspect, lm-evaluation-harness, HELM, promptfoo, SWE-bench and trec_eval, or one table
+    for each model. Items are matched by id, and an item's epochs or repeats are averaged. Shards are joined,
+    and runs of one model with other settings get a column each. The frame carries the clusters, weights and
+    seeds that the logs declare, and `leaderboard` uses them. The guide *Evaluation runs* has the rules.
 
     Parameters
     ----------
     path : path-like or list of path-like
         Files, or folders to search at any depth. Name the files to use an earlier run.
     task : str or list of str, optional
-        The tasks to read. The default is all of them, if every model ran each and their scores are comparable.
+        The tasks, or groups of tasks, to read. The default is all of them, if every model ran each and their
+        scores are comparable.
     score : str or list of str, optional
-        The scorer, metric or column. It is needed where a task has several.
+        The scorer, metric or column. It is needed where a task has several, and its log prefers none.
     filter : str or list of str, optional
         The filter of lm-evaluation-harness, the split of HELM or the reducer of Inspect. It is needed where a
         task has several.
+    groups : str, optional
+        The key of the items' metadata that says which belong together, in place of any that the log declares.
+    weights : str, optional
+        The key that says how much each item counts, in place of the log's own weights.
+    total : int, optional
+        The number of items in the benchmark, for runs that list only those that passed.
     exclude : str or list of str, optional
         Models to leave out.
     index : str, optional
@@ -233,14 +243,14 @@ def read_runs(
     The codes of the notes, by what they tell you:
 
     What was read, and what was passed over
-        `runs`, `other_tasks`, `other_files`
-    Which run counts, whether the others had different settings, and which did not finish
-        `reruns`, `rerun_settings`, `failed_runs`
-    What had no score, and what became of it
+        `runs`, `other_tasks`, `other_models`, `other_files`
+    Which runs count, which are ranked apart for their settings, and which did not finish
+        `reruns`, `joined_runs`, `rerun_settings`, `failed_runs`
+    What errored or had no score, and what became of it
         `errored_samples`, `unscored_samples`, `unscored_items`, `counted_unresolved`, `shared_items`
-    The models ran a task with different arguments or shots
+    The models ran a task in different versions, or with different prompts, sampling or limits
         `task_settings`
-    Inspect's log reports another mean than its samples give
+    A log reports another score than its samples give
         `reported_mean`
 
     Examples
@@ -262,8 +272,14 @@ def read_runs(
         require_path("path", one)
     key = None if index is None else str(index)
     reading = Reading(exclude=each(exclude), index=key, not_na=each(not_na), max_cells=max_cells)
-    wanted = Wanted(tasks=each(task), scores=each(score), filters=each(filter), reading=reading)
-    return _announced(read_board([os.fspath(one) for one in paths], wanted, missing=True), reading)
+    keys = {
+        name: str(typed) for name, typed in {"groups": groups, "weights": weights}.items() if typed is not None
+    }
+    total = None if total is None else whole_number("total", total, 1)
+    wanted = Wanted(
+        tasks=each(task), scores=each(score), filters=each(filter), keys=keys, total=total, reading=reading
+    )
+    return _announced(read_board([os.fspath(one) for one in paths], wanted, for_call=False), reading)
 
 
 def _announced(found: Table, reading: Reading) -> "pd.DataFrame":

@@ -95,6 +95,7 @@ OPTIONS = Options(
     Option(
         "filters", _OF_RUNS, "The runs' filter or split.", flag="--filter", metavar="NAME", is_keyword=False
     ),
+    Option("total", WholeNumber(1), "The items in all, if runs omit failures.", metavar="N", is_keyword=False),
     *READING,
     *RUN,
 )

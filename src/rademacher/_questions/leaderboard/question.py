@@ -20,18 +20,16 @@ def _read(file: File, given: Given) -> Table:
     choices = {name: given.get(name, ()) for name in ("tasks", "scores", "filters")}
     missing = "shared_items" in given
     if not file.holds_runs():
-        if choices["tasks"] or choices["filters"]:
-            rest = f" are for evaluation runs, and {file.path} is one table. Leave them out."
-            raise InputError(option("tasks") + " and " + option("filters") + rest, code="conflicting_options")
+        for name in filter(given.get, ("tasks", "filters", "total")):
+            rest = f" is for evaluation runs, and {file.path} is one table. Leave it out."
+            raise InputError(option(name) + rest, code="conflicting_options")
         chosen = file.read_with(columns=(*file.reading.columns, *choices["scores"]))
         return chosen.table(Purpose("items", roles, missing=missing))
-    if of_a_table := [*roles, *filter(given.get, ("long", "transpose"))]:
-        problem = option(of_a_table[0]) + " is for one table, and these are evaluation runs. Leave it out."
-        advice = (
-            " Each task is a benchmark, and " + option("groups_before") + " groups the items by their names."
-        )
-        raise InputError(problem + advice, code="conflicting_options")
-    return file.runs(missing=missing, **choices)
+    for name in filter(given.get, ("y", "long", "transpose")):
+        problem = option(name) + " is for one table, and these are evaluation runs. Leave it out."
+        raise InputError(problem, code="conflicting_options")
+    keys = {name: names[0] for name, names in roles.items()}
+    return file.runs(missing=missing, keys=keys, total=given.get("total"), **choices)
 
 
 def _answer(file: File, table: Table, given: Given) -> Leaderboard:
@@ -47,7 +45,8 @@ QUESTION = Question(
     command="leaderboard",
     help="Compare models on the same items.\n\n"
     "FILE has a row for each item and a column for each model. Or give evaluation runs, as a folder or as "
-    "files: the logs of Inspect, lm-evaluation-harness, HELM or SWE-bench, or one table for each model.",
+    "files: the logs of Inspect, lm-evaluation-harness, HELM, promptfoo, SWE-bench or trec_eval, or one "
+    "table for each model.",
     files="several",
     page=Page("Leaderboard", "Scores or predictions, one column a model"),
     read=_read,

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from typing import NoReturn
 
 import numpy as np
 import pandas as pd
@@ -13,123 +12,124 @@ from rademacher._core.table import Assigned, Stated, Table
 from rademacher._metrics import is_loss
 from rademacher._tables.cells.checks import KEEP_SHARED
 from rademacher._tables.grid import require_shape
-from rademacher._tables.runs.choosing import ByTask, chosen_runs, open_choices, refuse_to_choose
+from rademacher._tables.runs.benchmarks import Benchmark, benchmark_of
+from rademacher._tables.runs.choosing import chosen_benchmarks, chosen_runs, refuse_to_choose
 from rademacher._tables.runs.finding import find_runs
-from rademacher._tables.runs.run import NO_FILTER, Choice, Run, Task, Wanted, is_among
+from rademacher._tables.runs.loading import loaded, spelt_choice
+from rademacher._tables.runs.run import Choice, Wanted
+from rademacher._tables.runs.sources import sources_of
+from rademacher._tables.runs.task import Task
 
 _TASK = "task"
+_LEFT_OUT = "A sample with no score counts for nothing, and not as wrong."
+# By what became of a sample: the note's code, what befell it, and how it counts.
+_FATES = {
+    "errored": ("errored_samples", "errored", _LEFT_OUT),
+    "scored": (
+        "errored_samples",
+        "errored and got a score all the same",
+        "Each counts with that score, which is most often the lowest, as it does in the tool's own mean.",
+    ),
+    "unscored": ("unscored_samples", "had no score", _LEFT_OUT),
+}
 
 
-def read_board(paths: Sequence[str], wanted: Wanted, *, missing: bool) -> Table:
+def read_board(paths: Sequence[str], wanted: Wanted, *, for_call: bool) -> Table:
+    """A call is given the keys that its options name. Without one they are handed on as if found."""
     source = path_text(paths[0]) + f" (with {counted(len(paths) - 1, 'other path')})" * (len(paths) > 1)
-    runs, notes = find_runs(paths, wanted)
-    by_task, about_runs = chosen_runs(runs, wanted, source)
-    tasks, about_tasks = _loaded(by_task, wanted, source)
-    frames = {task.name: task.frame() for task in tasks}
-    models = list(dict.fromkeys(model for task in tasks for model in task.sources))
+    benchmarks, notes = _benchmarks(paths, wanted, source)
+    tasks = [task for one in benchmarks for task in one.sheets]
+    models = list(dict.fromkeys(model for task in tasks for model in task.runs))
+    frames, are_several = {one.name: one.whole.frame for one in benchmarks}, len(benchmarks) > 1
     require_shape(sum(map(len, frames.values())), len(models), source, wanted.reading.max_cells)
-    if len(tasks) > 1:
-        _require_comparable(tasks, frames, models, wanted, source)
-    frame = pd.concat(frames, names=[_TASK]) if len(tasks) > 1 else frames[tasks[0].name]
-    if frame.empty:
+    if not wanted.tasks:
+        _require_every_model(benchmarks, models, source)
+    if are_several:
+        _require_comparable(benchmarks, source)
+    frame = pd.concat(frames, names=[_TASK]) if are_several else benchmarks[0].whole.frame
+    if any(own.empty for own in frames.values()):
         raise fault(source, "has no scored samples", "too_little_data")
-    if not missing:
-        _require_complete(tasks, frames, models, source)
-    notes += [*about_runs, *about_tasks, *_about_samples(tasks)]
-    notes += [note for task in tasks for note in task.notes]
+    if not wanted.may_lack:
+        _require_complete(benchmarks, models, source)
+    notes += [*_about_samples(tasks), _about_reading(benchmarks)]
+    notes += [note for holder in (*tasks, *benchmarks) for note in holder.notes]  # type: ignore[attr-defined]
+
+    roles = {_TASK: Assigned("benchmark", "export")} if are_several else {}
+    roles |= {"item": Assigned("item", "export"), **dict.fromkeys(frame.columns, Assigned("score", "export"))}
+    aside, found = {}, {}
+    for name, assigned, values in sources_of(benchmarks, wanted.keys, source):
+        free = f"{name} (metadata)" if name in roles else name
+        roles[free] = assigned
+        if for_call and assigned.reason == "option":
+            aside[name] = values.set_axis(frame.index).rename(name)
+        else:
+            found[free] = values.set_axis(frame.index).rename(free)
+    if repeats := benchmarks[0].whole.repeats:
+        roles[repeats.name] = Assigned("seed", "option" if "seeds" in wanted.keys else "name")
+    elif typed := wanted.keys.get("seeds"):
+        problem = f"has no model whose items are repeated by a column {quoted(typed)}. Leave out "
+        raise fault(source, problem + option("seeds"), "bad_option")
     directions = {task.higher_is_better for task in tasks}
     stated = Stated(
-        benchmarks=_TASK if len(tasks) > 1 else None,
+        benchmarks=_TASK if are_several else None,
         score=", ".join(dict.fromkeys(task.choice.score for task in tasks)),
-        higher_is_better=directions.pop() if len(directions) == 1 else None,
+        higher_is_better=False if False in directions else all(directions) or None,
         has_candidates_in_columns=True,
     )
-    roles = {_TASK: Assigned("benchmark", "export")} if len(tasks) > 1 else {}
-    roles["item"] = Assigned("item", "export")
-    summary = f"{source}: {counted(len(frame), 'item')} × {counted(len(models), 'model')}."
     return Table(
         frame,
         source,
         tuple(dict.fromkeys(notes)),
         np.arange(len(frame)),
-        roles | dict.fromkeys(frame.columns, Assigned("score", "export")),
-        summary=summary,
+        roles,
+        aside,
+        found,
+        repeats,
+        summary=f"{source}: {counted(len(frame), 'item')} × {counted(len(models), 'model')}.",
         stated=stated,
         is_file=True,
     )
 
 
-def _loaded(by_task: ByTask, wanted: Wanted, source: str) -> tuple[list[Task], list[Note]]:
-    """The tasks that have a score which the options allow. None may have several."""
-    tasks, offered, unsettled = [], dict[str, list[Choice]](), list[list[Choice]]()
-    for name, runs in by_task.items():
-        samples = runs[0].load()
-        offered[name], choices = samples.offered, open_choices(samples, runs[0], wanted)
-        if len(choices) > 1:
-            unsettled.append(choices)
-        elif choices and not unsettled:
-            tasks.append(task := Task(name, choices[0]))
-            task.add(runs[0], samples)
-            for run in runs[1:]:
-                samples = run.load()
-                if task.choice not in open_choices(samples, run, wanted):
-                    _refuse_other_scores(run, samples.offered, runs[0], task.choice)
-                task.add(run, samples)
-    if unsettled:
-        needed = [_TASK] * (len(offered) > 1)
-        needed += [
-            key
-            for at, key in enumerate(Choice._fields)
-            if any(len({c[at] for c in each}) > 1 for each in unsettled)
-        ]
-        refuse_to_choose(source, "can be ranked in several ways", offered, needed)
-    passed = [name for name in offered if name not in {task.name for task in tasks}]
-    needed = [key for key, given in zip(Choice._fields, (wanted.scores, wanted.filters), strict=True) if given]
-    if not tasks or (passed and wanted.tasks) or _has_unused(wanted, tasks):
-        refuse_to_choose(source, "lacks a score or a filter that was asked for", offered, needed or ["score"])
-    message = f"Left out, as they lack the score or the filter that was asked for: {listed(passed, 6)}."
-    return tasks, [info("other_tasks", message)] * bool(passed)
+def _benchmarks(paths: Sequence[str], wanted: Wanted, source: str) -> tuple[list[Benchmark], list[Note]]:
+    runs, about_files = find_runs(paths, wanted)
+    chosen = chosen_benchmarks(runs, wanted, source)
+    by_task, about_runs = chosen_runs(runs, [task for own in chosen.values() for task in own], wanted, source)
+    found, about_tasks = loaded(chosen, by_task, wanted, source)
+    if wanted.total is not None and not any(task.omits_zeros for own in found.values() for task in own):
+        raise fault(source, "lists every item that it scores. Leave out " + option("total"), "bad_option")
+    benchmarks = [benchmark_of(name, tasks, wanted.total) for name, tasks in found.items()]
+    return benchmarks, [*about_files, *about_runs, *about_tasks]
 
 
-def _has_unused(wanted: Wanted, tasks: list[Task]) -> bool:
-    """A name that was mistyped would otherwise drop a task."""
-    scores, filters = zip(*(task.choice for task in tasks), strict=True)
-    return not all(is_among(name, scores) for name in wanted.scores) or not all(
-        is_among(name, filters) for name in wanted.filters
-    )
+def _offered(benchmarks: list[Benchmark]) -> dict[str, list[Choice]]:
+    return {one.name: [one.first.choice] for one in benchmarks}
 
 
-def _refuse_other_scores(run: Run, offered: list[Choice], first: Run, choice: Choice) -> NoReturn:
-    has = listed(dict.fromkeys(map(_spelt, offered)), 8, str)
-    advice = "Choose a " + option("score") + " that both have, or leave out a model"
-    raise fault(
-        run.source, f"has {has}, but not {_spelt(choice)} as {first.source} does. " + advice, "mismatch"
-    )
-
-
-def _require_comparable(
-    tasks: list[Task], frames: dict[str, pd.DataFrame], models: list[str], wanted: Wanted, source: str
-) -> None:
-    """A mean over tasks needs every model on each, and scores that are in one unit and run one way."""
-    offered = {task.name: [task.choice] for task in tasks}
-    for task in [] if wanted.tasks else tasks:
-        if absent := [model for model in models if model not in task.sources]:
+def _require_every_model(benchmarks: list[Benchmark], models: list[str], source: str) -> None:
+    for task in (task for one in benchmarks for task in one.sheets):
+        if absent := [model for model in models if model not in task.runs]:
             problem = f"has no finished run of {listed(absent)} on {quoted(task.name)}"
+            offered = _offered(benchmarks) | {task.name: [task.choice]}
             refuse_to_choose(source, f"{problem}, so its tasks cannot be ranked together", offered, [_TASK])
-    are_shares = {not ((frame < 0) | (frame > 1)).to_numpy().any() for frame in frames.values()}
+
+
+def _require_comparable(benchmarks: list[Benchmark], source: str) -> None:
+    """A mean over tasks needs scores that are in one unit and run one way."""
+    frames, tasks = [one.whole.frame for one in benchmarks], [one.first for one in benchmarks]
+    are_shares = {not ((frame < 0) | (frame > 1)).to_numpy().any() for frame in frames}
     is_one_unit = are_shares == {True} or (
         are_shares == {False} and len({task.choice.score for task in tasks}) == 1
     )
     are_losses = {task.higher_is_better is False or is_loss(task.choice.score) for task in tasks}
     if len(are_losses) > 1 or not is_one_unit:
-        refuse_to_choose(source, "has tasks whose scores differ in unit or direction", offered, [_TASK])
+        problem = "has tasks whose scores differ in unit or direction"
+        refuse_to_choose(source, problem, _offered(benchmarks), [_TASK])
 
 
-def _require_complete(
-    tasks: list[Task], frames: dict[str, pd.DataFrame], models: list[str], source: str
-) -> None:
-    for task in tasks:
-        gaps = frames[task.name].reindex(columns=models).isna()
+def _require_complete(benchmarks: list[Benchmark], models: list[str], source: str) -> None:
+    for task, sheet in (pair for one in benchmarks for pair in one.sheets.items()):
+        gaps = sheet.frame.reindex(columns=models).isna()
         if (lacking := gaps.sum()).any():
             model = str(lacking.idxmax())
             of_task = f" of {quoted(task.name)}" if task.name else ""
@@ -137,41 +137,31 @@ def _require_complete(
                 f"has no score of {quoted(model)} for {lacking[model]:,} of the {len(gaps):,} items{of_task}"
             )
             problem += f", such as {quoted(gaps[model].idxmax())}"
-            if n_errors := task.n_errors.get(model):
+            if n_errors := task.fates["errored"][model]:
                 problem += f": {counted(n_errors, 'sample')} errored"
             advice = "Run those again, " + KEEP_SHARED + ", or give " + option("exclude", model)
-            raise fault(task.sources.get(model, source), f"{problem}. " + advice, "bad_value")
+            file = task.runs[model][0].source if model in task.runs else source
+            raise fault(file, f"{problem}. " + advice, "bad_value")
 
 
 def _about_samples(tasks: list[Task]) -> Iterator[Note]:
-    errors, unscored = Counter[str](), Counter[str]()
-    for task in tasks:
-        errors.update(task.n_errors)
-        unscored.update({model: max(0, n - task.n_errors[model]) for model, n in task.n_unscored.items()})
-    for code, counts, fate in (
-        ("errored_samples", errors, "errored"),
-        ("unscored_samples", unscored, "had no score"),
-    ):
-        if counts.total():
-            said = f"{counted(counts.total(), 'sample')} {fate}"
-            who = listed((+counts).most_common(), 6, lambda pair: f"{pair[1]:,} of {quoted(pair[0])}")
-            yield doubt(
-                code, f"{said}: {who}. A sample with no score counts for nothing, and not as wrong.", said
-            )
+    for fate, (code, befell, counts_as) in _FATES.items():
+        if counts := sum((task.fates[fate] for task in tasks), Counter[str]()):
+            said = f"{counted(counts.total(), 'sample')} {befell}"
+            who = listed(counts.most_common(), 6, lambda pair: f"{pair[1]:,} of {quoted(pair[0])}")
+            yield doubt(code, f"{said}: {who}. {counts_as}", said)
     if (most := max(task.most_repeats for task in tasks)) > 1:
         yield info("repeats_averaged", f"Each item's epochs or repeats, up to {most:,}, were averaged.")
-    yield info("runs", f"Read {_described(tasks)}." + " Each task counts equally." * (len(tasks) > 1))
 
 
-def _described(tasks: list[Task]) -> str:
+def _about_reading(benchmarks: list[Benchmark]) -> Note:
     by_choice: dict[Choice, list[str]] = {}
-    for task in tasks:
-        by_choice.setdefault(task.choice, []).append(task.name)
+    for one in benchmarks:
+        by_choice.setdefault(one.first.choice, []).append(one.name)
     parts = [
-        _spelt(choice) + (f" on {listed(names)}" if any(names) else "") for choice, names in by_choice.items()
+        spelt_choice(key) + (f" on {listed(names)}" if any(names) else "") for key, names in by_choice.items()
     ]
-    return "the score " + listed(parts, 4, str)
-
-
-def _spelt(choice: Choice) -> str:
-    return quoted(choice.score) + ("" if choice.filter == NO_FILTER else f" under {quoted(choice.filter)}")
+    message = f"Read the score {listed(parts, 4, str)}." + " Each task counts equally." * (len(benchmarks) > 1)
+    if groups := [one.name for one in benchmarks if one.is_group]:
+        message += f" The subtasks of {listed(groups)} are weighted as in the log's own score."
+    return info("runs", message)

@@ -1,7 +1,8 @@
-"""Which runs count, and which of their scores."""
+"""Which tasks and runs count, and which of their scores."""
 
-from collections import defaultdict
-from collections.abc import Iterable
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from typing import NoReturn
 
 from rademacher._core import Note, doubt, fault, info, option
@@ -10,87 +11,94 @@ from rademacher._core.messages import Words
 from rademacher._core.phrases import listed, path_text, quoted
 from rademacher._tables.grid import find_name
 from rademacher._tables.runs.run import NO_FILTER, Choice, Run, Samples, Wanted, is_among
+from rademacher._tables.runs.settings import Candidate, about_settings, candidates_of
 
-_MOST_LISTED = 20
-_TASK_SETTINGS = ("task_version", "task_args", "num_fewshot")
-ByTask = dict[str, list[Run]]
+MOST_LISTED = 20
+ByTask = dict[str, list[Candidate]]
+Benchmarks = dict[str, tuple[str, ...]]  # the tasks of each: itself, or those of a group
 
 
-def chosen_runs(runs: list[Run], wanted: Wanted, source: str) -> tuple[ByTask, list[Note]]:
-    """The latest that finished, for each task and model that is wanted."""
-    tasks = list(dict.fromkeys(run.task for run in runs))
-    if wanted.tasks and tasks == [""]:
+def chosen_benchmarks(runs: list[Run], wanted: Wanted, source: str) -> Benchmarks:
+    """A group stands in for its tasks, unless it has no score of its own or they are named themselves."""
+    tasks = {run.task: (run.task,) for run in runs}
+    if wanted.tasks and list(tasks) == [""]:
         raise fault(source, "does not name its tasks. Leave out " + option("task"), "bad_option")
-    tasks = [find_name(name, tasks, source, "task") for name in wanted.tasks] or tasks
-    models, reading = list(dict.fromkeys(run.model for run in runs)), wanted.reading
+    groups = {name: group for run in runs for name, group in run.groups.items()}
+    groups = {name: group for name, group in groups.items() if tasks.keys() >= set(group.tasks)}
+    scored = {name: group.tasks for name, group in groups.items() if group.reported}
+    every: Benchmarks = {**scored, **tasks}
+
+    def outermost(among: Sequence[str]) -> Benchmarks:
+        found: Benchmarks = {}
+        for name in sorted(every, key=lambda name: -len(every[name])):
+            own = set(every[name])
+            if own.issubset(among) and not any(own.issubset(other) for other in found.values()):
+                found[name] = every[name]
+        return found
+
+    chosen = {} if wanted.tasks else outermost(list(tasks))
+    for typed in wanted.tasks:
+        name = find_name(typed, list({**groups, **tasks}), source, "task")
+        chosen |= {name: every[name]} if name in every else outermost(groups[name].tasks)
+    for task, count in Counter(task for own in chosen.values() for task in own).most_common(1):
+        if count > 1:
+            holders = listed(name for name, own in chosen.items() if task in own)
+            problem = f"has the items of {quoted(task)} in each of {holders}. Choose one with "
+            raise fault(source, problem + option("task"), "ambiguous")
+    return chosen
+
+
+def chosen_runs(runs: list[Run], tasks: list[str], wanted: Wanted, source: str) -> tuple[ByTask, list[Note]]:
+    """Those that finished, for each task and candidate that is wanted."""
+    every = candidates_of([run for run in runs if run.task in tasks])
+    names = _names_by_model(runs, every)
     # In a model's own table, a name that is left out may be a column's.
-    excluded = [name for name in reading.exclude if tasks != [""] or matching(name, models)]
-    left_out = [find_name(name, models, source, "model") for name in excluded]
-    models = [find_name(name, models, source, "model") for name in reading.columns] or models
-    attempts = defaultdict[tuple[str, str], list[Run]](list)
-    for run in sorted(runs, key=lambda run: run.time):
-        if run.task in tasks and run.model in models and run.model not in left_out:
-            attempts[run.task, run.model].append(run)
-
-    by_task: ByTask = {task: [] for task in tasks}
-    reruns, failed = [], []
-    for (task, _), tried in sorted(attempts.items()):
-        if finished := [run for run in tried if not run.failure]:
-            by_task[task].append(finished[-1])
-            reruns += [(finished[-1], finished[:-1])] * (len(tried) > 1)
-        failed += [run for run in tried if run.failure]
-    if not (by_task := {task: found for task, found in by_task.items() if found}):
-        why = f": {failed[-1].source} cannot be used, as {failed[-1].failure}" if failed else ""
+    excluded = [name for name in wanted.reading.exclude if tasks != [""] or matching(name, list(names))]
+    kept, left_out = (
+        {one for name in given for one in names[find_name(name, list(names), source, "model")]}
+        for given in (wanted.reading.columns or list(names), excluded)
+    )
+    by_task: ByTask = {}
+    failed: list[tuple[str, Run]] = []
+    for task in tasks:
+        for one in (one for one in every[task] if one.name in kept - left_out):
+            failed += [(one.name, run) for run in one.runs if run.failure]
+            if finished := [run for run in one.runs if not run.failure]:
+                _require_order(one.name, finished)
+                by_task.setdefault(task, []).append(replace(one, runs=finished))
+    if not by_task:
+        why = f": {failed[0][1].source} cannot be used, as {failed[0][1].failure}" if failed else ""
         raise fault(source, f"has no finished run to read{why}", "too_little_data")
-    return by_task, [*_about_failures(failed, by_task), *_about_reruns(reruns), *_about_tasks(by_task)]
+    notes = [*_about_failures(failed, by_task), *about_settings(by_task)]
+    if absent := sorted((kept - left_out) - {one.name for found in every.values() for one in found}):
+        notes.append(info("other_models", f"Left out, as they ran only other tasks: {listed(absent, 6)}."))
+    return by_task, notes
 
 
-def _about_failures(failed: list[Run], by_task: ByTask) -> Iterable[Note]:
+def _names_by_model(runs: list[Run], by_task: ByTask) -> Mapping[str, list[str]]:
+    """The candidates that each name stands for. A model's stands for all of them, unless one has it."""
+    found = {one.name: one.runs[0].model for each in by_task.values() for one in each}
+    models = dict.fromkeys(run.model for run in runs)
+    names = {model: [name for name in found if found[name] == model] or [model] for model in models}
+    return names | {name: [name] for name in found}
+
+
+def _require_order(model: str, runs: list[Run]) -> None:
+    if len(runs) > 1 and not runs[-1].time:
+        problem = f"and {runs[-1].source} both hold {quoted(model)}. Name only one of them"
+        raise fault(runs[0].source, problem, "ambiguous")
+
+
+def _about_failures(failed: list[tuple[str, Run]], by_task: ByTask) -> Iterator[Note]:
     if not failed:
         return
-    files = list({run.source: run for run in failed}.values())
+    files = list({run.source: run for _, run in failed}.values())
     message = "Passed over " + listed(files, 3, lambda run: path_text(run.source) + f", as {run.failure}") + "."
-    used = {run.model for runs in by_task.values() for run in runs}
-    if absent := list(dict.fromkeys(run.model for run in failed if run.model not in used)):
+    used = {one.name for found in by_task.values() for one in found}
+    if absent := list(dict.fromkeys(name for name, _ in failed if name not in used)):
         yield doubt("failed_runs", message, f"no run of {listed(absent)} could be used")
     else:
         yield info("failed_runs", message)
-
-
-def _about_reruns(reruns: list[tuple[Run, list[Run]]]) -> Iterable[Note]:
-    """Each run that was used, with the finished ones before it."""
-    for run, earlier in reruns:
-        if earlier and not run.time:
-            problem = f"and {earlier[-1].source} both hold {quoted(run.model)}. Name only one of them"
-            raise fault(run.source, problem, "ambiguous")
-    if reruns:
-        used = listed((run for run, _ in reruns), _MOST_LISTED, lambda run: path_text(run.source))
-        yield info(
-            "reruns", "Of several runs of a model on a task, the latest that finished counts: " + used + "."
-        )
-    changed = defaultdict[str, set[str]](set)
-    for run, earlier in reruns:
-        for other in earlier:
-            names = {*run.settings, *other.settings}
-            changed[run.model] |= {name for name in names if run.settings.get(name) != other.settings.get(name)}
-    if models := [model for model, names in changed.items() if names]:
-        settings = listed(sorted(set().union(*changed.values())), 6)
-        yield doubt(
-            "rerun_settings",
-            f"The runs of {listed(models)} differ in {settings}. To use an earlier one, name the files. To "
-            "compare them, read each with read_runs and join the frames.",
-            f"only the latest of the unlike runs of {listed(models)} counts",
-        )
-
-
-def _about_tasks(by_task: ByTask) -> Iterable[Note]:
-    for task, runs in by_task.items():
-        first = runs[0].settings
-        if unlike := [
-            key for key in _TASK_SETTINGS if any(r.settings.get(key) != first.get(key) for r in runs)
-        ]:
-            brief = f"the models ran {quoted(task)} with different {listed(unlike)}"
-            yield doubt("task_settings", f"Part of any gap may be there because {brief}.", brief)
 
 
 def open_choices(samples: Samples, run: Run, wanted: Wanted) -> list[Choice]:
@@ -103,6 +111,14 @@ def open_choices(samples: Samples, run: Run, wanted: Wanted) -> list[Choice]:
     if not samples.offered:
         raise fault(run.source, "has no scored samples", "too_little_data")
     return [choice for choice in samples.scores if wanted.allows(choice)]
+
+
+def by_headline(choices: list[Choice], headline: Choice | None, wanted: Wanted) -> list[Choice]:
+    """The tool settles what the options do not."""
+    for at, given in enumerate((wanted.scores, wanted.filters)):
+        if headline and not given:
+            choices = [choice for choice in choices if choice[at] == headline[at]] or choices
+    return choices
 
 
 def refuse_to_choose(
@@ -125,8 +141,8 @@ def refuse_to_choose(
     advice: Words = "Choose with " + option(needed[0])
     for name in needed[1:]:
         advice += " or " + option(name)
-    raise fault(source, f"{problem}: {'; '.join(parts[:_MOST_LISTED])}. " + advice, "ambiguous")
+    raise fault(source, f"{problem}: {'; '.join(parts[:MOST_LISTED])}. " + advice, "ambiguous")
 
 
 def _named(noun: str, names: list[str]) -> str:
-    return f"the {noun}{'s' * (len(names) > 1)} {listed(names, 3 * _MOST_LISTED, repr)}"
+    return f"the {noun}{'s' * (len(names) > 1)} {listed(names, 3 * MOST_LISTED, repr)}"

@@ -3,18 +3,20 @@
 import math
 import sys
 import zlib
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from datetime import UTC, datetime
-from functools import lru_cache, partial
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from rademacher._core import fault
 from rademacher._core.phrases import quoted
 from rademacher._tables.grid import damaged, require_bytes
+from rademacher._tables.runs.inspect_header import cluster_keys, headline, reported, run_of
 from rademacher._tables.runs.json_stream import JsonStream, as_written_by, streamed
+from rademacher._tables.runs.metadata import label
 from rademacher._tables.runs.run import Choice, Run, Samples, Scores, Wanted
 
 if sys.version_info >= (3, 14):
@@ -27,9 +29,19 @@ else:
 _TOOL = "Inspect"
 _GRADES = {"C": 1.0, "P": 0.5, "I": 0.0, "N": 0.0}
 _WORDS = {"yes": 1.0, "true": 1.0, "no": 0.0, "false": 0.0}
-_SETTINGS = ("task_version", "task_args", "solver", "solver_args", "model_args", "model_generate_config")
-_MEANS = ("accuracy", "mean")
-KEYS = ("version", "status", "eval", "plan", "results", "stats", "error", "samples", "reductions")
+_KEPT = 5120  # letters of each text, in a summary
+KEYS = (
+    "version",
+    "status",
+    "eval",
+    "plan",
+    "results",
+    "stats",
+    "error",
+    "invalidated",
+    "samples",
+    "reductions",
+)
 
 
 def archived_run(path: Path, wanted: Wanted) -> Run:
@@ -40,7 +52,7 @@ def archived_run(path: Path, wanted: Wanted) -> Run:
             raise fault(str(path), "is a ZIP archive, but has no header.json as Inspect's logs do")
         with archive.open(names[0]) as member:
             header = JsonStream(member, str(path)).value()
-        return _run(header, path, partial(_archived_samples, path, header, wanted))
+        return run_of(header, path, partial(_archived_samples, path, header, wanted))
 
 
 def json_run(path: Path, wanted: Wanted) -> Run | None:
@@ -56,22 +68,7 @@ def json_run(path: Path, wanted: Wanted) -> Run | None:
                     pass
         if not isinstance(header.get("eval"), dict):
             return None
-        return _run(header, path, partial(_json_samples, path, header, wanted))
-
-
-def _run(header: dict[str, Any], path: Path, load: "partial[Samples]") -> Run:
-    about, status = header["eval"], header.get("status", "started")
-    created = datetime.fromisoformat(about["created"])
-    settings = {name: about.get(name) for name in _SETTINGS}
-    return Run(
-        model=str(about["model"]),
-        task=str(about["task"]),
-        source=str(path),
-        load=load,
-        time=(created.astimezone(UTC) if created.tzinfo else created).isoformat(),
-        failure="" if status == "success" else f"its status is {quoted(status)}",
-        settings=settings | {"limit": about.get("config", {}).get("limit")},
-    )
+        return run_of(header, path, partial(_json_samples, path, header, wanted))
 
 
 @contextmanager
@@ -97,17 +94,22 @@ def _archived_samples(path: Path, header: dict[str, Any], wanted: Wanted) -> Sam
             with archive.open(name) as member:
                 yield from JsonStream(member, str(path)).elements()
 
-        def whole_samples() -> Iterator[Any]:
-            for name in archive.NameToInfo:  # where a name repeats, this has the last
-                if name.startswith("samples/") and name.endswith(".json"):
-                    with archive.open(name) as member:
-                        yield JsonStream(member, str(path)).value()
+        def parsed(name: str) -> Any:
+            with archive.open(name) as member:
+                return JsonStream(member, str(path)).value()
 
-        has_summaries = "summaries.json" in archive.NameToInfo
-        samples = _samples(elements("summaries.json") if has_summaries else whole_samples(), header)
-        if _has_own_reducer(header):
-            samples = _reduced(samples, elements("reductions.json"), header)
-        return samples
+        if "summaries.json" in archive.NameToInfo:
+            samples, cut = _samples(elements("summaries.json"), header, wanted, are_summaries=True)
+            for item, epoch in cut.items():
+                stem = f"samples/{item}_epoch_{epoch}"
+                for name in archive.NameToInfo.keys() & {f"{stem}.json", f"{stem}/sample.json"}:
+                    samples.marks[item] = _marks(parsed(name), is_summary=False)
+        else:  # where a name repeats, this has the last
+            names = [
+                name for name in archive.NameToInfo if name.startswith("samples/") and name.endswith(".json")
+            ]
+            samples, _ = _samples(map(parsed, names), header, wanted)
+        return _reduced(samples, elements("reductions.json"), header) if _has_own_reducer(header) else samples
 
 
 def _json_samples(path: Path, header: dict[str, Any], wanted: Wanted) -> Samples:
@@ -115,24 +117,37 @@ def _json_samples(path: Path, header: dict[str, Any], wanted: Wanted) -> Samples
         samples, reductions = Samples(), list[Any]()
         for key in stream.members():
             if key == "samples":
-                samples = _samples(stream.elements(), header)
+                samples, _ = _samples(stream.elements(), header, wanted)
             elif key == "reductions":
                 reductions = [each for each in stream.elements() if _has_own_reducer(header)]
-            else:
-                stream.value()
+            elif stream.value() and key == "invalidated":  # out of its place, or the header would have had it
+                raise fault(str(path), "has samples that were invalidated. Name only the other files")
         return _reduced(samples, reductions, header) if _has_own_reducer(header) else samples
 
 
-def _samples(records: Iterable[dict[str, Any]], header: dict[str, Any]) -> Samples:
-    latest, samples = {}, Samples()
+def _samples(
+    records: Iterable[dict[str, Any]], header: dict[str, Any], wanted: Wanted, *, are_summaries: bool = False
+) -> tuple[Samples, dict[Any, Any]]:
+    """Also gives the items that a summary cuts too short to tell apart, each with an epoch."""
+    latest, cut, samples = {}, {}, Samples(headline=headline(header))
+    clusters = cluster_keys(header)
     for record in records:
+        item, epoch = record["id"], record.get("epoch")
         values = {name: score["value"] for name, score in (record.get("scores") or {}).items()}
-        latest[record["id"], record.get("epoch")] = values, bool(record.get("error"))
-        if record["id"] not in samples.marks:
-            samples.marks[record["id"]] = _mark(record.get("input")), _mark(record.get("target"))
-    samples.n_errors = sum(has_error for _, has_error in latest.values())
-    _add_scores(samples, [(item, values) for (item, _), (values, _) in latest.items()], header)
-    return samples
+        latest[item, epoch] = values, bool(record.get("error"))
+        if item not in samples.marks:
+            samples.marks[item] = marks = _marks(record, is_summary=are_summaries)
+            if marks[0] is None:
+                cut[item] = epoch
+            for key, value in (record.get("metadata") or {}).items():
+                own = samples.metadata.setdefault(key, {})
+                if type(value) not in (list, dict) or wanted.names(key):
+                    own[item] = label(value)
+    samples.roles = {key: "group" if key in clusters else "slice" for key in [*samples.metadata, *clusters]}
+    rows = [(item, values) for (item, _), (values, _) in latest.items()]
+    _add_scores(samples, rows, header, None, [at for at, (_, errored) in enumerate(latest.values()) if errored])
+    counts = Counter(marks[1] for marks in samples.marks.values()) if cut else {}
+    return samples, {item: epoch for item, epoch in cut.items() if counts[samples.marks[item][1]] > 1}
 
 
 def _has_own_reducer(header: dict[str, Any]) -> bool:
@@ -141,15 +156,21 @@ def _has_own_reducer(header: dict[str, Any]) -> bool:
 
 def _reduced(by_epoch: Samples, reductions: Iterable[dict[str, Any]], header: dict[str, Any]) -> Samples:
     """A task may take the best of its epochs, or pass@k. Each such reducer counts as a filter."""
-    samples = Samples(n_errors=by_epoch.n_errors, marks=by_epoch.marks)
+    samples = replace(by_epoch, scores={}, offered=[], unusable={})
     for each in reductions:
         rows = [(row["sample_id"], {each["scorer"]: row["value"]}) for row in each["samples"]]
-        _add_scores(samples, rows, header, each["reducer"])
+        _add_scores(samples, rows, header, each["reducer"], [])
+    for choice, scores in samples.scores.items():
+        scores.errors = own.errors if (own := by_epoch.scores.get(Choice(choice.score))) else ()
     return samples
 
 
 def _add_scores(
-    samples: Samples, rows: list[tuple[Any, dict[str, Any]]], header: dict[str, Any], reducer: str | None = None
+    samples: Samples,
+    rows: list[tuple[Any, dict[str, Any]]],
+    header: dict[str, Any],
+    reducer: str | None,
+    errored: list[int],
 ) -> None:
     columns: dict[str, list[float]] = defaultdict(lambda: [math.nan] * len(rows))
     for at, (item, values) in enumerate(rows):
@@ -160,12 +181,13 @@ def _add_scores(
                     columns[name][at] = number
                 elif name not in samples.unusable:
                     samples.unusable[name] = f"sample {quoted(item)} has {quoted(part)}, which is no number"
-    items, reported = [item for item, _ in rows], _reported(header, reducer)
+    items, means = [item for item, _ in rows], reported(header, reducer)
     for name, column in columns.items():
         if name not in samples.unusable and not all(map(math.isnan, column)):
-            choice = Choice(name, reducer) if reducer else Choice(name)
-            samples.offered.append(choice)
-            samples.scores[choice] = Scores(items=items, values=column, reported=reported.get(name))
+            errors = [(items[at], not math.isnan(column[at])) for at in errored]
+            mean, strata = means.get(name, (None, None))
+            scores = Scores(items=items, values=column, errors=errors, reported=mean, strata=strata)
+            samples.offer(Choice(name, reducer) if reducer else Choice(name), scores)
 
 
 def _as_number(value: Any) -> float | None:
@@ -179,23 +201,18 @@ def _as_number(value: Any) -> float | None:
         return None
 
 
-def _reported(header: dict[str, Any], reducer: str | None) -> dict[str, float]:
-    means = {}
-    for score in (header.get("results") or {}).get("scores") or []:
-        name, metrics = score["name"], score.get("metrics") or {}
-        if reducer in (None, score.get("reducer")) and (kinds := [kind for kind in _MEANS if kind in metrics]):
-            scorer = score.get("scorer", name)
-            means[name if name == scorer else f"{scorer}.{name}"] = float(metrics[kinds[0]]["value"])
-    return means
+def _marks(record: dict[str, Any], *, is_summary: bool) -> tuple[int | None, int, int]:
+    """Of the whole input, of as much of its last text as a summary keeps, and of the target."""
+    given, target = record.get("input"), hash(str(record.get("target"))[:_KEPT])
+    if type(given) is str and len(given) <= _KEPT:
+        return hash(given), hash(given), target
+    texts = [given] if type(given) is str else [text for message in given or () for text in _texts(message)]
+    is_cut = is_summary and any(len(text) > _KEPT for text in texts)
+    return None if is_cut else hash("\n".join(texts)), hash("".join(texts[-1:])[:_KEPT]), target
 
 
-def _mark(text: Any) -> Any:
-    """Its first words, as a summary keeps no more."""
-    if isinstance(text, list):
-        text = " ".join(str(part.get("content") if isinstance(part, dict) else part)[:200] for part in text)
-    return _first_words(str(text)[:400])
-
-
-@lru_cache(maxsize=1 << 15)  # every run has the same questions
-def _first_words(text: str) -> int:
-    return hash(tuple(text.split(maxsplit=20)[:20]))
+def _texts(message: dict[str, Any]) -> list[str]:
+    """A summary has (Image) in place of an image."""
+    if isinstance(content := message["content"], str):
+        return [content]
+    return [part["text"] if part["type"] == "text" else f"({part['type'].capitalize()})" for part in content]

@@ -8,7 +8,7 @@ import io
 import json
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
 from typing import IO, Any
@@ -17,6 +17,7 @@ from rademacher._core import InputError, fault
 from rademacher._tables.formats.json_lines import objects_on
 
 _CHUNK = 1 << 21  # letters
+_START = 400  # bytes
 _LONGEST_VALUE = 1 << 28
 _LOOKAHEAD = 64  # a number that is cut at the end of a chunk is still a number
 _SPACE = re.compile(r"\s*")
@@ -90,9 +91,22 @@ class JsonStream:
 
 def json_lines(file: IO[bytes], source: str) -> Iterator[tuple[int, dict[str, Any]]]:
     """Each object, with the number of its line."""
+    yield from objects_on(text_lines(file, source), source)
+
+
+def text_lines(file: IO[bytes], source: str) -> Iterator[str]:
     with io.TextIOWrapper(file, _encoding(file)) as text:
-        lines = iter(partial(text.readline, _LONGEST_VALUE + 1), "")
-        yield from objects_on(map(partial(_if_short, source), lines), source)
+        yield from map(partial(_if_short, source), iter(partial(text.readline, _LONGEST_VALUE + 1), ""))
+
+
+def start_of(path: Path) -> str:
+    """Its first few lines, to tell its format by. If it cannot be read, its reader will say so."""
+    with suppress(OSError):
+        if path.is_file():  # a pipe can be read only once
+            with path.open("rb") as file:
+                start = file.read(_START)
+            return start.decode(json.detect_encoding(start), "replace").lstrip()
+    return ""
 
 
 @contextmanager

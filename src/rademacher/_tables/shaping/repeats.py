@@ -10,7 +10,7 @@ from rademacher._core.labels import Codes, first_rows
 from rademacher._core.messages import Words
 from rademacher._core.phrases import listed, quoted
 from rademacher._tables.grid import Grid
-from rademacher._tables.names import SETTING_NAME
+from rademacher._tables.names import RUN_NAME, SEED_NAME, SETTING_NAME
 from rademacher._tables.roles.labels import joint_codes, names_folds, repeat_columns
 
 
@@ -42,6 +42,13 @@ def require_repeats(
         advice = "Keep one row for each, or number the repeats in a column 'seed'" + way_out
         refuse_repeat(grid, codes, key, candidate, advice)
     return []
+
+
+def run_columns(counters: list[str], seeds: Sequence[str]) -> list[str]:
+    """Of the `counters` that span the items, those that number training runs. The user named the `seeds`."""
+    if seeds:
+        return [name for name in counters if name in seeds]
+    return list(filter(SEED_NAME.fullmatch, counters)) or list(filter(RUN_NAME.fullmatch, counters)) or counters
 
 
 def refuse_repeat(grid: Grid, codes: Codes, key: str, candidate: str | None, advice: Words) -> None:

@@ -15,7 +15,6 @@ from rademacher._core.table import Repeats
 from rademacher._tables.cells.checks import KEEP_SHARED, require_filled, require_finite, without_codes
 from rademacher._tables.cells.text import require_numbers, whole_if_possible
 from rademacher._tables.grid import Grid, find_name, require_shape, without
-from rademacher._tables.names import RUN_NAME, SEED_NAME
 from rademacher._tables.options import Reading
 from rademacher._tables.roles.assign import Roles
 from rademacher._tables.roles.long import Long, name_the_columns
@@ -24,6 +23,7 @@ from rademacher._tables.shaping.repeats import (
     note_averaged,
     refuse_repeat,
     require_repeats,
+    run_columns,
     unlike_rows,
 )
 
@@ -125,9 +125,7 @@ def _runs(roles: Roles, long: Long, counters: list[str], seeds: list[str]) -> li
     found = [
         name for name in counters if roles.assigned.get(name, ("seed",))[0] == "seed" and spans_items(name)
     ]
-    if seeds:
-        return [name for name in found if name in seeds]
-    return list(filter(SEED_NAME.fullmatch, found)) or list(filter(RUN_NAME.fullmatch, found)) or found
+    return run_columns(found, seeds)
 
 
 def _by_run(roles: Roles, long: Long, runs: list[str], scores: FloatArray) -> Repeats:
