@@ -145,7 +145,6 @@ class Field:
     is_private: bool = False  # it quotes the file, and so stays out of the address
     changes_reading: bool = False  # as every column does
     is_required: bool = False  # though the flag is not
-    is_negation: bool = False  # a switch that is on for False
 
 
 @dataclass(frozen=True)

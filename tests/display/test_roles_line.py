@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from logs import written
-from support import assert_names, codes, run
+from support import assert_names, codes, refused, run
 
 import rademacher as rd
 
@@ -28,12 +28,21 @@ def test_a_frame_its_file_its_saved_result_and_its_report_give_the_same_line(tmp
     board.save(tmp_path / "board.json")
     assert line_of(str(rd.load(tmp_path / "board.json"))) == line
     assert line in board._repr_html_().replace("&#39;", "'")
+    rd.report(board, path=tmp_path / "report.html")
+    page = (tmp_path / "report.html").read_text(encoding="utf-8").replace("&#39;", "'")
+    assert page.count(line.removeprefix("Roles: ").removesuffix(".")) == 1
 
 
 def test_the_line_stands_in_for_a_note_that_says_no_more():
     board = rd.leaderboard(LONG, rng=0)
     assert "long_table" in codes(board)
     assert "long table" not in board.to_text(verbose=True)
+
+
+def test_a_refusal_shows_the_roles():
+    measures = pd.concat([LONG.assign(metric="bleu"), LONG.assign(metric="chrf")], ignore_index=True)
+    with refused("ambiguous", "item 'id'", "candidate 'model'", "value 'bleu'"):
+        rd.leaderboard(measures)
 
 
 @pytest.mark.parametrize("question", [rd.leaderboard, rd.audit])

@@ -137,13 +137,13 @@ def test_a_reload_gives_no_file_the_settings_of_another(user):
     user.field("Periods a year").fill("252")
     user.field("Benchmark, as a column").select_option("b")
     user.press("radio", "Leaderboard")
-    user.press("switch", "Lower is better")
+    user.field("Better scores").select_option("lower")
     page.reload()
-    expect(page.get_by_label("Lower is better")).to_be_checked()
+    expect(page.get_by_label("Better scores")).to_have_value("no")
     expect(page.locator("#drop")).to_contain_text("daily.csv")
 
     user.choose("monthly.csv")
-    expect(page.locator("#cleared")).to_contain_text("Benchmark; Lower is better; Periods a year.")
+    expect(page.locator("#cleared")).to_contain_text("Benchmark; Better scores; Periods a year.")
     user.run()
     assert user.result()["winner"] == "a"
     user.press("radio", "Audit")

@@ -21,7 +21,18 @@ OFFERS, CHECKS = {"option", "either", "see"}, {"refuse", "number", "whole_number
 # The page writes no file, either.
 SILENT = ("rademacher._results", "rademacher._display", "rademacher.theory", "rademacher._core.writing")
 # All three questions import the one reader, which names these only when it reads a leaderboard's items.
-OF_ITEMS = {"baseline", "benchmarks", "folds", "shared_items", "block"}
+OF_ITEMS = {
+    "baseline",
+    "benchmarks",
+    "folds",
+    "shared_items",
+    "block",
+    "y",
+    "scoring",
+    "groups",
+    "seeds",
+    "weights",
+}
 # These read a path or a folder, which the page never has.
 OF_PATHS = ("rademacher._tables.runs", "rademacher._tables.roles.one_model", "rademacher._tables.read")
 
@@ -156,8 +167,8 @@ def test_a_missing_field_or_choice_is_noticed():
     [
         (Mention("risk_free", 0), "“Risk-free rate: 0”"),
         (Mention("pooled", True), "“Pool the folds”"),
-        (Mention("higher_is_better", False), "“Lower is better”"),
-        (Mention("higher_is_better", True), "“Lower is better” switched off"),
+        (Mention("higher_is_better", False), "“Better scores: lower”"),
+        (Mention("higher_is_better", True), "“Better scores: higher”"),
         (Mention("n_jobs"), "--jobs on the command line"),
         (Mention("params"), "`params` in Python"),
     ],

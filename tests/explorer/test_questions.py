@@ -74,7 +74,7 @@ def answered(monkeypatch, frame, settings):
         (
             SCORES,
             BOARD
-            | {"lower_is_better": True, "exclude": ["old"], "header": "yes", "skip": 0, "groups_before": "__"},
+            | {"higher_is_better": "no", "exclude": ["old"], "header": "yes", "skip": 0, "groups_before": "__"},
             ["--lower-is-better", "--exclude old", "--header", "--skip 0", "--groups-before __"],
         ),
         (

@@ -77,6 +77,7 @@ def test_a_scale_that_goes_below_zero_is_read(tmp_path, scale):
         ("error", None, "RateLimit"),
         ("status", "ok", "timeout"),
         ("parsed", 1, 0),
+        ("judgeError", 0, 1),
     ],
 )
 def test_zeros_beside_a_flag_of_failure_are_missing(tmp_path, flag, fine, failed):
@@ -117,6 +118,7 @@ RUNS = [f"run{at}" for at in range(30)]
         {"Name": RUNS, "State": "finished", "k": FIGURES[0], "bleu": FIGURES[1]},
         {"fast": np.arange(30) % 5, "Sharpe Ratio": FIGURES[0], "Win Rate [%]": FIGURES[1]},
         {"trial": RUNS, "learning_rate": FIGURES[0], "val/loss": FIGURES[1]},
+        {"dropout": FIGURES[0], "val_acc": FIGURES[1]},
     ],
 )
 def test_a_table_of_runs_is_refused(question, columns):

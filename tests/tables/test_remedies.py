@@ -152,6 +152,13 @@ CASES = {
         },
         "audit",
     ),
+    "a column that is no curve": Case(
+        (100 + RETURNS.cumsum()).assign(b=RIGHT["b"].to_numpy()),
+        {"--column a": {"a": sharpe((100 + RETURNS["a"].cumsum()).pct_change())}},
+        "audit --levels",
+        "bad_value",
+        unnamed="a",
+    ),
     "a count among returns": Case(VOLUME, {"--exclude volume": sharpe(RETURNS)}, "audit"),
     "models in the rows": Case(SIDEWAYS, {"--transpose": RISKS.mean()}),
     "items that are called methods": Case(RISKS.rename_axis("method"), {"--no-transpose": RISKS.mean()}),

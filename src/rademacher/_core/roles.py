@@ -1,8 +1,10 @@
 """Which column was taken for what, in one line."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from typing import get_args
 
+from rademacher._core.messages import InputError, words_of
 from rademacher._core.phrases import counted, listed
 from rademacher._core.table import Assigned, Role
 
@@ -34,6 +36,18 @@ def in_one_line(columns: Mapping[str, Sequence[str]]) -> str:
         if len("; ".join(parts.values())) > _ROOM:
             parts["score"] = counted(len(scores), "column") + " of candidates"
     return "; ".join(parts.values())
+
+
+@contextmanager
+def shown_if_refused(roles: Mapping[str, Assigned]) -> Iterator[None]:
+    """Adds the line to a refusal of what can be read in two ways, with the roles as they stand by then."""
+    try:
+        yield
+    except InputError as error:
+        if error.code != "ambiguous" or not roles:
+            raise
+        words = words_of(error) + f" Roles so far: {in_one_line(by_role(roles))}."
+        raise InputError(words, code=error.code) from None
 
 
 def tells(columns: Mapping[str, Sequence[str]], code: str) -> bool:

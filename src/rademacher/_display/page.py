@@ -51,7 +51,12 @@ def page(
     from rademacher._display.plotting import drawings
 
     sections = [
-        {**_section(result), **about, "figures": drawings(result, str(at)), "whole": _whole_table(result)}
+        {
+            **_section(result, has_summary=True),
+            **about,
+            "figures": drawings(result, str(at)),
+            "whole": _whole_table(result),
+        }
         for at, (result, about) in enumerate(entries)
     ]
     paragraphs = [part.splitlines() for part in re.split(r"\n\s*\n", remarks or "") if part.strip()]
@@ -65,13 +70,12 @@ def fragment(result: Shown) -> str:
     return _templates().get_template("notebook.html").render(section=_section(result))
 
 
-def _section(result: Shown) -> dict[str, Any]:
+def _section(result: Shown, *, has_summary: bool = False) -> dict[str, Any]:
+    """A report's summary gives the roles."""
     view = view_of(result)
     notes = view.further_notes(result)
-    kinds, blocks = (
-        view.kinds(result),
-        laid_out([*view.main_parts(result), *view.details(result)], _LEADING_ROWS),
-    )
+    numbers = view.numbers(result) if has_summary else view.main_parts(result)
+    kinds, blocks = view.kinds(result), laid_out([*numbers, *view.details(result)], _LEADING_ROWS)
     return {
         "title": view.title,
         "verdict": str(view.verdict(result)),

@@ -84,9 +84,7 @@ def _field(option: Option, field: Field, default: Any) -> _Html:
 
 def is_yes_or_no(option: Option) -> bool:
     """A switch that may also be left unsaid."""
-    return isinstance(option.kind, Switch) and bool(
-        option.kind.off and option.field and not option.field.is_negation
-    )
+    return isinstance(option.kind, Switch) and bool(option.kind.off and option.field)
 
 
 def is_list(option: Option) -> bool:

@@ -61,7 +61,7 @@ def _value(fields: Fields, one: Option) -> Any:
         case Switch() if is_yes_or_no(one):
             return fields.one_of(name, ("yes", "no")) == "yes"
         case Switch():
-            return not one.field.is_negation if fields.is_on(name) else None
+            return fields.is_on(name) or None
         case Number():
             return fields.number(name, -math.inf, math.inf, label)
         case WholeNumber():

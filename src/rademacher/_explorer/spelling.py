@@ -21,7 +21,7 @@ def as_field(mention: Mention) -> str:
         return as_flag(mention)
     choice = field.words.get(mention.value, mention.value)
     if isinstance(choice, bool):
-        return f"“{field.label}”" + " switched off" * (choice == field.is_negation)
+        return f"“{field.label}”" + " switched off" * (not choice)
     return f"“{field.label}”" if choice is None else f"“{field.label}: {choice}”"
 
 

@@ -9,7 +9,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 
-from rademacher._core import InputError
+from rademacher._core import InputError, roles
 from rademacher._core.table import Table
 from rademacher._explorer import limits
 from rademacher._explorer.shown import Answer
@@ -63,11 +63,17 @@ def preview(table: Table) -> Answer:
         cells.insert(0, list(corner.index.astype(str)))
     return {
         "summary": table.summary,
-        "notes": list(map(spelt, table.notes)),
+        "notes": _how_it_was_read(table),
         "head": head,
         "rows": list(zip(*cells, strict=True)),
         "is_whole": corner.shape == table.frame.shape,
     }
+
+
+def _how_it_was_read(table: Table) -> list[str]:
+    by_role = roles.by_role(table.roles)
+    notes = [spelt(note) for note in table.notes if not roles.tells(by_role, note.code)]
+    return [f"{roles.LEAD}{roles.in_one_line(by_role)}.", *notes]
 
 
 def _cell(value: object) -> str:

@@ -6,6 +6,7 @@ from itertools import zip_longest
 from rademacher._core import InputError, options
 from rademacher._core.own_files import REPORT
 from rademacher._core.phrases import counted, listed, roll_call
+from rademacher._core.roles import in_one_line
 from rademacher._core.writing import FilePath
 from rademacher._display.view import view_of
 from rademacher._results.result import Result, as_saved
@@ -111,6 +112,7 @@ def _summary(result: Result) -> dict[str, str]:
     facts = {
         **(view.subject(result) or {"Model": _names_of(known.models)}),
         "Data": "; ".join(filter(None, data)),
+        "Roles": in_one_line(known.roles),
         "Dates": " to ".join(known.dates or ()),
         **view.passed(result),
     }

@@ -37,6 +37,7 @@ class Grid:
     column_word: str = "column"
     is_file: bool = True
     are_items: bool = False  # whether the rows are a leaderboard's
+    holds_scores: bool = False  # of items, and not their predictions
     stated: Stated = field(default_factory=Stated)
     decimal: str | None = None  # the mark, once it is known
     typed: bool = False  # whether the file itself tells text from numbers

@@ -12,6 +12,7 @@ import pandas as pd
 from rademacher._core import FloatArray, option
 from rademacher._core.options import refuse
 from rademacher._core.phrases import counted, listed, quoted
+from rademacher._core.roles import shown_if_refused
 from rademacher._core.table import Assigned, Repeats, Table
 from rademacher._tables.cells.checks import as_floats, oldest_first, require_filled, require_labels
 from rademacher._tables.cells.classes import code_classes, in_one_spelling, is_text
@@ -22,10 +23,12 @@ from rademacher._tables.formats.source import read_cells
 from rademacher._tables.grid import TEXT, Column, Grid, without
 from rademacher._tables.names import UNNAMED
 from rademacher._tables.options import Purpose, Reading, each
-from rademacher._tables.record import recorded_choice, recorded_notes, recorded_statement
+from rademacher._tables.record import recorded_choice, recorded_notes, statement_of
 from rademacher._tables.roles.assign import Roles, assign_roles
 from rademacher._tables.roles.doubts import note_doubtful_item, with_doubts
-from rademacher._tables.roles.graded import blank_failures, read_graded_scores
+from rademacher._tables.roles.failures import blank_failures
+from rademacher._tables.roles.graded import read_graded_scores
+from rademacher._tables.roles.score_name import score_name
 from rademacher._tables.roles.truth import refuse_truth_beside_predictions
 from rademacher._tables.shaping.transposing import transposed
 from rademacher._tables.shaping.widening import Wide, widened
@@ -54,7 +57,7 @@ def as_table(data: Any, source: str, not_na: object, purpose: Purpose, long: obj
         not_na=(*each(not_na), *each(record.get("not_na"))), long=None if long is None else each(long)
     )
     grid = frame_grid(data, source, reading, purpose)
-    grid.notes[:0], grid.stated = recorded_notes(record), recorded_statement(record)
+    grid.notes[:0], grid.stated = recorded_notes(record), statement_of(data)
     grid.candidates |= recorded_choice(record)
     return _as_candidates(grid, reading, purpose)
 
@@ -74,10 +77,11 @@ def are_runs(paths: Sequence[str]) -> bool:
 def _as_candidates(grid: Grid, asked: Reading, purpose: Purpose) -> Table:
     """Each candidate's column holds numbers."""
     grid.are_items = purpose.rows == "items"
+    grid.holds_scores = grid.are_items and not (purpose.has_truth or purpose.are_amounts)
     grid, reading = as_known(grid, asked, purpose.aside)
+    if grid.holds_scores:
+        refuse_truth_beside_predictions(grid, reading, purpose.aside)
     if not purpose.has_truth:
-        if grid.are_items:
-            refuse_truth_beside_predictions(grid, reading, purpose.aside)
         read_graded_scores(grid, reading, [*purpose.aside, *purpose.known])
     if reading.transpose:
         grid, reading = transposed(grid, reading)
@@ -89,8 +93,9 @@ def _as_candidates(grid: Grid, asked: Reading, purpose: Purpose) -> Table:
     grid, names, aside, repeats = Wide(grid, roles.having("score"), purpose.aside)
     missing = purpose.missing or _are_seeds_alone(roles, purpose)
     if roles.long:
-        grid, names, aside, repeats = widened(roles, roles.long, reading, missing=missing)
-        grid.stated = replace(grid.stated, score=roles.long.value)
+        with shown_if_refused(roles.assigned):
+            grid, names, aside, repeats = widened(roles, roles.long, reading, missing=missing)
+        grid.stated = replace(grid.stated, score=score_name(roles.grid, roles.long.value))
         coded = tuple(names) if roles.long.value in coded else coded
     for key in roles.keys:
         _require_labels(grid, key, may_repeat=grid.are_items or roles.key_may_repeat)
@@ -143,8 +148,7 @@ def _as_features(grid: Grid, reading: Reading, purpose: Purpose) -> Table:
 def _blank_failures(roles: Roles, reading: Reading, purpose: Purpose) -> None:
     """Returns and predictions have none. A long table's are found now, before its repeats are averaged."""
     grid = roles.grid
-    may_be_scores = grid.are_items or (purpose.may_be_items and roles.long and not roles.dates)
-    if may_be_scores and not purpose.has_truth:
+    if grid.holds_scores or (purpose.rows == "any" and roles.long and not roles.dates):
         flags = blank_failures(grid, roles.having("score"), reading, purpose.aside, missing=purpose.missing)
         roles.assigned |= dict.fromkeys(flags, Assigned("unused", "name"))
         roles.found = without(roles.found, flags)

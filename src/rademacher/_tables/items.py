@@ -218,7 +218,7 @@ def _stacked(by_benchmark: Mapping[Any, Any]) -> tuple[pd.DataFrame, NDArray[Any
     is_unlabelled = all(_is_default(frame.index) for frame in frames.values())
     names = np.repeat(np.array(list(frames), object), [len(frame) for frame in frames.values()])
     stacked = pd.concat(frames.values(), ignore_index=is_unlabelled)
-    stacked.attrs = joint_record({str(name): getattr(part, "attrs", {}) for name, part in by_benchmark.items()})
+    stacked.attrs = joint_record({str(name): part for name, part in by_benchmark.items()})
     parts = [carried.carried_by(part, f"The benchmark {quoted(name)}") for name, part in by_benchmark.items()]
     return stacked, names, carried.stacked(parts, list(frames.values()))
 

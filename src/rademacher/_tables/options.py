@@ -105,6 +105,7 @@ class Purpose:
     known: Mapping[str, Assigned] = field(default_factory=dict)  # roles that were settled in reading its file
     truth: Any = None  # the true values, in any order, if they came as an array
     missing: bool = False  # whether a candidate may lack a value or, among cases, a column that is named
+    are_amounts: bool = False  # as cash flows are, whose dates may repeat like items, but which are no scores
     numeric: bool = False  # whether every feature must be a number
 
     @property

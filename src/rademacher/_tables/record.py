@@ -4,7 +4,7 @@ Other libraries may use the same names for other things, so each part is checked
 """
 
 from collections.abc import Mapping
-from dataclasses import asdict, fields
+from dataclasses import asdict, fields, replace
 from typing import Any
 
 import pandas as pd
@@ -19,6 +19,7 @@ from rademacher._tables.roles.doubts import DOUBT_CODES
 
 _NOTE_FIELDS = {field.name for field in fields(Note)}
 _FOUND_AGAIN = ("kept_code", "possible_missing_code", *DOUBT_CODES)  # by the checks, if they still hold
+_WATCHED = 20  # columns
 
 
 def with_record(table: Table, reading: Reading) -> pd.DataFrame:
@@ -30,19 +31,22 @@ def with_record(table: Table, reading: Reading) -> pd.DataFrame:
         record["chosen"] = table.frame.columns.tolist()
     if table.stated != Stated():
         record["stated"] = asdict(table.stated)
+    if _runs_down(table.stated):
+        record["ends"] = _ends(table.frame)
     if table.found or table.repeats:
         record[carried.KEY] = carried.packed(table)
     return table.frame
 
 
-def joint_record(records: Mapping[str, Mapping[Any, Any]]) -> dict[Any, Any]:
+def joint_record(frames: Mapping[str, Any]) -> dict[Any, Any]:
     """For frames that are stacked, by their names. pandas keeps a record only if all are the same."""
-    stated = {name: recorded_statement(record) for name, record in records.items()}
+    records = {name: getattr(frame, "attrs", {}) for name, frame in frames.items()}
+    stated = {name: statement_of(frame) for name, frame in frames.items()}
     lower = [name for name, said in stated.items() if _runs_down(said)]
     if lower and len(lower) < len(stated):
         raise InputError(
             f"A lower score is better on {listed(lower)}, and not on the other benchmarks. Rank them apart, or "
-            "turn those scores round and clear their frames' attrs.",
+            "turn those scores round.",
             code="mismatch",
         )
     notes = dict.fromkeys(note for record in records.values() for note in recorded_notes(record))
@@ -69,6 +73,30 @@ def recorded_choice(record: Mapping[Any, Any]) -> frozenset[str]:
     return frozenset(each(record["chosen"]) if isinstance(record.get("chosen"), list) else ())
 
 
-def recorded_statement(record: Mapping[Any, Any]) -> Stated:
+def statement_of(frame: Any) -> Stated:
+    """pandas keeps the record through arithmetic, and 1 − wer is no longer an error rate."""
+    record = getattr(frame, "attrs", {})
     kept = record.get("stated")
-    return Stated(**kept) if isinstance(kept, dict) and set(kept) <= set(asdict(Stated())) else Stated()
+    stated = Stated(**kept) if isinstance(kept, dict) and set(kept) <= set(asdict(Stated())) else Stated()
+    is_turned = (
+        _runs_down(stated) and isinstance(frame, pd.DataFrame) and _is_turned_round(frame, record.get("ends"))
+    )
+    return replace(stated, score=None, higher_is_better=None) if is_turned else stated
+
+
+def _ends(frame: pd.DataFrame) -> dict[str, list[str]]:
+    """For a few columns, the labels of the rows with the lowest and the highest value."""
+    columns = frame.iloc[:, :_WATCHED].select_dtypes("number").dropna(axis=1, how="all")
+    places = {str(name): [int(column.argmin()), int(column.argmax())] for name, column in columns.items()}
+    return {name: list(map(str, frame.index[rows])) for name, rows in places.items()}
+
+
+def _is_turned_round(frame: pd.DataFrame, ends: object) -> bool:
+    if not isinstance(ends, dict):
+        return False
+    labels, steps = pd.Index(list(map(str, frame.index))), []
+    for name, column in frame.select_dtypes("number").items():
+        if name in ends:
+            low, high = (column[labels == label].mean() for label in ends[name])
+            steps.append(high - low)
+    return any(step < 0 for step in steps) and not any(step > 0 for step in steps)

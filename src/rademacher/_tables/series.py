@@ -14,6 +14,7 @@ from rademacher._tables.intake import as_table
 from rademacher._tables.options import Purpose
 from rademacher._tables.roles.doubts import DOUBT_CODES, refuse_averaged, with_doubts
 from rademacher._tables.roles.layouts import require_candidates_in_columns
+from rademacher._tables.roles.ledgers import refuse_counts, refuse_ledger
 
 _SOURCE = "returns"
 
@@ -31,6 +32,8 @@ def as_series(
     refuse_averaged(table, "returns")
     table = _with_aside(table, [column for columns in named.values() for column in columns])
     require_candidates_in_columns(table, are_items=False)
+    refuse_ledger(table)
+    refuse_counts(table)
     beside = {name: _own_table(one, name, not_na) for name, one in given.items() if name not in named}
     for name, columns in named.items():
         if name in sure or columns[0] in table.aside:

@@ -71,6 +71,19 @@ def test_forecast_errors_rank_the_lowest_first(score):
     assert (board["winner"], round(board["score"], 4)) == ("deepcast", 0.8604)
 
 
+def test_a_column_that_names_the_one_metric_gives_the_direction(tmp_path):
+    frame = long("value").assign(metric="rmse")
+    for model, rows in frame.groupby("model"):
+        written(tmp_path / f"{model}.csv", rows.drop(columns="model").to_csv(index=False))
+    assert [rd.leaderboard(table, rng=0).winner for table in (frame, rd.read_runs(tmp_path))] == ["low"] * 2
+
+
+def test_a_frame_that_was_turned_round_is_no_longer_a_loss(tmp_path):
+    errors = rd.read_table(written(tmp_path / "long.csv", long("wer").to_csv(index=False)))
+    for table in (5 - errors, -errors[::-1], 100 * errors, errors[::2], {"x": 5 - errors, "y": WIDE * -1}):
+        assert rd.leaderboard(table, n_draws=99, rng=0).best == "low"
+
+
 def test_a_function_goes_by_its_name():
     def worst_error(y, prediction):
         return np.abs(y - prediction).mean()

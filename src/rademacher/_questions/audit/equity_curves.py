@@ -126,6 +126,7 @@ def row_by_row(benchmark: FloatArray, *, are_profits: bool) -> FloatArray:
 def _not_a_level(name: str) -> InputError:
     problem = "is not always positive, so it cannot be a level. If it holds returns, leave out " + ARE_LEVELS
     advice = ". If it is a running total of profit, give " + ARE_PROFITS + " instead"
+    advice += ". If it is no strategy, choose the curves with " + option("columns")
     return fault(repr(name), problem + advice, "bad_value")
 
 

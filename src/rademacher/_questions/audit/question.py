@@ -30,7 +30,8 @@ def _answer(file: File, table: Table, given: Given) -> Audit:
 
 def _other_table(file: File, path: str, columns: tuple[str, ...], role: str) -> Table:
     other = file.beside(path).read_with(columns=columns)
-    table = other.table(Purpose("items" if role == "cash_flows" else "periods", missing=True))
+    are_flows = role == "cash_flows"
+    table = other.table(Purpose("items" if are_flows else "periods", missing=True, are_amounts=are_flows))
     if table.frame.shape[1] > 1 and role in ("benchmark", "risk_free"):
         raise InputError(
             f"{path} has the columns {listed(table.frame.columns, 8)}. Choose one as {path}:COLUMN.",

@@ -41,7 +41,7 @@ OPTIONS = Options(
         "higher_is_better",
         Switch(off="--lower-is-better", is_strict=True),
         "Scores, or losses.",
-        Field("Lower is better", "main", name="lower_is_better", is_negation=True),
+        Field("Better scores", "main", blank="Found from the score", words={True: "higher", False: "lower"}),
         usual="higher, unless named as a loss",
     ),
     Option(

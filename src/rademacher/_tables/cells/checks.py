@@ -18,11 +18,12 @@ KEEP_SHARED = "keep only the items that every model has with " + option("shared_
 # Numbers that stand for a missing value.
 _CODES = (-99.99, -999.0, -999.99, -9999.0, -9999.99, -99999.0, -999999.0)
 _AMONG_SMALL_VALUES = (-99.0, -99.9, 999.0, 9999.0, 99999.0, 999999.0)
+KNOWN_CODES = (*_CODES, *_AMONG_SMALL_VALUES)
 _APART = 10  # a code is this many times the others. Or it would pass for the worst of some losses in dollars
 _LOWEST_RETURN = -105  # in percent. A loss of 100% may stand beside -99.99
 _AS_FRACTION = -0.9999  # -99.99%, which may also be a real loss
 # These are kept, with a note if they lie far from the column's other values.
-_SUSPECTS = (*_CODES, *_AMONG_SMALL_VALUES, _AS_FRACTION, -9.0, -9.99, -66.0, -77.0, -88.0, 99.0, 99.99, 999.99)
+_SUSPECTS = (*KNOWN_CODES, _AS_FRACTION, -9.0, -9.99, -66.0, -77.0, -88.0, 99.0, 99.99, 999.99)
 _FAR = 3  # times the largest of the others
 _OFTEN = 3
 
@@ -128,18 +129,13 @@ def without_codes(values: NDArray[Any], names: list[str], grid: Grid, reading: R
         )
     for code, where in doubted.items():
         as_gap = "give " + option("na", f"{code:g}") if grid.is_file else "replace it with NaN"
-        if grid.are_items:  # one such cell can decide a mean
+        if grid.holds_scores:  # one such cell can decide a mean
             problem = f"has {code:g} in {listed(where, 6)}, far from the other values. If it means missing, "
             advice = as_gap + ", and " + KEEP_SHARED + ". If not, give " + option("not_na", f"{code:g}")
             raise fault(grid.source, problem + advice, "ambiguous")
         message = f"{code:g} in {listed(where, 6)} was kept as a number. If it means missing, "
         grid.doubt("possible_missing_code", message + as_gap + ".", f"{code:g} may mean missing")
     return blanked
-
-
-def is_known_code(number: float) -> bool:
-    """Whether it is one that `without_codes` may take as missing."""
-    return number in _CODES or number in _AMONG_SMALL_VALUES
 
 
 def _single(values: NDArray[Any]) -> NDArray[np.float32]:

@@ -15,6 +15,7 @@ import pandas as pd
 from rademacher._core import InputError, fault, option
 from rademacher._core.labels import Codes
 from rademacher._core.phrases import listed, quoted
+from rademacher._core.roles import shown_if_refused
 from rademacher._core.table import Assigned, Reason, Role
 from rademacher._tables.cells.text import holds_dates, is_number, number_form, refuse_text, starts_as_numbers
 from rademacher._tables.grid import Grid, without
@@ -120,7 +121,13 @@ class Roles:
 
 def assign_roles(grid: Grid, reading: Reading, purpose: Purpose, asked: Reading) -> Roles:
     """`reading` is what the user `asked`, as a known export may have added to it. It converts the dates."""
-    roles, features = Roles(grid), purpose.rows == "cases"
+    roles = Roles(grid)
+    with shown_if_refused(roles.assigned):
+        return _assigned(roles, reading, purpose, asked)
+
+
+def _assigned(roles: Roles, reading: Reading, purpose: Purpose, asked: Reading) -> Roles:
+    grid, features = roles.grid, purpose.rows == "cases"
     reason: Reason = "option" if (reading.index, reading.columns) == (asked.index, asked.columns) else "export"
     given = _follow_options(roles, reading, purpose)
     _find_dates(roles, given, reading.dates, reason, features=features)

@@ -6,12 +6,13 @@ A table that is only read keeps these as notes. A question refuses it, or withho
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import NoReturn
 
 import numpy as np
 from numpy.typing import NDArray
 
 from rademacher._core import FloatArray, InputError, Note, doubt, fault, info, option, roles
-from rademacher._core.messages import Words, either, for_each
+from rademacher._core.messages import ErrorCode, Words, either, for_each
 from rademacher._core.phrases import listed, no_candidate, quoted
 from rademacher._core.table import Assigned, Table
 from rademacher._tables.cells.text import Kind, kind_of
@@ -37,16 +38,16 @@ def guessed_candidates(table: Table) -> list[str]:
     return [name for name in table.frame.columns if table.roles.get(name) == ("score", "structure")]
 
 
-def with_roles(table: Table) -> str:
-    """The end of a refusal, less its full stop."""
-    return f". {roles.LEAD}{roles.in_one_line(roles.by_role(table.roles))}"
+def refuse_with_roles(table: Table, problem: Words, code: ErrorCode = "ambiguous") -> NoReturn:
+    raise fault(table.source, problem + f". {roles.LEAD}{roles.in_one_line(roles.by_role(table.roles))}", code)
 
 
 def with_doubts(table: Table, *, are_items: bool = False) -> Table:
     """They are found afresh, since the columns may have changed."""
     others = [note for note in table.notes if note.code not in DOUBT_CODES]
-    found = [*_about_layout(table, are_items), *_about_columns(table, are_items)]
-    return replace(table, notes=(*others, *found * (table.stated.score is None)))
+    if table.stated.score is None:  # or else its maker named the candidates
+        others += [*_about_layout(table, are_items), *_about_columns(table, are_items)]
+    return replace(table, notes=tuple(others))
 
 
 def refuse_averaged(table: Table, what: str) -> None:

@@ -1,27 +1,11 @@
-"""Which columns of grades in words are scores, and which cells of a score stand for a failed judgement."""
+"""Which columns of grades in words are scores."""
 
-import re
-from collections.abc import Iterator, Sequence
-from typing import NoReturn
+from collections.abc import Sequence
 
-import numpy as np
-from numpy.typing import NDArray
-
-from rademacher._core import FloatArray, fault, option
-from rademacher._core.messages import Words, for_each, see
-from rademacher._core.phrases import counted, listed, quoted
-from rademacher._tables.cells.checks import KEEP_SHARED, is_known_code, numbers_among
-from rademacher._tables.cells.grades import GRADES, holding_grades, read_grades
-from rademacher._tables.grid import Column, Grid, without
-from rademacher._tables.names import MODEL_NAME, VALUE_NAME, counts_repeats, names_rows
+from rademacher._tables.cells.grades import holding_grades, read_grades
+from rademacher._tables.grid import Grid, without
+from rademacher._tables.names import CANDIDATE_NAME, VALUE_NAME, counts_repeats, names_rows
 from rademacher._tables.options import Reading
-
-_FAILURE = re.compile(
-    r"(?i)(?<![a-z])(fail(ed|ure)?|error(ed)?|exception|time(d[ _]?)?out|invalid|unparsed|crashed)(?![a-z])"
-)
-_SUCCESS = re.compile(r"(?i)(?<![a-z])(valid|parsed|graded|judged)(?![a-z])|[ _.](ok|success)$")
-_STATUS = re.compile(r"(?i)(.*[ _.])?(status|state|(finish|stop)[ _]reason)")
-_NO_FAILURE = ("", "none", "ok", *(word for word, grade in GRADES.items() if grade == 0 and "fail" not in word))
 
 
 def read_graded_scores(
@@ -36,102 +20,21 @@ def read_graded_scores(
     numbers = [name for name in numbers if not (names_rows(name) or counts_repeats(name))]
     if chosen := grid.present((reading.long or ())[2:] or reading.columns):
         graded = [name for name in graded if name in chosen]
-    elif has_one_score or any(map(MODEL_NAME.fullmatch, grid.names)):
+    elif has_one_score or _names_models(grid):
         graded = [] if any(map(VALUE_NAME.fullmatch, numbers)) else graded
-    elif len(graded) <= len(numbers):
+    elif len(graded) < len(numbers) or (len(graded) == len(numbers) and not _are_binary(grid, numbers)):
         graded = []
     if graded:
         read_grades(grid, graded, reading)
 
 
-def blank_failures(
-    grid: Grid, scores: list[str], reading: Reading, aside: Sequence[str], *, missing: bool
-) -> list[str]:
-    """They become missing if cells may be, and are refused if not. Gives the columns that flagged some."""
-    scores = without(scores, without(scores, grid.names_of("iuf")))
-    others = without(grid.names, [*grid.present([*aside, *reading.exclude, *reading.columns]), *grid.levels])
-    flags = dict(_flagged(grid, scores, others))
-    if flags and not missing:
-        _refuse_flags(grid, flags)
-    for flag, (names, is_flagged) in flags.items():
-        grid.replace({name: grid.frame[name].mask(is_flagged) for name in names})
-        said = f"{counted(int(is_flagged.sum()), 'row')} that {quoted(flag)} marks as failed had no score"
-        grid.doubt("failed_scores", f"The {said}" + grid.see("exclude"), f"the {said}")
-    _blank_code(grid, without(scores, flags), reading, missing=missing)
-    return list(flags)
+def _names_models(grid: Grid) -> bool:
+    return any(not grid.frame[name].is_unique for name in filter(CANDIDATE_NAME.fullmatch, grid.names))
 
 
-def _flagged(
-    grid: Grid, scores: list[str], others: list[str]
-) -> Iterator[tuple[str, tuple[list[str], NDArray[np.bool_]]]]:
-    """Each column that marks failures on rows which all have the lowest score, with those scores and rows."""
-    named = [
-        name for name in others if _FAILURE.search(name) or _SUCCESS.search(name) or _STATUS.fullmatch(name)
-    ]
-    marks = {name: rows for name in named if (rows := _failed_rows(grid.frame[name])) is not None}
-    for flag, is_flagged in marks.items():
-        names = without(scores, marks)
-        names = [name for name in names if name in flag] or names  # as a_failed is about a alone
-        if not names:
-            continue
-        values = grid.frame[names].to_numpy(float)
-        is_lowest, rest = values == np.fmin.reduce(values, axis=None), values[~is_flagged]
-        is_placeholder = is_lowest[is_flagged].any() and (is_lowest | np.isnan(values))[is_flagged].all()
-        # Or else it is a 0/1 score said again in other words.
-        if is_placeholder and np.fmin.reduce(rest, axis=None) < np.fmax.reduce(rest, axis=None):
-            yield flag, (names, is_flagged)
-
-
-def _failed_rows(column: Column) -> NDArray[np.bool_] | None:
-    """None unless the column marks some rows as failed, and not all."""
-    name = str(column.name)
-    if column.dtype.kind == "O":
-        words = column.fillna("").astype(str).str.lower()
-        if _STATUS.fullmatch(name):
-            rows = words.isin(list(filter(_FAILURE.search, words.unique())))
-        else:
-            rows = ~words.isin(_NO_FAILURE) if _FAILURE.search(name) else words.map(GRADES) == 0
-    elif _STATUS.fullmatch(name) or not column.dropna().isin((0, 1)).all():
-        return None
-    else:
-        rows = column == (1 if _FAILURE.search(name) else 0)
-    return rows.to_numpy(bool) if 0 < rows.sum() < len(rows) else None
-
-
-def _refuse_flags(grid: Grid, flags: dict[str, tuple[list[str], NDArray[np.bool_]]]) -> NoReturn:
-    (flag, (names, is_flagged)), *_ = flags.items()
-    lowest = np.nanmin(grid.frame[names].to_numpy(float))
-    problem = f"has {lowest:g} in {listed(names)} wherever {quoted(flag)} marks a failure, first at "
-    keep: Words = f"drop {listed(flags, len(flags))}"
-    if grid.is_file:
-        keep = "give " + for_each("exclude", list(flags))
-    advice = "If those rows were never judged, " + KEEP_SHARED + f". If {lowest:g} is their score, " + keep
-    raise fault(grid.source, f"{problem}{grid.place(int(is_flagged.argmax()))}. " + advice, "ambiguous")
-
-
-def _blank_code(grid: Grid, scores: list[str], reading: Reading, *, missing: bool) -> None:
-    values = grid.frame[scores].to_numpy(float)
-    code = _lone_negative(values, numbers_among((*reading.na, *reading.not_na)))
-    if code is None:
-        return
-    is_code, spelt = values == code, f"{code:g}"
-    if not missing:
-        row, at = np.argwhere(is_code)[0]
-        problem = (
-            f"is {spelt}, the only value below 0, as a code for a failed judgement would be. If it is one, "
-        )
-        advice = KEEP_SHARED + ". If it is a score, give " + option("not_na", spelt)
-        grid.refuse(row, scores[at], problem + advice, "ambiguous")
-    grid.replace({name: grid.frame[name].mask(rows) for name, rows in zip(scores, is_code.T, strict=True)})
-    message = f"Read {spelt} as a failed judgement in {counted(int(is_code.sum()), 'cell')}"
-    grid.doubt("missing_code", message + see("not_na", spelt), f"{spelt} was read as missing")
-
-
-def _lone_negative(values: FloatArray, settled: list[float]) -> float | None:
-    """A true scale that goes below 0 has several steps there, unless it is lose, draw and win."""
-    below = values[values < 0]
-    below = below[~np.isin(below, settled)]
-    if not len(below) or below.min() < below.max() or below[0] % 1 or is_known_code(below[0]):
-        return None
-    above = values[values > 0]
-    return float(below[0]) if len(above) and above.min() < above.max() else None
+def _are_binary(grid: Grid, numbers: list[str]) -> bool:
+    """As other models' are, if those were written as true and false."""
+    cells = grid.frame[numbers]
+    return not any(map(VALUE_NAME.fullmatch, numbers)) and bool(
+        (cells.isin((0, 1)) | cells.isna()).all(axis=None)
+    )

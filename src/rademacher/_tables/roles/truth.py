@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from typing import NoReturn
 
 import numpy as np
 
@@ -13,7 +12,7 @@ from rademacher._core.table import Table
 from rademacher._tables.grid import Grid, without
 from rademacher._tables.names import MODEL_NAME, VALUE_NAME, names_rows
 from rademacher._tables.options import Reading
-from rademacher._tables.roles.doubts import guessed_candidates, with_roles
+from rademacher._tables.roles.doubts import guessed_candidates, refuse_with_roles
 
 _TRUTH = re.compile(
     r"(?i)y|y[ _.]?(true|test|val|obs|actual)|truth|ground[ _.]?truth|labels?|targets?"
@@ -39,12 +38,8 @@ def refuse_truth_beside_predictions(
         raise fault(grid.source, problem + advice, "ambiguous")
     is_long = is_one_model or any(map(MODEL_NAME.fullmatch, names))
     if any(map(_PREDICTION.fullmatch, others)) or (not is_long and _are_predicted(grid, truth, others)):
-        _refuse(
-            grid.source,
-            truth,
-            "is named so",
-            "If not, rename it or leave it out" + grid.with_option("exclude", truth),
-        )
+        way_out = "If not, rename it or leave it out" + grid.with_option("exclude", truth)
+        raise fault(grid.source, _problem(truth, "is named so") + way_out, "ambiguous")
 
 
 def _are_predicted(grid: Grid, truth: str, others: list[str]) -> bool:
@@ -65,12 +60,12 @@ def refuse_truth_as_a_model(table: Table, values: FloatArray, *, are_scores: boo
     if len(names) < 2 or are_chosen:
         return
     for name in _named_as_truth(names):
-        _refuse(table.source, name, "is named so", "If it is a model, rename it" + with_roles(table))
+        refuse_with_roles(table, _problem(name, "is named so") + "If it is a model, rename it")
     is_binary = ((values == 0) | (values == 1)).all(axis=1)
     is_alone = is_binary.sum() == 1 and np.ptp(values[is_binary]) > 0
     if guessed and not are_scores and is_alone and _are_probabilities(values[~is_binary]):
         advice = "If all the columns are scores, give " + either("higher_is_better", True, False)
-        _refuse(table.source, names[is_binary.argmax()], "alone is all 0 and 1", advice + with_roles(table))
+        refuse_with_roles(table, _problem(names[is_binary.argmax()], "alone is all 0 and 1") + advice)
 
 
 def _named_as_truth(names: list[str]) -> list[str]:
@@ -83,7 +78,6 @@ def _are_probabilities(columns: FloatArray) -> bool:
     return bool(((columns > 0) & (columns < 1)).any(axis=1).all() and not ((columns < 0) | (columns > 1)).any())
 
 
-def _refuse(source: str, truth: str, sign: str, otherwise: Words) -> NoReturn:
+def _problem(truth: str, sign: str) -> Words:
     problem = f"seems to hold predictions, and their true values in {quoted(truth)}, which {sign}. Give "
-    advice = option("y", truth) + " with " + option("scoring") + ". "
-    raise fault(source, problem + advice + otherwise, "ambiguous")
+    return problem + option("y", truth) + " with " + option("scoring") + ". "

@@ -14,6 +14,7 @@ import pandas as pd
 from rademacher._core import fault, option
 from rademacher._core.labels import first_rows, matching
 from rademacher._core.messages import prefixed
+from rademacher._metrics import is_loss
 from rademacher._tables.cells.checks import as_floats, require_filled
 from rademacher._tables.cells.text import parse_numbers, require_numbers, tidy, whole_if_possible
 from rademacher._tables.formats.json_lines import json_frame
@@ -21,8 +22,10 @@ from rademacher._tables.formats.source import opened, read_cells
 from rademacher._tables.grid import Grid, require_shape, without
 from rademacher._tables.names import is_id_name, says_fold
 from rademacher._tables.options import Needs, Reading
-from rademacher._tables.roles.graded import blank_failures, read_graded_scores
+from rademacher._tables.roles.failures import blank_failures
+from rademacher._tables.roles.graded import read_graded_scores
 from rademacher._tables.roles.one_model import item_column, score_columns
+from rademacher._tables.roles.score_name import score_name
 from rademacher._tables.roles.sources import kinds_of, named_labels, named_weights
 from rademacher._tables.roles.structure import Structure
 from rademacher._tables.roles.truth import refuse_truth_beside_predictions
@@ -90,7 +93,8 @@ def _samples(path: Path, wanted: Wanted) -> Samples:
         numbered = np.asarray(whole.frame.groupby(runs, dropna=False).ngroup(), np.intp)
         items, seeds = [items[at] for at in firsts], (" and ".join(runs), numbered[firsts])
     for at, name in enumerate(names):
-        samples.scores[Choice(name)] = Scores(items=items, values=values[:, at], seeds=seeds)
+        scores = samples.scores[Choice(name)] = Scores(items=items, values=values[:, at], seeds=seeds)
+        scores.higher_is_better = False if is_loss(score_name(grid, name)) else None
     samples.notes = [prefixed(f"{path.name}: ", note) for note in grid.notes]
     return samples
 
