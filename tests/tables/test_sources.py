@@ -114,6 +114,27 @@ KINDS = {
         72,
         {"outlet": "group", "area": "slice"},
     ),
+    "numbered weeks": (
+        crossed("a", "b", outlet=SHOPS, week=range(12)),
+        None,
+        72,
+        {"outlet": "group", "week": "slice"},
+    ),
+    "two shops": (crossed("a", "b", date=DAYS, store_id=[0, 1]), "date", 24, {"store_id": "group"}),
+    "numbers by subject": (crossed("a", "b", subject=SHOPS, id=range(12)), "id", 72, {"subject": "slice"}),
+    "long numbers by subject": (
+        crossed("score", model=["a", "b"], subject=SHOPS, id=range(12)),
+        "id",
+        72,
+        {"subject": "slice"},
+    ),
+    "long weeks": (
+        crossed("score", model=["a", "b"], store_id=range(6), week=range(12)),
+        "week",
+        72,
+        {"store_id": "group", "week": "slice"},
+    ),
+    "long numbered items": (crossed("score", model=["a", "b"], seed=[1], q=range(24)), "q", 24, {}),
     "long panel": (LONG_PANEL, "date", 72, {"outlet": "group"}),
     "long shops": (LONG_PANEL.rename(columns={"outlet": "store_id"}), "date", 72, {"store_id": "group"}),
     "long topic": (LONG.assign(kind=topics, maker=LONG["model"] + " inc"), "item", 24, {"kind": "slice"}),
@@ -149,7 +170,7 @@ def test_an_index_has_its_sources():
         assert sources(items(PANEL.set_index(levels)).table) == {"outlet": "group"}
     assert sources(items(BY_SEED.set_index(["item", "seed"])).table) == {"seed": "seed"}
     stamped = SAMPLED.assign(when=stamps).set_index(["question_id", "when"])
-    for frame in (stamped, stamped.rename_axis([None, None])):
+    for frame in (stamped, stamped.rename_axis([None, None]), stamped.reset_index("when")):
         assert items(frame).labels.tolist() == SAMPLED["question_id"].tolist()
         assert rd.leaderboard(frame, n_draws=39).n == 24
 
@@ -269,6 +290,20 @@ class TestRealKinds:
             "Boosted": 2.2727,
         }
         assert (found.labels.name, sources(found.table)["unique_id"]) == ("ds", "group")
+
+    def test_a_forecast_panel_needs_its_true_values(self, arrived):
+        with refused("ambiguous", option("y", "y")):
+            arrived(pd.read_csv(FAULTS / "panel_forecasts.csv"))
+
+    @pytest.mark.parametrize("periods", [DAYS, range(12)], ids=["dates", "numbers"])
+    def test_forecasts_with_intervals_from_windows_that_overlap(self, arrived, periods):
+        cutoffs = pd.date_range("2023-12-01", periods=2)
+        frame = crossed("y", "a", "a-lo-80", "a-hi-80", "b", cutoff=cutoffs, unique_id=range(6), ds=periods)
+        if periods is not DAYS:
+            frame["cutoff"] = frame["cutoff"].dt.day + 20
+        table = arrived(frame, y="y").table
+        assert (list(table.frame), len(table.frame), sources(table)["unique_id"]) == (["a", "b"], 144, "group")
+        assert table.frame.index.name == "ds" if periods is DAYS else sources(table)["ds"] == "slice"
 
     def test_a_benchmark_of_frameworks(self, arrived):
         table = arrived(pd.read_csv(FAULTS / "automl_results.csv")).table

@@ -24,7 +24,8 @@ from rademacher._tables.grid import TEXT, Column, Grid, without
 from rademacher._tables.names import UNNAMED
 from rademacher._tables.options import Purpose, Reading, each
 from rademacher._tables.record import recorded_choice, recorded_notes, statement_of
-from rademacher._tables.roles.assign import Roles, assign_roles
+from rademacher._tables.roles.assign import assign_roles
+from rademacher._tables.roles.assignment import Roles
 from rademacher._tables.roles.doubts import note_doubtful_item, with_doubts
 from rademacher._tables.roles.failures import blank_failures
 from rademacher._tables.roles.graded import read_graded_scores

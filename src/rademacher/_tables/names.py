@@ -22,12 +22,14 @@ SOME_ID_NAME = re.compile(r".*[ _.-](?i:id|idx|uid)|.*[a-z](Id|ID)")
 FOLD_NAME = _names(r"(cv|k|outer)?[ _-]?(fold|split)[ _]?(id|idx|index|no|num|number)?|resample")
 _FOLD_WORDS = r"(rep|repeat|run|seed|cv|outer|test|score|[0-9 _#.,/-])*"
 FOLD_LABEL = _names(rf"{_FOLD_WORDS}(k?fold|split|resample)[ _#-]?[0-9]{_FOLD_WORDS}")
-REPEAT_NAME = _names(
-    r"(rep|repeat|repetition|replicate|seed|sample|attempt|rollout|epoch|trial|run|iter|iteration)"
-    r"[ _]?(id|idx|index|no|num)?"
+SEED_NAME = _names(r"(random[ _])?seed[ _]?(id|idx|index|no|num|number)?|random[ _]state")
+RUN_NAME = _names(
+    rf"(run|rep|repeat|repetition|replicate)[ _]?(id|idx|index|no|num|number)?|{SEED_NAME.pattern}"
 )
-SEED_NAME = _names(r"(random[ _])?seed([ _]?(id|no|num|number))?|random[ _]state")
-RUN_NAME = _names(rf"(run|rep|repeat|repetition|replicate)[ _]?(id|idx|index|no|num)?|{SEED_NAME.pattern}")
+COUNTER_NAME = _names(
+    r"(random[ _])?(sample|attempt|rollout|epoch|trial|iter|iteration)[ _]?(id|idx|index|no|num|number)?"
+    rf"|(completion|generation|response)[ _]?(id|idx|index)|{RUN_NAME.pattern}"
+)
 ITEM_NAME = _names(
     r"(item|question|problem|example)([ _.-]?(id|idx|uid))?"
     r"|(task|prompt|query|q|doc|instance)[ _.-]?(id|idx|uid)"
@@ -50,10 +52,6 @@ VALUE_NAME = _names(r"values?|scores?|ret|returns?|pnl|correct|is_correct|passed
 DATE_HINT = _names(r"time|day|week|month|year|period|dt|ts")  # numbers under these may be dates
 TIME_NAME = _names(rf"<time>|time ?\(.*\)|time[ _]of[ _]day|hour|(uhr)?zeit|heure|hora|{PERIOD_NAME.pattern}")
 CALENDAR_NAME = _names(r"year|quarter|month|week|day|weekday|hour")
-COUNTER_NAME = _names(
-    rf"(random[ _])?({REPEAT_NAME.pattern})([ _]?number)?|random[ _]state"
-    r"|(completion|generation|response)[ _]?(id|idx|index)"
-)
 SETTING_NAME = _names(
     r"(metric|measure|scorer|filter|split|benchmark|task|dataset|subset|suite)[ _]?(name|id)?"
 )

@@ -10,12 +10,12 @@ from collections.abc import Iterator, Sequence
 from types import ModuleType
 
 from rademacher._core.labels import plain_name
-from rademacher._tables.exports import cv_results, optuna_trials, prices, trackers, trades, votes
+from rademacher._tables.exports import cv_results, forecasts, optuna_trials, prices, trackers, trades, votes
 from rademacher._tables.grid import Grid
 from rademacher._tables.options import Reading
 
 # Prices go before trades, since an exchange's bars have an opening and a closing time too.
-_EXPORTS = (cv_results, optuna_trials, trackers, votes, prices, trades)
+_EXPORTS = (cv_results, forecasts, optuna_trials, trackers, votes, prices, trades)
 
 
 def exports_with_keys(names: Sequence[str]) -> Iterator[ModuleType]:

@@ -9,12 +9,36 @@ from rademacher._core.phrases import quoted
 from rademacher._tables.cells import dates
 from rademacher._tables.cells.text import TIME, holds_dates, is_whole, number_form
 from rademacher._tables.grid import TEXT, Column, Grid, spells, without
-from rademacher._tables.names import DATE_HINT, DATE_NAME, TIME_NAME, UNNAMED, is_id_name, names_dates
+from rademacher._tables.names import (
+    DATE_HINT,
+    DATE_NAME,
+    TIME_NAME,
+    UNNAMED,
+    is_id_name,
+    names_dates,
+    names_rows,
+)
 
 _FEWEST_UNORDERED = 10  # different dates
 
 
-def settle_dates(grid: Grid, name: str, order: str | None, *, features: bool, given: bool) -> list[str]:
+def first_dates(grid: Grid, names: list[str], order: str | None, *, features: bool, given: bool) -> list[str]:
+    """The first of these that holds dates, with its parts. Most columns show by one cell that they do not."""
+    first_row = grid.row(0) if names else {}
+
+    def may_hold_dates(name: str) -> bool:
+        if isinstance(cell := first_row[name], str):
+            return names_dates(name) or name in grid.levels or holds_dates(grid.frame[name])
+        return not isinstance(cell, int | float) or names_rows(name) or number_form(cell) is not None
+
+    suspects = filter(
+        may_hold_dates, sorted(names, key=lambda name: not (DATE_NAME.fullmatch(name) or name == "ds"))
+    )
+    found = (_settle_dates(grid, name, order, features=features, given=given) for name in suspects)
+    return next(filter(None, found), [])
+
+
+def _settle_dates(grid: Grid, name: str, order: str | None, *, features: bool, given: bool) -> list[str]:
     """Converts the column if it holds dates, and then gives it and any that went into it.
 
     Among `features`, a year or a column of dates with gaps is one more feature. A `given` name is the user's.

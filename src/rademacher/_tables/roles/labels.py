@@ -8,23 +8,27 @@ import pandas as pd
 
 from rademacher._core.labels import Codes
 from rademacher._tables.cells.text import is_whole, number_share, starts_as_numbers
-from rademacher._tables.grid import Column, Grid
+from rademacher._tables.grid import Column, Grid, without
 from rademacher._tables.names import (
     CALENDAR_NAME,
+    COUNT_NAME,
     DATE_NAME,
     FOLD_LABEL,
     FOLD_NAME,
     GROUP_NAME,
     ID_NAME,
-    REPEAT_NAME,
     RUN_NAME,
     SEED_NAME,
+    SOME_ID_NAME,
     UNNAMED,
+    WEIGHT_NAME,
     counts_repeats,
     is_id_name,
+    names_groups,
     names_rows,
     says_fold,
 )
+from rademacher._tables.roles.structure import Structure
 
 _FEWEST_COUNTED = 5  # rows. Fewer may go 1, 2, 3 by chance
 
@@ -55,14 +59,69 @@ def label_columns(grid: Grid, names: list[str], *, features: bool) -> list[str]:
 
 def holds_words(grid: Grid, name: str) -> bool:
     """As against numbers with a bad cell among them."""
-    return name in grid.as_text or number_share(grid.frame[name]) < 0.5
+    return name in grid.as_text or _are_words(grid.frame[name])
+
+
+def _are_words(text: Column) -> bool:
+    return number_share(text) < 0.5
+
+
+def labels_among(grid: Grid, names: list[str]) -> list[str]:
+    """Words, and numbers that are called labels."""
+    numbers = without(names, grid.names_of("O"))
+    return [name for name in without(names, numbers) if holds_words(grid, name)] + named_labels(grid, numbers)
+
+
+def named_labels(grid: Grid, names: list[str]) -> list[str]:
+    """Whole numbers that repeat, under a name such as `topic`, `week` or `store_id`."""
+
+    def is_label(name: str) -> bool:
+        column, is_sure = grid.frame[name], GROUP_NAME.fullmatch(name) and SOME_ID_NAME.fullmatch(name)
+        return bool(
+            is_whole(column.dropna()) and not column.is_unique and (is_sure or _is_beyond_0_and_1(column))
+        )
+
+    return [name for name in names if (names_groups(name) or numbers_periods(grid, name)) and is_label(name)]
+
+
+def numbers_periods(grid: Grid, name: str) -> bool:
+    is_called_so = CALENDAR_NAME.fullmatch(name) or name.casefold() in ("date", "period", "ds", "cutoff")
+    return bool(is_called_so) and is_whole(grid.frame[name]) and not grid.frame[name].is_unique
+
+
+def finest_periods(structure: Structure, names: list[str]) -> str | None:
+    """Of the columns that number the rows' weeks or the like."""
+    return max(
+        (name for name in names if numbers_periods(structure.grid, name)), key=structure.count, default=None
+    )
+
+
+def named_weights(grid: Grid, names: list[str]) -> list[str]:
+    """Under a name such as `weight`, or as whole numbers under one such as `n_tokens`."""
+
+    def is_weight(name: str) -> bool:
+        column = grid.frame[name]
+        if column.dtype.kind not in "iuf" or column.hasnans or column.min() < 0:
+            return False
+        return bool(WEIGHT_NAME.fullmatch(name) or (is_whole(column) and _is_beyond_0_and_1(column)))
+
+    return [
+        name
+        for name in names
+        if (WEIGHT_NAME.fullmatch(name) or COUNT_NAME.fullmatch(name)) and is_weight(name)
+    ]
+
+
+def _is_beyond_0_and_1(column: Column) -> bool:
+    """Or else it may be a model's scores, whatever it is called."""
+    return bool(column.max() > 1)
 
 
 def repeating_label(grid: Grid, names: list[str]) -> str | None:
     """Where no column tells all the rows apart, one that holds their folds or their items."""
     for name in names if len(names) > 1 else []:
         column = grid.frame[name]
-        may_label = column.dtype.kind == "O" or (is_whole(column) and column.max() > 1)
+        may_label = column.dtype.kind == "O" or (is_whole(column) and _is_beyond_0_and_1(column))
         if not may_label or column.hasnans:
             continue
         if (is_id_name(name) and not GROUP_NAME.fullmatch(name)) or names_folds(name, column):
@@ -73,7 +132,7 @@ def repeating_label(grid: Grid, names: list[str]) -> str | None:
 def calendar_columns(grid: Grid, names: list[str]) -> list[str]:
     """Those such as year and month that say again, in numbers, what the dates say."""
     found = [name for name in names if CALENDAR_NAME.fullmatch(name)]
-    return [name for name in found if is_whole(grid.frame[name]) and grid.frame[name].max() > 1]
+    return [name for name in found if is_whole(grid.frame[name]) and _is_beyond_0_and_1(grid.frame[name])]
 
 
 def _only_row_numbers_would(grid: Grid) -> bool:
@@ -107,7 +166,7 @@ def counts_rows(column: Column) -> bool:
 def _labels_with_text(grid: Grid, name: str, features: bool) -> bool:
     text = grid.frame[name]
     if UNNAMED.fullmatch(name):
-        return name == grid.first_name or (text.is_unique and not text.hasnans and number_share(text) < 0.5)
+        return name == grid.first_name or (text.is_unique and not text.hasnans and _are_words(text))
     if name in grid.as_text and names_rows(name) and text.is_unique:
         return True
     if name.casefold() == "id" or (not features and (ID_NAME.fullmatch(name) or DATE_NAME.fullmatch(name))):
@@ -115,9 +174,9 @@ def _labels_with_text(grid: Grid, name: str, features: bool) -> bool:
     is_placed = name == grid.first_name or names_rows(name)
     if features:
         # Sentences that all differ are what a text model reads.
-        are_words = is_placed and text.is_unique and len(text) > 2 and text.str.count(" ").mean() < 1
-        return are_words and number_share(text) < 0.5
-    if number_share(text) >= 0.5 or (not is_placed and starts_as_numbers(text)):
+        are_names = is_placed and text.is_unique and len(text) > 2 and text.str.count(" ").mean() < 1
+        return are_names and _are_words(text)
+    if not _are_words(text) or (not is_placed and starts_as_numbers(text)):
         return False
     return text.is_unique or (name == grid.first_name and 2 * text.nunique() > len(text))
 
@@ -132,9 +191,9 @@ def _labels_with_numbers(grid: Grid, name: str, features: bool) -> bool:
     if not (is_whole(column) and column.min() >= 0):
         return not features and name.casefold() == "time" and is_rising and len(column) >= _FEWEST_COUNTED
     if UNNAMED.fullmatch(name):
-        return column.is_unique or (name == grid.first_name and column.max() > 1)
+        return column.is_unique or (name == grid.first_name and _is_beyond_0_and_1(column))
     if ID_NAME.fullmatch(name):
-        return column.is_unique or (column.max() > 1 and (not features or name.casefold() == "id"))
+        return column.is_unique or (_is_beyond_0_and_1(column) and (not features or name.casefold() == "id"))
     if is_id_name(name) or name.casefold() == "index":
         return column.is_unique and len(column) > 2
     is_ordered = is_rising or (column.is_unique and column.is_monotonic_decreasing)
@@ -153,7 +212,7 @@ def holds_seeds(name: str, column: Column) -> bool:
     """A `run` may as well be a model, or name one, unless it numbers every row."""
     if SEED_NAME.fullmatch(name):
         return column.dtype.kind == "O" or is_whole(column.dropna())
-    return bool(RUN_NAME.fullmatch(name)) and is_whole(column) and column.is_unique and len(column) > 2
+    return bool(RUN_NAME.fullmatch(name)) and is_whole(column) and column.is_unique
 
 
 def are_folds(labels: "pd.Index[Any]") -> bool:
@@ -163,7 +222,7 @@ def are_folds(labels: "pd.Index[Any]") -> bool:
 def fold_columns(grid: Grid, scores: list[str]) -> list[str]:
     """A `split` of 0 and 1 may be a model's scores."""
     names = [name for name in scores if FOLD_NAME.fullmatch(name) and is_whole(grid.frame[name])]
-    return [name for name in names if says_fold(name) or grid.frame[name].max() > 1]
+    return [name for name in names if says_fold(name) or _is_beyond_0_and_1(grid.frame[name])]
 
 
 def repeat_columns(grid: Grid, used: Sequence[str]) -> list[str]:
@@ -172,13 +231,20 @@ def repeat_columns(grid: Grid, used: Sequence[str]) -> list[str]:
     return [name for name in others if counts_repeats(name) or names_folds(name, grid.frame[name])]
 
 
-def counter_levels(grid: Grid, levels: list[str]) -> list[str]:
+def counter_levels(structure: Structure, levels: list[str]) -> list[str]:
     """An index of (question, sample) labels the items by its questions. A sample_id may be the item's."""
-    found = [name for name in levels if REPEAT_NAME.fullmatch(name) and not is_id_name(name)]
+    found = [name for name in levels if counts_repeats(name) and not is_id_name(name)]
     if not found and len(levels) > 1:
-        outer, inner = joint_codes(grid, levels[:-1]), grid.frame[levels[-1]]
-        found = levels[-1:] if outer.max() + 1 > inner.nunique() and _counts_within(inner, outer) else []
+        *outer, inner = levels
+        is_count = _counts_within(structure.grid.frame[inner], structure.codes(*outer))
+        found = [inner] if is_count and numbers_repeats(structure, inner, outer) else []
     return found if len(found) < len(levels) else []
+
+
+def numbers_repeats(structure: Structure, name: str, item: Sequence[str]) -> bool:
+    """Items outnumber their repeats, unless its name says what it is. A topic may well number its items."""
+    is_plausible = counts_repeats(name) or structure.count(*item) > structure.count(name)
+    return is_plausible and structure.sorts_rows(name) and structure.are_unique(*item, name)
 
 
 def counter_columns(grid: Grid, scores: list[str], units: Codes, *, are_folds: bool) -> list[str]:
@@ -189,12 +255,12 @@ def counter_columns(grid: Grid, scores: list[str], units: Codes, *, are_folds: b
     def is_counter(name: str) -> bool:
         column = grid.frame[name]
         if not counts_repeats(name):
-            return _counts_within(column, units) and column.max() > 1
+            return _counts_within(column, units) and _is_beyond_0_and_1(column)
         if not is_whole(column) or not pd.MultiIndex.from_arrays([units, column]).is_unique:
             return False
         uses = column.value_counts()
         # Every repeat has the same number of folds. One item met twice proves little about a 0/1 column.
-        return bool(uses.min() == uses.max() > 1 or (not are_folds and column.max() > 1))
+        return bool(uses.min() == uses.max() > 1 or (not are_folds and _is_beyond_0_and_1(column)))
 
     return list(filter(is_counter, scores))
 

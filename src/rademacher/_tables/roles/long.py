@@ -12,8 +12,9 @@ from rademacher._tables.cells.text import is_whole
 from rademacher._tables.grid import Grid, without
 from rademacher._tables.names import (
     CANDIDATE_NAME,
+    GROUP_NAME,
     MODEL_NAME,
-    SEED_NAME,
+    RUN_NAME,
     SERIES_NAME,
     SOME_ID_NAME,
     VALUE_NAME,
@@ -23,8 +24,14 @@ from rademacher._tables.names import (
     names_rows,
 )
 from rademacher._tables.options import Purpose
-from rademacher._tables.roles.labels import holds_words, repeat_columns
-from rademacher._tables.roles.sources import named_labels, named_weights
+from rademacher._tables.roles.labels import (
+    finest_periods,
+    holds_words,
+    named_labels,
+    named_weights,
+    numbers_periods,
+    repeat_columns,
+)
 from rademacher._tables.roles.structure import Structure
 
 
@@ -84,29 +91,29 @@ class _Search:
     seeds: list[str]  # as the user named them
 
     def long(self, given: str | None, dates: str | None, chosen: list[str]) -> Long | None:
-        structure, grid = self.structure, self.structure.grid
         candidate = self._named_candidate(given or dates)
         item = None if given else self._named_item(candidate)
         candidate = candidate or self._crossed_candidate(list(filter(None, [given, dates, item])))
         if candidate is None:
             self._refuse_if_nameless()
             return None
-        if not given and item in (None, candidate):
-            item = self._named_item(candidate) or (None if dates else self._crossed_item(candidate))
-        if (key := given or self._date_or_item(dates, item, candidate)) is None:
+        if (key := given or self._key(candidate, dates)) is None:
             if candidate in self.texts and not (chosen or any(map(self._labels_each_row, self.names))):
-                _refuse_if_itemless(structure, candidate)
+                _refuse_if_itemless(self.structure, candidate)
             return None
 
+        return self._with_values(key, candidate, chosen)
+
+    def _with_values(self, key: str, candidate: str, chosen: list[str]) -> Long | None:
+        structure, grid = self.structure, self.structure.grid
         counters = without(self.counters, [key, candidate])
-        numbers = without(self.names, [key, candidate, *self.texts])
-        numbers = [name for name in numbers if not names_rows(name)]
-        if any(names_rows(name) and structure.are_unique(name) for name in self.texts) and not (
-            CANDIDATE_NAME.fullmatch(candidate) and structure.are_unique(key, candidate, *counters)
-        ):
-            return None  # the rows are items of their own
+        numbers = [name for name in without(self.names, [key, candidate, *self.texts]) if not names_rows(name)]
+        has_own_labels = any(names_rows(name) and structure.are_unique(name) for name in self.texts)
+        is_sure = CANDIDATE_NAME.fullmatch(candidate) and structure.are_unique(key, candidate, *counters)
         may_be_stacked = len(numbers) == 1 and candidate in self.texts
-        if structure.are_unique(key) and not (may_be_stacked or key in self.counters):
+        if (has_own_labels and not is_sure) or (
+            structure.are_unique(key) and not (may_be_stacked or key in self.counters)
+        ):
             return None
         sizes = [name for name in named_weights(grid, numbers) if structure.is_constant(name, [key])]
         measures = without(numbers, [*counters, *sizes, *named_labels(grid, numbers)])
@@ -144,14 +151,12 @@ class _Search:
             return found
         return found if structure.grid.frame[found].max() > 1 else None  # or else it is a column of 0/1 scores
 
-    def _named_item(self, candidate: str | None) -> str | None:
+    def _named_item(self, candidate: str | None, *others: str | None) -> str | None:
         """Every candidate has the items, which outnumber their benchmarks. An id goes before a name."""
         structure = self.structure
 
         def rank(name: str) -> tuple[int, ...]:
-            is_counter = counts_repeats(name) and not name.casefold().startswith(
-                "sample"
-            )  # which may be the item
+            is_counter = counts_repeats(name) and "sample" not in name.casefold()  # which may be the item
             is_shared = candidate is None or structure.count(name, candidate) > structure.count(name)
             return (
                 is_counter,
@@ -161,7 +166,11 @@ class _Search:
                 name not in self.texts,
             )
 
-        called = [name for name in self.names if name != candidate and names_rows(name) and self._repeats(name)]
+        called = [
+            name
+            for name in self.names
+            if name not in (candidate, *others) and names_rows(name) and self._repeats(name)
+        ]
         return min(filter(structure.sorts_rows, called), key=rank, default=None)
 
     def _crossed_candidate(self, keys: list[str]) -> str | None:
@@ -172,7 +181,7 @@ class _Search:
         for key in keys:
             found = [name for name in labels if name != key and self._make_a_grid(key, name, keys)]
             found = without(found, self.counters) or found
-            found = [name for name in found if not (names_groups(name) or is_id_name(name))] or found
+            found = [name for name in found if not names_groups(name)] or found
             if candidate := _only(self.structure.finest(found)):
                 return candidate
         return None
@@ -182,57 +191,61 @@ class _Search:
         structure = self.structure
         if not structure.is_crossed(name, [key]):
             return False
-        is_unique, coverage = (
-            structure.are_unique(key, name, *more, *self.counters),
-            structure.coverage(key, name),
-        )
+        is_unique = structure.are_unique(key, name, *more, *self.counters)
+        coverage = structure.coverage(key, name)
         return (is_unique or coverage == 1) if name in self.texts else (is_unique and coverage > 1 / 2)
 
-    def _crossed_item(self, candidate: str) -> str | None:
-        """Whatever it is called. With no items, the rows are the seeds."""
-        structure = self.structure
-        words = [name for name in self.words if not structure.is_constant(name, [candidate])]
-        if item := _only(structure.finest(without(words, self.counters))):
-            return item
-        seeds = self.seeds or [
-            name for name in self.counters if SEED_NAME.fullmatch(name) and name != candidate
-        ]
-        others = [name for name in self.names if name != candidate and self._repeats(name)]
-        item = _only([name for name in without(others, seeds) if structure.are_unique(name, candidate)])
-        if seeds and not without(words, self.counters) and self.purpose.may_be_items:
-            folds = [name for name in without(self.counters, seeds) if not counts_repeats(name)]
-            if folds or structure.are_unique(seeds[0], candidate):
-                return (folds + seeds)[0]
-            grids = [name for name in without(others, seeds) if self._make_a_grid(candidate, name)]
-            return _only(grids)
-        return _only(words) or item or _only(seeds)
-
-    def _date_or_item(self, dates: str | None, item: str | None, candidate: str) -> str | None:
+    def _key(self, candidate: str, dates: str | None) -> str | None:
         """A time stamp only says when a row was written, if the items need none or the models share none."""
         structure = self.structure
-        if dates is None or item is None or not (is_id_name(item) and self.purpose.may_be_items):
-            return dates or item
-        if structure.count(dates, item) == structure.count(dates) == structure.count(item):
-            return dates
+        periods = dates or finest_periods(structure, self.names)
+        item = self._named_item(candidate, periods)
+        if periods is None or (item is None and dates is None):
+            return item or self._crossed_item(candidate) or periods
+        if item is None or not (is_id_name(item) and self.purpose.may_be_items):
+            return periods if dates else self._named_item(candidate)
+        if structure.count(periods, item) == structure.count(periods) == structure.count(item):
+            return periods
         if structure.are_unique(item, candidate, *filter(structure.sorts_rows, self.counters)):
             return item
         return (
-            dates if structure.count(candidate) == 1 or structure.is_crossed(candidate, [dates, item]) else item
+            periods
+            if structure.count(candidate) == 1 or structure.is_crossed(candidate, [periods, item])
+            else item
         )
+
+    def _crossed_item(self, candidate: str) -> str | None:
+        """The finest labels that the candidates share, whatever they are called. Failing those, the seeds."""
+        structure = self.structure
+        labels = [name for name in without(self.names, [candidate, *self.counters]) if self._repeats(name)]
+        words = [name for name in labels if name in self.texts and not structure.is_constant(name, [candidate])]
+        if words and (item := _only(structure.finest(words))):
+            return item
+        numbers = [name for name in without(labels, self.texts) if self._make_a_grid(name, candidate)]
+        if item := _only([name for name in numbers if structure.coverage(name, candidate) > 1 / 2]):
+            return item
+        # Folds go before the seeds that they are repeated with.
+        counters = [
+            name for name in without(self.counters, [candidate]) if not structure.is_constant(name, [candidate])
+        ]
+        counters.sort(
+            key=lambda name: (counts_repeats(name), name not in self.seeds, not RUN_NAME.fullmatch(name))
+        )
+        if counters and not words:
+            return counters[0]
+        return None if words else _only([name for name in labels if structure.are_unique(name, candidate)])
 
     def _is_wide_after_all(self, key: str, candidate: str, value: str | None, measures: list[str]) -> bool:
         """A wide table may have a row for each item and seed, or for each date and shop."""
         structure, grid = self.structure, self.structure.grid
-        is_dated = grid.frame[key].dtype.kind == "M"
         is_series = SERIES_NAME.fullmatch(candidate) or not CANDIDATE_NAME.fullmatch(candidate)
-        if not (self.purpose.may_be_items and (candidate in self.counters or (is_dated and is_series))):
+        is_panel = GROUP_NAME.fullmatch(candidate) or (is_series and _is_period(grid, key))
+        if not (self.purpose.may_be_items and (is_panel or candidate in self.counters)):
             return False
         truths = grid.present(self.purpose.named.get("y", ()))
         if not all(structure.is_constant(truth, [key]) for truth in truths):
             return True
-        return value is None and not any(
-            VALUE_NAME.fullmatch(name) or is_loss(name) or named(name) for name in measures
-        )
+        return value is None and not any(map(_names_a_score, measures))
 
     def _refuse_if_nameless(self) -> None:
         structure, names = self.structure, without(self.names, self.counters if len(self.names) > 3 else ())
@@ -254,6 +267,14 @@ def _only(names: list[str]) -> str | None:
     return names[0] if len(names) == 1 else None
 
 
+def _is_period(grid: Grid, name: str) -> bool:
+    return grid.frame[name].dtype.kind == "M" or numbers_periods(grid, name)
+
+
+def _names_a_score(name: str) -> bool:
+    return bool(VALUE_NAME.fullmatch(name) or is_loss(name) or named(name))
+
+
 def _refuse_if_itemless(structure: Structure, candidate: str) -> None:
     """Or the measures, such as accuracy and seconds, would be ranked as models."""
     grid = structure.grid
@@ -267,11 +288,10 @@ def _refuse_values(grid: Grid, key: str, candidate: str, numbers: list[str], siz
     among = f" among {listed(numbers, 6)}" if numbers else ""
     problem = f"has a row for each {quoted(key)} and {quoted(candidate)}, but no one column of values{among}"
     advice = "Name it with " + option("columns") + ", or " if grid.is_file else "To say which, "
-    is_dated = grid.frame[key].dtype.kind == "M"
     advice += name_the_columns(grid)
     if sizes and grid.are_items:
         advice += ". To weigh a rate by its item's size, add " + option("weights", sizes[0])
-    advice += _if_wide(grid, candidate if is_dated else key)
+    advice += _if_wide(grid, candidate if _is_period(grid, key) else key)
     raise fault(grid.source, f"{problem}. " + advice, "ambiguous")
 
 

@@ -3,10 +3,9 @@
 from rademacher._core import fault, option
 from rademacher._core.phrases import listed
 from rademacher._metrics import is_loss
-from rademacher._tables.cells.text import number_share
 from rademacher._tables.grid import Grid, without
 from rademacher._tables.names import UNNAMED, VALUE_NAME, counts_repeats, is_id_name
-from rademacher._tables.roles.labels import repeat_columns
+from rademacher._tables.roles.labels import holds_words, repeat_columns
 
 
 def item_column(grid: Grid, given: str | None) -> str:
@@ -48,5 +47,5 @@ def _holds_numbers(grid: Grid, name: str) -> bool:
     """Or mostly does, and has a cell to be corrected."""
     column = grid.frame[name]
     if column.dtype.kind == "O":
-        return bool(VALUE_NAME.fullmatch(name)) and number_share(column) >= 0.5
+        return bool(VALUE_NAME.fullmatch(name)) and not holds_words(grid, name)
     return column.dtype.kind in "iuf" and bool(column.count())

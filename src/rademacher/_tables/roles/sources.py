@@ -1,54 +1,210 @@
 """Columns that are no candidates, and yet say which rows vary together: seeds, folds, groups and slices."""
 
-from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
 
-from rademacher._core.table import Role
-from rademacher._tables.cells.text import holds_dates, is_whole
-from rademacher._tables.grid import Grid
-from rademacher._tables.names import COUNT_NAME, SETTING_NAME, WEIGHT_NAME, counts_repeats, names_groups
-from rademacher._tables.roles.labels import names_folds
+import numpy as np
+import pandas as pd
+
+from rademacher._core import InputError
+from rademacher._core.labels import Codes
+from rademacher._core.phrases import listed
+from rademacher._core.table import Assigned, Role
+from rademacher._tables.grid import without
+from rademacher._tables.names import (
+    DATE_NAME,
+    GROUP_NAME,
+    SETTING_NAME,
+    WEIGHT_NAME,
+    counts_repeats,
+    names_groups,
+    says_fold,
+)
+from rademacher._tables.options import Purpose
+from rademacher._tables.roles.assignment import Roles
+from rademacher._tables.roles.dates import first_dates
+from rademacher._tables.roles.labels import (
+    counter_columns,
+    finest_periods,
+    fold_columns,
+    holds_seeds,
+    labels_among,
+    named_labels,
+    named_weights,
+    names_folds,
+)
+from rademacher._tables.roles.long import Long
 from rademacher._tables.roles.structure import Structure
 
 
-def named_labels(grid: Grid, names: list[str]) -> list[str]:
-    """Whole numbers under a name such as `topic` or `store_id`. Those of 0 and 1 alone may be scores."""
-    found = [name for name in names if names_groups(name) and is_whole(grid.frame[name])]
-    return [name for name in found if grid.frame[name].max() > 1 and not grid.frame[name].is_unique]
+def find_seeds(roles: Roles) -> list[str]:
+    """A frame that is read for later keeps those that repeat among its numbers."""
+    grid = roles.grid
+    names = filter(counts_repeats, without(roles.open(), grid.levels))
+    found = [name for name in names if holds_seeds(name, grid.frame[name])]
+    taken = [
+        name for name in found if grid.are_items or grid.frame[name].is_unique or name in grid.names_of("O")
+    ]
+    if len(taken) < len(roles.left()):
+        roles.give(taken, "seed", "name")
+    return list(dict.fromkeys(roles.having("seed") + found))
 
 
-def named_weights(grid: Grid, names: list[str]) -> list[str]:
-    """Under a name such as `weight`, or as whole numbers under one such as `n_tokens`."""
+def find_folds_and_repeats(roles: Roles, purpose: Purpose) -> None:
+    """Periods have neither, but a frame that is read as periods remembers that its rows were folds."""
+    grid = roles.grid
+    folds = fold_columns(grid, roles.left()) if purpose.rows == "items" else []
+    has_folds = bool(folds) or any(map(says_fold, without(grid.names, roles.left())))
+    has_folds |= any(roles.assigned[name].role == "fold" for name in [*roles.keys, *grid.levels])
+    grid.stated = replace(grid.stated, has_folds=grid.stated.has_folds or has_folds)
+    if purpose.rows != "items":
+        return
+    _leave_out_counts(roles, named_labels(grid, roles.unsettled()), "item", "labels")
+    roles.keys = roles.keys or folds[:1]
+    _leave_out_counts(roles, folds, "fold", "numbering the folds")
+    are_folds = grid.stated.has_folds and not purpose.has_truth  # predictions are items, in whichever fold
+    counters = counter_columns(grid, roles.left(), _units(roles, purpose), are_folds=are_folds)
+    _leave_out_counts(roles, counters, "seed", "numbering the repeats")
 
-    def is_weight(name: str) -> bool:
-        column = grid.frame[name]
-        if column.dtype.kind not in "iuf" or column.hasnans or column.min() < 0:
-            return False
-        return bool(WEIGHT_NAME.fullmatch(name) or (is_whole(column) and column.max() > 1))
 
-    return list(
-        filter(is_weight, (name for name in names if WEIGHT_NAME.fullmatch(name) or COUNT_NAME.fullmatch(name)))
+def _units(roles: Roles, purpose: Purpose) -> Codes:
+    """What a column may number the rows within: their labels, or else their groups."""
+    grid = roles.grid
+    if names := roles.keys or grid.present(purpose.named.get("groups", ())):
+        return roles.structure.codes(*names)
+    groups = np.asarray(purpose.values.get("groups"), object)
+    has_groups = groups.shape == (len(grid.frame),)
+    return pd.factorize(groups, use_na_sentinel=False)[0] if has_groups else np.arange(len(grid.frame))
+
+
+def _leave_out_counts(roles: Roles, names: list[str], role: Role, what: str) -> None:
+    if 0 < len(names) < len(roles.left()):
+        roles.give(names, role, "structure" if role == "seed" else "name")
+        roles.grid.info("row_labels", f"Left out, as {what}: {listed(names, 6)}.")
+
+
+def find_within(roles: Roles, long: Long, purpose: Purpose) -> None:
+    """The rows of a long table that differ in these stay apart, though they share a key."""
+    grid, structure = roles.grid, roles.structure
+    within, counters = roles.having("benchmark"), without(roles.having("seed", "fold"), long)
+    labels = labels_among(grid, without(grid.names, roles.assigned)) if purpose.may_be_items else []
+    if not _periods(roles):  # an item's number may start again in each subject
+        labels = list(filter(GROUP_NAME.fullmatch, labels))
+    shared = [
+        name
+        for name in labels
+        if structure.is_crossed(name, [long.candidate]) or structure.count(long.candidate) == 1
+    ]
+    known = [long.key, long.candidate, *within, *filter(structure.sorts_rows, counters)]
+    within += _telling_apart(structure, roles.having("group"), known)
+    within += _telling_apart(structure, _crossed(structure, shared, long.key), [*known, *within])
+    # The mean of several runs' predictions would be a better model than any of them, and the first fold of one
+    # repeat is not the first of another.
+    if purpose.has_truth or names_folds(long.key, grid.frame[long.key]):
+        within += [name for name in counters if not structure.is_constant(name, [long.candidate])]
+    roles.within = within
+
+
+def find_sources(roles: Roles, purpose: Purpose) -> None:
+    """Among the columns and levels that hold no scores, and that no option names."""
+    grid, structure, periods = roles.grid, roles.structure, _periods(roles)
+    labels = [name for name in roles.having("item", "unused") if roles.assigned[name].reason != "option"]
+    if roles.long:
+        labels += labels_among(grid, without(grid.names, roles.assigned))
+    labels = without(labels, [*(roles.long or roles.keys[-1:]), *filter(None, [periods])])
+    dates = _other_dates(roles, labels)
+    labels = [
+        name for name in without(labels, dates) if structure.sorts_rows(name) and _is_of_the_row(roles, name)
+    ]
+    numbered = named_labels(grid, roles.unsettled()) if purpose.rows == "any" else []  # and left in the frame
+    if periods:
+        _find_panel(roles, periods, without([*labels, *numbered], [periods]), numbered)
+    for name in labels:
+        if role := _role_of_labels(roles, name, has_periods=bool(periods)):
+            roles.give_source(name, role)
+    for name in [*dates, *roles.having("seed", "fold")]:
+        is_telling = structure.sorts_rows(name) or (name in (*dates, *roles.keys) and structure.count(name) > 1)
+        if is_telling and _is_of_the_row(roles, name):
+            roles.give_source(name, *roles.assigned[name])
+    _find_weights(roles, purpose)
+    if purpose.rows == "any":
+        # A leaderboard finds any that are still among the numbers, and an audit refuses the repeated labels.
+        others = [*roles.found, *numbered, *filter(counts_repeats, grid.names)]
+        roles.key_may_repeat |= any(structure.is_crossed(name, roles.keys) for name in others)
+
+
+def _find_panel(roles: Roles, periods: str, labels: list[str], numbered: list[str]) -> None:
+    """Of several labels that cross the periods, the rest are slices, since each may vary on its own."""
+    structure, known = roles.structure, [periods, *roles.having("benchmark")]
+    series = roles.having("group") or _telling_apart(structure, _crossed(structure, labels, periods), known)
+    for name in without(series[:1], numbered):
+        roles.give_source(name, "group")
+    if not roles.dates and periods not in numbered and (series or periods not in roles.keys):
+        roles.give_source(periods, "slice")
+
+
+def _periods(roles: Roles) -> str | None:
+    """The rows' dates, or else a column that numbers their weeks or the like."""
+    labels = roles.keys if roles.long else roles.having("item") + roles.unsettled()
+    return roles.dates or finest_periods(roles.structure, labels)
+
+
+def _is_of_the_row(roles: Roles, name: str) -> bool:
+    """Whether it has one label for each row of the wide table."""
+    return not roles.long or roles.structure.is_constant(name, [*roles.keys, *roles.within])
+
+
+def _crossed(structure: Structure, labels: list[str], key: str) -> list[str]:
+    """The likeliest to be a panel's series comes first. Measures, benchmarks and seeds are none."""
+    found = [name for name in labels if not (SETTING_NAME.fullmatch(name) or counts_repeats(name))]
+    found = [name for name in found if structure.is_crossed(name, [key])]
+    return sorted(found, key=lambda name: (not names_groups(name), -structure.count(name)))
+
+
+def _telling_apart(structure: Structure, labels: list[str], known: list[str]) -> list[str]:
+    """Each parts rows that are alike in the `known` columns and in those before it."""
+    found: list[str] = []
+    for name in labels:
+        if not structure.is_constant(name, [*known, *found]):
+            found.append(name)
+    return found
+
+
+def _role_of_labels(roles: Roles, name: str, *, has_periods: bool) -> Role | None:
+    """None for those that change within an item, as a model's answer does."""
+    has_items = not has_periods and any(roles.assigned[key].role == "item" for key in roles.keys)
+    item = [*roles.keys, *roles.within, *roles.having("benchmark")]
+    if names_folds(name, roles.grid.frame[name]):
+        return "fold"
+    if counts_repeats(name) and roles.keys and not roles.structure.is_constant(name, item):
+        return "seed"
+    return (
+        "slice"
+        if not has_items or GROUP_NAME.fullmatch(name) or roles.structure.is_constant(name, item)
+        else None
     )
 
 
-def crossed_groups(structure: Structure, labels: Sequence[str], dates: str, known: Sequence[str]) -> list[str]:
-    """The labels that go on from date to date and tell apart the rows of each, which the `known` do not."""
-    groups: list[str] = []
-    for name in sorted(labels, key=lambda name: (not names_groups(name), -structure.count(name))):
-        is_label = not (
-            SETTING_NAME.fullmatch(name) or holds_dates(structure.grid.frame[name].iloc[:1].astype(str))
-        )
-        if is_label and structure.is_crossed(name, [dates]):
-            groups += [name] * (not structure.is_constant(name, [dates, *known, *groups]))
-    return groups
+def _other_dates(roles: Roles, labels: list[str]) -> list[str]:
+    """Those of rows that have another key. Any that cannot be read are labels like others."""
+    grid = roles.grid
+    if roles.dates:
+        return []
+    if not roles.having("date"):
+        with suppress(InputError):
+            names = [
+                name for name in without(labels + grid.names_of("M"), roles.aside) if DATE_NAME.fullmatch(name)
+            ]
+            for name in first_dates(grid, names, None, features=False, given=False):
+                roles.assigned[name] = Assigned("date", "name")
+    return [name for name in roles.having("date") if grid.frame[name].dtype.kind == "M"]
 
 
-def kinds_of(structure: Structure, labels: Sequence[str], item: Sequence[str]) -> Iterator[tuple[str, Role]]:
-    """Of the labels that sort the rows. An `item` with no columns means that each row is one."""
-    for name in filter(structure.sorts_rows, labels):
-        is_of_the_item = not item or structure.is_constant(name, item)
-        if names_folds(name, structure.grid.frame[name]):
-            yield name, "fold"
-        elif counts_repeats(name) and not is_of_the_item:
-            yield name, "seed"
-        elif is_of_the_item:
-            yield name, "slice"
+def _find_weights(roles: Roles, purpose: Purpose) -> None:
+    """Beside true values, a column of counts may be a model's predictions."""
+    grid = roles.grid
+    names = without(grid.names, roles.assigned) if roles.long else roles.unsettled() if grid.are_items else []
+    found = [name for name in named_weights(grid, names) if _is_of_the_row(roles, name)]
+    found = list(filter(WEIGHT_NAME.fullmatch, found)) if purpose.has_truth else found
+    for name in found if roles.long or len(found) < len(roles.left()) else []:
+        roles.give_source(name, "weight", "name")

@@ -16,7 +16,7 @@ from rademacher._tables.cells.checks import KEEP_SHARED, require_filled, require
 from rademacher._tables.cells.text import require_numbers, whole_if_possible
 from rademacher._tables.grid import Grid, find_name, require_shape, without
 from rademacher._tables.options import Reading
-from rademacher._tables.roles.assign import Roles
+from rademacher._tables.roles.assignment import Roles
 from rademacher._tables.roles.long import Long, name_the_columns
 from rademacher._tables.shaping.repeats import (
     means_by,
