@@ -107,7 +107,9 @@ KINDS = {
     "stamped answers": (SAMPLED.assign(timestamp=stamps), "question_id", 72, {"timestamp": "date"}),
     "panel": (PANEL, "date", 72, {"outlet": "group"}),
     "numbered panel": (crossed("a", "b", date=DAYS, store_id=range(6)), "date", 72, {"store_id": "group"}),
-    "tickers": (PANEL.rename(columns={"outlet": "ticker"}), "date", 72, {"ticker": "group"}),
+    "any seeded models": (crossed("acc", arch=["a", "b"], seed=range(4)), "seed", 4, {"seed": "seed"}),
+    "long stamped texts": (LONG.rename(columns={"item": "text"}).assign(timestamp=stamps), "text", 24, {}),
+    "long answers": (LONG.rename(columns={"item": "text"}).assign(answer=list("ABC") * 16), "text", 24, {}),
     "regions": (
         PANEL.assign(area=lambda rows: topics(rows, "outlet")),
         "date",
@@ -157,10 +159,20 @@ def test_what_is_found(arrived, kind):
     table = arrived(frame).table
     assert (list(table.frame), table.frame.index.name, len(table.frame)) == (["a", "b"], key, n_rows)
     assert sources(table) == found
-    scores = frame.query("model == 'a'").select_dtypes(float).iloc[:, 0] if "model" in frame else frame["a"]
+    scores = frame.select_dtypes(float).iloc[:, 0]
     rows = scores.index[pd.Index(scores.round(9)).get_indexer(table.frame["a"].round(9))]
     for name, column in table.found.items():
         assert column.tolist() == frame.loc[rows, name].tolist()
+
+
+@pytest.mark.parametrize(("name", "labels"), [("ticker", SHOPS), ("outlet", [205, 101, 7, 33, 48, 60])])
+def test_any_labels_that_cross_the_dates_are_groups(name, labels):
+    assert sources(items(crossed("a", "b", date=DAYS, **{name: labels})).table) == {name: "group"}
+
+
+@pytest.mark.parametrize("name", ["seed", "day", "topic", "user"])
+def test_right_and_wrong_are_scores_under_any_name(arrived, name):
+    assert list(arrived(WIDE.assign(**{name: [1, 0, 1] * 8})).table.frame) == ["a", "b", name]
 
 
 def test_an_index_has_its_sources():
@@ -210,7 +222,8 @@ def test_seeds_that_differ_give_one_row_of_means(arrived):
     long = pd.DataFrame(
         {"model": list("aaabb"), "seed": [1, 2, 3, 4, 5], "accuracy": [0.1, 0.2, 0.6, 0.4, 0.8]}
     )
-    for frame in (long, long.pivot_table("accuracy", "seed", "model").reset_index()):
+    by_run = long.assign(run_id=list("vwxyz")).drop(columns="seed")
+    for frame in (long, by_run, long.pivot_table("accuracy", "seed", "model").reset_index()):
         table = arrived(frame).table
         assert table.frame.to_numpy().tolist() == [pytest.approx([0.3, 0.6])]
         assert_same_runs(table, long.rename(columns={"accuracy": "score"}).assign(item=0))

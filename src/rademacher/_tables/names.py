@@ -17,7 +17,7 @@ UNNAMED = _names(r"|unnamed: \d+|__index_level_\d+__|\(index( \d+)?\)")
 DATE_NAME = _names(r"(.*[ _])?(dates?|datetime|timestamp)( ?\(.*\))?|<date>|datum|fecha|caldt|yyyymm(dd)?")
 # These may as well name a feature or a candidate, so the cells have to agree.
 PERIOD_NAME = _names(r"time|day|week|month|quarter|year|period|t|dt|ds|ts|step|#|n|nr|no\.?|obs|index")
-ID_NAME = _names(r"id|idx|uid|uuid|row|row[ _]?(no|num|number|names?)|item|task|question|problem|example")
+ID_NAME = _names(r"id|idx|uid|qid|uuid|row|row[ _]?(no|num|number|names?)|item|task|question|problem|example")
 SOME_ID_NAME = re.compile(r".*[ _.-](?i:id|idx|uid)|.*[a-z](Id|ID)")
 FOLD_NAME = _names(r"(cv|k|outer)?[ _-]?(fold|split)[ _]?(id|idx|index|no|num|number)?|resample")
 _FOLD_WORDS = r"(rep|repeat|run|seed|cv|outer|test|score|[0-9 _#.,/-])*"

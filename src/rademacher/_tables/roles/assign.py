@@ -14,17 +14,12 @@ from rademacher._core.roles import shown_if_refused
 from rademacher._core.table import Reason, Role
 from rademacher._tables.cells.text import holds_dates, is_number, refuse_text, starts_as_numbers
 from rademacher._tables.grid import Grid, without
-from rademacher._tables.names import (
-    UNNAMED,
-)
+from rademacher._tables.names import RUN_NAME, UNNAMED
 from rademacher._tables.options import Purpose, Reading
 from rademacher._tables.roles.assignment import Roles
 from rademacher._tables.roles.dates import first_dates
 from rademacher._tables.roles.keys import find_labels, find_repeating_key, key_by_index, prefer_repeated_item
-from rademacher._tables.roles.labels import (
-    names_folds,
-    repeat_columns,
-)
+from rademacher._tables.roles.labels import names_folds, repeat_columns
 from rademacher._tables.roles.long import Long, find_long, is_stated_wide
 from rademacher._tables.roles.sources import find_folds_and_repeats, find_seeds, find_sources, find_within
 
@@ -122,6 +117,7 @@ def _find_long(roles: Roles, reading: Reading, purpose: Purpose, given: str | No
         return False
     reason: Reason = "option" if reading.long else "structure"
     roles.long, roles.keys = long, [long.key]
+    roles.give(filter(RUN_NAME.fullmatch, [long.key]), "seed", "name")
     roles.give_labels([long.key])
     roles.give([long.candidate], "candidate", reason)
     roles.give([long.value], "score", "option" if long.value in roles.chosen else reason)

@@ -85,8 +85,9 @@ def named_labels(grid: Grid, names: list[str]) -> list[str]:
 
 
 def numbers_periods(grid: Grid, name: str) -> bool:
-    is_called_so = CALENDAR_NAME.fullmatch(name) or name.casefold() in ("date", "period", "ds", "cutoff")
-    return bool(is_called_so) and is_whole(grid.frame[name]) and not grid.frame[name].is_unique
+    if not (CALENDAR_NAME.fullmatch(name) or name.casefold() in ("date", "period", "ds", "cutoff")):
+        return False
+    return is_whole(column := grid.frame[name]) and _is_beyond_0_and_1(column) and not column.is_unique
 
 
 def finest_periods(structure: Structure, names: list[str]) -> str | None:
@@ -209,10 +210,12 @@ def names_folds(name: object, labels: "Column | pd.Index[Any]") -> bool:
 
 
 def holds_seeds(name: str, column: Column) -> bool:
-    """A `run` may as well be a model, or name one, unless it numbers every row."""
-    if SEED_NAME.fullmatch(name):
-        return column.dtype.kind == "O" or is_whole(column.dropna())
-    return bool(RUN_NAME.fullmatch(name)) and is_whole(column) and column.is_unique
+    """A `run` may as well be a model, or name one, unless it tells every row apart."""
+    if not RUN_NAME.fullmatch(name) or not (column.dtype.kind == "O" or is_whole(column.dropna())):
+        return False
+    if column.is_unique or not SEED_NAME.fullmatch(name):
+        return column.is_unique
+    return column.dtype.kind == "O" or _is_beyond_0_and_1(column) or column.is_monotonic_increasing
 
 
 def are_folds(labels: "pd.Index[Any]") -> bool:
@@ -255,7 +258,7 @@ def counter_columns(grid: Grid, scores: list[str], units: Codes, *, are_folds: b
     def is_counter(name: str) -> bool:
         column = grid.frame[name]
         if not counts_repeats(name):
-            return _counts_within(column, units) and _is_beyond_0_and_1(column)
+            return _is_beyond_0_and_1(column) and (_counts_within(column, units) or _fills(column, units))
         if not is_whole(column) or not pd.MultiIndex.from_arrays([units, column]).is_unique:
             return False
         uses = column.value_counts()
@@ -272,6 +275,14 @@ def joint_codes(grid: Grid, names: Sequence[str], within: Codes | None = None) -
         own, labels = pd.factorize(grid.frame[name], use_na_sentinel=False)
         codes = pd.factorize(codes * len(labels) + own)[0]
     return codes
+
+
+def _fills(column: Column, units: Codes) -> bool:
+    """Whether each of several units has each of the same several whole numbers once."""
+    sizes = np.bincount(units)
+    if not (1 < sizes.min() == sizes.max() < len(units) and is_whole(column)):
+        return False
+    return column.nunique() == sizes[0] and pd.MultiIndex.from_arrays([units, column]).is_unique
 
 
 def _counts_within(column: Column, units: Codes) -> bool:

@@ -16,6 +16,7 @@ from rademacher._tables.names import (
     MODEL_NAME,
     RUN_NAME,
     SERIES_NAME,
+    SETTING_NAME,
     SOME_ID_NAME,
     VALUE_NAME,
     counts_repeats,
@@ -94,6 +95,8 @@ class _Search:
         candidate = self._named_candidate(given or dates)
         item = None if given else self._named_item(candidate)
         candidate = candidate or self._crossed_candidate(list(filter(None, [given, dates, item])))
+        if not (candidate or given or dates or item):
+            candidate = self._seeded_candidate()
         if candidate is None:
             self._refuse_if_nameless()
             return None
@@ -186,6 +189,14 @@ class _Search:
                 return candidate
         return None
 
+    def _seeded_candidate(self) -> str | None:
+        """With nothing else that could name the rows, the one column of words that has a row for each seed."""
+        seeds = self.seeds or list(filter(RUN_NAME.fullmatch, self.counters))
+        word = _only([name for name in without(self.words, self.counters) if self.structure.sorts_rows(name)])
+        if not (seeds and word) or names_groups(word) or SETTING_NAME.fullmatch(word):
+            return None
+        return word if self.structure.are_unique(word, *seeds) else None
+
     def _make_a_grid(self, key: str, name: str, more: Sequence[str] = ()) -> bool:
         """Numbers make one by chance more easily than words do."""
         structure = self.structure
@@ -200,13 +211,17 @@ class _Search:
         structure = self.structure
         periods = dates or finest_periods(structure, self.names)
         item = self._named_item(candidate, periods)
-        if periods is None or (item is None and dates is None):
-            return item or self._crossed_item(candidate) or periods
-        if item is None or not (is_id_name(item) and self.purpose.may_be_items):
-            return periods if dates else self._named_item(candidate)
+        if periods is None:
+            return item or self._crossed_item(candidate)
+        if not self.purpose.may_be_items:
+            return dates or self._named_item(candidate) or periods
+        if item is None or not is_id_name(item):
+            item = _only(self._one_a_candidate(self.words, candidate))
+        if item is None:
+            return dates or self._named_item(candidate) or periods
         if structure.count(periods, item) == structure.count(periods) == structure.count(item):
             return periods
-        if structure.are_unique(item, candidate, *filter(structure.sorts_rows, self.counters)):
+        if self._one_a_candidate([item], candidate):
             return item
         return (
             periods
@@ -214,12 +229,21 @@ class _Search:
             else item
         )
 
+    def _one_a_candidate(self, names: list[str], candidate: str) -> list[str]:
+        """Those of which a candidate has each label once, or once in each repeat."""
+        counters = list(filter(self.structure.sorts_rows, self.counters))
+        return [
+            name
+            for name in names
+            if name != candidate and self.structure.are_unique(name, candidate, *counters)
+        ]
+
     def _crossed_item(self, candidate: str) -> str | None:
         """The finest labels that the candidates share, whatever they are called. Failing those, the seeds."""
         structure = self.structure
         labels = [name for name in without(self.names, [candidate, *self.counters]) if self._repeats(name)]
         words = [name for name in labels if name in self.texts and not structure.is_constant(name, [candidate])]
-        if words and (item := _only(structure.finest(words))):
+        if item := _only(structure.finest(self._one_a_candidate(words, candidate) or words)):
             return item
         numbers = [name for name in without(labels, self.texts) if self._make_a_grid(name, candidate)]
         if item := _only([name for name in numbers if structure.coverage(name, candidate) > 1 / 2]):
@@ -238,9 +262,12 @@ class _Search:
     def _is_wide_after_all(self, key: str, candidate: str, value: str | None, measures: list[str]) -> bool:
         """A wide table may have a row for each item and seed, or for each date and shop."""
         structure, grid = self.structure, self.structure.grid
-        is_series = SERIES_NAME.fullmatch(candidate) or not CANDIDATE_NAME.fullmatch(candidate)
-        is_panel = GROUP_NAME.fullmatch(candidate) or (is_series and _is_period(grid, key))
-        if not (self.purpose.may_be_items and (is_panel or candidate in self.counters)):
+        is_loose = not CANDIDATE_NAME.fullmatch(candidate) or (
+            grid.are_items and SERIES_NAME.fullmatch(candidate)
+        )
+        is_panel = GROUP_NAME.fullmatch(candidate) or (is_loose and _is_period(grid, key))
+        is_seeded = candidate in self.counters or (is_loose and key in self.counters)
+        if not (self.purpose.may_be_items and (is_panel or is_seeded)):
             return False
         truths = grid.present(self.purpose.named.get("y", ()))
         if not all(structure.is_constant(truth, [key]) for truth in truths):

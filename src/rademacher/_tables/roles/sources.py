@@ -64,7 +64,9 @@ def find_folds_and_repeats(roles: Roles, purpose: Purpose) -> None:
     _leave_out_counts(roles, folds, "fold", "numbering the folds")
     are_folds = grid.stated.has_folds and not purpose.has_truth  # predictions are items, in whichever fold
     counters = counter_columns(grid, roles.left(), _units(roles, purpose), are_folds=are_folds)
-    _leave_out_counts(roles, counters, "seed", "numbering the repeats")
+    series = [name for name in counters if roles.dates and not counts_repeats(name)]
+    _leave_out_counts(roles, series, "item", "labels")
+    _leave_out_counts(roles, without(counters, series), "seed", "numbering the repeats")
 
 
 def _units(roles: Roles, purpose: Purpose) -> Codes:
@@ -116,7 +118,8 @@ def find_sources(roles: Roles, purpose: Purpose) -> None:
     labels = [
         name for name in without(labels, dates) if structure.sorts_rows(name) and _is_of_the_row(roles, name)
     ]
-    numbered = named_labels(grid, roles.unsettled()) if purpose.rows == "any" else []  # and left in the frame
+    keeps_numbers = purpose.rows == "any" and not roles.long  # its frame's own columns carry them
+    numbered = named_labels(grid, roles.unsettled()) if keeps_numbers else []
     if periods:
         _find_panel(roles, periods, without([*labels, *numbered], [periods]), numbered)
     for name in labels:
