@@ -72,8 +72,58 @@ SIDEWAYS = RISKS.T.rename_axis("method")
 VOLUME = RETURNS.assign(volume=RNG.integers(1000, 9000, 60))
 SEARCH = pd.read_csv(RUNS / "cv_results.csv", index_col=0).filter(like="split").filter(like="test")
 BY_SETTING = SEARCH.mean(axis=1).rename(str)
+LONG = stacked(RISKS)
+TWICE = pd.concat([LONG.assign(kind="x"), LONG.assign(kind="y", score=LONG["score"] / 2)])
+SHOPS = pd.concat([RETURNS.assign(outlet=f"s{at}") for at in range(5)]).rename(columns={"a": "mae"})
+CORPUS = pd.read_csv(FAULTS / "corpus_wer.csv", index_col=0)
+BY_WORD = CORPUS.assign(errors=CORPUS["wer"] * CORPUS["words"]).groupby("model")[["errors", "words"]].sum()
+CORPUS_RATES = BY_WORD["errors"] / BY_WORD["words"]
 
 CASES = {
+    "a long table with no names": Case(
+        LONG.set_axis(["q", "r"], axis=1).rename_axis("p"), {"--long p q r": RISKS.mean()}, unnamed="p q r"
+    ),
+    "a long table with no items": Case(
+        RISKS.set_axis(pd.Index(["x", "y"] * 30, name="model")),
+        {"": Instead(RISKS.set_axis(pd.Index(["x", "y"] * 30, name="make")), RISKS.mean())},
+    ),
+    "a long table with two measures": Case(
+        stacked(RISKS, "bleu").assign(chrf=0.5),
+        {"--column bleu": RISKS.mean(), "--long id model bleu": RISKS.mean()},
+    ),
+    "items in two variants": Case(
+        pd.concat([RISKS.assign(kind="x"), RISKS.assign(kind="y")]), {"--groups id": RISKS.mean()}
+    ),
+    "shops, and a model that is called like a score": Case(
+        SHOPS, dict.fromkeys(["--groups outlet", "--benchmarks outlet"], SHOPS[["mae", "b"]].mean())
+    ),
+    "a column that tells repeats apart": Case(
+        TWICE,
+        {
+            "--benchmarks kind": 0.75 * RISKS.mean(),
+            "--seeds kind": 0.75 * RISKS.mean(),
+            "": Instead(TWICE.query("kind == 'x'"), RISKS.mean()),
+        },
+    ),
+    "a row that came twice": Case(
+        pd.concat([LONG, LONG[:1]]),
+        {"": Instead(pd.concat([LONG.assign(seed=0), LONG[:1].assign(seed=1)]), RISKS.mean())},
+        code="bad_value",
+    ),
+    "a gap in a long table": Case(
+        LONG[1:],
+        {"--shared-items": RISKS[1:].mean(), "--exclude a": RISKS[["b"]].mean()},
+        code="bad_value",
+        unnamed="a",
+    ),
+    "a corpus's counts and rates": Case(CORPUS, {"--column wer --weights words": CORPUS_RATES}),
+    "a corpus's rates": Case(
+        CORPUS.drop(columns="errors"),
+        {"--weights words": CORPUS_RATES, "--exclude words": CORPUS.groupby("model")["wer"].mean()},
+    ),
+    "a column with no header": Case(
+        RISKS.set_axis(["", "b"], axis=1), {"": Instead(RISKS, RISKS.mean())}, code="bad_value"
+    ),
     "a code for a failed judgement": Case(CODED, FOR_CODE),
     "that code in a long table": Case(stacked(CODED), FOR_CODE),
     "that code in a folder": Case(by_model(stacked(CODED)), FOR_CODE),
@@ -169,7 +219,13 @@ CASES = {
         SIDEWAYS.assign(Average=RISKS.mean()), {"--exclude Average": RISKS.mean()}, "leaderboard --transpose"
     ),
     "a count among scores": Case(
-        RISKS.assign(tokens=RATINGS["a"]), {"--exclude tokens": RISKS.mean()}, code="odd_column"
+        RISKS.assign(tokens=RATINGS["a"]),
+        {
+            "--exclude tokens": RISKS.mean(),
+            "--groups tokens": RISKS.mean(),
+            "--weights tokens": RISKS.T @ RATINGS["a"] / RATINGS["a"].sum(),
+        },
+        code="odd_column",
     ),
     "row numbers among scores": Case(
         RATINGS.assign(number=np.arange(60) * 3), {"--exclude number": RATINGS.mean()}, code="id_column"

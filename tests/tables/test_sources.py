@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from paths import FAULTS
-from support import codes, option, refused
+from support import answer, codes, option, refused
 
 import rademacher as rd
 from rademacher._tables import Purpose, Reading
@@ -183,7 +183,7 @@ def test_an_index_has_its_sources():
     assert sources(items(BY_SEED.set_index(["item", "seed"])).table) == {"seed": "seed"}
     stamped = SAMPLED.assign(when=stamps).set_index(["question_id", "when"])
     for frame in (stamped, stamped.rename_axis([None, None]), stamped.reset_index("when")):
-        assert items(frame).labels.tolist() == SAMPLED["question_id"].tolist()
+        assert items(frame).table.frame.index.tolist() == SAMPLED["question_id"].tolist()
         assert rd.leaderboard(frame, n_draws=39).n == 24
 
 
@@ -245,6 +245,15 @@ def test_predictions_of_each_seed_stay_apart():
     assert (len(found.table.frame), found.table.repeats, sources(found.table)) == (72, None, {"seed": "seed"})
 
 
+def test_the_dates_of_a_long_tables_items_count_as_a_wide_tables_do():
+    days = pd.date_range("2024", periods=100).repeat(2)
+    wide = crossed("a", "b", order_id=range(1000, 1200)).assign(date=days)
+    long = wide.melt(["order_id", "date"], var_name="model", value_name="score")
+    found, expected = (rd.leaderboard(each, n_draws=99, rng=0) for each in (long, wide))
+    pd.testing.assert_frame_equal(found.table, expected.table)
+    assert found.block == expected.block is not None
+
+
 def test_a_long_frame_is_named():
     nameless = LONG.set_axis(["p", "q", "r"], axis=1)
     with refused("ambiguous", option("long")):
@@ -292,6 +301,15 @@ class TestAFrameThatWasReadAndChanged:
         for changed in (frame.round(1), frame.assign(c=frame["a"] ** 2)):
             with refused("mismatch", "'seed'"):
                 items(changed)
+        rounded = pd.read_csv(saved(SEEDED)).round(1)
+        assert sorted(items(rounded).table.repeats.values) == sorted(rounded["score"])
+
+    def test_it_gives_the_files_own_result(self, saved):
+        for frame in (SEEDED, BY_SEED, PANEL, LONG_PANEL, WIDE.assign(kind=topics)):
+            expected = answer("leaderboard", path := saved(frame), "--seed", 0, "--draws", 99)
+            assert (
+                rd.leaderboard(rd.read_table(path), rng=0, n_draws=99).to_dict()["table"] == expected["table"]
+            )
 
 
 class TestRealKinds:
@@ -302,7 +320,7 @@ class TestRealKinds:
             "Smooth": 1.9382,
             "Boosted": 2.2727,
         }
-        assert (found.labels.name, sources(found.table)["unique_id"]) == ("ds", "group")
+        assert (found.table.frame.index.name, sources(found.table)["unique_id"]) == ("ds", "group")
 
     def test_a_forecast_panel_needs_its_true_values(self, arrived):
         with refused("ambiguous", option("y", "y")):

@@ -81,6 +81,12 @@ def layout_of(items: "Items", given: dict[str, Any]) -> Layout:
     elif folds is None and groups is None and table.stated.has_folds and "y" not in beside:
         folds = np.arange(n)  # their column was left out
     slices = {name: codes_of(column, sort=True) for name, column in _having(items, "slice").items()}
+    for name, dates in _having(items, "date").items():
+        if name in table.found and labels.is_unique and not dates.hasnans:  # each item has one
+            if dates.nunique() >= FEWEST_UNITS:
+                labels = pd.Index(dates)
+            else:
+                slices[name] = codes_of(dates)
     # Too few stores or days to resample may still vary together.
     if groups is not None and "groups" not in beside and groups.max() + 1 < FEWEST_UNITS:
         slices[next(iter(_having(items, "group")))] = groups

@@ -175,7 +175,10 @@ def stray_notes(table: Table, values: FloatArray, *, may_be_shares: bool) -> Ite
         ),
     ):
         if found := [names[at] for at in np.flatnonzero(is_stray)]:
-            advice = leave_out(table, found) + ". If it is a model, name it as the " + option("baseline") + "."
+            advice = (
+                leave_out(table, found) + ", or give it as " + option("weights") + " or " + option("groups")
+            )
+            advice += ". If it is a model, name it as the " + option("baseline") + "."
             note = doubt(code, f"{listed(found)} {problem}" + advice, no_candidate(found))
             yield note, np.flatnonzero(is_stray).tolist()
 

@@ -35,6 +35,8 @@ from rademacher._tables.roles.labels import (
 )
 from rademacher._tables.roles.structure import Structure
 
+_IF_WIDE = "If the columns of numbers are the candidates, "
+
 
 class Long(NamedTuple):
     key: str
@@ -307,7 +309,7 @@ def _refuse_if_itemless(structure: Structure, candidate: str) -> None:
     grid = structure.grid
     if MODEL_NAME.fullmatch(candidate) and structure.count(candidate) > 1:
         problem = f"has several rows for each {quoted(candidate)}, but no one column of items"
-        advice = "To say which, " + name_the_columns(grid) + _if_wide(grid, candidate)
+        advice = "To say which, " + name_the_columns(grid) + f". {_IF_WIDE}give that column another name"
         raise fault(grid.source, f"{problem}. " + advice, "ambiguous")
 
 
@@ -318,11 +320,8 @@ def _refuse_values(grid: Grid, key: str, candidate: str, numbers: list[str], siz
     advice += name_the_columns(grid)
     if sizes and grid.are_items:
         advice += ". To weigh a rate by its item's size, add " + option("weights", sizes[0])
-    advice += _if_wide(grid, candidate if _is_period(grid, key) else key)
+    if grid.are_items and _is_period(grid, key):
+        advice += f". {_IF_WIDE}give " + option("groups", candidate) + " or " + option("benchmarks", candidate)
+    elif grid.are_items:
+        advice += f". {_IF_WIDE}give " + option("groups", key)
     raise fault(grid.source, f"{problem}. " + advice, "ambiguous")
-
-
-def _if_wide(grid: Grid, groups: str) -> Words:
-    return (
-        ". If the columns of numbers are the models, give " + option("groups", groups) if grid.are_items else ""
-    )

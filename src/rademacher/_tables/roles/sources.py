@@ -1,5 +1,6 @@
 """Columns that are no candidates, and yet say which rows vary together: seeds, folds, groups and slices."""
 
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 
@@ -115,16 +116,15 @@ def find_sources(roles: Roles, purpose: Purpose) -> None:
         labels += labels_among(grid, without(grid.names, roles.assigned))
     labels = without(labels, [*(roles.long or roles.keys[-1:]), *filter(None, [periods])])
     dates = _other_dates(roles, labels)
-    labels = [
-        name for name in without(labels, dates) if structure.sorts_rows(name) and _is_of_the_row(roles, name)
-    ]
+    labels = [name for name in without(labels, dates) if _is_of_the_row(roles, name)]
     keeps_numbers = purpose.rows == "any" and not roles.long  # its frame's own columns carry them
     numbered = named_labels(grid, roles.unsettled()) if keeps_numbers else []
     if periods:
         _find_panel(roles, periods, without([*labels, *numbered], [periods]), numbered)
-    for name in labels:
-        if role := _role_of_labels(roles, name, has_periods=bool(periods)):
-            roles.give_source(name, role)
+    has_items = not periods and any(roles.assigned[key].role == "item" for key in roles.keys)
+    key = [*roles.keys, *roles.within, *roles.having("benchmark")] if roles.keys else []
+    for name, role in kinds_of(structure, labels, key, is_item=has_items):
+        roles.give_source(name, role)
     for name in [*dates, *roles.having("seed", "fold")]:
         is_telling = structure.sorts_rows(name) or (name in (*dates, *roles.keys) and structure.count(name) > 1)
         if is_telling and _is_of_the_row(roles, name):
@@ -173,19 +173,18 @@ def _telling_apart(structure: Structure, labels: list[str], known: list[str]) ->
     return found
 
 
-def _role_of_labels(roles: Roles, name: str, *, has_periods: bool) -> Role | None:
-    """None for those that change within an item, as a model's answer does."""
-    has_items = not has_periods and any(roles.assigned[key].role == "item" for key in roles.keys)
-    item = [*roles.keys, *roles.within, *roles.having("benchmark")]
-    if names_folds(name, roles.grid.frame[name]):
-        return "fold"
-    if counts_repeats(name) and roles.keys and not roles.structure.is_constant(name, item):
-        return "seed"
-    return (
-        "slice"
-        if not has_items or GROUP_NAME.fullmatch(name) or roles.structure.is_constant(name, item)
-        else None
-    )
+def kinds_of(
+    structure: Structure, labels: list[str], key: list[str], *, is_item: bool = True
+) -> Iterator[tuple[str, Role]]:
+    """Labels that change within an item, as a model's answer does, get no role."""
+    for name in filter(structure.sorts_rows, labels):
+        changes = bool(key) and not structure.is_constant(name, key)
+        if names_folds(name, structure.grid.frame[name]):
+            yield name, "fold"
+        elif changes and counts_repeats(name):
+            yield name, "seed"
+        elif not (changes and is_item) or GROUP_NAME.fullmatch(name):
+            yield name, "slice"
 
 
 def _other_dates(roles: Roles, labels: list[str]) -> list[str]:

@@ -24,9 +24,10 @@ from rademacher._tables.names import is_id_name, says_fold
 from rademacher._tables.options import Needs, Reading
 from rademacher._tables.roles.failures import blank_failures
 from rademacher._tables.roles.graded import read_graded_scores
+from rademacher._tables.roles.labels import named_labels, named_weights
 from rademacher._tables.roles.one_model import item_column, score_columns
 from rademacher._tables.roles.score_name import score_name
-from rademacher._tables.roles.sources import kinds_of, named_labels, named_weights
+from rademacher._tables.roles.sources import kinds_of
 from rademacher._tables.roles.structure import Structure
 from rademacher._tables.roles.truth import refuse_truth_beside_predictions
 from rademacher._tables.runs.json_stream import JsonStream, as_written_by, json_lines, start_of
