@@ -142,6 +142,11 @@ CASES = {
     "a word among grades": Case(
         GRADES, {"--na skipped --shared-items": RIGHT[10:].mean()}, code="bad_value", unnamed="--shared-items"
     ),
+    "a model that mostly has no grade": Case(
+        RIGHT.map(["fail", "pass"].__getitem__).assign(c=np.where(IS_EARLY, "pass", "crash")),
+        {"--exclude c": RIGHT.mean()},
+        code="bad_value",
+    ),
     "a word among numbers": Case(
         early(RIGHT, "x"),
         {"--na x --shared-items": RIGHT[10:].mean()},

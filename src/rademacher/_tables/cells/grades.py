@@ -38,8 +38,9 @@ def read_grades(grid: Grid, names: Sequence[str], reading: Reading) -> None:
         codes, words = pd.factorize(grid.frame[name].mask(grid.frame[name].isin(gaps)))
         for at, word in enumerate(words):
             if word.lower() not in GRADES:
-                as_gap = "read it as missing with " + option("na", word[:60]) if grid.is_file else "make it NaN"
-                grid.refuse_any(codes == at, name, "not a grade as the others are. Correct it, or " + as_gap)
+                gap = "read it as missing with " + option("na", word[:60]) if grid.is_file else "make it NaN"
+                advice = "Correct it, " + gap + ", or leave out the column" + grid.with_option("exclude", name)
+                grid.refuse_any(codes == at, name, "not a grade as the others are. " + advice)
             meanings[word] = GRADES[word.lower()]
         values = pd.Series([*map(meanings.get, words), None], dtype=float).to_numpy()[codes]
         columns[name] = pd.Series(values, grid.frame.index)

@@ -35,7 +35,7 @@ def guessed_candidates(table: Table) -> list[str]:
     """Those that are candidates only because no other role fitted. A long table or a log names its own."""
     if table.stated.score is not None or table.repeats:
         return []
-    return [name for name in table.frame.columns if table.roles.get(name) == ("score", "structure")]
+    return [name for name in table.frame.columns.tolist() if table.roles.get(name) == ("score", "structure")]
 
 
 def refuse_with_roles(table: Table, problem: Words, code: ErrorCode = "ambiguous") -> NoReturn:
@@ -127,17 +127,19 @@ def columns_of_counts(table: Table) -> list[str]:
 
 def _are_counts(columns: FloatArray) -> NDArray[np.bool_]:
     """Those of three or more different whole numbers from 0 up, which lie apart from the other columns."""
-    is_count = np.zeros(len(columns), np.bool_)
     ends = columns[:, [0, -1]]  # by which most columns show that they are none
-    for at in np.flatnonzero(~((ends % 1 > 0) | (ends < 0)).any(axis=1)):
+    is_count = ~np.asarray(((ends % 1 > 0) | (ends < 0)).any(axis=1))
+    if is_count.any():
+        is_count &= np.fmax.reduce(columns, axis=1) > 1
+    for at in np.flatnonzero(is_count):
         cells = columns[at][~np.isnan(columns[at])]
-        if len(cells) and (low := cells.min()) >= 0 and (high := cells.max()) > 1 and not (cells % 1).any():
-            is_count[at] = ((low < cells) & (cells < high)).any()
+        is_between = (cells.min() < cells) & (cells < cells.max())
+        is_count[at] = cells.min() >= 0 and is_between.any() and (cells == cells.round()).all()
     return _apart(columns, ~is_count, or_below=True)
 
 
 def _exceed_shares(columns: FloatArray) -> NDArray[np.bool_]:
-    is_share = ~np.asarray(((columns < 0) | (columns > 1)).any(axis=1))
+    is_share = ~((np.fmin.reduce(columns, axis=1) < 0) | (np.fmax.reduce(columns, axis=1) > 1))
     return _apart(columns, is_share, or_below=False)
 
 
@@ -157,7 +159,8 @@ def stray_notes(table: Table, values: FloatArray, *, may_be_shares: bool) -> Ite
     if len(names) < 2 or table.stated.score is not None:
         return
     is_counted = np.zeros(len(names), np.bool_)
-    for at in np.flatnonzero((values == values.round()).all(axis=1) & (np.ptp(values, axis=1) > 1)):
+    wide = np.flatnonzero((values[:, 0] % 1 == 0) & (np.ptp(values, axis=1) > 1))
+    for at in (at for at in wide if (values[at] == values[at].round()).all()):
         if may_hold_ids(names[at]) and len(np.unique(values[at])) > 2:
             raise InputError(
                 f"The column {names[at]!r:.60} looks like the items' ids, not a model's scores. Make it the "

@@ -24,6 +24,10 @@ def read_graded_scores(
         graded = [] if any(map(VALUE_NAME.fullmatch, numbers)) else graded
     elif len(graded) < len(numbers) or (len(graded) == len(numbers) and not _are_binary(grid, numbers)):
         graded = []
+    else:  # a model that mostly crashed is no less a model. A lone letter may be a multiple-choice answer
+        words = [word for word in grid.frame[graded[0]].dropna().unique() if len(word) > 1]
+        rest = without(grid.names_of("O"), [*others, *graded])
+        graded += [name for name in rest if grid.frame[name].isin(words).any()]
     if graded:
         read_grades(grid, graded, reading)
 
