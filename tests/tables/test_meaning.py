@@ -126,6 +126,12 @@ def test_a_table_of_runs_is_refused(question, columns):
         question(pd.DataFrame(columns))
 
 
+def test_true_labels_beside_a_named_score_describe_the_items(tmp_path):
+    long = stacked(RATINGS / 10).assign(label=["cat", "dog"] * 60)
+    for found in in_every_form(tmp_path, long, with_wide=False):
+        assert found == pytest.approx((RATINGS / 10).mean().to_dict())
+
+
 def test_people_and_their_states_are_no_runs():
     table = RIGHT.reset_index(names="Name").assign(State="Ohio")
     assert rd.leaderboard(table, n_draws=99).best == "a"

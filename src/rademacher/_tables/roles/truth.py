@@ -27,7 +27,8 @@ def refuse_truth_beside_predictions(
     """Before any column has a role, since words would be left out and a long table has only one score."""
     names = without(grid.names, [*grid.present([*aside, *reading.exclude]), *grid.levels])
     truths = _named_as_truth(names)
-    if not truths or reading.long or reading.columns or any(map(VALUE_NAME.fullmatch, names)):
+    has_score = reading.long or reading.columns or grid.stated.score
+    if not truths or has_score or any(map(VALUE_NAME.fullmatch, names)):
         return
     truth, others = truths[0], [name for name in without(names, truths) if not names_rows(name)]
     if is_one_model and any(map(_PREDICTION.fullmatch, others)):
