@@ -9,12 +9,12 @@ import numpy as np
 from rademacher._core import FloatArray, InputError, Note, fault, option
 from rademacher._core.digests import digest, fingerprint
 from rademacher._core.phrases import counted
+from rademacher._core.row_layout import Layout
 from rademacher._inference.designs.clusters import FEWEST_UNITS
 from rademacher._metrics import Metric
 from rademacher._questions.leaderboard import direction
 from rademacher._questions.leaderboard.dependence import find_units, refuse_beside_block, with_seeds
 from rademacher._questions.leaderboard.folds import with_folds
-from rademacher._questions.leaderboard.layout import Layout, layout_of
 from rademacher._questions.leaderboard.mixed_units import require_one_unit
 from rademacher._questions.leaderboard.predictions import Predictions, checked_predictions
 from rademacher._questions.leaderboard.readings import Reading
@@ -69,6 +69,7 @@ def checked_entries(
 ) -> Entries:
     """`beside` holds `y`, `groups`, `benchmarks`, `seeds` and `weights`, each as it was given."""
     from rademacher._tables.items import as_items
+    from rademacher._tables.row_layout import layout_of
 
     if beside["y"] is None and (scoring is not None or pos_label is not None):
         given = option("pos_label" if scoring is None else "scoring")
@@ -78,7 +79,7 @@ def checked_entries(
         refuse_beside_block("folds")
     items = as_items(scores, beside, not_na, long=long, shared=shared_items, higher_is_better=higher_is_better)
     table, values, notes = items.table, items.values, items.table.notes
-    layout, names = layout_of(items, beside), table.frame.columns.tolist()
+    layout, names = layout_of(items, beside, FEWEST_UNITS), table.frame.columns.tolist()
     units = find_units(layout, block)
     in_folds = with_folds(units, layout, folds) if block is None else None
     has_function = layout.has_truth and callable(scoring)

@@ -7,8 +7,8 @@ import numpy as np
 from rademacher._core import doubt, fault, info, option, options
 from rademacher._core.labels import Codes, meetings
 from rademacher._core.messages import Words
+from rademacher._core.row_layout import Layout
 from rademacher._inference.designs.clusters import FEW_UNITS
-from rademacher._questions.leaderboard.layout import Layout
 from rademacher._questions.leaderboard.readings import Reading
 from rademacher._questions.leaderboard.units import FEWEST_AVERAGES, Crossing, Units, fewest_in_a_benchmark
 

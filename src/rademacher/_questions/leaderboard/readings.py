@@ -10,10 +10,10 @@ from rademacher._core import FloatArray, Note, doubt, info, option
 from rademacher._core.labels import Codes, first_rows, is_constant_within
 from rademacher._core.messages import Words
 from rademacher._core.phrases import quoted
+from rademacher._core.row_layout import Layout
 from rademacher._inference.designs import unnamed
 from rademacher._inference.designs.clusters import FEWEST_UNITS
 from rademacher._questions.leaderboard.dependence import in_groups
-from rademacher._questions.leaderboard.layout import Layout
 from rademacher._questions.leaderboard.units import Crossing, Units, fewest_in_a_benchmark
 
 

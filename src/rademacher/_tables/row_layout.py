@@ -1,71 +1,32 @@
-"""What a table's options, labels and other columns say of each row, as codes."""
+"""From the roles of a table's columns to each row's benchmark, group, fold, seed, labels and weight."""
 
-from dataclasses import dataclass
 from functools import reduce
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from rademacher._core import FloatArray, calendar, fault, option
 from rademacher._core.labels import Codes, as_codes, composed, first_rows, meetings
 from rademacher._core.phrases import quoted
-from rademacher._core.table import Repeats, Role
-from rademacher._inference.designs.clusters import FEWEST_UNITS
-
-if TYPE_CHECKING:
-    import pandas as pd
-
-    from rademacher._tables.items import Items
+from rademacher._core.row_layout import Layout, codes_of
+from rademacher._core.table import Role
+from rademacher._tables.items import Items
+from rademacher._tables.names import names_training_runs, says_fold
+from rademacher._tables.roles.labels import are_folds
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
-class Layout:
-    labels: "pd.Index[Any]"
-    benchmarks: Codes
-    benchmark_names: tuple[str, ...]
-    weights: FloatArray | None
-    groups: Codes | None
-    has_named_groups: bool
-    folds: Codes | None
-    groups_are_folds: bool  # and so are given as `folds`
-    seeds: Codes | None
-    repeats: Repeats | None  # in place of `seeds`, where each row holds their means
-    may_be_samples: bool  # of one fixed model, as no option or name says that those are training runs
-    slices: dict[str, Codes]
-    has_truth: bool
-    has_two_values: bool
-    is_file: bool
+def layout_of(items: Items, given: dict[str, Any], fewest: int) -> Layout:
+    """An option that was `given` goes before a column that was found for the same role.
 
-    @property
-    def n_rows(self) -> int:
-        return len(self.labels)
-
-    @property
-    def is_labelled(self) -> bool:
-        """Whether the labels say more than the rows' places do."""
-        labels = self.labels
-        return not (labels.dtype.kind in "iu" and labels.name is None and labels.is_unique)
-
-    @property
-    def dates(self) -> Codes | None:
-        """Each row's place among the dates, if every row has one."""
-        is_dated = calendar.is_dated(self.labels) and not self.labels.hasnans
-        return self.labels.factorize(sort=True)[0] if is_dated else None
-
-
-def layout_of(items: "Items", given: dict[str, Any]) -> Layout:
-    """An option that was `given` goes before a column that was found for the same role."""
-    import pandas as pd
-
-    from rademacher._tables.names import names_training_runs, says_fold
-    from rademacher._tables.roles.labels import are_folds
-
+    It takes the `fewest` groups or dates to resample them.
+    """
     table, beside, labels, n = items.table, items.beside, items.table.frame.index, len(items.table.frame)
 
     def coded(name: str, role: Role) -> Codes | None:
         if name in beside:
             return as_codes(beside[name], role, n)[0]
-        return joint(*(codes_of(column, sort=True) for column in _having(items, role).values()))
+        return _joint(*(codes_of(column, sort=True) for column in _having(items, role).values()))
 
     benchmarks, names = np.zeros(n, np.intp), list[str]()
     if "benchmarks" in beside:
@@ -83,15 +44,15 @@ def layout_of(items: "Items", given: dict[str, Any]) -> Layout:
     slices = {name: codes_of(column, sort=True) for name, column in _having(items, "slice").items()}
     for name, dates in _having(items, "date").items():
         if name in table.found and labels.is_unique and not dates.hasnans:  # each item has one
-            if dates.nunique() >= FEWEST_UNITS:
+            if dates.nunique() >= fewest:
                 labels = pd.Index(dates)
             else:
                 slices[name] = codes_of(dates)
     # Too few stores or days to resample may still vary together.
-    if groups is not None and "groups" not in beside and groups.max() + 1 < FEWEST_UNITS:
+    if groups is not None and "groups" not in beside and groups.max() + 1 < fewest:
         slices[next(iter(_having(items, "group")))] = groups
         groups = None
-    if groups is not None and calendar.is_dated(labels) and labels.nunique() < FEWEST_UNITS:
+    if groups is not None and calendar.is_dated(labels) and labels.nunique() < fewest:
         slices[str(labels.name or "date")] = codes_of(labels)
     seed_names = [table.repeats.name] if table.repeats else list(_having(items, "seed"))
     weights = beside.get("weights", next(iter(_having(items, "weight").values()), None))
@@ -115,7 +76,7 @@ def layout_of(items: "Items", given: dict[str, Any]) -> Layout:
     )
 
 
-def _having(items: "Items", role: Role) -> dict[str, Any]:
+def _having(items: Items, role: Role) -> dict[str, Any]:
     """The columns and levels of the index that were found to have it."""
     table, index = items.table, items.table.frame.index
     levels = {name: index.get_level_values(at) for at, name in enumerate(index.names) if isinstance(name, str)}
@@ -125,17 +86,8 @@ def _having(items: "Items", role: Role) -> dict[str, Any]:
     }
 
 
-def codes_of(labels: Any, *, sort: bool = False) -> Codes:
-    """Rows with no label are unrelated to each other."""
-    codes: Codes = labels.factorize(sort=sort)[0]
-    codes[codes < 0] = codes.max() + 1 + np.arange(np.count_nonzero(codes < 0))
-    return codes
-
-
-def joint(*parts: Codes | None) -> Codes | None:
-    """One code for each mix of those that are given."""
-    given = [codes for codes in parts if codes is not None]
-    return reduce(meetings, given) if given else None
+def _joint(*parts: Codes) -> Codes | None:
+    return reduce(meetings, parts) if parts else None
 
 
 def _in_one_spelling(labels: "pd.Index[Any]") -> "pd.Index[Any]":
