@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from rademacher._core import calendar
+from rademacher._core.contracts import FloatArray
 from rademacher._core.labels import Codes
 from rademacher._core.table import Repeats
-from rademacher._core.types import FloatArray
 
 if TYPE_CHECKING:
     import pandas as pd
