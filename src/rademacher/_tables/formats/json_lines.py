@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from itertools import chain, compress, islice
 from typing import Any
 
@@ -49,6 +50,8 @@ def _column(cells: list[Any]) -> Any:
     """Numbers if all are, and otherwise text."""
     try:
         if set(map(type, cells)) == {int}:  # a float may not hold a long id
+            with suppress(OverflowError):
+                return np.array(cells, np.int64)
             return pd.Series(cells).to_numpy()
         return pd.array(cells, TEXT) if (numbers := numbers_in(cells)) is None else numbers
     except (OverflowError, UnicodeEncodeError):
@@ -65,7 +68,7 @@ def numbers_in(values: Sequence[Any]) -> FloatArray | None:
 def objects_on(lines: Iterable[str], source: str) -> Iterator[tuple[int, dict[str, Any]]]:
     """Each with the number of its line. pandas' own reader would not say which line is at fault."""
     for number, line in enumerate(map(str.strip, lines), 1):
-        if not line or line.startswith("```"):
+        if not line or (line[0] == "`" and line.startswith("```")):
             continue
         try:
             record, end = _DECODER.raw_decode(line)

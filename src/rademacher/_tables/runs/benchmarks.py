@@ -9,7 +9,7 @@ import pandas as pd
 
 from rademacher._core import Note
 from rademacher._core.table import Role
-from rademacher._tables.runs.run import Choice, Group
+from rademacher._tables.runs.run import Choice, Group, Wanted
 from rademacher._tables.runs.task import Sheet, Task, about_mean, equal_strata
 
 SUBTASK = "subtask"
@@ -30,8 +30,7 @@ class Benchmark:
     def is_group(self) -> bool:
         return self.name != self.first.name
 
-    def keys(self) -> list[str]:
-        """Of its items' metadata."""
+    def metadata_keys(self) -> list[str]:
         return [*[SUBTASK] * self.is_group, *(key for task in self.sheets for key in task.metadata.values)]
 
     def roles(self) -> dict[str, Role]:
@@ -46,8 +45,8 @@ class Benchmark:
         return [one for task, sheet in self.sheets.items() for one in task.metadata.of(key, sheet.frame.index)]
 
 
-def benchmark_of(name: str, tasks: list[Task], total: int | None) -> Benchmark:
-    sheets = {task: task.sheet(total) for task in tasks}
+def benchmark_of(name: str, tasks: list[Task], wanted: Wanted) -> Benchmark:
+    sheets = {task: task.sheet(wanted) for task in tasks}
     if name == tasks[0].name:
         return Benchmark(name, sheets, sheets[tasks[0]])
     frame = pd.concat(sheet.frame for sheet in sheets.values())

@@ -52,7 +52,8 @@ def read_board(paths: Sequence[str], wanted: Wanted, *, for_call: bool) -> Table
     if not wanted.may_lack:
         _require_complete(benchmarks, models, source)
     notes += [*_about_samples(tasks), _about_reading(benchmarks)]
-    notes += [note for holder in (*tasks, *benchmarks) for note in holder.notes]  # type: ignore[attr-defined]
+    notes += [note for task in tasks for note in task.notes]
+    notes += [note for one in benchmarks for note in one.notes]
 
     roles = {_TASK: Assigned("benchmark", "export")} if are_several else {}
     roles |= {"item": Assigned("item", "export"), **dict.fromkeys(frame.columns, Assigned("score", "export"))}
@@ -98,7 +99,7 @@ def _benchmarks(paths: Sequence[str], wanted: Wanted, source: str) -> tuple[list
     found, about_tasks = loaded(chosen, by_task, wanted, source)
     if wanted.total is not None and not any(task.omits_zeros for own in found.values() for task in own):
         raise fault(source, "lists every item that it scores. Leave out " + option("total"), "bad_option")
-    benchmarks = [benchmark_of(name, tasks, wanted.total) for name, tasks in found.items()]
+    benchmarks = [benchmark_of(name, tasks, wanted) for name, tasks in found.items()]
     return benchmarks, [*about_files, *about_runs, *about_tasks]
 
 

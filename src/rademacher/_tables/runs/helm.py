@@ -69,7 +69,7 @@ def _samples(path: Path, wanted: Wanted) -> Samples:
                 kind = name.get("split") or NO_FILTER
                 if changed := name.get("perturbation") or record.get("perturbation"):
                     kind += "+" + _perturbation(changed)
-                if (key := (name["name"], kind)) not in columns:
+                if (key := (str(name["name"]), str(kind))) not in columns:
                     columns[key] = ([], []) if wanted.allows(Choice(*key)) else None
                 if "mean" in stat:
                     has_mean.add(key)

@@ -91,7 +91,7 @@ def reported(header: dict[str, Any], reducer: str | None) -> dict[str, tuple[flo
                     options["metric"]["name"] if is_overall and isinstance(options.get("metric"), dict) else ""
                 )
             if kind.rpartition("/")[2] in _MEANS:
-                strata = options["group_key"] if options.get("all") == "groups" else None
+                strata = str(options["group_key"]) if options.get("all") == "groups" else None
                 means.setdefault(
                     _name(score.get("scorer"), score["name"]), (float(metrics[key]["value"]), strata)
                 )

@@ -158,8 +158,8 @@ def _reduced(by_epoch: Samples, reductions: Iterable[dict[str, Any]], header: di
     """A task may take the best of its epochs, or pass@k. Each such reducer counts as a filter."""
     samples = replace(by_epoch, scores={}, offered=[], unusable={})
     for each in reductions:
-        rows = [(row["sample_id"], {each["scorer"]: row["value"]}) for row in each["samples"]]
-        _add_scores(samples, rows, header, each["reducer"], [])
+        rows = [(row["sample_id"], {str(each["scorer"]): row["value"]}) for row in each["samples"]]
+        _add_scores(samples, rows, header, str(each["reducer"] or ""), [])
     for choice, scores in samples.scores.items():
         scores.errors = own.errors if (own := by_epoch.scores.get(Choice(choice.score))) else ()
     return samples

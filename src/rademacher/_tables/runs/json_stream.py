@@ -11,13 +11,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, Any, NoReturn
 
 from rademacher._core import InputError, fault
 from rademacher._tables.formats.json_lines import objects_on
 
 _CHUNK = 1 << 21  # letters
-_START = 400  # bytes
+_START = 1000  # bytes
 _LONGEST_VALUE = 1 << 28
 _LOOKAHEAD = 64  # a number that is cut at the end of a chunk is still a number
 _SPACE = re.compile(r"\s*")
@@ -84,19 +84,23 @@ class JsonStream:
         return mark
 
     def _read_more(self) -> None:
-        rest = _if_short(self._source, self._buffer[self._at :])
+        if len(rest := self._buffer[self._at :]) > _LONGEST_VALUE:
+            _refuse_length(self._source)
         more = self._text.read(max(_CHUNK, len(rest)))
         self._buffer, self._at, self._is_whole = rest + more, 0, not more
 
 
 def json_lines(file: IO[bytes], source: str) -> Iterator[tuple[int, dict[str, Any]]]:
     """Each object, with the number of its line."""
-    yield from objects_on(text_lines(file, source), source)
+    return objects_on(text_lines(file, source), source)
 
 
 def text_lines(file: IO[bytes], source: str) -> Iterator[str]:
     with io.TextIOWrapper(file, _encoding(file)) as text:
-        yield from map(partial(_if_short, source), iter(partial(text.readline, _LONGEST_VALUE + 1), ""))
+        for line in iter(partial(text.readline, _LONGEST_VALUE + 1), ""):
+            if len(line) > _LONGEST_VALUE:
+                _refuse_length(source)
+            yield line
 
 
 def start_of(path: Path) -> str:
@@ -140,7 +144,5 @@ def _encoding(file: IO[bytes]) -> str:
     return encoding
 
 
-def _if_short(source: str, text: str) -> str:
-    if len(text) > _LONGEST_VALUE:
-        raise fault(source, f"has one record of more than the limit of {_LONGEST_VALUE:,} letters", "too_large")
-    return text
+def _refuse_length(source: str) -> NoReturn:
+    raise fault(source, f"has one record of more than the limit of {_LONGEST_VALUE:,} letters", "too_large")

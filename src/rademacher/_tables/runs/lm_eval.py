@@ -138,21 +138,16 @@ def _typed(text: str) -> Any:
         return text
 
 
-def _records(path: Path) -> Iterator[dict[str, Any]]:
-    with path.open("rb") as file:
-        yield from (record for _, record in json_lines(file, str(path)))
-
-
 def _samples(
     path: Path, reported: dict[Choice, Any], directions: dict[str, Any], counts: dict[str, int], wanted: Wanted
 ) -> Samples:
-    with as_written_by(_TOOL, str(path)):
+    with as_written_by(_TOOL, str(path)), path.open("rb") as file:
         # Before each record named its filter and its metrics, only the first filter's were written.
         usual_filter = next((choice.filter for choice in reported), NO_FILTER)
         usual_metrics = list(dict.fromkeys(choice.score for choice in reported))
         samples = Samples(closer_marks=partial(_marks_of_docs, path))
         columns, has_keys = defaultdict[tuple[str, str], dict[Any, Any]](dict), bool(wanted.keys)
-        for record in _records(path):
+        for _, record in json_lines(file, str(path)):
             item, kind = record["doc_id"], record.get("filter", usual_filter)
             for metric in record["metrics"] if "metrics" in record or not reported else usual_metrics:
                 if metric in record:
@@ -160,7 +155,7 @@ def _samples(
                     is_kept = isinstance(value, int | float) or metric == "bits_per_byte"
                     columns[metric, kind][item] = value if is_kept else ()
             if "doc_hash" in record:
-                samples.marks[item] = (record["doc_hash"],)
+                samples.marks[item] = (str(record["doc_hash"]),)
             for key, value in record.get("doc", {}).items() if has_keys else ():
                 own = samples.metadata.setdefault(key, {})
                 own |= {item: label(value)} if wanted.names(key) else {}
@@ -180,13 +175,13 @@ def _require_all(path: Path, n_items: int, counts: dict[str, int], confirmed: se
 
 def _marks_of_docs(path: Path) -> Marks:
     """The hash of a document with an image takes in where that lay in memory."""
-    with as_written_by(_TOOL, str(path)):
+    with as_written_by(_TOOL, str(path)), path.open("rb") as file:
         return {
             record["doc_id"]: (
                 hash(_ADDRESS.sub("", json.dumps(record.get("doc") or record.get("doc_hash"), sort_keys=True))),
-                record.get("prompt_hash"),
+                str(record["prompt_hash"]) if "prompt_hash" in record else None,
             )
-            for record in _records(path)
+            for _, record in json_lines(file, str(path))
         }
 
 
@@ -197,7 +192,8 @@ def _add(
     values, weights, mean = numbers_in(list(column.values())), None, reported.get(choice)
     if values is None and choice.score == "bits_per_byte":
         likelihoods, weights = np.array(list(column.values()), np.float64).T
-        values = -likelihoods / np.where(weights > 0, weights, np.nan) / math.log(2)
+        is_valid = np.isfinite(weights).all() and weights.min() > 0
+        values = -likelihoods / weights / math.log(2) if is_valid else None
     if values is None:
         samples.unusable[choice.score] = "it is not one number an item"
     elif isinstance(mean, int | float) and not math.isclose(

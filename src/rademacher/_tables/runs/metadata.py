@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
+from rademacher._core.labels import bare
 from rademacher._core.table import Role
 from rademacher._tables.formats.json_lines import spelt
 from rademacher._tables.runs.run import Samples
@@ -22,6 +23,11 @@ def label(value: Any) -> Any:
     if len(text) <= _LONGEST_LABEL:
         return text
     return f"{text[:40]}… {zlib.crc32(text[:_SURELY_KEPT].encode(errors='replace')):08x}"
+
+
+def _differ(one: Any, other: Any) -> bool:
+    """By more than a slip of spelling."""
+    return bool(one != other) and bare(str(one)) != bare(str(other))
 
 
 class Metadata:
@@ -44,7 +50,11 @@ class Metadata:
             known = self.values.setdefault(key, {})
             if own != self._last.get(key):
                 for item, value in own.items():
-                    if value is not None and value == value and known.setdefault(str(item), value) != value:
+                    if (
+                        value is not None
+                        and value == value
+                        and _differ(known.setdefault(str(item), value), value)
+                    ):
                         self.unlike.setdefault(key, source)
         self._last = samples.metadata
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
-from itertools import chain, islice
+from itertools import chain, islice, repeat
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 
 from rademacher._core import fault, option
-from rademacher._core.labels import first_rows, matching
+from rademacher._core.labels import bare, first_rows, matching
 from rademacher._core.messages import prefixed
 from rademacher._metrics import is_loss
 from rademacher._tables.cells.checks import as_floats, require_filled
@@ -81,14 +81,20 @@ def _samples(path: Path, wanted: Wanted) -> Samples:
     names, numbers = _score_columns(grid, key, reading, wanted)
     values = as_floats(grid, names, reading, missing=True)
 
+    if has_repeats := not grid.frame[key].is_unique:
+        _spell_alike(whole, key)
     structure, items = Structure(whole), whole_if_possible(grid.frame[key]).tolist()
     row = [key, *whole.present(wanted.key_of("benchmarks"))]
-    if structure.count(*row) > structure.count(key):  # each benchmark numbers its own
+    if len(row) > 1 and structure.count(*row) > structure.count(key):  # each benchmark numbers its own
         items = list(map("{}/{}".format, whole.frame[row[1]], items))
     samples, seeds = Samples(offered=[Choice(name) for name in dict.fromkeys(names + numbers)]), None
     others = without(grid.names, [*row, *names, *grid.present(wanted.reading.exclude)])
     _add_metadata(samples, structure, items, row, named, others)
-    if not structure.are_unique(*row) and (runs := _runs(structure, row, [*numbers, *named], wanted)):
+    if (
+        has_repeats
+        and not structure.are_unique(*row)
+        and (runs := _runs(structure, row, [*numbers, *named], wanted))
+    ):
         codes = structure.codes(*row, *runs)  # a run's own samples count as one
         values, firsts = np.transpose([means_by(codes, column)[0] for column in values.T]), first_rows(codes)
         numbered = np.asarray(whole.frame.groupby(runs, dropna=False).ngroup(), np.intp)
@@ -111,6 +117,16 @@ def _score_columns(grid: Grid, key: str, reading: Reading, wanted: Wanted) -> tu
         names = without(names, [*named_labels(grid, names), *named_weights(grid, names)]) or names
     require_numbers(grid, names, reading)
     return without(names, blank_failures(grid, names, own, (), missing=wanted.may_lack)), numbers
+
+
+def _spell_alike(grid: Grid, key: str) -> None:
+    """A slip or a gap in one of an item's rows would hide that a column describes the items."""
+    for name in without(grid.names_of("O"), [key]):
+        column, items = grid.frame[name], grid.frame[key]
+        if len(labels := column.dropna().unique()) < items.nunique():
+            plain = column.map({label: bare(str(label)) for label in labels})
+            if plain.groupby(items).nunique().max() <= 1:
+                grid.replace({name: column.groupby(items).transform("first")})
 
 
 def _runs(structure: Structure, row: list[str], used: list[str], wanted: Wanted) -> list[str]:
@@ -154,8 +170,9 @@ def _json_grid(path: Path, reading: Reading, named: list[str]) -> Grid:
         is_array = _suffix(path) == ".json"
         records = enumerate(JsonStream(file, source).elements(), 1) if is_array else json_lines(file, source)
         while batch := dict(islice(records, _BATCH)):
-            for name in dict.fromkeys(chain(columns, *batch.values())):
-                values = [record.get(name) for record in batch.values()]
+            is_known = columns.keys() >= set[str]().union(*batch.values())
+            for name in list(columns) if is_known else dict.fromkeys(chain(columns, *batch.values())):
+                values = list(map(dict.get, batch.values(), repeat(name)))
                 is_label = is_id_name(name) or matching(name, labels)
                 columns.setdefault(name, [None] * len(lines)).extend(values if is_label else _brief(values))
             lines += batch

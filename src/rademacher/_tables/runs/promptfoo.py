@@ -17,7 +17,7 @@ from rademacher._tables.runs.metadata import label
 from rademacher._tables.runs.run import Choice, Run, Samples, Scores, Wanted
 
 _TOOL = "promptfoo"
-KEYS = ("evalId", "results", "config")
+KEYS = ("evalId", "results", "config", "shareableUrl", "metadata", "vars", "runtimeOptions", "traces")
 _HIGHER_IS_BETTER = {"success": True, "score": True, "cost": False, "latencyMs": False}
 _ERROR = 2  # as a `failureReason`. A failed assertion has an `error` too
 _NAME = re.compile(r"[\w-]+(?::[\w@][\w./@-]*)*")
@@ -90,7 +90,7 @@ def _read(results: Iterable[dict[str, Any]], wanted: Wanted) -> tuple[dict[int, 
             for key, value in ((case.get("vars") or {}) | metadata).items():
                 own = shared.metadata.setdefault(key, {})
                 own |= {items[test]: label(value)} if key in metadata or wanted.names(key) else {}
-        if (place := result["promptIdx"]) not in columns:
+        if (place := int(result["promptIdx"])) not in columns:
             provider = result["provider"]
             name, prompt = str(provider.get("label") or provider["id"]), str(result["prompt"]["label"])
             columns[place] = _Column(name, bool(provider.get("label")), prompt)

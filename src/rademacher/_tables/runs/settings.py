@@ -25,7 +25,7 @@ _IMMATERIAL = {
 }
 # A name is saved, so it quotes text only under these keys, or where a condition is one plain word.
 _NAMING = {"revision", "subfolder", "dtype", "backend", "deployment", "solver", "prompt", "task_version"}
-_NAME = re.compile(r"[\w. /-]{1,40}")
+_NAME = re.compile(r"\w[\w. /-]{0,39}")
 _WORD = re.compile(r"[a-z][a-z_-]{0,15}")
 _CREDENTIAL = re.compile(r"(?i)key|token|secret|pass|auth|credential|cookie|header")
 
@@ -37,6 +37,7 @@ class Candidate:
     name: str
     runs: list[Run]  # the latest first
     swept: frozenset[Key]  # what differs among the runs of its model
+    is_numbered: bool  # its name has a number in place of some value
 
 
 def seed_of(run: Run) -> tuple[tuple[Key, Any], ...]:
@@ -50,20 +51,23 @@ def candidates_of(runs: Sequence[Run]) -> dict[str, list[Candidate]]:
         by_model[run.model].append(run)
     for own in by_model.values():
         flat = {run: _flat(_all_of(run)) for run in own}
-        swept, names = _named(flat)
+        swept, names, is_numbered = _named(flat)
         alike = defaultdict[tuple[str, str], list[Run]](list)
         for run in reversed(own):
             alike[run.task, names[run]].append(run)
         for (task, name), found in alike.items():
-            by_task[task].append(Candidate(name, found, frozenset(swept)))
+            by_task[task].append(Candidate(name, found, frozenset(swept), is_numbered))
     return {task: sorted(found, key=lambda one: one.name) for task, found in by_task.items()}
 
 
 def about_settings(by_task: Mapping[str, Sequence[Candidate]]) -> Iterator[Note]:
     if named := {one.name: one for found in by_task.values() for one in found if one.swept}:
         keys = listed(sorted({".".join(key) for one in named.values() for key in one.swept}), 6)
-        files = listed(named.values(), 8, lambda one: f"{quoted(one.name)} in " + path_text(one.runs[0].source))
-        yield info("rerun_settings", f"A model's runs that differ in {keys} are ranked apart: " + files + ".")
+        message = f"A model's runs that differ in {keys} are ranked apart"
+        if numbered := [one for one in named.values() if one.is_numbered]:
+            files = listed(numbered, 8, lambda one: f"{quoted(one.name)} is " + path_text(one.runs[0].source))
+            message += ": " + files
+        yield info("rerun_settings", message + ".")
     tasks = defaultdict[tuple[tuple[Key, ...], bool], list[str]](list)
     for task, found in by_task.items():
         flat = {one: _flat(one.runs[0].conditions) for one in found}
@@ -86,7 +90,7 @@ def about_settings(by_task: Mapping[str, Sequence[Candidate]]) -> Iterator[Note]
             yield info("task_settings", message)
 
 
-def _named(flat: dict[Run, Flat]) -> tuple[list[Key], dict[Run, str]]:
+def _named(flat: dict[Run, Flat]) -> tuple[list[Key], dict[Run, str], bool]:
     """For the runs of one model. Tasks have settings of their own, so only a difference within one counts."""
     by_task = defaultdict[str, list[Flat]](list)
     for run, own in flat.items():
@@ -103,7 +107,8 @@ def _named(flat: dict[Run, Flat]) -> tuple[list[Key], dict[Run, str]]:
         for run, own in flat.items():
             if key in own:
                 parts[run].append(f"{label}={_text(run, key, own[key]) or f'#{values.index(own[key]) + 1}'}")
-    return swept, {run: run.model + f" ({', '.join(own)})" * bool(own) for run, own in parts.items()}
+    names = {run: run.model + f" ({', '.join(own)})" * bool(own) for run, own in parts.items()}
+    return swept, names, not is_enough
 
 
 def _text(run: Run, key: Key, encoded: str) -> str:

@@ -38,7 +38,7 @@ def sources_of(benchmarks: Sequence[Benchmark], keys: Mapping[str, str], source:
 
 
 def _named(benchmarks: Sequence[Benchmark], name: str, typed: str, source: str) -> "pd.Series[Any]":
-    if not (offered := list(dict.fromkeys(key for one in benchmarks for key in one.keys()))):  # noqa: SIM118
+    if not (offered := list(dict.fromkeys(key for one in benchmarks for key in one.metadata_keys()))):
         raise fault(
             source, "says nothing of its items but their names. Leave out " + option(name), "bad_option"
         )
@@ -75,17 +75,16 @@ def _group_key(benchmark: Benchmark) -> str | None:
 
 
 def _others(benchmarks: Sequence[Benchmark], named: list[str]) -> Iterator[Source]:
-    """The keys that every item has, and that sort them into kinds or are named like weights."""
+    """The keys that sort the items into kinds, or are named like weights."""
     declared = set(map(_group_key, benchmarks))
     for key, role in benchmarks[0].roles().items():
         if key in declared or is_among(key, named or [""]) or not all(key in one.roles() for one in benchmarks):
             continue
         labels = [label for one in benchmarks for label in one.labels(key)]
-        if None in labels or (n_kinds := len(set(labels))) == 1:
-            continue
-        if role == "weight":
+        given = [label for label in labels if label is not None]
+        if role == "weight" and len(given) == len(labels) and len(set(given)) > 1:
             yield Source(key, Assigned(role, "name"), _column(labels))
-        elif n_kinds < len(labels):
+        elif role != "weight" and 1 < len(set(given)) < len(given):
             yield Source(key, Assigned("slice" if role == "group" else role, "structure"), _column(labels))
 
 
@@ -100,4 +99,6 @@ def _filled(benchmark: Benchmark, key: str, source: str, name: str) -> Sequence[
 
 def _column(labels: list[Any]) -> "pd.Series[Any]":
     values = pd.Series(labels)
-    return values if values.dtype.kind != "O" else pd.Series(list(map(str, labels)))
+    return (
+        values if values.dtype.kind != "O" else pd.Series([None if one is None else str(one) for one in labels])
+    )

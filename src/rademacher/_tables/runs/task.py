@@ -14,10 +14,11 @@ from rademacher._core.labels import Codes
 from rademacher._core.phrases import listed, path_text, quoted
 from rademacher._core.table import Repeats
 from rademacher._tables.formats.json_lines import spelt
+from rademacher._tables.grid import require_shape
 from rademacher._tables.runs.joining import Part
 from rademacher._tables.runs.metadata import Metadata
 from rademacher._tables.runs.questions import Questions
-from rademacher._tables.runs.run import Choice, Run, Scores
+from rademacher._tables.runs.run import Choice, Run, Scores, Wanted
 from rademacher._tables.shaping.repeats import means_by
 
 
@@ -82,10 +83,12 @@ class Task:
         self.fates["scored"][model], self.fates["errored"][model] = n_scored, n_errored
         self.fates["unscored"][model] = max(0, int(np.isnan(counted.values).sum()) - n_errored)
 
-    def sheet(self, total: int | None) -> Sheet:
+    def sheet(self, wanted: Wanted) -> Sheet:
         """Without the items that no model has a score for."""
-        self._add_unlisted(total)
-        values = np.array([self._padded(column) for column in self._columns.values()])
+        self._add_unlisted(wanted.total, wanted.reading.max_cells)
+        values = np.empty((len(self._columns), len(self._labels)))
+        for row, column in zip(values, self._columns.values(), strict=True):
+            row[:] = self._padded(column)
         is_numbered = all(type(label) is int for label in self._labels)
         labels = pd.Index(self._labels if is_numbered else list(map(spelt, self._places)), name="item")
         if (is_empty := np.isnan(values).all(axis=0)).any():
@@ -95,7 +98,7 @@ class Task:
             )
             self.notes.append(info("unscored_items", message))
         rows = labels.argsort() if is_numbered else np.arange(len(labels))
-        rows = rows[~is_empty[rows]]
+        rows = rows[~np.take(is_empty, rows)]
         for model, run, column in self._logged:
             self.notes += self._about_mean(model, run, column)
         frame = pd.DataFrame(values.T, labels, list(self._columns), copy=False)
@@ -133,7 +136,7 @@ class Task:
         means = np.append(column.means, np.full(len(self._labels) - len(column.means), np.nan))
         return np.nan_to_num(means) if column.rules.omits_zeros else means
 
-    def _add_unlisted(self, total: int | None) -> None:
+    def _add_unlisted(self, total: int | None, max_cells: int) -> None:
         """If every run leaves out its failures, no file names the items that all of them failed."""
         if not all(column.rules.omits_zeros for column in self._columns.values()):
             return
@@ -150,6 +153,7 @@ class Task:
                 f"does not list every item, and nor do the other runs. The numbers that passed are {passed}"
             )
             raise fault(source, f"{problem}. Give the benchmark's size as " + option("total"), "ambiguous")
+        require_shape(total, len(self._columns), source, max_cells)
         self._placed([f"unlisted {at + 1}" for at in range(total - n_listed)])
 
     def _weights(self, columns: list[_Column], rows: Codes) -> FloatArray:

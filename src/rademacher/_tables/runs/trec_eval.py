@@ -5,6 +5,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import dropwhile
 from pathlib import Path
 
 import numpy as np
@@ -23,6 +24,8 @@ _MEASURE = (
 _FIRST_LINE = re.compile(
     rf"(?:{_MEASURE}[ \t]+\S+[ \t]+(?:-?[0-9.]+|'.*')|runid[ \t]+all[ \t]+\S+)[ \t]*[\r\n]"
 )
+# As it prints them, which may be below a wrapper's own lines.
+_PADDED = re.compile(rf"(?m)^(?=[\w ]{{22}}\t){_FIRST_LINE.pattern}")
 _NO_QUALITY = ("num_", "unj", "rbp_resid")  # counts, and shares of what was not judged
 _ROUNDING = 1.0001e-4  # half a unit of the fourth decimal, in each query's value and again in their mean
 _Output = tuple[dict[str, dict[str, str]], dict[str, str]]  # by measure: each query's value, and that of all
@@ -30,7 +33,7 @@ _Output = tuple[dict[str, dict[str, str]], dict[str, str]]  # by measure: each q
 
 def is_output(path: Path) -> bool:
     """Its files have no usual suffix."""
-    return bool(_FIRST_LINE.match(start_of(path)))
+    return bool(_FIRST_LINE.match(start := start_of(path)) or _PADDED.search(start))
 
 
 def runs_of(paths: Sequence[Path]) -> list[Run]:
@@ -51,7 +54,8 @@ def runs_of(paths: Sequence[Path]) -> list[Run]:
 def _outputs(path: Path) -> Iterator[_Output]:
     by_query, summary = defaultdict[str, dict[str, str]](dict), dict[str, str]()
     with as_written_by(_TOOL, str(path)), path.open("rb") as file:
-        for number, line in enumerate(text_lines(file, str(path)), 1):
+        lines = enumerate(text_lines(file, str(path)), 1)
+        for number, line in dropwhile(lambda pair: not _FIRST_LINE.match(pair[1].lstrip()), lines):
             if not (fields := line.split()):
                 continue
             if len(fields) != 3:
@@ -85,7 +89,7 @@ def _run(path: Path, by_query: dict[str, dict[str, str]], summary: dict[str, str
             scores.higher_is_better = None if measure.startswith(_NO_QUALITY) else True
             samples.offer(Choice(measure), scores)
         total = int(summary.get("num_q") or _implied_total(list(samples.scores.values())))
-    # With -c, versions before 10 print nothing for a query with no results, and count it as 0.
+    # With -c, version 9 prints nothing for a query with no results, and counts it as 0.
     if samples.scores and total > len(queries):
         for scores in samples.scores.values():
             scores.omits_zeros, scores.total = True, total
