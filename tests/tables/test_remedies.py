@@ -121,6 +121,12 @@ CASES = {
         CORPUS.drop(columns="errors"),
         {"--weights words": CORPUS_RATES, "--exclude words": CORPUS.groupby("model")["wer"].mean()},
     ),
+    "levels in numbers and words": Case(
+        RISKS.assign(level=["1", "2", "3", "4", "5+"] * 12),
+        dict.fromkeys(["--groups level", "--exclude level"], RISKS.mean()),
+        code="bad_value",
+        unnamed="level",
+    ),
     "a column with no header": Case(
         RISKS.set_axis(["", "b"], axis=1), {"": Instead(RISKS, RISKS.mean())}, code="bad_value"
     ),

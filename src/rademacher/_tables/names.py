@@ -40,9 +40,8 @@ GROUP_NAME = _names(
 )
 WEIGHT_NAME = _names(r"((sample|item)[ _])?weights?|((n|num|ref|reference)[ _])?(words|chars)|word[ _]count")
 COUNT_NAME = _names(r"(.*[ _])?(count|len|length)|support|(n|num)[ _][a-z_ ]+")
-SERIES_NAME = _names(
-    r"(series|fund|asset|ticker|symbol)[ _]?(name|id)?|name"
-)  # candidates, or a panel's groups
+# These may be candidates, or else the groups of a panel.
+SERIES_NAME = _names(r"(series|fund|asset|ticker|symbol)[ _]?(name|id)?|name")
 CANDIDATE_NAME = _names(
     r"(candidate|model|strategy|signal|system|agent|method|algorithm|framework|checkpoint|run|variable|rule"
     rf"|portfolio|factor)[ _]?(name|id)?|{SERIES_NAME.pattern}"

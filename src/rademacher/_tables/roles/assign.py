@@ -8,13 +8,13 @@ scores or the features.
 import numpy as np
 import pandas as pd
 
-from rademacher._core import fault
+from rademacher._core import fault, option
 from rademacher._core.phrases import listed
 from rademacher._core.roles import shown_if_refused
 from rademacher._core.table import Reason, Role
 from rademacher._tables.cells.text import holds_dates, is_number, refuse_text, starts_as_numbers
 from rademacher._tables.grid import Grid, without
-from rademacher._tables.names import RUN_NAME, UNNAMED
+from rademacher._tables.names import GROUP_NAME, RUN_NAME, UNNAMED
 from rademacher._tables.options import Purpose, Reading
 from rademacher._tables.roles.assignment import Roles
 from rademacher._tables.roles.dates import first_dates
@@ -161,10 +161,13 @@ def _leave_out_words(roles: Roles, reading: Reading) -> None:
     words = without(names, grid.names_of("iuf"))
     for name in without(words, grid.as_text):
         text = grid.frame[name]
-        if text.dtype.kind == "M" or holds_dates(text):
+        if text.dtype.kind == "M" or GROUP_NAME.fullmatch(name) or holds_dates(text):
             continue
         if roles.chosen or name in grid.candidates or is_number(text).any() or starts_as_numbers(text):
-            refuse_text(grid, name, reading, "leave out the column" + grid.with_option("exclude"))
+            way_out = "leave out the column" + grid.with_option("exclude")
+            if grid.are_items:
+                way_out += ". If it says which items belong together, give " + option("groups", name)
+            refuse_text(grid, name, reading, way_out)
     if len(words) == len(names):
         raise fault(grid.source, f"has no columns of numbers, only text in {listed(words, 6)}", "bad_value")
     if words:

@@ -37,6 +37,11 @@ class Roles:
         """The key, if it holds them."""
         return next((name for name in self.keys if self.grid.frame[name].dtype.kind == "M"), None)
 
+    @property
+    def row(self) -> list[str]:
+        """The columns that say which row of the wide table a value is in."""
+        return [*self.keys, *self.within]
+
     def give_source(self, name: str, role: Role, reason: Reason | None = None) -> None:
         """It may have been taken for a label, or for nothing."""
         if name not in self.aside and name not in self.found:

@@ -63,7 +63,9 @@ def holds_words(grid: Grid, name: str) -> bool:
 
 
 def _are_words(text: Column) -> bool:
-    return number_share(text) < 0.5
+    """Most show it by a letter that no number has, which is quicker to look for."""
+    sample = text.iloc[:: len(text) // 1000 | 1].dropna()
+    return bool(sample.str.contains("(?i)[b-dg-km-qv-z_]").all()) or number_share(text) < 0.5
 
 
 def labels_among(grid: Grid, names: list[str]) -> list[str]:
@@ -230,8 +232,10 @@ def fold_columns(grid: Grid, scores: list[str]) -> list[str]:
 
 def repeat_columns(grid: Grid, used: Sequence[str]) -> list[str]:
     """Of a table whose scores are in one column, so that a name is sign enough."""
-    others = [name for name in grid.names if name not in used]
-    return [name for name in others if counts_repeats(name) or names_folds(name, grid.frame[name])]
+    others, texts = without(grid.names, used), set(grid.names_of("O"))
+    may_be_folds = [name for name in others if name in texts or FOLD_NAME.fullmatch(name)]
+    folds = [name for name in may_be_folds if names_folds(name, grid.frame[name])]
+    return [name for name in others if counts_repeats(name) or name in folds]
 
 
 def counter_levels(structure: Structure, levels: list[str]) -> list[str]:
@@ -266,15 +270,6 @@ def counter_columns(grid: Grid, scores: list[str], units: Codes, *, are_folds: b
         return bool(uses.min() == uses.max() > 1 or (not are_folds and _is_beyond_0_and_1(column)))
 
     return list(filter(is_counter, scores))
-
-
-def joint_codes(grid: Grid, names: Sequence[str], within: Codes | None = None) -> Codes:
-    """One code for each mix of these columns, and of any codes that they lie `within`, in the order met."""
-    codes = np.zeros(len(grid.frame), np.intp) if within is None else within
-    for name in names:
-        own, labels = pd.factorize(grid.frame[name], use_na_sentinel=False)
-        codes = pd.factorize(codes * len(labels) + own)[0]
-    return codes
 
 
 def _fills(column: Column, units: Codes) -> bool:

@@ -4,7 +4,7 @@ from rademacher._core import fault, option
 from rademacher._core.phrases import listed
 from rademacher._metrics import is_loss
 from rademacher._tables.grid import Grid, without
-from rademacher._tables.names import UNNAMED, VALUE_NAME, counts_repeats, is_id_name
+from rademacher._tables.names import GROUP_NAME, UNNAMED, VALUE_NAME, counts_repeats, is_id_name
 from rademacher._tables.roles.labels import holds_words, repeat_columns
 
 
@@ -13,7 +13,7 @@ def item_column(grid: Grid, given: str | None) -> str:
         return grid.find(given)
     counts = {name: grid.frame[name].nunique() for name in grid.names if is_id_name(name)}
     ids = [name for name, count in counts.items() if count > 1]
-    ids = [name for name in ids if not counts_repeats(name)] or ids
+    ids = [name for name in ids if not (counts_repeats(name) or GROUP_NAME.fullmatch(name))] or ids
     if not ids and grid.frame[first := grid.first_name].dtype.kind == "O" and grid.frame[first].is_unique:
         ids = [first]
     if len(ids) == 1 or (ids and len({counts[name] for name in ids}) == 1):

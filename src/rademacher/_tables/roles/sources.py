@@ -98,9 +98,9 @@ def find_within(roles: Roles, long: Long, purpose: Purpose) -> None:
         for name in labels
         if structure.is_crossed(name, [long.candidate]) or structure.count(long.candidate) == 1
     ]
+    within += _telling_apart(structure, roles.having("group"), [long.key, long.candidate, *within])
     known = [long.key, long.candidate, *within, *filter(structure.sorts_rows, counters)]
-    within += _telling_apart(structure, roles.having("group"), known)
-    within += _telling_apart(structure, _crossed(structure, shared, long.key), [*known, *within])
+    within += _telling_apart(structure, _crossed(structure, shared, long.key), known)
     # The mean of several runs' predictions would be a better model than any of them, and the first fold of one
     # repeat is not the first of another.
     if purpose.has_truth or names_folds(long.key, grid.frame[long.key]):
@@ -122,7 +122,7 @@ def find_sources(roles: Roles, purpose: Purpose) -> None:
     if periods:
         _find_panel(roles, periods, without([*labels, *numbered], [periods]), numbered)
     has_items = not periods and any(roles.assigned[key].role == "item" for key in roles.keys)
-    key = [*roles.keys, *roles.within, *roles.having("benchmark")] if roles.keys else []
+    key = [*roles.row, *roles.having("benchmark")] if roles.keys else []
     for name, role in kinds_of(structure, labels, key, is_item=has_items):
         roles.give_source(name, role)
     for name in [*dates, *roles.having("seed", "fold")]:
@@ -154,7 +154,7 @@ def _periods(roles: Roles) -> str | None:
 
 def _is_of_the_row(roles: Roles, name: str) -> bool:
     """Whether it has one label for each row of the wide table."""
-    return not roles.long or roles.structure.is_constant(name, [*roles.keys, *roles.within])
+    return not roles.long or roles.structure.is_constant(name, roles.row)
 
 
 def _crossed(structure: Structure, labels: list[str], key: str) -> list[str]:

@@ -30,6 +30,10 @@ class Structure:
             self._codes[known] = codes
         return self._codes[known]
 
+    def firsts(self, *names: str) -> Codes:
+        """The first row with each of those codes."""
+        return np.flatnonzero(np.diff(np.maximum.accumulate(self.codes(*names)), prepend=-1))
+
     def count(self, *names: str) -> int:
         return int(self.codes(*names).max()) + 1
 

@@ -135,7 +135,7 @@ def _runs(structure: Structure, row: list[str], used: list[str], wanted: Wanted)
     seeds = grid.present(wanted.key_of("seeds"))
     used = [*row, *without(used, seeds), *grid.present(wanted.reading.exclude)]
     way_out = ". If another column holds the items, give " + option("index")
-    counters = require_repeats(grid, structure.codes(*row), row[0], None, used, way_out, seeds)
+    counters = require_repeats(structure, row, None, used, way_out, seeds)
     return run_columns([name for name in counters if structure.is_crossed(name, row)], seeds)
 
 

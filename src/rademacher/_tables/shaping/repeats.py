@@ -11,19 +11,24 @@ from rademacher._core.messages import Words
 from rademacher._core.phrases import listed, quoted
 from rademacher._tables.grid import Grid
 from rademacher._tables.names import RUN_NAME, SEED_NAME, SETTING_NAME
-from rademacher._tables.roles.labels import joint_codes, names_folds, repeat_columns
+from rademacher._tables.roles.labels import names_folds, repeat_columns
+from rademacher._tables.roles.structure import Structure
 
 
 def require_repeats(
-    grid: Grid,
-    pairs: Codes,
-    key: str,
+    structure: Structure,
+    row: Sequence[str],
     candidate: str | None,
     used: Sequence[str],
     way_out: Words,
-    seeds: Sequence[str] = (),
+    seeds: Sequence[str],
 ) -> list[str]:
-    """Gives the columns that number the repeats. A mean over measures, splits or tasks would be no score."""
+    """Gives the columns that number the repeats. A mean over measures, splits or tasks would be no score.
+
+    `row` is the key, and then any columns that keep the rows apart beside it.
+    """
+    grid, key, cell = structure.grid, row[0], [*row, *filter(None, [candidate])]
+    pairs = structure.codes(*cell)
     if names_folds(key, grid.frame[key]):
         relabel = "Folds of different repeats test other rows, so give each repeat's folds their own labels"
         refuse_repeat(grid, pairs, key, candidate, relabel + way_out)
@@ -31,7 +36,7 @@ def require_repeats(
     for name in filter(SETTING_NAME.fullmatch, grid.names):  # a run's id may change with these
         if name not in (*used, *counters):
             _require_one_setting(grid, pairs, key, name)
-    codes = joint_codes(grid, counters, pairs)
+    codes = structure.codes(*cell, *counters)
     sizes = np.bincount(codes)
     if sizes.max() == 1:
         return counters

@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any, NamedTuple, NoReturn
+from typing import NamedTuple, NoReturn
 
 import numpy as np
 import pandas as pd
 
 from rademacher._core import FloatArray, fault
-from rademacher._core.labels import Codes, bare, first_rows
+from rademacher._core.labels import bare
 from rademacher._core.messages import Words
 from rademacher._core.phrases import listed, quoted
 from rademacher._core.table import Repeats
@@ -18,6 +18,7 @@ from rademacher._tables.grid import Grid, find_name, require_shape, without
 from rademacher._tables.options import Reading
 from rademacher._tables.roles.assignment import Roles
 from rademacher._tables.roles.long import Long, name_the_columns
+from rademacher._tables.roles.structure import Structure
 from rademacher._tables.shaping.repeats import (
     means_by,
     note_averaged,
@@ -36,27 +37,21 @@ class Wide(NamedTuple):
 
 
 def widened(roles: Roles, long: Long, reading: Reading, *, missing: bool) -> Wide:
-    grid, structure, within = roles.grid, roles.structure, roles.within
+    grid, structure, frame = roles.grid, roles.structure, roles.grid.frame
     for name in (long.key, long.candidate):
-        require_filled(grid, grid.frame[name])
+        require_filled(grid, frame[name])
     require_numbers(grid, [long.value], reading)
     may_lack = missing or bool(reading.columns or reading.exclude)
-    require_finite(grid, grid.frame[[long.value]].to_numpy(float), [long.value], missing=may_lack)
-    seeds = grid.present(roles.named.get("seeds", ()))
-    aside = [name for names in roles.named.values() for name in names]
-    if set(seeds).isdisjoint([long.key, *within]):  # they go with the repeats, and not with the rows
-        aside = without(aside, roles.named.get("seeds", ()) if seeds else ())
-    frame = grid.frame
-    items, rows, columns = (
-        structure.codes(long.key),
-        structure.codes(long.key, *within),
-        structure.codes(long.candidate),
-    )
-    keys = pd.Index(frame[long.key].iloc[first_rows(items)])
-    found = pd.Index(whole_if_possible(frame[long.candidate].iloc[first_rows(columns)]))
-    _refuse_two_spellings(grid, long.candidate, columns, found, items)
-    _refuse_two_spellings(grid, long.key, items, keys, columns)
-    every, firsts = list(map(str, found)), first_rows(rows)
+    require_finite(grid, frame[[long.value]].to_numpy(float), [long.value], missing=may_lack)
+    _refuse_two_spellings(structure, long.candidate, long.key)
+    _refuse_two_spellings(structure, long.key, long.candidate)
+    every = list(map(str, whole_if_possible(frame[long.candidate].iloc[structure.firsts(long.candidate)])))
+    rows, firsts = structure.codes(*roles.row), structure.firsts(*roles.row)
+    # Seeds go with the repeats, unless they keep the rows apart.
+    seeds = without(grid.present(roles.named.get("seeds", ())), roles.row)
+    aside = [
+        name for given_as, names in roles.named.items() for name in names if given_as != "seeds" or not seeds
+    ]
 
     def candidates_among(names: Sequence[str]) -> list[str]:
         return [find_name(name, every, grid.source, "column or candidate") for name in grid.absent(names)]
@@ -68,22 +63,11 @@ def widened(roles: Roles, long: Long, reading: Reading, *, missing: bool) -> Wid
         raise fault(grid.source, f"has no candidates left to use. It has {listed(every, 6)}", "bad_shape")
     require_shape(len(firsts), len(every), grid.source, reading.max_cells)
     beside = list(dict.fromkeys([long.key, *grid.present(aside), *roles.found]))
-    values = np.full((len(firsts), len(every)), np.nan)
-    scores, counters, repeats = frame[long.value].to_numpy(float), list[str](), None
-    if structure.are_unique(long.key, *within, long.candidate):
-        values[rows, columns] = scores
-    else:
-        counters = _counters(roles, long, reading, beside + within, without(seeds, beside))
-        scores = without_codes(scores[:, None], [long.value], grid, reading)[:, 0]
-        note_averaged(grid, structure.codes(long.key, *within, long.candidate), scores, long.key, counters)
-        if runs := _runs(roles, long, counters, seeds):
-            every_run = _by_run(roles, long, runs, scores)
-            rows_of, columns_of, scores = every_run.rows, every_run.columns, every_run.values
-            places = pd.Index(names).get_indexer(pd.Index(every))[columns_of]
-            repeats = every_run._replace(columns=places).taken(np.flatnonzero(places >= 0))
-        else:
-            rows_of, columns_of = rows, columns
-        values = means_by(rows_of * len(every) + columns_of, scores, values.size)[0].reshape(values.shape)
+    counters = _counters(roles, long, reading, beside, seeds)
+    values, repeats = _cells(roles, long, reading, counters, seeds)
+    if repeats:
+        places = pd.Index(names).get_indexer(pd.Index(every))[repeats.columns]
+        repeats = repeats._replace(columns=places).taken(np.flatnonzero(places >= 0))
     wide = pd.DataFrame(values, frame.index[firsts], every, copy=False)[[*names, *dict.fromkeys(set_aside)]]
     if not missing and wide.isna().any(axis=None):
         row, column = np.argwhere(wide.isna().to_numpy())[0]
@@ -92,54 +76,61 @@ def widened(roles: Roles, long: Long, reading: Reading, *, missing: bool) -> Wid
         if unlike := unlike_rows(grid, name, rows):
             problem = f"differs from {grid.place(unlike[0])}, which has the same {quoted(long.key)}"
             grid.refuse(unlike[1], name, f"{problem}. Make them agree")
-    unused = [name for name in grid.names if name not in (*long, *beside, *within, *counters)]
+    unused = [name for name in grid.names if name not in (*long, *beside, *roles.within, *(counters or ()))]
     grid.info(
         "long_table",
         f"Read as a long table, with a row for each {quoted(long.key)}, a column for each "
         f"{quoted(long.candidate)} and the values in {quoted(long.value)}"
         f"{', leaving out ' + listed(unused, 6) if unused else ''}" + grid.see("long"),
     )
-    return Wide(
-        replace(grid, frame=pd.concat([frame[beside].iloc[firsts], wide], axis=1)), names, aside, repeats
-    )
+    whole = pd.concat([frame[beside].iloc[firsts], wide], axis=1)
+    return Wide(replace(grid, frame=whole), names, aside, repeats)
 
 
-def _counters(roles: Roles, long: Long, reading: Reading, used: list[str], seeds: list[str]) -> list[str]:
-    """The columns that number the repeats, if those can be averaged."""
-    grid, pairs = roles.grid, roles.structure.codes(long.key, *roles.within, long.candidate)
+def _counters(
+    roles: Roles, long: Long, reading: Reading, used: list[str], seeds: list[str]
+) -> list[str] | None:
+    """The columns that number the repeats, or None if there are no repeats."""
+    grid, structure = roles.grid, roles.structure
+    if structure.are_unique(*roles.row, long.candidate):
+        return None
     way_out = ". If the columns are mistaken, " + name_the_columns(grid)
     # The mean of several runs' returns would be a portfolio, with a better Sharpe ratio than any of them.
     if roles.dates and not (grid.are_items or (roles.key_may_repeat and roles.having("seed"))):
+        pairs = structure.codes(*roles.row, long.candidate)
         refuse_repeat(grid, pairs, long.key, long.candidate, "Keep one row for each" + way_out)
-    used = [*long, *used, *grid.present(reading.exclude)]
-    return require_repeats(grid, pairs, long.key, long.candidate, used, way_out, seeds)
+    used = [*long, *used, *roles.within, *grid.present(reading.exclude)]
+    return require_repeats(structure, roles.row, long.candidate, used, way_out, seeds)
 
 
-def _runs(roles: Roles, long: Long, counters: list[str], seeds: list[str]) -> list[str]:
-    """Those that say which run made a value. A run spans the items, and its samples count as one."""
-    structure, cell = roles.structure, [long.key, *roles.within, long.candidate]
+def _cells(
+    roles: Roles, long: Long, reading: Reading, counters: list[str] | None, seeds: list[str]
+) -> tuple[FloatArray, Repeats | None]:
+    """With a column for every candidate. A run's samples count as one."""
+    grid, structure, cell = roles.grid, roles.structure, [*roles.row, long.candidate]
+    rows, columns = structure.codes(*roles.row), structure.codes(long.candidate)
+    scores, shape = grid.frame[long.value].to_numpy(float), (rows.max() + 1, columns.max() + 1)
+    if counters is None:
+        values = np.full(shape, np.nan)
+        values[rows, columns] = scores
+        return values, None
+    scores, repeats = without_codes(scores[:, None], [long.value], grid, reading)[:, 0], None
+    note_averaged(grid, structure.codes(*cell), scores, long.key, counters)
+    if runs := run_columns([name for name in counters if _numbers_runs(roles, long, name)], seeds):
+        scores, firsts = means_by(structure.codes(*cell, *runs), scores)[0], structure.firsts(*cell, *runs)
+        rows, columns = rows[firsts], columns[firsts]
+        # In order of their labels, so that two tables of the same runs number them alike.
+        codes = np.asarray(grid.frame.groupby(runs, dropna=False).ngroup(), np.intp)[firsts]
+        repeats = Repeats(" and ".join(runs), rows, columns, codes, scores).taken(
+            np.flatnonzero(~np.isnan(scores))
+        )
+    return means_by(rows * shape[1] + columns, scores, shape[0] * shape[1])[0].reshape(shape), repeats
 
-    def spans_items(name: str) -> bool:
-        return structure.count(*cell, name) >= structure.count(*cell) + structure.count(long.candidate, name)
 
-    found = [
-        name for name in counters if roles.assigned.get(name, ("seed",))[0] == "seed" and spans_items(name)
-    ]
-    return run_columns(found, seeds)
-
-
-def _by_run(roles: Roles, long: Long, runs: list[str], scores: FloatArray) -> Repeats:
-    structure, row = roles.structure, [long.key, *roles.within]
-    if structure.are_unique(*row, long.candidate, *runs):
-        firsts = np.arange(len(scores))
-    else:
-        codes = structure.codes(*row, long.candidate, *runs)
-        scores, firsts = means_by(codes, scores)[0], first_rows(codes)
-    # In order of their labels, so that two tables of the same runs number them alike.
-    seeds = np.asarray(roles.grid.frame.groupby(runs, dropna=False).ngroup(), np.intp)
-    rows, columns = structure.codes(*row), structure.codes(long.candidate)
-    every = Repeats(" and ".join(runs), rows[firsts], columns[firsts], seeds[firsts], scores)
-    return every.taken(np.flatnonzero(~np.isnan(scores)))
+def _numbers_runs(roles: Roles, long: Long, name: str) -> bool:
+    """A run spans the items, as a fold of each data set or a seed for each row does not."""
+    count, cell = roles.structure.count, [*roles.row, long.candidate]
+    return name in roles.having("seed") and count(*cell, name) >= count(*cell) + count(long.candidate, name)
 
 
 def _refuse_gap(grid: Grid, long: Long, row: int, candidate: str) -> NoReturn:
@@ -150,12 +141,13 @@ def _refuse_gap(grid: Grid, long: Long, row: int, candidate: str) -> NoReturn:
     raise fault(grid.source, problem + advice, "bad_value")
 
 
-def _refuse_two_spellings(
-    grid: Grid, name: str, codes: Codes, labels: "pd.Index[Any]", partners: Codes
-) -> None:
+def _refuse_two_spellings(structure: Structure, name: str, partner: str) -> None:
     """Labels that differ by a slip alone, and fill each other's gaps, would split one in two."""
-    if labels.dtype.kind != "O":
+    grid = structure.grid
+    if grid.frame[name].dtype.kind != "O":
         return
+    labels = pd.Index(grid.frame[name].iloc[structure.firsts(name)])
+    codes, partners = structure.codes(name), structure.codes(partner)
     merged = pd.factorize(labels.map(bare))[0]
     if merged.max() + 1 == len(labels):
         return
