@@ -123,7 +123,7 @@ CASES = {
     ),
     "levels in numbers and words": Case(
         RISKS.assign(level=["1", "2", "3", "4", "5+"] * 12),
-        dict.fromkeys(["--groups level", "--exclude level"], RISKS.mean()),
+        dict.fromkeys(["--text level", "--exclude level"], RISKS.mean()),
         code="bad_value",
         unnamed="level",
     ),

@@ -175,6 +175,14 @@ def test_right_and_wrong_are_scores_under_any_name(arrived, name):
     assert list(arrived(WIDE.assign(**{name: [1, 0, 1] * 8})).table.frame) == ["a", "b", name]
 
 
+def test_labels_in_numbers_and_words(arrived):
+    levels = ["1", "2", "3", "4", "5", "6+"] * 4
+    assert sources(arrived(WIDE.assign(category=levels)).table) == {"category": "slice"}
+    with refused("bad_value", option("groups", "level")):
+        items(WIDE.assign(level=levels))
+    assert items(WIDE.assign(level=levels), groups="level").beside["groups"].tolist() == levels
+
+
 def test_an_index_has_its_sources():
     by_topic = items(WIDE.assign(kind=topics).set_index(["kind", "item"])).table
     assert sources(by_topic) == {"kind": "slice"}

@@ -80,6 +80,7 @@ NUMBER_FORMS = {
 }
 
 _NUMBER = {mark: re.compile(pattern) for mark, pattern in NUMBER.items()}
+_ANY_NUMBER = re.compile(f"{NUMBER['.']}|{NUMBER[',']}|{BOOLEAN}")
 _OTHER_NUMBER = re.compile(f"{BOOLEAN}|(?i:[-+]?inf(?:inity)?)")
 _DATE = re.compile(DATE)
 
@@ -171,16 +172,17 @@ def parse_numbers(grid: Grid, reading: Reading, needs: Needs) -> None:
 def number_share(text: Column) -> float:
     """Of the filled cells, or of a thousand or so spread among them, under either decimal mark."""
     filled = text.dropna()
-    return float(is_number(filled.iloc[:: len(filled) // 1000 | 1]).mean()) if len(filled) else 0.0
+    cells = filled.iloc[:: len(filled) // 1000 | 1].tolist()  # too few to repay RE2's time to compile
+    return sum(map(bool, map(_ANY_NUMBER.fullmatch, cells))) / max(len(cells), 1)
 
 
 def is_number(text: Column) -> "pd.Series[bool]":
-    return spells(text, f"{NUMBER['.']}|{NUMBER[',']}|{BOOLEAN}")
+    return spells(text, _ANY_NUMBER.pattern)
 
 
 def holds_dates(text: Column) -> bool:
     probe = text.dropna().iloc[:_PROBE]
-    n_dates = int(spells(probe, DATE).sum())
+    n_dates = sum(bool(_DATE.fullmatch(cell)) for cell in probe.tolist())
     return n_dates > 0 and (2 * n_dates >= len(probe) or bool(DATE_NAME.fullmatch(str(text.name))))
 
 

@@ -166,7 +166,7 @@ def _leave_out_words(roles: Roles, reading: Reading) -> None:
         if roles.chosen or name in grid.candidates or is_number(text).any() or starts_as_numbers(text):
             way_out = "leave out the column" + grid.with_option("exclude")
             if grid.are_items:
-                way_out += ". If it says which items belong together, give " + option("groups", name)
+                way_out += ". If it holds labels, give " + option("text" if grid.is_file else "groups", name)
             refuse_text(grid, name, reading, way_out)
     if len(words) == len(names):
         raise fault(grid.source, f"has no columns of numbers, only text in {listed(words, 6)}", "bad_value")

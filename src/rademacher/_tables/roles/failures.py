@@ -110,8 +110,11 @@ def _blank_code(grid: Grid, scores: list[str], reading: Reading, *, missing: boo
 
 def _lone_negative(values: FloatArray, settled: list[float]) -> float | None:
     """A true scale that goes below 0 has several steps there, unless it is lose, draw and win."""
+    lowest, known = np.fmin.reduce(values, axis=None, initial=0), [*settled, *KNOWN_CODES]
+    if lowest not in known and (lowest == 0 or not lowest.is_integer()):  # as most tables show at once
+        return None
     below = values[values < 0]
-    below = below[~np.isin(below, [*settled, *KNOWN_CODES])]
+    below = below[~np.isin(below, known)]
     if not len(below) or below.min() < below.max() or below[0] % 1:
         return None
     above = values[values > 0]

@@ -63,9 +63,7 @@ def holds_words(grid: Grid, name: str) -> bool:
 
 
 def _are_words(text: Column) -> bool:
-    """Most show it by a letter that no number has, which is quicker to look for."""
-    sample = text.iloc[:: len(text) // 1000 | 1].dropna()
-    return bool(sample.str.contains("(?i)[b-dg-km-qv-z_]").all()) or number_share(text) < 0.5
+    return number_share(text) < 0.5
 
 
 def labels_among(grid: Grid, names: list[str]) -> list[str]:

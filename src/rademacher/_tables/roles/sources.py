@@ -93,14 +93,12 @@ def find_within(roles: Roles, long: Long, purpose: Purpose) -> None:
     labels = labels_among(grid, without(grid.names, roles.assigned)) if purpose.may_be_items else []
     if not _periods(roles):  # an item's number may start again in each subject
         labels = list(filter(GROUP_NAME.fullmatch, labels))
-    shared = [
-        name
-        for name in labels
-        if structure.is_crossed(name, [long.candidate]) or structure.count(long.candidate) == 1
-    ]
+    labels = _crossed(structure, labels, long.key)
+    if structure.count(long.candidate) > 1:
+        labels = [name for name in labels if structure.is_crossed(name, [long.candidate])]
     within += _telling_apart(structure, roles.having("group"), [long.key, long.candidate, *within])
     known = [long.key, long.candidate, *within, *filter(structure.sorts_rows, counters)]
-    within += _telling_apart(structure, _crossed(structure, shared, long.key), known)
+    within += _telling_apart(structure, labels, known)
     # The mean of several runs' predictions would be a better model than any of them, and the first fold of one
     # repeat is not the first of another.
     if purpose.has_truth or names_folds(long.key, grid.frame[long.key]):

@@ -1,5 +1,6 @@
 """How a grid's columns of labels stand to each other: which are unique, nested or crossed."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
@@ -39,7 +40,8 @@ class Structure:
 
     def are_unique(self, *names: str) -> bool:
         """Whether together they tell every row apart."""
-        return self.count(*names) == len(self.grid.frame)
+        n_rows = len(self.grid.frame)
+        return math.prod(map(self.count, names)) >= n_rows and self.count(*names) == n_rows
 
     def sorts_rows(self, name: str) -> bool:
         """Into several kinds, some with more than one row."""
