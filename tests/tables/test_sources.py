@@ -1,9 +1,11 @@
 """Seeds, folds, dates, groups and slices are handed on, the same from a file, its frame and `read_table`'s."""
 
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
-from paths import FAULTS
+from paths import FAULTS, ROOT
 from support import answer, codes, option, refused
 
 import rademacher as rd
@@ -181,6 +183,32 @@ def test_labels_in_numbers_and_words(arrived):
     with refused("bad_value", option("groups", "level")):
         items(WIDE.assign(level=levels))
     assert items(WIDE.assign(level=levels), groups="level").beside["groups"].tolist() == levels
+
+
+def published(role):
+    (row,) = [
+        line
+        for line in (ROOT / "docs" / "input-files.md").read_text("utf-8").splitlines()
+        if line.startswith(f"| {role} |")
+    ]
+    return re.findall("`(.+?)`", row.split("|")[-2])
+
+
+@pytest.mark.parametrize(
+    ("title", "role", "frame"),
+    [
+        ("Date", "date", crossed("a", "b", x=[20240301, 20240102, 20240215])),
+        ("Item", "item", crossed("a", "b", x=[7, 3, 9], k=range(2)).drop(columns="k")),
+        ("Candidate", "candidate", crossed("r", q=list("uvw"), x=["a", "b"])),
+        ("Value", "score", LONG.rename(columns={"score": "x"}).assign(other=0.5)),
+        ("Seed", "seed", SEEDED.rename(columns={"seed": "x"})),
+        ("Fold", "fold", WIDE.assign(x=np.arange(24) % 4)),
+        ("Slice", "slice", WIDE.assign(x=np.arange(24) % 4)),
+    ],
+)
+def test_the_published_names_give_their_roles(title, role, frame):
+    roles = {name: items(frame.rename(columns={"x": name})).table.roles[name].role for name in published(title)}
+    assert set(roles.values()) == {role}, roles
 
 
 def test_an_index_has_its_sources():

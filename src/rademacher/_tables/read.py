@@ -94,7 +94,8 @@ def read_table(
 
         `attrs["notes"]` lists the notes, each as a dictionary of the fields of `Note`. They are also logged
         as warnings to the `rademacher` logger, and `audit` and `leaderboard` repeat them. Only the log quotes a
-        skipped line. `attrs["not_na"]` carries that option to those calls.
+        skipped line. `attrs["not_na"]` carries that option to those calls. `attrs` also carries the columns of
+        labels, such as a topic, and a long table's values for each seed, which `leaderboard` counts as noise.
 
     Raises
     ------
@@ -118,7 +119,7 @@ def read_table(
     How the names and the shape were read
         `header_rows`, `no_header`, `numbered_header`, `long_table`
     How a known export was read
-        `cv_results`, `failed_candidates`, `prices`, `trades`
+        `cv_results`, `failed_candidates`, `prices`, `trades`, `interval_columns`
     Which repeats went into each mean
         `repeats_averaged`, `empty_repeats`
     Which columns were used, and as what
