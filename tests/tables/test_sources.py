@@ -211,6 +211,13 @@ def test_the_published_names_give_their_roles(title, role, frame):
     assert set(roles.values()) == {role}, roles
 
 
+def test_a_label_has_one_spelling(arrived):
+    with refused("ambiguous", "'outlet'", "'S0'"):
+        arrived(PANEL.assign(outlet=["S0", *PANEL["outlet"][1:]]))
+    models = ["e\u0301", "b"] + ["\u00e9", "b"] * 23
+    assert arrived(LONG.assign(model=models)).table.frame.shape == (24, 2)
+
+
 def test_an_index_has_its_sources():
     by_topic = items(WIDE.assign(kind=topics).set_index(["kind", "item"])).table
     assert sources(by_topic) == {"kind": "slice"}

@@ -239,6 +239,10 @@ def _finished(
     levels = [_labels(grid, key) for key in roles.keys] or [pd.RangeIndex(len(frame))]
     frame.index = levels[0] if len(levels) == 1 else pd.MultiIndex.from_arrays(levels)
     frame, rows = oldest_first(grid, frame, sort=sort)
+    found = {name: _native(whole_if_possible(grid.frame[name])) for name in roles.found}
+    found |= {
+        name: in_one_spelling(grid, found[name]) for name in roles.having("group") if is_text(found.get(name))
+    }
     return Table(
         frame,
         grid.source,
@@ -246,10 +250,7 @@ def _finished(
         rows,
         roles.in_order(),
         {typed: column.iloc[rows].set_axis(frame.index) for typed, column in aside.items()},
-        {
-            name: _native(whole_if_possible(grid.frame[name])).iloc[rows].set_axis(frame.index)
-            for name in roles.found
-        },
+        {name: column.iloc[rows].set_axis(frame.index) for name, column in found.items()},
         repeats and repeats.of_rows(rows),
         summary=_summary(grid, frame) if grid.is_file else "",
         stated=grid.stated,

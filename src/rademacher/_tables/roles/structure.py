@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 import numpy as np
 import pandas as pd
 
-from rademacher._core.labels import Codes
-from rademacher._tables.grid import Grid
+from rademacher._core.labels import Codes, composed
+from rademacher._tables.grid import TEXT, Grid
 
 
 @dataclass(eq=False)
@@ -25,7 +25,9 @@ class Structure:
                 *others, last = dict.fromkeys(names)
                 codes = pd.factorize(self.codes(*others) * self.count(last) + self.codes(last))[0]
             elif names:
-                codes = pd.factorize(self.grid.frame[names[0]], use_na_sentinel=False)[0]
+                codes, labels = pd.factorize(self.grid.frame[names[0]], use_na_sentinel=False)
+                if labels.dtype == TEXT and labels.str.contains("[^ -~]", na=False).any():
+                    codes = pd.factorize(labels.map(composed), use_na_sentinel=False)[0][codes]
             else:
                 codes = np.zeros(len(self.grid.frame), np.intp)
             self._codes[known] = codes
