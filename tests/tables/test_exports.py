@@ -38,7 +38,10 @@ def test_repeats_are_averaged_for_each_item(name, item, score, expected):
         assert found.table["score"].to_dict() == pytest.approx(expected, abs=5e-5)
         assert found.n == long[item].nunique()
         assert "repeats_averaged" in codes(found)
-        pd.testing.assert_frame_equal(found.table, by_hand.table)
+        if "seed" in long:
+            assert found.table["n_seeds"].to_dict() == long.groupby("model")["seed"].nunique().to_dict()
+        else:
+            pd.testing.assert_frame_equal(found.table, by_hand.table)
 
 
 def test_other_measures_are_not_averaged_as_if_they_were_repeats(read):

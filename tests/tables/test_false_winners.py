@@ -62,10 +62,11 @@ def test_a_cost_is_not_taken_in_place_of_the_score(tmp_path, fields, refusal):
 
 
 @pytest.mark.parametrize(("n_splits", "could_repeat"), [(5, False), (6, True), (10, True)])
-def test_the_verdict_says_when_splits_may_be_repeats(n_splits, could_repeat):
+def test_the_figures_allow_for_splits_that_may_be_repeats(n_splits, could_repeat):
     names = [f"split{at}_test_score" for at in range(n_splits)]
     results = pd.DataFrame(np.random.default_rng(0).random((3, n_splits)), columns=names)
-    assert (f"one {n_splits}-fold" in rd.leaderboard(results).verdict) == could_repeat
+    found = rd.leaderboard(results)
+    assert ("assumed_folds" in codes(found), found.folds) == (could_repeat, 2 if could_repeat else n_splits)
     assert "assumed_folds" not in codes(rd.leaderboard(results, folds=n_splits))
 
 

@@ -263,7 +263,7 @@ class Leaderboard(ResultWithVerdict):
         """Estimate how many seeds each of two models would need, if their true gap is the one seen here.
 
         It is the least number at which a two-sided test of these two alone, at `delta` and on the same items,
-        has this `power`. A few seeds show their own spread only roughly, so the figure is rough too.
+        has this `power` [1]_. A few seeds show their own spread only roughly, so the figure is rough too.
 
         Parameters
         ----------
@@ -283,6 +283,11 @@ class Leaderboard(ResultWithVerdict):
         InputError
             If the table had no seeds, a model is unknown or too far down, the two score the same, or the
             verdict is withheld.
+
+        References
+        ----------
+        .. [1] Colas, Sigaud and Oudeyer (2018). How many random seeds? Statistical power analysis in deep
+           reinforcement learning experiments. arXiv:1806.08295.
 
         Examples
         --------
