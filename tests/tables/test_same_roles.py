@@ -131,7 +131,7 @@ def test_a_slice_of_a_frame_has_row_numbers_and_no_years():
 def test_a_frame_keeps_what_was_settled_in_reading_its_file(read):
     scores = pd.DataFrame(np.random.default_rng(0).random((10, 2)), columns=["a", "b"])
     text = scores.assign(fold=range(1, 11)).to_csv(index=False)
-    assert "folds" in codes(rd.leaderboard(read(text), **RUN))
+    assert "assumed_folds" in codes(rd.leaderboard(read(text), **RUN))
     chosen = read(scores.assign(n=range(10)).to_csv(index=False), columns=["a", "n"])
     assert set(rd.leaderboard(chosen, **RUN).table.index) == {"a", "n"}
 
