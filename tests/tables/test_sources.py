@@ -278,7 +278,9 @@ def test_seeds_and_weights_by_name_or_by_row():
     for found in (items(long, seeds="init", weights="size"), items(long[["item", "model", "score"]], **by_row)):
         assert_same_runs(found.table, long, "init")
         assert {name: list(one) for name, one in found.beside.items()} == {"weights": list(range(24))}
-    wide = BY_SEED.rename(columns={"seed": "init"})
+    alone = items(pd.DataFrame({"model": list("aabbb"), "accuracy": [0.1, 0.3, 0.4, 0.5, 0.9]}), seeds=range(5))
+    assert alone.table.frame.to_numpy().tolist() == [pytest.approx([0.2, 0.6])]
+    wide = BY_SEED.assign(init=np.tile([0, 1, 9999], 24)).drop(columns="seed")
     for found in (items(wide, seeds="init"), items(wide.drop(columns="init"), seeds=wide["init"].tolist())):
         assert (list(found.table.frame), list(found.beside["seeds"])) == (["a", "b"], wide["init"].tolist())
 
@@ -383,6 +385,7 @@ class TestRealKinds:
         table = arrived(pd.read_csv(FAULTS / "automl_results.csv")).table
         assert table.frame.mean().round(4).to_dict() == {"autoA": 0.743, "autoB": 0.7221, "autoC": 0.7038}
         assert (len(table.frame), table.repeats, table.stated.score) == (12, None, "acc")
+        assert (table.found, table.roles.get("utc", ("unused",))[0]) == ({}, "unused")
 
     def test_a_corpus(self, arrived):
         long = pd.read_csv(FAULTS / "corpus_wer.csv")

@@ -91,7 +91,9 @@ def _as_candidates(grid: Grid, asked: Reading, purpose: Purpose) -> Table:
     classes, coded = _code_classes(grid, reading, purpose)
     roles = assign_roles(grid, reading, purpose, asked)
     _blank_failures(roles, reading, purpose)
-    grid, names, aside, repeats = Wide(grid, roles.having("score"), purpose.aside)
+    grid, names, aside, repeats = Wide(
+        grid, roles.having("score"), [name for names in roles.named.values() for name in names]
+    )
     missing = purpose.missing or _are_seeds_alone(roles, purpose)
     if roles.long:
         with shown_if_refused(roles.assigned):
@@ -103,7 +105,8 @@ def _as_candidates(grid: Grid, asked: Reading, purpose: Purpose) -> Table:
         note_doubtful_item(grid, key)
     frame = pd.DataFrame(as_floats(grid, names, reading, missing=missing), columns=names, copy=False)
     may_lack = purpose.missing and not grid.are_items
-    beside = {typed: _set_aside(grid, grid.find(typed), reading, roles.keys, may_lack) for typed in aside}
+    labels = roles.keys + roles.having("seed")
+    beside = {typed: _set_aside(grid, grid.find(typed), reading, labels, may_lack) for typed in aside}
     are_stacked = "benchmarks" in purpose.values and not roles.long  # then each keeps its place
     table = _finished(grid, frame, roles, beside, repeats, sort=not are_stacked)
     table = replace(table, classes=classes, coded=coded)

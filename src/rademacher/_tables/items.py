@@ -9,23 +9,23 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from rademacher._core import FloatArray, Note, calendar, doubt, fault, option
+from rademacher._core import FloatArray, Note, calendar, doubt, fault
 from rademacher._core.arrays import Matrix, as_matrix
-from rademacher._core.labels import first_rows, one_spelling
+from rademacher._core.labels import one_spelling
 from rademacher._core.phrases import listed, quoted
-from rademacher._core.table import Assigned, Repeats, Table
+from rademacher._core.table import Table
 from rademacher._tables import carried
 from rademacher._tables.formats.frames import as_frame
 from rademacher._tables.grid import Grid
 from rademacher._tables.intake import as_table
-from rademacher._tables.names import WEIGHT_NAME
 from rademacher._tables.options import Purpose
 from rademacher._tables.record import joint_record
 from rademacher._tables.roles.assign import array_name
 from rademacher._tables.roles.doubts import refuse_averaged, stray_notes, without_summaries
 from rademacher._tables.roles.layouts import require_candidates_in_columns
 from rademacher._tables.roles.truth import refuse_truth_as_a_model
-from rademacher._tables.shaping.repeats import means_by
+from rademacher._tables.roles.weights import without_guessed_weights
+from rademacher._tables.shaping.own_seeds import with_own_seeds
 
 _SOURCE = "scores"
 _NOUNS = {"y": "true value", "groups": "group", "benchmarks": "benchmark", "seeds": "seed", "weights": "weight"}
@@ -62,12 +62,12 @@ def as_items(
     else:
         table = without_summaries(table)
     table, beside = _with_stated_benchmarks(table, beside)
-    table, beside = _with_own_seeds(table, beside)
+    table, beside = with_own_seeds(table, beside)
     if shared:
         n_rows, (table, kept) = len(table.frame), _with_shared_items(table)
         beside, matrices = _of_rows(beside, matrices, kept, n_rows)
     values = np.array(table.frame.to_numpy().T, np.float64, order="C")
-    table = _without_guessed_weights(table, values, given)
+    table = without_guessed_weights(table, values, given)
     if "y" not in given:
         refuse_truth_as_a_model(table, values, are_scores=higher_is_better is not None)
     may_be_shares = higher_is_better is not False and "y" not in given
@@ -137,56 +137,6 @@ def _with_stated_benchmarks(table: Table, beside: dict[str, Any]) -> tuple[Table
     if "benchmarks" in beside and not np.array_equal(beside["benchmarks"], tasks):
         return replace(table, frame=table.frame.set_axis(index.to_flat_index())), beside
     return replace(table, frame=table.frame.droplevel(level)), beside | {"benchmarks": tasks.to_numpy()}
-
-
-def _with_own_seeds(table: Table, beside: dict[str, Any]) -> tuple[Table, dict[str, Any]]:
-    """A row for each seed, where not every model has each, becomes one row of means for each benchmark."""
-    name, cells = str(table.frame.index.name), table.frame.to_numpy(float)
-    if (
-        table.roles.get(name, ("",))[0] != "seed"
-        or set(beside) - {"seeds", "benchmarks"}
-        or not np.isnan(cells).any()
-    ):
-        return table, beside
-    benchmarks = np.asarray(beside.get("benchmarks", np.zeros(len(cells))))
-    codes, (rows, columns) = pd.factorize(benchmarks)[0], np.nonzero(~np.isnan(cells))
-    firsts, seeds = first_rows(codes), table.frame.index.factorize()[0]
-    repeats = Repeats(name, codes[rows], columns, seeds[rows], cells[rows, columns])
-    means = means_by(repeats.rows * cells.shape[1] + columns, repeats.values, len(firsts) * cells.shape[1])[0]
-    frame = pd.DataFrame(means.reshape(len(firsts), -1), columns=table.frame.columns)
-    if (is_empty := frame.isna().any()).any():
-        problem = f"has no score of {quoted(is_empty.idxmax())} for any seed" + " of a benchmark" * (
-            len(frame) > 1
-        )
-        raise fault(table.source, f"{problem}. Add them, or leave out that model", "bad_value")
-    table = replace(table, frame=frame, rows=np.arange(len(frame)), aside={}, found={}, repeats=repeats)
-    return table, {"benchmarks": benchmarks[firsts]} if "benchmarks" in beside else {}
-
-
-def _without_guessed_weights(table: Table, values: FloatArray, given: dict[str, Any]) -> Table:
-    """A name alone cannot say whether the user wants them used, so the leader must not turn on that."""
-    guessed = [name for name in table.found if table.roles[name] == ("weight", "name")]
-    notes = []
-    for name in [] if "weights" in given else guessed:
-        advice = "To weigh the items by it, as for a corpus's error rate, give " + option("weights", name)
-        advice += ". For each to count once, leave out the column" + (
-            " with " + option("exclude", name) if table.is_file else ""
-        )
-        plain, weighted = values.mean(axis=1), values @ table.found[name].to_numpy(float)
-        is_turned = (plain.argmax(), plain.argmin()) != (weighted.argmax(), weighted.argmin())
-        if is_turned and WEIGHT_NAME.fullmatch(name) and "y" not in given:
-            problem = (
-                f"has a column {quoted(name)} that looks like weights, which would change the models' order. "
-            )
-            raise fault(table.source, problem + advice, "ambiguous")
-        message = f"{quoted(name)} looks like weights, and was not used. " + advice + "."
-        notes.append(doubt("unused_weights", message, f"the items were not weighed by {quoted(name)}"))
-    return replace(
-        table,
-        found={name: column for name, column in table.found.items() if name not in guessed},
-        roles=table.roles | dict.fromkeys(guessed, Assigned("unused", "name")),
-        notes=(*table.notes, *notes),
-    )
 
 
 def _of_rows(

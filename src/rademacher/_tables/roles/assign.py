@@ -5,6 +5,8 @@ dates, a long table's columns, the rows' labels, and the seeds, folds, groups an
 scores or the features.
 """
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 
@@ -46,6 +48,7 @@ def _assigned(roles: Roles, reading: Reading, purpose: Purpose, asked: Reading) 
     grid, features = roles.grid, purpose.rows == "cases"
     reason: Reason = "option" if (reading.index, reading.columns) == (asked.index, asked.columns) else "export"
     given = _follow_options(roles, reading, purpose)
+    _add_arrays(roles, purpose, ["seeds"])  # which may be all that tells a long table's rows apart
     _find_dates(roles, given, reading.dates, reason, features=features)
     if not features and _find_long(roles, reading, purpose, given):
         return roles
@@ -112,7 +115,9 @@ def _find_long(roles: Roles, reading: Reading, purpose: Purpose, given: str | No
     left = without(grid.names, roles.assigned)
     if not (long or is_stated_wide(grid, left)):
         names = [name for name in left if not UNNAMED.fullmatch(name)]
-        long = find_long(roles.structure, names, purpose, given, roles.dates, roles.chosen)
+        long = find_long(
+            roles.structure, names, replace(purpose, named=roles.named), given, roles.dates, roles.chosen
+        )
     if not long:
         return False
     reason: Reason = "option" if reading.long else "structure"
@@ -123,7 +128,7 @@ def _find_long(roles: Roles, reading: Reading, purpose: Purpose, given: str | No
     roles.give([long.value], "score", "option" if long.value in roles.chosen else reason)
     for name in repeat_columns(grid, list(roles.assigned)):
         roles.give([name], "fold" if names_folds(name, grid.frame[name]) else "seed", "name")
-    _add_arrays(roles, purpose)
+    _add_arrays(roles, purpose, without(purpose.values, roles.named))
     find_within(roles, long, purpose)
     if purpose.may_be_items:
         find_sources(roles, purpose)
@@ -131,14 +136,14 @@ def _find_long(roles: Roles, reading: Reading, purpose: Purpose, given: str | No
 
 
 def array_name(option: str) -> str:
-    """Of the column that an option's array becomes, if it has a value for each row of a long frame."""
+    """Of the column that an option's array becomes, if it has a value for each row of the frame."""
     return f"the {option}"
 
 
-def _add_arrays(roles: Roles, purpose: Purpose) -> None:
+def _add_arrays(roles: Roles, purpose: Purpose, options: list[str]) -> None:
     grid = roles.grid
-    for given_as, given in purpose.values.items():
-        if np.asarray(given, object).shape == (len(grid.frame),):
+    for given_as in options:
+        if np.asarray(given := purpose.values.get(given_as), object).shape == (len(grid.frame),):
             name = array_name(given_as)
             grid.frame[name] = grid.originals[name] = pd.Series(np.asarray(given), grid.frame.index, name=name)
             roles.named[given_as] = [name]

@@ -127,6 +127,8 @@ def find_sources(roles: Roles, purpose: Purpose) -> None:
         is_telling = structure.sorts_rows(name) or (name in (*dates, *roles.keys) and structure.count(name) > 1)
         if is_telling and _is_of_the_row(roles, name):
             roles.give_source(name, *roles.assigned[name])
+        elif name in dates and name not in roles.aside:
+            roles.assigned[name] = Assigned("unused", "structure")
     _find_weights(roles, purpose)
     if purpose.rows == "any":
         # A leaderboard finds any that are still among the numbers, and an audit refuses the repeated labels.
@@ -181,6 +183,8 @@ def kinds_of(
             yield name, "fold"
         elif changes and counts_repeats(name):
             yield name, "seed"
+        elif is_item and key and not changes and structure.count(name) == structure.count(*key):
+            continue  # it names the items again
         elif not (changes and is_item) or GROUP_NAME.fullmatch(name):
             yield name, "slice"
 
