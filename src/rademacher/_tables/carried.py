@@ -77,8 +77,8 @@ def carried_by(frame: Any, source: str) -> Carried | None:
     scores = frame.set_axis(names if is_renamed and len(own) == len(names) else own, axis=1)
     scores = scores.loc[:, ~scores.columns.duplicated()].select_dtypes(["number", "bool"])
     if (places := _places(scores, found, is_high, has_repeats="repeats" in record)) is None:
-        if is_renamed and (len(frame) != len(found) or own == list(map(str, found.index))):
-            return None  # such as its transpose, of which the record says nothing
+        if is_renamed and set(own) <= set(map(str, found.index)):
+            return None  # its transpose, of which the record says nothing
         _refuse(source, [*found, *filter(None, [facts["repeats"]])], "rows")
     repeats = None
     if "repeats" in record:
