@@ -40,7 +40,7 @@ def surface():
             elif callable(thing) and thing is not rd.InputError:
                 yield from arguments(name, thing)
     methods = Result.to_dict, Result.to_text, Result.save, Result.plot, rd.Leaderboard.items_needed
-    for method in (*methods, rd.Stumps.best_stump, rd.classes.Sup.best):
+    for method in (*methods, rd.Leaderboard.seeds_needed, rd.Stumps.best_stump, rd.classes.Sup.best):
         yield from arguments(method.__qualname__, method)
     yield from arguments("Noise.draw", rd.noise.Noise.draw)
     for name, command in main.commands.items():

@@ -28,6 +28,7 @@ from rademacher._tables.names import (
 
 DOUBT_CODES = ("maybe_transposed", "summary_column", "possible_labels")
 _FEWEST_COUNTED = 10
+_LEAST_PERCENT = 10
 _NEVER_ITEMS = re.compile(rf"(?i){MODEL_NAME.pattern}|(system|method|checkpoint)[ _]?(name|id)?")
 
 
@@ -139,8 +140,10 @@ def _are_counts(columns: FloatArray) -> NDArray[np.bool_]:
 
 
 def _exceed_shares(columns: FloatArray) -> NDArray[np.bool_]:
-    is_share = ~((np.fmin.reduce(columns, axis=1) < 0) | (np.fmax.reduce(columns, axis=1) > 1))
-    return _apart(columns, is_share, or_below=False)
+    """One column from 0 to 1 does not show that the scores are shares, unless the other could be percentages."""
+    highest = np.fmax.reduce(columns, axis=1)
+    is_share = ~((np.fmin.reduce(columns, axis=1) < 0) | (highest > 1))
+    return _apart(columns, is_share, or_below=False) & ((is_share.sum() > 1) | (highest > _LEAST_PERCENT))
 
 
 def _apart(columns: FloatArray, is_usual: NDArray[np.bool_], *, or_below: bool) -> NDArray[np.bool_]:
