@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from rademacher._core import calendar
 from rademacher._core.contracts import FloatArray
 from rademacher._core.labels import Codes
 from rademacher._core.table import Repeats
@@ -19,6 +18,7 @@ class Layout:
     labels: "pd.Index[Any]"
     benchmarks: Codes
     benchmark_names: tuple[str, ...]
+    dates: Codes | None  # each row's place among them, if every row has one
     weights: FloatArray | None
     groups: Codes | None
     has_named_groups: bool
@@ -26,7 +26,8 @@ class Layout:
     groups_are_folds: bool  # and so are given as `folds`
     seeds: Codes | None
     repeats: Repeats | None  # in place of `seeds`, where each row holds their means
-    may_be_samples: bool  # of one fixed model, as no option or name says that those are training runs
+    may_be_samples: bool  # of one fixed model, by their name
+    are_repeats: bool  # by their name. Beside folds, they count the cross-validations
     slices: dict[str, Codes]
     has_truth: bool
     has_two_values: bool
@@ -41,12 +42,6 @@ class Layout:
         """Whether the labels say more than the rows' places do."""
         labels = self.labels
         return not (labels.dtype.kind in "iu" and labels.name is None and labels.is_unique)
-
-    @property
-    def dates(self) -> Codes | None:
-        """Each row's place among the dates, if every row has one."""
-        is_dated = calendar.is_dated(self.labels) and not self.labels.hasnans
-        return self.labels.factorize(sort=True)[0] if is_dated else None
 
 
 def codes_of(labels: Any, *, sort: bool = False) -> Codes:

@@ -29,7 +29,7 @@ from rademacher._tables.roles.assignment import Roles
 from rademacher._tables.roles.doubts import note_doubtful_item, with_doubts
 from rademacher._tables.roles.failures import blank_failures
 from rademacher._tables.roles.graded import read_graded_scores
-from rademacher._tables.roles.score_name import score_name
+from rademacher._tables.roles.score_name import score_name, wide_score_name
 from rademacher._tables.roles.truth import refuse_truth_beside_predictions
 from rademacher._tables.shaping.transposing import transposed
 from rademacher._tables.shaping.widening import Wide, widened
@@ -100,6 +100,8 @@ def _as_candidates(grid: Grid, asked: Reading, purpose: Purpose) -> Table:
             grid, names, aside, repeats = widened(roles, roles.long, reading, missing=missing)
         grid.stated = replace(grid.stated, score=score_name(roles.grid, roles.long.value))
         coded = tuple(names) if roles.long.value in coded else coded
+    elif grid.holds_scores:
+        grid.stated = replace(grid.stated, score=wide_score_name(roles))
     for key in roles.keys:
         _require_labels(grid, key, may_repeat=grid.are_items or roles.key_may_repeat)
         note_doubtful_item(grid, key)

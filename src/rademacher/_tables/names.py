@@ -19,12 +19,18 @@ DATE_NAME = _names(r"(.*[ _])?(dates?|datetime|timestamp)( ?\(.*\))?|<date>|datu
 PERIOD_NAME = _names(r"time|day|week|month|quarter|year|period|t|dt|ds|ts|step|#|n|nr|no\.?|obs|index")
 ID_NAME = _names(r"id|idx|uid|qid|uuid|row|row[ _]?(no|num|number|names?)|item|task|question|problem|example")
 SOME_ID_NAME = re.compile(r".*[ _.-](?i:id|idx|uid)|.*[a-z](Id|ID)")
-FOLD_NAME = _names(r"(cv|k|outer)?[ _-]?(fold|split)[ _]?(id|idx|index|no|num|number)?|resample")
+FOLD_NAME = _names(
+    r"((cv|k|outer)?[ _-]?(fold|split)|(test|val|valid|validation|eval|oof)[ _-]?fold)"
+    r"[ _]?(id|idx|index|no|num|number)?|resample"
+)
 _FOLD_WORDS = r"(rep|repeat|run|seed|cv|outer|test|score|[0-9 _#.,/-])*"
 FOLD_LABEL = _names(rf"{_FOLD_WORDS}(k?fold|split|resample)[ _#-]?[0-9]{_FOLD_WORDS}")
-SEED_NAME = _names(r"(random[ _])?seed[ _]?(id|idx|index|no|num|number)?|random[ _]state")
+REPEAT_LABEL = _names(r"(rep|repeat|repetition)[ _#-]?[0-9]+")
+SEED_NAME = _names(
+    r"((random|train|training|init|model|data)[ _])?seed[ _]?(id|idx|index|no|num|number)?|random[ _]state"
+)
 RUN_NAME = _names(
-    rf"(run|rep|repeat|repetition|replicate)[ _]?(id|idx|index|no|num|number)?|{SEED_NAME.pattern}"
+    rf"(cv[ _])?(run|rep|repeat|repetition|replicate)[ _]?(id|idx|index|no|num|number)?|{SEED_NAME.pattern}"
 )
 COUNTER_NAME = _names(
     r"(random[ _])?(sample|attempt|rollout|epoch|trial|iter|iteration)[ _]?(id|idx|index|no|num|number)?"
@@ -47,7 +53,9 @@ CANDIDATE_NAME = _names(
     rf"|portfolio|factor)[ _]?(name|id)?|{SERIES_NAME.pattern}"
 )
 MODEL_NAME = _names(r"(candidate|model|strategy|agent)[ _]?(name|id)?")  # these never name items
-VALUE_NAME = _names(r"values?|scores?|ret|returns?|pnl|correct|is_correct|passed|resolved|loss|acc|accuracy")
+VALUE_NAME = _names(
+    r"values?|scores?|ret|returns?|pnl|correct|is_correct|exact[ _]match|passed|resolved|loss|acc|accuracy"
+)
 DATE_HINT = _names(r"time|day|week|month|year|period|dt|ts")  # numbers under these may be dates
 TIME_NAME = _names(rf"<time>|time ?\(.*\)|time[ _]of[ _]day|hour|(uhr)?zeit|heure|hora|{PERIOD_NAME.pattern}")
 CALENDAR_NAME = _names(r"year|quarter|month|week|day|weekday|hour")
@@ -77,9 +85,11 @@ def counts_repeats(name: str) -> bool:
     return bool(COUNTER_NAME.fullmatch(name))
 
 
-def names_training_runs(name: str) -> bool:
-    """Of repeats. Samples, attempts and epochs come from one fixed model."""
-    return bool(re.search(r"(?i)seed|random[ _]state|run|trial|rep|fold", name))
+def names_samples(name: str) -> bool:
+    """Of repeats. These come from one fixed model, and any others may be training runs."""
+    return bool(
+        re.match(r"(?i)(random[ _])?(sampl|attempt|rollout|epoch|completion|generation|response)", name)
+    )
 
 
 def says_fold(name: object) -> bool:

@@ -7,13 +7,13 @@ import numpy as np
 import pandas as pd
 
 from rademacher._core import FloatArray, calendar, fault, option
-from rademacher._core.labels import Codes, as_codes, composed, first_rows, meetings
+from rademacher._core.labels import Codes, as_codes, composed, first_rows, is_constant_within, meetings
 from rademacher._core.phrases import quoted
 from rademacher._core.row_layout import Layout, codes_of
 from rademacher._core.table import Role
 from rademacher._tables.items import Items
-from rademacher._tables.names import names_training_runs, says_fold
-from rademacher._tables.roles.labels import are_folds
+from rademacher._tables.names import names_samples, says_fold
+from rademacher._tables.roles.labels import are_folds, names_repeats
 
 
 def layout_of(items: Items, given: dict[str, Any], fewest: int) -> Layout:
@@ -32,48 +32,62 @@ def layout_of(items: Items, given: dict[str, Any], fewest: int) -> Layout:
     if "benchmarks" in beside:
         benchmarks, names = _in_order_met(*as_codes(beside["benchmarks"], "benchmark", n))
     groups, folds = coded("groups", "group"), coded("folds", "fold")
+    seeds, seed_names = (
+        coded("seeds", "seed"),
+        [table.repeats.name] if table.repeats else [*_having(items, "seed")],
+    )
     if are_folds(labels):
         folds, labels = codes_of(labels), pd.RangeIndex(n)
     elif set(labels.names) <= set(_having(items, "seed")):
         labels = pd.RangeIndex(n)
+    elif folds is not None and seeds is None and _are_repeats(labels, folds):
+        seeds, seed_names, labels = codes_of(labels), ["repeat"], pd.RangeIndex(n)
     named = [given["groups"], getattr(given["groups"], "name", None)]
     if groups_are_folds := any(map(says_fold, named)):
         groups, folds = None, groups
     elif folds is None and groups is None and table.stated.has_folds and "y" not in beside:
         folds = np.arange(n)  # their column was left out
     slices = {name: codes_of(column, sort=True) for name, column in _having(items, "slice").items()}
-    for name, dates in _having(items, "date").items():
-        if name in table.found and labels.is_unique and not dates.hasnans:  # each item has one
-            if dates.nunique() >= fewest:
-                labels = pd.Index(dates)
-            else:
-                slices[name] = codes_of(dates)
+    dates, dated_by = None, str(labels.name or "date")
+    if calendar.is_dated(labels) and not labels.hasnans:
+        dates = codes_of(labels, sort=True)
+    for name, column in _having(items, "date").items():
+        if name in table.found and (labels.is_unique or groups is not None) and not column.hasnans:
+            dates, dated_by = codes_of(column, sort=True), name
     # Too few stores or days to resample may still vary together.
+    if dates is not None and dates.max() + 1 < fewest:
+        slices |= {dated_by: dates} if groups is not None or labels.is_unique else {}
+        dates = None
     if groups is not None and "groups" not in beside and groups.max() + 1 < fewest:
         slices[next(iter(_having(items, "group")))] = groups
         groups = None
-    if groups is not None and calendar.is_dated(labels) and labels.nunique() < fewest:
-        slices[str(labels.name or "date")] = codes_of(labels)
-    seed_names = [table.repeats.name] if table.repeats else list(_having(items, "seed"))
+    seed_names = seed_names if given["seeds"] is None else ["seed"]
     weights = beside.get("weights", next(iter(_having(items, "weight").values()), None))
     low, high = items.values.min(), items.values.max()
     return Layout(
         labels=_in_one_spelling(labels),
         benchmarks=benchmarks,
         benchmark_names=tuple(names),
+        dates=dates,
         weights=None if weights is None else _checked_weights(weights, n),
         groups=groups,
         has_named_groups="groups" in beside,
         folds=folds,
         groups_are_folds=groups_are_folds,
-        seeds=coded("seeds", "seed"),
+        seeds=seeds,
         repeats=table.repeats,
-        may_be_samples=given["seeds"] is None and not any(map(names_training_runs, seed_names)),
+        may_be_samples=all(map(names_samples, seed_names)),
+        are_repeats=all("rep" in name.casefold() for name in seed_names),
         slices=slices,
         has_truth="y" in beside,
         has_two_values=bool(((items.values == low) | (items.values == high)).all()),
         is_file=table.is_file,
     )
+
+
+def _are_repeats(labels: "pd.Index[Any]", folds: Codes) -> bool:
+    """Of a cross-validation. A sample_id may be an item's, but then it has one fold."""
+    return names_repeats(labels.name, labels) and not is_constant_within(folds, codes_of(labels))
 
 
 def _having(items: Items, role: Role) -> dict[str, Any]:

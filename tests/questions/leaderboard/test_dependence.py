@@ -164,7 +164,7 @@ def test_a_repeated_item_is_one_unit_however_it_is_given():
         SAMPLES,
         SAMPLES.set_index("example_id")[["A", "B"]],
         SAMPLES.set_index(["example_id", "sample"]),
-        SAMPLES.rename(columns={"sample": "k"}),
+        SAMPLES.rename(columns={"sample": "attempt"}),
         rd.read_table(FAULTS / "repeated_samples.csv"),
     ):
         same(found := board(scores), expected)

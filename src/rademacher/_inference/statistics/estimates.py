@@ -160,6 +160,8 @@ def averaged(strata: list[Estimates], places: list[Codes], design: Design) -> Es
         share = n / (count * each.n)
         sums[:, units] += each.sums * share * (each.effective_size / max(each.effective_size - 1, 1)) ** 0.5
         sizes[units] += each.sizes * share
+    if sum(map(len, places)) > n_units and design.effective_size > 1:  # shared units are centred only once
+        sums *= (1 - 1 / design.effective_size) ** 0.5
 
     def across(name: str) -> FloatArray:
         return np.array([getattr(each, name) for each in strata])

@@ -9,7 +9,7 @@ from rademacher._core import FloatArray, calendar, doubt, fault, info, option
 from rademacher._core.labels import Codes, is_constant_within, meetings, places_within
 from rademacher._core.row_layout import Layout, codes_of
 from rademacher._inference.designs.clusters import FEWEST_UNITS
-from rademacher._questions.leaderboard.units import Crossing, Units
+from rademacher._questions.leaderboard.units import Units, fewest_in_a_benchmark
 
 _FEWEST_RESAMPLED_SEEDS = 10  # the resamples of fewer have too few different values
 _MISSING_DATES = doubt(
@@ -30,7 +30,7 @@ def find_units(layout: Layout, block: int | None) -> Units:
         benchmark_names=layout.benchmark_names,
         n_items=n,
     )
-    if dates is not None and dates.max() + 1 >= FEWEST_UNITS:
+    if dates is not None:
         units = replace(units, dates=dates, block=block)
     if layout.groups is not None:
         grouped = in_groups(units, layout.groups)
@@ -68,15 +68,17 @@ def with_seeds(units: Units, layout: Layout, *, has_function: bool) -> Units:
     if seeds is None or not seeds.any():
         return units
     if meetings(units.benchmarks, seeds).max() + 1 == n:
-        is_short = np.bincount(units.benchmarks).min() < _FEWEST_RESAMPLED_SEEDS
-        are_seeds = not (layout.may_be_samples or layout.has_two_values or layout.has_truth)
-        return replace(units, are_seeds=are_seeds, are_averages=are_seeds and is_short)
+        if layout.may_be_samples or layout.has_truth or (layout.has_two_values and seeds.max() + 1 == n):
+            return units
+        # One run may be scored on several benchmarks.
+        is_short = fewest_in_a_benchmark(seeds, units.benchmarks)[0] < _FEWEST_RESAMPLED_SEEDS
+        return replace(units, codes=seeds, n_items=int(seeds.max()) + 1, are_seeds=True, are_averages=is_short)
     if not (layout.is_labelled or units.n_groups):
         # Every seed is likely to list the items in one order. If it does not, pairing them does no harm.
         places = places_within(meetings(units.benchmarks, seeds))
         units = _by_item(units, places, is_averaged=not layout.has_truth)
     if has_function or is_constant_within(seeds, units.codes if units.dates is None else units.dates):
-        return units if layout.may_be_samples else replace(units, crossings=(*units.crossings, Crossing(seeds)))
+        return units if layout.may_be_samples else units.crossed_with(seeds)
     return replace(units, seeds=seeds)
 
 

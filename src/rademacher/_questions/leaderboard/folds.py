@@ -5,16 +5,26 @@ from dataclasses import replace
 import numpy as np
 
 from rademacher._core import doubt, fault, info, option, options
-from rademacher._core.labels import Codes, meetings
+from rademacher._core.labels import Codes, first_rows, is_constant_within, meetings
 from rademacher._core.messages import Words
 from rademacher._core.row_layout import Layout
 from rademacher._inference.designs.clusters import FEW_UNITS
 from rademacher._questions.leaderboard.readings import Reading
-from rademacher._questions.leaderboard.units import FEWEST_AVERAGES, Crossing, Units, fewest_in_a_benchmark
+from rademacher._questions.leaderboard.units import FEWEST_AVERAGES, Units, fewest_in_a_benchmark
 
 
 def with_folds(units: Units, layout: Layout, count: int | None) -> tuple[Units, list[Reading]] | None:
     """The plain reading and any more cautious one, or None for a table with no folds. `count` was given."""
+    if (found := _by_folds(units, layout, count)) is None or (seeds := layout.seeds) is None:
+        return found
+    if layout.are_repeats or layout.may_be_samples or not seeds.any():
+        return found
+    # A seed that starts every fold's training may be lucky in them all.
+    plain, readings = found
+    return plain.crossed_with(seeds), [each._replace(units=each.units.crossed_with(seeds)) for each in readings]
+
+
+def _by_folds(units: Units, layout: Layout, count: int | None) -> tuple[Units, list[Reading]] | None:
     folds, are_items = layout.folds, layout.groups_are_folds or layout.has_truth
     if count is not None:
         count = options.whole_number("folds", count, FEWEST_AVERAGES)
@@ -30,16 +40,31 @@ def with_folds(units: Units, layout: Layout, count: int | None) -> tuple[Units, 
             return _of_rows(units, count), []
     if folds is None or not folds.any():
         return None
-    splits = folds if layout.seeds is None else meetings(layout.seeds, folds)
+    is_repeated = units.n_items < layout.n_rows
+    if is_repeated and not (count or are_items) and _has_every_fold(units.codes, folds):
+        return None  # each label is a data set, with a cross-validation of its own
+    deals = None if is_repeated and is_constant_within(folds, units.codes) else layout.seeds
+    splits = folds if deals is None else meetings(deals, folds)
     n_splits = fewest_in_a_benchmark(splits, units.benchmarks)[0]
-    # Each repeat tests every item once.
-    n_repeats = layout.n_rows / units.n_items if layout.seeds is None else int(layout.seeds.max()) + 1
-    counted = count or max(n_splits / n_repeats, FEWEST_AVERAGES)
+    n_repeats = _n_repeats(units, splits) if deals is None else deals.max() + 1
+    counted = count or max(float(n_splits / n_repeats), FEWEST_AVERAGES)
     if not are_items and meetings(units.benchmarks, splits).max() + 1 == layout.n_rows:
         is_known = count or n_repeats > 1
         return _of_rows(units, counted), [] if is_known else _as_repeats(units, n_splits)
     may_be_folds = not (are_items or layout.is_labelled or layout.has_two_values or layout.seeds is not None)
     return _of_items(units, splits, counted), _as_scores_of_folds(units, splits) if may_be_folds else []
+
+
+def _has_every_fold(items: Codes, folds: Codes) -> bool:
+    """Whether the usual item has a row in every fold."""
+    n_folds = np.bincount(items[first_rows(meetings(items, folds))])
+    return bool(np.median(n_folds) == folds.max() + 1)
+
+
+def _n_repeats(units: Units, splits: Codes) -> float:
+    """Each repeat tests every item once. If an item meets a label twice, the repeats share their labels."""
+    n_rows = len(splits)
+    return n_rows / units.n_items if meetings(units.codes, splits).max() + 1 == n_rows else 1
 
 
 def _of_rows(units: Units, count: float) -> Units:
@@ -49,7 +74,7 @@ def _of_rows(units: Units, count: float) -> Units:
 
 def _of_items(units: Units, splits: Codes, count: float) -> Units:
     if units.n_groups or units.dates is not None:
-        return replace(units, crossings=(*units.crossings, Crossing(splits, count)))
+        return units.crossed_with(splits, count)
     return replace(units, codes=splits, n_groups=int(splits.max()) + 1, folds=count)
 
 

@@ -1,7 +1,6 @@
 """Other ways in which the rows may depend on each other. Each is run, and a verdict must hold under all."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -14,7 +13,7 @@ from rademacher._core.row_layout import Layout
 from rademacher._inference.designs import unnamed
 from rademacher._inference.designs.clusters import FEWEST_UNITS
 from rademacher._questions.leaderboard.dependence import in_groups
-from rademacher._questions.leaderboard.units import Crossing, Units, fewest_in_a_benchmark
+from rademacher._questions.leaderboard.units import Units, fewest_in_a_benchmark
 
 
 class Reading(NamedTuple):
@@ -49,9 +48,7 @@ def _p_value(codes: Codes, units: Units, influence: FloatArray) -> float:
 def _reading(name: str, codes: Codes, units: Units, layout: Layout) -> Reading:
     can_group = fewest_in_a_benchmark(codes, units.benchmarks)[0] >= FEWEST_UNITS
     can_group &= units.dates is None and is_constant_within(codes, units.codes)
-    cautious = (
-        in_groups(units, codes) if can_group else replace(units, crossings=(*units.crossings, Crossing(codes)))
-    )
+    cautious = in_groups(units, codes) if can_group else units.crossed_with(codes)
     column, n_values = quoted(name), int(codes.max()) + 1
     advice: Words = "If those values are all that you care about, "
     if units.dates is None and not units.n_groups:

@@ -1,7 +1,7 @@
 """One reading of how a table's rows depend on each other, and the designs that follow from it."""
 
-from dataclasses import dataclass
-from typing import NamedTuple
+from dataclasses import dataclass, replace
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -50,6 +50,9 @@ class Units:
     def folds_a_repeat(self) -> int | None:
         folds = self.folds or max((each.folds or 0 for each in self.crossings), default=0)
         return round(folds) or None
+
+    def crossed_with(self, codes: Codes, folds: float | None = None) -> Self:
+        return replace(self, crossings=(*self.crossings, Crossing(codes, folds)))
 
     def design(self, codes: Codes | None = None) -> Design:
         """As if the units, or these in their place, were independent."""

@@ -140,10 +140,11 @@ def _are_counts(columns: FloatArray) -> NDArray[np.bool_]:
 
 
 def _exceed_shares(columns: FloatArray) -> NDArray[np.bool_]:
-    """One column from 0 to 1 does not show that the scores are shares, unless the other could be percentages."""
+    """One column from 0 to 1 does not show that scores are shares, unless the other could be percentages."""
     highest = np.fmax.reduce(columns, axis=1)
     is_share = ~((np.fmin.reduce(columns, axis=1) < 0) | (highest > 1))
-    return _apart(columns, is_share, or_below=False) & ((is_share.sum() > 1) | (highest > _LEAST_PERCENT))
+    is_telling = (is_share.sum() > 1) | (highest > _LEAST_PERCENT)
+    return np.asarray(_apart(columns, is_share, or_below=False) & is_telling)
 
 
 def _apart(columns: FloatArray, is_usual: NDArray[np.bool_], *, or_below: bool) -> NDArray[np.bool_]:

@@ -17,6 +17,7 @@ from rademacher._tables.names import (
     FOLD_NAME,
     GROUP_NAME,
     ID_NAME,
+    REPEAT_LABEL,
     RUN_NAME,
     SEED_NAME,
     SOME_ID_NAME,
@@ -215,7 +216,15 @@ def holds_seeds(name: str, column: Column) -> bool:
         return False
     if column.is_unique or not SEED_NAME.fullmatch(name):
         return column.is_unique
-    return column.dtype.kind == "O" or _is_beyond_0_and_1(column) or column.is_monotonic_increasing
+    if column.dtype.kind == "O" or _is_beyond_0_and_1(column):
+        return True
+    return bool(column.is_monotonic_increasing or column.diff().iloc[1:].all())  # unlike scores of 0 and 1
+
+
+def names_repeats(name: object, labels: "Column | pd.Index[Any]") -> bool:
+    """By the name over them or by their own spelling."""
+    is_spelt_so = labels.dtype.kind == "O" and all(REPEAT_LABEL.fullmatch(str(label)) for label in labels)
+    return counts_repeats(str(name)) or is_spelt_so
 
 
 def are_folds(labels: "pd.Index[Any]") -> bool:
@@ -233,7 +242,8 @@ def repeat_columns(grid: Grid, used: Sequence[str]) -> list[str]:
     others, texts = without(grid.names, used), set(grid.names_of("O"))
     may_be_folds = [name for name in others if name in texts or FOLD_NAME.fullmatch(name)]
     folds = [name for name in may_be_folds if names_folds(name, grid.frame[name])]
-    return [name for name in others if counts_repeats(name) or name in folds]
+    spelt = [name for name in may_be_folds if names_repeats(name, grid.frame[name])]
+    return [name for name in others if counts_repeats(name) or name in folds or name in spelt]
 
 
 def counter_levels(structure: Structure, levels: list[str]) -> list[str]:

@@ -30,6 +30,7 @@ from rademacher._tables.roles.labels import (
     holds_words,
     named_labels,
     named_weights,
+    names_folds,
     numbers_periods,
     repeat_columns,
 )
@@ -176,7 +177,12 @@ class _Search:
             for name in self.names
             if name not in (candidate, *others) and names_rows(name) and self._repeats(name)
         ]
+        if any(map(self._are_folds, self.counters)):  # then a repeat_id counts the cross-validations
+            called = [name for name in called if name not in self.counters or "sample" in name.casefold()]
         return min(filter(structure.sorts_rows, called), key=rank, default=None)
+
+    def _are_folds(self, name: str) -> bool:
+        return names_folds(name, self.structure.grid.frame[name])
 
     def _crossed_candidate(self, keys: list[str]) -> str | None:
         """The one column that makes a grid with the dates or the items, whatever it is called."""
@@ -255,7 +261,7 @@ class _Search:
             name for name in without(self.counters, [candidate]) if not structure.is_constant(name, [candidate])
         ]
         counters.sort(
-            key=lambda name: (counts_repeats(name), name not in self.seeds, not RUN_NAME.fullmatch(name))
+            key=lambda name: (not self._are_folds(name), name not in self.seeds, not RUN_NAME.fullmatch(name))
         )
         if counters and not words:
             return counters[0]
@@ -322,6 +328,6 @@ def _refuse_values(grid: Grid, key: str, candidate: str, numbers: list[str], siz
         advice += ". To weigh a rate by its item's size, add " + option("weights", sizes[0])
     if grid.are_items and _is_period(grid, key):
         advice += f". {_IF_WIDE}give " + option("groups", candidate) + " or " + option("benchmarks", candidate)
-    elif grid.are_items:
+    elif grid.are_items and not MODEL_NAME.fullmatch(candidate):
         advice += f". {_IF_WIDE}give " + option("groups", key)
     raise fault(grid.source, f"{problem}. " + advice, "ambiguous")

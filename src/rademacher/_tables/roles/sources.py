@@ -55,8 +55,9 @@ def find_folds_and_repeats(roles: Roles, purpose: Purpose) -> None:
     """Periods have neither, but a frame that is read as periods remembers that its rows were folds."""
     grid = roles.grid
     folds = fold_columns(grid, roles.left()) if purpose.rows == "items" else []
-    has_folds = bool(folds) or any(map(says_fold, without(grid.names, roles.left())))
-    has_folds |= any(roles.assigned[name].role == "fold" for name in [*roles.keys, *grid.levels])
+    named = [*folds, *filter(says_fold, without(grid.names, roles.left()))]
+    named += [name for name in [*roles.keys, *grid.levels] if roles.assigned[name].role == "fold"]
+    has_folds = any(roles.structure.count(name) > 1 for name in named)
     grid.stated = replace(grid.stated, has_folds=grid.stated.has_folds or has_folds)
     if purpose.rows != "items":
         return
@@ -143,7 +144,7 @@ def _find_panel(roles: Roles, periods: str, labels: list[str], numbered: list[st
     for name in without(series[:1], numbered):
         roles.give_source(name, "group")
     if not roles.dates and periods not in numbered and (series or periods not in roles.keys):
-        roles.give_source(periods, "slice")
+        roles.give_source(periods, "date" if series else "slice")
 
 
 def _periods(roles: Roles) -> str | None:

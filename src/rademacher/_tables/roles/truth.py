@@ -38,6 +38,8 @@ def refuse_truth_beside_predictions(
         )
         raise fault(grid.source, problem + advice, "ambiguous")
     is_long = is_one_model or any(map(MODEL_NAME.fullmatch, names))
+    if is_long and grid.frame[truth].dtype.kind == "O" and set(others) & set(grid.names_of("iuf")):
+        return  # answers in words, beside their scores
     if any(map(_PREDICTION.fullmatch, others)) or (not is_long and _are_predicted(grid, truth, others)):
         way_out = "If not, rename it or leave it out" + grid.with_option("exclude", truth)
         raise fault(grid.source, _problem(truth, "is named so") + way_out, "ambiguous")
