@@ -122,7 +122,7 @@ KINDS = {
         crossed("a", "b", outlet=SHOPS, week=range(12)),
         None,
         72,
-        {"outlet": "group", "week": "slice"},
+        {"outlet": "group", "week": "date"},
     ),
     "two shops": (crossed("a", "b", date=DAYS, store_id=[0, 1]), "date", 24, {"store_id": "group"}),
     "numbers by subject": (crossed("a", "b", subject=SHOPS, id=range(12)), "id", 72, {"subject": "slice"}),
@@ -136,7 +136,7 @@ KINDS = {
         crossed("score", model=["a", "b"], store_id=range(6), week=range(12)),
         "week",
         72,
-        {"store_id": "group", "week": "slice"},
+        {"store_id": "group", "week": "date"},
     ),
     "long numbered items": (crossed("score", model=["a", "b"], seed=[1], q=range(24)), "q", 24, {}),
     "long panel": (LONG_PANEL, "date", 72, {"outlet": "group"}),
@@ -379,7 +379,7 @@ class TestRealKinds:
             frame["cutoff"] = frame["cutoff"].dt.day + 20
         table = arrived(frame, y="y").table
         assert (list(table.frame), len(table.frame), sources(table)["unique_id"]) == (["a", "b"], 144, "group")
-        assert table.frame.index.name == "ds" if periods is DAYS else sources(table)["ds"] == "slice"
+        assert table.frame.index.name == "ds" if periods is DAYS else sources(table)["ds"] == "date"
 
     def test_a_benchmark_of_frameworks(self, arrived):
         table = arrived(pd.read_csv(FAULTS / "automl_results.csv")).table

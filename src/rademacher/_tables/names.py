@@ -53,9 +53,7 @@ CANDIDATE_NAME = _names(
     rf"|portfolio|factor)[ _]?(name|id)?|{SERIES_NAME.pattern}"
 )
 MODEL_NAME = _names(r"(candidate|model|strategy|agent)[ _]?(name|id)?")  # these never name items
-VALUE_NAME = _names(
-    r"values?|scores?|ret|returns?|pnl|correct|is_correct|exact[ _]match|passed|resolved|loss|acc|accuracy"
-)
+VALUE_NAME = _names(r"values?|scores?|ret|returns?|pnl|correct|is_correct|passed|resolved|loss|acc|accuracy")
 DATE_HINT = _names(r"time|day|week|month|year|period|dt|ts")  # numbers under these may be dates
 TIME_NAME = _names(rf"<time>|time ?\(.*\)|time[ _]of[ _]day|hour|(uhr)?zeit|heure|hora|{PERIOD_NAME.pattern}")
 CALENDAR_NAME = _names(r"year|quarter|month|week|day|weekday|hour")

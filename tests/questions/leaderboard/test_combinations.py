@@ -133,7 +133,8 @@ def test_answers_and_errors_beside_scores_of_0_and_1_change_nothing():
     long = as_long(right)
     errors = np.where((long["score"] == 0) & (long["model"] == "b"), "AssertionError", None)
     answers = {"prediction": rng.choice(list("ABCD"), 200), "target": np.tile(rng.choice(list("ABCD"), 100), 2)}
-    for table in (long.assign(error=errors), long.rename(columns={"score": "em"}).assign(**answers)):
+    long = long.rename(columns={"score": "passed"})
+    for table in (long.assign(error=errors), long.rename(columns={"passed": "em"}).assign(**answers)):
         assert board(table).table["score"].tolist() == right[["a", "b"]].mean().tolist()
     with refused("ambiguous", "'judge_error'"):
         board(long.assign(judge_error=errors))

@@ -129,7 +129,8 @@ def without_codes(values: NDArray[Any], names: list[str], grid: Grid, reading: R
         )
     for code, where in doubted.items():
         as_gap = "give " + option("na", f"{code:g}") if grid.is_file else "replace it with NaN"
-        if grid.holds_scores:  # one such cell can decide a mean
+        is_outlier = np.count_nonzero(values == code) == 1 and (values % 1 > 0).any()  # as real scores may have
+        if grid.holds_scores and not is_outlier:  # one such cell can decide a mean
             problem = f"has {code:g} in {listed(where, 6)}, far from the other values. If it means missing, "
             advice = as_gap + ", and " + KEEP_SHARED + ". If not, give " + option("not_na", f"{code:g}")
             raise fault(grid.source, problem + advice, "ambiguous")

@@ -21,6 +21,7 @@ _FAILURE = re.compile(
     r"(?-i:(?![a-z]))"
 )
 _SUCCESS = re.compile(r"(?i)(?<![a-z])((valid|parsed|graded|judged)(?![a-z])|(ok|success)$)")
+_OF_TESTS = re.compile(r"(?i)(is[ _])?(pass(ed)?|resolved)")
 _OF_THE_JUDGE = re.compile(r"(?i)judge|grad|scor|pars|api|request")
 _STATUS = re.compile(r"(?i)(.*[ _.])?(status|state|(finish|stop)[ _]reason)")
 _NO_FAILURE = ("", "none", "ok", *(word for word, grade in GRADES.items() if grade == 0 and "fail" not in word))
@@ -59,8 +60,8 @@ def _flagged(
         values = grid.frame[names].to_numpy(float)
         marked, rest = np.unique(values[is_flagged & ~np.isnan(values).all(axis=1)]), values[~is_flagged]
         is_placeholder = len(marked) == 1 and marked[0] in (0, np.fmin.reduce(values, axis=None))
-        if not (_OF_THE_JUDGE.search(flag) or np.isin(values[~np.isnan(values)], (0, 1), invert=True).any()):
-            continue  # an answer that raised an error is a wrong one
+        if all(map(_OF_TESTS.fullmatch, names)) and not _OF_THE_JUDGE.search(flag):
+            continue  # code that raised an error has not passed
         # Or else it is a 0/1 score said again in other words.
         if is_placeholder and np.fmin.reduce(rest, axis=None) < np.fmax.reduce(rest, axis=None):
             yield flag, (names, is_flagged)
@@ -121,4 +122,5 @@ def _lone_negative(values: FloatArray, settled: list[float]) -> float | None:
     if not len(below) or below.min() < below.max() or below[0] % 1:
         return None
     above = values[values > 0]
-    return float(below[0]) if len(above) and above.min() < above.max() else None
+    is_on_a_scale = below[0] == -1 or not (above % 1).any()  # or else it is a rare, large loss
+    return float(below[0]) if is_on_a_scale and len(above) and above.min() < above.max() else None
