@@ -13,13 +13,15 @@ from rademacher._pipelines.refit import NotANumber
 _Value = TypeVar("_Value")
 
 
-def on_real_labels(work: Callable[[], _Value], seed: int, subject: str) -> tuple[_Value, list[Note]]:
+def on_real_labels(
+    work: Callable[[], _Value], seed: int, subject: str, *, data: str = "labels"
+) -> tuple[_Value, list[Note]]:
     with learners.repeatable() as warned:
         learners.seed_globals(seed)
         try:
             value = work()
         except Exception as error:
-            problem = f"{subject} failed on the real labels (" + cause(error, warned) + ")."
+            problem = f"{subject} failed on the real {data} (" + cause(error, warned) + ")."
             advice = error.advice if isinstance(error, NotANumber) else ""
             raise InputError(problem + advice, code="model_failed") from error
     warned.sort(key=lambda warning: warning.category.__name__ != "ConvergenceWarning")  # it matters most

@@ -103,10 +103,7 @@ class Exceedances:
                 f"No draw reached the real score. The p-value, 1/{self.n_draws + 1:,}, is the limit of "
                 "resolution of this many draws.",
             )
-        if self.n_below + 1 <= _SUSPICIOUSLY_LOW * (self.n_draws - self.n_failed + 1):
-            yield doubt(
-                "worse_than_noise",
-                "Nearly every draw beat the real score. Higher must be better, so if it is a loss, negate it. "
-                "If the rows are sorted, unshuffled folds can also do this.",
-                "it scores worse than noise, as it would if the score were a loss",
-            )
+
+    @property
+    def is_worse_than_noise(self) -> bool:
+        return self.n_below + 1 <= _SUSPICIOUSLY_LOW * (self.n_draws - self.n_failed + 1)

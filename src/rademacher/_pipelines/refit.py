@@ -184,31 +184,43 @@ class CrossValidated:
         return finite(self.scorer.function(fitted, X, take(y, test), **weighted), source)
 
 
+class UserFunction:
+    """One that returns a score. It is given a seed if it names one, and the caller's scikit-learn settings."""
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        self._function, self.parameters = function, inspect.signature(function).parameters
+        named = self.parameters
+        self._seeds = [n for n in _SEED_NAMES if n in named and named[n].default in (None, named[n].empty)]
+        self.name = str(getattr(function, "__name__", type(function).__name__))
+        # A worker starts with scikit-learn's default settings.
+        self._config = sys.modules["sklearn"].get_config() if "sklearn" in sys.modules else None
+
+    def __call__(self, seed: int, /, *data: Any, **keywords: Any) -> float:
+        with import_module("sklearn").config_context(**self._config) if self._config else nullcontext():
+            score = self._function(*data, **keywords, **dict.fromkeys(self._seeds, seed))
+        return finite(score, "the function returned")
+
+
 class Function:
     """`function(X, y)`, which is also given the groups, the weights and a seed if it names them."""
 
     scoring = "score"
 
     def __init__(self, function: Callable[..., Any], rows: Rows, groups: Any) -> None:
-        self._function, self._X = function, rows.X
-        named = inspect.signature(function).parameters
-        self._seeds = [n for n in _SEED_NAMES if n in named and named[n].default in (None, named[n].empty)]
+        self._function, self._X = UserFunction(function), rows.X
+        named = self._function.parameters
         self._groups = {"groups": groups} if "groups" in named and groups is not None else {}
         if rows.weights is not None and "sample_weight" not in named:
             raise InputError(
                 "To be given the weights, the function needs an argument named sample_weight.",
                 code="conflicting_options",
             )
-        self.description = str(getattr(function, "__name__", type(function).__name__))
+        self.description = self._function.name
         self.settings = {"model": function}
-        # A worker starts with scikit-learn's default settings.
-        self._config = sys.modules["sklearn"].get_config() if "sklearn" in sys.modules else None
 
     def score(self, y: Any, weights: FloatArray | None, seed: int, run_seed: int) -> float:
         weighted = {} if weights is None else {"sample_weight": weights}
-        with import_module("sklearn").config_context(**self._config) if self._config else nullcontext():
-            score = self._function(self._X, y, **self._groups, **weighted, **dict.fromkeys(self._seeds, seed))
-        return finite(score, "the function returned")
+        return self._function(seed, self._X, y, **self._groups, **weighted)
 
 
 def finite(score: Any, source: str) -> float:

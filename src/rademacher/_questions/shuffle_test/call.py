@@ -8,15 +8,15 @@ from typing import TYPE_CHECKING, Any, cast
 from rademacher import _engine
 from rademacher._core import InputError, Noise, Note, option, options
 from rademacher._core.digests import digest
-from rademacher._core.messages import no_verdict, with_brief
+from rademacher._core.messages import with_brief
 from rademacher._core.types import CrossValidation, Estimator, Features, Labels, Numbers, ScoreFunction, Scoring
-from rademacher._engine import p_values
 from rademacher._pipelines import attempts, estimators, label_weights, null_labels
 from rademacher._pipelines.folds import Folds
 from rademacher._pipelines.null_labels import Relabeller
 from rademacher._pipelines.refit import CrossValidated, Function, Refit
 from rademacher._pipelines.rows import Rows, checked_rows, refuse_target_as_groups
 from rademacher._pipelines.stopping import Outcome, StoppingRule
+from rademacher._questions import monte_carlo
 from rademacher._questions.shuffle_test import diagnostics, risks
 from rademacher._questions.shuffle_test.options import OPTIONS
 from rademacher._questions.shuffle_test.result import ShuffleTest
@@ -238,34 +238,25 @@ def shuffle_test(
     else:
         # Only a fold too small to score can hide a real result. The other risks only flatter one.
         doubts = [one.note if one.note.code == "small_folds" else with_brief(one.note, "") for one in signs]
-    count, significant = found.count, found.is_significant and not withheld
+    count = found.count
     notes += [
         *doubts,
         *filter(None, [unfair]),
         *count.notes(is_sequential=rule.sequential),
+        *diagnostics.worse_than_noise(count),
         *(() if withheld else found.close_calls),
         *diagnostics.about_noise(relabeller, count.n_planned, is_default=is_default),
         *run.notes(),
     ]
     if pipeline.scoring == "accuracy" and not found.is_significant:
         notes += diagnostics.about_rare_class(rows, score)
+    are_few = relabeller.log_arrangements < -math.log(delta)
     return ShuffleTest(
-        _finding=_verdict(found, relabeller, rule, withheld),
-        significant=significant,
-        _reason=withheld,
+        **monte_carlo.fields_of(
+            found, rule, withheld, too_few="the labels have too few arrangements" * are_few
+        ),
         score=score,
-        noise_mean=count.noise_mean,
-        hurdle=found.hurdle,
-        p_value=found.p_value,
-        p_interval=p_values.interval(count.n_reached, count.n_draws, delta),
-        resolution=found.resolution,
         kind="asymptotic" if relabeller.unit == "period" else "sampled",
-        n_reached=count.n_reached,
-        n_failed=count.n_failed,
-        n_draws=count.n_draws,
-        stopped_early=found.stopped_early,
-        extended=found.extended,
-        delta=delta,
         n=rows.n,
         model=pipeline.description,
         scoring=pipeline.scoring,
@@ -273,10 +264,8 @@ def shuffle_test(
         assumptions=(relabeller.assumption, "Every choice that looked at the labels is inside the pipeline."),
         seed=run.seed,
         input_hash=input_hash,
-        draws=found.draws,
         notes=tuple(dict.fromkeys(notes)),
         provenance=provenance.of_models({"model": model}, X, y),
-        sequential=rule.sequential,
         compared_score=None if math.isclose(compared, score, rel_tol=1e-9) else compared,
     )
 
@@ -339,20 +328,3 @@ def _real_score(
     score, unrepeatable = run.confirm("real score", real.value, lambda: null.real_score().value)
     null, compared = null.sped_up(real._replace(value=score), run)
     return null, score, compared, real.notes + unrepeatable
-
-
-def _verdict(found: Outcome, relabeller: Relabeller, rule: StoppingRule, withheld: Note | None) -> str:
-    count = found.count
-    if withheld:
-        return no_verdict(withheld)
-    if found.is_significant:
-        return "Significant: noise rarely scores this well."
-    if count.n_planned < found.fewest_draws:
-        return f"Inconclusive: it takes {found.fewest_draws:,} draws to show significance."
-    if relabeller.log_arrangements < -math.log(rule.delta):
-        return "Inconclusive: the labels have too few arrangements to show significance."
-    if count.n_failed and count.n_reached - count.n_failed <= rule.delta * (count.n_draws - count.n_failed):
-        return "Inconclusive: too many draws failed."
-    if rule.sequential and not found.stopped_early:
-        return f"Inconclusive: {count.n_draws:,} draws did not settle it either way."
-    return "Not significant: noise alone could have produced this score."

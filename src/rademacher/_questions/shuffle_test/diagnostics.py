@@ -8,6 +8,7 @@ import numpy as np
 from rademacher._core import Note, doubt, info, option
 from rademacher._core.contracts import Reordering
 from rademacher._core.phrases import quoted
+from rademacher._pipelines.exceedances import Exceedances
 from rademacher._pipelines.null_labels import Relabeller
 from rademacher._pipelines.rows import Rows
 
@@ -73,4 +74,14 @@ def about_noise(relabeller: Relabeller, n_draws: int, *, is_default: bool) -> It
     if relabeller.weights_follow:
         yield info(
             "weights_follow_labels", "The weights are a function of the labels, so they moved with them."
+        )
+
+
+def worse_than_noise(count: Exceedances) -> Iterator[Note]:
+    if count.is_worse_than_noise:
+        yield doubt(
+            "worse_than_noise",
+            "Nearly every draw beat the real score. Higher must be better, so if it is a loss, negate it. "
+            "If the rows are sorted, unshuffled folds can also do this.",
+            "it scores worse than noise, as it would if the score were a loss",
         )

@@ -5,10 +5,8 @@ from rademacher._options import (
     Choice,
     Field,
     Input,
-    Number,
     Option,
     Options,
-    Requirement,
     Switch,
     Text,
     WholeNumber,
@@ -16,6 +14,7 @@ from rademacher._options import (
 from rademacher._pipelines.null_labels import NOISES
 from rademacher._pipelines.presets import PRESETS
 from rademacher._questions.model_options import FITTING, MODELS, PARAMS, TARGET, WEIGHTS
+from rademacher._questions.monte_carlo import REQUIRE_SIGNIFICANT, STOPPING, TIMEOUT
 from rademacher._questions.shared_options import BLOCK, RUN
 from rademacher._tables.options import READING
 
@@ -43,15 +42,7 @@ OPTIONS = Options(
         metavar="LINE",
         is_keyword=False,
     ),
-    Option(
-        "timeout",
-        Number(1e-9),
-        "The longest that one run of --command may take.",
-        metavar="SECONDS",
-        usual="3600",
-        needs=("command",),
-        is_keyword=False,
-    ),
+    TIMEOUT,
     Option(
         "scoring",
         Text(),
@@ -78,24 +69,8 @@ OPTIONS = Options(
         "Score all the folds' predictions together.",
         Field("Pool the folds", note="Score all their predictions together"),
     ),
-    Option(
-        "sequential",
-        Switch(),
-        "Stop once the verdict is settled either way.",
-        Field("Stop once it is settled", "main", note="Usually after about 50 draws", is_about_file=False),
-    ),
-    Option(
-        "early_stop",
-        Switch(),
-        "Stop once the score can no longer be significant.",
-        Field("Stop once it cannot be significant", is_about_file=False),
-    ),
-    Option(
-        "require_significant",
-        Requirement(lambda test: test.significant),
-        "Exit 1 unless the score is significant.",
-        is_keyword=False,
-    ),
+    *STOPPING,
+    REQUIRE_SIGNIFICANT,
     *READING,
     *RUN,
 )

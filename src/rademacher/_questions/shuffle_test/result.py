@@ -1,18 +1,12 @@
 """The result of `shuffle_test`."""
 
 from dataclasses import dataclass
-from typing import Literal
 
-import numpy as np
-
-from rademacher._core import FloatArray
-from rademacher._results import consistency
-from rademacher._results.consistency import Rules
-from rademacher._results.result import ResultWithVerdict
+from rademacher._questions.monte_carlo import MonteCarloTest
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
-class ShuffleTest(ResultWithVerdict):
+class ShuffleTest(MonteCarloTest):
     """A pipeline's real score beside its scores on noise. `shuffle_test` makes it.
 
     A *draw* is one set of scrambled labels. It *reaches* the real score if it scores at least as well, allowing
@@ -137,50 +131,11 @@ class ShuffleTest(ResultWithVerdict):
 
     question = "shuffle_test"
 
-    significant: bool
-    score: float
-    noise_mean: float
-    hurdle: float
-    p_value: float
-    p_interval: tuple[float, float]
-    resolution: float
-    kind: Literal["sampled", "asymptotic"]
-    n_reached: int
-    n_failed: int
-    n_draws: int
-    stopped_early: bool
-    delta: float
-    n: int
     model: str
     scoring: str
     noise: str
-    assumptions: tuple[str, ...]
-    seed: int
-    input_hash: str
-    draws: FloatArray
-    sequential: bool = False
     compared_score: float | None = None
-    extended: bool = False
 
-    def _rules(self) -> Rules:
-        yield from consistency.finite(self, "score", "p_value", "p_interval", "resolution")
-        yield from consistency.probabilities(self, "p_value", "p_interval", "resolution")
-        yield self.p_interval[0] <= self.p_interval[1], "p_interval runs backwards"
-        n_reached, n_draws, n_failed = self.n_reached, self.n_draws, int(np.isnan(self.draws).sum())
-        yield n_failed == self.n_failed, f"n_failed is {self.n_failed:,}, and its draws show {n_failed:,}"
-        compared = self.score if self.compared_score is None else self.compared_score
-        n_surely = n_failed + int((self.draws > compared).sum())
-        yield n_surely <= n_reached <= n_draws, f"n_reached is {n_reached:,}, which its draws do not bear out"
-        expected = n_reached / max(n_draws, 1) if self.stopped_early else (n_reached + 1) / (n_draws + 1)
-        if not (self.sequential or self.extended):
-            yield (
-                consistency.agree(self.p_value, expected),
-                "p_value does not follow from n_reached and n_draws",
-            )
-        if self.withheld:
-            yield not self.significant, "its verdict is withheld, and it is significant"
-        elif self.significant:
-            highest = self.delta * (1 + consistency.ROUNDING)
-            yield self.p_value <= highest, "it is significant, with a p-value above delta"
-        elif not any(note.code == "unfair_coins" for note in self.notes):
-            yield self.p_value > self.delta, "it is not significant, with a p-value below delta"
+    @property
+    def _compared(self) -> float:
+        return self.score if self.compared_score is None else self.compared_score
