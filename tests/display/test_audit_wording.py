@@ -13,7 +13,10 @@ def said(result):
     ("options", "score"),
     [
         ({}, "Sharpe ratio"),
-        ({"benchmark": MARKET}, "Sharpe ratio of the excess return"),
+        ({"benchmark": 0.001}, "Sharpe ratio of the excess return"),
+        ({"benchmark": MARKET}, "information ratio (mean lead over tracking error)"),
+        ({"benchmark": MARKET, "metric": "sharpe_difference"}, "Sharpe ratio less the benchmark's"),
+        ({"turnover": 0.1, "costs": 0.001}, "Sharpe ratio, net of costs"),
         ({"benchmark": MARKET, "metric": "mean"}, "mean excess return"),
         ({"benchmark": 0.001, "metric": "ic"}, "mean excess information coefficient"),
         ({"factors": MARKET}, "Sharpe ratio after hedging (alpha over residual volatility)"),

@@ -106,6 +106,16 @@ RETURNS |= {
 }
 
 
+def like_an_index(shocks, sharpe):
+    """The first column is an index. The rest follow it, with the same Sharpe ratio and other leverage."""
+
+    def draw(rng, n, width):
+        index, others = np.split(shocks(rng, n, width), [1], axis=1)
+        return (np.hstack([index, 0.8 * index + 0.6 * others]) + sharpe) * np.resize([1, 0.5, 2], width)
+
+    return draw
+
+
 def with_sharpe(returns, sharpe):
     """Periods out of the market stay at zero."""
     if (returns == 0).any():

@@ -12,6 +12,7 @@ from rademacher._core.types import Candidates, Cells, Factors, Series
 from rademacher._inference.borderline import draw_count
 from rademacher._inference.max_t import METHOD
 from rademacher._questions.audit import (
+    break_even,
     claims,
     diagnostics,
     ideas,
@@ -29,7 +30,7 @@ from rademacher._results import provenance
 from rademacher._results.call_options import with_options
 from rademacher._results.result import by_name
 
-_YEAR_POWERS = {"sharpe": 0.5, "mean": 1.0, "ic": 0.0}
+_YEAR_POWERS = {"sharpe": 0.5, "sharpe_difference": 0.5, "mean": 1.0, "ic": 0.0}
 _ASSUMPTIONS = (
     "The table holds every strategy that was tried, and none was tuned on these periods beforehand.",
     "Each strategy's returns keep one distribution over time, and their dependence fades within a block.",
@@ -52,6 +53,8 @@ def audit(
     levels: bool | None = None,
     cash_flows: Series | None = None,
     cumulative: bool = False,
+    turnover: Series | None = None,
+    costs: Series | None = None,
     control: Control = "fwer",
     metric: Metric = "sharpe",
     periods_per_year: float | None = None,
@@ -83,7 +86,8 @@ def audit(
         or a yearly rate such as ``"5%"``. A series is matched by date, by month if it is monthly, and by
         instant across time zones.
     risk_free : series, str or float, optional
-        The return on cash, given in the same ways. Against a benchmark it affects the test only with `hedge`.
+        The return on cash, given in the same ways. Against a benchmark it affects the test only with `hedge`,
+        or for a difference of Sharpe ratios.
     hedge : bool, default False
         Subtract each strategy's own beta times the benchmark, and so test its alpha.
     factors : table, str or list of str, optional
@@ -104,12 +108,22 @@ def audit(
     cumulative : bool, default False
         The strategies and the benchmark are running totals of profit, to be differenced. With `levels`, it is
         `cash_flows` that are running totals.
+    turnover : table, series, str or float, optional
+        The share of capital traded in each period, purchases and sales added up, such as
+        ``positions.diff().abs()``. Give a table with a column for each strategy, one series or one number for
+        them all, or a mapping of each strategy's name to its average. It adds each one's `break_even_cost`.
+    costs : table, series, str or float, optional
+        The cost of one unit of `turnover`, in the returns' units and given in the same ways. For returns in
+        decimals, 0.001 is 10 basis points. Every result is then net of `costs` times `turnover`. The benchmark
+        pays nothing.
     control : {"fwer", "fdr"}, default "fwer"
         What `delta` limits. The family-wise error rate is the chance that any survivor is false. The false
         discovery rate is the share of the survivors that are false, on average.
-    metric : {"sharpe", "mean", "ic"}, default "sharpe"
+    metric : {"sharpe", "sharpe_difference", "mean", "ic"}, default "sharpe"
         The score to show: the Sharpe ratio, the mean return, or the mean of a table of information
-        coefficients. The p-values are the same for all three.
+        coefficients. The p-values are the same for those three. Against a benchmark, ``"sharpe"`` is the
+        information ratio: the mean lead over its standard deviation. ``"sharpe_difference"`` is another test,
+        of whether a strategy's Sharpe ratio is higher than the benchmark's over the same periods [9]_.
     periods_per_year : float, optional
         For annualising scores and for yearly rates. By default it comes from each strategy's dates, and the
         days of the week that it keeps. Without dates nothing is annualised. If the dates contradict it, the
@@ -158,6 +172,7 @@ def audit(
         - A yearly rate comes with no dates, or with returns that look like percent. Give `periods_per_year`,
           or the rate for one period.
         - A benchmark's levels are more than 4 days from the strategies'. Give levels on the same dates.
+        - The turnover or the costs lack a strategy, or a period in which it has a return. Write 0 for no trade.
         - A factor is constant, or is a combination of the others. Leave it out.
 
     References
@@ -175,6 +190,8 @@ def audit(
        23(4).
     .. [8] Bailey, Borwein, López de Prado and Zhu (2017). The probability of backtest overfitting. *Journal of
        Computational Finance* 20(4), 39–69.
+    .. [9] Ledoit and Wolf (2008). Robust performance hypothesis testing with the Sharpe ratio. *Journal of
+       Empirical Finance* 15, 850–859.
 
     Examples
     --------
@@ -200,13 +217,16 @@ def audit(
     """
     run = _engine.Run(rng, n_jobs, progress)
     count = draw_count(n_draws, delta)
-    _require_comparable(compare, metric)
+    _require_suited(metric, compare=compare, has_turnover=turnover is not None)
     given = Given(
         benchmark=benchmark,
         risk_free=risk_free,
         factors=factors,
         cash_flows=cash_flows,
+        turnover=turnover,
+        costs=costs,
         hedge=hedge,
+        compares_ratios=metric == "sharpe_difference",
         levels=levels,
         cumulative=cumulative,
         periods_per_year=periods_per_year,
@@ -225,7 +245,8 @@ def audit(
     survivors = ranked[found.survives[ranked]]
     groups = ideas.grouped(table, survivors)
     names = tuple(table.names[at] for at in survivors)
-    verdict = claims.verdict(names, len(groups), len(ranked), against, control, delta, withheld)
+    to_beat = against + " after costs" * (costs is not None)
+    verdict = claims.verdict(names, len(groups), len(ranked), to_beat, control, delta, withheld)
     compare = compare and not withheld
     return Audit(
         _finding=verdict,
@@ -257,16 +278,24 @@ def audit(
         control=control,
         optimism=found.optimism,
         ideas=tuple(tuple(table.names[at] for at in group) for group in groups),
-        benchmark_score=claims.benchmark_score(table, year_power, is_ratio=strategies.is_ratio),
+        benchmark_score=claims.benchmark_score(table, metric, year_power),
+        net_of_costs=costs is not None,
     )
 
 
-def _require_comparable(compare: bool, metric: Metric) -> None:
+def _require_suited(metric: Metric, *, compare: bool, has_turnover: bool) -> None:
+    if has_turnover and metric == "ic":
+        raise InputError(
+            "Information coefficients are no returns, so they bear no costs. Leave out "
+            + option("turnover")
+            + ".",
+            code="conflicting_options",
+        )
     if compare and metric != "sharpe":
         raise InputError(
             "The methods that "
             + option("compare")
-            + " adds are about Sharpe ratios. Leave it out, or leave out "
+            + " adds are about each strategy's own Sharpe ratio. Leave it out, or leave out "
             + option("metric")
             + ".",
             code="conflicting_options",
@@ -342,6 +371,8 @@ def _with_notes(
     else:
         notes += diagnostics.about_history(strategies, survives, block_was_given=block_was_given)
         notes += diagnostics.about_findings(strategies, found, control, delta)
+        if metric == "sharpe":
+            notes += diagnostics.about_lower_risk(returns, strategies.tested & ~survives)
     notes += not_returns.notes(returns, are_coefficients=are_coefficients)
     notes += diagnostics.about_seed(returns, found)
     return found, withheld, tuple(notes)
@@ -361,6 +392,14 @@ def _columns(strategies: Strategies, found: Significance, metric: Metric) -> dic
     }
     if np.ptp(returns.own_periods_per_year):
         columns["periods_per_year"] = returns.own_periods_per_year
+    if returns.given.compares_ratios:
+        pairs = (returns.with_benchmark(at, returns.net(at)) for at in returns.own.spans())
+        ratios = np.hstack([[own.sharpe, benchmark.sharpe] for own, benchmark in pairs])
+        columns["sharpe"], columns["benchmark_sharpe"] = ratios * returns.own_periods_per_year**0.5
+    if returns.trading:
+        columns["break_even_cost"] = np.where(
+            returns.own.is_ruined, np.nan, break_even.break_even_costs(returns)
+        )
     if returns.factor_names:
         is_fitted = summary.n > len(returns.factor_names)
         annualiser = 1 if metric == "ic" else returns.own_periods_per_year

@@ -6,8 +6,7 @@ from numbers import Real
 from rademacher._core import Note
 from rademacher._core.messages import no_verdict
 from rademacher._core.phrases import counted, listed, named
-from rademacher._questions.audit import regression
-from rademacher._questions.audit.result import Control
+from rademacher._questions.audit.result import Control, Metric
 from rademacher._questions.audit.returns import Returns
 
 _MOST_NAMED = 3  # survivors, in a verdict
@@ -30,20 +29,19 @@ def _benchmark(returns: Returns) -> str:
         return f"{given.strip()} a year"
     name = getattr(getattr(given, "frame", given), "columns", [getattr(given, "name", given)])[0]
     said = f"the benchmark {name!r}" if isinstance(name, str) and name else "the benchmark"
+    if returns.given.compares_ratios:
+        return f"the Sharpe ratio of {said}"
     return f"{said} at equal beta" if returns.given.hedge else said
 
 
-def benchmark_score(returns: Returns, year_power: float, *, is_ratio: bool) -> float | None:
+def benchmark_score(returns: Returns, metric: Metric, year_power: float) -> float | None:
     """Over the risk-free rate, on all the periods. A constant has no Sharpe ratio."""
-    if returns.benchmark is None:
+    is_ratio = metric in ("sharpe", "sharpe_difference")
+    if returns.benchmark is None or (is_ratio and not returns.has_risky_benchmark()):
         return None
-    market = returns.market()
-    size = float(abs(market).max()) or 1.0
-    mean, deviation = float((market / size).mean()), float((market / size).std(ddof=1))
-    if is_ratio and (deviation <= regression.ROUNDING or returns.benchmark.rate is not None):
-        return None
+    market = returns.standardised_market()
     return float(
-        (mean / deviation if is_ratio else mean * size) * (returns.periods_per_year or 1) ** year_power
+        (market.sharpe if is_ratio else market.mean)[0] * (returns.periods_per_year or 1) ** year_power
     )
 
 

@@ -78,10 +78,10 @@ def about_inputs(returns: Returns, *, any_survive: bool) -> Iterator[Note]:
             + ".",
             "any deposits would count as returns",
         )
-    if any_survive and returns.factor_names and returns.base is None:
+    if any_survive and (returns.factor_names or given.compares_ratios) and returns.base is None:
         yield doubt(
             "no_risk_free",
-            "With no risk-free rate, interest on cash counts as alpha. Give " + option("risk_free") + ". For "
+            "With no risk-free rate, interest on cash counts as skill. Give " + option("risk_free") + ". For "
             "long-short or excess returns, say so with " + option("risk_free", 0) + ".",
             "cash was taken to earn nothing",
         )
@@ -100,6 +100,8 @@ def about_inputs(returns: Returns, *, any_survive: bool) -> Iterator[Note]:
             "risk_free_unused",
             "The risk-free rate cancels between a strategy and its benchmark, so the test uses it only with "
             + option("hedge", True)
+            + " or "
+            + option("metric", "sharpe_difference")
             + ".",
         )
     if rate := next((one for one in (returns.benchmark, returns.risk_free) if one and one.is_yearly), None):
@@ -111,7 +113,8 @@ def about_findings(
 ) -> Iterator[Note]:
     returns = strategies.returns
     yield from _about_limits(strategies, found)
-    yield from _about_exposure(returns, found.survives)
+    if not returns.given.compares_ratios:
+        yield from _about_exposure(returns, found.survives)
     yield from _about_lengths(strategies.summary.n[strategies.tested])
     if control == "fwer":
         yield from _about_hurdle(returns, found, delta)
@@ -149,8 +152,8 @@ def _about_limits(strategies: Strategies, found: Significance) -> Iterator[Note]
     if exposed.any():
         yield info(
             "uncertain_volatility",
-            f"The lower limits of {strategies.returns.named(exposed)} rest mostly on how well volatility is "
-            "known. If it drifts slowly they may be too high. The p-values are not affected.",
+            f"The lower limits of {strategies.returns.named(exposed)} rest mostly on this period's "
+            "volatility. If that drifts, the long-run Sharpe ratio may be lower. The p-values hold.",
         )
 
 
@@ -201,6 +204,25 @@ def _about_exposure(returns: Returns, survivors: _Mask) -> Iterator[Note]:
             + " to test what is left."
         )
     yield doubt("market_exposure", f"For {n_exposed:,} of {survivors.sum():,} survivors, " + finding, brief)
+
+
+def about_lower_risk(returns: Returns, passed_over: _Mask) -> Iterator[Note]:
+    """A lead over the benchmark misses a strategy whose merit is to earn its return with less risk."""
+    if returns.base is not returns.benchmark or returns.factor_names or not returns.has_risky_benchmark():
+        return
+    is_safer = np.zeros_like(passed_over)
+    for at in returns.own.spans():
+        own, benchmark = returns.with_benchmark(at, returns.net(at))
+        at_equal_risk = own.sharpe * benchmark.deviation - benchmark.mean
+        is_safer[at] = (own.mean > 0) & (at_equal_risk > 2 * np.maximum(own.mean - benchmark.mean, 0))
+    if (is_safer := is_safer & passed_over).any():
+        brief = f"{returns.named(is_safer)} {'has' if is_safer.sum() == 1 else 'have'} a higher Sharpe ratio"
+        yield doubt(
+            "higher_sharpe",
+            f"The information ratio asks who earns more than the benchmark. With less risk, {brief}. To test "
+            "that, give " + option("metric", "sharpe_difference") + ".",
+            f"{brief} than the benchmark, which the metric sharpe_difference would test",
+        )
 
 
 def standardised_average(returns: Returns) -> FloatArray:

@@ -14,12 +14,14 @@ from rademacher._questions.audit.returns import Returns
 _OTHER_UNITS = 10
 _FLAT = 1e-6
 _CLEAR_CORRELATION = 0.3
+_LEAST_COST_IN_PERCENT, _MOST_COST_IN_DECIMALS = 0.01, 0.05  # one basis point, and five hundred
 
 
 def notes(returns: Returns, survivors: NDArray[np.bool_]) -> Iterator[Note]:
     """The typical strategy is judged, and so is each survivor, since a table may mix units too."""
     benchmark = returns.benchmark
-    if not (benchmark or returns.risk_free or returns.factors):
+    costs = returns.trading.costs if returns.trading else None
+    if not (benchmark or returns.risk_free or returns.factors or costs is not None):
         return
     mean, deviation, average = moments(returns.own)
     if not (varies := deviation > 0).any():
@@ -37,6 +39,8 @@ def notes(returns: Returns, survivors: NDArray[np.bool_]) -> Iterator[Note]:
     for what, rate in rates.items():
         if rate and rate.values.any() and not returns.own.form.profits:
             yield from _about_rate(what, rate, mean, deviation, names, returns)
+    if costs is not None and not returns.own.form.profits:
+        yield from _about_costs(float(np.fmax.reduce(costs, axis=None)), mean[0], deviation[0], returns)
     if returns.factors:
         first = next(iter(returns.factors.values())).values
         yield from _about_factors(returns.factors, deviation[0])
@@ -96,6 +100,18 @@ def _about_rate(
         + f" averages {rate:.3g} a period, which {problem}. Give it for one period, in the returns' units.",
         f"the {'benchmark' if what == 'benchmark' else 'risk-free rate'} may be in the wrong units",
     )
+
+
+def _about_costs(cost: float, mean: float, deviation: float, returns: Returns) -> Iterator[Note]:
+    in_percent = not returns.own.form.levels and look_like_percent(mean, deviation, returns.periods_per_year)
+    if (0 < cost < _LEAST_COST_IN_PERCENT) if in_percent else (cost >= _MOST_COST_IN_DECIMALS):
+        units, usual = ("percent", 0.1) if in_percent else ("decimals", 0.001)
+        yield doubt(
+            "costs_units",
+            f"The returns look like {units}, so a cost of {cost:.3g} is {10 * cost / usual:,.3g} basis points. "
+            "For 10 basis points, give " + option("costs", usual) + ".",
+            "the costs may be in the wrong units",
+        )
 
 
 def _about_gaps(returns: Returns, what: str, values: FloatArray) -> Iterator[Note]:

@@ -75,6 +75,26 @@ OPTIONS = Options(
         Field("Running totals", note="Of profit or, with equity curves, of the cash flows"),
     ),
     Option(
+        "turnover",
+        Series(may_be_rate=False),
+        "The share of capital traded in each period: a file with a column a strategy, one column, or a number.",
+        Field(
+            "Turnover",
+            note="The share of capital traded in a period. A column for each strategy needs the command line.",
+            blank="or 0.2",
+        ),
+    ),
+    Option(
+        "costs",
+        Series(may_be_rate=False),
+        "The cost of one unit of turnover, in the returns' units. In decimals, 0.001 is 10 basis points.",
+        Field(
+            "Costs",
+            note="Of one unit of turnover. For returns in decimals, 0.001 is 10 basis points.",
+            blank="or 0.001",
+        ),
+    ),
+    Option(
         "control",
         Choice(("fwer", "fdr")),
         "Limit the chance of any false discovery, or their expected share.",
@@ -87,8 +107,9 @@ OPTIONS = Options(
     ),
     Option(
         "metric",
-        Choice(("sharpe", "mean", "ic")),
-        "ic is for a table of information coefficients.",
+        Choice(("sharpe", "sharpe_difference", "mean", "ic")),
+        "sharpe_difference tests for a higher Sharpe ratio than the benchmark's. ic is for a table of "
+        "information coefficients.",
         Field("Measure"),
     ),
     Option(

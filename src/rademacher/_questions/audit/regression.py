@@ -17,6 +17,14 @@ def centre(series: FloatArray, present: NDArray[np.bool_] | None, n: NDArray[np.
     return mean
 
 
+def standardise(centred: FloatArray, n: NDArray[np.intp]) -> FloatArray:
+    """Divides rows whose size is about 1 by their deviation in place, and gives it. A constant's is 0."""
+    deviation: FloatArray = np.sqrt(np.vecdot(centred, centred) / np.maximum(n - 1, 1))
+    deviation[deviation <= ROUNDING] = 0
+    centred *= np.divide(1, deviation, out=np.zeros(len(n)), where=deviation > 0)[:, None]
+    return deviation
+
+
 def take_out(
     factors: FloatArray, centred: FloatArray, mean: FloatArray, present: NDArray[np.bool_] | None
 ) -> tuple[FloatArray, FloatArray]:

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 
-Metric = Literal["sharpe", "mean", "ic"]
+Metric = Literal["sharpe", "sharpe_difference", "mean", "ic"]
 Control = Literal["fwer", "fdr"]
 
 
@@ -47,8 +47,10 @@ class Audit(ResultWithVerdict):
     """Which of many strategies beat what noise makes of as many tries. `audit` makes it.
 
     A *score* is the `metric` of a strategy's excess return, which is what is left once the benchmark, the
-    risk-free rate or the factors are taken out. Sharpe ratios and means are annualised if `periods_per_year` is
-    known, and so is every figure in their units.
+    risk-free rate or the factors are taken out. Against a benchmark, its Sharpe ratio is called the information
+    ratio. With ``metric="sharpe_difference"`` the score is the strategy's Sharpe ratio less the benchmark's.
+    Sharpe ratios and means are annualised if `periods_per_year` is known, and so is every figure in their
+    units. No figure is a forecast.
 
     Its figures for `plot` are ``"noise"``: the best that the search finds with no edge, and ``"candidates"``.
     With no verdict it has only ``"scores"``.
@@ -70,13 +72,15 @@ class Audit(ResultWithVerdict):
     score : float
         Exact: the score of `best` on its own history.
     optimism : float or None
-        An estimate: how much of `score` to expect to lose, because `best` was picked as the winner. None if the
-        verdict is withheld, or in a result that was saved without it.
+        An estimate: the selection bias in `score`, from picking `best` as the winner. An edge that fades loses
+        more than this. None if the verdict is withheld, or in a result that was saved without it.
     hurdle, p_value : float
         Asymptotic: the score that `best` had to exceed, and its adjusted p-value.
     benchmark_score : float or None
-        Exact: the benchmark's own score on all the periods, net of any risk-free rate. None if there is no
-        benchmark, or for the Sharpe ratio of a constant one.
+        Exact: the benchmark's own Sharpe ratio or mean on all the periods, net of any risk-free rate. None if
+        there is no benchmark, or for the Sharpe ratio of a constant one.
+    net_of_costs : bool
+        Whether `costs` were taken off the returns.
     table : DataFrame
         A row for each strategy, in the input's order. Its columns are under Notes.
     draws : array
@@ -94,7 +98,7 @@ class Audit(ResultWithVerdict):
         The kind of number that the verdict rests on.
     against : str
         What the strategies had to beat, in words.
-    metric : {"sharpe", "mean", "ic"}
+    metric : {"sharpe", "sharpe_difference", "mean", "ic"}
         What a score is.
     control : {"fwer", "fdr"}
         Whether `delta` is the family-wise error rate or the false discovery rate.
@@ -119,11 +123,12 @@ class Audit(ResultWithVerdict):
 
     `n`
         The periods in which the strategy has a return.
-    `sharpe`, `mean` or `ic`
+    `sharpe`, `sharpe_difference`, `mean` or `ic`
         Exact: its score over them. With `factors` or `hedge`, the Sharpe ratio is the alpha over the standard
         deviation of the residuals.
     `lower`
-        Asymptotic: a lower limit on its true score. All the limits hold at once with chance 1 − `delta`. With
+        Asymptotic: a lower limit on its true score in these periods, at the volatility that they had. It is not
+        about the long run or the future. All the limits hold at once with chance 1 − `delta`. With
         ``control="fdr"``, about `delta` of the survivors' limits may be too high.
     `hurdle`
         Asymptotic: a score above this survives, and has a lower limit above zero. One just below can survive
@@ -138,6 +143,11 @@ class Audit(ResultWithVerdict):
         Its own block, in periods.
     `alpha`, `beta_NAME`
         Exact, with `factors` or `hedge`: its annualised alpha, and its beta on each factor or on ``benchmark``.
+    `sharpe`, `benchmark_sharpe`
+        Exact, beside `sharpe_difference`: its own Sharpe ratio, and the benchmark's over the same periods.
+    `break_even_cost`
+        Exact, with `turnover`: the cost of one unit of turnover at which its score would be zero, in the
+        returns' units. It stops surviving at a lower cost. NaN if its score is not above zero before costs.
     `periods_per_year`
         Its own, if the strategies' calendars differ.
 
@@ -182,6 +192,8 @@ class Audit(ResultWithVerdict):
     `risk_free_units`
         The returns look like percent (a mean or volatility above 1.5 a year) and the rate like decimals (under
         0.25 a year), or the rate is large beside the returns.
+    `costs_units`
+        The costs are under one basis point and the returns look like percent, or are 5% or more in decimals.
     `factors_rescaled`, `returns_units`
         Factors with ``Mkt-RF`` were put in the returns' units, or those could be either percent or decimals.
     `benchmark_shifted`, `factor_shifted`
@@ -193,8 +205,8 @@ class Audit(ResultWithVerdict):
         A series moves on days that a strategy skips, has rows that match no date, or was matched without
         dates, or the factors cover only part of the periods.
     `no_risk_free`, `factors_rate`, `risk_free_unused`, `yearly_rate`
-        Alphas were tested with no risk-free rate or with the factors' ``RF``, the rate cancels against the
-        benchmark, or a yearly rate was turned into one for a period.
+        Alphas or differences of Sharpe ratios were tested with no risk-free rate, the factors' ``RF`` was used,
+        the rate cancels against the benchmark, or a yearly rate was turned into one for a period.
     `no_cash_flows`, `cash_flows_sign`, `gaps_in_levels`
         Deposits would count as returns, the levels move against the cash flows, or a return spans a gap.
         The second withholds the verdict.
@@ -216,8 +228,10 @@ class Audit(ResultWithVerdict):
         A few erratic strategies raise the hurdle for all.
     `market_exposure`
         Most survivors are mainly one common factor, or extra beta on the benchmark.
+    `higher_sharpe`
+        A strategy that does not survive has a higher Sharpe ratio than the benchmark, through lower risk.
     `uncertain_volatility`
-        Some lower limits may be too high if volatility drifts slowly.
+        Some lower limits rest on this period's volatility, and may be far above the long-run Sharpe ratio.
     `close_call`, `resolution`
         The strategies that it names are borderline, as another seed could change whether they survive. Or no
         draw reached `best`.
@@ -267,6 +281,7 @@ class Audit(ResultWithVerdict):
     optimism: float | None = None
     ideas: tuple[tuple[str, ...], ...] = ()
     benchmark_score: float | None = None
+    net_of_costs: bool = False
 
     def _whole_table(self) -> "pd.DataFrame":
         return self.table.assign(survives=self.table.index.isin(self.survivors))

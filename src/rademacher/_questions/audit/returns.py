@@ -8,14 +8,14 @@ from typing import Any, NoReturn
 import numpy as np
 from numpy.typing import NDArray
 
-from rademacher._core import FloatArray, InputError, Note, option
+from rademacher._core import FloatArray, InputError, Note, fault, option
 from rademacher._core.digests import digest
 from rademacher._core.messages import Words
 from rademacher._core.phrases import counted, listed, quoted
 from rademacher._core.table import Table
 from rademacher._core.types import Cells
 from rademacher._options import yearly_rate
-from rademacher._questions.audit import regression
+from rademacher._questions.audit import regression, sharpe_difference
 from rademacher._questions.audit.companions import CASH, Companion, Factors, Placer, placed_factors
 from rademacher._questions.audit.equity_curves import (
     ARE_LEVELS,
@@ -25,6 +25,8 @@ from rademacher._questions.audit.equity_curves import (
     require_oldest_first,
 )
 from rademacher._questions.audit.own_returns import FEWEST_PERIODS, Form, OwnReturns
+from rademacher._questions.audit.sharpe_difference import Standardised
+from rademacher._questions.audit.trading import Trading, as_table_or_number
 
 BENCHMARK = "benchmark"  # its name among the factors
 
@@ -37,7 +39,10 @@ class Given:
     risk_free: Any = None
     factors: Any = None
     cash_flows: Any = None
+    turnover: Any = None
+    costs: Any = None
     hedge: bool = False
+    compares_ratios: bool = False  # each strategy's Sharpe ratio with the benchmark's
     levels: bool | None = None
     cumulative: bool = False
     periods_per_year: float | None = None
@@ -86,14 +91,22 @@ class Returns:
         self.benchmark = placer.series(given.benchmark, "benchmark", rates)
         self.risk_free = _risk_free(given.risk_free, factors, placer, rates)
         # Cash cancels between a strategy and a benchmark that is subtracted whole.
-        self.base = self.risk_free if given.hedge or self.benchmark is None else self.benchmark
+        is_subtracted = self.benchmark is not None and not (given.hedge or given.compares_ratios)
+        self.base = self.benchmark if is_subtracted else self.risk_free
         self.factors = factors.series
         self.factor_names = [BENCHMARK] * given.hedge + list(self.factors)
         self._require_distinct_factors()
+        if given.compares_ratios and not self.has_risky_benchmark():
+            problem = "is constant, so it has no Sharpe ratio. Give it as " + option("risk_free")
+            raise fault("The benchmark", problem + ", or leave out " + option("metric"), "unsupported")
+        self.trading = None if given.turnover is None else Trading.of(own, placer, given.turnover, given.costs)
         self.notes += dict.fromkeys(own.notes + placer.notes)
 
         series = [each and each.values for each in (self.benchmark, self.risk_free)]
-        self.input_hash = digest(own.hash, self.names, *series, *(one.values for one in self.factors.values()))
+        series += [one.values for one in self.factors.values()]
+        if self.trading and self.trading.costs is not None:
+            series += [np.nan_to_num(each) for each in (self.trading.turnover, self.trading.costs)]
+        self.input_hash = digest(own.hash, self.names, *series)
 
     def named(self, chosen: NDArray[np.bool_]) -> str:
         return listed(self.names[at] for at in np.flatnonzero(chosen))
@@ -103,31 +116,58 @@ class Returns:
         assert self.benchmark is not None
         return self.benchmark.values - (self.risk_free.values if self.risk_free else 0)
 
+    def standardised_market(self) -> Standardised:
+        return Standardised.of(self.market()[None], np.ones((1, self.n), np.bool_))
+
+    def has_risky_benchmark(self) -> bool:
+        if self.benchmark is None or self.benchmark.rate is not None:
+            return False
+        return bool(self.standardised_market().deviation[0])
+
+    def net(self, at: slice) -> FloatArray:
+        """The strategies' own returns less their costs, in a copy."""
+        series = self.own.series(at)
+        if self.trading and self.trading.costs is not None:
+            series -= self.trading.charged(at, np.isnan(series))
+        return series
+
+    def with_benchmark(self, at: slice, series: FloatArray) -> tuple[Standardised, Standardised]:
+        """These returns, and the benchmark's in the periods of each, both over the risk-free rate."""
+        assert self.benchmark is not None
+        first_periods, present = self.own.first_periods(at), ~np.isnan(series)
+        cash = self.risk_free.over(at, first_periods) if self.risk_free else 0
+        market = self.benchmark.over(at, first_periods)
+        return Standardised.of(series - cash, present), Standardised.of(market - cash, present)
+
     def tiles(self, among: NDArray[np.bool_] | None = None) -> Iterator[Tile]:
         return (self.tile(at) for at in self.own.spans() if among is None or among[at].any())
 
     def tile(self, at: slice) -> Tile:
-        excess = self.own.series(at)
+        return self.tile_of(at, self.net(at))
+
+    def tile_of(self, at: slice, excess: FloatArray) -> Tile:
+        """`excess` comes as those strategies' returns, and is changed in place."""
         gaps = np.isnan(excess)
         present = ~gaps if gaps.any() else None
         n = np.full(len(excess), self.n) if present is None else present.sum(axis=1)
         size = np.nan_to_num(np.fmax(np.fmax.reduce(excess, axis=1), -np.fmin.reduce(excess, axis=1)))
         first_periods = self.own.first_periods(at) if self.base or self.factor_names else None
+        pair = self.with_benchmark(at, excess) if self.given.compares_ratios else None
         if self.base:
             excess -= self.base.over(at, first_periods)
             size = np.maximum(size, abs(self.base.values).max())
         if present is not None:
             excess[gaps] = 0
         active = excess != 0
+        if pair:
+            excess, size = sharpe_difference.pseudo_returns(*pair, ~gaps), np.ones(len(n))
         size[size == 0] = 1
         excess /= size[:, None]  # so that no square overflows
         mean = regression.centre(excess, present, n)
         betas, leverage = np.empty((len(n), 0)), None
         if self.factor_names:
             betas, leverage = regression.take_out(self._factors_over(at, first_periods), excess, mean, present)
-        deviation = np.sqrt(np.vecdot(excess, excess) / np.maximum(n - 1, 1))
-        deviation[deviation <= regression.ROUNDING] = 0
-        excess *= np.divide(1, deviation, out=np.zeros(len(n)), where=deviation > 0)[:, None]
+        deviation = regression.standardise(excess, n)
         return Tile(
             at, excess, present, active, n, mean * size, deviation * size, betas * size[:, None], leverage
         )
@@ -192,6 +232,11 @@ def _checked_tables(data: Any, given: Given) -> tuple[Table, dict[str, Table]]:
 
     if given.hedge and given.benchmark is None:
         _conflict("A hedge needs a benchmark to hedge with. Give " + option("benchmark") + " too.")
+    if given.compares_ratios and (given.benchmark is None or given.hedge or given.factors is not None):
+        hedges = option("hedge") + " or " + option("factors")
+        _conflict("A difference of Sharpe ratios needs " + option("benchmark") + ", and no " + hedges + ".")
+    if given.costs is not None and given.turnover is None:
+        _conflict("Costs are charged on what was traded. Give " + option("turnover") + " too.")
     if given.cash_flows is not None and not given.levels:
         _conflict("Cash flows go with an account's levels. Give " + ARE_LEVELS + " too.")
     if given.cumulative and given.levels and given.cash_flows is None:
@@ -199,6 +244,7 @@ def _checked_tables(data: Any, given: Given) -> tuple[Table, dict[str, Table]]:
         _conflict("Give " + choice + ", and not both.")
     ledger = given.cash_flows if given.cumulative else one_row_a_date(given.cash_flows)
     beside = {"benchmark": given.benchmark, "risk_free": given.risk_free, "cash_flows": ledger}
+    beside |= {"turnover": as_table_or_number(given.turnover), "costs": as_table_or_number(given.costs)}
     beside = {name: one for name, one in beside.items() if one is not None and not isinstance(one, Real)}
     words = [name for name in ("benchmark", "risk_free") if yearly_rate(beside.get(name)) is not None]
     words += ["risk_free"] * _names_cash(given.risk_free)

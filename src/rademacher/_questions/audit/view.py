@@ -18,13 +18,27 @@ if TYPE_CHECKING:
     import pandas as pd
     from matplotlib.axes import Axes
 
-_METRICS = {"sharpe": "Sharpe ratio", "mean": "mean return", "ic": "mean information coefficient"}
+_METRICS = {
+    "sharpe": "Sharpe ratio",
+    "sharpe_difference": "Sharpe difference",
+    "mean": "mean return",
+    "ic": "mean information coefficient",
+}
+
+
+def _metric(result: Audit) -> str:
+    return "information ratio" if _is_information_ratio(result) else _METRICS[result.metric]
+
+
+def _is_information_ratio(result: Audit) -> bool:
+    return result.metric == "sharpe" and result.benchmark_score is not None
 
 
 def _opening(result: Audit) -> str:
     return (
         f"{_strategies(result)} over {result.n:,} periods, against {result.against}. Scores are the "
-        f"{_what_is_scored(result)}, {_units(result)}. {result.n_draws:,} draws, seed {result.seed}."
+        f"{_what_is_scored(result)}, {'net of costs, ' * result.net_of_costs}{_units(result)}. "
+        f"{result.n_draws:,} draws, seed {result.seed}."
     )
 
 
@@ -38,7 +52,7 @@ def _numbers(result: Audit) -> Iterator[Part]:
     if result.control == "fwer" and (survivors[result.metric] < survivors["hurdle"]).any():
         yield "A strategy just below its hurdle can survive, once stronger survivors are out of the race."
     if result.compare:
-        yield from _other_methods(result.compare)
+        yield from _other_methods(result.compare, _metric(result))
 
 
 def _details(result: Audit) -> Iterator[Part]:
@@ -67,11 +81,14 @@ def _details(result: Audit) -> Iterator[Part]:
 def _what_is_scored(result: Audit) -> str:
     if "alpha" in result.table:
         is_ratio = result.metric == "sharpe"
-        return "Sharpe ratio after hedging (alpha over residual volatility)" if is_ratio else "alpha"
+        return f"{_metric(result)} after hedging (alpha over residual volatility)" if is_ratio else "alpha"
+    if _is_information_ratio(result):
+        return "information ratio (mean lead over tracking error)"
     if result.against == "zero":
         return _METRICS[result.metric]
     return {
         "sharpe": "Sharpe ratio of the excess return",
+        "sharpe_difference": "Sharpe ratio less the benchmark's",
         "mean": "mean excess return",
         "ic": "mean excess information coefficient",
     }[result.metric]
@@ -82,13 +99,13 @@ def _strategies(result: Audit) -> str:
 
 
 def _about_the_best(result: Audit) -> Iterator[tuple[str, str, str]]:
-    metric = _METRICS[result.metric]
+    metric = _metric(result)
     yield metric[0].upper() + metric[1:], figure(result.score), "exact, on its own history"
     if result.optimism is not None and result.n_tested > 1:
         yield (
             "Optimism",
             figure(result.optimism),
-            "estimate: how much of that to expect to lose, for having won",
+            "estimate: its selection bias, for having won. It is no forecast",
         )
     needed = f"{confidence(result.delta)} confidence"
     chance = "the chance that luck gives any strategy such evidence"
@@ -97,7 +114,8 @@ def _about_the_best(result: Audit) -> Iterator[tuple[str, str, str]]:
     yield "Hurdle", cell(result.hurdle, up=True), f"asymptotic: what it needs for {needed}, given its history"
     yield "p-value", figure(result.p_value), f"asymptotic: {chance}"
     if result.benchmark_score is not None:
-        meaning = f"exact: its {metric} over all the periods, net of any risk-free rate"
+        own = _METRICS[result.metric.removesuffix("_difference")]
+        meaning = f"exact: its {own} over all the periods, net of any risk-free rate"
         yield "Benchmark", figure(result.benchmark_score), meaning
 
 
@@ -118,11 +136,15 @@ def _ranking(result: Audit) -> Ranking:
     columns = {
         "n": Column("periods", lambda row: f"{row['n']:,.0f}", is_detail=True),
         "alpha": column("alpha", "alpha"),
-        result.metric: column(_METRICS[result.metric], result.metric),
+        "sharpe": column(
+            "Sharpe ratio", "sharpe", is_detail=True
+        ),  # unless it is the metric, which replaces it
+        result.metric: column(_metric(result), result.metric),
         "lower": column("lower limit", "lower", down=True),
         "hurdle": column("hurdle", "hurdle", up=True),
         "t": Column("t", lambda row: "" if math.isnan(row["t"]) else f"{row['t']:.2f}", is_detail=True),
         "p_adjusted": column("p-value", "p_adjusted"),
+        "break_even_cost": column("break-even cost", "break_even_cost"),
     }
     standings = [
         "survives" if name in survivors else _short_of_surviving(score, p_value)
@@ -145,8 +167,9 @@ def _how_to_read(result: Audit) -> str:
     else:
         limits = f"The lower limits hold all at once with about {confidence(result.delta)} confidence."
     return (
-        f"{limits} The p-values are adjusted for all the tries. Each hurdle suits that strategy's own history "
-        f"and noise. A score above it survives, and has a limit above zero. Asymptotic figures grow "
+        f"{limits} They are about these periods, and forecast nothing. Nor does optimism, which is selection "
+        "bias alone. The p-values are adjusted for all the tries. Each hurdle suits that strategy's own "
+        "history and noise. A score above it survives, and has a limit above zero. Asymptotic figures grow "
         "more accurate with a longer history."
     )
 
@@ -168,8 +191,8 @@ def _rate(result: Audit) -> str:
     return f"a false discovery rate of {100 * result.delta:g}%"
 
 
-def _other_methods(others: OtherMethods) -> Iterator[Part]:
-    yield Paragraph(f"Other methods. The first two are about the highest Sharpe ratio, {others.strategy}.")
+def _other_methods(others: OtherMethods, metric: str) -> Iterator[Part]:
+    yield Paragraph(f"Other methods. The first two are about the highest {metric}, {others.strategy}.")
     spa, overfitting = figure(others.spa_p_value), cell(others.overfitting) or "none"
     rows = [
         ("Anti-Serum limit", figure(others.anti_serum.lower), "estimate: a lower limit, and a very wide one"),
@@ -216,14 +239,14 @@ def _units(result: Audit) -> str:
 
 def _score_name(result: Audit) -> str:
     annualised = result.periods_per_year is not None and result.metric != "ic"
-    return f"{_METRICS[result.metric]}, {'annualised' if annualised else 'a period'}"
+    return f"{_metric(result)}, {'annualised' if annualised else 'a period'}"
 
 
 def _draw_noise(ax: "Axes", result: Audit) -> None:
     hurdle = hurdle_mark(result.hurdle, result.delta)
     if result.control == "fdr":  # whose hurdle is no quantile of these draws
         hurdle = hurdle._replace(label=f"Hurdle {cell(result.hurdle, up=True)}")
-    marks = hurdle, score_mark(f"Its {_METRICS[result.metric]}", result.score)
+    marks = hurdle, score_mark(f"Its {_metric(result)}", result.score)
     histogram(ax, result.draws, marks, f"{result.best} beside the best that noise finds", _score_name(result))
 
 
@@ -252,7 +275,7 @@ VIEW: View[Audit] = View(
         "candidates": Figure(
             _draw_candidates,
             "A dot is a strategy's score on its own history, and its line runs down to the lower limit on its "
-            "true score. Filled dots survive.",
+            "true score in these periods. Filled dots survive.",
         ),
     },
     details=_details,
