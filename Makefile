@@ -64,6 +64,7 @@ bench-speed: .venv/installed-dev
 bench-errors: .venv/installed-dev
 	$(BENCH) benchmarks/false_alarms.py
 	$(BENCH) benchmarks/time_series.py
+	$(BENCH) benchmarks/panels.py
 	$(BENCH) benchmarks/sequential.py
 	$(BENCH) benchmarks/selection_errors.py
 	$(BENCH) benchmarks/audit_blocks.py

@@ -5,11 +5,12 @@ import os
 import sqlite3
 import threading
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from typing import NoReturn
 
 from rademacher._core import InputError, option
+from rademacher._core.digests import digest
 from rademacher._core.writing import FilePath, expanded, require_path
 
 FORMAT = 1
@@ -33,6 +34,8 @@ _OBSTACLES = {
 _TURN = threading.RLock()
 
 Record = tuple[int, int, bytes]
+# Whether settings of these names could differ because an earlier method chose them or hashed them.
+ByMethod = Callable[[set[str]], bool]
 
 
 class Checkpoint:
@@ -44,20 +47,16 @@ class Checkpoint:
     def __init__(self, path: FilePath, method: str = "") -> None:
         require_path("checkpoint", path)
         self._path = expanded(path).absolute()
-        self._prefix = f"{method}: " if method else ""
+        self.method = method
         self._require_ours()
 
-    def settings_of_work(self) -> dict[str, str]:
-        """Those of the run that has left work in the file, if any has."""
-        if not os.path.exists(self._path) or not self._path.stat().st_size:  # noqa: PTH110
-            return {}
-        with self._transaction() as database:
-            if not database.execute("SELECT 1 FROM sqlite_master").fetchone():
-                return {}
-            stored = self._stored_settings(database)
-            return stored if stored and database.execute("SELECT 1 FROM parts").fetchone() else {}
+    @property
+    def _prefix(self) -> str:
+        return f"{self.method}: " if self.method else ""
 
-    def join(self, settings: dict[str, str], seed: int, *, seed_given: bool) -> None:
+    def join(
+        self, settings: dict[str, str], seed: int, *, seed_given: bool, by_method: ByMethod | None
+    ) -> None:
         """`settings` is everything that the draws depend on. A seed not given yields to the file's."""
         with self._transaction() as database:
             stored = self._stored_settings(database)
@@ -68,7 +67,11 @@ class Checkpoint:
                 return
             # A run that failed before its first result has left nothing to protect.
             if stored and database.execute("SELECT 1 FROM parts").fetchone():
-                self._refuse_other_run(stored)
+                changed = set(self._changed(stored))
+                if changed & {"question", "seed"} or not (by_method and by_method(changed)):
+                    self._refuse_other_run(stored)
+                self.method, self._settings = f"{self.method} {digest(settings)}", stored
+                return
             text = json.dumps(self._settings)
             database.execute("DELETE FROM run")
             database.execute("INSERT INTO run VALUES (?, ?)", (text, _crc(text)))
@@ -139,11 +142,13 @@ class Checkpoint:
             self.refuse("is damaged")
         return dict(json.loads(runs[0][0]))
 
+    def _changed(self, stored: dict[str, str]) -> list[str]:
+        return [name for name in stored | self._settings if stored.get(name) != self._settings.get(name)]
+
     def _refuse_other_run(self, stored: dict[str, str]) -> NoReturn:
         if stored["question"] != self._settings["question"]:
             self.refuse(f"belongs to a run of {stored['question']}")
-        changed = [name for name in stored | self._settings if stored.get(name) != self._settings.get(name)]
-        if changed == ["seed"]:
+        if (changed := self._changed(stored)) == ["seed"]:
             self.refuse(f"was made with seed {stored['seed']}. Give that seed, or none, to go on with it")
         self.refuse(f"comes from another run, which differs in its {' and '.join(changed)}")
 

@@ -17,7 +17,7 @@ from rademacher._core.learners import one_thread
 from rademacher._core.messages import Phrase, Words
 from rademacher._core.phrases import counted
 from rademacher._engine import workers
-from rademacher._engine.checkpoint import Checkpoint, Record
+from rademacher._engine.checkpoint import ByMethod, Checkpoint, Record
 from rademacher._engine.progress import Progress, reporter
 from rademacher._engine.seeds import Seed, as_seed
 
@@ -74,21 +74,28 @@ class Run:
         self._seed_given, self._started_afresh = rng is not None, False
         self._progress = progress if callable(progress) else options.switch("progress", progress)
 
-    def resume(self, path: CheckpointPath, settings: Callable[[], dict[str, str]], method: str = "") -> None:
+    def resume(
+        self,
+        path: CheckpointPath,
+        settings: Callable[[], dict[str, str]],
+        method: str = "",
+        by_method: ByMethod | None = None,
+    ) -> None:
         """Keep finished work in `path`, if there is one. This may change a seed that was not given.
 
         Work that was done by another `method` for the same `settings` stays in the file, and is not used.
+        So does work whose settings differ only `by_method`.
         """
         if path is not None:
             self.checkpoint = Checkpoint(path, method)
-            self.checkpoint.join(settings(), self.seed, seed_given=self._seed_given)
+            self.checkpoint.join(settings(), self.seed, seed_given=self._seed_given, by_method=by_method)
             self.seed = self.checkpoint.seed
-            self.supersede("", method)
+            self.supersede("", self.checkpoint.method)
 
     def supersede(self, former: str, current: str) -> None:
         """Notes it if the checkpoint has series whose names start with `former`, and none with `current`."""
-        if self.checkpoint and self.checkpoint.has_any(former):
-            self._started_afresh |= not self.checkpoint.has_any(current)
+        if self.checkpoint and self.checkpoint.has_any(former) and not self.checkpoint.has_any(current):
+            self.note_new_series()
 
     def notes(self) -> Iterator[Note]:
         if self._started_afresh:

@@ -9,7 +9,7 @@ import numpy as np
 
 from rademacher._core import InputError, learners, options
 from rademacher._core.labels import Codes, is_constant_within
-from rademacher._pipelines.forward_folds import ByDate, OldestFirst
+from rademacher._pipelines.forward_folds import ByDate, OldestFirst, Purged
 from rademacher._pipelines.rows import Rows
 
 Fold = tuple[Codes, Codes]
@@ -48,6 +48,8 @@ class Folds:
         if self.listed:
             return f"{len(self.splitter):,} given folds"
         count = getattr(self.splitter, "n_splits", None)
+        if isinstance(self.splitter, Purged):
+            return f"TimeSeriesSplit({count}, gap={self.splitter.gap}) by date"
         if isinstance(self.splitter, ByDate | OldestFirst):
             return f"TimeSeriesSplit({count}) by date"
         return type(self.splitter).__name__ + (f"({count})" if count else "")

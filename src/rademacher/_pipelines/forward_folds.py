@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import pairwise
 from typing import Any
 
 import numpy as np
 
 from rademacher._core import InputError, option
 from rademacher._core.labels import Codes
+from rademacher._pipelines.overlap import overlapping_dates
 from rademacher._pipelines.rows import Rows
 
 
@@ -33,21 +33,34 @@ class ByDate:
                 "are no time series, give " + option("independent", True) + ".",
                 code="too_little_data",
             )
-        return cls(min(count, most), rows.dates, rows.classify and rows.values.ndim == 1)
+        settings = min(count, most), rows.dates, rows.classify and rows.values.ndim == 1
+        return Purged(*settings, gap) if (gap := overlapping_dates(rows)) else cls(*settings)
 
     def split(self, X: Any, y: Any, groups: Any = None) -> Iterator[tuple[Codes, Codes]]:
-        n_dates = int(self.dates.max()) + 1
-        size = n_dates // (self.n_splits + 1)
+        return self._split(y, gap=0)
+
+    def _split(self, y: Any, gap: int) -> Iterator[tuple[Codes, Codes]]:
+        n_dates, n_needed = int(self.dates.max()) + 1, 1
         if self.classify:
             labels = np.ravel(y)
-            second_class = self.dates[labels != labels[self.dates.argmin()]].min(initial=n_dates)
-            size = max(1, min(size, (n_dates - 1 - int(second_class)) // self.n_splits))
+            n_needed += int(self.dates[labels != labels[self.dates.argmin()]].min(initial=n_dates))
+        gap = max(0, min(gap, n_dates - n_needed - self.n_splits))
+        size = max(1, min((n_dates - gap) // (self.n_splits + 1), (n_dates - gap - n_needed) // self.n_splits))
         oldest_first = np.argsort(self.dates, kind="stable")
-        edges = np.searchsorted(
-            self.dates[oldest_first], range(n_dates - self.n_splits * size, n_dates + 1, size)
-        )
-        for start, stop in pairwise(edges):
-            yield oldest_first[:start], oldest_first[start:stop]
+        in_order = self.dates[oldest_first]
+        for first in range(n_dates - self.n_splits * size, n_dates, size):
+            trained, start, stop = np.searchsorted(in_order, (first - gap, first, first + size))
+            yield oldest_first[:trained], oldest_first[start:stop]
+
+
+@dataclass(frozen=True, eq=False)
+class Purged(ByDate):
+    """No fold is trained on the `gap` dates before it, whose targets overlap its own."""
+
+    gap: int
+
+    def split(self, X: Any, y: Any, groups: Any = None) -> Iterator[tuple[Codes, Codes]]:
+        return self._split(y, self.gap)
 
 
 @dataclass(frozen=True, eq=False)

@@ -161,7 +161,7 @@ def _usual(rows: Rows) -> str:
     if rows.dates is None:
         return "whole" if rows.one_label_a_group else "within"
     # Groups that are dates, with rows that come and go, hold no series to shift.
-    return "shift" if rows.one_label_a_group or time_noise.series_of(rows) is not None else "within"
+    return "shift" if rows.one_label_a_group or rows.series_of_rows is not None else "within"
 
 
 def is_chosen_for_user(noise: Noise | str | None) -> bool:

@@ -5,6 +5,7 @@ import math
 import sys
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import nullcontext
+from copy import copy
 from functools import cached_property
 from importlib import import_module
 from numbers import Real
@@ -217,6 +218,11 @@ class Function:
             )
         self.description = self._function.name
         self.settings = {"model": function}
+
+    def with_features(self, X: Any) -> "Function":
+        other = copy(self)
+        other._X = X
+        return other
 
     def score(self, y: Any, weights: FloatArray | None, seed: int, run_seed: int) -> float:
         weighted = {} if weights is None else {"sample_weight": weights}

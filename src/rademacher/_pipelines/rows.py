@@ -10,8 +10,10 @@ from numpy.typing import NDArray
 from rademacher._core import FloatArray, InputError, option
 from rademacher._core.arrays import as_matrix, count_rows
 from rademacher._core.labels import Codes, as_codes, is_constant_within, one_spelling
+from rademacher._pipelines import panels
 
-_MOST_GUESSED_CLASSES = 20
+MOST_GUESSED_CLASSES = 20
+_MOST_FOLLOWED = 10  # features
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,7 +27,7 @@ class Rows:
     weights: FloatArray | None
     dates: Codes | None = None  # each row's place among the distinct dates, if the rows are a time series
     dated_by: str = ""  # the name of the column or index that holds them
-    series: Codes | None = None  # each row's shop, asset or the like, if dates repeat and X shows it
+    series: Codes | None = None  # each row's shop, asset or the like, if an index or a column names it
 
     @property
     def n(self) -> int:
@@ -68,6 +70,16 @@ class Rows:
         """The rows from the oldest on."""
         return np.arange(self.n) if self.dates is None else np.argsort(self.dates, kind="stable")
 
+    @property
+    def series_of_rows(self) -> Codes | None:
+        """Each dated row's series, or None if the rows do not show it."""
+        assert self.dates is not None
+        if not is_constant_within(self.dates, self.units):
+            return self.units
+        if self.dates.max() + 1 == self.n:
+            return np.zeros(self.n, np.intp)
+        return panels.series_by_order(self.dates) if self.series is None else self.series
+
     def reordered(self, order: Codes) -> Any:
         """The labels of these rows. A pandas index stays put, or aligning on it would undo the shuffle."""
         return self.y.iloc[order].set_axis(self.y.index) if hasattr(self.y, "iloc") else self.y[order]
@@ -91,7 +103,7 @@ class Rows:
         return replace(found, dates=_renumbered(self.dates[rows]), dated_by=self.dated_by, series=series)
 
 
-def _renumbered(codes: Codes) -> Codes:
+def _renumbered(codes: NDArray[Any]) -> Codes:
     return np.unique(codes, return_inverse=True)[1]
 
 
@@ -114,7 +126,7 @@ def checked_rows(
         numbers = as_matrix(y, "The target of a regression")
         numbers.require_finite()
         values = numbers.values.astype(np.float64).reshape(values.shape)
-    return Rows(
+    rows = Rows(
         X,
         y if hasattr(y, "to_numpy") else np.asarray(y),
         values,
@@ -122,16 +134,35 @@ def checked_rows(
         classify,
         None if groups is None else as_codes(groups, "group", n)[0],
         None if weights is None else _checked_weights(weights, n),
-        *(() if independent else _dates(X, y, groups)),
     )
+    return rows if independent else with_dates(rows, groups)
 
 
-def _dates(X: Any, y: Any, groups: Any) -> tuple[Codes, str, Codes | None] | tuple[()]:
+def with_dates(rows: Rows, groups: Any) -> Rows:
+    """Any that the rows have. Groups or whole numbers are dates if the data run on from one to the next."""
+    X, y = rows.X, rows.y
     if groups is None and not any(hasattr(data, "to_numpy") for data in (X, y)):
-        return ()  # without the wait for the reader's imports
-    from rademacher._tables.roles.features import row_dates
+        return rows  # without the wait for the reader's imports
+    from rademacher._tables.roles import features
 
-    return row_dates(X, y, groups) or ()
+    if found := features.row_dates(X, y, groups):
+        return replace(rows, dates=found.places, dated_by=found.name, series=found.series)
+    for found in features.possible_dates(X, y, groups):
+        dated = replace(rows, dates=found.places, dated_by=found.name, series=found.series)
+        series = dated.series_of_rows
+        if series is not None and panels.follow_in_time(_some_numbers(rows), found.places, series):
+            return dated
+    return rows
+
+
+def _some_numbers(rows: Rows) -> list[Codes]:
+    """The ranks of the labels, and of the first few features that are numbers."""
+    X, columns = rows.X, []
+    if isinstance(X, np.ndarray) and X.dtype.kind in "biuf":
+        columns = list(X.reshape(len(X), -1).T[:_MOST_FOLLOWED])
+    elif hasattr(X, "select_dtypes"):
+        columns = list(X.select_dtypes("number").iloc[:, :_MOST_FOLLOWED].to_numpy(float, na_value=np.nan).T)
+    return [_renumbered(column) for column in (rows.codes, *columns)]
 
 
 def refuse_target_as_groups(y: Any, groups: Any) -> None:
@@ -146,7 +177,7 @@ def looks_like_classes(values: NDArray[Any], codes: Codes) -> bool:
     n_distinct = int(codes.max()) + 1
     if values.dtype.kind not in "iuf" or n_distinct <= 2:
         return True
-    return n_distinct <= min(_MOST_GUESSED_CLASSES, len(codes) / 2) and bool((values == np.rint(values)).all())
+    return n_distinct <= min(MOST_GUESSED_CLASSES, len(codes) / 2) and bool((values == np.rint(values)).all())
 
 
 def _checked_weights(weights: Any, n: int) -> FloatArray:

@@ -7,9 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rademacher._core.contracts import Reordering
-from rademacher._core.labels import Codes, first_rows, is_constant_within
+from rademacher._core.labels import Codes, first_rows
 from rademacher._pipelines import autocorrelation
 from rademacher._pipelines.rows import Rows
+from rademacher._pipelines.uneven_shifts import UnevenShifts
 from rademacher.noise import Shift
 
 _FEWEST_SHARED_LAGS = 20  # that could show significance at the usual δ
@@ -22,34 +23,22 @@ def shifts(rows: Rows) -> Reordering:
     order = rows.time_order
     if rows.one_label_a_group:
         return _of_whole_groups(rows.units[order], order)
-    if (series := series_of(rows)) is None:
-        return as_one_series(rows)
+    if (series := rows.series_of_rows) is None:
+        return _of_series(np.zeros(rows.n, np.intp), order, share_a_lag=True)
+    lengths = np.bincount(series)
+    if np.median(lengths) < _FEWEST_SHARED_LAGS and not autocorrelation.move_together(
+        replace(rows, groups=series)
+    ):
+        return _of_series(series, order, share_a_lag=False)
     n_dates = int(rows.dates.max()) + 1
-    is_full = n_dates >= _FEWEST_SHARED_LAGS and (np.bincount(series) == n_dates).all()
-    is_shared = is_full or autocorrelation.move_together(replace(rows, groups=series))
-    return _of_series(series, order, share_a_lag=bool(is_shared))
-
-
-def as_one_series(rows: Rows) -> "SeriesShifts":
-    return _of_series(np.zeros(rows.n, np.intp), rows.time_order, share_a_lag=True)
-
-
-def series_of(rows: Rows) -> Codes | None:
-    """Each dated row's series, or None if the rows do not show it."""
-    assert rows.dates is not None
-    counts = np.bincount(rows.dates)
-    if not is_constant_within(rows.dates, rows.units):
-        return rows.units
-    if counts.max() > 1 and rows.series is not None:
-        return rows.series
-    if np.ptp(counts):
-        return None
-    return np.argsort(rows.time_order) % int(counts[0])  # a row's place within its date
+    if np.ptp(np.bincount(series * n_dates + rows.dates, minlength=len(lengths) * n_dates)):
+        return UnevenShifts.of(rows.codes, rows.dates, series)
+    return _of_series(series, order, share_a_lag=True)
 
 
 @dataclass(frozen=True, eq=False)
 class SeriesShifts(Reordering):
-    """Series that share a lag keep whatever they have in common. A short one may go round more than once."""
+    """Series that share a lag keep whatever they have in common."""
 
     name = Shift.name
 
@@ -75,11 +64,6 @@ class SeriesShifts(Reordering):
             for row in first_rows(self.start)
         ]
         return max(each) if self.share_a_lag else math.fsum(each)
-
-    @property
-    def is_uneven(self) -> bool:
-        """Whether one lag takes the series to different dates, because some go round sooner."""
-        return self.share_a_lag and bool(np.ptp(self.length))
 
 
 def _of_series(series: Codes, order: Codes, *, share_a_lag: bool) -> SeriesShifts:

@@ -98,15 +98,17 @@ def test_labels_that_belong_to_subjects_are_shuffled_by_subject():
 @pytest.mark.slow
 def test_dependent_series_get_a_note_and_a_noise_that_holds_the_rate():
     alarms = dict.fromkeys(["shuffle", "shift", "blocks"], 0)
+    n_beaten = 0
     for seed in range(200):
         x, y = lfilter([1], [1, -0.9], np.random.default_rng(seed).normal(size=(2, 300)))[:, 100:]
         x -= x.mean()
         for noise in alarms:
             result = rd.shuffle_test(lambda X, y: abs(y @ X), x, y, noise=noise, n_draws=19, rng=seed)
             alarms[noise] += result.significant
+            n_beaten += noise == "shuffle" and result.p_value <= 0.05
             assert ("autocorrelated_target" in codes(result)) == (noise == "shuffle")
-    assert alarms["shuffle"] > 70
-    assert max(alarms["shift"], alarms["blocks"]) <= 19  # 10 are expected, with a standard error of 3
+    assert n_beaten > 70
+    assert max(alarms.values()) <= 19  # 10 are expected, with a standard error of 3
 
 
 @pytest.mark.parametrize(("n", "noise"), [(200, "circular shifts"), (3000, "shuffles of blocks")])

@@ -21,16 +21,27 @@ def rows_of(y, **options):
     return checked_rows(np.arange(len(y))[:, None], y, classify=None, **options)
 
 
+def block_by_hand(correlations, n):
+    """From the correlations of neighbouring sums of 1, 2, 4, … periods. None if even five blocks miss 15%."""
+    reach = max(2 * 2**level * correlation for level, correlation in enumerate(correlations))
+    block = n // max(int(n / max(reach / 0.04, round(n ** (1 / 3)))), 5)
+    inflation = 1
+    for level, correlation in enumerate(correlations):
+        if inflation * (1 + 3 * correlation * min(2**level / block, 1)) > 1.15:
+            return None
+        inflation *= 1 + correlation * min(max(np.log2(2 * 2**level / block), 0), 1)
+    return block
+
+
 @pytest.mark.parametrize("n", [120, 512, 4000])
-def test_blocks_keep_most_of_the_targets_memory_or_give_way_to_shifts(n):
+@pytest.mark.parametrize("phi", [0, 0.3, 0.6, 0.99])
+def test_blocks_keep_most_of_the_targets_memory_or_give_way_to_shifts(n, phi):
     """Blocks of b rows miss 2φ/(1 − φ²)/b of the variance of a mean of AR(1) terms."""
-    rng, found = np.random.default_rng(n), {}
-    for phi in (0, 0.3, 0.6, 0.99):
-        relabeller = Relabeller(rows_of(markets.autoregressive(phi)(rng, n, 1)[:, 0]), "blocks")
-        found[phi] = relabeller.block
-        assert relabeller.block is None or 2 * phi / (1 - phi**2) / relabeller.block < 0.15
-    assert round(n ** (1 / 3)) <= found[0] <= found[0.3] <= n // 5
-    assert found[0.99] is None or n == 4000
+    rows = rows_of(markets.autoregressive(phi)(np.random.default_rng(n), n, 1)[:, 0])
+    block = Relabeller(rows, "blocks").block
+    assert block == block_by_hand(autocorrelation.serial_dependence(rows).likely.ravel(), n)
+    assert (block is None) == ((n, phi) in [(120, 0.6), (120, 0.99), (512, 0.99)])
+    assert block is None or 2 * phi / (1 - phi**2) / block < 0.15
 
 
 def test_a_slow_signal_is_found_where_neighbours_hardly_show_it():

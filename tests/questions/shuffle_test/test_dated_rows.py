@@ -158,13 +158,12 @@ def test_a_panel_keeps_its_series_apart_and_its_dates_whole():
         assert rows.dates[train].max() < rows.dates[test].min()
 
 
-def test_groups_on_different_dates_share_a_lag_only_if_they_move_together():
-    rng, groups = np.random.default_rng(0), np.arange(10).repeat(40)
-    dates, own = np.tile(np.arange(40), 10) + groups, rng.normal(size=400)
-    for y, is_shared in ((own, False), (own + rng.normal(size=50)[dates] / 2, True)):
-        (draw,) = Relabeller(panel_rows(dates, groups, y), None).draw(0, 0, 1).sources
-        assert (draw // 40 == groups).all()
-        assert (np.ptp((draw - np.arange(400)) % 40) == 0) == is_shared
+def test_short_groups_on_different_dates_share_a_lag_only_if_they_move_together():
+    rng, groups = np.random.default_rng(0), np.arange(10).repeat(15)
+    dates, own = np.tile(np.arange(15), 10) + groups, rng.normal(size=150)
+    for y, n_arrangements in ((own, 15**10), (own + rng.normal(size=24)[dates], 24)):
+        draws = Relabeller(panel_rows(dates, groups, y), None).draw(0, 0, 200).sources
+        assert len(np.unique(draws, axis=0)) == min(n_arrangements, 200)
 
 
 def test_dates_in_an_unknown_form_are_a_series_in_the_order_given():
@@ -203,7 +202,7 @@ def test_the_series_of_a_panel_are_found_in_any_order_and_with_gaps(in_index):
         rows = checked_rows(
             X if in_index else X.reset_index(), rng.normal(size=110), classify=False, groups=groups
         )
-        assert (shops[Relabeller(rows, None).draw(0, 0, 9).sources] == shops).all()
+        assert (shops[Relabeller(rows, None).noise.within_series().draw(0, 0, 9, 110)] == shops).all()
 
 
 def test_a_few_dates_with_many_rows_can_show_a_signal():

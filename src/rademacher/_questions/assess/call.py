@@ -225,7 +225,8 @@ def assess(
             "models": digest([(candidate.given_name, candidate.estimator) for candidate in entered]),
             "folds": digest((folds if folds.listed else Folds(cv, replace(rows, dates=None))).splitter),
         },
-        "" if rows.dates is None else f"by date {digest(rows.dates)}",
+        # The dates choose the rows that are set aside. Otherwise they change the folds alone.
+        f"by date {digest(rows.dates)}" if rows.dates is not None and samples.splits_rows else "",
     )
     input_hash = samples.hashed(input_hash)
     samples = samples.split(run.seed)  # a checkpoint may have changed the seed

@@ -82,6 +82,11 @@ class Capacity:
         )
 
         series, width = f"{self._series}: folds{_scored_by(score)}", 2 if score else 1
+        if (
+            rows.dates is not None and not folds.listed
+        ):  # a checkpoint knows the folds as they are with no dates
+            undated, series = series, f"{series} by date {digest(pairs)}"
+            run.supersede(undated, series)
 
         def on_fold(index: int, seed: int) -> list[float]:
             train, test = pairs[index]

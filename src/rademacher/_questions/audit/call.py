@@ -335,11 +335,7 @@ def _resume(
         "hedge": str(returns.given.hedge),
     }
     settings |= {"blocks or calendars": blocks} | ({} if control == "fwer" else {"control": control})
-    stored = _engine.Checkpoint(path).settings_of_work()
-    if stored.get("question") == "audit" and "block" in stored:  # the first method, which hashed other things
-        run.resume(path, lambda: stored, f"{METHOD} {digest(settings)}")
-    else:
-        run.resume(path, lambda: settings, METHOD)
+    run.resume(path, lambda: settings, METHOD, lambda changed: "block" in changed)  # as the first method had
 
 
 def _with_notes(

@@ -182,6 +182,7 @@ def audit_search(
             "folds": digest(splits.listed_folds(folds, rows, 0)),
             "scoring": digest(given.scoring if callable(given.scoring) else scorer.name, pos_label),
         },
+        by_method={"folds"}.issuperset if folds.by_date else None,
     )
     run.supersede("winners ", METHOD)  # the costly fits still resume
     if given.is_unseeded:

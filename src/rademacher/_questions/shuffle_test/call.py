@@ -2,22 +2,22 @@
 
 import math
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, cast
 
 from rademacher import _engine
 from rademacher._core import InputError, Noise, Note, option, options
 from rademacher._core.digests import digest
-from rademacher._core.messages import with_brief
 from rademacher._core.types import CrossValidation, Estimator, Features, Labels, Numbers, ScoreFunction, Scoring
 from rademacher._pipelines import attempts, estimators, label_weights, null_labels
 from rademacher._pipelines.folds import Folds
 from rademacher._pipelines.null_labels import Relabeller
 from rademacher._pipelines.refit import CrossValidated, Function, Refit
-from rademacher._pipelines.rows import Rows, checked_rows, refuse_target_as_groups
+from rademacher._pipelines.rows import Rows, checked_rows, refuse_target_as_groups, with_dates
 from rademacher._pipelines.stopping import Outcome, StoppingRule
 from rademacher._questions import monte_carlo
-from rademacher._questions.shuffle_test import diagnostics, risks
+from rademacher._questions.shuffle_test import diagnostics, risks, trading_rules
 from rademacher._questions.shuffle_test.options import OPTIONS
 from rademacher._questions.shuffle_test.result import ShuffleTest
 from rademacher._questions.shuffle_test.risks import Risk
@@ -71,16 +71,18 @@ def shuffle_test(
         One class or number for each row.
     cv : int, splitter or (train, test) pairs, optional
         The folds, five by default. They keep any groups whole. For dated rows each is trained on earlier
-        dates alone, unless a group lasts for several dates. For other rows a classifier's are stratified,
-        unless the noise is a time series' or a group's labels vary. A splitter that may look at the labels
-        splits again on each draw.
+        dates alone, with a gap if the targets overlap, unless a group lasts for several dates. For other rows
+        a classifier's are stratified, unless the noise is a time series' or a group's labels vary. A splitter
+        that may look at the labels splits again on each draw.
     scoring : str or callable, optional
         A :doc:`score's name </docs/scores>`, a scikit-learn scorer, or a function of ``(model, X, y)``. Higher
         is better, so ``"mae"`` becomes ``"neg_mean_absolute_error"``. By default it is the estimator's own.
     pos_label : label, optional
         The positive class, for a score such as F1 or recall. Labels such as 0/1 or no/yes settle it.
     groups : labels, optional
-        The subject, site or day of each row. They reach the splitter and set the default noise.
+        The subject, site or date of each row. They reach the splitter and set the default noise. For a panel
+        they are the dates. Its assets are then a level of the index or a column of `X`, or else each row's
+        place within its date.
     independent : bool, default False
         Declares that the rows are independent, so that any dates, order or repeats are harmless.
     sample_weight : numbers, optional
@@ -136,6 +138,9 @@ def shuffle_test(
     -----
     **Seeds.** Each draw also seeds the global generators of NumPy, Python and, if it is imported, PyTorch. The
     first draw is run twice, and the note `unrepeatable` says if the two scores differ.
+
+    **Trading rules.** If `y` has both signs, a function is called a few more times on altered data, to see
+    whether it looks ahead or works from the order of `y` alone. `market_test` is the test for prices.
 
     **More draws near the threshold.** Unless `n_draws` is given, the run goes on to 1,999 and then 4,999
     draws while `delta` is inside the p-value's 99.8% interval. The p-value then allows for those looks,
@@ -196,6 +201,10 @@ def shuffle_test(
         independent=independent if is_default else not null_labels.keeps_time_order(noise),
     )
     refuse_target_as_groups(y, groups)
+    dated = rows
+    if not (is_default or independent or null_labels.keeps_time_order(noise)):
+        with suppress(InputError):  # this noise needs no dates, but any that can be read may refute it
+            dated = with_dates(rows, groups)
     relabeller = Relabeller(rows, noise)
     pipeline: CrossValidated | Function
     if estimators.is_estimator(model):
@@ -226,24 +235,30 @@ def shuffle_test(
         return rule.confirm(replace(job, series=f"{job.series}, for {name}"), real, run)
 
     signs = [
-        *risks.of_noise(relabeller, is_default=is_default, independent=independent),
+        *risks.of_noise(relabeller, dated, is_default=is_default, independent=independent),
         *risks.of_weights(relabeller, params or {}),
         *risks.of_folds(relabeller, folds),
         *map(Risk, estimators.frozen_note(model)),
         *leaks.risks(pipeline, relabeller, score, run.seed),
     ]
-    withheld = unfair = diagnostics.unfair_coins(relabeller, delta)
-    if found.is_significant and not unfair:
+    unsuited = diagnostics.unfair_coins(relabeller, delta)  # whatever the p-value
+    if probe := trading_rules.Probe.of(pipeline, rows, run.seed):
+        unsuited = probe.look_ahead(found.draws) or unsuited
+        if not (unsuited or (independent and relabeller.unit != "period")) and probe.reads_own_past(score):
+            signs = [trading_rules.risk_of_own_past(relabeller)]  # the others would advise shifts
+            unsuited = signs[0].note if relabeller.unit == "period" else None
+    withheld = unsuited
+    if unsuited:
+        doubts = [unsuited]
+    elif found.is_significant:
         doubts, withheld = risks.settled(signs, second_reading)
     else:
-        # Only a fold too small to score can hide a real result. The other risks only flatter one.
-        doubts = [one.note if one.note.code == "small_folds" else with_brief(one.note, "") for one in signs]
+        doubts = risks.unsettled(signs)
     count = found.count
     notes += [
         *doubts,
-        *filter(None, [unfair]),
         *count.notes(is_sequential=rule.sequential),
-        *diagnostics.worse_than_noise(count),
+        *(() if unsuited else diagnostics.worse_than_noise(count)),
         *(() if withheld else found.close_calls),
         *diagnostics.about_noise(relabeller, count.n_planned, is_default=is_default),
         *run.notes(),
@@ -307,12 +322,10 @@ def _resume(
         if isinstance(pipeline, CrossValidated) and not pipeline.folds.listed:
             undated["folds"] = digest(Folds(cv, plain.rows, in_time_order=plain.unit == "period").splitter)
     method = "" if used == undated else f"by date {digest(used)}"
-    if isinstance(noise, str) and noise.casefold() == "blocks" and path is not None:
-        # The rule that chooses their length is part of the method.
-        stored = _engine.Checkpoint(path).settings_of_work().get("noise", undated["noise"])
-        if stored != undated["noise"]:
-            undated["noise"], method = stored, f"blocks {digest(used)}"
-    run.resume(path, lambda: {"question": "shuffle_test", "data": input_hash} | undated, method)
+    chosen = {"noise"} if isinstance(noise, str) and noise.casefold() == "blocks" else set()  # by their length
+    run.resume(
+        path, lambda: {"question": "shuffle_test", "data": input_hash} | undated, method, chosen.issuperset
+    )
 
 
 def _real_score(

@@ -66,9 +66,9 @@ class ShuffleTest(MonteCarloTest):
     These codes of notes say that the noise may be too easy to beat. A significant score is then tested again,
     on noise that allows for the trouble. If it fails there, the verdict is withheld.
 
-    `autocorrelated_target`, `repeated_rows`, `groups_ignored`, `short_blocks`, `uneven_series`
-        The rows may not be independent. The first two stay mere doubts if a plain shuffle was asked for, or if
-        the rows are sorted by their label or repeat with different labels.
+    `autocorrelated_target`, `panel`, `repeated_rows`, `groups_ignored`, `short_blocks`, `uneven_series`
+        The rows may not be independent. These stay mere doubts if no other noise could tell, as when the rows
+        are sorted by their label or repeat with different labels.
     `folds_depend_on_labels`, `weights_depend_on_labels`
         Listed folds or weights suit the real labels better than they suit any draw.
 
@@ -78,11 +78,19 @@ class ShuffleTest(MonteCarloTest):
         The target of a time series rises or falls from end to end.
     `target_in_features`
         A feature is a copy of the target.
+    `shared_dates`
+        Rows share dates, and their series are unknown. It is only a doubt if they look like separate events.
+
+    These withhold the verdict on any score.
+
+    `look_ahead`
+        A function makes a Sharpe ratio on shuffled returns that no search could.
+    `own_past`
+        A function works from the order of `y` alone, which shifts and blocks keep. With shuffles it is only a
+        doubt, unless the volatility clusters.
 
     These warn that a significant result may flatter the model, and its verdict names them.
 
-    `shared_dates`
-        Rows share dates, and were taken as one series.
     `frozen_step`
         A `FrozenEstimator` is not refitted, so it must not have seen these labels.
     `groups_split`

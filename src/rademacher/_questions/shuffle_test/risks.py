@@ -6,24 +6,27 @@ verdict stands, and if they do not there is none.
 
 import math
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import suppress
 from copy import copy
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from rademacher._core import Note, doubt, info, option
-from rademacher._core.labels import Codes, is_constant_within, is_monotone
-from rademacher._core.messages import words_of
+from rademacher._core import InputError, Note, doubt, info, option
+from rademacher._core.labels import Codes, first_rows, is_constant_within, is_monotone
+from rademacher._core.messages import with_brief, words_of
 from rademacher._core.phrases import quoted
-from rademacher._pipelines import autocorrelation, copies, label_weights, time_noise
+from rademacher._pipelines import autocorrelation, copies, label_weights, panels
 from rademacher._pipelines.folds import Folds
 from rademacher._pipelines.null_labels import Relabeller
 from rademacher._pipelines.rows import Rows
 from rademacher._pipelines.stopping import Outcome
+from rademacher._pipelines.uneven_shifts import UnevenShifts
 from rademacher.noise import Shuffle
 
 _LONGEST_PATTERN = 200  # rows
+_FEWEST_ARRANGEMENTS = 20  # that could show significance at the usual δ
 
 
 @dataclass(frozen=True)
@@ -34,6 +37,7 @@ class Risk:
     second_reading: Relabeller | None = None
     is_fatal: bool = False
     lingers: bool = False  # whether it is still a doubt when both readings agree
+    is_routine: bool = False  # and so not worth a word beside a score that is not significant
 
 
 class Settled(NamedTuple):
@@ -63,8 +67,14 @@ def settled(risks: Iterable[Risk], test: Callable[[Relabeller, str], Outcome]) -
     return Settled(notes, withheld)
 
 
-def of_noise(relabeller: Relabeller, *, is_default: bool, independent: bool) -> Iterator[Risk]:
-    """A plain shuffle that the user asked for is their word that the rows are exchangeable."""
+def unsettled(risks: Iterable[Risk]) -> list[Note]:
+    """For a score that did not. Only a fold too small to score can hide a result. The others flatter one."""
+    notes = [risk.note for risk in risks if not risk.is_routine]
+    return [note if note.code == "small_folds" else with_brief(note, "") for note in notes]
+
+
+def of_noise(relabeller: Relabeller, dated: Rows, *, is_default: bool, independent: bool) -> Iterator[Risk]:
+    """`dated` are the rows with any dates that they have, though the noise that was asked for ignores them."""
     rows, unit = relabeller.rows, relabeller.unit
     if unit == "row" and rows.groups is not None and rows.n_units < rows.n:
         note = doubt(
@@ -75,8 +85,13 @@ def of_noise(relabeller: Relabeller, *, is_default: bool, independent: bool) -> 
         )
         yield Risk(note, Relabeller(rows, None))
     if unit in ("row", "row in group") and not independent:
-        found = [*_autocorrelated(rows, within_groups=unit == "row in group"), *_repeated(rows, unit == "row")]
-        yield from found if is_default else (Risk(risk.note) for risk in found)
+        yield from _autocorrelated(dated, within_groups=unit == "row in group")
+        yield from _repeated(rows, unit == "row")
+        yield from _of_a_panel(dated)
+    if unit == "group" and rows.one_label_a_group and not independent:
+        yield from _related_groups(dated)
+    if rows.dates is not None and rows.series_of_rows is None and not rows.one_label_a_group:
+        yield _of_unknown_series(rows)
     if unit == "period":
         yield from _of_time_series(relabeller)
     if is_default and rows.dates is not None and not is_monotone(rows.dates):
@@ -86,8 +101,21 @@ def of_noise(relabeller: Relabeller, *, is_default: bool, independent: bool) -> 
 def _autocorrelated(rows: Rows, *, within_groups: bool) -> Iterator[Risk]:
     if not autocorrelation.are_related(rows, within_groups=within_groups):
         return
-    correlation = autocorrelation.at_lag_one(rows, within_groups=within_groups)
-    note = doubt(
+    note = _related_neighbours(autocorrelation.at_lag_one(rows, within_groups=within_groups))
+    if rows.dates is None and _is_sorted_or_periodic(rows):
+        yield Risk(note)
+        return
+    has_trend = autocorrelation.has_trend(rows)
+    if has_trend and not rows.classify and not within_groups:
+        yield Risk(note, is_fatal=True)
+        return
+    if rows.dates is None:
+        rows = replace(rows, dates=np.arange(rows.n), groups=rows.groups if within_groups else None)
+    yield Risk(note, _telling(rows, "shift"), lingers=has_trend)
+
+
+def _related_neighbours(correlation: float) -> Note:
+    return doubt(
         "autocorrelated_target",
         f"Nearby labels are related (the lag-1 autocorrelation is {correlation:.2f}). If the rows are in "
         "time order, a shuffle is too easy to beat: use "
@@ -97,15 +125,67 @@ def _autocorrelated(rows: Rows, *, within_groups: bool) -> Iterator[Risk]:
         + ".",
         "nearby labels are related, which matters if the rows are in time order",
     )
-    if _is_sorted_or_periodic(rows):
-        yield Risk(note)
-        return
-    has_trend = autocorrelation.has_trend(rows)
-    if has_trend and not rows.classify and not within_groups:
-        yield Risk(note, is_fatal=True)
+
+
+def _related_groups(rows: Rows) -> Iterator[Risk]:
+    """Groups with one label each may be the periods of a series."""
+    rows = replace(rows, dates=rows.units) if rows.dates is None else rows
+    firsts = rows.time_order[np.sort(first_rows(rows.units[rows.time_order]))]
+    one_each = replace(rows, codes=rows.codes[firsts], groups=None, dates=None)
+    if autocorrelation.are_related(one_each) and not _is_sorted_or_periodic(one_each):
+        yield Risk(_related_neighbours(autocorrelation.at_lag_one(one_each)), _telling(rows, "shift"))
+
+
+def _of_a_panel(rows: Rows) -> Iterator[Risk]:
+    """Groups may be dates, with a row for each asset. Their labels then move as one, and the assets stay."""
+    if rows.dates is None and rows.groups is not None:
+        from rademacher._tables.roles.features import panel_series
+
+        as_panel = replace(rows, dates=rows.groups, series=panel_series(rows.X, rows.y, rows.groups))
     else:
-        as_series = replace(rows, dates=np.arange(rows.n), groups=rows.groups if within_groups else None)
-        yield Risk(note, Relabeller(as_series, "shift"), lingers=has_trend)
+        as_panel = rows
+    if (dates := as_panel.dates) is None or (series := as_panel.series_of_rows) is None or not series.any():
+        return
+    in_order = rows.codes[np.lexsort((series, dates))]
+    steps = np.diff(in_order)[np.diff(np.sort(dates)) == 0]
+    if is_monotone(np.r_[0, steps.cumsum()]) or not panels.series_differ(rows.codes, dates, series):
+        return  # a table that is sorted by its labels has no assets
+    note = doubt(
+        "panel",
+        "The labels differ from series to series, as a panel's assets do, so this noise is too easy to beat. "
+        "For a panel, give its dates as dates and leave out "
+        + option("noise")
+        + ". If the rows are independent, give "
+        + option("independent", True)
+        + ".",
+        "the rows look like a panel of dates by assets",
+    )
+    is_by_place = rows.dates is None and as_panel.series is None and not np.ptp(np.bincount(dates))
+    yield Risk(note, _telling(rows, "whole") if is_by_place else _telling(as_panel, "shift"))
+
+
+def _telling(rows: Rows, noise: str) -> Relabeller | None:
+    """The second reading, unless it changes the labels too little to show anything."""
+    with suppress(InputError):
+        if (second := Relabeller(rows, noise)).log_arrangements >= math.log(_FEWEST_ARRANGEMENTS):
+            return second
+    return None
+
+
+def _of_unknown_series(rows: Rows) -> Risk:
+    """Events, such as sales, belong to no series. The rows of a panel do, and no noise can do without them."""
+    assert rows.dates is not None
+    places = panels.places_within(rows.dates)
+    note = doubt(
+        "shared_dates",
+        "Rows share dates, and nothing tells which asset, shop or the like each belongs to. Name it in a "
+        "column or a level of the index. If each row is a separate event, give "
+        + option("independent", True)
+        + ".",
+        "rows share dates, and their series are unknown",
+    )
+    is_panel = panels.has_steady_counts(rows.dates) or panels.series_differ(rows.codes, rows.dates, places)
+    return Risk(note, is_fatal=is_panel)
 
 
 def _is_sorted_or_periodic(rows: Rows) -> bool:
@@ -119,7 +199,7 @@ def _is_sorted_or_periodic(rows: Rows) -> bool:
 def _in_another_order(rows: Rows) -> Iterator[Risk]:
     """The dates may not be the ones that the rows were taken on."""
     as_given = replace(rows, dates=None, groups=None)
-    is_one_series = rows.groups is None and ((series := time_noise.series_of(rows)) is None or not series.any())
+    is_one_series = rows.groups is None and ((series := rows.series_of_rows) is None or not series.any())
     if is_one_series and autocorrelation.are_related(as_given) and not _is_sorted_or_periodic(as_given):
         note = doubt(
             "autocorrelated_target",
@@ -142,7 +222,7 @@ def _of_time_series(relabeller: Relabeller) -> Iterator[Risk]:
             "trend",
             "The target rises or falls through time, so any feature that does too would seem to predict it. "
             "Predict its change from one date to the next instead. If the rows are no time series, give "
-            + option("noise", "shuffle")
+            + option("independent", True)
             + ".",
             "the target has a trend, which no noise for a time series allows for",
         )
@@ -160,24 +240,16 @@ def _of_time_series(relabeller: Relabeller) -> Iterator[Risk]:
             "the blocks are too short",
         )
         yield Risk(note, Relabeller(rows, "shift"))
-    noise = relabeller.noise
-    if isinstance(noise, time_noise.SeriesShifts) and noise.is_uneven:
+    if isinstance(relabeller.noise, UnevenShifts):
         note = doubt(
             "uneven_series",
-            "The series' labels move together, and shifts of series of different lengths lose some of that. "
-            "Keep the dates that all of them have.",
-            "series of different lengths move together",
+            "The series come and go, so shifts can blur the lasting differences between them. Keep the series "
+            "and dates that make a full table.",
+            "series that come and go may differ for good",
         )
-        yield Risk(note, Relabeller(rows, time_noise.as_one_series(rows)))
-    if rows.dates is not None and rows.groups is None and time_noise.series_of(rows) is None:
-        yield Risk(
-            doubt(
-                "shared_dates",
-                "Some rows share a date, and all were taken as one series. If they are several, such as shops "
-                "or assets, name each row's in " + option("groups") + ".",
-                "the rows were taken as one series, though some share a date",
-            )
-        )
+        apart = copy(relabeller)
+        apart.noise = relabeller.noise.within_series()
+        yield Risk(note, apart, is_routine=True)
 
 
 def of_weights(relabeller: Relabeller, params: Mapping[str, Any]) -> Iterator[Risk]:

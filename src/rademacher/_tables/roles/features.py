@@ -11,7 +11,7 @@ from rademacher._core import InputError, option
 from rademacher._core.labels import Codes, is_monotone
 from rademacher._core.messages import words_of
 from rademacher._core.phrases import quoted
-from rademacher._tables.cells.text import holds_dates, tidy
+from rademacher._tables.cells.text import holds_dates, is_whole, tidy
 from rademacher._tables.formats.frames import DATE_KINDS, as_frame, as_stamps, has_names
 from rademacher._tables.grid import TEXT, Column, Grid
 from rademacher._tables.names import DATE_NAME, NOT_OF_THE_ROW
@@ -44,7 +44,18 @@ def row_dates(X: Any, y: Any, groups: Any = None) -> RowDates | None:
     if not found:
         return None
     places, name = max(found, key=lambda dates: is_monotone(dates[0]))
-    return RowDates(places, name, _panel_series(X, places) if places.max() + 1 < len(places) else None)
+    return RowDates(places, name, panel_series(X, y, places))
+
+
+def possible_dates(X: Any, y: Any, groups: Any) -> Iterator[RowDates]:
+    """The groups, and levels of an index that repeat whole numbers. They may as well be sites or subjects."""
+    suspects = [level for data in (X, y) for level in _levels(data) if level.dtype.kind in "iu"]
+    for labels in [*map(pd.Index, _groups(groups)), *suspects]:
+        places = pd.factorize(labels, sort=labels.dtype.kind in "iuf")[0]
+        if 0 <= places.min() < places.max() < len(places) - 1:
+            yield RowDates(
+                places, "index" if labels.name is None else str(labels.name), panel_series(X, y, places)
+            )
 
 
 def _places(column: Column) -> Codes | None:
@@ -54,7 +65,8 @@ def _places(column: Column) -> Codes | None:
         tidy(grid, Reading())
         stamps = as_dates(grid, name, None, features=True, given=name.casefold() == "year")
         column = column if stamps is None else stamps
-    if column.dtype.kind not in "mM":
+    counts_periods = column.dtype.kind in "iu" and str(column.name).casefold() == "date"
+    if column.dtype.kind not in "mM" and not counts_periods:
         return pd.factorize(column)[0] if _are_unread_dates(column) else None
     places = pd.factorize(column, sort=True)[0]
     if places.min() < 0:
@@ -75,32 +87,47 @@ def _are_unread_dates(column: Column) -> bool:
 def _suspects(X: Any, y: Any, groups: Any) -> Iterator[tuple["pd.Index[Any]", bool]]:
     """Each with whether it names the rows, as an index does."""
     yield from ((level, True) for data in (X, y) for level in _levels(data))
-    columns = list(_columns(X))
-    if groups is not None and np.ndim(groups) == 1:
-        columns.append(pd.Series(groups, name=getattr(groups, "name", None) or "groups"))
-    for column in columns:
+    for column in [*_columns(X), *_groups(groups)]:
         is_named = bool(DATE_NAME.fullmatch(str(column.name)))
         if is_named or column.dtype.kind in "MO":
             labels = _plain(pd.Index(column))
             is_text = labels.inferred_type == "string"
             if is_named or labels.inferred_type in DATE_KINDS or (is_text and holds_dates(column.astype(TEXT))):
                 yield labels, False
+    # Whole numbers such as 202001, if their form shows it.
+    yield from ((pd.Index(column), False) for column in _groups(groups) if column.dtype.kind in "iu")
 
 
-def _panel_series(X: Any, dates: Codes) -> Codes | None:
-    """A level of the index, or a column, that no date holds twice.
+def _groups(groups: Any) -> list[Column]:
+    if groups is None or np.ndim(groups) != 1:
+        return []
+    return [pd.Series(groups, name=getattr(groups, "name", None) or "groups")]
 
-    A column has to fill at least half of its table with the dates, or it may be any label with many values.
+
+def panel_series(X: Any, y: Any, dates: Codes) -> Codes | None:
+    """A level of an index, or a column, that no date holds twice. Names come before numbers.
+
+    Most of a column's labels must be there again on the next date, or it may be any label with many values.
     """
     n, n_dates, found = len(dates), int(dates.max()) + 1, []
-    suspects = [(level, n / 2) for level in _levels(X)]
-    suspects += [(pd.Index(column), 2 * n / n_dates) for column in _columns(X) if column.dtype.kind in "iuO"]
-    for labels, most_values in suspects:
+    if n_dates == n:
+        return None
+    suspects = [(level, True) for data in (X, y) for level in _levels(data)]
+    suspects += [(pd.Index(column), False) for column in _columns(X) if _may_name_series(column)]
+    for labels, is_level in suspects:
         with suppress(TypeError):  # cells such as lists
             codes = pd.factorize(labels, use_na_sentinel=False)[0]
-            if codes.max() < min(most_values, n / 2) and len(np.unique(codes * n_dates + dates)) == n:
-                found.append(codes)
-    return min(found, key=np.max, default=None)
+            cells = np.unique(codes * (n_dates + 1) + dates)
+            recurs = is_level or 2 * n > (codes.max() + 1) * n_dates or 2 * (np.diff(cells) == 1).sum() > n
+            if len(cells) == n and codes.max() < n / 2 and recurs:
+                found.append(((not is_level, labels.dtype.kind != "O", codes.max()), codes))
+    return min(found, key=lambda each: each[0])[1] if found else None
+
+
+def _may_name_series(column: Column) -> bool:
+    """A rank within the date would pass every other test."""
+    is_number = column.dtype.kind in "iuf" and "rank" not in str(column.name).casefold()
+    return column.dtype.kind == "O" or (is_number and is_whole(column))
 
 
 def _levels(data: Any) -> Iterator["pd.Index[Any]"]:
