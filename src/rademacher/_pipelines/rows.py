@@ -27,7 +27,7 @@ class Rows:
     weights: FloatArray | None
     dates: Codes | None = None  # each row's place among the distinct dates, if the rows are a time series
     dated_by: str = ""  # the name of the column or index that holds them
-    series: Codes | None = None  # each row's shop, asset or the like, if an index or a column names it
+    series: Codes | None = None  # each row's shop, asset or the like, named once a date or else once a group
 
     @property
     def n(self) -> int:
@@ -152,7 +152,7 @@ def with_dates(rows: Rows, groups: Any) -> Rows:
         series = dated.series_of_rows
         if series is not None and panels.follow_in_time(_some_numbers(rows), found.places, series):
             return dated
-    return rows
+    return rows if rows.groups is None else replace(rows, series=features.panel_series(X, y, rows.groups))
 
 
 def _some_numbers(rows: Rows) -> list[Codes]:

@@ -31,7 +31,8 @@ def shifts(rows: Rows) -> Reordering:
     ):
         return _of_series(series, order, share_a_lag=False)
     n_dates = int(rows.dates.max()) + 1
-    if np.ptp(np.bincount(series * n_dates + rows.dates, minlength=len(lengths) * n_dates)):
+    in_cells = np.unique(series * n_dates + rows.dates, return_counts=True)[1]
+    if len(in_cells) < len(lengths) * n_dates or np.ptp(in_cells):
         return UnevenShifts.of(rows.codes, rows.dates, series)
     return _of_series(series, order, share_a_lag=True)
 

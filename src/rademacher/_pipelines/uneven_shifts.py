@@ -67,9 +67,11 @@ class UnevenShifts(Reordering):
         first, last = (
             self.dates[rows[self.series]] for rows in (counts.cumsum() - counts, counts.cumsum() - 1)
         )
-        cells = self.series * n_dates
-        # A gap in a series is filled from its next date.
-        donors = np.searchsorted(cells + self.dates, cells + first + (later - first) % (last - first + 1))
+        cells = self.series * n_dates + self.dates
+        # A gap in a series is filled from its next date. A group may have several rows on a date.
+        donors = np.searchsorted(cells, self.series * n_dates + first + (later - first) % (last - first + 1))
+        starts, stops = np.searchsorted(cells, cells), np.searchsorted(cells, cells, side="right")
+        donors += (np.arange(n) - starts) % (stops - starts)[donors]
         sums = self.own[donors] + self.loadings * self.factor[later]
         if self.keeps_series:
             sums += self.series * (np.ptp(sums, axis=1, keepdims=True) + 1)

@@ -32,11 +32,12 @@ X, y = unrelated_series()
 
 def test_dated_rows_get_forward_folds_in_whatever_order_they_come():
     result = rd.audit_search(NEIGHBOURS, X, y, **RUN)
+    forward = TimeSeriesSplit(5, test_size=64, gap=16)  # as long as the classes' autocorrelation lasts
     assert result.score == pytest.approx(
-        max(cross_val_score(model, X, y, cv=TimeSeriesSplit(5)).mean() for model in NEIGHBOURS.values())
+        max(cross_val_score(model, X, y, cv=forward).mean() for model in NEIGHBOURS.values())
     )
     assert (result.lower < 0.5, result.winner, result.withheld) == (True, None, False)
-    assert_names(result.assumptions[0], 330 // 14, "blocks", "dates")
+    assert_names(result.assumptions[0], 320 // 14, "blocks", "dates")
     order = np.random.default_rng(0).permutation(400)
     mixed = rd.audit_search(NEIGHBOURS, X.iloc[order], y.iloc[order], **RUN)
     assert (mixed.score, mixed.lower) == pytest.approx((result.score, result.lower))
@@ -125,7 +126,7 @@ def test_the_command_reads_a_files_dates(in_a_folder):
         "--jobs",
         1,
     )
-    assert support.answer(*start)["folds"] == "TimeSeriesSplit(5) by date"
+    assert support.answer(*start)["folds"] == "TimeSeriesSplit(5, gap=16) by date"
     assert support.answer(*start, "--split", "random")["withheld"]
     assert not support.answer(*start, "--split", "random", "--independent")["withheld"]
 

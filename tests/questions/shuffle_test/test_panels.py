@@ -145,7 +145,8 @@ def test_uneven_shifts_are_plain_ones_on_a_full_panel_and_can_leave_the_labels_a
         UnevenShifts.of(rows.codes, *levels(frame)).draw(0, 0, 30, rows.n),
         Relabeller(rows, None).draw(0, 0, 30).sources,
     )
-    rows = checked_rows(**as_frame(frame[:150]), classify=False)
+    # Two assets make a group, which then has up to two rows a date.
+    rows = checked_rows(**as_frame(frame[:150]), classify=False, groups=list(levels(frame))[1][:150] // 2)
     for noise in (shifts := Relabeller(rows, None).noise, shifts.within_series()):
         draws = noise.draw(0, 0, 200, 150)
         assert (np.sort(draws) == np.arange(150)).all()
@@ -229,8 +230,9 @@ def test_numbered_groups_that_may_be_dates_or_sites_are_tested_both_ways():
     X, dates = np.c_[x.ravel(), x.ravel()], np.arange(800) // 20
     unrelated = rd.shuffle_test(likeness, X, y.ravel(), groups=dates, **QUICK)
     assert (unrelated.withheld, "panel" in codes(unrelated)) == (True, True)
-    as_dates = rd.shuffle_test(likeness, X, y.ravel(), groups=pd.Series(dates, name="date"), **QUICK)
-    assert (as_dates.withheld, as_dates.significant) == (False, False)
+    for as_dates in (pd.to_datetime(dates, unit="D"), pd.Series(dates, name="date")):
+        result = rd.shuffle_test(likeness, X, y.ravel(), groups=as_dates, **QUICK)
+        assert (result.withheld, result.significant) == (False, False)
     assert rd.shuffle_test(likeness, X, (y + x).ravel(), groups=dates, **QUICK).significant
 
 

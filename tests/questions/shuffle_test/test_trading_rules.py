@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy.signal import lfilter
-from support import cautions, codes
+from support import assert_names, cautions, codes, note_of
 
 import rademacher as rd
 
@@ -78,6 +78,13 @@ def test_rebuilt_prices_are_pointed_to_the_market_test_and_not_to_shifts():
     assert [note.code for note in result.notes if note.option == "noise"] == []
     in_spells = y * np.exp(np.sin(np.arange(N) / 30))
     assert rd.shuffle_test(trend_search(1), X, in_spells, **QUICK).withheld
+
+
+def test_a_rule_that_also_reads_the_features_is_told_of_the_market_test():
+    result = rd.shuffle_test(
+        lambda X, y: trend_search(1)(X, y) + X[:, 0] @ y / 100, X, returns(0, 0.2), **QUICK
+    )
+    assert_names(note_of(result, "autocorrelated_target"), "market_test")
 
 
 def test_a_function_of_the_features_is_still_shifted():

@@ -247,6 +247,8 @@ def shuffle_test(
         if not (unsuited or (independent and relabeller.unit != "period")) and probe.reads_own_past(score):
             signs = [trading_rules.risk_of_own_past(relabeller)]  # the others would advise shifts
             unsuited = signs[0].note if relabeller.unit == "period" else None
+        else:
+            signs = list(map(trading_rules.with_caveat, signs))
     withheld = unsuited
     if unsuited:
         doubts = [unsuited]

@@ -138,12 +138,7 @@ def _related_groups(rows: Rows) -> Iterator[Risk]:
 
 def _of_a_panel(rows: Rows) -> Iterator[Risk]:
     """Groups may be dates, with a row for each asset. Their labels then move as one, and the assets stay."""
-    if rows.dates is None and rows.groups is not None:
-        from rademacher._tables.roles.features import panel_series
-
-        as_panel = replace(rows, dates=rows.groups, series=panel_series(rows.X, rows.y, rows.groups))
-    else:
-        as_panel = rows
+    as_panel = replace(rows, dates=rows.groups) if rows.dates is None else rows
     if (dates := as_panel.dates) is None or (series := as_panel.series_of_rows) is None or not series.any():
         return
     in_order = rows.codes[np.lexsort((series, dates))]
@@ -153,14 +148,14 @@ def _of_a_panel(rows: Rows) -> Iterator[Risk]:
     note = doubt(
         "panel",
         "The labels differ from series to series, as a panel's assets do, so this noise is too easy to beat. "
-        "For a panel, give its dates as dates and leave out "
+        "For a panel, give its dates as datetimes and leave out "
         + option("noise")
         + ". If the rows are independent, give "
         + option("independent", True)
         + ".",
         "the rows look like a panel of dates by assets",
     )
-    is_by_place = rows.dates is None and as_panel.series is None and not np.ptp(np.bincount(dates))
+    is_by_place = rows.dates is None and rows.series is None and not np.ptp(np.bincount(dates))
     yield Risk(note, _telling(rows, "whole") if is_by_place else _telling(as_panel, "shift"))
 
 

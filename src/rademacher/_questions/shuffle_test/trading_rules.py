@@ -13,6 +13,7 @@ import numpy as np
 from rademacher import _engine
 from rademacher._core import FloatArray, Note, doubt
 from rademacher._core.contracts import Reordering
+from rademacher._core.messages import words_of
 from rademacher._pipelines import attempts, autocorrelation
 from rademacher._pipelines.null_labels import Relabeller
 from rademacher._pipelines.refit import Function
@@ -20,7 +21,7 @@ from rademacher._pipelines.rows import Rows, take
 from rademacher._questions.shuffle_test.risks import Risk
 from rademacher.noise import Shuffle
 
-_BEYOND_ANY_SEARCH = math.sqrt(2 * math.log(1e9))  # the best t-statistic of a billion independent tries
+_BEYOND_ANY_SEARCH = math.sqrt(2 * math.log(1e12))  # the best t-statistic of a trillion independent tries
 _OUTLIERS = (50, 100, 200, 400, 800)  # in lengths of the vector of all the returns
 _N_PAIRS = 12
 _LAG = 0.05  # of the rows
@@ -101,6 +102,14 @@ def _scrambled(X: Any, n: int) -> Any:
         if kind.kind not in "biuf":
             moved.isetitem(at, X.iloc[:, at].array)
     return moved
+
+
+def with_caveat(risk: Risk) -> Risk:
+    """A function that reads the features may rebuild prices as well, which no probe can tell."""
+    if (note := risk.note).code != "autocorrelated_target":
+        return risk
+    caveat = " If the function rebuilds prices from y, shifts would keep its edge." + _MARKET_TEST
+    return replace(risk, note=doubt(note.code, words_of(note) + caveat, note.brief))
 
 
 def risk_of_own_past(relabeller: Relabeller) -> Risk:
