@@ -50,6 +50,7 @@ bench-speed: .venv/installed-dev
 	$(BENCH) benchmarks/speed.py
 	$(BENCH) benchmarks/processors.py
 	$(BENCH) benchmarks/shuffles.py
+	$(BENCH) benchmarks/market_tests.py cost
 	$(BENCH) benchmarks/selection_speed.py
 	$(BENCH) benchmarks/searches.py cost
 	$(BENCH) benchmarks/classes.py
@@ -66,6 +67,7 @@ bench-errors: .venv/installed-dev
 	$(BENCH) benchmarks/time_series.py
 	$(BENCH) benchmarks/panels.py
 	$(BENCH) benchmarks/sequential.py
+	$(BENCH) benchmarks/market_tests.py errors trials
 	$(BENCH) benchmarks/selection_errors.py
 	$(BENCH) benchmarks/audit_blocks.py
 	$(BENCH) benchmarks/searches.py bias

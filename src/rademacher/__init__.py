@@ -8,6 +8,7 @@ from rademacher._questions.audit_search import SearchAudit, audit_search
 from rademacher._questions.bound import Bound, bound
 from rademacher._questions.complexity import Complexity, complexity
 from rademacher._questions.leaderboard import Leaderboard, leaderboard
+from rademacher._questions.market_test import MarketTest, market_test
 from rademacher._questions.shuffle_test import ShuffleTest, shuffle_test
 from rademacher._questions.verify import Verification, verify
 from rademacher._results.loading import load
@@ -47,6 +48,7 @@ __all__ = [
     "Leaderboard",
     "Linear",
     "Lipschitz",
+    "MarketTest",
     "Monotone",
     "Note",
     "SearchAudit",
@@ -66,6 +68,7 @@ __all__ = [
     "complexity",
     "leaderboard",
     "load",
+    "market_test",
     "noise",
     "read_runs",
     "read_table",

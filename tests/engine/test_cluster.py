@@ -60,6 +60,15 @@ def test_the_command_line_and_complexity_give_the_same_draws_on_a_cluster(cluste
     np.testing.assert_array_equal(draws, rd.complexity(X, rng=0).draws)
 
 
+def test_a_market_test_is_the_same_on_a_cluster(cluster):
+    def test():
+        return rd.market_test(lambda prices: prices[20, 0] / 50, 50 + X.cumsum(axis=0), n_draws=9, rng=0)
+
+    with joblib.parallel_config(backend="dask", client=cluster[0]):
+        remote = test()
+    assert remote.to_dict() == test().to_dict()
+
+
 def test_data_reaches_each_worker_once_and_a_killed_worker_loses_nothing(cluster, tmp_path):
     client, workers = cluster
     arrivals, fits = tmp_path / "arrivals", tmp_path / "fits"

@@ -4,6 +4,7 @@ from functools import cache
 
 import numpy as np
 import pandas as pd
+from prices import dated, long_short, peeking, walk
 from sklearn.frozen import FrozenEstimator
 from sklearn.linear_model import Ridge, RidgeClassifier
 from sklearn.model_selection import GridSearchCV, KFold
@@ -16,6 +17,7 @@ NAMES = ["<img src=x>", "$\\frac{$", "[/bold]", "_\x1b[31m名前"]
 _rng = np.random.default_rng(0)
 X, NOISE = _rng.normal(size=(60, 4)), _rng.normal(size=60)
 LABELS, NUMBERS = X[:, 0] + NOISE > 0, X[:, 0] + NOISE
+PRICES = dated(walk(np.random.default_rng(0), 300))
 TREE = DecisionTreeClassifier(max_depth=1)
 RUN = {"rng": 1, "n_draws": 3}
 MANY = {"rng": 1, "n_draws": 99}
@@ -31,6 +33,9 @@ MAKERS = {
     "verify": lambda: rd.verify(tamper="abs"),
     "shuffle_test": lambda: rd.shuffle_test(RidgeClassifier(), X, LABELS, cv=KFold(3), n_draws=39, rng=1),
     "failed draws": lambda: rd.shuffle_test(lambda X, y: 1 / int((y == NUMBERS).all()), X, NUMBERS, **RUN),
+    "market_test": lambda: rd.market_test(long_short, PRICES, n_draws=39, rng=1),
+    "look-ahead": lambda: rd.market_test(peeking, PRICES, **RUN),
+    "other metric": lambda: rd.market_test(long_short, PRICES, metric=NAMES[1], **RUN),
     "assess": lambda: rd.assess(TREE, X[:40], LABELS[:40], test=(X[40:], LABELS[40:]), **RUN),
     "scored": lambda: rd.assess(
         TREE, X, np.array(NAMES)[1 * LABELS], holdout=0.5, scoring="f1", pos_label=NAMES[1], **RUN

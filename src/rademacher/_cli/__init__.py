@@ -3,7 +3,7 @@
 import click
 
 from rademacher import __version__
-from rademacher._cli import assess, classes, demo, explore, report, search, shuffle
+from rademacher._cli import assess, classes, demo, explore, market, report, search, shuffle
 from rademacher._cli.commands import Commands, Run, command_of
 from rademacher._questions.catalogue import questions
 
@@ -12,6 +12,7 @@ _OWN_RUNS: dict[str, Run] = {
     "assess": assess.run,
     "bound": classes.run_bound,
     "complexity": classes.run_complexity,
+    "market": market.run,
     "search": search.run,
     "shuffle": shuffle.run,
 }

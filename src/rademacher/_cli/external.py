@@ -1,4 +1,4 @@
-"""A pipeline in any language, as a function of (X, y)."""
+"""A program in any language, as a function of a table."""
 
 import os
 import shutil
@@ -27,12 +27,12 @@ _OWN_GROUP = None if os.name == "nt" else 0
 _SCRIPTS = (".do", ".jl", ".js", ".m", ".pl", ".py", ".r", ".rb", ".sh", ".sql")
 
 
-class Command:
-    """Writes the table with the draw's labels, runs the command on it and reads the last line it prints."""
+class Program:
+    """Writes the table, runs the command on it and reads the last line it prints."""
 
     __name__ = "the command"
 
-    def __init__(self, line: str, *, target: str, weights: str | None, timeout: float | None = None) -> None:
+    def __init__(self, line: str, timeout: float | None = None) -> None:
         try:
             self._words = words_of(line, on_windows=os.name == "nt")
         except ValueError as error:
@@ -44,7 +44,6 @@ class Command:
             )
         if not any(_PLACE in word for word in self._words):
             self._words.append(_PLACE)
-        self._target, self._weights = target, weights
         self._timeout = timeout or _USUAL_SECONDS
         # Kept so that a checkpoint can tell when a script has been edited.
         self._scripts = [
@@ -53,13 +52,7 @@ class Command:
             if word.lower().endswith(_SCRIPTS) and Path(word).is_file()
         ]
 
-    def __call__(
-        self, table: "pd.DataFrame", y: "pd.Series[Any]", seed: int, sample_weight: Any = None
-    ) -> float:
-        table = table.copy(deep=False)
-        table[self._target] = y.to_numpy()
-        if self._weights is not None:
-            table[self._weights] = sample_weight
+    def score(self, table: "pd.DataFrame", seed: int) -> float:
         with _ending_tidily(), tempfile.TemporaryDirectory(prefix="rademacher-") as folder:
             data, out, err = (Path(folder, name) for name in ("table.csv", "out", "err"))
             table.to_csv(data, index=False)
@@ -72,6 +65,33 @@ class Command:
             return float(line)
         except ValueError:
             raise ValueError(f"the command's last line must be one number, and it is {line!r:.80}") from None
+
+
+class Command(Program):
+    """A pipeline, as a function of (X, y). Its table has the draw's labels."""
+
+    def __init__(self, line: str, *, target: str, weights: str | None, timeout: float | None = None) -> None:
+        super().__init__(line, timeout)
+        self._target, self._weights = target, weights
+
+    def __call__(
+        self, table: "pd.DataFrame", y: "pd.Series[Any]", seed: int, sample_weight: Any = None
+    ) -> float:
+        table = table.copy(deep=False)
+        table[self._target] = y.to_numpy()
+        if self._weights is not None:
+            table[self._weights] = sample_weight
+        return self.score(table, seed)
+
+
+class Research(Program):
+    """Research, as a function of the prices. Their dates or labels are its table's first column."""
+
+    def __call__(self, prices: "pd.DataFrame", seed: int) -> float:
+        index = prices.index
+        if index.name is None and index.dtype.kind != "M":
+            return self.score(prices, seed)
+        return self.score(prices.reset_index(names=index.name or "date", allow_duplicates=True), seed)
 
 
 def _run(words: list[str], out: Path, err: Path, seed: int, seconds: float) -> int:

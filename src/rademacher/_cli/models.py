@@ -51,10 +51,8 @@ def from_file(spec: str, flag: str = "--model") -> Any:
     except (Exception, SystemExit) as error:
         raise InputError(f"Running {file} failed ({learners.cause(error)}).", code="model_failed") from error
     if found is None:
-        raise InputError(
-            f"{file} has no model named {name!r}. Name an estimator, or a function of (X, y).",
-            code="bad_option",
-        )
+        wanted = "a function of the prices" if flag == "--research" else "an estimator, or a function of (X, y)"
+        raise InputError(f"{file} has nothing named {name!r}. Name {wanted}.", code="bad_option")
     estimators.is_estimator(found)  # refuses one whose settings cannot be read
     return found
 

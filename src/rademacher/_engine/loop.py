@@ -6,6 +6,7 @@ import os
 import struct
 from collections.abc import Callable, Iterator
 from contextlib import closing, nullcontext
+from copy import copy
 from dataclasses import dataclass
 from typing import Any, Protocol
 
@@ -73,6 +74,12 @@ class Run:
         self.checkpoint: Checkpoint | None = None
         self._seed_given, self._started_afresh = rng is not None, False
         self._progress = progress if callable(progress) else options.switch("progress", progress)
+
+    def quiet(self) -> "Run":
+        """The same run with no progress shown, for a few draws beside those that were asked for."""
+        run = copy(self)
+        run._progress = False
+        return run
 
     def resume(
         self,

@@ -18,6 +18,8 @@ from rademacher._results import consistency
 from rademacher._results.consistency import Rules
 from rademacher._results.result import ResultWithVerdict
 
+MOST_TRIALS = 1e12  # that a search could make: a million backtests a second, for twelve days
+
 TIMEOUT = Option(
     "timeout",
     Number(1e-9),

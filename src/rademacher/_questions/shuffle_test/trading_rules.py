@@ -18,10 +18,11 @@ from rademacher._pipelines import attempts, autocorrelation
 from rademacher._pipelines.null_labels import Relabeller
 from rademacher._pipelines.refit import Function
 from rademacher._pipelines.rows import Rows, take
+from rademacher._questions.monte_carlo import MOST_TRIALS
 from rademacher._questions.shuffle_test.risks import Risk
 from rademacher.noise import Shuffle
 
-_BEYOND_ANY_SEARCH = math.sqrt(2 * math.log(1e12))  # the best t-statistic of a trillion independent tries
+_BEYOND_ANY_SEARCH = math.sqrt(2 * math.log(MOST_TRIALS))  # the best t-statistic of so many tries
 _OUTLIERS = (50, 100, 200, 400, 800)  # in lengths of the vector of all the returns
 _N_PAIRS = 12
 _LAG = 0.05  # of the rows

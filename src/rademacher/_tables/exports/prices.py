@@ -12,7 +12,7 @@ from rademacher._tables.options import Reading
 KEYS = ({".*open.*", ".*high.*", ".*low.*"},)
 _FIELD = (
     r"(?P<field>adj(?:usted)?[ ._]{0,2}close|close[ _]?adj|adjusted|close/last|open|high|low|close|last|price"
-    r"|volume)"
+    r"|volume|adj(?:usted)?[ ._]{0,2}(?:open|high|low|volume))"
 )
 _NAMES = [
     re.compile(pattern, re.IGNORECASE)
@@ -23,14 +23,14 @@ _NAMES = [
     )
 ]
 # The best first.
-_CLOSES = ("adjclose", "adjustedclose", "closeadj", "adjusted", "close", "closelast", "last", "price")
+CLOSES = ("adjclose", "adjustedclose", "closeadj", "adjusted", "close", "closelast", "last", "price")
 
 _Bars = dict[str, dict[str, str]]  # each ticker's columns, by field
 
 
 def reshaped(grid: Grid, reading: Reading, aside: Sequence[str]) -> tuple[Grid, Reading] | None:
     """`columns` may name a field, such as Open, or tickers. Whole names of columns are read as they are."""
-    if not (bars := _bars(grid.names)):
+    if not (bars := bars_among(grid.names)):
         return None
     if reading.long or grid.present(reading.columns):
         return grid, reading
@@ -41,7 +41,7 @@ def reshaped(grid: Grid, reading: Reading, aside: Sequence[str]) -> tuple[Grid, 
     unwanted = set(grid.present([*reading.exclude, *aside]))
     kept = {}
     for ticker, fields in bars.items():
-        usable = [fields[field] for field in list(map(plain_name, asked)) or _CLOSES if field in fields]
+        usable = [fields[field] for field in list(map(plain_name, asked)) or CLOSES if field in fields]
         if usable := [name for name in usable if name not in unwanted]:
             kept[usable[0]] = ticker or usable[0]
     if not kept:
@@ -56,13 +56,13 @@ def reshaped(grid: Grid, reading: Reading, aside: Sequence[str]) -> tuple[Grid, 
     )
 
 
-def _bars(names: Sequence[str]) -> _Bars:
+def bars_among(names: Sequence[str], needed: Sequence[str] = ("open", "high", "low")) -> _Bars:
     """A table puts all its tickers on one side of their fields, which settles a name such as LOW Close."""
     alone, *with_tickers = _NAMES
-    return max((_read_as(names, (alone, pattern)) for pattern in with_tickers), key=len)
+    return max((_read_as(names, (alone, pattern), needed) for pattern in with_tickers), key=len)
 
 
-def _read_as(names: Sequence[str], patterns: Sequence[re.Pattern[str]]) -> _Bars:
+def _read_as(names: Sequence[str], patterns: Sequence[re.Pattern[str]], needed: Sequence[str]) -> _Bars:
     bars: _Bars = {}
     for name in names:
         if found := next(filter(None, (pattern.fullmatch(name) for pattern in patterns)), None):
@@ -70,5 +70,5 @@ def _read_as(names: Sequence[str], patterns: Sequence[re.Pattern[str]]) -> _Bars
     return {
         ticker: fields
         for ticker, fields in bars.items()
-        if {"open", "high", "low"} <= set(fields) and not set(fields).isdisjoint(_CLOSES)
+        if set(needed) <= set(fields) and not set(fields).isdisjoint(CLOSES)
     }

@@ -1,0 +1,60 @@
+"""The user's research, run on the real prices and on each draw of noise."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+
+from rademacher import _engine
+from rademacher._core import FloatArray, Note
+from rademacher._pipelines import attempts
+from rademacher._pipelines.refit import NotANumber, UserFunction
+from rademacher._questions.market_test.containers import Container
+from rademacher._questions.market_test.kernels import Flips
+from rademacher._questions.market_test.markets import NoiseMarkets
+
+
+@dataclass(frozen=True, eq=False)
+class Research:
+    function: UserFunction
+    markets: NoiseMarkets
+    container: Container
+    seed: int
+
+    def real_score(self) -> tuple[float, list[Note]]:
+        seed = _engine.real_seed(self.seed)
+
+        def work() -> float:
+            try:
+                return self.function(seed, self.container.filled(self.markets.real.copy()))
+            except NotANumber as error:
+                error.advice = " Have it skip rules with no trades, and periods with no price."
+                raise
+
+        return attempts.on_real_labels(work, seed, "The research", data="prices")
+
+    def on_noise(self, less_drift: float = 0.0) -> _engine.Job:
+        """With `less_drift`, each draw has the coins and the seed that it has without."""
+        series = f"draws, less {less_drift:g} of the drift" if less_drift else "draws"
+        return self._job(series, partial(self._flipped, less_drift))
+
+    def on_fair_games(self) -> _engine.Job:
+        return self._job("fair games", self._fair_game)
+
+    def _job(self, series: str, market: Callable[[Flips, int], FloatArray]) -> _engine.Job:
+        compute = partial(self._scores, market)
+        return _engine.Job(series=series, compute=compute, threads=False, label="Searching noise markets")
+
+    def _flipped(self, less_drift: float, coins: Flips, seed: int) -> FloatArray:
+        return self.markets.flipped(coins, less_drift)
+
+    def _fair_game(self, coins: Flips, seed: int) -> FloatArray:
+        return self.markets.fair_game(coins, self.markets.coins(seed, 0, 1)[0])
+
+    def _scores(self, market: Callable[[Flips, int], FloatArray], start: int, stop: int) -> _engine.Scores:
+        coins = self.markets.coins(self.seed, start, stop)
+
+        def score(index: int, seed: int) -> float:
+            return self.function(seed, self.container.filled(market(coins[index - start], seed)))
+
+        seeds = _engine.learner_seeds(self.seed, start, stop).tolist()
+        return attempts.on_noise(score, range(start, stop), seeds, 1)
