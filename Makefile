@@ -67,7 +67,7 @@ bench-errors: .venv/installed-dev
 	$(BENCH) benchmarks/time_series.py
 	$(BENCH) benchmarks/panels.py
 	$(BENCH) benchmarks/sequential.py
-	$(BENCH) benchmarks/market_tests.py errors trials
+	$(BENCH) benchmarks/market_tests.py errors panels trials
 	$(BENCH) benchmarks/selection_errors.py
 	$(BENCH) benchmarks/audit_blocks.py
 	$(BENCH) benchmarks/searches.py bias

@@ -1,7 +1,7 @@
 """The market test on simulated prices: false alarms and power, the count of trials, and the cost of noise.
 
-Name the parts to run, among errors, trials and cost. A number is the runs for each rate of false alarms: 2,000
-by default, and a quarter as many for power.
+Name the parts to run, among errors, panels, trials and cost. A number is the runs for each rate of false
+alarms: 2,000 by default, with half as many for panels and a quarter for power.
 """
 
 import sys
@@ -53,6 +53,33 @@ def errors(runs):
                 for test in (by_noise_markets, by_permuted_returns)
             ]
             row(law, name, *(f"{rate:.1%}" for rate in rates))
+
+
+def cross_section(days, side):
+    """Long the assets that beat the others over so many days and short the rest, or the other way round."""
+
+    def research(prices):
+        moves = prices[days:-1] / prices[: -1 - days]
+        positions = np.sign(moves - moves.mean(axis=1, keepdims=True))
+        return simulated.best_sharpe(side * np.vecdot(positions, simulated.returns_of(prices[days:])))
+
+    return research
+
+
+def panels(runs):
+    """Each of 50 assets has GARCH returns of its own, and those of the market."""
+    heading("Days looked back", "Momentum", "Reversal")
+    rng, lookbacks, found = np.random.default_rng(0), (5, 100), []
+    for seed in range(runs):
+        returns = simulated.returns_of(simulated.garch(rng, N_DAYS, 51))
+        prices = simulated.compounded(returns[:, 1:] + returns[:, :1])
+        markets = NoiseMarkets(Prices(prices))
+        noise = [markets.flipped(coins).T for coins in markets.coins(seed, 0, 19)]
+        searches = [cross_section(days, side) for days in lookbacks for side in (1, -1)]
+        scores = {search: search(prices) for search in searches}
+        found.append([all(search(one) < score for one in noise) for search, score in scores.items()])
+    for days, rates in zip(lookbacks, np.mean(found, axis=0).reshape(-1, 2), strict=True):
+        row(str(days), *(f"{rate:.1%}" for rate in rates))
 
 
 def rounded(count):
@@ -124,6 +151,11 @@ def cost():
 if __name__ == "__main__":
     words = sys.argv[1:]
     n_runs = next((int(word) for word in words if word.isdigit()), 2000)
-    parts = {"errors": lambda: errors(n_runs), "trials": trials, "cost": cost}
+    parts = {
+        "errors": lambda: errors(n_runs),
+        "panels": lambda: panels(n_runs // 2),
+        "trials": trials,
+        "cost": cost,
+    }
     for part in [word for word in words if word in parts] or parts:
         parts[part]()
