@@ -52,7 +52,7 @@ SETTINGS = {
     "AR(1) at 0.9, two classes": {},
     "The same, 60 rows": {"n": 60},
     "The same, logistic regression by ROC AUC": {"model": LogisticRegression(), "scoring": "roc_auc"},
-    "The same, nearest neighbours on shuffled folds": {
+    "AR(1) at 0.9, two classes, nearest neighbours on shuffled folds": {
         "model": KNeighborsClassifier(),
         "cv": KFold(5, shuffle=True),
     },

@@ -76,6 +76,10 @@ def test_rebuilt_prices_are_pointed_to_the_market_test_and_not_to_shifts():
     result = rd.shuffle_test(trend_search(1), X, y, **QUICK)
     assert (result.significant, "market_test" in result.verdict) == (True, True)
     assert [note.code for note in result.notes if note.option == "noise"] == []
+    prices = pd.Series(np.cumprod(np.r_[1, 1 + y]), pd.bdate_range("2015", periods=N + 1))
+    assert rd.market_test(
+        lambda prices: trend_search(1)(X, prices.pct_change()[1:]), prices, **QUICK
+    ).significant
     in_spells = y * np.exp(np.sin(np.arange(N) / 30))
     assert rd.shuffle_test(trend_search(1), X, in_spells, **QUICK).withheld
 
