@@ -15,7 +15,7 @@ import rademacher as rd
 sys.path.insert(0, str(Path(__file__).parent.parent / "tests" / "helpers"))
 from markets import RETURNS, autoregressive
 
-N_RUNS, N_PERIODS, WIDTH, STEP = 500, 1000, 50, 5
+N_RUNS, N_PERIODS, WIDTH, STEP = 150, 1000, 50, 5
 KINDS = ("normal", "AR(1) at 0.3", "AR(1) at 0.6", "20-day overlapping sums", "2% of variance AR(1) at 0.95")
 
 

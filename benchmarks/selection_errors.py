@@ -14,7 +14,16 @@ from markdown_tables import heading, row
 import rademacher as rd
 
 sys.path.insert(0, str(Path(__file__).parent.parent / "tests" / "helpers"))
-from markets import BOARDS, FOR_FDR, RETURNS, audits, board_coverage, false_share, positive_lognormal
+from markets import (
+    BOARDS,
+    FOR_FDR,
+    RETURNS,
+    audits,
+    board_coverage,
+    false_share,
+    limits_held,
+    positive_lognormal,
+)
 
 LENGTHS = 1000, 120
 
@@ -37,8 +46,14 @@ def audit_tables(n_runs):
         pairs = [(false_discoveries(kind, n, n_runs), coverage(kind, n, n_runs // 2, 0.1)) for n in LENGTHS]
         row(kind, *(cell for pair in pairs for cell in pair))
     heading("Sharpe ratio 0.3 a period", *(f"Covered, T = {n:,}" for n in LENGTHS))
-    for kind in ("normal", "Student t3", "negative lognormal", "stochastic volatility"):
+    for kind in ("normal", "Student t3", "negative lognormal"):
         row(kind, *(coverage(kind, n, n_runs // 2, 0.3) for n in LENGTHS))
+    heading(
+        "Stochastic volatility", *(f"{what}, T = {n:,}" for n in LENGTHS for what in ("Long run", "Period"))
+    )
+    for sharpe in (0.1, 0.3):
+        shares = (share for n in LENGTHS for share in limits_held(n_runs // 2, n, sharpe))
+        row(f"Sharpe ratio {sharpe} a period", *(f"{share:.1%}" for share in shares))
     heading("Sharpe ratio −0.1 a period", *(f"Covered, T = {n:,}" for n in LENGTHS))
     for name, kind in (("Student t3", "Student t3"), ("positive lognormal", positive_lognormal)):
         row(name, *(coverage(kind, n, n_runs // 2, -0.1) for n in LENGTHS))

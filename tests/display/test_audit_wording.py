@@ -50,3 +50,9 @@ def test_the_printout_promises_nothing_about_the_highest_score_of_noise():
     printed = said(audit(RETURNS))
     assert "given its history" in printed
     assert "stay below" not in printed
+
+
+def test_optimism_and_the_limits_are_no_forecast():
+    printed = said(audit(RETURNS))
+    assert "its selection bias, for having won. It is no forecast" in printed
+    assert "They are about these periods, and forecast nothing." in printed

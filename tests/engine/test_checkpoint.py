@@ -289,7 +289,8 @@ def parts_of(path):
 
 @pytest.mark.parametrize("question", STORED)
 def test_checkpoints_of_format_1_open_with_no_work_left(path, question):
-    shutil.copy(SAMPLES / f"{question}{'-resamples-2' * (question in RESAMPLED)}-format-1.sqlite", path)
+    method = "-scaled" if question == "audit" else "-resamples-2" * (question in RESAMPLED)
+    shutil.copy(SAMPLES / f"{question}{method}-format-1.sqlite", path)
     resumed = STORED[question](checkpoint=path, progress=lambda *_: pytest.fail("a draw was computed again"))
     fresh = STORED[question](rng=11)
     np.testing.assert_allclose(resumed.draws, fresh.draws, rtol=1e-4)  # single precision varies by processor
@@ -308,6 +309,13 @@ def test_draws_of_an_earlier_method_stay_and_the_run_draws_afresh_from_their_see
     assert all(series.startswith("resamples 2") for series in added)  # so a search's fits were not redone
     again = STORED[question](checkpoint=path, progress=lambda *_: pytest.fail("a draw was computed again"))
     np.testing.assert_array_equal(again.draws, resumed.draws)
+
+
+def test_an_audit_from_before_erratic_strategies_were_scaled_starts_a_new_series(path):
+    shutil.copy(SAMPLES / "audit-resamples-2-format-1.sqlite", path)
+    before, resumed = parts_of(path), STORED["audit"](checkpoint=path)
+    assert ("new_series" in codes(resumed), before < parts_of(path)) == (True, True)
+    np.testing.assert_array_equal(resumed.draws, STORED["audit"](rng=11).draws)
 
 
 def test_an_audit_from_before_gaps_in_levels_were_counted_starts_a_new_series(path):

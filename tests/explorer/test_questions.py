@@ -72,6 +72,12 @@ def answered(monkeypatch, frame, settings):
         ),
         (ACCOUNTS, AUDIT | {"levels": "yes", "cash_flows": "paid"}, ["--levels", "--cash-flows paid"]),
         (
+            RETURNS[["a", "b", "c"]].assign(traded=PAID / 100),
+            AUDIT
+            | {"benchmark": "c", "metric": "sharpe_difference", "turnover": "traded", "costs_number": "0.002"},
+            ["--metric sharpe_difference", "--turnover traded", "--costs 0.002"],
+        ),
+        (
             SCORES,
             BOARD
             | {"lower_is_better": True, "exclude": ["old"], "header": "yes", "skip": 0, "groups_before": "__"},

@@ -59,8 +59,12 @@ def faint_drift(share, phi):
     return draw
 
 
+def drifting_volatility(rng, n, width):
+    return np.exp(0.5 * autoregressive(0.98)(rng, n, width) - 0.25)
+
+
 def stochastic_volatility(rng, n, width):
-    return normal(rng, n, width) * np.exp(0.5 * autoregressive(0.98)(rng, n, width) - 0.25)
+    return normal(rng, n, width) * drifting_volatility(rng, n, width)
 
 
 def late_starts(rng, n, width):
@@ -133,6 +137,42 @@ def audits(kind, n_runs, *, n=1000, width=50, sharpe=0.0, n_draws=379, seed=0, *
             yield rd.audit(with_sharpe(draw(rng, n, width), sharpe), n_draws=n_draws, rng=rng, **options)
         except rd.InputError:
             yield None
+
+
+def limits_held(n_runs, n, sharpe, width=50, n_draws=379):
+    """Under stochastic volatility: for the long-run Sharpe ratios, and for those of the periods audited."""
+    rng, held = np.random.default_rng(1), []
+    for _ in range(n_runs):
+        shocks, volatility = normal(rng, n, width), drifting_volatility(rng, n, width)
+        lower = rd.audit(sharpe + shocks * volatility, n_draws=n_draws, rng=rng).table["lower"]
+        in_period = sharpe / np.sqrt((volatility**2).mean(axis=0))
+        held.append([not (lower > truth).any() for truth in (sharpe, in_period)])
+    return np.mean(held, axis=0)
+
+
+def in_spells(*annual):
+    """Monthly returns. The first strategy has these Sharpe ratios in turn, and the rest have none."""
+
+    def draw(rng, n, width):
+        return normal(rng, n, width) + np.outer(np.repeat(annual, n // len(annual)), np.eye(width)[0]) / 12**0.5
+
+    return draw
+
+
+def short_puts(count, chance=1 / 90):
+    """The last columns earn 0.5% ± 0.1%, and break even through crashes: by default, of 45%."""
+
+    def draw(rng, n, width):
+        puts = 0.005 + 0.001 * normal(rng, n, count) - 0.005 / chance * (rng.random((n, count)) < chance)
+        return np.hstack([0.03 * normal(rng, n, width - count), puts])
+
+    return draw
+
+
+def crashed_once(rng, n, mean=0.005, deviation=0.001):
+    series = rng.normal(mean, deviation, n)
+    series[rng.integers(n)] = -0.45
+    return series
 
 
 def mirrored(rng, n, width):

@@ -17,7 +17,6 @@ import numpy as np
 from rademacher._core import FloatArray, InputError, Note
 from rademacher._core.writing import FilePath, require_path
 from rademacher._results import consistency
-from rademacher._results.provenance import Provenance
 from rademacher._results.result import FORMAT, RESULT_TYPES, Result, saved_fields
 
 
@@ -201,7 +200,7 @@ def _record(kind: Any, stored: dict[str, Any], place: str, infinite: dict[str, A
         name = field.name.lstrip("_")
         if name in stored:
             given[field.name] = _rebuilt(hints[field.name], stored[name], f"{place}/{name}", infinite)
-        elif field.default is MISSING and kind is not Provenance:  # a field added later needs a default
+        elif field.default is MISSING and field.default_factory is not dict:  # a later field needs a default
             raise _Misfit(f"{place}/{name}")
     if kind is Note and "brief" not in stored and given.get("severity") == "doubt":
         given["brief"] = f"see the note on {given['code'].replace('_', ' ')}"  # so that its verdict names it

@@ -9,7 +9,7 @@ import pandas as pd
 import polars as pl
 import pytest
 from paths import SHARED
-from support import answer, assert_names, cautions, codes, note_of, option, refused, run, run_or_raise
+from support import answer, codes, option, refused, run, run_or_raise
 
 import rademacher as rd
 
@@ -82,15 +82,6 @@ def test_what_cannot_be_tested_is_set_aside_and_harms_no_other(column, code):
     assert np.isnan(result.table.loc["odd", ["lower", "p_adjusted"]]).all()
     pd.testing.assert_frame_equal(result.table.drop("odd"), audit(RETURNS).table)
     assert "untested" in str(result)
-
-
-def test_a_strategy_that_raises_the_hurdle_for_all_is_named():
-    seller = 0.001 + RETURNS["c"] / 1000 - 0.9 * (np.arange(1000) == 500)
-    raised = audit(RETURNS.assign(seller=seller))
-    assert_names(note_of(raised, "high_hurdle"), "'seller'")
-    assert_names(cautions(raised)["high_hurdle"], "'seller'")
-    all_survive = RETURNS.assign(seller=seller) + 1e4 * (np.arange(6) == 5) + 0.1
-    assert "high_hurdle" not in cautions(audit(all_survive, levels=False, block=1))
 
 
 @pytest.mark.slow

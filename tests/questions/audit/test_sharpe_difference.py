@@ -4,6 +4,7 @@ import markets
 import numpy as np
 import pandas as pd
 import pytest
+from scipy import stats
 from support import answer, assert_names, cautions, codes, note_of, option, refused
 
 from .test_cases import MARKET, RETURNS, audit
@@ -37,6 +38,18 @@ def test_the_error_is_that_of_the_delta_method_on_four_moments(block):
     variance = gradient @ centred @ weights @ centred.T @ gradient / (1000 - weights.sum() / 1000) / 1000
     found = audit(own, benchmark=index, block=block, levels=False, **DIFFERENCE).table["t"].item()
     assert found == pytest.approx(difference_of_moments(moments) / variance**0.5, rel=1e-3)
+
+
+def test_the_audits_own_blocks_add_twice_the_volatilities_part(monkeypatch):
+    monkeypatch.setattr("rademacher._questions.audit.faint_drift.allowance", lambda *_: 0)
+    monkeypatch.setattr("rademacher._inference.dependence.Dependence.missed", lambda _, blocks: blocks * 0.0)
+    own, index = (markets.stochastic_volatility(np.random.default_rng(0), 1600, 2) + np.array([0.12, 0.1])).T
+    chosen = audit(own, benchmark=index, **DIFFERENCE)
+    given = audit(own, benchmark=index, block=chosen.block, **DIFFERENCE)
+    terms = (sharpe(own) * stats.zscore(own) ** 2 - sharpe(index) * stats.zscore(index) ** 2) / 2
+    slow = max(count * np.var([part.sum() for part in np.split(terms, count)], ddof=1) for count in (8, 16))
+    added = (chosen.score / chosen.table["t"].item()) ** 2 - (given.score / given.table["t"].item()) ** 2
+    assert added == pytest.approx(2 * slow / 1600**2, rel=0.05)
 
 
 def test_each_ratio_is_over_cash_and_the_strategys_own_periods():

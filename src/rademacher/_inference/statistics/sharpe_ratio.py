@@ -61,17 +61,20 @@ class SharpeRatio:
         )
 
 
-def _slow_spread(squares: FloatArray) -> FloatArray:
-    """Volatility clusters for far longer than returns do, so take the largest spread over longer blocks too.
-
-    It widens the limits of high Sharpe ratios, and leaves the test of zero as it is.
-    """
-    spread = slow = np.vecdot(squares, squares)
+def largest_spread(squares: FloatArray) -> FloatArray:
+    """Volatility clusters for far longer than returns do, so take the spread over longer blocks too."""
+    largest: FloatArray = np.vecdot(squares, squares)
     for count in _SLOW_BLOCKS:
         if count < squares.shape[1]:
             longer = np.add.reduceat(squares, np.arange(count) * squares.shape[1] // count, axis=1)
-            slow = np.maximum(slow, np.vecdot(longer, longer) * count / (count - 1))
-    return np.asarray(spread + _SLOW_MARGIN * (slow - spread))
+            largest = np.maximum(largest, np.vecdot(longer, longer) * count / (count - 1))
+    return largest
+
+
+def _slow_spread(squares: FloatArray) -> FloatArray:
+    """It widens the limits of high Sharpe ratios, and leaves the test of zero as it is."""
+    spread = np.vecdot(squares, squares)
+    return np.asarray(spread + _SLOW_MARGIN * (largest_spread(squares) - spread))
 
 
 def lower_limits(

@@ -1,6 +1,8 @@
 """Each strategy summed over blocks of periods, at one of a few lengths, and the variance of its score."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,13 +11,16 @@ from rademacher._core import FloatArray
 from rademacher._inference.designs.blocks import blocks_of
 from rademacher._inference.designs.clusters import independent
 from rademacher._inference.newey_west import overlapping_squares
-from rademacher._inference.statistics.sharpe_ratio import SharpeRatio
+from rademacher._inference.statistics.sharpe_ratio import SharpeRatio, largest_spread
+from rademacher._inference.studentised import normal_scores
+from rademacher._questions.audit.capped import capped_moments
 from rademacher._questions.audit.returns import Returns, Tile
 from rademacher._questions.audit.summary import Summary
 
 _FEWEST_RESAMPLED = 40  # with fewer, a resampled t has heavier tails than the real one
 _LENGTH_RATIO = 4  # of each to the one below. With few lengths, most strategies keep their correlations
 _MOST_OVER_OWN = 2  # a resampled length over a strategy's own block
+_LARGEST_T = 1e6  # stands for that of a resample with no spread, so that it can be scaled down
 
 
 class Cohort:
@@ -30,6 +35,15 @@ class Cohort:
         whole = self.design.sizes.astype(np.min_scalar_type(2 * length))
         self.periods = np.tile(whole, (len(histories) if (histories < n).any() else 1, 1))
 
+    def of(self, rows: NDArray[np.intp]) -> tuple[FloatArray, NDArray[Any]]:
+        """Their sums at zero, and the periods in each, which are one row if all have the same."""
+        return self.sums_at_zero[rows], self.periods[rows if len(self.periods) > 1 else [0]]
+
+
+def as_z(t: FloatArray, n_blocks: NDArray[np.intp]) -> FloatArray:
+    """A resampled t, on the scale of a normal z."""
+    return normal_scores(np.minimum(t, _LARGEST_T) * np.sqrt(1 - 1 / n_blocks), n_blocks - 1.0)
+
 
 @dataclass(frozen=True, eq=False)
 class BlockSums:
@@ -42,10 +56,19 @@ class BlockSums:
     n_active: NDArray[np.intp]  # and those that hold a return other than zero
     spread: FloatArray  # as in `RatioEstimates`
     overlapping: FloatArray  # the same at θ = 0, from all the overlapping blocks of its own length
+    of_volatility: FloatArray  # the `largest_spread` of that part of a difference of Sharpe ratios, or else 0
+    capped: FloatArray | None  # its `capped_moments`, if they are wanted
+
+    def members(self, cohort: int, chosen: NDArray[np.bool_], most: int) -> Iterator[NDArray[np.intp]]:
+        """Those of one cohort that are chosen, a few at a time."""
+        found, step = np.flatnonzero(chosen & (self.cohort == cohort)), max(most, 1)
+        return (found[left : left + step] for left in range(0, len(found), step))
 
     def add(self, tile: Tile, sharpe: FloatArray, own_blocks: NDArray[np.intp]) -> None:
         influence = tile.influence()
         self.overlapping[tile.at] = overlapping_squares(influence, own_blocks)
+        if self.capped is not None:
+            self.capped[:, tile.at] = capped_moments(tile, sharpe, own_blocks)
         for index in np.unique(self.cohort[tile.at]):
             members = np.flatnonzero(self.cohort[tile.at] == index)
             chosen = slice(None) if len(members) == len(influence) else members
@@ -58,6 +81,8 @@ class BlockSums:
             cohort.sums_at_zero[rows], self.spread[at] = found.sums_at_zero, found.spread
             if cohort.sums is not None:
                 cohort.sums[rows] = found.sums
+            if tile.of_volatility is not None:
+                self.of_volatility[at] = largest_spread(cohort.design.sums(tile.of_volatility[chosen]))
             if present is not None:
                 cohort.periods[rows] = found.periods
             self.n_held[at] = np.count_nonzero(found.periods, axis=1)
@@ -81,6 +106,7 @@ def summed(
     resampled: NDArray[np.intp],
     *,
     is_ratio: bool,
+    with_capped: bool,
 ) -> BlockSums:
     """`resampled` is the length at which each strategy is resampled."""
     lengths, cohort = np.unique(resampled, return_inverse=True)
@@ -89,7 +115,9 @@ def summed(
         members = np.flatnonzero(cohort == index)
         row[members] = np.arange(len(members))
         cohorts.append(Cohort(returns.n, length, summary.n[members], is_ratio=is_ratio))
-    sums = BlockSums(cohorts, cohort, row, n_held, n_active, np.zeros((len(cohort), 3)), np.empty(len(cohort)))
+    spread, (overlapping, of_volatility) = np.zeros((len(cohort), 3)), np.zeros((2, len(cohort)))
+    capped = np.empty((2, len(cohort))) if with_capped else None
+    sums = BlockSums(cohorts, cohort, row, n_held, n_active, spread, overlapping, of_volatility, capped)
     for tile in returns.tiles():
         sums.add(tile, summary.sharpe[tile.at], own_blocks[tile.at])
     return sums

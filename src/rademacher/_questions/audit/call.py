@@ -15,6 +15,7 @@ from rademacher._questions.audit import (
     break_even,
     claims,
     diagnostics,
+    fading,
     ideas,
     mismatches,
     not_returns,
@@ -30,10 +31,11 @@ from rademacher._results import provenance
 from rademacher._results.call_options import with_options
 from rademacher._results.result import by_name
 
+_METHOD = f"{METHOD}, scaled"  # in a checkpoint
 _YEAR_POWERS = {"sharpe": 0.5, "sharpe_difference": 0.5, "mean": 1.0, "ic": 0.0}
 _ASSUMPTIONS = (
     "The table holds every strategy that was tried, and none was tuned on these periods beforehand.",
-    "Each strategy's returns keep one distribution over time, and their dependence fades within a block.",
+    "A strategy with no edge keeps one distribution over time, and its dependence fades within a block.",
     "The history includes the kinds of loss that can occur: no method sees a crash that has yet to come.",
 )
 _FOR_FDR = (
@@ -237,7 +239,7 @@ def audit(
     _resume(run, checkpoint, strategies, metric, control, block_was_given=block is not None)
     table, year_power = strategies.returns, _YEAR_POWERS[metric]
     found = significance_of(strategies, year_power, control, delta, count, run)
-    found, withheld, notes = _with_notes(
+    found, withheld, faded, notes = _with_notes(
         strategies, found, control, metric, delta, block_was_given=block is not None
     )
 
@@ -279,6 +281,7 @@ def audit(
         optimism=found.optimism,
         ideas=tuple(tuple(table.names[at] for at in group) for group in groups),
         benchmark_score=claims.benchmark_score(table, metric, year_power),
+        faded={one.name: one.score for one in faded},
         net_of_costs=costs is not None,
     )
 
@@ -335,7 +338,7 @@ def _resume(
         "hedge": str(returns.given.hedge),
     }
     settings |= {"blocks or calendars": blocks} | ({} if control == "fwer" else {"control": control})
-    run.resume(path, lambda: settings, METHOD, lambda changed: "block" in changed)  # as the first method had
+    run.resume(path, lambda: settings, _METHOD, lambda changed: "block" in changed)  # as the first method had
 
 
 def _with_notes(
@@ -346,8 +349,8 @@ def _with_notes(
     delta: float,
     *,
     block_was_given: bool,
-) -> tuple[Significance, Note | None, tuple[Note, ...]]:
-    """The evidence that stands, the reason if the verdict is withheld, and the notes."""
+) -> tuple[Significance, Note | None, list[fading.Faded], tuple[Note, ...]]:
+    """The evidence that stands, the reason if the verdict is withheld, what has faded, and the notes."""
     returns, survives, are_coefficients = strategies.returns, found.survives, metric == "ic"
     notes = [
         *returns.notes,
@@ -361,17 +364,19 @@ def _with_notes(
     withheld, shaky = withholding.for_inputs(returns, notes), np.zeros_like(survives)
     if not withheld:
         withheld, shaky = withholding.for_dependence(strategies, found, delta, block_was_given=block_was_given)
+    faded = [] if withheld else fading.faded(strategies, found, _YEAR_POWERS[metric], delta)
     if withheld:  # which turns on the seed only if all the survivors that it is about do
         found = found.withdrawn(shaky & found.is_borderline[shaky].all())
         notes += [withheld] * (withheld not in notes)
     else:
-        notes += diagnostics.about_history(strategies, survives, block_was_given=block_was_given)
-        notes += diagnostics.about_findings(strategies, found, control, delta)
+        notes += fading.notes(faded)
+        notes += diagnostics.about_history(strategies, survives, faded, block_was_given=block_was_given)
+        notes += diagnostics.about_findings(strategies, found, control)
         if metric == "sharpe":
             notes += diagnostics.about_lower_risk(returns, strategies.tested & ~survives)
     notes += not_returns.notes(returns, are_coefficients=are_coefficients)
     notes += diagnostics.about_seed(returns, found)
-    return found, withheld, tuple(notes)
+    return found, withheld, faded, tuple(notes)
 
 
 def _columns(strategies: Strategies, found: Significance, metric: Metric) -> dict[str, Any]:

@@ -1,15 +1,14 @@
 """What a reader of an audit should know."""
 
 from collections.abc import Iterator
-from statistics import NormalDist
 
 import numpy as np
 from numpy.typing import NDArray
 
 from rademacher._core import FloatArray, Note, calendar, doubt, info, option
 from rademacher._core.phrases import listed
-from rademacher._engine import p_values
 from rademacher._inference.borderline import borderline_note
+from rademacher._questions.audit.fading import Faded
 from rademacher._questions.audit.result import Control
 from rademacher._questions.audit.returns import Returns
 from rademacher._questions.audit.significance import Significance
@@ -18,10 +17,13 @@ from rademacher._questions.audit.strategies import Strategies
 _Mask = NDArray[np.bool_]
 MOST_MISSED_IF_GIVEN, _MOST_ADDED_BACK = 0.2, 1.0  # of what the blocks show of a mean's variance
 _FEW_PERIODS = 100
+_PLAINLY_ERRATIC = 1.5  # a scale
 _SAME_RATE = 1.1  # as 242, 252 and 261 trading days are
 
 
-def about_history(strategies: Strategies, survives: _Mask, *, block_was_given: bool) -> Iterator[Note]:
+def about_history(
+    strategies: Strategies, survives: _Mask, faded: list[Faded], *, block_was_given: bool
+) -> Iterator[Note]:
     """These doubts only make survivors too many, so without one they stay out of the verdict."""
     returns, summary, tested = strategies.returns, strategies.summary, strategies.tested
     missed, any_survive = summary.dependence.missed(strategies.blocks), bool(survives.any())
@@ -29,6 +31,7 @@ def about_history(strategies: Strategies, survives: _Mask, *, block_was_given: b
     strained = (survives if any_survive else tested) & (
         missed > (MOST_MISSED_IF_GIVEN if block_was_given else _MOST_ADDED_BACK)
     )
+    strained[[one.at for one in faded]] &= block_was_given  # a fall explains what looks like dependence
     if strained.any() and block_was_given:
         brief = f"blocks of {strategies.blocks[0]:,} miss serial dependence in {returns.named(strained)}"
         message = f"P-values may be too small, as {brief}. Leave out " + option("block") + "."
@@ -108,16 +111,14 @@ def about_inputs(returns: Returns, *, any_survive: bool) -> Iterator[Note]:
         yield info("yearly_rate", f"The yearly rate comes to {rate.rate:.3g} a period, in decimals.")
 
 
-def about_findings(
-    strategies: Strategies, found: Significance, control: Control, delta: float
-) -> Iterator[Note]:
+def about_findings(strategies: Strategies, found: Significance, control: Control) -> Iterator[Note]:
     returns = strategies.returns
     yield from _about_limits(strategies, found)
     if not returns.given.compares_ratios:
         yield from _about_exposure(returns, found.survives)
     yield from _about_lengths(strategies.summary.n[strategies.tested])
+    yield from _about_hurdle(strategies, found)
     if control == "fwer":
-        yield from _about_hurdle(returns, found, delta)
         yield from _about_resolution(found)
 
 
@@ -157,18 +158,17 @@ def _about_limits(strategies: Strategies, found: Significance) -> Iterator[Note]
         )
 
 
-def _about_hurdle(returns: Returns, found: Significance, delta: float) -> Iterator[Note]:
-    draws, critical = found.draws, p_values.hurdle(found.draws.largest, delta)
-    far_too_high = 1 - NormalDist().inv_cdf(min(delta / len(found.ranked), 0.05))  # over Bonferroni's
-    if critical > far_too_high and len(sources := draws.source[draws.largest >= critical]):
-        share = np.bincount(sources, minlength=len(returns.names)) / len(sources)
-        worst = listed(returns.names[at] for at in np.argsort(-share)[: min(3, np.count_nonzero(share))])
+def _about_hurdle(strategies: Strategies, found: Significance) -> Iterator[Note]:
+    returns, own = strategies.returns, strategies.own_scale
+    is_held_back = (strategies.scale > 1) & (strategies.z * strategies.scale > found.critical) & ~found.survives
+    if is_held_back.any() or own.max() > _PLAINLY_ERRATIC:
+        worst = listed(returns.names[at] for at in np.argsort(-own)[: min(3, np.count_nonzero(own > 1))])
         yield doubt(
             "high_hurdle",
-            "The hurdle is unusually high for every strategy, because some have few blocks or rest on a few "
-            f"extreme periods. Those that raise it most: {worst}.",
-            f"the hurdle is raised for all by {worst}"
-            * (not found.survives[found.ranked].all() and len(found.ranked) > 1),
+            f"The risk of {worst} lies in a few extreme periods, which a history can easily lack. That raises "
+            "their hurdles, and those of strategies that gain in about as many periods.",
+            f"the rare losses of {worst} raise the hurdle of {returns.named(is_held_back)}"
+            * bool(is_held_back.any()),
         )
 
 

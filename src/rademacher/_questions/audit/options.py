@@ -110,7 +110,7 @@ OPTIONS = Options(
         Choice(("sharpe", "sharpe_difference", "mean", "ic")),
         "sharpe_difference tests for a higher Sharpe ratio than the benchmark's. ic is for a table of "
         "information coefficients.",
-        Field("Measure"),
+        Field("Measure", "main"),
     ),
     Option(
         "periods_per_year",

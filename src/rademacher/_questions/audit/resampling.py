@@ -14,7 +14,8 @@ from rademacher._inference import false_discovery
 from rademacher._inference.max_t import MaxT, Tally
 from rademacher._inference.optimism import Winners
 from rademacher._inference.resamples import Batch
-from rademacher._inference.studentised import normal_scores, resampled_t
+from rademacher._inference.studentised import resampled_t
+from rademacher._questions.audit.block_sums import as_z
 from rademacher._questions.audit.strategies import Strategies
 
 _TILE = 256
@@ -30,7 +31,6 @@ class Draws:
     counts: NDArray[np.int64]
     by_group: NDArray[np.int64]  # with `pooled`, the same for independent groups of draws
     largest: FloatArray  # z. The rest have one entry a draw
-    source: NDArray[np.intp]  # the strategy that gave it
     largest_error: FloatArray  # of the scores, as z
     flipped_best: FloatArray  # the best score with one random sign a block
     shortfalls: FloatArray  # for the optimism, as z
@@ -56,9 +56,9 @@ class Resampler:
 
     def up_to(self, n_draws: int) -> Draws:
         ((figures, counts),) = self._draws.up_to(n_draws)
-        largest, source, error, best, shortfalls = figures[:5]
-        counts, source = counts if self._pooled else counts[::-1], source.astype(np.intp)
-        return Draws(counts, self._draws.by_group(0), largest, source, error, best, shortfalls, figures[5:])
+        largest, error, best, shortfalls = figures[:4]
+        counts = counts if self._pooled else counts[::-1]
+        return Draws(counts, self._draws.by_group(0), largest, error, best, shortfalls, figures[4:])
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,9 +74,8 @@ class _AgainstZero:
         counts, signs = (
             [draw(each.n_blocks) for each in blocks.cohorts] for draw in (batch.counts, batch.signs)
         )
-        figures = np.full((5 + len(blocks.cohorts), size), -np.inf)
-        (largest, source, error, best, shortfalls), cosines = figures[:5], figures[5:]
-        source[:], winners = self.weakest_first[0], Winners(size)
+        figures = np.full((4 + len(blocks.cohorts), size), -np.inf)
+        (largest, error, best, shortfalls), cosines, winners = figures[:4], figures[4:], Winners(size)
         n_reached = np.zeros(false_discovery.N_BINS if self.pooled else len(self.weakest_first), np.int64)
         step = max(1, min(_TILE, _TILE_CELLS // blocks.cohorts[0].n_blocks))
         for left in range(0, len(self.weakest_first), step):
@@ -88,11 +87,12 @@ class _AgainstZero:
                 flipped[is_member] = flips
                 np.maximum(error, errors, out=error)
                 np.maximum(cosines[index], flips.max(axis=0), out=cosines[index])
+            flipped *= self.strategies.likely_error[tile, None]  # the estimates of luck take no safety margin
             np.maximum(best, (flipped * self.to_score[tile, None]).max(axis=0), out=best)
+            flipped /= self.strategies.scale[tile, None]
             winners.add(z[tile] + flipped.T, z[tile] - flipped.T)
 
-            if (higher := (highest := noise.max(axis=0)) > largest).any():
-                source[higher] = tile[noise[:, higher].argmax(axis=0)]
+            highest = noise.max(axis=0)
             if self.pooled:
                 bins = false_discovery.bins(noise[:, batch.wanted])
                 n_reached += np.bincount(bins.ravel(), minlength=len(n_reached))
@@ -112,14 +112,15 @@ class _AgainstZero:
         """Their resampled z, the largest error of a score, and their sums under signs, with unit variance."""
         blocks = self.strategies.sums
         cohort, rows = blocks.cohorts[blocks.cohort[members[0]]], blocks.row[members]
-        sums, sizes = cohort.sums_at_zero[rows], cohort.periods[rows if len(cohort.periods) > 1 else [0]]
-        t, dof = resampled_t(sums, sizes, counts), blocks.n_held[members, None] - 1.0
+        sums, sizes = cohort.of(rows)
+        t = resampled_t(sums, sizes, counts)
         errors = t if cohort.sums is None else resampled_t(cohort.sums[rows], sizes, counts)
         flips = sums @ signs.T / np.sqrt(blocks.spread[members, :1])
         # A ruined strategy counts as one try. A resample without its last loss would count for far more.
         is_ruined = self.strategies.returns.own.is_ruined[members]
         t[is_ruined] = errors[is_ruined] = flips[is_ruined]
-        if (dof == dof[0]).all():  # then the scale keeps their order
-            dof, errors = dof[:1], errors.max(axis=0, keepdims=True)
-        z, errors = (normal_scores(each * np.sqrt(dof / (dof + 1)), dof) for each in (t, errors))
-        return z, errors.max(axis=0), flips
+        n_held, scale = blocks.n_held[members, None], self.strategies.scale[members, None]
+        z = as_z(t, n_held) / scale
+        if np.ptp(n_held) == np.ptp(scale) == 0:  # then the z keep their order
+            n_held, scale, errors = n_held[:1], scale[:1], errors.max(axis=0, keepdims=True)
+        return z, (as_z(errors, n_held) / scale).max(axis=0), flips

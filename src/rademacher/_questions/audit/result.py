@@ -1,6 +1,6 @@
 """The result of `audit`."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal
 
 import numpy as np
@@ -64,6 +64,9 @@ class Audit(ResultWithVerdict):
     withheld : bool
         Whether there is no verdict, for the reason that `verdict` gives. Then nothing survives, the p-values
         are 1, the hurdles and limits are infinite, and there is no t, `optimism` or `compare`.
+    faded : dict
+        Asymptotic: the survivors whose score has fallen by more than chance explains, each with its recent
+        score. That is over the periods since the likeliest date of the fall, so it errs on the low side.
     ideas : tuple of tuple of str
         Exact: the survivors in groups. Each starts with its strongest member, with which the others have a
         correlation of 0.71 or more.
@@ -138,7 +141,8 @@ class Audit(ResultWithVerdict):
         least false discovery rate at which the strategy survives.
     `t`, `p_raw`
         Its Newey–West t, and Student's one-sided p-value for that. They allow for serial dependence, but not
-        for skew or for the search.
+        for skew or for the search. Unless `block` is given they allow for faint drift too, and are those of the
+        record with its best spells capped if that is stronger.
     `block`
         Its own block, in periods.
     `alpha`, `beta_NAME`
@@ -225,7 +229,9 @@ class Audit(ResultWithVerdict):
     `ragged`, `shared_dependence`
         The histories differ in length, or slow dependence raised the typical variance by over a fifth.
     `high_hurdle`
-        A few erratic strategies raise the hurdle for all.
+        Strategies whose risk is a few crashes face a higher hurdle, and so do those that resemble them.
+    `faded`
+        Some survivors are in `faded`.
     `market_exposure`
         Most survivors are mainly one common factor, or extra beta on the benchmark.
     `higher_sharpe`
@@ -281,14 +287,20 @@ class Audit(ResultWithVerdict):
     optimism: float | None = None
     ideas: tuple[tuple[str, ...], ...] = ()
     benchmark_score: float | None = None
+    faded: dict[str, float] = field(default_factory=dict)
     net_of_costs: bool = False
 
     def _whole_table(self) -> "pd.DataFrame":
-        return self.table.assign(survives=self.table.index.isin(self.survivors))
+        return self._with_recent().assign(survives=self.table.index.isin(self.survivors))
+
+    def _with_recent(self) -> "pd.DataFrame":
+        return self.table.assign(recent=self.table.index.map(self.faded)) if self.faded else self.table
 
     def _rules(self) -> Rules:
         table = self.table
         yield from consistency.numeric_columns(table, ("n", self.metric, "lower", "hurdle", "p_adjusted"))
+        optional = table.columns.intersection(["t", "alpha", "sharpe", "break_even_cost"])
+        yield from consistency.numeric_columns(table, tuple(optional))
         yield from consistency.in_table(self, "best", "survivors")
         yield from consistency.best_score(self, self.metric)
         yield from consistency.finite(self, "p_value", "periods_per_year", "optimism", "benchmark_score")
@@ -302,6 +314,7 @@ class Audit(ResultWithVerdict):
         yield table["n"].between(0, self.n).all(), "a strategy's number of periods is not within n"
         yield 1 <= self.block < consistency.MOST_COUNTED, f"block cannot be {quoted(self.block)}"
         yield not (self.withheld and self.survivors), "its verdict is withheld, and it has survivors"
+        yield self.faded.keys() <= set(self.survivors), "a strategy that has faded is no survivor"
         if self.ideas:
             members = sorted(name for idea in self.ideas for name in idea)
             yield all(self.ideas) and members == sorted(self.survivors), "ideas and survivors disagree"

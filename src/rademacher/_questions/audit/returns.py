@@ -62,6 +62,7 @@ class Tile:
     deviation: FloatArray  # 0 for a constant
     betas: FloatArray  # one column a factor
     leverage: FloatArray | None  # each period's weight in the mean, once the factors are allowed for
+    of_volatility: FloatArray | None  # for a difference of Sharpe ratios, the part of `z` that those add
 
     def influence(self) -> FloatArray:
         """The terms whose mean is the error of the strategy's."""
@@ -159,8 +160,9 @@ class Returns:
         if present is not None:
             excess[gaps] = 0
         active = excess != 0
+        of_volatility = None
         if pair:
-            excess, size = sharpe_difference.pseudo_returns(*pair, ~gaps), np.ones(len(n))
+            (excess, of_volatility), size = sharpe_difference.pseudo_returns(*pair, ~gaps), np.ones(len(n))
         size[size == 0] = 1
         excess /= size[:, None]  # so that no square overflows
         mean = regression.centre(excess, present, n)
@@ -168,9 +170,10 @@ class Returns:
         if self.factor_names:
             betas, leverage = regression.take_out(self._factors_over(at, first_periods), excess, mean, present)
         deviation = regression.standardise(excess, n)
-        return Tile(
-            at, excess, present, active, n, mean * size, deviation * size, betas * size[:, None], leverage
-        )
+        if of_volatility is not None:
+            of_volatility /= np.where(deviation > 0, deviation, np.inf)[:, None]
+        moments = mean * size, deviation * size, betas * size[:, None]
+        return Tile(at, excess, present, active, n, *moments, leverage, of_volatility)
 
     def _factors_over(self, at: slice, first_periods: NDArray[np.intp] | None) -> FloatArray:
         series = [factor.over(at, first_periods) for factor in self.factors.values()]

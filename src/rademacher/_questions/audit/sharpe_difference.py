@@ -34,13 +34,15 @@ class Standardised:
     def sharpe(self) -> FloatArray:
         return self.mean / np.where(self.deviation > 0, self.deviation, np.nan)
 
-    def influence(self) -> FloatArray:
-        """But for a constant, which centring takes out."""
-        return self.z - self.sharpe[:, None] / 2 * self.z**2
 
+def pseudo_returns(
+    own: Standardised, benchmark: Standardised, present: NDArray[np.bool_]
+) -> tuple[FloatArray, FloatArray]:
+    """Their mean is the difference, and has its error. Also gives the part that the volatilities add.
 
-def pseudo_returns(own: Standardised, benchmark: Standardised, present: NDArray[np.bool_]) -> FloatArray:
-    """Their mean is the difference, and has its error. They are all 0 if either series is constant."""
-    terms = own.influence() - benchmark.influence()
-    regression.centre(terms, present, present.sum(axis=1))
-    return np.nan_to_num(terms + (own.sharpe - benchmark.sharpe)[:, None] * present)
+    Both are all 0 if either series is constant.
+    """
+    of_volatility = (benchmark.sharpe[:, None] * benchmark.z**2 - own.sharpe[:, None] * own.z**2) / 2
+    regression.centre(of_volatility, present, present.sum(axis=1))
+    terms = (own.sharpe - benchmark.sharpe)[:, None] * present + own.z - benchmark.z + of_volatility
+    return np.nan_to_num(terms), np.nan_to_num(of_volatility)

@@ -34,7 +34,7 @@ class Significance:
     optimism: float | None
     noise_best: float
     effective_trials: float
-    draws: resampling.Draws
+    critical: float  # the z that a survivor needs
 
     @property
     def best(self) -> int:
@@ -81,7 +81,7 @@ def significance_of(
     per_period = np.where(tested, 1 if strategies.is_ratio else summary.deviation, np.nan)
     unit, error = annualisers * per_period, np.sqrt(strategies.variance[:, 0])
     ranked = np.argsort(-strategies.z, kind="stable")[: tested.sum()]
-    best, has_rivals = ranked[0], len(ranked) > 1
+    best, has_rivals, scale = ranked[0], len(ranked) > 1, strategies.scale
 
     # The draws stay per period, since a checkpoint may be resumed with another periods_per_year.
     to_score = error * per_period * strategies.relative_rates() ** year_power
@@ -103,14 +103,17 @@ def significance_of(
     else:
         p_adjusted[ranked] = _step_down(draws)
         survives = p_values.is_significant(p_adjusted, len(draws.largest), delta)
-    at_zero, at_estimate = (t_values(z, dof) for z in (critical, critical + allowance))
+    at_zero, at_estimate = (t_values(z * scale, dof) for z in (critical, critical + allowance))
     lower = unit * lower_limits(summary.sharpe, strategies.variance, at_zero, at_estimate)
     hurdle = unit * error * at_zero
     p_adjusted[is_ruined], survives[is_ruined], hurdle[is_ruined], lower[is_ruined] = 1, False, np.inf, -np.inf
 
-    largest = t_values(draws.largest, dof[best]) * error[best] * unit[best]
+    def as_score_of_best(z: FloatArray) -> FloatArray:
+        return np.asarray(t_values(z * scale[best], dof[best]) * error[best] * unit[best])
+
+    largest = as_score_of_best(draws.largest)
     largest.flags.writeable = False
-    luck = np.subtract(*t_values(strategies.z[best] - np.array([0, optimism(draws.shortfalls)]), dof[best]))
+    luck = np.subtract(*as_score_of_best(strategies.z[best] - np.array([0, optimism(draws.shortfalls)])))
     return Significance(
         score=(summary.sharpe if strategies.is_ratio else np.where(summary.n, summary.mean, np.nan))
         * annualisers,
@@ -123,10 +126,10 @@ def significance_of(
         is_borderline=is_borderline,
         ranked=ranked,
         largest=largest,
-        optimism=float(luck * error[best] * unit[best]),
+        optimism=float(luck),
         noise_best=max(0.0, float(draws.flipped_best.mean())) * of_table if has_rivals else 0.0,
         effective_trials=_effective_trials(strategies, draws.flipped_cosines),
-        draws=draws,
+        critical=critical,
     )
 
 

@@ -10,12 +10,15 @@ from rademacher._core.messages import Words, words_of
 from rademacher._inference import newey_west
 from rademacher._inference.designs.blocks import FEWEST_BLOCKS, checked_block
 from rademacher._inference.studentised import normal_scores
+from rademacher._questions.audit import erratic, faint_drift
 from rademacher._questions.audit.block_sums import BlockSums, resampled_lengths, summed
+from rademacher._questions.audit.capped import capped_t
 from rademacher._questions.audit.returns import Returns
 from rademacher._questions.audit.summary import Summary, summarised
 
 _Mask = NDArray[np.bool_]
 _NO_SPREAD = 1e-14
+_VOLATILITY_MARGIN = 2  # a history understates how wrong a volatility can be. Set by simulation
 _PERSISTENT = (
     "each period is so like the last that the history is worth only a few independent ones. If these are "
     "running totals or overlapping sums, pass each period's own return, or for running totals of profit give "
@@ -33,9 +36,12 @@ class Strategies:
     blocks: NDArray[np.intp]
     sums: BlockSums
     variance: FloatArray  # of its Sharpe ratio a period if that were θ, as a polynomial, lowest power first
+    likely_error: FloatArray  # its standard error with no margins and no cap, over the one used
     dof: FloatArray
     t: FloatArray  # NaN if it is not tested
-    z: FloatArray  # the evidence, on one scale for all
+    own_scale: FloatArray  # above 1 if it is erratic
+    scale: FloatArray  # or if it resembles one that is. Its real and resampled z are divided by this
+    z: FloatArray  # the evidence, so divided
     tested: _Mask
     set_aside: list[Note]  # why the others are not
 
@@ -52,21 +58,37 @@ class Strategies:
         else:
             blocks = resampled = np.full(len(summary.n), checked_block(block, returns.n))
             missed = np.zeros(len(blocks))
-        sums = summed(returns, summary, blocks, resampled, is_ratio=is_ratio)
+        sums = summed(returns, summary, blocks, resampled, is_ratio=is_ratio, with_capped=block is None)
         tested, set_aside = _testable(returns, summary, sums)
 
-        squares = sums.overlapping * (1 + missed) / newey_west.share_left(summary.n, blocks, n_factors)
+        unbiasing = np.where(tested, 1 / newey_west.share_left(summary.n, blocks, n_factors), np.nan)
+        squares = likely = sums.overlapping * unbiasing * (1 + missed)
+        if block is None:
+            unseen = faint_drift.allowance(sums, sums.overlapping * unbiasing, summary.n, tested)
+            squares = _for_the_better_reading(summary, sums, unbiasing * (1 + np.maximum(missed, unseen)))
+            squares += _VOLATILITY_MARGIN * sums.of_volatility
         dof = newey_west.degrees_of_freedom(summary.n, blocks, n_factors)
         growth = squares / np.where(tested, sums.spread[:, 0], np.nan)
         variance = sums.spread * growth[:, None] ** [1, 0.5, 0] / np.maximum(summary.n, 1)[:, None] ** 2
         t = summary.sharpe / np.sqrt(variance[:, 0])
         # A ruined strategy was one of the tries, so it stays among the noise, but it is evidence of nothing.
         z = normal_scores(np.where(returns.own.is_ruined, np.minimum(t, 0), t), dof)
-        return cls(returns, summary, is_ratio, blocks, sums, variance, dof, t, z, tested, set_aside)
+        own_scale = erratic.own_scales(sums, tested & ~returns.own.is_ruined)
+        scale = erratic.shared_scales(own_scale, summary, tested)
+        evidence = variance, np.sqrt(likely / squares), dof, t, own_scale, scale, z / scale
+        return cls(returns, summary, is_ratio, blocks, sums, *evidence, tested, set_aside)
 
     def relative_rates(self) -> FloatArray:
         """Each strategy's periods in one of the table's."""
         return self.returns.own_periods_per_year / (self.returns.periods_per_year or 1)
+
+
+def _for_the_better_reading(summary: Summary, sums: BlockSums, inflation: FloatArray) -> FloatArray:
+    """The variance of each total, or a smaller one that gives it the t of its capped record."""
+    assert sums.capped is not None
+    t = capped_t(sums.capped, inflation, summary.n)
+    for_capped = (summary.n * summary.sharpe / np.where(t > 0, t, np.nan)) ** 2
+    return np.asarray(np.fmin(sums.overlapping * inflation, for_capped))
 
 
 def _testable(returns: Returns, summary: Summary, sums: BlockSums) -> tuple[_Mask, list[Note]]:

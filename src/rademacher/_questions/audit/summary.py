@@ -20,6 +20,8 @@ class Summary:
     deviation: FloatArray
     sharpe: FloatArray  # NaN for a constant
     betas: FloatArray  # one column a factor
+    n_active: NDArray[np.intp]  # periods with an excess return other than zero
+    win_rate: FloatArray  # the share of those that gain
     dependence: dependence.Dependence
     spaced: NDArray[np.bool_]  # most of its returns are more than a row apart
     persistent: NDArray[np.bool_]
@@ -32,8 +34,12 @@ def summarised(returns: Returns) -> Summary:
         persistence = np.where(spaced, 0, dependence.persistence(tile.z, tile.n))
         # What may be set aside must not lengthen the others' blocks.
         correlations.add(tile.z, tile.n, ~spaced & (persistence <= dependence.SUSPECT))
-        parts.append((tile.n, tile.mean, tile.deviation, tile.betas, spaced, persistence))
-    n, mean, deviation, betas, spaced, persistence = map(np.concatenate, zip(*parts, strict=True))
+        gains = tile.active & (tile.z > -(tile.mean / np.where(tile.deviation > 0, tile.deviation, 1))[:, None])
+        counts = np.count_nonzero(tile.active, axis=1), np.count_nonzero(gains, axis=1)
+        parts.append((tile.n, tile.mean, tile.deviation, tile.betas, *counts, spaced, persistence))
+    columns = map(np.concatenate, zip(*parts, strict=True))
+    n, mean, deviation, betas, n_active, n_gains, spaced, persistence = columns
     sharpe = mean / np.where(deviation > 0, deviation, np.nan)
-    found = correlations.dependence()
-    return Summary(n, mean, deviation, sharpe, betas, found, spaced, dependence.too_persistent(persistence))
+    found, persistent = correlations.dependence(), dependence.too_persistent(persistence)
+    win_rate = n_gains / np.maximum(n_active, 1)
+    return Summary(n, mean, deviation, sharpe, betas, n_active, win_rate, found, spaced, persistent)

@@ -24,6 +24,7 @@ _METRICS = {
     "mean": "mean return",
     "ic": "mean information coefficient",
 }
+_FAR_BELOW = 10  # usual margins. Drawn to scale, an erratic strategy's limit would squeeze the rest to a dot
 
 
 def _metric(result: Audit) -> str:
@@ -120,7 +121,7 @@ def _about_the_best(result: Audit) -> Iterator[tuple[str, str, str]]:
 
 
 def _ranked(result: Audit) -> "pd.DataFrame":
-    strategies = result.table
+    strategies = result._with_recent()
     evidence = strategies["t"] if result.control == "fdr" else strategies[result.metric] / strategies["hurdle"]
     return (
         strategies.assign(weakness=-evidence).sort_values(["p_adjusted", "weakness"]).drop(columns="weakness")
@@ -136,10 +137,9 @@ def _ranking(result: Audit) -> Ranking:
     columns = {
         "n": Column("periods", lambda row: f"{row['n']:,.0f}", is_detail=True),
         "alpha": column("alpha", "alpha"),
-        "sharpe": column(
-            "Sharpe ratio", "sharpe", is_detail=True
-        ),  # unless it is the metric, which replaces it
+        "sharpe": column("Sharpe ratio", "sharpe", is_detail=True),  # replaced, if it is the metric
         result.metric: column(_metric(result), result.metric),
+        "recent": column("faded to", "recent"),
         "lower": column("lower limit", "lower", down=True),
         "hurdle": column("hurdle", "hurdle", up=True),
         "t": Column("t", lambda row: "" if math.isnan(row["t"]) else f"{row['t']:.2f}", is_detail=True),
@@ -252,7 +252,9 @@ def _draw_noise(ax: "Axes", result: Audit) -> None:
 
 def _draw_candidates(ax: "Axes", result: Audit) -> None:
     table = result.table.dropna(subset="p_adjusted")
-    table = table.assign(score=table[result.metric], upper=table[result.metric])
+    scores, lower = table[result.metric], table["lower"]
+    is_far = lower < scores.min() - _FAR_BELOW * (scores - lower).median()
+    table = table.assign(score=scores, upper=scores, lower=lower.mask(is_far, -math.inf))
     title = f"Strategies, with simultaneous {confidence(result.delta)} lower limits"
     if result.control == "fdr":
         title = f"Strategies, with lower limits at {_rate(result)}"
@@ -275,7 +277,8 @@ VIEW: View[Audit] = View(
         "candidates": Figure(
             _draw_candidates,
             "A dot is a strategy's score on its own history, and its line runs down to the lower limit on its "
-            "true score in these periods. Filled dots survive.",
+            "true score in these periods. A limit far below all the scores is drawn as none. Filled dots "
+            "survive.",
         ),
     },
     details=_details,

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from rademacher._core import Note, doubt, option
 from rademacher._inference.studentised import normal_scores
-from rademacher._questions.audit import mismatches
+from rademacher._questions.audit import capped, mismatches
 from rademacher._questions.audit.diagnostics import MOST_MISSED_IF_GIVEN, standardised_average
 from rademacher._questions.audit.returns import Returns
 from rademacher._questions.audit.significance import Significance
@@ -49,7 +49,9 @@ def for_dependence(
         is_strained = dependence.beyond_chance().missed(blocks) > MOST_MISSED_IF_GIVEN
     else:  # it was added once. That is too little if most strategies drift for longer than the history shows
         is_strained = np.full(len(blocks), np.median(missed[tested]) > _MOST_USUALLY_MISSED)
-    z = normal_scores(strategies.t / np.sqrt(1 + missed), strategies.dof)
+    # A capped reading pays its price again too, or else the plain one is taken.
+    t = strategies.t / strategies.likely_error.clip(1, capped.PRICE**0.5)
+    z = normal_scores(t / np.sqrt(1 + missed), strategies.dof)
     shaky = found.survives & is_strained & (z < -NormalDist().inv_cdf(delta / tested.sum()))
     if not shaky.any():
         return None, shaky
