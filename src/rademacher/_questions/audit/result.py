@@ -255,7 +255,7 @@ class Audit(ResultWithVerdict):
     ('7', 2.94, 0.0005)
     >>> result.table.loc[["7", "8"], ["sharpe", "lower", "hurdle"]].round(2).rename_axis(None)
        sharpe  lower  hurdle
-    7    2.94   1.15    1.77
+    7    2.94   1.15    1.78
     8   -0.10  -2.04    1.93
     """
 
