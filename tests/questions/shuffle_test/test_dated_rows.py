@@ -276,3 +276,15 @@ def test_a_slow_series_is_held_out_at_its_end_and_is_caught_without_its_dates():
     assert rd.assess(KNeighborsClassifier(1), *bare, **options).certificate is None
     train, test = ([part[half::2] for part in bare] for half in (0, 1))
     assert rd.assess(KNeighborsClassifier(1), *train, test=test, n_draws=1).certificate is None
+
+
+@pytest.mark.parametrize("seed", [5, 7])
+def test_a_second_reading_on_the_fast_path_has_draws_of_its_own(seed):
+    X, y = series(seed)
+
+    def verdict(model):
+        result = rd.shuffle_test(model, X.to_numpy(), y.to_numpy() > y.median(), **QUICK)
+        return result.p_value <= 0.05, result.withheld
+
+    refitted = type("Refitted", (RidgeClassifier,), {})
+    assert verdict(RidgeClassifier()) == verdict(refitted()) == (True, True)

@@ -71,7 +71,7 @@ def shuffle_test(
         One class or number for each row.
     cv : int, splitter or (train, test) pairs, optional
         The folds, five by default. They keep any groups whole. For dated rows each is trained on earlier
-        dates alone, with a gap if the targets overlap, unless a group lasts for several dates. For other rows
+        dates alone, with a gap if the targets overlap, unless groups span a few dates each. For other rows
         a classifier's are stratified, unless the noise is a time series' or a group's labels vary. A splitter
         that may look at the labels splits again on each draw.
     scoring : str or callable, optional
@@ -231,7 +231,7 @@ def shuffle_test(
         if other.weights_follow:  # which no fast path does
             job, real = NullDistribution(pipeline, other, run.seed).job(), score
         else:
-            job, real = replace(null, relabeller=other).job(), compared
+            job, real = replace(null, relabeller=other, checked_blocks={}).job(), compared
         return rule.confirm(replace(job, series=f"{job.series}, for {name}"), real, run)
 
     signs = [
