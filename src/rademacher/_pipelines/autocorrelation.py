@@ -12,7 +12,7 @@ MOST_MISSED = 0.15  # of a noise score's variance. Beyond this, false alarms nea
 BEYOND_CHANCE = 3.0  # standard errors
 _MOST_CLASSES = 10
 _OTHER_COSINES = 8
-_FALSE_TRENDS = 0.01  # the chance of finding one in independent labels
+_FALSE_TRENDS = 0.01  # the chance of finding one in labels with a short memory
 
 
 def are_related(rows: Rows, *, within_groups: bool = False) -> bool:
@@ -51,8 +51,11 @@ def has_trend(rows: Rows) -> bool:
     from scipy.fft import dct
     from scipy.special import fdtri
 
-    power = (dct(_as_series(rows), axis=0)[1 : 2 + _OTHER_COSINES] ** 2).sum(axis=1)
-    return len(power) > 1 and bool(power[0] > fdtri(1, len(power) - 1, 1 - _FALSE_TRENDS) * power[1:].mean())
+    power = (dct(_as_series(rows), axis=0)[1:] ** 2).sum(axis=1)
+    if len(others := power[1 : 1 + _OTHER_COSINES]) == 0:
+        return False
+    by_chance = BEYOND_CHANCE**2 * power[1:].mean()  # were the labels independent
+    return bool(power[0] > max(fdtri(1, len(others), 1 - _FALSE_TRENDS) * others.mean(), by_chance))
 
 
 def _as_series(rows: Rows) -> FloatArray:

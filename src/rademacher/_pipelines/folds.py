@@ -9,11 +9,12 @@ import numpy as np
 
 from rademacher._core import InputError, learners, options
 from rademacher._core.labels import Codes, is_constant_within
-from rademacher._pipelines.forward_folds import ByDate, OldestFirst, Purged
+from rademacher._pipelines.forward_folds import ByDate, ByDateAndGroup, OldestFirst, Purged
 from rademacher._pipelines.rows import Rows
 
 Fold = tuple[Codes, Codes]
 _USUAL_FOLDS = 5
+_FEWEST_DATES = 20  # of the usual group, for it to be a series that can be cut in time
 _IGNORE_LABELS = (
     "GroupKFold GroupShuffleSplit KFold LeaveOneGroupOut LeaveOneOut LeavePGroupsOut LeavePOut PredefinedSplit "
     "RepeatedKFold ShuffleSplit TimeSeriesSplit"
@@ -38,6 +39,7 @@ class Folds:
         self.splitter: Any = _checked_list(cv, rows.n) if self.listed else cv
         self.given = self.listed or isinstance(cv, model_selection.PredefinedSplit)
         ignore_labels = [getattr(model_selection, name) for name in _IGNORE_LABELS.split()]
+        cv = cv.by_date if isinstance(cv, ByDateAndGroup) else cv
         self.by_date = isinstance(cv, ByDate)
         self.fixed = (
             self.listed or type(cv) in (*ignore_labels, OldestFirst) or (self.by_date and not cv.classify)
@@ -47,12 +49,7 @@ class Folds:
     def description(self) -> str:
         if self.listed:
             return f"{len(self.splitter):,} given folds"
-        count = getattr(self.splitter, "n_splits", None)
-        if isinstance(self.splitter, Purged):
-            return f"TimeSeriesSplit({count}, gap={self.splitter.gap}) by date"
-        if isinstance(self.splitter, ByDate | OldestFirst):
-            return f"TimeSeriesSplit({count}) by date"
-        return type(self.splitter).__name__ + (f"({count})" if count else "")
+        return _described(self.splitter)
 
     def split(self, y: Any, seed: int) -> Iterable[Fold]:
         splitter = self.splitter
@@ -66,6 +63,17 @@ class Folds:
         return folds
 
 
+def _described(splitter: Any) -> str:
+    count = getattr(splitter, "n_splits", None)
+    if isinstance(splitter, ByDateAndGroup):
+        return f"{_described(splitter.by_date)} within GroupKFold({splitter.parts.max() + 1})"
+    if isinstance(splitter, Purged):
+        return f"TimeSeriesSplit({count}, gap={splitter.gap}) by date"
+    if isinstance(splitter, ByDate | OldestFirst):
+        return f"TimeSeriesSplit({count}) by date"
+    return type(splitter).__name__ + (f"({count})" if count else "")
+
+
 def _usual_splitter(cv: Any, rows: Rows, in_time_order: bool) -> Any:
     from sklearn.model_selection import GroupKFold, KFold, StratifiedGroupKFold, StratifiedKFold
 
@@ -75,13 +83,25 @@ def _usual_splitter(cv: Any, rows: Rows, in_time_order: bool) -> Any:
         raise InputError(
             f"{max(count, 2)} folds need as many {unit}, and there are {rows.n_units}.", code="too_little_data"
         )
-    # Groups that last for several dates are kept whole, so they cannot also be cut in time.
     if rows.dates is not None and is_constant_within(rows.dates, rows.units):
         return ByDate.checked(rows, count, count_is_given=cv is not None)
+    if in_time_order and _groups_are_series(rows):
+        parts = np.empty(rows.n, np.intp)
+        for part, (_, test) in enumerate(GroupKFold(count).split(parts, groups=rows.groups)):
+            parts[test] = part
+        return ByDateAndGroup(ByDate.checked(rows, count, count_is_given=cv is not None), parts)
     stratify = rows.classify and rows.values.ndim == 1 and not in_time_order
     if rows.groups is None:
         return StratifiedKFold(count) if stratify else KFold(count)
     return StratifiedGroupKFold(count) if stratify and rows.one_label_a_group else GroupKFold(count)
+
+
+def _groups_are_series(rows: Rows) -> bool:
+    """As a panel's assets are. A patient's few visits would leave too little in each fold."""
+    if rows.dates is None or rows.one_label_a_group:
+        return False
+    n_dates = np.bincount(np.unique(rows.units * rows.n + rows.dates) // rows.n)
+    return bool(np.median(n_dates) >= _FEWEST_DATES)
 
 
 def _checked_list(cv: Any, n: int) -> list[Fold]:

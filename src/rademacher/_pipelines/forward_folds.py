@@ -64,6 +64,21 @@ class Purged(ByDate):
 
 
 @dataclass(frozen=True, eq=False)
+class ByDateAndGroup:
+    """Each stretch of dates is tested a few groups at a time, trained on the other groups' earlier dates."""
+
+    by_date: ByDate
+    parts: Codes  # of each row: the fold that holds its group
+
+    def split(self, X: Any, y: Any, groups: Any = None) -> Iterator[tuple[Codes, Codes]]:
+        for earlier, later in self.by_date.split(X, y):
+            for part in range(self.parts.max() + 1):
+                train, test = earlier[self.parts[earlier] != part], later[self.parts[later] == part]
+                if len(train) and len(test) > 1:
+                    yield train, test
+
+
+@dataclass(frozen=True, eq=False)
 class OldestFirst:
     """The user's own `TimeSeriesSplit`, which takes the rows' order for their order in time."""
 

@@ -14,6 +14,7 @@ from sklearn.pipeline import make_pipeline
 from support import answer, cautions, codes, note_of
 
 import rademacher as rd
+from rademacher._pipelines.autocorrelation import has_trend
 from rademacher._pipelines.folds import Folds
 from rademacher._pipelines.null_labels import Relabeller
 from rademacher._pipelines.rows import checked_rows
@@ -65,6 +66,8 @@ def with_columns(frame):
         lambda frame: in_form(frame, lambda dates: dates.strftime("%Y-%m-%d")),
         lambda frame: in_form(frame, lambda dates: 100 * dates.year + dates.month),
         lambda frame: in_form(frame, lambda dates: [f"era{at // 8}" for at in range(len(dates))]),
+        lambda frame: in_form(frame, lambda dates: dates.to_numpy()[:, None]),
+        lambda frame: as_arrays(frame) | {"groups": frame.reset_index()[["date"]]},
         lambda frame: as_arrays(by_asset(frame)),
         lambda frame: numbered(by_asset(frame)),
         lambda frame: as_frame(in_no_order(frame).swaplevel()),
@@ -121,6 +124,39 @@ def test_unrelated_panels_are_seldom_significant_and_related_ones_often(form, se
     assert count(60) <= 6  # 3 are expected, with a standard error of 1.7
     assert count(30, independent=True) >= 5
     assert count(15, signal=2) >= 10
+
+
+def independent_rows(seed, n_dates=40):
+    rng = np.random.default_rng(seed)
+    X = rng.normal(size=(40 * n_dates, 3))
+    return X, X[:, 0] + rng.normal(size=len(X)), pd.date_range("2005", periods=n_dates, freq="ME").repeat(40)
+
+
+@pytest.mark.parametrize("spell", [np.asarray, lambda dates: np.asarray(100.0 * dates.year + dates.month)])
+def test_a_panel_of_independent_rows_with_no_asset_column_gets_a_verdict(spell):
+    X, y, dates = independent_rows(0)
+    result = rd.shuffle_test(Ridge(), X, y, groups=spell(dates), n_draws=199, rng=0)
+    assert (result.significant, result.noise) == (True, "circular shifts")
+
+
+def test_independent_labels_hardly_ever_have_a_trend():
+    labels = np.random.default_rng(0).normal(size=(1500, 60))
+    n_found = sum(has_trend(checked_rows(y[:, None], y, classify=False)) for y in labels)
+    assert n_found <= 6  # a test at 1% would find 15
+
+
+def test_assets_as_groups_are_kept_whole_and_never_trained_on_the_future():
+    frame = in_no_order(made(signal=2, horizon=12))
+    (dates, assets), X, y = levels(frame), frame[FEATURES], frame["y"]
+    rows = checked_rows(X, y, groups=assets, classify=False)
+    folds = list(Folds(None, rows, in_time_order=True).split(y, 0))
+    assert all(dates[train].max() < dates[test].min() for train, test in folds)
+    assert not any(np.isin(assets[test], assets[train]).any() for train, test in folds)
+    tested = np.sort(np.concatenate([test for _, test in folds]))
+    np.testing.assert_array_equal(tested, np.flatnonzero(dates >= dates[tested].min()))
+    result = rd.shuffle_test(Ridge(), X, y, groups=assets, n_draws=99, rng=0)
+    assert result.score == pytest.approx(cross_val_score(Ridge(), X, y, cv=folds).mean())
+    assert result.significant
 
 
 def gap_of(frame, classify=False):

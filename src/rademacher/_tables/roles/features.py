@@ -99,9 +99,13 @@ def _suspects(X: Any, y: Any, groups: Any) -> Iterator[tuple["pd.Index[Any]", bo
 
 
 def _groups(groups: Any) -> list[Column]:
-    if groups is None or np.ndim(groups) != 1:
+    if groups is None or np.shape(groups)[1:] not in ((), (1,)):
         return []
-    return [pd.Series(groups, name=getattr(groups, "name", None) or "groups")]
+    if np.ndim(groups) == 2:
+        groups = as_frame(groups, "groups").iloc[:, 0] if has_names(groups) else np.ravel(groups)
+    column = pd.Series(groups, name=getattr(groups, "name", None) or "groups")
+    # A column taken from an array of features holds even 202001 as a float.
+    return [column.astype(np.int64) if column.dtype.kind == "f" and is_whole(column) else column]
 
 
 def panel_series(X: Any, y: Any, dates: Codes) -> Codes | None:
