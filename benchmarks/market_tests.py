@@ -1,7 +1,7 @@
 """The market test on simulated prices: false alarms and power, the count of trials, and the cost of noise.
 
 Name the parts to run, among errors, panels, trials and cost. A number is the runs for each rate of false
-alarms: 2,000 by default, with half as many for panels and a quarter for power.
+alarms: 2,000 by default, with a quarter as many for panels and for power.
 """
 
 import sys
@@ -55,31 +55,18 @@ def errors(runs):
             row(law, name, *(f"{rate:.1%}" for rate in rates))
 
 
-def cross_section(days, side):
-    """Long the assets that beat the others over so many days and short the rest, or the other way round."""
-
-    def research(prices):
-        moves = prices[days:-1] / prices[: -1 - days]
-        positions = np.sign(moves - moves.mean(axis=1, keepdims=True))
-        return simulated.best_sharpe(side * np.vecdot(positions, simulated.returns_of(prices[days:])))
-
-    return research
-
-
 def panels(runs):
-    """Each of 50 assets has GARCH returns of its own, and those of the market."""
-    heading("Days looked back", "Momentum", "Reversal")
-    rng, lookbacks, found = np.random.default_rng(0), (5, 100), []
-    for seed in range(runs):
-        returns = simulated.returns_of(simulated.garch(rng, N_DAYS, 51))
-        prices = simulated.compounded(returns[:, 1:] + returns[:, :1])
-        markets = NoiseMarkets(Prices(prices))
-        noise = [markets.flipped(coins).T for coins in markets.coins(seed, 0, 19)]
-        searches = [cross_section(days, side) for days in lookbacks for side in (1, -1)]
-        scores = {search: search(prices) for search in searches}
-        found.append([all(search(one) < score for one in noise) for search, score in scores.items()])
-    for days, rates in zip(lookbacks, np.mean(found, axis=0).reshape(-1, 2), strict=True):
-        row(str(days), *(f"{rate:.1%}" for rate in rates))
+    heading("Assets", "Days looked back", "Momentum", "Reversal", "Reversal, by the p-value alone")
+    for width, days, count in ((50, 5, runs), (50, 100, runs), (200, 100, runs // 4)):
+        rng, found = np.random.default_rng(0), []
+        for seed in range(count):
+            prices = simulated.garch_panel(rng, N_DAYS, width)
+            options = {"metric": "score", "n_draws": 19, "early_stop": True, "rng": seed}
+            momentum, reversal = (
+                rd.market_test(simulated.cross_section(days, side), prices, **options) for side in (1, -1)
+            )
+            found.append([momentum.significant, reversal.significant, reversal.p_value <= 0.05])
+        row(str(width), str(days), *(f"{rate:.1%}" for rate in np.mean(found, axis=0)))
 
 
 def rounded(count):
@@ -95,6 +82,8 @@ def trials(runs=20):
         **{f"{name} search": search for name, search in simulated.SEARCHES.items()},
         "Regression on 10 lags, scored on later days": simulated.fitted(10, in_sample=False),
         "The same, scored in sample": simulated.fitted(10, in_sample=True),
+        "200-day average, not delayed": simulated.undelayed_average(200),
+        "100-day average, not delayed": simulated.undelayed_average(100),
         "50-day average, not delayed": simulated.undelayed_average(50),
         "20-day average, not delayed": simulated.undelayed_average(20),
         "The sign of today's return": simulated.peeking,
@@ -103,9 +92,11 @@ def trials(runs=20):
         found, rng = [], np.random.default_rng(0)
         for drift in (0, 0.0008):
             markets = [simulated.walk(rng, N_DAYS, drift=drift) for _ in range(runs)]
-            found.append([rd.market_test(research, prices, n_draws=199, rng=rng).trials for prices in markets])
-        cells = ["{1} ({0} to {2})".format(*map(rounded, np.quantile(one, [0, 0.5, 1]))) for one in found]
-        row(name, *cells, f"{(np.array(found) > 1e12).sum()} of {2 * runs}")
+            found.append([rd.market_test(research, prices, n_draws=199, rng=rng) for prices in markets])
+        spans = (np.quantile([result.trials for result in one], [0, 0.5, 1]) for one in found)
+        cells = ["{1} ({0} to {2})".format(*map(rounded, span)) for span in spans]
+        n_named = sum(note.code == "look_ahead" for one in found for result in one for note in result.notes)
+        row(name, *cells, f"{n_named} of {2 * runs}")
 
 
 def seconds(work, n_cells):
@@ -153,7 +144,7 @@ if __name__ == "__main__":
     n_runs = next((int(word) for word in words if word.isdigit()), 2000)
     parts = {
         "errors": lambda: errors(n_runs),
-        "panels": lambda: panels(n_runs // 2),
+        "panels": lambda: panels(n_runs // 4),
         "trials": trials,
         "cost": cost,
     }

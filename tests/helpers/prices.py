@@ -36,6 +36,12 @@ def wild_garch(rng, n, width):
     return garch(rng, n, width, alpha=0.12, beta=0.875, degrees=5, scale=3)
 
 
+def garch_panel(rng, n, width):
+    """Each asset has GARCH returns of its own, and those of the market."""
+    returns = returns_of(garch(rng, n, width + 1))
+    return compounded(returns[:, 1:] + returns[:, :1])
+
+
 def trending(rng, n, width, phi=0.2):
     shocks = lfilter([(1 - phi**2) ** 0.5], [1, -phi], rng.standard_normal((n, width)), axis=0)
     return compounded(DRIFT + VOLATILITY * shocks)
@@ -104,6 +110,18 @@ def independent_rules(count, n, *, exposure=0.0):
         returns = returns_of(prices)
         mean = positions @ returns / len(returns)
         return (mean / np.sqrt(squares @ returns**2 / len(returns) - mean**2)).max() * 252**0.5
+
+    return research
+
+
+def cross_section(days, side):
+    """Long the assets that beat the others over so many days and short the rest, or the other way round."""
+
+    def research(prices):
+        moves = prices[days:-1] / prices[: -1 - days]
+        positions = np.sign(moves - moves.mean(axis=1, keepdims=True))
+        positions -= positions.mean(axis=1, keepdims=True)
+        return best_sharpe(side * np.vecdot(positions, returns_of(prices[days:])))
 
     return research
 

@@ -93,6 +93,7 @@ def test_periods_a_year_come_from_the_dates_or_the_option():
 CHEATS = {
     "today's return": simulated.peeking,
     "an average that is not delayed": simulated.undelayed_average(20),
+    "a slow one, whose leak is worth under a trillion trials": simulated.undelayed_average(50),
     "a large fit, in sample": simulated.fitted(150, in_sample=True),
 }
 
@@ -100,7 +101,7 @@ CHEATS = {
 @pytest.mark.parametrize("name", CHEATS)
 def test_look_ahead_is_named_and_never_significant(name):
     result = rd.market_test(CHEATS[name], TRENDING, n_draws=19, rng=0)
-    assert (result.significant, result.withheld, result.trials > 1e12) == (False, True, True)
+    assert (result.significant, result.withheld, result.trials > 1e12) == (False, True, "slow" not in name)
     assert list(cautions(result)) == ["look_ahead"]
 
 
@@ -117,8 +118,28 @@ def test_the_remedies_for_look_ahead_work():
     assert (result.trials, result.withheld, unnamed(result.verdict, "final equity")) == (None, False, [])
 
 
-def test_a_faint_leak_is_a_doubt():
-    assert "many_trials" in cautions(rd.market_test(simulated.undelayed_average(60), WALK, **QUICK))
+@pytest.mark.parametrize("days", [slice(0, 840), slice(320, 580), slice(900, None)])
+def test_a_large_search_with_costs_on_a_part_of_the_history_is_not_accused(days):
+    positions = np.random.default_rng(0).choice([-1.0, 1.0], (1000, N - 1))[:, days].copy()
+
+    def research(prices):
+        returns = simulated.returns_of(prices)[days]
+        return ((positions @ returns).max() / len(returns) - 3e-4) / returns.std() * 252**0.5
+
+    result = rd.market_test(research, WALK, **QUICK)
+    assert (result.trials > 100, result.withheld) == (True, False)
+    assert ("many_trials" in cautions(result)) == (result.trials > 1e6) == (days.start > 0)
+
+
+def test_reversal_among_many_assets_must_beat_markets_with_one_drift_too():
+    """Where the volatility changes, kept drifts leave a trend in noise, which reversal loses by."""
+    rng, rule = np.random.default_rng(0), simulated.cross_section(30, -1)
+    sizes = np.where((np.arange(300)[:, None] + rng.integers(300, size=300)) % 300 < 100, 0.02, 0.002)
+    shocks = sizes * rng.normal(size=sizes.shape)
+    luck = rd.market_test(rule, simulated.compounded(shocks), metric="m", n_draws=19, rng=0)
+    assert (luck.p_value, luck.withheld, list(cautions(luck))) == (0.05, True, ["kept_luck"])
+    reverting = simulated.compounded(shocks[1:] - 0.3 * shocks[:-1])
+    assert rd.market_test(rule, reverting, metric="m", n_draws=19, rng=0).significant
 
 
 def equal_weights(prices):

@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from rademacher._questions.market_test.prices import Prices
 
 _TRADING_DAYS = 252.0
+_MANY_ASSETS = 10  # With fewer, the trend that their kept drifts leave is under a sixth of a standard error
 _ASSUMPTIONS = (
     "With nothing to find, each period's moves are as likely to be above their drift as below it, whatever "
     "came before.",
@@ -119,8 +120,14 @@ def market_test(
     with a ten-thousandth less drift. If the score is rounded or erratic, or N is above a trillion, N comes
     instead from 15 markets with no drift, on which no rule can expect a gain.
 
-    **Look-ahead.** No search tries a trillion independent rules, so above that the verdict is withheld. A
-    fainter leak flatters the noise as it does the real score, and shows as more `trials` than you made.
+    **Look-ahead.** No search tries a trillion independent rules, so above that the verdict is withheld. Above
+    100 trials, the research is run on up to 150 more markets with no drift. Most of them move in one quarter of
+    the history alone. A search's luck is the same there, but a leak earns half as much, which also withholds
+    the verdict. A fainter leak flatters the noise as it does the real score, and shows as more `trials` than
+    you made.
+
+    **Many assets.** Keeping each asset's drift leaves a faint trend, which adds up over the assets. With 10 or
+    more, a significant score must also beat markets whose assets share one drift.
 
     References
     ----------
@@ -173,12 +180,18 @@ def market_test(
         rate = periods_per_year or _periods_per_year(checked, notes)
         stderr = (rate / (checked.n_periods - 1)) ** 0.5
         n_trials = trials.trials(process, found.draws, stderr, run)
-    cheats, holds = diagnostics.look_ahead(n_trials), diagnostics.no_timing(found, score, stderr)
-    withheld = cheats or (holds if found.is_significant else None)
+    grows = trials.grows_with_history(process, n_trials, run)
+    cheats = diagnostics.look_ahead(n_trials, grows_with_history=grows)
+    flaw = cheats or diagnostics.no_timing(found, score, stderr)
+    if found.is_significant and not flaw and checked.n_assets >= _MANY_ASSETS:
+        second = rule.confirm(process.on_new_luck(), score, run)
+        flaw = diagnostics.kept_luck(second)
+        notes += second.close_calls
+    withheld = cheats or (flaw if found.is_significant else None)
     significant = found.is_significant and not withheld
     notes += [
-        *([cheats] if cheats else [holds] if holds else diagnostics.worse_than_noise(found)),
-        *diagnostics.many_trials(n_trials),
+        *([flaw] if flaw else diagnostics.worse_than_noise(found)),
+        *(() if cheats else diagnostics.many_trials(n_trials)),
         *diagnostics.doubts(score if rate else None, checked.layout.unexplained, is_significant=significant),
         *found.count.notes(is_sequential=sequential),
         *(() if withheld else found.close_calls),

@@ -19,14 +19,31 @@ _CAUSES = (
 )
 
 
-def look_ahead(trials: float | None) -> Note | None:
+def look_ahead(trials: float | None, *, grows_with_history: bool) -> Note | None:
     """The reason to withhold the verdict."""
-    if trials is None or trials <= MOST_TRIALS:
+    if grows_with_history:
+        sign = "the research gains period after period, where the luck of a search would thin out. "
+    elif trials is not None and trials > MOST_TRIALS:
+        sign = "the research beats the best of a trillion rules. "
+    else:
         return None
     return doubt(
         "look_ahead",
-        "On prices that cannot be predicted, the research beats the best of a trillion rules. " + _CAUSES,
+        "On prices that cannot be predicted, " + sign + _CAUSES,
         "the research is looking ahead. It scores on noise what no search could without look-ahead",
+    )
+
+
+def kept_luck(second: Outcome) -> Note | None:
+    """`second` is the test on markets in which the coins say which assets lead."""
+    if second.is_significant:
+        return None
+    return doubt(
+        "kept_luck",
+        "Noise markets keep each asset's own drift, which leaves a faint trend that adds up over many assets "
+        "and makes reversal look good. On markets whose assets share one drift, the p-value is "
+        f"{second.p_value:.2g}. A longer history may settle it.",
+        "the score beats noise only if each asset's own drift is more than luck",
     )
 
 

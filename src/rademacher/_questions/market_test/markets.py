@@ -6,6 +6,8 @@ scaled by one factor near 1, so that the asset ends at its real price. All asset
 moves twice, from the last close to its open and from there to its close, and each leg has its own drift.
 """
 
+from functools import cached_property
+
 import numpy as np
 import pandas as pd
 
@@ -14,9 +16,11 @@ from rademacher._core.labels import Codes
 from rademacher._questions.market_test import kernels
 from rademacher._questions.market_test.kernels import Flips
 from rademacher._questions.market_test.prices import Prices
+from rademacher._questions.market_test.trials import N_QUARTERS
 from rademacher.noise import Signs
 
 _LARGEST_RISE = 0.5  # that flips into a fall of its own size. No price can fall by 100%
+_HUSH = 0.1  # of a quiet period's move. With none at all, a rule might divide by a volatility of 0
 _ROUNDING = 1e-14  # of a log price. A smaller move is none
 
 
@@ -41,15 +45,32 @@ class _Leg:
 
         An asset's own mean return is mostly luck, which a search among assets can pick up.
         """
-        spreads = np.sqrt(self._means(self._deviations**2))
-        if not (is_risky := spreads > _ROUNDING).any():
-            return np.zeros_like(spreads)
-        return self._totals(spreads * np.mean(self._mean[is_risky] / spreads[is_risky]))
+        return self._totals(self._spreads * self._sharpe_ratio(self._mean))
 
-    def fair_game(self, flipped: Flips) -> FloatArray:
+    def new_luck(self, flipped: Flips) -> FloatArray:
+        """What to add to each log price so that the coins, and not the real market, say which assets lead."""
+        change = self._means(self._deviations * np.where(flipped, -1, 1)) - self._mean
+        # The drift that they share is the same for all, but for calm assets, which it would make sure bets.
+        spreads = np.minimum(self._spreads, self._usual_spread)
+        return self._totals(change - spreads * self._sharpe_ratio(change))
+
+    def fair_game(self, flipped: Flips, sizes: FloatArray) -> FloatArray:
         """The factors after which each move is as likely up as down, and earns nothing on average."""
-        returns = np.minimum(self._deviations, _LARGEST_RISE) * np.where(flipped, -1, 1)
+        returns = np.clip(self._deviations * sizes, -_LARGEST_RISE, _LARGEST_RISE) * np.where(flipped, -1, 1)
         return np.asarray(np.exp(self._totals(np.log1p(returns) - self._moves)))
+
+    @cached_property
+    def _spreads(self) -> FloatArray:
+        return np.sqrt(self._means(self._deviations**2))
+
+    @cached_property
+    def _usual_spread(self) -> float:
+        return float(np.median(self._spreads[self.is_move])) if self.is_move.any() else 0.0
+
+    def _sharpe_ratio(self, means: FloatArray) -> float:
+        """Averaged over the series."""
+        is_risky = self._spreads > _ROUNDING
+        return float(np.mean(means[is_risky] / self._spreads[is_risky])) if is_risky.any() else 0.0
 
     def _means(self, values: FloatArray) -> FloatArray:
         """Over each series' moves, at each of them."""
@@ -97,20 +118,30 @@ class NoiseMarkets:
         flips[:, 0] = 0
         return flips
 
-    def flipped(self, coins: Flips, less_drift: float = 0.0) -> FloatArray:
-        """The market of these coins, less that share of the drift."""
+    def flipped(self, coins: Flips, less_drift: float = 0.0, *, new_luck: bool = False) -> FloatArray:
+        """The market of these coins, less that share of the drift. With `new_luck`, the assets share one."""
         flips = self._by_row(coins)
         factors = np.empty((len(self._legs), len(self._assets), len(flips)))
         for at, leg in enumerate(self._legs):
             leg.flip(flips, factors[at])
             if less_drift:
                 factors[at] *= np.exp(-less_drift * leg.drift())
+            if new_luck:
+                factors[at] *= np.exp(leg.new_luck(flips))
         return self._prices(factors, flips)
 
-    def fair_game(self, coins: Flips, gap_coins: Flips) -> FloatArray:
-        """A martingale, which no rule can beat. Even its gaps say nothing of their bars."""
+    def fair_game(self, coins: Flips, gap_coins: Flips, quarter: int | None = None) -> FloatArray:
+        """A martingale, which no rule can beat. Even its gaps say nothing of their bars.
+
+        A `quarter` of the history gets nearly all of the variance. The total stays as it was, so that trading
+        costs weigh the same.
+        """
         flips = [self._by_row(coins), self._by_row(gap_coins)]
-        return self._prices(np.array(list(map(_Leg.fair_game, self._legs, flips))), flips[0])
+        sizes = np.ones(len(self._periods))
+        if quarter is not None:
+            sizes = np.where(N_QUARTERS * self._periods // self._n_periods == quarter, N_QUARTERS**0.5, _HUSH)
+        factors = [leg.fair_game(flipped, sizes) for leg, flipped in zip(self._legs, flips, strict=False)]
+        return self._prices(np.array(factors), flips[0])
 
     def _by_row(self, coins: Flips) -> Flips:
         return coins if self._is_wide else coins.take(self._periods)

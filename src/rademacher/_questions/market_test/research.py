@@ -37,8 +37,12 @@ class Research:
         series = f"draws, less {less_drift:g} of the drift" if less_drift else "draws"
         return self._job(series, partial(self._flipped, less_drift))
 
-    def on_fair_games(self) -> _engine.Job:
-        return self._job("fair games", self._fair_game)
+    def on_new_luck(self) -> _engine.Job:
+        return self._job("draws with new luck", self._new_luck)
+
+    def on_fair_games(self, quarter: int | None = None) -> _engine.Job:
+        series = "fair games" if quarter is None else f"fair games in quarter {quarter}"
+        return self._job(series, partial(self._fair_game, quarter))
 
     def _job(self, series: str, market: Callable[[Flips, int], FloatArray]) -> _engine.Job:
         compute = partial(self._scores, market)
@@ -47,8 +51,11 @@ class Research:
     def _flipped(self, less_drift: float, coins: Flips, seed: int) -> FloatArray:
         return self.markets.flipped(coins, less_drift)
 
-    def _fair_game(self, coins: Flips, seed: int) -> FloatArray:
-        return self.markets.fair_game(coins, self.markets.coins(seed, 0, 1)[0])
+    def _new_luck(self, coins: Flips, seed: int) -> FloatArray:
+        return self.markets.flipped(coins, new_luck=True)
+
+    def _fair_game(self, quarter: int | None, coins: Flips, seed: int) -> FloatArray:
+        return self.markets.fair_game(coins, self.markets.coins(seed, 0, 1)[0], quarter)
 
     def _scores(self, market: Callable[[Flips, int], FloatArray], start: int, stop: int) -> _engine.Scores:
         coins = self.markets.coins(self.seed, start, stop)

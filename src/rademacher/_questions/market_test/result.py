@@ -78,8 +78,11 @@ class MarketTest(MonteCarloTest):
     These codes of notes withhold the verdict.
 
     `look_ahead`
-        `trials` is above a trillion. The research uses prices from the future, or is fitted to the periods
-        that it is scored on. Its p-value then says nothing about a strategy that could be traded.
+        `trials` is above a trillion, or the score on noise grows with the history. The research uses prices
+        from the future, or is fitted to the periods that it is scored on. Its p-value then says nothing about
+        a strategy that could be traded.
+    `kept_luck`
+        Among 10 assets or more, the score does not beat markets whose assets share one drift.
     `no_timing`
         The score is nearly the same on noise, as that of buy-and-hold is. If it would not be significant
         anyway, this is only a doubt.
@@ -87,7 +90,7 @@ class MarketTest(MonteCarloTest):
     These are the other codes, beside those of `read_table`.
 
     `many_trials`
-        `trials` is above a million, which may be a faint look-ahead.
+        `trials` is above a million, with no other sign of look-ahead.
     `unchanged_columns`
         Some columns of numbers are no prices, and are the same in every market.
     `no_profit`

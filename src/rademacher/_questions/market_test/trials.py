@@ -21,6 +21,11 @@ _N_PROBES = 15
 _NUDGE = 1e-4  # of the drift. So little changes hardly any position, and single precision still shows it
 _DECIMALS = 5  # a score with no more is too coarse to show a nudge
 _NORMAL_IQR = 1.349
+_FEWEST_SUSPECT = 100  # trials. A fainter leak would be lost in the error of the probes
+_N_GROWTH_PROBES = 30
+N_QUARTERS = 4
+_KEPT = 0.75  # On a quarter of the history a leak keeps about half of its t-statistic, and a search nearly all
+_BEYOND_CHANCE = 2.0  # standard errors, in every quarter
 
 
 def trials(research: "Research", draws: FloatArray, stderr: float, run: _engine.Run) -> float | None:
@@ -38,6 +43,25 @@ def trials(research: "Research", draws: FloatArray, stderr: float, run: _engine.
     fair = _probes(research.on_fair_games(), _N_PROBES, run)
     fair = fair[~np.isnan(fair)]
     return _trials_of(float(np.median(fair)) / _widened(stderr, fair)) if len(fair) else found
+
+
+def grows_with_history(research: "Research", n_trials: float | None, run: _engine.Run) -> bool:
+    """Whether the research gains on fair games in proportion to their length, as only look-ahead can.
+
+    The t-statistic of the luckiest of some rules is the same however long the history is. A leak earns in
+    every period, so its t-statistic grows as the root of their number. Each quarter of the history is
+    tried, since the research may be scored on a part of it.
+    """
+    if n_trials is None or not _FEWEST_SUSPECT < n_trials <= MOST_TRIALS:
+        return False
+    whole = _probes(research.on_fair_games(), _N_GROWTH_PROBES, run)
+
+    def falls_in(quarter: int) -> bool:
+        lost = _KEPT * whole - _probes(research.on_fair_games(quarter), _N_GROWTH_PROBES, run)
+        lost = lost[~np.isnan(lost)]
+        return len(lost) > 1 and bool(lost.mean() > _BEYOND_CHANCE * lost.std(ddof=1) / math.sqrt(len(lost)))
+
+    return all(map(falls_in, reversed(range(N_QUARTERS))))
 
 
 def _widened(stderr: float, scores: FloatArray) -> float:
