@@ -16,9 +16,9 @@ from rademacher._core.labels import Codes
 from rademacher._questions.market_test import kernels
 from rademacher._questions.market_test.kernels import Flips
 from rademacher._questions.market_test.prices import Prices
-from rademacher._questions.market_test.trials import N_QUARTERS
 from rademacher.noise import Signs
 
+N_QUARTERS = 4
 _LARGEST_RISE = 0.5  # that flips into a fall of its own size. No price can fall by 100%
 _HUSH = 0.1  # of a quiet period's move. With none at all, a rule might divide by a volatility of 0
 _ROUNDING = 1e-14  # of a log price. A smaller move is none

@@ -10,7 +10,7 @@ from rademacher._pipelines import attempts
 from rademacher._pipelines.refit import NotANumber, UserFunction
 from rademacher._questions.market_test.containers import Container
 from rademacher._questions.market_test.kernels import Flips
-from rademacher._questions.market_test.markets import NoiseMarkets
+from rademacher._questions.market_test.markets import N_QUARTERS, NoiseMarkets
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,9 +40,13 @@ class Research:
     def on_new_luck(self) -> _engine.Job:
         return self._job("draws with new luck", self._new_luck)
 
-    def on_fair_games(self, quarter: int | None = None) -> _engine.Job:
-        series = "fair games" if quarter is None else f"fair games in quarter {quarter}"
-        return self._job(series, partial(self._fair_game, quarter))
+    def on_fair_games(self) -> _engine.Job:
+        return self._job("fair games", partial(self._fair_game, None))
+
+    def on_quarters(self) -> list[_engine.Job]:
+        """Fair games that move in one quarter of the history alone, from the latest back."""
+        quarters = reversed(range(N_QUARTERS))
+        return [self._job(f"fair games in quarter {at}", partial(self._fair_game, at)) for at in quarters]
 
     def _job(self, series: str, market: Callable[[Flips, int], FloatArray]) -> _engine.Job:
         compute = partial(self._scores, market)

@@ -23,7 +23,6 @@ _DECIMALS = 5  # a score with no more is too coarse to show a nudge
 _NORMAL_IQR = 1.349
 _FEWEST_SUSPECT = 100  # trials. A fainter leak would be lost in the error of the probes
 _N_GROWTH_PROBES = 30
-N_QUARTERS = 4
 _KEPT = 0.75  # On a quarter of the history a leak keeps about half of its t-statistic, and a search nearly all
 _BEYOND_CHANCE = 2.0  # standard errors, in every quarter
 
@@ -56,12 +55,12 @@ def grows_with_history(research: "Research", n_trials: float | None, run: _engin
         return False
     whole = _probes(research.on_fair_games(), _N_GROWTH_PROBES, run)
 
-    def falls_in(quarter: int) -> bool:
-        lost = _KEPT * whole - _probes(research.on_fair_games(quarter), _N_GROWTH_PROBES, run)
+    def falls_in(quarter: _engine.Job) -> bool:
+        lost = _KEPT * whole - _probes(quarter, _N_GROWTH_PROBES, run)
         lost = lost[~np.isnan(lost)]
         return len(lost) > 1 and bool(lost.mean() > _BEYOND_CHANCE * lost.std(ddof=1) / math.sqrt(len(lost)))
 
-    return all(map(falls_in, reversed(range(N_QUARTERS))))
+    return all(map(falls_in, research.on_quarters()))
 
 
 def _widened(stderr: float, scores: FloatArray) -> float:
