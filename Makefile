@@ -50,6 +50,7 @@ bench-speed: .venv/installed-dev
 	$(BENCH) benchmarks/speed.py
 	$(BENCH) benchmarks/processors.py
 	$(BENCH) benchmarks/shuffles.py
+	$(BENCH) benchmarks/market_tests.py cost
 	$(BENCH) benchmarks/selection_speed.py
 	$(BENCH) benchmarks/searches.py cost
 	$(BENCH) benchmarks/classes.py
@@ -64,7 +65,9 @@ bench-speed: .venv/installed-dev
 bench-errors: .venv/installed-dev
 	$(BENCH) benchmarks/false_alarms.py
 	$(BENCH) benchmarks/time_series.py
+	$(BENCH) benchmarks/panels.py
 	$(BENCH) benchmarks/sequential.py
+	$(BENCH) benchmarks/market_tests.py errors panels trials
 	$(BENCH) benchmarks/selection_errors.py
 	$(BENCH) benchmarks/audit_blocks.py
 	$(BENCH) benchmarks/searches.py bias

@@ -52,7 +52,7 @@ SETTINGS = {
     "AR(1) at 0.9, two classes": {},
     "The same, 60 rows": {"n": 60},
     "The same, logistic regression by ROC AUC": {"model": LogisticRegression(), "scoring": "roc_auc"},
-    "The same, nearest neighbours on shuffled folds": {
+    "AR(1) at 0.9, two classes, nearest neighbours on shuffled folds": {
         "model": KNeighborsClassifier(),
         "cv": KFold(5, shuffle=True),
     },
@@ -61,9 +61,7 @@ SETTINGS = {
     "The same, with `independent=True`": {"persistence": 0, "strength": 0.3, "independent": True},
     "Random walks, two classes": {"persistence": 1},
     "AR(1) at 0.5 on a trend, numbers": {"persistence": 0.5, "rise": 5, "classes": False},
-    "5 series on the same 60 dates": {"n": 60, "n_series": 5},
-    "10 groups of 60 dates, starting 3 apart": {"n": 60, "n_series": 10, "stagger": 3},
-    "The same, of 30 to 60 dates": {"n": 60, "n_series": 10, "stagger": 3, "ragged": True},
+    "10 groups of 30 to 60 dates, starting 3 apart": {"n": 60, "n_series": 10, "stagger": 3, "ragged": True},
     "10 groups of 30 dates, one after another": {"n": 30, "n_series": 10, "stagger": 30},
     "AR(1) at 0.9, two classes, no dates": {"dated": False},
     "The same, with `noise='shuffle'`": {"dated": False, "noise": "shuffle"},

@@ -13,7 +13,10 @@ def said(result):
     ("options", "score"),
     [
         ({}, "Sharpe ratio"),
-        ({"benchmark": MARKET}, "Sharpe ratio of the excess return"),
+        ({"benchmark": 0.001}, "Sharpe ratio of the excess return"),
+        ({"benchmark": MARKET}, "information ratio (mean lead over tracking error)"),
+        ({"benchmark": MARKET, "metric": "sharpe_difference"}, "Sharpe ratio less the benchmark's"),
+        ({"turnover": 0.1, "costs": 0.001}, "Sharpe ratio, net of costs"),
         ({"benchmark": MARKET, "metric": "mean"}, "mean excess return"),
         ({"benchmark": 0.001, "metric": "ic"}, "mean excess information coefficient"),
         ({"factors": MARKET}, "Sharpe ratio after hedging (alpha over residual volatility)"),
@@ -47,3 +50,9 @@ def test_the_printout_promises_nothing_about_the_highest_score_of_noise():
     printed = said(audit(RETURNS))
     assert "given its history" in printed
     assert "stay below" not in printed
+
+
+def test_optimism_and_the_limits_are_no_forecast():
+    printed = said(audit(RETURNS))
+    assert "its selection bias, for having won. It is no forecast" in printed
+    assert "They are about these periods, and forecast nothing." in printed

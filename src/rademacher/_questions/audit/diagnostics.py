@@ -1,15 +1,14 @@
 """What a reader of an audit should know."""
 
 from collections.abc import Iterator
-from statistics import NormalDist
 
 import numpy as np
 from numpy.typing import NDArray
 
 from rademacher._core import FloatArray, Note, calendar, doubt, info, option
 from rademacher._core.phrases import listed
-from rademacher._engine import p_values
 from rademacher._inference.borderline import borderline_note
+from rademacher._questions.audit.fading import Faded
 from rademacher._questions.audit.result import Control
 from rademacher._questions.audit.returns import Returns
 from rademacher._questions.audit.significance import Significance
@@ -18,10 +17,13 @@ from rademacher._questions.audit.strategies import Strategies
 _Mask = NDArray[np.bool_]
 MOST_MISSED_IF_GIVEN, _MOST_ADDED_BACK = 0.2, 1.0  # of what the blocks show of a mean's variance
 _FEW_PERIODS = 100
+_PLAINLY_ERRATIC = 1.5  # a scale
 _SAME_RATE = 1.1  # as 242, 252 and 261 trading days are
 
 
-def about_history(strategies: Strategies, survives: _Mask, *, block_was_given: bool) -> Iterator[Note]:
+def about_history(
+    strategies: Strategies, survives: _Mask, faded: list[Faded], *, block_was_given: bool
+) -> Iterator[Note]:
     """These doubts only make survivors too many, so without one they stay out of the verdict."""
     returns, summary, tested = strategies.returns, strategies.summary, strategies.tested
     missed, any_survive = summary.dependence.missed(strategies.blocks), bool(survives.any())
@@ -29,6 +31,7 @@ def about_history(strategies: Strategies, survives: _Mask, *, block_was_given: b
     strained = (survives if any_survive else tested) & (
         missed > (MOST_MISSED_IF_GIVEN if block_was_given else _MOST_ADDED_BACK)
     )
+    strained[[one.at for one in faded]] &= block_was_given  # a fall explains what looks like dependence
     if strained.any() and block_was_given:
         brief = f"blocks of {strategies.blocks[0]:,} miss serial dependence in {returns.named(strained)}"
         message = f"P-values may be too small, as {brief}. Leave out " + option("block") + "."
@@ -78,10 +81,10 @@ def about_inputs(returns: Returns, *, any_survive: bool) -> Iterator[Note]:
             + ".",
             "any deposits would count as returns",
         )
-    if any_survive and returns.factor_names and returns.base is None:
+    if any_survive and (returns.factor_names or given.compares_ratios) and returns.base is None:
         yield doubt(
             "no_risk_free",
-            "With no risk-free rate, interest on cash counts as alpha. Give " + option("risk_free") + ". For "
+            "With no risk-free rate, interest on cash counts as skill. Give " + option("risk_free") + ". For "
             "long-short or excess returns, say so with " + option("risk_free", 0) + ".",
             "cash was taken to earn nothing",
         )
@@ -100,21 +103,22 @@ def about_inputs(returns: Returns, *, any_survive: bool) -> Iterator[Note]:
             "risk_free_unused",
             "The risk-free rate cancels between a strategy and its benchmark, so the test uses it only with "
             + option("hedge", True)
+            + " or "
+            + option("metric", "sharpe_difference")
             + ".",
         )
     if rate := next((one for one in (returns.benchmark, returns.risk_free) if one and one.is_yearly), None):
         yield info("yearly_rate", f"The yearly rate comes to {rate.rate:.3g} a period, in decimals.")
 
 
-def about_findings(
-    strategies: Strategies, found: Significance, control: Control, delta: float
-) -> Iterator[Note]:
+def about_findings(strategies: Strategies, found: Significance, control: Control) -> Iterator[Note]:
     returns = strategies.returns
     yield from _about_limits(strategies, found)
-    yield from _about_exposure(returns, found.survives)
+    if not returns.given.compares_ratios:
+        yield from _about_exposure(returns, found.survives)
     yield from _about_lengths(strategies.summary.n[strategies.tested])
+    yield from _about_hurdle(strategies, found)
     if control == "fwer":
-        yield from _about_hurdle(returns, found, delta)
         yield from _about_resolution(found)
 
 
@@ -149,23 +153,22 @@ def _about_limits(strategies: Strategies, found: Significance) -> Iterator[Note]
     if exposed.any():
         yield info(
             "uncertain_volatility",
-            f"The lower limits of {strategies.returns.named(exposed)} rest mostly on how well volatility is "
-            "known. If it drifts slowly they may be too high. The p-values are not affected.",
+            f"The lower limits of {strategies.returns.named(exposed)} rest mostly on this period's "
+            "volatility. If that drifts, the long-run Sharpe ratio may be lower. The p-values hold.",
         )
 
 
-def _about_hurdle(returns: Returns, found: Significance, delta: float) -> Iterator[Note]:
-    draws, critical = found.draws, p_values.hurdle(found.draws.largest, delta)
-    far_too_high = 1 - NormalDist().inv_cdf(min(delta / len(found.ranked), 0.05))  # over Bonferroni's
-    if critical > far_too_high and len(sources := draws.source[draws.largest >= critical]):
-        share = np.bincount(sources, minlength=len(returns.names)) / len(sources)
-        worst = listed(returns.names[at] for at in np.argsort(-share)[: min(3, np.count_nonzero(share))])
+def _about_hurdle(strategies: Strategies, found: Significance) -> Iterator[Note]:
+    returns, own = strategies.returns, strategies.own_scale
+    is_held_back = (strategies.scale > 1) & (strategies.z * strategies.scale > found.critical) & ~found.survives
+    if is_held_back.any() or own.max() > _PLAINLY_ERRATIC:
+        worst = listed(returns.names[at] for at in np.argsort(-own)[: min(3, np.count_nonzero(own > 1))])
         yield doubt(
             "high_hurdle",
-            "The hurdle is unusually high for every strategy, because some have few blocks or rest on a few "
-            f"extreme periods. Those that raise it most: {worst}.",
-            f"the hurdle is raised for all by {worst}"
-            * (not found.survives[found.ranked].all() and len(found.ranked) > 1),
+            f"The risk of {worst} lies in a few extreme periods, which a history can easily lack. That raises "
+            "their hurdles, and those of strategies that gain in about as many periods.",
+            f"the rare losses of {worst} raise the hurdle of {returns.named(is_held_back)}"
+            * bool(is_held_back.any()),
         )
 
 
@@ -201,6 +204,25 @@ def _about_exposure(returns: Returns, survivors: _Mask) -> Iterator[Note]:
             + " to test what is left."
         )
     yield doubt("market_exposure", f"For {n_exposed:,} of {survivors.sum():,} survivors, " + finding, brief)
+
+
+def about_lower_risk(returns: Returns, passed_over: _Mask) -> Iterator[Note]:
+    """A lead over the benchmark misses a strategy whose merit is to earn its return with less risk."""
+    if returns.base is not returns.benchmark or returns.factor_names or not returns.has_risky_benchmark():
+        return
+    is_safer = np.zeros_like(passed_over)
+    for at in returns.own.spans():
+        own, benchmark = returns.with_benchmark(at, returns.net(at))
+        at_equal_risk = own.sharpe * benchmark.deviation - benchmark.mean
+        is_safer[at] = (own.mean > 0) & (at_equal_risk > 2 * np.maximum(own.mean - benchmark.mean, 0))
+    if (is_safer := is_safer & passed_over).any():
+        brief = f"{returns.named(is_safer)} {'has' if is_safer.sum() == 1 else 'have'} a higher Sharpe ratio"
+        yield doubt(
+            "higher_sharpe",
+            f"The information ratio asks who earns more than the benchmark. With less risk, {brief}. To test "
+            "that, give " + option("metric", "sharpe_difference") + ".",
+            f"{brief} than the benchmark, which the metric sharpe_difference would test",
+        )
 
 
 def standardised_average(returns: Returns) -> FloatArray:

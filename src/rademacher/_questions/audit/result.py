@@ -1,6 +1,6 @@
 """The result of `audit`."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal
 
 import numpy as np
@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 
-Metric = Literal["sharpe", "mean", "ic"]
+Metric = Literal["sharpe", "sharpe_difference", "mean", "ic"]
 Control = Literal["fwer", "fdr"]
 
 
@@ -47,8 +47,10 @@ class Audit(ResultWithVerdict):
     """Which of many strategies beat what noise makes of as many tries. `audit` makes it.
 
     A *score* is the `metric` of a strategy's excess return, which is what is left once the benchmark, the
-    risk-free rate or the factors are taken out. Sharpe ratios and means are annualised if `periods_per_year` is
-    known, and so is every figure in their units.
+    risk-free rate or the factors are taken out. Against a benchmark, its Sharpe ratio is called the information
+    ratio. With ``metric="sharpe_difference"`` the score is the strategy's Sharpe ratio less the benchmark's.
+    Sharpe ratios and means are annualised if `periods_per_year` is known, and so is every figure in their
+    units. No figure is a forecast.
 
     Its figures for `plot` are ``"noise"``: the best that the search finds with no edge, and ``"candidates"``.
     With no verdict it has only ``"scores"``.
@@ -62,6 +64,9 @@ class Audit(ResultWithVerdict):
     withheld : bool
         Whether there is no verdict, for the reason that `verdict` gives. Then nothing survives, the p-values
         are 1, the hurdles and limits are infinite, and there is no t, `optimism` or `compare`.
+    faded : dict
+        Asymptotic: the survivors whose score has fallen by more than chance explains, each with its recent
+        score. That is over the periods since the likeliest date of the fall, so it errs on the low side.
     ideas : tuple of tuple of str
         Exact: the survivors in groups. Each starts with its strongest member, with which the others have a
         correlation of 0.71 or more.
@@ -70,13 +75,15 @@ class Audit(ResultWithVerdict):
     score : float
         Exact: the score of `best` on its own history.
     optimism : float or None
-        An estimate: how much of `score` to expect to lose, because `best` was picked as the winner. None if the
-        verdict is withheld, or in a result that was saved without it.
+        An estimate: the selection bias in `score`, from picking `best` as the winner. An edge that fades loses
+        more than this. None if the verdict is withheld, or in a result that was saved without it.
     hurdle, p_value : float
         Asymptotic: the score that `best` had to exceed, and its adjusted p-value.
     benchmark_score : float or None
-        Exact: the benchmark's own score on all the periods, net of any risk-free rate. None if there is no
-        benchmark, or for the Sharpe ratio of a constant one.
+        Exact: the benchmark's own Sharpe ratio or mean on all the periods, net of any risk-free rate. None if
+        there is no benchmark, or for the Sharpe ratio of a constant one.
+    net_of_costs : bool
+        Whether `costs` were taken off the returns.
     table : DataFrame
         A row for each strategy, in the input's order. Its columns are under Notes.
     draws : array
@@ -94,7 +101,7 @@ class Audit(ResultWithVerdict):
         The kind of number that the verdict rests on.
     against : str
         What the strategies had to beat, in words.
-    metric : {"sharpe", "mean", "ic"}
+    metric : {"sharpe", "sharpe_difference", "mean", "ic"}
         What a score is.
     control : {"fwer", "fdr"}
         Whether `delta` is the family-wise error rate or the false discovery rate.
@@ -119,11 +126,12 @@ class Audit(ResultWithVerdict):
 
     `n`
         The periods in which the strategy has a return.
-    `sharpe`, `mean` or `ic`
+    `sharpe`, `sharpe_difference`, `mean` or `ic`
         Exact: its score over them. With `factors` or `hedge`, the Sharpe ratio is the alpha over the standard
         deviation of the residuals.
     `lower`
-        Asymptotic: a lower limit on its true score. All the limits hold at once with chance 1 − `delta`. With
+        Asymptotic: a lower limit on its true score in these periods, at the volatility that they had. It is not
+        about the long run or the future. All the limits hold at once with chance 1 − `delta`. With
         ``control="fdr"``, about `delta` of the survivors' limits may be too high.
     `hurdle`
         Asymptotic: a score above this survives, and has a lower limit above zero. One just below can survive
@@ -133,11 +141,17 @@ class Audit(ResultWithVerdict):
         least false discovery rate at which the strategy survives.
     `t`, `p_raw`
         Its Newey–West t, and Student's one-sided p-value for that. They allow for serial dependence, but not
-        for skew or for the search.
+        for skew or for the search. Unless `block` is given they allow for faint drift too, and are those of the
+        record with its best spells capped if that is stronger.
     `block`
         Its own block, in periods.
     `alpha`, `beta_NAME`
         Exact, with `factors` or `hedge`: its annualised alpha, and its beta on each factor or on ``benchmark``.
+    `sharpe`, `benchmark_sharpe`
+        Exact, beside `sharpe_difference`: its own Sharpe ratio, and the benchmark's over the same periods.
+    `break_even_cost`
+        Exact, with `turnover`: the cost of one unit of turnover at which its score would be zero, in the
+        returns' units. It stops surviving at a lower cost. NaN if its score is not above zero before costs.
     `periods_per_year`
         Its own, if the strategies' calendars differ.
 
@@ -182,6 +196,8 @@ class Audit(ResultWithVerdict):
     `risk_free_units`
         The returns look like percent (a mean or volatility above 1.5 a year) and the rate like decimals (under
         0.25 a year), or the rate is large beside the returns.
+    `costs_units`
+        The costs are under one basis point and the returns look like percent, or are 5% or more in decimals.
     `factors_rescaled`, `returns_units`
         Factors with ``Mkt-RF`` were put in the returns' units, or those could be either percent or decimals.
     `benchmark_shifted`, `factor_shifted`
@@ -193,8 +209,8 @@ class Audit(ResultWithVerdict):
         A series moves on days that a strategy skips, has rows that match no date, or was matched without
         dates, or the factors cover only part of the periods.
     `no_risk_free`, `factors_rate`, `risk_free_unused`, `yearly_rate`
-        Alphas were tested with no risk-free rate or with the factors' ``RF``, the rate cancels against the
-        benchmark, or a yearly rate was turned into one for a period.
+        Alphas or differences of Sharpe ratios were tested with no risk-free rate, the factors' ``RF`` was used,
+        the rate cancels against the benchmark, or a yearly rate was turned into one for a period.
     `no_cash_flows`, `cash_flows_sign`, `gaps_in_levels`
         Deposits would count as returns, the levels move against the cash flows, or a return spans a gap.
         The second withholds the verdict.
@@ -213,11 +229,15 @@ class Audit(ResultWithVerdict):
     `ragged`, `shared_dependence`
         The histories differ in length, or slow dependence raised the typical variance by over a fifth.
     `high_hurdle`
-        A few erratic strategies raise the hurdle for all.
+        Strategies whose risk is a few crashes face a higher hurdle, and so do those that resemble them.
+    `faded`
+        Some survivors are in `faded`.
     `market_exposure`
         Most survivors are mainly one common factor, or extra beta on the benchmark.
+    `higher_sharpe`
+        A strategy that does not survive has a higher Sharpe ratio than the benchmark, through lower risk.
     `uncertain_volatility`
-        Some lower limits may be too high if volatility drifts slowly.
+        Some lower limits rest on this period's volatility, and may be far above the long-run Sharpe ratio.
     `close_call`, `resolution`
         The strategies that it names are borderline, as another seed could change whether they survive. Or no
         draw reached `best`.
@@ -235,7 +255,7 @@ class Audit(ResultWithVerdict):
     ('7', 2.94, 0.0005)
     >>> result.table.loc[["7", "8"], ["sharpe", "lower", "hurdle"]].round(2).rename_axis(None)
        sharpe  lower  hurdle
-    7    2.94   1.15    1.77
+    7    2.94   1.15    1.78
     8   -0.10  -2.04    1.93
     """
 
@@ -267,13 +287,20 @@ class Audit(ResultWithVerdict):
     optimism: float | None = None
     ideas: tuple[tuple[str, ...], ...] = ()
     benchmark_score: float | None = None
+    faded: dict[str, float] = field(default_factory=dict)
+    net_of_costs: bool = False
 
     def _whole_table(self) -> "pd.DataFrame":
-        return self.table.assign(survives=self.table.index.isin(self.survivors))
+        return self._with_recent().assign(survives=self.table.index.isin(self.survivors))
+
+    def _with_recent(self) -> "pd.DataFrame":
+        return self.table.assign(recent=self.table.index.map(self.faded)) if self.faded else self.table
 
     def _rules(self) -> Rules:
         table = self.table
         yield from consistency.numeric_columns(table, ("n", self.metric, "lower", "hurdle", "p_adjusted"))
+        optional = table.columns.intersection(["t", "alpha", "sharpe", "break_even_cost"])
+        yield from consistency.numeric_columns(table, tuple(optional))
         yield from consistency.in_table(self, "best", "survivors")
         yield from consistency.best_score(self, self.metric)
         yield from consistency.finite(self, "p_value", "periods_per_year", "optimism", "benchmark_score")
@@ -287,6 +314,7 @@ class Audit(ResultWithVerdict):
         yield table["n"].between(0, self.n).all(), "a strategy's number of periods is not within n"
         yield 1 <= self.block < consistency.MOST_COUNTED, f"block cannot be {quoted(self.block)}"
         yield not (self.withheld and self.survivors), "its verdict is withheld, and it has survivors"
+        yield self.faded.keys() <= set(self.survivors), "a strategy that has faded is no survivor"
         if self.ideas:
             members = sorted(name for idea in self.ideas for name in idea)
             yield all(self.ideas) and members == sorted(self.survivors), "ideas and survivors disagree"
