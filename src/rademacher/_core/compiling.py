@@ -37,6 +37,12 @@ def inlined(function: _Function) -> _Function:
     return cast(_Function, njit(inline="always")(function))
 
 
+def routine(function: _Function) -> _Function:
+    """A large part of a kernel. It compiles sooner than an `inlined` one, and Python cannot call it."""
+    flags = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True, "error_model": "numpy"}
+    return cast(_Function, njit(**flags)(function))
+
+
 @cache
 def processor_features() -> list[str]:
     """Those that kernels are compiled for, such as "+avx2". NUMBA_CPU_FEATURES can switch some off."""
@@ -92,7 +98,8 @@ class _Announcer(event.Listener):  # type: ignore[misc]
 
     def on_start(self, started: Any) -> None:
         dispatcher = started.data["dispatcher"]
-        if str(dispatcher.py_func.__module__).startswith("rademacher."):  # it is None for generated code
+        is_ours = str(dispatcher.py_func.__module__).startswith("rademacher.")  # it is None for generated code
+        if is_ours and "no_cpython_wrapper" not in dispatcher.targetoptions:  # a routine is kept in its kernel
             _announce(is_kept=dispatcher.stats.cache_path is not None)
 
     def on_end(self, ended: Any) -> None:

@@ -28,6 +28,18 @@ def require(condition: object) -> None:
         raise Unsuitable
 
 
+def dense_and_finite(X: Any, dtype: Any) -> NDArray[Any]:
+    """A copy, in rows."""
+    require(not hasattr(X, "toarray"))
+    try:
+        with np.errstate(over="ignore"):
+            table = np.array(X, dtype, order="C")
+    except (TypeError, ValueError):
+        raise Unsuitable from None
+    require(table.ndim == 2 and table.size and np.isfinite(table).all())
+    return table
+
+
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Fits:
     """Each array has one leading entry a fit, or one for all.

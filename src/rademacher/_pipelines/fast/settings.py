@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from numbers import Integral
 from typing import Any
 
 import numpy as np
@@ -41,11 +42,22 @@ _RIDGE = _any("copy_X fit_intercept max_iter random_state") | {
 _NEIGHBOURS = _any("algorithm leaf_size metric metric_params n_jobs n_neighbors p") | {
     "weights": _only("uniform")
 }
+_TREE = _any("class_weight max_depth max_features min_impurity_decrease min_samples_leaf min_samples_split") | {
+    "ccp_alpha": _only(0),
+    "criterion": _only("gini", "entropy", "log_loss", "squared_error"),
+    "max_leaf_nodes": _only(None),
+    "min_weight_fraction_leaf": _only(0),
+    "monotonic_cst": _only(None),
+    "random_state": lambda seed: isinstance(seed, Integral | None),
+}
+_FOREST = _any("bootstrap max_samples n_estimators n_jobs oob_score verbose warm_start") | _TREE
 
 RULES: dict[str, dict[str, Rule]] = {
     "ColumnTransformer": _any("force_int_remainder_cols n_jobs remainder sparse_threshold transformers")
     | _any("verbose verbose_feature_names_out")
     | {"transformer_weights": _only(None)},
+    "DecisionTreeClassifier": _TREE | {"splitter": _only("best")},
+    "DecisionTreeRegressor": _TREE | {"splitter": _only("best")},
     "GaussianNB": _any("var_smoothing") | {"priors": _only(None)},
     "GridSearchCV": _any("error_score estimator n_jobs param_grid pre_dispatch return_train_score verbose")
     | {"cv": _is_plain_splitter, "refit": _only(True), "scoring": lambda name: isinstance(name, str | None)},
@@ -76,12 +88,21 @@ RULES: dict[str, dict[str, Rule]] = {
         "min_frequency": _only(None),
     },
     "Pipeline": _any("memory steps verbose") | {"transform_input": _only(None)},
+    "RandomForestClassifier": _FOREST,
+    "RandomForestRegressor": _FOREST,
     "Ridge": _RIDGE,
     "RidgeClassifier": _RIDGE | {"class_weight": _only(None)},
     "SelectKBest": {"k": lambda k: k not in ("all", 0), "score_func": _is_f_test},
     "SimpleImputer": _any("add_indicator copy fill_value keep_empty_features")
     | {"missing_values": _only(np.nan), "strategy": _only("mean", "median")},
     "StandardScaler": _any("copy with_mean with_std"),
+    "SVC": _any("C break_ties cache_size class_weight coef0 decision_function_shape degree gamma")
+    | _any("random_state shrinking tol verbose")
+    | {
+        "kernel": _only("linear", "poly", "rbf"),
+        "max_iter": _only(-1),
+        "probability": _only(False, "deprecated"),
+    },
 }
 
 

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -13,7 +14,7 @@ from rademacher._core.digests import digest
 from rademacher._core.labels import Codes
 from rademacher._metrics import METRICS
 from rademacher._pipelines import attempts, estimators
-from rademacher._pipelines.fast import check, choosing
+from rademacher._pipelines.fast import check, choosing, stand_ins
 from rademacher._pipelines.fast.path import FixedFolds, require_plain_fit
 from rademacher._pipelines.fast.plain import PlainFit, plain_fit
 from rademacher._pipelines.fast.scoring import Predicted
@@ -60,7 +61,7 @@ class Capacity:
         seed, rows = _engine.real_seed(self._seed), self._rows
 
         def work() -> tuple[Any, float]:
-            fitted = self._fit(rows.y, self._everyone, seed) if given is None else given
+            fitted = self._fit(self._refit, rows.y, self._everyone, seed) if given is None else given
             return fitted, self._mean_loss(fitted, rows.values, self._everyone, self._everyone)
 
         (fitted, error), notes = attempts.on_real_labels(work, seed, self._name)
@@ -83,9 +84,11 @@ class Capacity:
 
         series, width = f"{self._series}: folds{_scored_by(score)}", 2 if score else 1
 
+        refit = self._refit_for(score)
+
         def on_fold(index: int, seed: int) -> list[float]:
             train, test = pairs[index]
-            fitted = self._fit(rows.y, train, seed)
+            fitted = self._fit(refit, rows.y, train, seed)
             figures = [self._mean_loss(fitted, rows.values, test, train)]
             return [*figures, self._score(score, fitted, rows.y, test, train)] if score else figures
 
@@ -107,10 +110,12 @@ class Capacity:
     def noise_scores(self, score: Scorer, n_draws: int, run: _engine.Run) -> FloatArray:
         """Training scores on shuffled labels. Coin flips would change the classes' shares, and so the score."""
         shuffler = Relabeller(self._rows, "whole" if self._rows.one_label_a_group else "shuffle")
+        refit = self._refit_for(score)
 
         def one_draw(index: int, seed: int) -> float:
             y = shuffler.labels(self._seed, index)[0]
-            return self._score(score, self._fit(y, self._everyone, seed), y, self._everyone, self._everyone)
+            fitted = self._fit(refit, y, self._everyone, seed)
+            return self._score(score, fitted, y, self._everyone, self._everyone)
 
         def compute(start: int, stop: int) -> _engine.Scores:
             seeds = _engine.learner_seeds(self._seed, start, stop).tolist()
@@ -126,7 +131,7 @@ class Capacity:
         # A search's choices are compared with its real ones, and only a plain fit tells them.
         must_refit = real_settings or series.began_with_refits
         checked = None if must_refit else choosing.attempt(lambda: self._checked_path(real))
-        path, blocks = checked or (None, {})
+        (path, blocks), refit = checked or (None, {}), self._quick_refit
 
         def block_from(start: int) -> FloatArray:
             assert path
@@ -144,7 +149,7 @@ class Capacity:
             values = np.asarray(y).ravel()
             if (values == values[0]).all():
                 return 1.0, False  # as a constant rule would
-            fitted = self._fit(y, self._everyone, seed)
+            fitted = self._fit(refit, y, self._everyone, seed)
             loss = self._mean_loss(fitted, values, self._everyone, self._everyone)
             chose_otherwise = digest(estimators.chosen_settings(fitted)) != expected
             return 1 - loss / self._loss_by_chance(values), chose_otherwise
@@ -158,6 +163,19 @@ class Capacity:
             )
         repeats = bool(path) or _engine.repeats(job, values)
         return NoiseFit(values[:, 0].copy(), failure, int(np.nansum(values[:, 1])), repeats)
+
+    def _refit_for(self, score: Scorer | None) -> Refit:
+        return self._refit if score and score.is_own else self._quick_refit
+
+    @cached_property
+    def _quick_refit(self) -> Refit:
+        """With a stand-in, if one matches plain fits to the real labels and to a draw."""
+
+        def trial(refit: Refit) -> None:
+            for y in (self._rows.y, self._noise(0)):
+                self._fit(refit, y, self._everyone, _engine.real_seed(self._seed))
+
+        return stand_ins.checked(self._refit, trial)
 
     def _checked_path(self, real: RealFit) -> tuple[FixedFolds, dict[int, FloatArray]]:
         """And the losses on its first blocks of draws."""
@@ -181,7 +199,7 @@ class Capacity:
         )
         fitted, train_error = real.model, real.train_error
         if real.came_trained:
-            fitted = self._fit(rows.y, everyone, _engine.real_seed(self._seed))
+            fitted = self._fit(refit, rows.y, everyone, _engine.real_seed(self._seed))
             train_error = self._mean_loss(fitted, rows.values, everyone, everyone)
         with config_context(**refit.config):
             fast = self._predicted(path, (rows.codes if rows.classify else rows.values)[None])
@@ -216,11 +234,11 @@ class Capacity:
             return 1 - 1 / self._rows.n_classes
         return variance(values, self._weights)
 
-    def _fit(self, y: Any, train: Codes, seed: int) -> Any:
+    def _fit(self, refit: Refit, y: Any, train: Codes, seed: int) -> Any:
         from sklearn import config_context
 
-        with config_context(**self._refit.config):
-            return self._refit.fit(self._refit.learner.fresh(seed), y, train)
+        with config_context(**refit.config):
+            return refit.fit(refit.learner.fresh(seed), y, train)
 
     def _mean_loss(self, fitted: Any, values: NDArray[Any], test: Codes, train: Codes) -> float:
         from sklearn import config_context

@@ -51,6 +51,7 @@ def _beside_the_folds(refit: Refit, jackknife: Jackknife, pool: bool) -> FinalFi
     learners.seed_globals(jackknife.seed)
     model = refit.fit(refit.learner.fresh(jackknife.seed), rows.y, everything, rows.weights)
 
+    refit = jackknife.sped_up(refit)
     learners.seed_globals(jackknife.seed)
     estimates, on_training, on_test, tested = [], [], [], []
     effects = np.zeros(bundles.max() + 1)

@@ -101,6 +101,7 @@ class AnyScorer:
     rows: Rows
     is_share: bool  # one of scikit-learn's scores of classes, which are at most 1
     range: tuple[float, float]
+    is_own: bool = False  # the user's function
     most_units: ClassVar[int] = 50  # Student's widening pays for so few, and is 2% of the margin
 
     @property

@@ -6,7 +6,7 @@ For accuracy on equal folds, these pseudo-values are just each row's 0 or 1. Res
 product, and no resample can leave a fold without a class.
 """
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -16,6 +16,7 @@ from numpy.typing import NDArray
 from rademacher._core import FloatArray, learners
 from rademacher._core.labels import rarest_code
 from rademacher._inference.designs.clusters import kish_count
+from rademacher._pipelines.fast import stand_ins
 from rademacher._pipelines.refit import Refit
 from rademacher._pipelines.rows import Rows
 from rademacher._pipelines.unsupervised import FeatureCache, exact_key
@@ -41,21 +42,32 @@ class Jackknife:
     seed: int
     kept: FeatureCache = field(default_factory=FeatureCache)
 
-    def scored(self, estimator: Any) -> Scored:
+    def sped_up(self, refit: Refit) -> Refit:
+        """With a stand-in, if one matches a plain fit to the first fold. A user's scorer may look inside."""
+        if isinstance(self.scorer, AnyScorer) and self.scorer.is_own:
+            return refit
+        return stand_ins.checked(refit, lambda on_trial: next(self._fitted_folds(on_trial)))
+
+    def _fitted_folds(self, refit: Refit) -> Iterator[tuple[Any, Any]]:
         from sklearn import config_context
 
         learners.seed_globals(self.seed)
-        refit, folds = Refit(estimator, self.rows, self.params), self.splits.folds
         seeded = refit.learner.fresh(self.seed)
         # Candidates share the unsupervised transformers that they start with. Another scorer may look inside.
         steps = exact_key(refit.leading_steps)
         kept = self.kept if steps and isinstance(self.scorer, BuiltIn) else None
+        for at, fold in enumerate(self.splits.folds):
+            with config_context(**refit.config):
+                model = refit.on_fold(seeded, self.rows.y, fold, self.rows.weights, kept, (steps, at))
+            yield model
+
+    def scored(self, estimator: Any) -> Scored:
+        refit, folds = self.sped_up(Refit(estimator, self.rows, self.params)), self.splits.folds
         scores, support = np.empty(len(folds)), 0.0
         # Summed over the folds that test a unit: what it adds to each one's score, and its weight in each.
         added, weight = np.zeros((2, self.splits.n_units))
-        for at, (train, test) in enumerate(folds):
-            with config_context(**refit.config):
-                model = refit.on_fold(seeded, self.rows.y, (train, test), self.rows.weights, kept, (steps, at))
+        for at, model in enumerate(self._fitted_folds(refit)):
+            test = folds[at][1]
             present, units = np.unique(self.splits.units[test], return_inverse=True)
             fold = self.scorer.of_fold(*model, test, units)
             if len(folds) == 1 and np.isnan(fold.left_out).any():

@@ -30,7 +30,8 @@ def chosen_score(scoring: Any, pos_label: Any, estimators: list[Any], rows: Rows
     is_named = bool(made_from and made_from.range == (0, 1)) if scorer.is_own else scoring is not None
     is_loss = is_named and scorer.name.startswith("neg_")
     limits = scorer.metric.range if scorer.metric else (-math.inf, 0 if is_loss else math.inf)
-    return AnyScorer(scorer.name, scorer.function, rows, is_named and rows.classify and not is_loss, limits)
+    is_share = is_named and rows.classify and not is_loss
+    return AnyScorer(scorer.name, scorer.function, rows, is_share, limits, scorer.is_own)
 
 
 def own_positive_class(scoring: Any, rows: Rows) -> tuple[Any, list[Note]]:

@@ -1,6 +1,7 @@
 """A pipeline's score on the real labels and on each draw of noise."""
 
 import math
+from copy import copy
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
@@ -12,7 +13,7 @@ from rademacher._core.labels import Codes
 from rademacher._metrics import Metric
 from rademacher._pipelines import attempts
 from rademacher._pipelines.exceedances import TIE
-from rademacher._pipelines.fast import check, choosing, scoring
+from rademacher._pipelines.fast import check, choosing, scoring, stand_ins
 from rademacher._pipelines.fast.choosing import Series
 from rademacher._pipelines.fast.fits import require
 from rademacher._pipelines.fast.path import ChangingFolds, FastPath, FixedFolds, require_plain_fit
@@ -20,7 +21,7 @@ from rademacher._pipelines.fast.plain import PlainFit, plain_fit
 from rademacher._pipelines.fast.tolerances import SINGLE_PRECISION
 from rademacher._pipelines.folds import Fold
 from rademacher._pipelines.null_labels import Relabeller, Relabelling
-from rademacher._pipelines.refit import CrossValidated, Function
+from rademacher._pipelines.refit import CrossValidated, Function, Refit
 
 _SERIES = "draws"
 
@@ -68,7 +69,7 @@ class NullDistribution:
         spread = float(np.nanstd(np.concatenate(list(blocks.values())))) if blocks else 0.0
         near_misses = compared - SINGLE_PRECISION.score * spread, compared - TIE * abs(compared)
         null = replace(self, fast_path=path, series=series, near_misses=near_misses, checked_blocks=blocks)
-        return null, compared
+        return (null if path else null._with_stand_in(real)), compared
 
     def job(self) -> _engine.Job:
         return choosing.job(self.series, self.fast_path, self._fast_block, self._score, self.seed)
@@ -109,6 +110,25 @@ class NullDistribution:
                 labels = self._labels(self.relabeller.draw(self.seed, 0, 1))[0]
                 check.require_each_candidate(pipeline.refit, y, labels, folds[0], self._metric, seed)
         return path, float(self._scored(predicted)[0]), blocks
+
+    def _with_stand_in(self, real: RealScore) -> "NullDistribution":
+        """If one matches plain fits to the first draws, and gives the real labels their very score."""
+        if isinstance(self.pipeline, Function) or self.pipeline.scorer.is_own:
+            return self
+        pipeline = copy(self.pipeline)
+
+        def trial(refit: Refit) -> None:
+            for index in range(check.FEWEST_PIECES):
+                (y, seed, folds), weights = self._draw(index), self.relabeller.labels(self.seed, index)[1]
+                at = index % len(folds)
+                refit.on_fold(refit.learner.fresh(seed), y, folds[at], weights, pipeline.kept, at)
+
+        pipeline.refit = stand_ins.checked(self.pipeline.refit, trial)
+        if pipeline.refit is self.pipeline.refit:
+            return self
+        other = replace(self, pipeline=pipeline)
+        again = choosing.attempt(lambda: other.real_score().value)
+        return other if again == real.value else self
 
     def _path(self) -> FastPath:
         pipeline = self._folded

@@ -1,7 +1,7 @@
 """Fixed-width vectors for numba, so that a kernel's running totals stay in registers.
 
 LLVM splits a vector into whatever registers the processor has, so the same code runs anywhere.
-Loads and stores take a flat C-contiguous array and do not check bounds.
+Loads and stores take a flat C-contiguous array, or a pointer to one, and do not check bounds.
 """
 
 from collections.abc import Callable
@@ -34,10 +34,24 @@ class _VectorModel(models.PrimitiveModel):  # type: ignore[misc]
         super().__init__(manager, vector, ir.VectorType(element, vector.lanes))
 
 
+def _data(context: Any, builder: Any, kind: Any, value: Any) -> Any:
+    return context.make_array(kind)(context, builder, value).data if isinstance(kind, types.Array) else value
+
+
 def _address(context: Any, builder: Any, signature: Any, args: Any, vector: _Vector) -> Any:
-    data = context.make_array(signature.args[0])(context, builder, args[0]).data
+    data = _data(context, builder, signature.args[0], args[0])
     offset = context.cast(builder, args[1], signature.args[1], types.intp)
+    return _vector_at(context, builder, data, offset, vector)
+
+
+def _vector_at(context: Any, builder: Any, data: Any, offset: Any, vector: _Vector) -> Any:
     return builder.bitcast(builder.gep(data, [offset]), context.get_value_type(vector).as_pointer())
+
+
+def _load(context: Any, builder: Any, address: Any, vector: _Vector) -> Any:
+    if hasattr(address.type, "pointee"):  # only an opaque pointer needs `typ`, which older llvmlite lacks
+        return builder.load(address, align=1)
+    return builder.load(address, typ=context.get_value_type(vector), align=1)
 
 
 @_operation
@@ -45,10 +59,7 @@ def load(_: Any, array: Any, offset: Any, lanes: Any) -> Any:
     vector = _Vector(array.dtype, lanes.literal_value)
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        address = _address(context, builder, signature, args, vector)
-        if hasattr(address.type, "pointee"):  # only an opaque pointer needs `typ`, which older llvmlite lacks
-            return builder.load(address, align=1)
-        return builder.load(address, typ=context.get_value_type(vector), align=1)
+        return _load(context, builder, _address(context, builder, signature, args, vector), vector)
 
     return vector(array, offset, lanes), emit
 
@@ -74,7 +85,9 @@ def splat(_: Any, value: Any, lanes: Any) -> Any:
     return vector(value, lanes), emit
 
 
-def _lanewise(on_integers: Callable[..., Any], on_floats: Callable[..., Any] | None) -> Callable[..., Any]:
+def _lanewise(
+    on_integers: Callable[..., Any] | None, on_floats: Callable[..., Any] | None
+) -> Callable[..., Any]:
     def definition(_: Any, left: Any, right: Any) -> Any:
         instruction = on_floats if isinstance(left.dtype, types.Float) else on_integers
         if instruction is None or left != right:
@@ -93,8 +106,86 @@ def _pick(comparison: str) -> Callable[..., Any]:
 
 add = _lanewise(ir.IRBuilder.add, ir.IRBuilder.fadd)
 subtract = _lanewise(ir.IRBuilder.sub, ir.IRBuilder.fsub)
+multiply, divide = _lanewise(ir.IRBuilder.mul, ir.IRBuilder.fmul), _lanewise(None, ir.IRBuilder.fdiv)
 both, differ = _lanewise(ir.IRBuilder.and_, None), _lanewise(ir.IRBuilder.xor, None)
 maximum, minimum = _pick(">"), _pick("<")  # integers compare as signed
+
+
+@_operation
+def where_less(_: Any, left: Any, right: Any, then: Any, otherwise: Any) -> Any:
+    """A choice in each lane, by comparing two integers."""
+
+    def emit(_: Any, builder: Any, __: Any, args: Any) -> Any:
+        return builder.select(builder.icmp_signed("<", *args[:2]), *args[2:])
+
+    return (then(left, right, then, otherwise), emit) if (left, then) == (right, otherwise) else None
+
+
+@_operation
+def converted(_: Any, integers: Any, dtype: Any) -> Any:
+    """As floats, or as integers that are no wider."""
+    vector = _Vector(dtype.dtype, integers.lanes)
+
+    def emit(context: Any, builder: Any, _: Any, args: Any) -> Any:
+        convert = builder.sitofp if isinstance(vector.dtype, types.Float) else builder.trunc
+        return convert(args[0], context.get_value_type(vector))
+
+    return vector(integers, dtype), emit
+
+
+@_operation
+def gathered(_: Any, array: Any, offset: Any, places: Any) -> Any:
+    """In each lane, the item that lies its own number of places after the offset."""
+    vector = _Vector(array.dtype, places.lanes)
+
+    def emit(context: Any, builder: Any, _: Any, args: Any) -> Any:
+        start = builder.gep(_data(context, builder, array, args[0]), [args[1]])
+        found = ir.Constant(context.get_value_type(vector), ir.Undefined)
+        for lane in map(_INT32, range(vector.lanes)):
+            item = builder.load(builder.gep(start, [builder.extract_element(args[2], lane)]))
+            found = builder.insert_element(found, item, lane)
+        return found
+
+    return vector(array, types.intp, places), emit
+
+
+def comparators(pairs: list[tuple[int, int]], lanes: int) -> Callable[..., Any]:
+    """An operation on (array, offset, other offset) that orders these pairs of integer vectors, lane by lane.
+
+    Vectors 0 to 7 start at the first offset, and 8 to 15 at the other.
+    """
+
+    def definition(_: Any, array: Any, offset: Any, other: Any) -> Any:
+        def emit(context: Any, builder: Any, _: Any, args: Any) -> None:
+            data, shape = _data(context, builder, array, args[0]), _Vector(array.dtype, lanes)
+            addresses, held = {}, {}
+            for at in sorted({at for pair in pairs for at in pair}):
+                place = builder.add(args[1 + at // 8], args[1].type(at % 8 * lanes))
+                addresses[at] = _vector_at(context, builder, data, place, shape)
+                held[at] = _load(context, builder, addresses[at], shape)
+            for low, high in pairs:
+                one, two = held[low], held[high]
+                held[low] = builder.select(builder.icmp_signed("<", one, two), one, two)
+                held[high] = builder.select(builder.icmp_signed(">", one, two), one, two)
+            for at, address in addresses.items():
+                builder.store(held[at], address, align=1)
+
+        return types.void(array, types.intp, types.intp), emit
+
+    return _operation(definition)
+
+
+@_operation
+def with_pointers(_: Any, record: Any) -> Any:
+    """A named tuple with a pointer for each array, which spares reference counts and tests of sign."""
+    fields = [types.CPointer(kind.dtype) if isinstance(kind, types.Array) else kind for kind in record]
+    result = types.BaseTuple.from_types(fields, record.instance_class)
+
+    def emit(context: Any, builder: Any, _: Any, args: Any) -> Any:
+        values = zip(record, cgutils.unpack_tuple(builder, args[0]), strict=True)
+        return context.make_tuple(builder, result, [_data(context, builder, *each) for each in values])
+
+    return result(record), emit
 
 
 @_operation

@@ -1,0 +1,85 @@
+"""The order in which scikit-learn's sorts leave rows that share a value. It decides how their sums round."""
+
+import math
+from typing import Any
+
+from rademacher._core.compiling import routine
+from rademacher._pipelines.fast.trees.layout import LANES, Numbers, Room, Table
+from rademacher._pipelines.fast.trees.sorting import first_key
+
+
+@routine
+def advance(table: Table, room: Room, numbers: Numbers, size: int, done: int, wanted: int) -> None:
+    """Takes `order` from its state after one feature tried to that after a later one.
+
+    A feature with no ties has one order, whatever came before. Only the sorts since then are played through.
+    """
+    order, last_untied = numbers.order, wanted
+    while last_untied > done and room.ties[last_untied] < 0 and not numbers.sums_are_exact:
+        last_untied -= 1
+    if last_untied > done:
+        base = first_key(last_untied, size)
+        for place in range(size):
+            order[place] = room.keys[base + place * LANES]
+    for tried in range(last_untied + 1, wanted + 1):
+        for place in range(size):
+            row = order[place] & table.tag_mask
+            order[place] = table.ranks[row * table.n_columns + room.tried[tried]] + row
+        _introsort(numbers, size, table.tag_mask)
+
+
+@routine
+def _introsort(numbers: Numbers, size: int, tag_mask: int) -> None:
+    """Musser's, with a median of three and a three-way partition. It compares ranks, and never tags."""
+    keys, spans, height = numbers.order, numbers.spans, 3
+    spans[0], spans[1], spans[2] = 0, size, 2 * int(math.log2(size) * numbers.depth_per_log)
+    while height:
+        height -= 3
+        start, stop, depth = spans[height], spans[height + 1], spans[height + 2]
+        while stop - start >= numbers.shortest_quicksort and depth:
+            one, two, three = keys[start], keys[(start + stop) >> 1], keys[stop - 1]
+            highest = max(min(one, two), min(max(one, two), three)) | tag_mask
+            lowest, below, at, above = highest - tag_mask, start, start, stop
+            while at < above:
+                key = keys[at]
+                if key > highest:
+                    above -= 1
+                    keys[at], keys[above] = keys[above], key
+                else:
+                    to = below if key < lowest else at
+                    keys[at] = keys[to]
+                    keys[to] = key
+                    below, at = below + (key < lowest), at + 1
+            depth -= 1
+            spans[height], spans[height + 1], spans[height + 2] = above, stop, depth
+            height, stop = height + 3, below
+        if stop - start >= numbers.shortest_quicksort:
+            _heapsort(keys, start, stop - start, tag_mask)
+            continue
+        for at in range(start + 1, stop):
+            key, to = keys[at], at
+            while to > start and keys[to - 1] > key | tag_mask:
+                keys[to] = keys[to - 1]
+                to -= 1
+            keys[to] = key
+
+
+@routine
+def _heapsort(keys: Any, start: int, size: int, tag_mask: int) -> None:
+    unheaped = size // 2
+    while size > 1:
+        if unheaped:
+            unheaped -= 1
+        else:
+            size -= 1
+            keys[start], keys[start + size] = keys[start + size], keys[start]
+        parent = unheaped
+        while True:
+            largest = parent
+            for child in range(2 * parent + 1, min(2 * parent + 3, size)):
+                if keys[start + child] > keys[start + largest] | tag_mask:
+                    largest = child
+            if largest == parent:
+                break
+            keys[start + parent], keys[start + largest] = keys[start + largest], keys[start + parent]
+            parent = largest
