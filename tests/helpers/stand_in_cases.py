@@ -1,4 +1,4 @@
-"""Seeded trees and forests, and awkward tables on which to compare them with scikit-learn's node by node."""
+"""Seeded trees, forests and SVCs, and awkward tables on which to compare their fits with scikit-learn's."""
 
 import warnings
 
@@ -6,8 +6,10 @@ import fast_path_cases
 import numpy as np
 from sklearn.base import clone, is_classifier
 from sklearn.ensemble import RandomForestClassifier, RandomForestRegressor
+from sklearn.svm import SVC
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
+from rademacher._pipelines.fast import support_vectors
 from rademacher._pipelines.fast.fits import Unsuitable
 from rademacher._pipelines.fast.trees import forests
 
@@ -19,8 +21,10 @@ TABLES = {name: make for name, make in fast_path_cases.TABLES.items() if name !=
 }
 SETTINGS = {
     "bootstrap": [False],
+    "C": [0.1, 10],
     "class_weight": ["balanced", {0: 3}],
     "criterion": ["entropy"],
+    "gamma": ["auto", 0.5],
     "max_depth": [1, 4],
     "max_features": [1, 2, 0.7, "sqrt", "log2", None],
     "max_samples": [0.55, 15],
@@ -34,7 +38,7 @@ def _pick(rng, choices):
     return choices[rng.integers(len(choices))]
 
 
-def tree_case(seed, kind, table):
+def case(seed, kind, table):
     """A model, its rows, their labels and their weights."""
     rng = np.random.default_rng(seed)
     model, n = kind(random_state=seed), _pick(rng, (20, 70, 300))
@@ -52,10 +56,12 @@ def tree_case(seed, kind, table):
 
 
 def agreement(model, X, y, weights):
-    """Whether the native trees are scikit-learn's. None if they are left to it."""
+    """Whether the stand-in's fit is scikit-learn's. None if it is left to it."""
+    module = support_vectors if isinstance(model, SVC) else forests
     with warnings.catch_warnings(action="ignore"):
         try:
-            ours = (forests.Classifier if is_classifier(model) else forests.Regressor)(model, X, y, weights)
+            ours = (module.Classifier if is_classifier(model) else module.Regressor)(model, X, y, weights)
+            plain = clone(model).fit(X, y, sample_weight=weights)
+            return ours.agrees_with(plain, np.r_[X, (X[1:] + X[:-1]) / 2])
         except Unsuitable:
             return None
-        return ours.agrees_with(clone(model).fit(X, y, sample_weight=weights), np.r_[X, (X[1:] + X[:-1]) / 2])

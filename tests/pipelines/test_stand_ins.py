@@ -12,10 +12,10 @@ from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
-from stand_in_cases import KINDS, TABLES, agreement, tree_case
+from stand_in_cases import KINDS, TABLES, agreement, case
 
 import rademacher as rd
-from rademacher._pipelines.fast import settings, stand_ins, support_vectors
+from rademacher._pipelines.fast import exponential, settings, stand_ins, support_vectors
 from rademacher._pipelines.fast.trees import forests, planting, release, streams
 
 RNG = np.random.default_rng(0)
@@ -63,10 +63,18 @@ def test_the_random_integers_are_numpys(bound):
     np.testing.assert_array_equal(streams.integers(seeds, bound, 1500), expected)
 
 
+def test_the_exponential_is_numpys_to_the_last_bits():
+    values = -np.r_[0, 1e-300, 1e6, np.geomspace(1e-9, 690, 3000)]
+    expected = np.exp(values)
+    exponential.exponentiate(values)
+    np.testing.assert_allclose(values, expected, rtol=5e-16, atol=1e-300)
+
+
+@pytest.mark.mostly_slow
 @pytest.mark.parametrize("table", TABLES)
 def test_every_node_is_scikit_learns(table):
     first = 100 * list(TABLES).index(table)
-    found = [agreement(*tree_case(first + at, kind, table)) for at, kind in enumerate(KINDS * 3)]
+    found = [agreement(*case(first + at, kind, table)) for at, kind in enumerate(KINDS * 3)]
     assert False not in found
     assert found.count(True) >= 6
 
@@ -95,10 +103,10 @@ def test_a_table_too_long_for_narrow_keys():
         (make_pipeline(SimpleImputer(), DecisionTreeClassifier()), GAPS, THREE, {}),
         (DecisionTreeRegressor(), X, NUMBERS, {"scoring": "neg_mean_absolute_error"}),
         (GridSearchCV(scaled(forest()), {"randomforestclassifier__max_depth": [1, 4]}, cv=2), X, TWO, {}),
-        (scaled(SVC()), X, TWO, {"scoring": "roc_auc"}),
+        (scaled(SVC()), X[np.arange(90) % 80], TWO, {"scoring": "roc_auc", "independent": True}),
         (SVC(kernel="poly", class_weight="balanced"), X, THREE, {"cv": KFold(2)}),
         (SVC(kernel="linear", C=0.1), X, np.array(["no", "yes"])[TWO], {"sample_weight": WEIGHTS}),
-        (SVC(gamma="auto", break_ties=True), X, THREE, {}),
+        (SVC(gamma="auto"), X, THREE, {}),
     ],
 )
 def test_a_stand_in_gives_the_plain_draws(model, rows, y, options, fits):
@@ -124,6 +132,10 @@ def test_a_stand_in_gives_the_plain_draws(model, rows, y, options, fits):
 def test_what_is_not_reproduced_is_refitted(model, rows, options, fits):
     rd.shuffle_test(model, rows, TWO, cv=2, n_draws=1, rng=0, **options)
     assert not fits
+
+
+def test_margins_that_are_all_rounding_are_left_to_scikit_learn():
+    assert agreement(SVC(), np.c_[X, np.full(90, 1.7e9)], np.arange(90) % 2, None) is None
 
 
 @pytest.mark.parametrize(
@@ -181,6 +193,11 @@ def test_an_assessment_is_the_same_with_a_stand_in(model, y, fits):
     assert (ours.train_error, ours.cv_error) == (plain.train_error, plain.cv_error)
     assert fits == [True] * len(fits)
     assert len(fits) >= 2 + 3
+
+
+def test_a_search_never_has_a_stand_in_for_an_svc(fits):
+    rd.audit_search(GridSearchCV(scaled(SVC()), {"svc__C": [1, 2]}, cv=2), X, TWO, rng=0)
+    assert not fits
 
 
 def test_a_search_is_the_same_with_stand_ins(fits):

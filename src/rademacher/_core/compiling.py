@@ -40,7 +40,7 @@ def inlined(function: _Function) -> _Function:
 def routine(function: _Function) -> _Function:
     """A large part of a kernel. It compiles sooner than an `inlined` one, and Python cannot call it."""
     flags = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True, "error_model": "numpy"}
-    return cast(_Function, njit(**flags)(function))
+    return cast(_Function, njit(forceinline=True, **flags)(function))
 
 
 @cache

@@ -96,9 +96,10 @@ RULES: dict[str, dict[str, Rule]] = {
     "SimpleImputer": _any("add_indicator copy fill_value keep_empty_features")
     | {"missing_values": _only(np.nan), "strategy": _only("mean", "median")},
     "StandardScaler": _any("copy with_mean with_std"),
-    "SVC": _any("C break_ties cache_size class_weight coef0 decision_function_shape degree gamma")
+    "SVC": _any("C cache_size class_weight coef0 decision_function_shape degree gamma")
     | _any("random_state shrinking tol verbose")
     | {
+        "break_ties": _only(False),
         "kernel": _only("linear", "poly", "rbf"),
         "max_iter": _only(-1),
         "probability": _only(False, "deprecated"),

@@ -15,7 +15,7 @@ from typing import Any
 import numpy as np
 
 from rademacher._core import learners
-from rademacher._pipelines.estimators import scikit_learn_name
+from rademacher._pipelines.estimators import parts_of, scikit_learn_name
 from rademacher._pipelines.fast.choosing import attempt
 from rademacher._pipelines.fast.fits import Unsuitable, require
 from rademacher._pipelines.fast.settings import known_name
@@ -34,14 +34,18 @@ _CHECKED_TREES = 5  # of a forest, in each fit of a trial
 _FEWEST_CELLS = 4096  # for a lone tree. A smaller one gains too little to wait for its compiled code
 
 
-def checked(refit: Refit, trial: Callable[[Refit], object]) -> Refit:
-    """With a stand-in, if that matches scikit-learn in every fit that `trial` makes with it. Or as it was."""
+def checked(refit: Refit, trial: Callable[[Refit], object], *, exactly: bool = False) -> Refit:
+    """With a stand-in, if that matches scikit-learn in every fit that `trial` makes with it. Or as it was.
+
+    Now and then rounding sends an SVC's solver another way, so it cannot stand in `exactly`.
+    """
     from sklearn import config_context
 
     findings: list[bool] = []
     try:
         require(not refit.config["enable_metadata_routing"])
         on_trial = _with_stand_in(refit, findings)
+        require(not (exactly and "SVC" in map(scikit_learn_name, parts_of(refit.learner.estimator))))
     except Unsuitable:
         return refit
     with config_context(**refit.config):
@@ -138,8 +142,8 @@ class StandIn:
             return getattr(self._fitted, method)(*arguments, **keywords)
 
     def __getattr__(self, name: str) -> Any:
-        if name == "classes_":
-            return self._fitted.classes_
+        if name in ("classes_", "_estimator_type"):  # scikit-learn 1.6 may ask for the second
+            return getattr(self._fitted if name == "classes_" else self._model, name)
         if name not in _METHODS or not hasattr(self._model, name):
             raise AttributeError(name)
         respond = partial(self._respond, name)

@@ -84,7 +84,11 @@ class Capacity:
 
         series, width = f"{self._series}: folds{_scored_by(score)}", 2 if score else 1
 
-        refit = self._refit_for(score)
+        refit = self._refit
+        if not (score and score.is_own):
+            refit = stand_ins.checked(
+                refit, lambda own: self._fit(own, rows.y, pairs[0][0], seed), exactly=True
+            )
 
         def on_fold(index: int, seed: int) -> list[float]:
             train, test = pairs[index]
@@ -110,7 +114,7 @@ class Capacity:
     def noise_scores(self, score: Scorer, n_draws: int, run: _engine.Run) -> FloatArray:
         """Training scores on shuffled labels. Coin flips would change the classes' shares, and so the score."""
         shuffler = Relabeller(self._rows, "whole" if self._rows.one_label_a_group else "shuffle")
-        refit = self._refit_for(score)
+        refit = self._refit if score.is_own else self._quick_refit
 
         def one_draw(index: int, seed: int) -> float:
             y = shuffler.labels(self._seed, index)[0]
@@ -164,16 +168,13 @@ class Capacity:
         repeats = bool(path) or _engine.repeats(job, values)
         return NoiseFit(values[:, 0].copy(), failure, int(np.nansum(values[:, 1])), repeats)
 
-    def _refit_for(self, score: Scorer | None) -> Refit:
-        return self._refit if score and score.is_own else self._quick_refit
-
     @cached_property
     def _quick_refit(self) -> Refit:
-        """With a stand-in, if one matches plain fits to the real labels and to a draw."""
+        """With a stand-in, if one matches plain fits to the first two draws."""
 
         def trial(refit: Refit) -> None:
-            for y in (self._rows.y, self._noise(0)):
-                self._fit(refit, y, self._everyone, _engine.real_seed(self._seed))
+            for index, seed in enumerate(_engine.learner_seeds(self._seed, 0, 2).tolist()):
+                self._fit(refit, self._noise(index), self._everyone, seed)
 
         return stand_ins.checked(self._refit, trial)
 

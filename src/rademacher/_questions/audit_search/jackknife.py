@@ -46,7 +46,7 @@ class Jackknife:
         """With a stand-in, if one matches a plain fit to the first fold. A user's scorer may look inside."""
         if isinstance(self.scorer, AnyScorer) and self.scorer.is_own:
             return refit
-        return stand_ins.checked(refit, lambda on_trial: next(self._fitted_folds(on_trial)))
+        return stand_ins.checked(refit, lambda on_trial: next(self._fitted_folds(on_trial)), exactly=True)
 
     def _fitted_folds(self, refit: Refit) -> Iterator[tuple[Any, Any]]:
         from sklearn import config_context

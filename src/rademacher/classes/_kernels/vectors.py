@@ -108,29 +108,35 @@ add = _lanewise(ir.IRBuilder.add, ir.IRBuilder.fadd)
 subtract = _lanewise(ir.IRBuilder.sub, ir.IRBuilder.fsub)
 multiply, divide = _lanewise(ir.IRBuilder.mul, ir.IRBuilder.fmul), _lanewise(None, ir.IRBuilder.fdiv)
 both, differ = _lanewise(ir.IRBuilder.and_, None), _lanewise(ir.IRBuilder.xor, None)
+shifted_left = _lanewise(ir.IRBuilder.shl, None)
 maximum, minimum = _pick(">"), _pick("<")  # integers compare as signed
 
 
+def _where(comparison: str) -> Callable[..., Any]:
+    def definition(_: Any, left: Any, right: Any, then: Any, otherwise: Any) -> Any:
+        def emit(_: Any, builder: Any, __: Any, args: Any) -> Any:
+            return builder.select(builder.icmp_signed(comparison, *args[:2]), *args[2:])
+
+        return (then(left, right, then, otherwise), emit) if (left, then) == (right, otherwise) else None
+
+    return _operation(definition)
+
+
+where_less, where_equal = _where("<"), _where("==")  # a choice in each lane, by comparing two integers
+
+
 @_operation
-def where_less(_: Any, left: Any, right: Any, then: Any, otherwise: Any) -> Any:
-    """A choice in each lane, by comparing two integers."""
-
-    def emit(_: Any, builder: Any, __: Any, args: Any) -> Any:
-        return builder.select(builder.icmp_signed("<", *args[:2]), *args[2:])
-
-    return (then(left, right, then, otherwise), emit) if (left, then) == (right, otherwise) else None
-
-
-@_operation
-def converted(_: Any, integers: Any, dtype: Any) -> Any:
-    """As floats, or as integers that are no wider."""
-    vector = _Vector(dtype.dtype, integers.lanes)
+def converted(_: Any, integers: Any, like: Any) -> Any:
+    """To the type of the number `like`."""
+    vector = _Vector(like, integers.lanes)
 
     def emit(context: Any, builder: Any, _: Any, args: Any) -> Any:
-        convert = builder.sitofp if isinstance(vector.dtype, types.Float) else builder.trunc
-        return convert(args[0], context.get_value_type(vector))
+        resize = builder.sext if like.bitwidth > integers.dtype.bitwidth else builder.trunc
+        return (builder.sitofp if isinstance(like, types.Float) else resize)(
+            args[0], context.get_value_type(vector)
+        )
 
-    return vector(integers, dtype), emit
+    return vector(integers, like), emit
 
 
 @_operation
@@ -149,28 +155,30 @@ def gathered(_: Any, array: Any, offset: Any, places: Any) -> Any:
     return vector(array, types.intp, places), emit
 
 
-def comparators(pairs: list[tuple[int, int]], lanes: int) -> Callable[..., Any]:
-    """An operation on (array, offset, other offset) that orders these pairs of integer vectors, lane by lane.
+def comparators(groups: list[list[tuple[int, int]]], lanes: int) -> Callable[..., Any]:
+    """An operation on an array and a tuple of offsets, which orders pairs of integer vectors lane by lane.
 
-    Vectors 0 to 7 start at the first offset, and 8 to 15 at the other.
+    Vectors 0 to 7 start at the first offset, 8 to 15 at the next, and so on. A group is held in registers.
     """
 
-    def definition(_: Any, array: Any, offset: Any, other: Any) -> Any:
+    def definition(_: Any, array: Any, offsets: Any) -> Any:
         def emit(context: Any, builder: Any, _: Any, args: Any) -> None:
             data, shape = _data(context, builder, array, args[0]), _Vector(array.dtype, lanes)
-            addresses, held = {}, {}
-            for at in sorted({at for pair in pairs for at in pair}):
-                place = builder.add(args[1 + at // 8], args[1].type(at % 8 * lanes))
-                addresses[at] = _vector_at(context, builder, data, place, shape)
-                held[at] = _load(context, builder, addresses[at], shape)
-            for low, high in pairs:
-                one, two = held[low], held[high]
-                held[low] = builder.select(builder.icmp_signed("<", one, two), one, two)
-                held[high] = builder.select(builder.icmp_signed(">", one, two), one, two)
-            for at, address in addresses.items():
-                builder.store(held[at], address, align=1)
+            starts = cgutils.unpack_tuple(builder, args[1])
+            for pairs in groups:
+                addresses, held = {}, {}
+                for at in sorted({at for pair in pairs for at in pair}):
+                    place = builder.add(starts[at // 8], starts[0].type(at % 8 * lanes))
+                    addresses[at] = _vector_at(context, builder, data, place, shape)
+                    held[at] = _load(context, builder, addresses[at], shape)
+                for low, high in pairs:
+                    one, two = held[low], held[high]
+                    held[low] = builder.select(builder.icmp_signed("<", one, two), one, two)
+                    held[high] = builder.select(builder.icmp_signed(">", one, two), one, two)
+                for at, address in addresses.items():
+                    builder.store(held[at], address, align=1)
 
-        return types.void(array, types.intp, types.intp), emit
+        return types.void(array, offsets), emit
 
     return _operation(definition)
 

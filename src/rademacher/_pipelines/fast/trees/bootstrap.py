@@ -40,10 +40,9 @@ def _whole(weights: FloatArray | None, n: int) -> Counts:
 
 def _counted(n: int, size: int, chances: FloatArray | None, seeds: Counts) -> Counts:
     if chances is None:
-        drawn = streams.integers(seeds, n, size)
-    else:
-        require(chances.min() >= 0 and 0 < chances.sum() < np.inf)
-        cumulative = np.cumsum(chances / chances.sum())
-        drawn = np.searchsorted(cumulative / cumulative[-1], streams.fractions(seeds, size), side="right")
+        return streams.tallies(seeds, n, size)
+    require(chances.min() >= 0 and 0 < chances.sum() < np.inf)
+    cumulative = np.cumsum(chances / chances.sum())
+    drawn = np.searchsorted(cumulative / cumulative[-1], streams.fractions(seeds, size), side="right")
     drawn += n * np.arange(len(seeds))[:, None]
     return np.bincount(drawn.ravel(), minlength=n * len(seeds)).reshape(-1, n)

@@ -4,6 +4,7 @@ import numpy as np
 
 from rademacher._core.compiling import routine
 from rademacher._pipelines.fast.trees.layout import Room, Rules, Table
+from rademacher._pipelines.fast.trees.ranking import are_close
 
 
 @routine
@@ -30,11 +31,13 @@ def draw_features(
         else:
             at += n_new
             room.tried[n_tried] = feature = pool[at]
-            low = high = table.features[room.rows[start] * table.n_columns + feature]
+            low = high = table.ranks[room.rows[start] * table.n_columns + feature]
             for place in range(start + 1, stop):
-                value = table.features[room.rows[place] * table.n_columns + feature]
-                low, high = min(low, value), max(high, value)
-                if high > low + table.resolution:
+                rank = table.ranks[room.rows[place] * table.n_columns + feature]
+                low, high = min(low, rank), max(high, rank)
+                if high > low and not (
+                    table.has_close_levels[feature] and are_close(table, feature, low, high)
+                ):
                     to = end = end - 1
                     break
             else:

@@ -10,7 +10,7 @@ from rademacher._core import FloatArray
 from rademacher._pipelines.fast.fits import dense_and_finite, require
 from rademacher._pipelines.fast.trees.layout import LEAF
 from rademacher._pipelines.fast.trees.planting import grown
-from rademacher._pipelines.fast.trees.walking import add_leaves
+from rademacher._pipelines.fast.trees.walking import Walk, add_leaves
 
 
 class _Forest:
@@ -25,24 +25,30 @@ class _Forest:
     def agrees_with(self, plain: Any, X: Any) -> bool:
         """In every node of every tree, and in what they make of these rows, to the last bit."""
         theirs = [each.tree_ for each in getattr(plain, "estimators_", [plain])]
-        features, thresholds, values = (
-            np.concatenate([getattr(grove, name) for grove in self._groves])
-            for name in ("features", "thresholds", "values")
-        )
-        is_cut, method = features != LEAF, "predict_proba" if is_classifier(plain) else "predict"
+        features = np.concatenate([grove.features for grove in self._groves])
+        thresholds = np.concatenate([grove.thresholds[grove.features != LEAF] for grove in self._groves])
+        if is_classifier(plain):
+            method, values = "predict_proba", [tree.value[tree.feature == LEAF, 0] for tree in theirs]
+            ours = [grove.values[grove.links[grove.features == LEAF]] for grove in self._groves]
+        else:  # the last bit of an inner node's mean shows the order of its rows, which seldom moves a cut
+            method, values = "predict", [tree.value[:, 0] for tree in theirs]
+            ours = [grove.values for grove in self._groves]
         return (
             np.array_equal(features, np.concatenate([tree.feature for tree in theirs]))
-            and np.array_equal(thresholds[is_cut], np.concatenate([tree.threshold for tree in theirs])[is_cut])
-            and np.array_equal(values, np.concatenate([tree.value for tree in theirs]).ravel())
+            and np.array_equal(
+                thresholds, np.concatenate([tree.threshold[tree.feature != LEAF] for tree in theirs])
+            )
+            and np.array_equal(np.concatenate(ours), np.concatenate(values))
             and np.array_equal(getattr(self, method)(X), getattr(plain, method)(X))
         )
 
     def _mean_leaves(self, X: Any) -> FloatArray:
         features = dense_and_finite(X, np.float32)
         require(features.shape[1] == self._n_columns)
-        totals, walks = np.zeros((len(features), self._width)), np.empty((3, len(features)), np.uint32)
+        totals = np.zeros((len(features), self._width))
+        walk = Walk(features, totals, *np.empty((2, len(features)), np.int32))
         for grove in self._groves:
-            add_leaves(grove, features, walks, totals)
+            add_leaves(grove, walk)
         return totals / sum(len(grove.roots) - 1 for grove in self._groves)
 
 

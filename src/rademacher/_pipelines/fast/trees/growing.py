@@ -1,126 +1,89 @@
-"""Growing trees depth first, for classes or for numbers. Each kind is compiled without the other's code."""
+"""The steps of growing a tree depth first that are the same for classes and for numbers."""
 
 import sys
 from typing import Any
 
 import numpy as np
 
-from rademacher._core.compiling import kernel, routine
-from rademacher._pipelines.fast.trees import classes as by_class
-from rademacher._pipelines.fast.trees import numbers as by_number
-from rademacher._pipelines.fast.trees.drawing import draw_features
-from rademacher._pipelines.fast.trees.layout import LANES, LEAF, Nodes, Room, Rules, Table
-from rademacher._pipelines.fast.trees.sorting import level, sort_lanes
-from rademacher.classes._kernels.vectors import with_pointers
+from rademacher._core.compiling import routine
+from rademacher._pipelines.fast.trees.layout import LANES, LEAF, PENDING, Nodes, Room, Rules, Table
 
-_EPSILON = sys.float_info.epsilon
+EPSILON = sys.float_info.epsilon  # an impurity of no more is none
+_START, _STOP, _DEPTH, _N_CONSTANT, _PARENT = range(PENDING)
 _NO_PARENT = -1  # of a root, or of a left child, which needs no link
 
 
-@kernel
-def grow(
-    table: Table, rules: Rules, room: Room, classes: Any, numbers: Any, nodes: Nodes, weights: Any, states: Any
-) -> None:
-    """One tree for each row of `weights`, and each state of the generator that draws features."""
-    table_, room_, nodes_ = with_pointers(table), with_pointers(room), with_pointers(nodes)
-    if classes is not None:
-        classes_ = with_pointers(classes)
-    if numbers is not None:
-        numbers_ = with_pointers(numbers)
-    table, room, nodes = table_, room_, nodes_
-    zero, no_parent = int(np.int64(0)), int(np.int64(_NO_PARENT))  # a literal would have `_push` compiled again
-    node = 0
-    for tree in range(len(states)):
-        nodes.roots[tree], state, n_rows, whole = node, states[tree], 0, 0
-        for row in range(table.n_rows):
-            room.weights[row] = own = weights[tree, row]
-            if classes is not None:
-                room.tags[row] = table.labels[row] << classes.weight_bits | own
-            room.rows[n_rows] = row
-            n_rows, whole = n_rows + (own > 0), whole + own
-        for feature in range(table.n_columns):
-            room.pool[feature] = feature
-        height = _push(room, zero, zero, n_rows, zero, no_parent, zero, 0.0)
-        while height:
-            height -= 1
-            pending, at = room.pending, 5 * height
-            start, stop, depth, parent = pending[at], pending[at + 1], pending[at + 2], pending[at + 3]
-            size, impurity = stop - start, room.impurities[height]
-            if parent != _NO_PARENT:
-                nodes.rights[parent] = node
-            nodes.features[node] = LEAF
-            if classes is not None:
-                weight = by_class.summary(room, classes_, nodes, node, start, stop)
-                if not depth:
-                    for code in range(classes.n_classes):
-                        classes_.left[code] = 0
-                    impurity = by_class.impurities(classes_, weight, weight)[1]
-            if numbers is not None:
-                weight, total, squares = by_number.sums(table, room, start, stop)
-                nodes.values[node] = total / weight
-                if not depth:
-                    impurity = by_number.variance(weight, total, squares)
-            node += 1
-            if depth >= rules.max_depth or size < rules.min_samples_split or impurity <= _EPSILON:
-                continue
-
-            n_tried, n_constant, state = draw_features(table, rules, room, start, stop, pending[at + 4], state)
-            if numbers is not None:
-                rounding = by_number.measure(table, room, numbers_, start, stop, total / weight)
-            for first in range(0, n_tried, LANES):
-                sort_lanes(table, rules, room, start, size, first, n_tried)
-                if classes is not None:
-                    if classes.by_entropy:
-                        for tried in range(first, min(first + LANES, n_tried)):
-                            by_class.screen_by_entropy(table, room, classes_, size, weight, tried)
-                    else:
-                        by_class.screen_by_gini(table, room, classes_, size, weight, first)
-                if numbers is not None:
-                    by_number.screen(table, room, numbers_, size, weight, first)
-            top = -np.inf
-            for tried in range(n_tried):
-                top = max(top, room.tops[tried])
-            if top < 0:
-                continue
-
-            if classes is not None:
-                tried, at, on_left, left, right = by_class.best_cut(
-                    table, room, classes_, size, weight, n_tried, top
-                )
-            if numbers is not None:
-                tried, at = by_number.best_cut(
-                    table, room, numbers_, size, weight, total, n_tried, top, rounding
-                )
-            feature = room.tried[tried]
-            threshold = (
-                level(table, feature, room.keys[at]) / 2.0 + level(table, feature, room.keys[at + LANES]) / 2.0
-            )
-            if classes is not None:
-                middle = by_class.divide_rows(table, room, start, stop, feature, threshold)
-            if numbers is not None:
-                middle, on_left, left, right = by_number.divide_rows(
-                    table, room, numbers_, start, size, feature, threshold, weight, total, squares
-                )
-            fall = weight / whole * (impurity - (weight - on_left) / weight * right - on_left / weight * left)
-            if fall + _EPSILON < rules.min_impurity_decrease:
-                continue
-            nodes.features[node - 1], nodes.thresholds[node - 1] = feature, threshold
-            height = _push(room, height, middle, stop, depth + 1, node - 1, n_constant, right)
-            height = _push(room, height, start, middle, depth + 1, no_parent, n_constant, left)
-    nodes.roots[len(states)] = node
+@routine
+def plant(table: Table, room: Room, weights: Any, tree: int) -> int:
+    """Leaves a root pending, with the rows that have any weight. It gives the sum of their weights."""
+    n_rows = whole = 0
+    for row in range(table.n_rows):
+        room.rows[n_rows] = row
+        n_rows, whole = n_rows + (weights[tree, row] > 0), whole + weights[tree, row]
+    for feature in range(table.n_columns):
+        room.pool[feature] = feature
+    room.pending[_START] = room.pending[_DEPTH] = room.pending[_N_CONSTANT] = 0
+    room.pending[_STOP], room.pending[_PARENT] = n_rows, _NO_PARENT
+    return whole
 
 
 @routine
-def _push(
-    room: Room, height: int, start: int, stop: int, depth: int, parent: int, n_constant: int, impurity: float
-) -> int:
-    pending, at = room.pending, 5 * height
-    pending[at], pending[at + 1], pending[at + 2], pending[at + 3], pending[at + 4] = (
-        start,
-        stop,
-        depth,
-        parent,
-        n_constant,
+def take(room: Room, nodes: Nodes, height: int, node: int) -> tuple[int, int, int, int, float]:
+    """A pending node becomes a leaf. It gives its rows' span, depth, inherited constants and impurity."""
+    pending, at = room.pending, PENDING * height
+    if pending[at + _PARENT] != _NO_PARENT:
+        nodes.links[pending[at + _PARENT]] = node
+    nodes.features[node] = LEAF
+    return (
+        pending[at + _START],
+        pending[at + _STOP],
+        pending[at + _DEPTH],
+        pending[at + _N_CONSTANT],
+        room.impurities[height],
     )
-    room.impurities[height] = impurity
-    return height + 1
+
+
+@routine
+def may_split(rules: Rules, size: int, depth: int, impurity: float) -> bool:
+    return depth < rules.max_depth and size >= rules.min_samples_split and impurity > EPSILON
+
+
+@routine
+def top_gain(room: Room, n_tried: int) -> float:
+    top = -np.inf
+    for tried in range(n_tried):
+        top = max(top, room.tops[tried])
+    return top
+
+
+@routine
+def gains_enough(
+    rules: Rules, whole: int, weight: int, on_left: int, impurity: float, left: float, right: float
+) -> bool:
+    """Rounding can make a cut that gains nothing seem to lose, and scikit-learn then stops."""
+    fall = weight / whole * (impurity - (weight - on_left) / weight * right - on_left / weight * left)
+    return fall + EPSILON >= rules.min_impurity_decrease
+
+
+@routine
+def cut(table: Table, room: Room, nodes: Nodes, node: int, feature: int, at: int) -> None:
+    """Halfway between this key's value and the next."""
+    low = table.levels[feature * table.n_rows + (room.keys[at] >> table.tag_bits)]
+    high = table.levels[feature * table.n_rows + (room.keys[at + LANES] >> table.tag_bits)]
+    nodes.features[node], nodes.thresholds[node] = feature, low / 2.0 + high / 2.0
+
+
+@routine
+def branch(room: Room, height: int, node: int, middle: int, n_constant: int, left: float, right: float) -> int:
+    """The right child takes the node's place among those pending, and the left goes on top."""
+    pending, at, above = room.pending, PENDING * height, PENDING * (height + 1)
+    pending[above + _START], pending[above + _STOP], pending[above + _PARENT] = (
+        pending[at + _START],
+        middle,
+        _NO_PARENT,
+    )
+    pending[at + _START], pending[at + _PARENT] = middle, node
+    pending[at + _DEPTH] = pending[above + _DEPTH] = pending[at + _DEPTH] + 1
+    pending[at + _N_CONSTANT] = pending[above + _N_CONSTANT] = n_constant
+    room.impurities[height], room.impurities[height + 1] = right, left
+    return height + 2

@@ -1,10 +1,11 @@
-"""What the kernels are given. Every array is flat."""
+"""What the kernels are given. To a kernel every array is flat."""
 
 from typing import Any, NamedTuple
 
 LANES = 8  # features that are sorted and screened at once
 CHUNK = 8 * LANES  # keys that a sorting network holds in registers
 LEAF = -2  # in place of a feature, as in scikit-learn
+PENDING = 5  # numbers for each node that is yet to come
 
 
 class Table(NamedTuple):
@@ -12,9 +13,8 @@ class Table(NamedTuple):
 
     n_rows: int
     n_columns: int
-    features: Any  # float32, by row and column
-    ranks: Any  # shifted to their place in a key. Equal values share one
-    levels: Any  # the value of each rank, by column and rank
+    ranks: Any  # by row and column. Equal values share one
+    levels: Any  # the float32 value of each rank, by column and rank
     resolution: Any  # scikit-learn makes no cut between values that are this close
     has_close_levels: Any  # by column
     labels: Any  # numbers, or the codes of classes
@@ -34,7 +34,6 @@ class Rules(NamedTuple):
 class Room(NamedTuple):
     """Working space. The lists of features are scikit-learn's, whose order its random draws depend on."""
 
-    weights: Any  # whole numbers, by row, for this tree
     tags: Any  # by row
     rows: Any  # each node's lie together
     pool: Any  # of features, with those that are constant in the node first
@@ -44,7 +43,7 @@ class Room(NamedTuple):
     gains: Any  # of a cut after each key, or −∞ if there can be none
     tops: Any  # the greatest gain of each feature tried
     ties: Any  # for each feature tried, −∞ if two rows share a value and otherwise 0
-    pending: Any  # nodes to come, five numbers each
+    pending: Any  # a stack of the nodes to come
     impurities: Any  # of those
 
 
@@ -54,8 +53,13 @@ class Classes(NamedTuple):
     n_classes: int
     weight_bits: int
     by_entropy: bool
-    totals: Any  # the weight of each class in the node
-    left: Any  # and to the left of a cut
+    totals: Any  # the weight of each class, by pending node
+    present: Any  # the classes that the node has
+    marks: Any  # their tags, with no weight
+    shares: Any  # and their shares of its weight
+    running: Any  # each one's weight to the left of a cut, by class and lane
+    left: Any  # the same, for one feature
+    best: Any  # and at the best cut
     x_log_x: Any  # of each whole number, for entropy
 
 
@@ -65,6 +69,7 @@ class Numbers(NamedTuple):
     sums_are_exact: bool  # and then the order does not matter
     shortest_quicksort: int  # scikit-learn sorts fewer rows than this by insertion
     depth_per_log: float  # times log₂ of the rows: half the depth at which it turns to a heap
+    weights: Any  # by row, for this tree
     excesses: Any  # by row: its weight times its distance from the node's mean, in whole units
     order: Any  # the node's keys, as scikit-learn has its rows after a sort
     spans: Any  # that a sort has yet to do, three numbers each
@@ -76,5 +81,5 @@ class Nodes(NamedTuple):
     roots: Any  # where each tree starts, and where the last ends
     features: Any
     thresholds: Any
-    rights: Any  # each node's right child
-    values: Any  # by node and class
+    links: Any  # to a node's right child, or to a leaf's row of `values`
+    values: Any  # each node's mean. Or classes' shares, where the first rows serve all the pure leaves

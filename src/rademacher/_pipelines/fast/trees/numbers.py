@@ -1,12 +1,15 @@
-"""The best cut of a node by squared error, with every sum that decides it added in scikit-learn's order."""
+"""Trees that are cut by squared error, with every sum that decides it added in scikit-learn's order."""
 
 import math
+from typing import Any
 
 import numpy as np
 
-from rademacher._core.compiling import routine
-from rademacher._pipelines.fast.trees.layout import LANES, Numbers, Room, Table
-from rademacher._pipelines.fast.trees.sorting import first_key
+from rademacher._core.compiling import kernel, routine
+from rademacher._pipelines.fast.trees import growing
+from rademacher._pipelines.fast.trees.drawing import draw_features
+from rademacher._pipelines.fast.trees.layout import LANES, Nodes, Numbers, Room, Rules, Table
+from rademacher._pipelines.fast.trees.sorting import first_key, sort_lanes
 from rademacher._pipelines.fast.trees.tied_rows import advance
 from rademacher.classes._kernels.vectors import (
     add,
@@ -20,53 +23,102 @@ from rademacher.classes._kernels.vectors import (
     splat,
     store,
     subtract,
+    with_pointers,
 )
 
 _UNITS = 2.0**30  # in the sum of the excesses' sizes, so that no running total overflows
 _SINGLE_ROUNDING, _ROUNDING = 1e-6, 4e-15  # several times float32's and float64's
 
 
+@kernel
+def grow(
+    table: Table, rules: Rules, room: Room, numbers: Numbers, nodes: Nodes, weights: Any, states: Any
+) -> int:
+    """A tree for each row of `weights` and state of the generator. It counts the rows of `values` used."""
+    table, room, numbers, nodes = (
+        with_pointers(table),
+        with_pointers(room),
+        with_pointers(numbers),
+        with_pointers(nodes),
+    )
+    node = -1
+    for tree in range(len(states)):
+        for row in range(table.n_rows):
+            numbers.weights[row] = weights[tree, row]
+        nodes.roots[tree], state, whole, height = (
+            node + 1,
+            states[tree],
+            growing.plant(table, room, weights, tree),
+            1,
+        )
+        while height:
+            node, height = node + 1, height - 1
+            start, stop, depth, n_constant, impurity = growing.take(room, nodes, height, node)
+            size = stop - start
+            weight, total, squares = _sums(table, room, numbers, start, stop)
+            nodes.links[node], nodes.values[node] = node, total / weight
+            impurity = impurity if depth else _variance(weight, total, squares)
+            if growing.may_split(rules, size, depth, impurity):
+                n_tried, n_constant, state = draw_features(table, rules, room, start, stop, n_constant, state)
+                rounding = _measure(table, room, numbers, start, stop, total / weight)
+                for first in range(0, n_tried, LANES):
+                    sort_lanes(table, rules, room, start, size, first, n_tried)
+                    _screen(table, room, numbers, size, weight, first)
+                top = growing.top_gain(room, n_tried)
+                if top >= 0:
+                    tried, at = _best_cut(table, room, numbers, size, weight, total, n_tried, top, rounding)
+                    feature, rank = room.tried[tried], room.keys[at] >> table.tag_bits
+                    middle, on_left, left, right = _divide_rows(
+                        table, room, numbers, start, size, feature, rank, weight, total, squares
+                    )
+                    if growing.gains_enough(rules, whole, weight, on_left, impurity, left, right):
+                        growing.cut(table, room, nodes, node, feature, at)
+                        height = growing.branch(room, height, node, middle, n_constant, left, right)
+    nodes.roots[len(states)] = node + 1
+    return node + 1
+
+
 @routine
-def sums(table: Table, room: Room, start: int, stop: int) -> tuple[int, float, float]:
+def _sums(table: Table, room: Room, numbers: Numbers, start: int, stop: int) -> tuple[int, float, float]:
     """Of the weights, the labels and their squares."""
     weight, total, squares = 0, 0.0, 0.0
     for place in range(start, stop):
         row = room.rows[place]
-        term = room.weights[row] * table.labels[row]
-        weight, total, squares = weight + room.weights[row], total + term, squares + term * table.labels[row]
+        term = numbers.weights[row] * table.labels[row]
+        weight, total, squares = weight + numbers.weights[row], total + term, squares + term * table.labels[row]
     return weight, total, squares
 
 
 @routine
-def measure(table: Table, room: Room, numbers: Numbers, start: int, stop: int, mean: float) -> float:
+def _measure(table: Table, room: Room, numbers: Numbers, start: int, stop: int, mean: float) -> float:
     """Fills `excesses` and starts `order`. Gives how far scikit-learn's own rounding could move a gain."""
     spread = largest = 0.0
     for place in range(start, stop):
         numbers.order[place - start] = row = room.rows[place]
-        spread += room.weights[row] * abs(table.labels[row] - mean)
+        spread += numbers.weights[row] * abs(table.labels[row] - mean)
         largest = max(largest, abs(table.labels[row]))
     scale = _UNITS / max(spread, 1e-100)
     # It is the running total that is rounded, so that the errors cancel over the node.
     running, rounded = 0.0, 0
     for place in range(start, stop):
         row = room.rows[place]
-        running += room.weights[row] * (table.labels[row] - mean) * scale
+        running += numbers.weights[row] * (table.labels[row] - mean) * scale
         numbers.excesses[row] = int(running) - rounded
         rounded = int(running)
     return _ROUNDING * (stop - start + 8) * (largest * scale) ** 2
 
 
 @routine
-def screen(table: Table, room: Room, numbers: Numbers, size: int, weight: int, first: int) -> None:
+def _screen(table: Table, room: Room, numbers: Numbers, size: int, weight: int, first: int) -> None:
     """A cut's gain is excess² / (left weight · right weight), of the excess on its left."""
     base, whole = first_key(first, size), splat(np.float32(weight), LANES)
     weights = excesses = splat(np.int32(0), LANES)
     top = splat(np.float32(-np.inf), LANES)
     for at in range(base, base + (size - 1) * LANES, LANES):
         rows = both(load(room.keys, at, LANES), splat(table.tag_mask, LANES))
-        weights = add(weights, gathered(room.weights, 0, rows))
+        weights = add(weights, gathered(numbers.weights, 0, rows))
         excesses = add(excesses, gathered(numbers.excesses, 0, rows))
-        left, excess = converted(weights, np.float32), converted(excesses, np.float32)
+        left, excess = converted(weights, np.float32(0)), converted(excesses, np.float32(0))
         gains = divide(multiply(excess, excess), multiply(left, subtract(whole, left)))
         gains = add(gains, load(room.gains, at, LANES))
         store(room.gains, at, gains)
@@ -75,7 +127,7 @@ def screen(table: Table, room: Room, numbers: Numbers, size: int, weight: int, f
 
 
 @routine
-def best_cut(
+def _best_cut(
     table: Table,
     room: Room,
     numbers: Numbers,
@@ -99,7 +151,7 @@ def best_cut(
             gain = room.gains[base + (cut - 1) * LANES]
             if gain < 0:
                 continue
-            on_left, left = _moved(table, room, numbers, n_left, cut, size, on_left, left, weight, total)
+            on_left, left = _moved(table, numbers, n_left, cut, size, on_left, left, weight, total)
             n_left, right = cut, total - left
             if gain >= bar:
                 merit = left * left / on_left + right * right / (weight - on_left)
@@ -112,7 +164,6 @@ def best_cut(
 @routine
 def _moved(
     table: Table,
-    room: Room,
     numbers: Numbers,
     old: int,
     new: int,
@@ -126,23 +177,23 @@ def _moved(
     if new - old <= size - new:
         for place in range(old, new):
             row = numbers.order[place] & table.tag_mask
-            on_left, left = on_left + room.weights[row], left + room.weights[row] * table.labels[row]
+            on_left, left = on_left + numbers.weights[row], left + numbers.weights[row] * table.labels[row]
         return on_left, left
     for place in range(size - 1, new - 1, -1):
         row = numbers.order[place] & table.tag_mask
-        weight, total = weight - room.weights[row], total - room.weights[row] * table.labels[row]
+        weight, total = weight - numbers.weights[row], total - numbers.weights[row] * table.labels[row]
     return weight, total
 
 
 @routine
-def divide_rows(
+def _divide_rows(
     table: Table,
     room: Room,
     numbers: Numbers,
     start: int,
     size: int,
     feature: int,
-    threshold: float,
+    rank: int,
     weight: int,
     total: float,
     squares: float,
@@ -151,23 +202,23 @@ def divide_rows(
     order, n_left, end = numbers.order, 0, size
     while n_left < end:
         row = order[n_left] & table.tag_mask
-        if table.features[row * table.n_columns + feature] <= threshold:
+        if table.ranks[row * table.n_columns + feature] <= rank:
             room.rows[start + n_left] = row
             n_left += 1
         else:
             end -= 1
             order[n_left] = order[end]
             order[end] = room.rows[start + end] = row
-    on_left, left = _moved(table, room, numbers, 0, n_left, size, 0, 0.0, weight, total)
-    left_squares = sums(table, room, start, start + n_left)[2]
+    on_left, left = _moved(table, numbers, 0, n_left, size, 0, 0.0, weight, total)
+    left_squares = _sums(table, room, numbers, start, start + n_left)[2]
     return (
         start + n_left,
         on_left,
-        variance(on_left, left, left_squares),
-        variance(weight - on_left, total - left, squares - left_squares),
+        _variance(on_left, left, left_squares),
+        _variance(weight - on_left, total - left, squares - left_squares),
     )
 
 
 @routine
-def variance(weight: int, total: float, squares: float) -> float:
+def _variance(weight: int, total: float, squares: float) -> float:
     return squares / weight - (total / weight) * (total / weight)

@@ -24,7 +24,7 @@ def advance(table: Table, room: Room, numbers: Numbers, size: int, done: int, wa
     for tried in range(last_untied + 1, wanted + 1):
         for place in range(size):
             row = order[place] & table.tag_mask
-            order[place] = table.ranks[row * table.n_columns + room.tried[tried]] + row
+            order[place] = table.ranks[row * table.n_columns + room.tried[tried]] << table.tag_bits | row
         _introsort(numbers, size, table.tag_mask)
 
 
