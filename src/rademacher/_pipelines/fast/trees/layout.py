@@ -4,6 +4,7 @@ from typing import Any, NamedTuple
 
 LANES = 8  # features that are sorted and screened at once
 CHUNK = 8 * LANES  # keys that a sorting network holds in registers
+FEW = 16  # more than scikit-learn ever sorts by insertion
 LEAF = -2  # in place of a feature, as in scikit-learn
 PENDING = 5  # numbers for each node that is yet to come
 
@@ -72,6 +73,7 @@ class Numbers(NamedTuple):
     weights: Any  # by row, for this tree
     excesses: Any  # by row: its weight times its distance from the node's mean, in whole units
     order: Any  # the node's keys, as scikit-learn has its rows after a sort
+    few: Any  # the numbers below `FEW`, and room for twice as many more
     spans: Any  # that a sort has yet to do, three numbers each
 
 

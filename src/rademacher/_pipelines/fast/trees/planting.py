@@ -13,6 +13,7 @@ from rademacher._pipelines.fast.fits import require
 from rademacher._pipelines.fast.trees import bootstrap, classes, numbers, ranking, release, streams
 from rademacher._pipelines.fast.trees.layout import (
     CHUNK,
+    FEW,
     LANES,
     PENDING,
     Classes,
@@ -158,6 +159,7 @@ def _numbers(table: Table, most: int) -> Numbers:
         installed.depth_per_log,
         weights=np.empty(table.n_rows, np.int32),
         excesses=np.empty(table.n_rows, np.int32),
-        order=np.empty(table.n_rows, type(table.last_key)),
+        order=np.empty(table.n_rows + FEW, type(table.last_key)),
+        few=np.arange(3 * FEW, dtype=type(table.last_key)),
         spans=np.empty(3 * 64, np.int64),
     )
