@@ -93,11 +93,8 @@ def timed_cases():
     cancer, diabetes, digits, wine = (
         load(return_X_y=True) for load in (load_breast_cancer, load_diabetes, load_digits, load_wine)
     )
-    normal, forest, scaled_svc = (
-        rng.normal(size=(2000, 20)),
-        RandomForestClassifier(),
-        make_pipeline(StandardScaler(), SVC()),
-    )
+    normal, forest = rng.normal(size=(2000, 20)), RandomForestClassifier()
+    scaled_svc = make_pipeline(StandardScaler(), SVC())
     yield "Forest, two classes", "Breast cancer", forest, *cancer, None
     yield "Forest, two classes", "2,000 × 20", forest, normal, np.arange(2000) % 2, None
     yield "Forest, 3 classes", "Wine", forest, *wine, None

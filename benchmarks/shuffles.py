@@ -21,7 +21,7 @@ from sklearn.naive_bayes import GaussianNB
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.preprocessing import StandardScaler
-from sklearn.tree import DecisionTreeClassifier
+from sklearn.tree import ExtraTreeClassifier
 from threadpoolctl import threadpool_limits
 
 import rademacher as rd
@@ -95,8 +95,14 @@ def speed():
         again = X.iloc[rows] if hasattr(X, "iloc") else X[rows]
         slow, peer = times(model, again, y[rows], "roc_auc" if y.max() == 1 else None)
         row(name, f"{ours:.2f} s", f"{theirs:.0f} s", f"{theirs / ours:.0f}×", f"{peer / slow:.0f}×")
-    ours, theirs = times(scaled(DecisionTreeClassifier(max_depth=3)), *CANCER, n_draws=99)
-    row("Any other, such as a tree (99 draws)", f"{ours:.2f} s", f"{theirs:.0f} s", f"{theirs / ours:.1f}×", "")
+    ours, theirs = times(scaled(ExtraTreeClassifier()), *CANCER, n_draws=99)
+    row(
+        "Any other, such as `ExtraTreeClassifier` (99 draws)",
+        f"{ours:.2f} s",
+        f"{theirs:.0f} s",
+        f"{theirs / ours:.1f}×",
+        "",
+    )
 
 
 def agreement():

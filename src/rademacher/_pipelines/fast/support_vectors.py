@@ -26,8 +26,8 @@ class Classifier:
     def __init__(self, model: Any, X: Any, y: Any, weights: FloatArray | None) -> None:
         self._model, self._rows = model, dense_and_finite(X, np.float64)
         self.classes_, codes = np.unique(y, return_inverse=True)
-        require(len(self.classes_) > 1 and len(y) == len(self._rows) and (weights is None or weights.min() > 0))
-        require(len(self.classes_) <= _MOST_CLASSES)
+        require(1 < len(self.classes_) <= _MOST_CLASSES)
+        require(len(y) == len(self._rows) and (weights is None or weights.min() > 0))
         self._gamma, by_class = _gamma(model.gamma, self._rows), np.ones(len(self.classes_))
         if model.class_weight is not None:
             by_class = compute_class_weight(model.class_weight, classes=self.classes_, y=y)

@@ -154,8 +154,8 @@ def shuffle_test(
     linear models, naive Bayes and nearest neighbours, with their scalers, feature selection and grid searches.
     Each call checks it against plain refits, on the real labels and on a few shuffled folds, and refits every
     draw if they differ. The result's `score` is always scikit-learn's own. The manual's page on the fast path
-    gives the pipelines and the tolerances. For other learners on fixed folds, the steps that ignore the labels
-    are fitted only once a fold.
+    gives the pipelines and the tolerances. Trees, random forests and SVC are fitted by quicker stand-ins, which
+    are checked too. On fixed folds, the steps that ignore the labels are fitted only once a fold.
 
     References
     ----------

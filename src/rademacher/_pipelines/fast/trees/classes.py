@@ -33,12 +33,8 @@ def grow(
     table: Table, rules: Rules, room: Room, classes: Classes, nodes: Nodes, weights: Any, states: Any
 ) -> int:
     """A tree for each row of `weights` and state of the generator. It counts the rows of `values` used."""
-    table, room, classes, nodes = (
-        with_pointers(table),
-        with_pointers(room),
-        with_pointers(classes),
-        with_pointers(nodes),
-    )
+    table, room = with_pointers(table), with_pointers(room)
+    classes, nodes = with_pointers(classes), with_pointers(nodes)
     node, n_values = -1, classes.n_classes
     for tree in range(len(states)):
         for code in range(classes.n_classes):
@@ -46,12 +42,8 @@ def grow(
         for row in range(table.n_rows):
             room.tags[row] = table.labels[row] << classes.weight_bits | weights[tree, row]
             classes.totals[table.labels[row]] += weights[tree, row]
-        nodes.roots[tree], state, whole, height = (
-            node + 1,
-            states[tree],
-            growing.plant(table, room, weights, tree),
-            1,
-        )
+        nodes.roots[tree], state = node + 1, states[tree]
+        whole, height = growing.plant(table, room, weights, tree), 1
         while height:
             node, height = node + 1, height - 1
             start, stop, depth, n_constant, impurity = growing.take(room, nodes, height, node)
@@ -95,10 +87,8 @@ def _roll_call(classes: Classes, totals: int) -> tuple[int, int]:
     n_present = weight = 0
     for code in range(classes.n_classes):
         classes.present[n_present], classes.left[code], classes.best[code] = code, 0, 0
-        n_present, weight = (
-            n_present + (classes.totals[totals + code] > 0),
-            weight + classes.totals[totals + code],
-        )
+        n_present = n_present + (classes.totals[totals + code] > 0)
+        weight = weight + classes.totals[totals + code]
     for each in range(n_present):
         classes.marks[each] = classes.present[each] << classes.weight_bits
         classes.shares[each] = classes.totals[totals + classes.present[each]] / weight
@@ -142,10 +132,8 @@ def _screen_by_gini(
         tags = converted(both(load(room.keys, at, LANES), splat(table.tag_mask, LANES)), np.int32(0))
         own = both(tags, weight_mask)
         marks, of_all = subtract(tags, own), add(of_all, own)
-        of_first, left = (
-            add(of_first, where_equal(marks, first_mark, own, zero)),
-            converted(of_all, np.float32(0)),
-        )
+        of_first = add(of_first, where_equal(marks, first_mark, own, zero))
+        left = converted(of_all, np.float32(0))
         excesses = subtract(converted(of_first, np.float32(0)), multiply(left, first_share))
         squares = multiply(excesses, excesses)
         for each in range(1, n_present - 1):

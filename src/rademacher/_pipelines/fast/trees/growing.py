@@ -77,11 +77,8 @@ def cut(table: Table, room: Room, nodes: Nodes, node: int, feature: int, at: int
 def branch(room: Room, height: int, node: int, middle: int, n_constant: int, left: float, right: float) -> int:
     """The right child takes the node's place among those pending, and the left goes on top."""
     pending, at, above = room.pending, PENDING * height, PENDING * (height + 1)
-    pending[above + _START], pending[above + _STOP], pending[above + _PARENT] = (
-        pending[at + _START],
-        middle,
-        _NO_PARENT,
-    )
+    pending[above + _START], pending[above + _STOP] = pending[at + _START], middle
+    pending[above + _PARENT] = _NO_PARENT
     pending[at + _START], pending[at + _PARENT] = middle, node
     pending[at + _DEPTH] = pending[above + _DEPTH] = pending[at + _DEPTH] + 1
     pending[at + _N_CONSTANT] = pending[above + _N_CONSTANT] = n_constant

@@ -1,4 +1,4 @@
-"""What the kernels are given. To a kernel every array is flat."""
+"""What the kernels are given. They see every array as flat."""
 
 from typing import Any, NamedTuple
 
@@ -10,7 +10,7 @@ PENDING = 5  # numbers for each node that is yet to come
 
 
 class Table(NamedTuple):
-    """One fit's training rows. A key is a feature's rank, and below it a tag that says which row has it."""
+    """One fit's training rows. A key is a feature's rank, and below it the row's tag."""
 
     n_rows: int
     n_columns: int

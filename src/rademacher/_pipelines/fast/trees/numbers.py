@@ -35,22 +35,14 @@ def grow(
     table: Table, rules: Rules, room: Room, numbers: Numbers, nodes: Nodes, weights: Any, states: Any
 ) -> int:
     """A tree for each row of `weights` and state of the generator. It counts the rows of `values` used."""
-    table, room, numbers, nodes = (
-        with_pointers(table),
-        with_pointers(room),
-        with_pointers(numbers),
-        with_pointers(nodes),
-    )
+    table, room = with_pointers(table), with_pointers(room)
+    numbers, nodes = with_pointers(numbers), with_pointers(nodes)
     node = -1
     for tree in range(len(states)):
         for row in range(table.n_rows):
             numbers.weights[row] = weights[tree, row]
-        nodes.roots[tree], state, whole, height = (
-            node + 1,
-            states[tree],
-            growing.plant(table, room, weights, tree),
-            1,
-        )
+        nodes.roots[tree], state = node + 1, states[tree]
+        whole, height = growing.plant(table, room, weights, tree), 1
         while height:
             node, height = node + 1, height - 1
             start, stop, depth, n_constant, impurity = growing.take(room, nodes, height, node)

@@ -40,10 +40,8 @@ def grown(
     if hasattr(model, "n_estimators"):
         (seeds,) = streams.integers(seeds, _SEEDS, model.n_estimators)
     rules, weigh = _rules(model, n, width), bootstrap.weigher(model, y, given)
-    table, step = (
-        _table(X, labels, n_classes),
-        max(1, _CELLS_AT_ONCE // (n * max(rules.max_features, n_classes))),
-    )
+    table = _table(X, labels, n_classes)
+    step = max(1, _CELLS_AT_ONCE // (n * max(rules.max_features, n_classes)))
     room = _room(table)
     for some in (seeds[start : start + step] for start in range(0, len(seeds), step)):
         weights, states = weigh(some), np.maximum(streams.integers(some, _SEEDS, 1)[:, 0], 1)
