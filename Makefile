@@ -50,6 +50,7 @@ bench-speed: .venv/installed-dev
 	$(BENCH) benchmarks/speed.py
 	$(BENCH) benchmarks/processors.py
 	$(BENCH) benchmarks/shuffles.py
+	$(BENCH) benchmarks/fast_paths.py speed
 	$(BENCH) benchmarks/selection_speed.py
 	$(BENCH) benchmarks/searches.py cost
 	$(BENCH) benchmarks/classes.py
