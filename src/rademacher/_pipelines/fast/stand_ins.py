@@ -44,8 +44,8 @@ def checked(refit: Refit, trial: Callable[[Refit], object], *, exactly: bool = F
     findings: list[bool] = []
     try:
         require(not refit.config["enable_metadata_routing"])
-        on_trial = _with_stand_in(refit, findings)
         require(not (exactly and "SVC" in map(scikit_learn_name, parts_of(refit.learner.estimator))))
+        on_trial = _with_stand_in(refit, findings)
     except Unsuitable:
         return refit
     with config_context(**refit.config):
@@ -57,7 +57,7 @@ def _with_stand_in(refit: Refit, findings: list[bool] | None) -> Refit:
     def swapped(estimator: Any) -> Any:
         name = scikit_learn_name(estimator)
         if name in QUICK_FITS:
-            require(_is_known(estimator) and (cells >= _FEWEST_CELLS or not name.startswith("DecisionTree")))
+            require((cells >= _FEWEST_CELLS or not name.startswith("DecisionTree")) and _quick_class(estimator))
             return StandIn(estimator, findings)
         require(name in ("Pipeline", "GridSearchCV", "RandomizedSearchCV"))
         other = copy(estimator)
@@ -74,11 +74,13 @@ def _with_stand_in(refit: Refit, findings: list[bool] | None) -> Refit:
     return other
 
 
-def _is_known(model: Any) -> bool:
+def _quick_class(model: Any) -> Any:
+    """None if its settings are not reproduced. A plain fit will give any error in its own words."""
     try:
-        return bool(known_name(model))
-    except Exception:  # a plain fit will give any error in its own words
-        return False
+        module, name = QUICK_FITS[known_name(model)]
+        return getattr(import_module(f"{__package__}.{module}"), name)
+    except Exception:
+        return None
 
 
 class StandIn:
@@ -89,7 +91,8 @@ class StandIn:
 
     def __init__(self, model: Any, findings: list[bool] | None) -> None:
         self._model, self._findings, self._settings = model, findings, model.get_params()
-        self._is_known, self._tags = _is_known(model), model.__sklearn_tags__()
+        # A worker imports the class as it unpickles this, and so not while its first draw is being timed.
+        self._quick, self._tags = _quick_class(model), model.__sklearn_tags__()
         self._fitted: Any = None
 
     def get_params(self, deep: bool = True) -> dict[str, Any]:
@@ -106,7 +109,7 @@ class StandIn:
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> "StandIn":
         model, self._given = self._model, (X, y, sample_weight)
-        if self._findings is not None and "n_estimators" in self._settings and self._is_known:
+        if self._findings is not None and "n_estimators" in self._settings and self._quick:
             model = copy(model)
             model.n_estimators = min(model.n_estimators, _CHECKED_TREES)
             model.oob_score = model.oob_score and not model.bootstrap  # so few trees would give a warning
@@ -123,10 +126,9 @@ class StandIn:
 
     def _quick_fit(self, model: Any) -> Any:
         X, y, weights = self._given
-        require(self._is_known and np.ndim(y) == 1 and np.shape(weights) in ((), np.shape(y)))
-        module, name = QUICK_FITS[type(model).__name__]
+        require(self._quick and np.ndim(y) == 1 and np.shape(weights) in ((), np.shape(y)))
         weights = None if weights is None else np.broadcast_to(np.asarray(weights, np.float64), len(y))
-        return getattr(import_module(f"{__package__}.{module}"), name)(model, X, np.asarray(y), weights)
+        return self._quick(model, X, np.asarray(y), weights)
 
     def _plain_fit(self, model: Any) -> Any:
         from sklearn.base import clone
