@@ -51,6 +51,7 @@ bench-speed: .venv/installed-dev
 	$(BENCH) benchmarks/processors.py
 	$(BENCH) benchmarks/shuffles.py
 	$(BENCH) benchmarks/market_tests.py cost
+	$(BENCH) benchmarks/fast_paths.py speed
 	$(BENCH) benchmarks/selection_speed.py
 	$(BENCH) benchmarks/searches.py cost
 	$(BENCH) benchmarks/classes.py
