@@ -1,5 +1,6 @@
 """What an installation holds, and what a fresh process loads and says."""
 
+import ast
 import os
 import re
 import subprocess
@@ -8,6 +9,9 @@ import tomllib
 
 import pytest
 from paths import ROOT
+
+import rademacher as rd
+from rademacher._cli import SUMMARIES, main
 
 HEAVY = {"numba", "pandas", "scipy", "sklearn", "matplotlib", "jinja2", "starlette", "distributed", "pyarrow"}
 SAMPLED = "rd.complexity(rd.Stumps(np.random.rand(3000, 9)))"
@@ -37,7 +41,38 @@ def test_help_and_small_exact_jobs_load_nothing_heavy(code):
 
 
 def test_importing_loads_nothing_that_draws_or_parses_flags():
-    assert not {*HEAVY, "rich", "click"} & set(python("print(*sys.modules)").stdout.split())
+    assert not {*HEAVY, "rich", "click"} & set(python("rd.leaderboard; print(*sys.modules)").stdout.split())
+
+
+@pytest.mark.parametrize("flag", ["--help", "--version"])
+def test_listing_the_commands_loads_none_of_them(flag):
+    line = [sys.executable, "-X", "importtime", "-m", "rademacher", flag]
+    timings = subprocess.run(line, capture_output=True, text=True, check=True).stderr
+    loaded = {row.split()[-1] for row in timings.splitlines()}
+    assert {name for name in loaded if name.startswith(("rademacher", "numpy"))} == {
+        "rademacher",
+        "rademacher._cli",
+    }
+
+
+def test_every_command_is_listed():
+    assert list(SUMMARIES) == sorted(main.commands)
+
+
+def test_the_names_that_load_on_first_use_are_those_that_a_type_checker_sees():
+    tree = ast.parse((ROOT / "src" / "rademacher" / "__init__.py").read_text(encoding="utf-8"))
+    block, seen = next(node for node in tree.body if isinstance(node, ast.If)), {}
+    exec(compile(ast.Module(block.body, []), "imports", "exec"), {}, seen)
+    assert seen == {name: getattr(rd, name) for name in rd.__all__}
+    assert [name for name in dir(rd) if not name.startswith("_")] == sorted(seen)
+    assert not hasattr(rd, "leader_board")
+
+
+@pytest.mark.slow
+def test_load_knows_every_result_when_it_is_the_first_name_used():
+    saved = [str(path) for path in (ROOT / "tests" / "samples").glob("*.json")]
+    found = python(f"print(*(type(rd.load(path)).__name__ for path in {saved!r}))").stdout.split()
+    assert found == [type(rd.load(path)).__name__ for path in saved]
 
 
 @pytest.mark.slow

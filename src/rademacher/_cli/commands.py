@@ -2,7 +2,8 @@
 
 import os
 import sys
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -66,24 +67,23 @@ _CSV = click.Option(["--csv"], metavar="PATH", help="Also write the table as CSV
 _SCHEDULER = click.Option(["--scheduler"], metavar="ADDRESS", help="Run on this Dask cluster.")
 
 
-class Commands(click.Group):
-    """Bad input ends any of them with one message."""
-
-    def invoke(self, ctx: click.Context) -> None:
-        output.prepare()
-        try:
-            super().invoke(ctx)
-        except InputError as error:
-            output.show_error(error)
-            ctx.exit(2)
-        except MemoryError as error:
-            advice = "Use fewer --jobs or less data. Any checkpoint has the finished draws."
-            problem = f"Memory ran out ({str(error) or 'no more is known'})."
-            output.show_error(InputError(f"{problem} {advice}", code="too_large"))
-            ctx.exit(2)
-        except KeyboardInterrupt:
-            click.echo("Interrupted.", err=True)
-            ctx.exit(130)
+@contextmanager
+def ending_cleanly(ctx: click.Context) -> Iterator[None]:
+    """Bad input ends any command with one message."""
+    output.prepare()
+    try:
+        yield
+    except InputError as error:
+        output.show_error(error)
+        ctx.exit(2)
+    except MemoryError as error:
+        advice = "Use fewer --jobs or less data. Any checkpoint has the finished draws."
+        problem = f"Memory ran out ({str(error) or 'no more is known'})."
+        output.show_error(InputError(f"{problem} {advice}", code="too_large"))
+        ctx.exit(2)
+    except KeyboardInterrupt:
+        click.echo("Interrupted.", err=True)
+        ctx.exit(130)
 
 
 class Command(click.Command):
