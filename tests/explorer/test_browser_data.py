@@ -158,6 +158,16 @@ def test_a_shuffle_test_says_why_a_score_cannot_work_and_names_its_features(page
     expect(page.locator("#result-notes")).to_contain_text("The other columns are numbers: 'size', 'copy'.")
 
 
+def test_a_long_run_shows_the_time_left_and_the_next_starts_without_it(page):
+    start_an_endless_run(page)
+    expect(page.locator("#time-left")).to_have_text(re.compile(r"\d+ (second|minute|hour)"))
+    expect_to_fit_a_phone(page)
+    page.get_by_role("button", name="Cancel").click()
+    run(page)
+    assert page.locator("#time-left").text_content() == ""
+    page.get_by_role("button", name="Cancel").click()
+
+
 def test_a_run_shows_progress_and_stops_only_when_asked_to(page):
     asked = []
 

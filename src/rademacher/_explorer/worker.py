@@ -17,6 +17,7 @@ from rademacher._explorer.form import on_offer
 from rademacher._explorer.settings import given_for_reading, given_in
 from rademacher._explorer.shown import Answer
 from rademacher._explorer.spelling import fields_named, spelt
+from rademacher._explorer.time_left import TimeLeft
 from rademacher._explorer.upload import Upload, preview
 from rademacher._options import Columns, Given
 from rademacher._questions.catalogue import as_flag
@@ -37,8 +38,10 @@ def work(fields: Fields, data: bytes, tell: _Tell) -> None:
         _tell_what_is_read(question, upload, given, tell)
         return
 
+    time_left = TimeLeft()
+
     def progress(done: int, total: int) -> None:
-        tell({"stage": "Drawing noise", "done": done, "total": total})
+        tell({"stage": "Drawing noise", "done": done, "total": total, "left": time_left.in_words(done, total)})
 
     if "progress" in question.defaults:
         given["progress"] = progress

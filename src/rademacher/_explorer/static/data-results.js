@@ -14,10 +14,11 @@ export function say(id, text) {
   if (text !== byId(id).textContent) byId(id).textContent = text;
 }
 
-export function showStage({ stage, done, total }) {
+export function showStage({ stage, done, total, left = "" }) {
   const bar = byId("working").querySelector("progress");
   say("stage", stage);
   byId("count").textContent = total ? `${grouped(done)} of ${grouped(total)}` : "";
+  byId("time-left").textContent = left;
   if (total) Object.assign(bar, { max: total, value: done });
   else bar.removeAttribute("value");
 }
