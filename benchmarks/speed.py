@@ -21,12 +21,12 @@ rng = np.random.default_rng(0)
 measured = []  # each side's answer, to show that they did the same job
 
 
-def timed(job, repeats):
+def timed(job, repeats, clock=time.perf_counter):
     seconds = math.inf
     for _ in range(repeats):
-        start = time.perf_counter()
+        start = clock()
         value = job()
-        seconds = min(seconds, time.perf_counter() - start)
+        seconds = min(seconds, clock() - start)
     return seconds, value
 
 

@@ -93,8 +93,45 @@ def _pick(comparison: str) -> Callable[..., Any]:
 
 add = _lanewise(ir.IRBuilder.add, ir.IRBuilder.fadd)
 subtract = _lanewise(ir.IRBuilder.sub, ir.IRBuilder.fsub)
+multiply = _lanewise(ir.IRBuilder.mul, ir.IRBuilder.fmul)
 both, differ = _lanewise(ir.IRBuilder.and_, None), _lanewise(ir.IRBuilder.xor, None)
 maximum, minimum = _pick(">"), _pick("<")  # integers compare as signed
+
+
+@_operation
+def largest(_: Any, vector: Any) -> Any:
+    """Of the lanes of floats, whose number is a power of two."""
+
+    def emit(_: Any, builder: Any, __: Any, args: Any) -> Any:
+        rest = args[0]
+        while half := rest.type.count // 2:
+            low, high = (
+                builder.shuffle_vector(
+                    rest, rest, ir.VectorType(_INT32, half)(list(range(first, first + half)))
+                )
+                for first in (0, half)
+            )
+            rest = builder.select(builder.fcmp_ordered(">", low, high), low, high)
+        return builder.extract_element(rest, _INT32(0))
+
+    return vector.dtype(vector), emit
+
+
+@_operation
+def at_least(_: Any, left: Any, right: Any) -> Any:
+    """A word with a bit for each lane of floats, set where left ≥ right."""
+
+    def emit(_: Any, builder: Any, __: Any, args: Any) -> Any:
+        bits = builder.bitcast(builder.fcmp_ordered(">=", *args), ir.IntType(left.lanes))
+        return builder.zext(bits, ir.IntType(64))
+
+    return (types.int64(left, right), emit) if left == right else None
+
+
+@_operation
+def lowest_bit(_: Any, word: Any) -> Any:
+    """The place of the lowest bit that is set. There must be one."""
+    return word(word), lambda _, builder, __, args: builder.cttz(args[0], cgutils.true_bit)
 
 
 @_operation
