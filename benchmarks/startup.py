@@ -1,7 +1,8 @@
-"""How long a fresh process takes, beside one that only imports NumPy. The best of ten turns each."""
+"""The CPU time of a fresh process, beside one that only imports NumPy. The best of ten turns each."""
 
 import compileall
 import os
+import resource
 import subprocess
 import sys
 import tempfile
@@ -13,8 +14,14 @@ SMALL_JOB = "import rademacher as rd; print(rd.complexity(rd.Thresholds([1, 2, 2
 KERNEL = "import numpy as np, rademacher as rd; rd.complexity(rd.Stumps(np.random.rand(3000, 9)))"
 
 
+def children_seconds():
+    used = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return used.ru_utime + used.ru_stime
+
+
 def seconds(*words, turns=10):
-    return timed(lambda: subprocess.run([sys.executable, *words], capture_output=True, check=True), turns)[0]
+    line = [sys.executable, *words]
+    return timed(lambda: subprocess.run(line, capture_output=True, check=True), turns, children_seconds)[0]
 
 
 if __name__ == "__main__":
