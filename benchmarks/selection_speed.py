@@ -6,6 +6,7 @@ env -u OPENBLAS_CORETYPE -u OPENBLAS_L2_SIZE python benchmarks/selection_speed.p
 import time
 import tracemalloc
 from functools import partial
+from itertools import product
 
 import numpy as np
 from arch.bootstrap import StepM
@@ -57,10 +58,27 @@ def main():
     for shape in ((500, 50), (10_000, 500)):
         board = partial(rd.leaderboard, rng.random(shape) < 0.7, n_draws=1999, rng=0)
         print(f"leaderboard of {shape[0]:,} × {shape[1]:,}, 1,999 draws: {seconds(board, repeats=2):.2f} s")
+    ten_times_the_models()
     aucs_against_a_loop()
     for width in (500, 5000):
         board = partial(rd.leaderboard, rng.random((200, width)), n_draws=39, rng=0)
         print(f"leaderboard of 200 × {width:,}: peak {peak_bytes(board) / 1e6:.0f} MB", flush=True)
+
+
+def ten_times_the_models(n=500):
+    """The default call, which draws more if a claim is borderline."""
+    for spread, is_binary in product((0.7, 0), (True, False)):
+        taken, draws = [], []
+        for width in (200, 2000):
+            scores = spread * rng.normal(size=width) + rng.normal(size=(n, 1)) + rng.normal(size=(n, width))
+            board = partial(rd.leaderboard, scores > 0 if is_binary else scores, rng=0)
+            draws.append(board().n_draws)
+            taken.append(seconds(board))
+        print(
+            f"{'unequal' if spread else 'equal'} models, {'0/1' if is_binary else 'real'} scores: 200 take "
+            f"{taken[0]:.2f} s and 2,000 take {taken[1]:.2f} s, ratio {taken[1] / taken[0]:.0f}, draws {draws}",
+            flush=True,
+        )
 
 
 def aucs_against_a_loop(n=10_000, n_models=20, n_draws=2000, n_timed=50):

@@ -19,6 +19,8 @@ from rademacher._inference.studentised import resampled_t
 _ROUNDING = 1e-12
 _TIE = 1e-5
 _TILE_CELLS = 1 << 16
+# Short of either, a run in NumPy takes less time than loading numba.
+_FEWEST_PAIRS_COMPILED, _FEWEST_DRAWS_COMPILED = 150_000, 100
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,7 +77,10 @@ class AgainstRivals:
         self._by_share = (
             self._totals * self._shares if self._flips_signs and np.ptp(found.sizes) > _TIE else None
         )
-        self._kept = list(self._rivals()) if fits_in_memory(found.sums) else None
+        self._is_whole = bool(self._among.all())  # then each pair is done once, for both of its orders
+        n_pairs = int(self._among.sum()) * len(self._among) // (1 + self._is_whole)
+        self._may_compile = n_pairs >= _FEWEST_PAIRS_COMPILED and self._by_share is None
+        self._kept = list(self._tiles()) if fits_in_memory(len(found.values), found.n) else None
 
     @property
     def work(self) -> float:
@@ -99,25 +104,41 @@ class AgainstRivals:
         draw = batch.flipped if self._flips_signs else batch.weighted
         noise = draw(self._totals).T.copy()
         by_share = None if self._by_share is None else draw(self._by_share).T.copy()
-        (highest, lowest), step = np.zeros((2, *noise.shape)), _TILE_CELLS // noise.shape[1]
-        is_whole = bool(self._among.all())  # then each pair is done once, for both of its orders
-        for at, inverse_norms in self._kept or self._rivals():
-            for rivals in (slice(top, top + step) for top in range((at + 1) * is_whole, len(noise), step)):
-                leads = _leads(noise, at, rivals, inverse_norms)
-                if by_share is not None:
-                    leads = self._studentised(leads, _leads(by_share, at, rivals, inverse_norms))
-                np.maximum(highest[at], leads.max(axis=0), out=highest[at])
-                if is_whole:
-                    np.minimum(lowest[rivals], leads, out=lowest[rivals])
-        strongest: FloatArray = np.maximum(highest, -lowest)
+        if self._may_compile and range(batch.start, batch.stop)[batch.wanted].stop >= _FEWEST_DRAWS_COMPILED:
+            from rademacher._inference.leads_kernel import extreme_leads
+
+            highest, lowest = extreme_leads(noise, self._kept or self._tiles())  # the same, to the last bit
+        else:
+            highest, lowest = self._extremes(noise, by_share)
+        strongest: FloatArray = np.maximum(highest, -lowest) if self._is_whole else highest
         if self._flips_signs and by_share is None:  # for equal units it keeps the order
             return self._studentised(strongest, strongest / len(self._shares))
         return strongest
 
-    def _rivals(self) -> Iterator[tuple[int, FloatArray]]:
+    def _extremes(self, noise: FloatArray, by_share: FloatArray | None) -> FloatArray:
+        """The highest lead over each candidate, and the lowest that it has as a rival."""
+        extremes, step = np.zeros((2, *noise.shape)), _TILE_CELLS // noise.shape[1]
+        highest, lowest = extremes
+        for over, tile in self._kept or self._tiles():
+            for at, inverse_norms in zip(over.tolist(), tile, strict=True):
+                for top in range((at + 1) * self._is_whole, len(noise), step):
+                    rivals, weights = slice(top, top + step), inverse_norms[top - len(noise) :][:step]
+                    leads = _leads(noise, at, rivals, weights)
+                    if by_share is not None:
+                        leads = self._studentised(leads, _leads(by_share, at, rivals, weights))
+                    np.maximum(highest[at], leads.max(axis=0), out=highest[at])
+                    if self._is_whole:
+                        np.minimum(lowest[rivals], leads, out=lowest[rivals])
+        return extremes
+
+    def _tiles(self) -> Iterator[tuple[NDArray[np.intp], FloatArray]]:
+        """A few candidates, and the inverse norms of their gaps to the last so many rivals."""
         for rows in tiles(*self._totals.shape):
-            if len(wanted := np.flatnonzero(self._among[rows])):
-                yield from zip(rows.start + wanted, _inverse_norms(self._totals, rows)[wanted], strict=True)
+            if self._is_whole:
+                to_later = _inverse_norms(self._totals[rows.start :], slice(rows.stop - rows.start))
+                yield np.arange(rows.start, rows.stop), np.triu(to_later)
+            elif len(wanted := np.flatnonzero(self._among[rows])):
+                yield rows.start + wanted, _inverse_norms(self._totals, rows)[wanted]
 
     def _studentised(self, leads: FloatArray, by_share: FloatArray) -> FloatArray:
         """From Σd/√Σd² to Student's t, whose residuals are d less each unit's share of Σd."""
@@ -135,9 +156,9 @@ def _inverse_norms(totals: FloatArray, rows: slice) -> FloatArray:
 
 
 def _leads(noise: FloatArray, over: int, rivals: slice, inverse_norms: FloatArray) -> FloatArray:
-    """`noise` has one row a candidate."""
+    """`noise` has one row a candidate, and `inverse_norms` one entry a rival."""
     leads: FloatArray = noise[rivals] - noise[over]
-    leads *= inverse_norms[rivals, None]
+    leads *= inverse_norms[:, None]
     return leads
 
 

@@ -13,6 +13,7 @@ _ROUNDING = 1e-13
 _CANCELLED = 1e-5  # a square this small beside its terms leaves the cube about eight digits
 _UNDERFLOW = 1e-100
 _TILE_PAIRS = 1 << 16
+_MOST_TABLES_KEPT = 4
 
 
 class Differences(NamedTuple):
@@ -22,9 +23,9 @@ class Differences(NamedTuple):
     skews: FloatArray  # Σd³/(Σd²)^1.5
 
 
-def fits_in_memory(totals: FloatArray) -> bool:
-    """Whether a figure for every pair takes no more than the table, or than a tile."""
-    return len(totals) ** 2 <= max(totals.size, _TILE_PAIRS)
+def fits_in_memory(n_models: int, n_rows: int) -> bool:
+    """Whether a figure for every pair takes no more than a few copies of the table, or than a tile."""
+    return n_models**2 // 2 <= max(_MOST_TABLES_KEPT * n_models * n_rows, _TILE_PAIRS)
 
 
 def tiles(n_models: int, n_units: int) -> Iterator[slice]:

@@ -5,6 +5,7 @@ from dataclasses import replace
 from itertools import chain
 
 import numpy as np
+from numpy.typing import NDArray
 
 from rademacher._core import FloatArray
 from rademacher._core.labels import Codes
@@ -23,13 +24,15 @@ class Pairs:
     """Every pair's p-value for "the column is no better than the row", a few rows at a time."""
 
     def __init__(self, estimates: Estimates) -> None:
-        self.estimates, self._kept = estimates, list[tuple[slice, FloatArray]]()
+        self.estimates, self._kept = estimates, list[tuple[slice, NDArray[np.bool_], FloatArray]]()
         # For each candidate: its strongest rival, and that one's p-value and skew.
         self.strongest_rivals = np.zeros(len(estimates.values), np.intp)
         self.least_p_values, self.strongest_skews = np.zeros((2, len(estimates.values)))
         for rows in tiles(*estimates.sums.shape):
             p_values = (gaps := gaps_from(estimates, rows)).p_values()
-            self._kept += [(rows, p_values)] * fits_in_memory(estimates.sums)
+            if fits_in_memory(len(estimates.values), estimates.n):
+                is_ahead = p_values < 1  # in at most one of a pair's two orders
+                self._kept.append((rows, is_ahead, p_values[is_ahead]))
             self.strongest_rivals[rows] = p_values.argmin(axis=1)
             strongest = np.arange(len(p_values)), self.strongest_rivals[rows]
             self.least_p_values[rows], self.strongest_skews[rows] = (
@@ -38,10 +41,13 @@ class Pairs:
             )
 
     def __iter__(self) -> Iterator[tuple[slice, FloatArray]]:
-        again = (
-            (rows, gaps_from(self.estimates, rows).p_values()) for rows in tiles(*self.estimates.sums.shape)
-        )
-        return iter(self._kept or again)
+        if not self._kept:
+            for rows in tiles(*self.estimates.sums.shape):
+                yield rows, gaps_from(self.estimates, rows).p_values()
+        for rows, is_ahead, of_those_ahead in self._kept:
+            p_values = np.ones(is_ahead.shape)
+            p_values[is_ahead] = of_those_ahead
+            yield rows, p_values
 
 
 def gaps_from(estimates: Estimates, rows: slice) -> Gaps:
