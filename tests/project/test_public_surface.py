@@ -17,6 +17,8 @@ from rademacher._cli import main
 from rademacher._results.result import RESULT_TYPES, Result
 
 SAVED = sorted(SAMPLES.glob("*.json"))
+# Each has its step to upgrade in CHANGELOG.md.
+REPLACED = {"rademacher.leaderboard(higher_is_better = True), keyword"}
 
 
 def arguments(name, function):
@@ -38,7 +40,7 @@ def surface():
             elif callable(thing) and thing is not rd.InputError:
                 yield from arguments(name, thing)
     methods = Result.to_dict, Result.to_text, Result.save, Result.plot, rd.Leaderboard.items_needed
-    for method in (*methods, rd.Stumps.best_stump, rd.classes.Sup.best):
+    for method in (*methods, rd.Leaderboard.seeds_needed, rd.Stumps.best_stump, rd.classes.Sup.best):
         yield from arguments(method.__qualname__, method)
     yield from arguments("Noise.draw", rd.noise.Noise.draw)
     for name, command in main.commands.items():
@@ -54,7 +56,7 @@ def promised():
 
 
 def test_nothing_public_has_changed_or_gone():
-    assert promised() - set(surface()) == set()
+    assert promised() - set(surface()) == REPLACED
 
 
 def test_nothing_became_public_unnoticed():

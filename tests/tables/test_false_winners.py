@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 from logs import inspect_log, inspect_sample, json_lines, written
 from paths import RUNS
-from support import assert_names, cautions, codes, option, refused
+from support import codes, option, refused
 
 import rademacher as rd
 
@@ -49,7 +49,7 @@ def test_a_runs_id_does_not_make_other_measures_into_repeats(setting):
 @pytest.mark.parametrize(
     ("fields", "refusal"),
     [
-        ({"correct": "yes", "duration": 1.5}, refused("ambiguous", "'correct'")),
+        ({"correct": "mostly", "duration": 1.5}, refused("ambiguous", "'correct'")),
         ({"scores": {"acc": 1}, "latency": 1.5}, refused("ambiguous", "'scores'")),
         ({"exact_match": 1, "loss": 1.5}, refused("ambiguous", option("score"))),
     ],
@@ -61,30 +61,22 @@ def test_a_cost_is_not_taken_in_place_of_the_score(tmp_path, fields, refusal):
         rd.read_runs(tmp_path)
 
 
-def test_the_verdict_names_a_lone_column_that_may_be_a_cost(tmp_path):
-    for model, losses in {"a": GOOD, "b": POOR}.items():
-        written(tmp_path / f"{model}.csv", pd.DataFrame({"loss": losses}).to_csv(index_label="id"))
-    assert_names(cautions(rd.leaderboard(rd.read_runs(tmp_path)))["cost_as_score"], "'loss'")
-    assert "cost_as_score" not in cautions(rd.leaderboard(rd.read_runs(tmp_path, score="loss")))
-
-
 @pytest.mark.parametrize(("n_splits", "could_repeat"), [(5, False), (6, True), (10, True)])
-def test_the_verdict_says_when_splits_may_be_repeats(n_splits, could_repeat):
+def test_the_figures_allow_for_splits_that_may_be_repeats(n_splits, could_repeat):
     names = [f"split{at}_test_score" for at in range(n_splits)]
     results = pd.DataFrame(np.random.default_rng(0).random((3, n_splits)), columns=names)
-    assert (f"one {n_splits}-fold" in rd.leaderboard(results).verdict) == could_repeat
+    found = rd.leaderboard(results)
+    assert ("assumed_folds" in codes(found), found.folds) == (could_repeat, 2 if could_repeat else n_splits)
     assert "assumed_folds" not in codes(rd.leaderboard(results, folds=n_splits))
 
 
-def test_stacked_frames_keep_their_direction_and_doubts(tmp_path):
+def test_stacked_frames_keep_their_direction(tmp_path):
     for model, values in {"a": GOOD, "b": POOR}.items():
         files = logs.lm_eval_files(model, {"t": values, "u": values}, metric="wer", higher_is_better=False)
         for name, text in files.items():
             written(tmp_path / name, text)
     frames = {task: rd.read_runs(tmp_path, task=task) for task in "tu"}
-    result = rd.leaderboard(frames)
-    assert (result.winner, "stated_direction" in codes(result)) == (None, True)
-    assert rd.leaderboard(frames, higher_is_better=False).winner == "b"
+    assert rd.leaderboard(frames).winner == "b"
     frames["u"].attrs = {}
     with refused("mismatch", "'t'", "lower"):
         rd.leaderboard(frames)
@@ -128,11 +120,11 @@ def test_other_spellings_of_the_adjusted_close(tmp_path, last):
 
 
 @pytest.mark.parametrize(("name", "size"), [("dollars", 20), ("mean_score", 1), ("std", 1)])
-def test_a_figure_about_a_model_is_doubted_as_an_item(tmp_path, name, size):
+def test_a_figure_about_a_model_is_no_item(tmp_path, name, size):
     frame = pd.DataFrame(np.random.default_rng(0).random((3, 30)), pd.Index(list("abc"), name="model"))
     text = frame.add_prefix("task").assign(**{name: size * frame[0]}).to_csv()
-    table = rd.read_table(written(tmp_path / "rows.csv", text), transpose=True)
-    assert_names(cautions(rd.leaderboard(table))["possible_summary_row"], repr(name))
+    with refused("ambiguous", repr(name)):
+        rd.read_table(written(tmp_path / "rows.csv", text), transpose=True)
 
 
 def test_a_searchs_results_are_known_with_their_header_in_words(tmp_path):

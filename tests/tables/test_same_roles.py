@@ -31,7 +31,7 @@ ITEMS = [
     {"item": ([f"q{at // 3}" for at in ROWS], "item"), "seed": (ROWS % 3, "seed")},
     {"fold": (ROWS % 5, "fold"), "repeat": (ROWS // 5, "seed")},
 ]
-EXTRAS = {"remark": (["fine", "slow", "odd"] * (N // 3), "unused"), "row": (ROWS + 1, "item")}
+EXTRAS = {"remark": (np.repeat(["fine", "slow", "odd", "late"], N // 4), "slice"), "row": (ROWS + 1, "item")}
 
 
 @dataclass
@@ -66,7 +66,8 @@ def cases(draw, question):
         columns |= {name: (values, "score") for name, values in zip("abc", scores, strict=True)}
     order = [key] * bool(key) + draw(st.permutations([name for name in columns if name != key]))
     frame = pd.DataFrame({name: columns[name][0] for name in order})
-    return Case(frame, {name: columns[name][1] for name in order}, options, draw(st.sampled_from([None, key])))
+    roles = {name: "unused" if is_audit and columns[name][1] == "slice" else columns[name][1] for name in order}
+    return Case(frame, roles, options, draw(st.sampled_from([None, key])))
 
 
 def roles_of(table):
@@ -130,7 +131,7 @@ def test_a_slice_of_a_frame_has_row_numbers_and_no_years():
 def test_a_frame_keeps_what_was_settled_in_reading_its_file(read):
     scores = pd.DataFrame(np.random.default_rng(0).random((10, 2)), columns=["a", "b"])
     text = scores.assign(fold=range(1, 11)).to_csv(index=False)
-    assert "folds" in codes(rd.leaderboard(read(text), **RUN))
+    assert "assumed_folds" in codes(rd.leaderboard(read(text), **RUN))
     chosen = read(scores.assign(n=range(10)).to_csv(index=False), columns=["a", "n"])
     assert set(rd.leaderboard(chosen, **RUN).table.index) == {"a", "n"}
 
@@ -190,7 +191,7 @@ def test_true_values_with_row_numbers_are_not_matched_to_a_shuffled_frame_by_gue
 
 
 def test_durations_are_refused_and_not_taken_for_labels():
-    seconds = np.random.default_rng(0).uniform([0, 1], [1, 2], (N, 2))
+    seconds = np.random.default_rng(0).uniform([1, 2], [2, 3], (N, 2))
     frame = pd.DataFrame({"a": pd.to_timedelta(seconds[:, 0], unit="s"), "b": seconds[:, 1]})
     with refused("bad_value", "a"):
         rd.leaderboard(frame, **RUN)

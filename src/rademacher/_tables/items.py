@@ -1,4 +1,4 @@
-"""The way in for a table of items, with the true values, groups and benchmarks that go beside it."""
+"""The way in for a table of items, with the true values, groups, seeds and the like that go beside it."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
@@ -14,18 +14,21 @@ from rademacher._core.arrays import Matrix, as_matrix
 from rademacher._core.labels import one_spelling
 from rademacher._core.phrases import listed, quoted
 from rademacher._core.table import Table
+from rademacher._tables import carried
 from rademacher._tables.formats.frames import as_frame
 from rademacher._tables.grid import Grid
 from rademacher._tables.intake import as_table
-from rademacher._tables.names import says_fold
 from rademacher._tables.options import Purpose
 from rademacher._tables.record import joint_record
-from rademacher._tables.roles.doubts import refuse_averaged, refuse_models_in_rows, stray_notes
-from rademacher._tables.roles.labels import are_folds
-from rademacher._tables.shaping.widening import array_name
+from rademacher._tables.roles.assign import array_name
+from rademacher._tables.roles.doubts import refuse_averaged, stray_notes, without_summaries
+from rademacher._tables.roles.layouts import require_candidates_in_columns
+from rademacher._tables.roles.truth import refuse_truth_as_a_model
+from rademacher._tables.roles.weights import without_guessed_weights
+from rademacher._tables.shaping.own_seeds import with_own_seeds
 
 _SOURCE = "scores"
-_NOUNS = {"y": "true value", "groups": "group", "benchmarks": "benchmark"}
+_NOUNS = {"y": "true value", "groups": "group", "benchmarks": "benchmark", "seeds": "seed", "weights": "weight"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,46 +37,56 @@ class Items:
     values: FloatArray  # one row a model
     beside: dict[str, Any]  # by option, in the order of the table's rows
     matrices: dict[str, Matrix]  # predictions with one column a class. The table holds their last
-    labels: "pd.Index[Any]"  # of the rows, or their numbers in place of the labels of folds
-    has_folds: bool  # whether the rows, or their groups if they have any, are folds with a score each
     strays: dict[Note, list[int]]  # each doubt, with the columns that show strong signs of being no model
 
 
 def as_items(
-    data: Any, given: dict[str, Any], not_na: object, *, shared: bool, higher_is_better: bool
+    data: Any,
+    given: dict[str, Any],
+    not_na: object,
+    *,
+    shared: bool,
+    higher_is_better: bool | None,
+    long: object = None,
 ) -> Items:
     """Each that is `given` is None, the name of a column, or one value a row.
 
-    With `shared`, the items that some model lacks are left out.
+    With `shared`, the items that some model lacks are left out. `long` names the three columns of a long frame.
+    The `seeds` of a table whose repeats were averaged are in its `repeats`, and not beside it.
     """
     given = {name: one for name, one in given.items() if one is not None}
-    table, beside, matrices = _read(data, given, not_na, missing=shared)
-    refuse_models_in_rows(table)
+    table, beside, matrices = _read(data, given, not_na, long, missing=shared)
+    require_candidates_in_columns(table, are_items=True)
     if "y" in given:
         refuse_averaged(table, "predictions")
+    else:
+        table = without_summaries(table)
     table, beside = _with_stated_benchmarks(table, beside)
+    table, beside = with_own_seeds(table, beside)
     if shared:
         n_rows, (table, kept) = len(table.frame), _with_shared_items(table)
         beside, matrices = _of_rows(beside, matrices, kept, n_rows)
     values = np.array(table.frame.to_numpy().T, np.float64, order="C")
-    may_be_shares = higher_is_better and "y" not in given
-    strays = dict(stray_notes(values, table.frame.columns.tolist(), may_be_shares=may_be_shares))
-    said_again = {note.brief for note in strays}
-    table = replace(table, notes=tuple(note for note in table.notes if note.brief not in said_again))
-    labels_are_folds = are_folds(table.frame.index)
-    has_folds = table.stated.has_folds or labels_are_folds
-    if (groups := given.get("groups")) is not None:
-        has_folds = any(map(says_fold, (groups, getattr(groups, "name", None), *table.aside)))
-    labels = pd.RangeIndex(len(table.frame)) if labels_are_folds else table.frame.index
-    return Items(table, values, beside, matrices, labels, has_folds and "y" not in given, strays)
+    table = without_guessed_weights(table, values, given)
+    if "y" not in given:
+        refuse_truth_as_a_model(table, values, are_scores=higher_is_better is not None)
+    may_be_shares = higher_is_better is not False and "y" not in given
+    strays = dict(stray_notes(table, values, may_be_shares=may_be_shares))
+    return Items(table, values, beside, matrices, strays)
 
 
 def _read(
-    data: Any, given: dict[str, Any], not_na: object, *, missing: bool
+    data: Any, given: dict[str, Any], not_na: object, long: object, *, missing: bool
 ) -> tuple[Table, dict[str, Any], dict[str, Matrix]]:
     if _holds_frames(data) and isinstance(given.get("y", ""), str) and "benchmarks" not in given:
-        data, benchmarks = _stacked(data)
+        data, benchmarks, kept = _stacked(data)
         given = given | {"benchmarks": benchmarks}
+    else:
+        kept = carried.carried_by(data, _SOURCE)
+    if kept:
+        data = data.assign(**{name: kept.found[name].array for name in kept.roles})
+        if isinstance(given.get("seeds"), str) and given["seeds"] == kept.repeats_name:
+            given = {name: one for name, one in given.items() if name != "seeds"}
     matrices: dict[str, Matrix] = {}
     if isinstance(data, Mapping) and "y" in given:
         _require_one_order(data, given["y"])
@@ -83,10 +96,12 @@ def _read(
     own_index = data.index if isinstance(data, pd.DataFrame | pd.Series) else None
     in_place = {name: one for name, one in arrays.items() if _is_in_place(one, own_index)}
     columns = {name: [one] for name, one in named.items()}
-    purpose = Purpose("items", columns, values=in_place, truth=arrays.get("y"), missing=missing)
-    table = as_table(data, _SOURCE, not_na, purpose)
+    known = kept.roles if kept else {}
+    purpose = Purpose("items", columns, values=in_place, known=known, truth=arrays.get("y"), missing=missing)
+    table = as_table(data, _SOURCE, not_na, purpose, long)
+    table = carried.with_repeats(table, kept) if kept else table
 
-    named |= {name: array_name(name) for name in arrays if array_name(name) in table.aside}
+    named |= {name: array_name(name) for name in arrays if array_name(name) in table.roles}
     arrays = {name: one for name, one in arrays.items() if name not in named}
     if isinstance(data, Table) or any(role == "candidate" for role, _ in table.roles.values()):
         arrays = {name: _in_order(one, name, table.labels, None) for name, one in arrays.items()}
@@ -96,6 +111,7 @@ def _read(
         arrays, matrices = _of_rows(arrays, matrices, table.rows, len(table.rows))
     if not table.is_file:  # whose only arrays are made from its own labels
         arrays = {name: one_spelling(one, _NOUNS[name]) for name, one in arrays.items()}
+    named = {name: one for name, one in named.items() if name != "seeds" or one in table.aside}
     return table, arrays | {name: table.aside[one].to_numpy() for name, one in named.items()}, matrices
 
 
@@ -141,7 +157,7 @@ def _holds_frames(data: Any) -> bool:
     return isinstance(data, Mapping) and bool(data) and all(hasattr(part, "columns") for part in data.values())
 
 
-def _stacked(by_benchmark: Mapping[Any, Any]) -> tuple[pd.DataFrame, NDArray[Any]]:
+def _stacked(by_benchmark: Mapping[Any, Any]) -> tuple[pd.DataFrame, NDArray[Any], carried.Carried | None]:
     frames = {str(name): as_frame(frame, quoted(name)) for name, frame in by_benchmark.items()}
     every = list(dict.fromkeys(column for frame in frames.values() for column in frame.columns))
     for name, frame in frames.items():
@@ -152,8 +168,9 @@ def _stacked(by_benchmark: Mapping[Any, Any]) -> tuple[pd.DataFrame, NDArray[Any
     is_unlabelled = all(_is_default(frame.index) for frame in frames.values())
     names = np.repeat(np.array(list(frames), object), [len(frame) for frame in frames.values()])
     stacked = pd.concat(frames.values(), ignore_index=is_unlabelled)
-    stacked.attrs = joint_record({str(name): getattr(part, "attrs", {}) for name, part in by_benchmark.items()})
-    return stacked, names
+    stacked.attrs = joint_record({str(name): part for name, part in by_benchmark.items()})
+    parts = [carried.carried_by(part, f"The benchmark {quoted(name)}") for name, part in by_benchmark.items()]
+    return stacked, names, carried.stacked(parts, list(frames.values()))
 
 
 def _require_one_order(columns: Mapping[Any, Any], y: Any) -> None:
@@ -228,4 +245,4 @@ def _with_shared_items(table: Table) -> tuple[Table, NDArray[np.intp]]:
     lost = f"{n_lost:,} of {len(gaps):,} items {'was' if n_lost == 1 else 'were'} left out"
     message = f"{lost}: {who}. That favours a model which lacks the items that it would have failed."
     note = doubt("shared_items", message, f"{lost}, as not every model has a score")
-    return replace(table, frame=table.frame.iloc[kept], rows=table.rows[kept], notes=(*table.notes, note)), kept
+    return replace(table.of_rows(kept), notes=(*table.notes, note)), kept

@@ -5,7 +5,7 @@ import os
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, Literal
 
-from rademacher._core.options import switch
+from rademacher._core.options import switch, whole_number
 from rademacher._core.table import Table
 from rademacher._core.types import Cells
 from rademacher._core.writing import FilePath, require_path
@@ -94,7 +94,8 @@ def read_table(
 
         `attrs["notes"]` lists the notes, each as a dictionary of the fields of `Note`. They are also logged
         as warnings to the `rademacher` logger, and `audit` and `leaderboard` repeat them. Only the log quotes a
-        skipped line. `attrs["not_na"]` carries that option to those calls.
+        skipped line. `attrs["not_na"]` carries that option to those calls. `attrs` also carries the columns of
+        labels, such as a topic, and a long table's values for each seed, which `leaderboard` counts as noise.
 
     Raises
     ------
@@ -118,14 +119,14 @@ def read_table(
     How the names and the shape were read
         `header_rows`, `no_header`, `numbered_header`, `long_table`
     How a known export was read
-        `cv_results`, `failed_candidates`, `prices`, `trades`
+        `cv_results`, `failed_candidates`, `prices`, `trades`, `interval_columns`
     Which repeats went into each mean
         `repeats_averaged`, `empty_repeats`
     Which columns were used, and as what
         `row_labels`, `text_columns`, `mixed_column`, `features`
     How cells were read
         `percent`, `text_as_numbers`, `missing_code`, `kept_code`, `missing_text`, `spread_dropped`,
-        `nested_as_text`
+        `nested_as_text`, `grades`, `failed_scores`
     How dates were read
         `numbered_dates`, `monthly_dates`, `labels_as_dates`, `unread_dates`, `utc`, `sorted_by_date`
     Something was kept that may not be data
@@ -145,7 +146,7 @@ def read_table(
     from rademacher._tables.intake import read_file
 
     require_path("path", path)
-    purpose = Purpose("cases" if switch("features", features) else "periods", missing=True)
+    purpose = Purpose("cases" if switch("features", features) else "any", missing=True)
     reading = Reading(
         columns=each(columns),
         exclude=each(exclude),
@@ -176,32 +177,45 @@ def read_runs(
     task: _Names | None = None,
     score: _Names | None = None,
     filter: _Names | None = None,
+    groups: str | None = None,
+    weights: str | None = None,
+    total: int | None = None,
     exclude: _Names = (),
     index: str | None = None,
+    not_na: Cells = (),
     max_cells: int = MAX_CELLS,
 ) -> "pd.DataFrame":
     r"""Read the logs of evaluation runs, with one row an item and one column a model.
 
-    It reads the logs of Inspect, lm-evaluation-harness, HELM and SWE-bench, or one table for each model.
-    Items are matched by id, and an item's epochs or repeats are averaged. If a model ran a task several
-    times, the latest run that finished counts. The frame is ready for `leaderboard`. The guide *Evaluation
-    runs* says which files each tool must have written.
+    It reads the logs of Inspect, lm-evaluation-harness, HELM, promptfoo, SWE-bench and trec_eval, or one table
+    for each model. Items are matched by id, and an item's epochs or repeats are averaged. Shards are joined,
+    and runs of one model with other settings get a column each. The frame carries the clusters, weights and
+    seeds that the logs declare, and `leaderboard` uses them. The guide *Evaluation runs* has the rules.
 
     Parameters
     ----------
     path : path-like or list of path-like
         Files, or folders to search at any depth. Name the files to use an earlier run.
     task : str or list of str, optional
-        The tasks to read. The default is all of them, if every model ran each and their scores are comparable.
+        The tasks, or groups of tasks, to read. The default is all of them, if every model ran each and their
+        scores are comparable.
     score : str or list of str, optional
-        The scorer, metric or column. It is needed where a task has several.
+        The scorer, metric or column. It is needed where a task has several, and its log prefers none.
     filter : str or list of str, optional
         The filter of lm-evaluation-harness, the split of HELM or the reducer of Inspect. It is needed where a
         task has several.
+    groups : str, optional
+        The key of the items' metadata that says which belong together, in place of any that the log declares.
+    weights : str, optional
+        The key that says how much each item counts, in place of the log's own weights.
+    total : int, optional
+        The number of items in the benchmark, for runs that list only those that passed.
     exclude : str or list of str, optional
         Models to leave out.
     index : str, optional
         In a model's own table, the column that names the items. The default is one named like an id.
+    not_na : float or list of float, optional
+        In a model's own table, values to keep although they look like a code for missing, such as -1.
     max_cells : int, default 250,000,000
         Refuse more scores than this.
 
@@ -230,19 +244,15 @@ def read_runs(
     The codes of the notes, by what they tell you:
 
     What was read, and what was passed over
-        `runs`, `other_tasks`, `other_files`
-    Which run counts, whether the others had different settings, and which did not finish
-        `reruns`, `rerun_settings`, `failed_runs`
-    What had no score, and what became of it
+        `runs`, `other_tasks`, `other_models`, `other_files`
+    Which runs count, which are ranked apart for their settings, and which did not finish
+        `reruns`, `joined_runs`, `rerun_settings`, `failed_runs`
+    What errored or had no score, and what became of it
         `errored_samples`, `unscored_samples`, `unscored_items`, `counted_unresolved`, `shared_items`
-    The models ran a task with different arguments or shots
+    The models ran a task in different versions, or with different prompts, sampling or limits
         `task_settings`
-    The only column of numbers is named like a loss or a time
-        `cost_as_score`
-    Inspect's log reports another mean than its samples give
+    A log reports another score than its samples give
         `reported_mean`
-    The scores were ranked against the direction that their tool states, so no model wins
-        `stated_direction`
 
     Examples
     --------
@@ -261,9 +271,16 @@ def read_runs(
     )
     for one in paths or [paths]:
         require_path("path", one)
-    reading = Reading(exclude=each(exclude), index=None if index is None else str(index), max_cells=max_cells)
-    wanted = Wanted(tasks=each(task), scores=each(score), filters=each(filter), reading=reading)
-    return _announced(read_board([os.fspath(one) for one in paths], wanted, missing=True), reading)
+    key = None if index is None else str(index)
+    reading = Reading(exclude=each(exclude), index=key, not_na=each(not_na), max_cells=max_cells)
+    keys = {
+        name: str(typed) for name, typed in {"groups": groups, "weights": weights}.items() if typed is not None
+    }
+    total = None if total is None else whole_number("total", total, 1)
+    wanted = Wanted(
+        tasks=each(task), scores=each(score), filters=each(filter), keys=keys, total=total, reading=reading
+    )
+    return _announced(read_board([os.fspath(one) for one in paths], wanted, for_call=False), reading)
 
 
 def _announced(found: Table, reading: Reading) -> "pd.DataFrame":

@@ -39,10 +39,10 @@ OPTIONS = Options(
     ),
     Option(
         "higher_is_better",
-        Switch(off="--lower-is-better", is_strict=True),  # None must not turn the ranking upside down
+        Switch(off="--lower-is-better", is_strict=True),
         "Scores, or losses.",
-        Field("Lower is better", "main", name="lower_is_better", is_negation=True),
-        usual="higher is better",
+        Field("Better scores", "main", blank="Found from the score", words={True: "higher", False: "lower"}),
+        usual="higher, unless named as a loss",
     ),
     Option(
         "require_better",
@@ -72,11 +72,13 @@ OPTIONS = Options(
         "The column of each item's benchmark. All count equally.",
         Field("Benchmarks column"),
     ),
+    Option("seeds", Column(), "The column of each row's training run.", Field("Seeds column")),
+    Option("weights", Column(), "The column of how much each row counts.", Field("Weights column")),
     Option(
         "folds",
         WholeNumber(2),
-        "Each row is a fold of K-fold cross-validation.",
-        Field("Folds in a repeat", note="if each row is a fold"),
+        "The folds in one repeat of a cross-validation.",
+        Field("Folds in a repeat", note="if no column shows it"),
         metavar="K",
     ),
     Option("block", WholeNumber(1), "Resample in blocks.", BLOCK, metavar="PERIODS", usual="found, if dated"),
@@ -93,6 +95,7 @@ OPTIONS = Options(
     Option(
         "filters", _OF_RUNS, "The runs' filter or split.", flag="--filter", metavar="NAME", is_keyword=False
     ),
+    Option("total", WholeNumber(1), "The items in all, if runs omit failures.", metavar="N", is_keyword=False),
     *READING,
     *RUN,
 )

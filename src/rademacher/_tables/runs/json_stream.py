@@ -8,15 +8,16 @@ import io
 import json
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, Any, NoReturn
 
 from rademacher._core import InputError, fault
 from rademacher._tables.formats.json_lines import objects_on
 
 _CHUNK = 1 << 21  # letters
+_START = 1000  # bytes
 _LONGEST_VALUE = 1 << 28
 _LOOKAHEAD = 64  # a number that is cut at the end of a chunk is still a number
 _SPACE = re.compile(r"\s*")
@@ -83,16 +84,33 @@ class JsonStream:
         return mark
 
     def _read_more(self) -> None:
-        rest = _if_short(self._source, self._buffer[self._at :])
+        if len(rest := self._buffer[self._at :]) > _LONGEST_VALUE:
+            _refuse_length(self._source)
         more = self._text.read(max(_CHUNK, len(rest)))
         self._buffer, self._at, self._is_whole = rest + more, 0, not more
 
 
 def json_lines(file: IO[bytes], source: str) -> Iterator[tuple[int, dict[str, Any]]]:
     """Each object, with the number of its line."""
+    return objects_on(text_lines(file, source), source)
+
+
+def text_lines(file: IO[bytes], source: str) -> Iterator[str]:
     with io.TextIOWrapper(file, _encoding(file)) as text:
-        lines = iter(partial(text.readline, _LONGEST_VALUE + 1), "")
-        yield from objects_on(map(partial(_if_short, source), lines), source)
+        for line in iter(partial(text.readline, _LONGEST_VALUE + 1), ""):
+            if len(line) > _LONGEST_VALUE:
+                _refuse_length(source)
+            yield line
+
+
+def start_of(path: Path) -> str:
+    """Its first few lines, to tell its format by. If it cannot be read, its reader will say so."""
+    with suppress(OSError):
+        if path.is_file():  # a pipe can be read only once
+            with path.open("rb") as file:
+                start = file.read(_START)
+            return start.decode(json.detect_encoding(start), "replace").lstrip()
+    return ""
 
 
 @contextmanager
@@ -126,7 +144,5 @@ def _encoding(file: IO[bytes]) -> str:
     return encoding
 
 
-def _if_short(source: str, text: str) -> str:
-    if len(text) > _LONGEST_VALUE:
-        raise fault(source, f"has one record of more than the limit of {_LONGEST_VALUE:,} letters", "too_large")
-    return text
+def _refuse_length(source: str) -> NoReturn:
+    raise fault(source, f"has one record of more than the limit of {_LONGEST_VALUE:,} letters", "too_large")
