@@ -66,7 +66,8 @@ bench-errors: .venv/installed-dev
 	$(BENCH) benchmarks/false_alarms.py
 	$(BENCH) benchmarks/time_series.py
 	$(BENCH) benchmarks/panels.py
-	$(BENCH) benchmarks/sequential.py
+	$(BENCH) benchmarks/stopping_rules.py
+	$(BENCH) benchmarks/forward.py
 	$(BENCH) benchmarks/market_tests.py errors panels trials
 	$(BENCH) benchmarks/selection_errors.py
 	$(BENCH) benchmarks/audit_blocks.py

@@ -1,6 +1,6 @@
 """shuffle_test against scikit-learn's permutation_test_score: default folds, 999 draws, one thread, CPU time.
 
-    python benchmarks/shuffles.py [speed | agreement]
+    python benchmarks/shuffles.py [speed | forest | agreement]
 
 The peer's time grows in step with its draws, so it is timed on a few seconds' worth and scaled up.
 """
@@ -8,15 +8,17 @@ The peer's time grows in step with its draws, so it is timed on a few seconds' w
 import sys
 import time
 from functools import partial
+from itertools import pairwise
 
 import numpy as np
 import pandas as pd
 from markdown_tables import heading, row
 from sklearn.datasets import load_breast_cancer, load_diabetes
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
+from sklearn.ensemble import RandomForestClassifier
 from sklearn.feature_selection import SelectKBest
 from sklearn.linear_model import LinearRegression, LogisticRegression, Ridge, RidgeClassifier
-from sklearn.model_selection import GridSearchCV, permutation_test_score
+from sklearn.model_selection import GridSearchCV, cross_val_score, permutation_test_score
 from sklearn.naive_bayes import GaussianNB
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import Pipeline, make_pipeline
@@ -99,6 +101,28 @@ def speed():
     row("Any other, such as a tree (99 draws)", f"{ours:.2f} s", f"{theirs:.0f} s", f"{theirs / ours:.1f}×", "")
 
 
+def forest():
+    """The default call, once compiled. Its gain is that from fewer fits times that from cheaper ones."""
+    model, n_timed, taken = RandomForestClassifier(random_state=0), 5, []
+    rd.shuffle_test(model, *CANCER, n_draws=1, independent=True)
+    peer = seconds(partial(permutation_test_score, model, *CANCER, n_permutations=n_timed))
+    # Shuffled labels grow deeper trees, so the real labels' fits are taken out before scaling up.
+    real = seconds(partial(cross_val_score, model, *CANCER))
+    peer = real + (peer - real) / n_timed * DRAWS
+    heading("Call", "Draws", "Ours", "Peer", "Sooner by", "From fewer fits", "From cheaper fits")
+    for name, options in (("Default", {}), ("`independent=True`", {"independent": True})):
+        taken.clear()
+        call = partial(rd.shuffle_test, model, *CANCER, rng=0, progress=lambda done, _: taken.append(done))
+        ours = seconds(partial(call, **options))
+        # The count starts again for a second noise.
+        n_draws = sum(done for done, later in pairwise([*taken, 0]) if later < done)
+        fewer = (DRAWS + 1) / (n_draws + 1)
+        gains = (f"{gain:.1f}×" for gain in (peer / ours, fewer, peer / ours / fewer))
+        row(name, str(n_draws), f"{ours:.1f} s", f"{peer:.0f} s", *gains)
+    ours = seconds(partial(rd.shuffle_test, model, *CANCER, method="forward", rng=0))
+    row('`method="forward"`', "0", f"{ours:.1f} s", f"{peer:.0f} s", f"{peer / ours:.0f}×", "", "")
+
+
 def agreement():
     heading("Pipeline", "Score", "Draws", "Equal to a refit's", "Largest gap", "RMS gap ÷ SD of the draws")
     for name, model, (X, y) in cases():
@@ -114,6 +138,6 @@ def agreement():
 if __name__ == "__main__":
     with threadpool_limits(1):
         rd.shuffle_test(Ridge(), *DIABETES, n_draws=1)
-        for table in (speed, agreement):
+        for table in (speed, forest, agreement):
             if table.__name__ in (sys.argv[1:] or [table.__name__]):
                 table()

@@ -112,6 +112,7 @@ def answered(monkeypatch, frame, settings):
                 "--split random",
             ],
         ),
+        (RISKS, SHUFFLE | {"method": "forward", "draws": ""}, ["--method forward"]),
         (RISKS, SHUFFLE | {"sequential": True, "draws": "200", "block": "5"}, ["--sequential", "--block 5"]),
         (
             RISKS,

@@ -32,6 +32,8 @@ MAKERS = {
     "loss bound": lambda: rd.bound(0.1, train_error=-1, n=500, loss_range=(-2, 3)),
     "verify": lambda: rd.verify(tamper="abs"),
     "shuffle_test": lambda: rd.shuffle_test(RidgeClassifier(), X, LABELS, cv=KFold(3), n_draws=39, rng=1),
+    "forward": lambda: rd.shuffle_test(RidgeClassifier(), X, LABELS, method="forward", rng=1),
+    "adaptive": lambda: rd.shuffle_test(Ridge(), X, NOISE + X[:, 0] / 2, rng=1),
     "failed draws": lambda: rd.shuffle_test(lambda X, y: 1 / int((y == NUMBERS).all()), X, NUMBERS, **RUN),
     "market_test": lambda: rd.market_test(long_short, PRICES, n_draws=39, rng=1),
     "look-ahead": lambda: rd.market_test(peeking, PRICES, **RUN),

@@ -1,19 +1,18 @@
 """One permutation test, from its job to its p-value, under whichever rule says how many draws to take."""
 
-import math
 from dataclasses import dataclass, replace
 
-from rademacher import _engine
-from rademacher._core import FloatArray, InputError, Note, doubt, option
-from rademacher._engine import p_values
-from rademacher._pipelines import looks
-from rademacher._pipelines.exceedances import BesagClifford, Betting, Exceedances
+import numpy as np
 
-_IF_LONG = (
-    "To stop once the verdict is settled, usually after about 50 draws, give "
-    + option("sequential", True)
-    + "."
-)
+from rademacher import _engine
+from rademacher._core import FloatArray, InputError, Note, doubt, info, option
+from rademacher._engine import p_values
+from rademacher._inference import borderline
+from rademacher._pipelines import exceedances, stopping_rules
+from rademacher._pipelines.exceedances import Exceedances
+from rademacher._pipelines.stopping_rules import BesagClifford, Betting, Fixed, Rule, UntilClear
+
+_IF_LONG = "To settle a clear signal in the fewest draws, give " + option("sequential", True) + "."
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -22,12 +21,17 @@ class Outcome:
     count: Exceedances
     p_value: float
     is_significant: bool  # whether the p-value is at most δ
+    is_worse_than_noise: bool
     hurdle: float
     resolution: float
     fewest_draws: int  # that could show significance
-    stopped_early: bool = False
-    extended: bool = False
-    close_calls: tuple[Note, ...] = ()
+    stopped_early: bool
+    extended: bool
+    at_resolution: tuple[Note, ...]
+    close_calls: tuple[Note, ...]
+
+    def notes(self, withheld: Note | None) -> tuple[Note, ...]:
+        return *self.count.notes(), *(() if withheld else self.at_resolution + self.close_calls)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -36,6 +40,7 @@ class StoppingRule:
     n_draws: int | None  # None leaves it to the p-value
     early_stop: bool
     sequential: bool
+    fewest: int = stopping_rules.FEWEST_DRAWS  # of an adaptive run
 
     def __post_init__(self) -> None:
         if self.early_stop and self.sequential:
@@ -44,9 +49,43 @@ class StoppingRule:
                 code="conflicting_options",
             )
 
+    @property
+    def is_adaptive(self) -> bool:
+        return not (self.n_draws or self.early_stop or self.sequential)
+
     def test(self, job: _engine.Job, score: float, run: _engine.Run) -> Outcome:
         run.recheck(job)
-        return self._betting(job, score, run) if self.sequential else self._counting(job, score, run)
+        rule, collected = self._rule(), None
+        job = replace(job, if_long=job.if_long or ("" if self.sequential else _IF_LONG))
+        for n_draws in rule.stages:
+            watch = _Watch(rule, score)
+            collected = _engine.collect(job, n_draws, run, stop_at=watch, after=collected)
+            if watch.has_ended:
+                break
+        assert collected
+        draws, most = collected.values[:, 0], rule.stages[-1]
+        n_reached = exceedances.reach(draws, score, exceedances.usual_size(draws[: rule.fewest])).cumsum()
+        count, p_value = Exceedances.of(collected, int(n_reached[-1]), most), rule.p_value(n_reached)
+        is_significant = p_value <= self.delta * (1 + 1e-12)
+        stopped = watch.has_ended and not (self.is_adaptive and len(draws) == most)
+        is_settled = stopped and (self.is_adaptive or (self.sequential and not is_significant))
+        if self.is_adaptive and exceedances.may_be_worse_than_noise(draws, score):
+            collected = _engine.collect(job, exceedances.TO_SHOW_WORSE, run.quiet(), after=collected)
+        clearest = rule.fewest_for_significance if self.sequential else most
+        return Outcome(
+            draws=draws,
+            count=count,
+            p_value=p_value,
+            is_significant=is_significant,
+            is_worse_than_noise=exceedances.is_worse_than_noise(collected.values[:, 0], score),
+            hurdle=p_values.hurdle(draws, rule.allowance(len(draws)) / (len(draws) + 1)),
+            resolution=rule.p_value(np.zeros(min(clearest, rule.stages[0]), np.intp)),
+            fewest_draws=rule.fewest_for_significance,
+            stopped_early=stopped,
+            extended=len(draws) > rule.stages[0],
+            at_resolution=self._at_resolution(count),
+            close_calls=() if is_settled else self._close_call(count),
+        )
 
     def confirm(self, job: _engine.Job, score: float, run: _engine.Run) -> Outcome:
         """For a second reading, which mostly agrees. A bet shows that in few draws, if it wins."""
@@ -55,60 +94,48 @@ class StoppingRule:
             return replace(quick, close_calls=())
         return quick if self.sequential else self.test(job, score, run)
 
-    def _betting(self, job: _engine.Job, score: float, run: _engine.Run) -> Outcome:
-        bet, most = Betting(score, self.delta), self.n_draws or looks.LOOKS[-1]
-        collected = _engine.collect(job, most, run, stop_at=bet)
-        count, is_lost = Exceedances.of(score, collected, most), bet.has_stopped and bet.p_value > self.delta
-        return Outcome(
-            draws=collected.values[:, 0],
-            count=count,
-            p_value=bet.p_value,
-            is_significant=bet.p_value <= self.delta,
-            hurdle=p_values.hurdle(collected.values[:, 0], self.delta),
-            resolution=1 / float(bet.wealth(0, min(most, bet.fewest_draws))),
-            fewest_draws=bet.fewest_draws,
-            stopped_early=bet.has_stopped,
-            close_calls=() if is_lost else self._close_call(count),
-        )
+    def _rule(self) -> Rule:
+        most = self.n_draws or stopping_rules.cap(self.delta)
+        if self.is_adaptive:
+            return UntilClear(self.delta, most, self.fewest)
+        return (Betting if self.sequential else BesagClifford if self.early_stop else Fixed)(self.delta, most)
 
-    def _counting(self, job: _engine.Job, score: float, run: _engine.Run) -> Outcome:
-        delta, (first, *later) = self.delta, [self.n_draws] if self.n_draws else looks.LOOKS
-        # From this count on, the run could neither be significant nor go on.
-        hopeless = max(math.floor(delta * first) + 1, looks.in_doubt(first, delta).stop if later else 0)
-        stop = BesagClifford(score, hopeless) if self.early_stop else None
-        collected = _engine.collect(replace(job, if_long=_IF_LONG), first, run, stop_at=stop)
-        count = Exceedances.of(score, collected, first)
-        stopped = stop is not None and stop.has_stopped
-        for n_draws in () if stopped else later:
-            if count.n_reached not in looks.in_doubt(count.n_draws, delta):
-                break
-            collected = _engine.collect(job, n_draws, run, after=collected)
-            count = Exceedances.of(score, collected, n_draws)
-
-        n_reached, n_draws = count.n_reached, count.n_draws
-        p_value = n_reached / n_draws if stopped else p_values.p_value(n_reached, n_draws)
-        allowed = p_values.allowance(n_draws, delta)
-        if extended := n_draws > first:
-            by_count = looks.stagewise_p_values(n_draws, delta)
-            p_value, allowed = float(by_count[n_reached]), int((by_count <= delta * (1 + 1e-12)).sum())
-        return Outcome(
-            draws=collected.values[:, 0],
-            count=count,
-            p_value=p_value,
-            is_significant=n_reached < allowed,
-            hurdle=p_values.hurdle(collected.values[:, 0], allowed / (n_draws + 1)),
-            resolution=min(p_value, p_values.p_value(0, first)),
-            fewest_draws=math.ceil(1 / delta * (1 - 1e-12)) - 1,
-            stopped_early=stopped,
-            extended=extended,
-            close_calls=self._close_call(count),
-        )
+    def _at_resolution(self, count: Exceedances) -> tuple[Note, ...]:
+        if count.n_reached or self.sequential:
+            return ()
+        limit = f"The p-value, 1/{count.n_draws + 1:,}, is the least that so many draws can show. "
+        more = option("n_draws", min(10 * count.n_draws + 9, _engine.MOST_DRAWS))
+        return (info("resolution", limit + "For a smaller one, give " + more + "."),)
 
     def _close_call(self, count: Exceedances) -> tuple[Note, ...]:
-        if count.n_reached not in looks.in_doubt(count.n_draws, self.delta):
+        plain = np.array(p_values.p_value(count.n_reached, count.n_draws))
+        if not borderline.is_borderline(plain, count.n_draws, self.delta):
             return ()
         problem = f"The p-value is so near {self.delta:g} that another seed could change the verdict. "
         advice = f"More rows would tell. Or give more than {count.n_draws:,} draws, with " + option("n_draws")
         return (
             doubt("close_call", problem + advice + ".", "it is borderline, and another seed could change it"),
         )
+
+
+class _Watch:
+    """Shown the draws in order, in parts of any size, it says how many of a part to keep once the rule ends."""
+
+    def __init__(self, rule: Rule, score: float) -> None:
+        self._rule, self._score, self.has_ended = rule, score, False
+        self._waiting: list[FloatArray] = []  # until there are enough to tell a tie
+        self._n_draws, self._n_reached, self._size = 0, 0, 0.0
+
+    def __call__(self, part: FloatArray) -> int | None:
+        before, self._n_draws = self._n_draws, self._n_draws + len(part)
+        self._waiting.append(part[:, 0])
+        if self._n_draws < self._rule.fewest:
+            return None
+        draws, self._waiting = np.concatenate(self._waiting), []
+        if before < self._rule.fewest:
+            self._size = exceedances.usual_size(draws[: self._rule.fewest])
+        n_reached = self._n_reached + exceedances.reach(draws, self._score, self._size).cumsum()
+        n_draws = np.arange(self._n_draws - len(draws), self._n_draws) + 1
+        endings = n_draws[self._rule.ends(n_reached, n_draws)]
+        self._n_reached, self.has_ended = int(n_reached[-1]), len(endings) > 0
+        return int(endings[0]) - before if self.has_ended else None

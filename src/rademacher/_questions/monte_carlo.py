@@ -14,6 +14,7 @@ from rademacher._display.layout import Block, cell, confidence, figure, table
 from rademacher._engine import p_values
 from rademacher._options import Field, Number, Option, Requirement, Switch
 from rademacher._pipelines.stopping import Outcome, StoppingRule
+from rademacher._pipelines.stopping_rules import FEWEST_DRAWS
 from rademacher._results import consistency
 from rademacher._results.consistency import Rules
 from rademacher._results.result import ResultWithVerdict
@@ -33,13 +34,15 @@ STOPPING = (
     Option(
         "sequential",
         Switch(),
-        "Stop once the verdict is settled either way.",
-        Field("Stop once it is settled", "main", note="Usually after about 50 draws", is_about_file=False),
+        "Stop as soon as the verdict is settled either way: after 50 draws for a clear signal.",
+        Field(
+            "Stop as soon as it is settled", note="Its p-value shows only the side of δ", is_about_file=False
+        ),
     ),
     Option(
         "early_stop",
         Switch(),
-        "Stop once the score can no longer be significant.",
+        "Take every draw, unless the score can no longer be significant.",
         Field("Stop once it cannot be significant", is_about_file=False),
     ),
 )
@@ -62,7 +65,7 @@ class MonteCarloTest(ResultWithVerdict):
     p_value: float
     p_interval: tuple[float, float]
     resolution: float
-    kind: Literal["sampled", "asymptotic"]
+    kind: Literal["sampled", "asymptotic", "exact"]
     n_reached: int
     n_failed: int
     n_draws: int
@@ -75,6 +78,7 @@ class MonteCarloTest(ResultWithVerdict):
     draws: FloatArray
     sequential: bool = False
     extended: bool = False
+    adaptive: bool = False
 
     @property
     def _compared(self) -> float:
@@ -85,16 +89,7 @@ class MonteCarloTest(ResultWithVerdict):
         yield from consistency.finite(self, "score", "p_value", "p_interval", "resolution")
         yield from consistency.probabilities(self, "p_value", "p_interval", "resolution")
         yield self.p_interval[0] <= self.p_interval[1], "p_interval runs backwards"
-        n_reached, n_draws, n_failed = self.n_reached, self.n_draws, int(np.isnan(self.draws).sum())
-        yield n_failed == self.n_failed, f"n_failed is {self.n_failed:,}, and its draws show {n_failed:,}"
-        n_surely = n_failed + int((self.draws > self._compared).sum())
-        yield n_surely <= n_reached <= n_draws, f"n_reached is {n_reached:,}, which its draws do not bear out"
-        expected = n_reached / max(n_draws, 1) if self.stopped_early else (n_reached + 1) / (n_draws + 1)
-        if not (self.sequential or self.extended):
-            yield (
-                consistency.agree(self.p_value, expected),
-                "p_value does not follow from n_reached and n_draws",
-            )
+        yield from self._rules_of_p_value()
         if self.withheld:
             yield not self.significant, "its verdict is withheld, and it is significant"
         elif self.significant:
@@ -102,6 +97,21 @@ class MonteCarloTest(ResultWithVerdict):
             yield self.p_value <= highest, "it is significant, with a p-value above delta"
         elif not any(note.code == "unfair_coins" for note in self.notes):
             yield self.p_value > self.delta, "it is not significant, with a p-value below delta"
+
+    def _rules_of_p_value(self) -> Rules:
+        n_reached, n_draws, n_failed = self.n_reached, self.n_draws, int(np.isnan(self.draws).sum())
+        yield n_failed == self.n_failed, f"n_failed is {self.n_failed:,}, and its draws show {n_failed:,}"
+        n_surely = n_failed + int((self.draws > self._compared).sum())
+        yield n_surely <= n_reached <= n_draws, f"n_reached is {n_reached:,}, which its draws do not bear out"
+        expected = n_reached / max(n_draws, 1) if self.stopped_early else (n_reached + 1) / (n_draws + 1)
+        if self.adaptive:
+            is_possible = self.p_value * (n_draws + 1) >= 1 - consistency.ROUNDING
+            yield is_possible, "p_value is lower than n_draws can show"
+        elif not (self.sequential or self.extended):
+            yield (
+                consistency.agree(self.p_value, expected),
+                "p_value does not follow from n_reached and n_draws",
+            )
 
 
 def fields_of(
@@ -124,6 +134,7 @@ def fields_of(
         "stopped_early": found.stopped_early,
         "extended": found.extended,
         "sequential": rule.sequential,
+        "adaptive": rule.is_adaptive,
         "delta": rule.delta,
         "draws": found.draws,
     }
@@ -155,12 +166,14 @@ def noise_rows(result: MonteCarloTest, noise: str) -> list[tuple[str, str, str]]
     reached = f"{result.n_reached:,} of {counted(result.n_draws, 'draw')} reached the score"
     if result.stopped_early:
         reached += ", so it stopped"
-    if result.extended:
+    elif result.extended:
         reached += f". It drew more, as that was near {result.delta:g}"
+    if result.adaptive and result.n_reached and result.n_draws > FEWEST_DRAWS:
+        reached += ". The p-value allows for when it stopped"
     if result.sequential:
         reached += f". A sequential p-value says only which side of {result.delta:g} it is on"
     if result.withheld:
-        reached += ", which shows nothing here"
+        reached += ". That shows nothing here"
     return [
         ("Noise mean", cell(result.noise_mean) or "none", f"sampled: {noise}, seed {result.seed}"),
         ("Hurdle", cell(result.hurdle, up=True) or "none", _about_hurdle(result)),

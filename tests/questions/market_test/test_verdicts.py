@@ -224,6 +224,10 @@ def test_stopping_and_progress():
     shown = []
     quick = rd.market_test(simulated.long_short, TRENDING, sequential=True, rng=0)
     assert (quick.significant, quick.n_draws) == (True, 50)
+    clear, noise = (rd.market_test(simulated.long_short, prices, rng=0) for prices in (TRENDING, WALK))
+    assert (clear.n_draws, clear.p_value, noise.n_draws) == (99, 0.01, 39)
+    assert 0.5 < noise.trials / rd.market_test(simulated.long_short, WALK, n_draws=299, rng=0).trials < 2
+    assert rd.market_test(simulated.peeking, WALK, rng=0).withheld
     assert rd.market_test(simulated.long_short, WALK, early_stop=True, rng=0).n_draws < 999
     rd.market_test(simulated.long_short, WALK, progress=lambda *step: shown.append(step), **QUICK)
     assert (shown, shown[-1]) == (sorted(shown), (99, 99))

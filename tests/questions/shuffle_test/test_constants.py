@@ -90,11 +90,6 @@ def test_scores_tie_if_they_differ_by_rounding_and_not_otherwise(offset, unit, e
     assert shuffled(y, rounded, **options).p_value == shuffled(y, exact, **options).p_value
 
 
-def test_the_default_draws_resolve_one_in_1000():
-    y = np.arange(40) % 2
-    assert shuffled(y, lambda X, labels: np.mean(labels == y), n_draws=None).p_value == pytest.approx(0.001)
-
-
 def is_unfair(y, delta, **options):
     return "unfair_coins" in [note.code for note in shuffled(y, noise="signs", delta=delta, **options).notes]
 

@@ -79,7 +79,9 @@ def test_a_long_run_says_so_once_and_names_the_option(caplog, monkeypatch):
         rd.shuffle_test(product, X, y, sequential=True)
         assert not caplog.messages
         run("shuffle", "-", "--target", "y", "--model", "ridge", text=TABLE)
-    assert [message.endswith("give --sequential.") for message in caplog.messages] == [True]
+        rd.shuffle_test(product, X, y, rng=0)
+    advice = [message.rpartition(" give ")[2] for message in caplog.messages]
+    assert advice == ["--method forward.", "sequential=True."]
 
 
 @pytest.mark.slow

@@ -22,7 +22,6 @@ from sklearn.preprocessing import StandardScaler
 from support import answer, cautions, codes, option, refused, run, run_or_raise
 
 import rademacher as rd
-from rademacher._pipelines import looks
 
 RNG = np.random.default_rng(0)
 X = RNG.normal(size=(60, 3))
@@ -43,31 +42,13 @@ def with_p_value(chance, **options):
     )
 
 
-@pytest.mark.parametrize("delta", [0.01, 0.05, 0.2])
-def test_the_p_value_after_more_draws_is_the_chance_of_so_low_an_ending(delta):
-    """Against Pólya's urn, drawn one ball at a time."""
-    alive, stopped_low, size = np.ones(1), 0.0, 0.0
-    for n_draws in range(1, looks.LOOKS[-1] + 1):
-        hits = alive * np.arange(1, n_draws + 1) / (n_draws + 1)
-        alive = np.r_[alive - hits, 0] + np.r_[0, hits]
-        if n_draws in looks.LOOKS:
-            p_values = looks.stagewise_p_values(n_draws, delta)
-            np.testing.assert_allclose(p_values, stopped_low + alive.cumsum(), rtol=1e-8)
-            goes_on = looks.in_doubt(n_draws, delta) if n_draws < looks.LOOKS[-1] else range(0)
-            stops = ~np.isin(np.arange(n_draws + 1), goes_on)
-            size += alive[stops & (p_values <= delta)].sum()
-            stopped_low += alive[: goes_on.start].sum()
-            alive[stops] = 0
-    assert delta - 0.001 < size <= delta
-
-
 @pytest.mark.slow
 def test_a_run_draws_more_only_near_the_threshold_and_owns_up_to_what_is_left(tmp_path):
-    for chance in (0.005, 0.3):
+    for chance, n_draws in ((0.0001, 99), (0.5, 19)):
         clear = with_p_value(chance, rng=0)
-        assert (clear.n_draws, clear.extended, "borderline" in clear.verdict) == (999, False, False)
+        assert (clear.n_draws, clear.extended, "borderline" in clear.verdict) == (n_draws, False, False)
     near = with_p_value(0.05, rng=0)
-    assert (near.n_draws, near.extended, "borderline" in near.verdict) == (4999, True, True)
+    assert (near.n_draws, near.extended, "borderline" in near.verdict) == (999, True, True)
     assert near.significant == (near.p_value <= 0.05) == (near.score > near.hurdle)
     near.save(tmp_path / "near.json")
     assert rd.load(tmp_path / "near.json").p_value == near.p_value
@@ -79,9 +60,9 @@ def test_a_run_draws_more_only_near_the_threshold_and_owns_up_to_what_is_left(tm
 @pytest.mark.slow
 @pytest.mark.parametrize("chance", [0.035, 0.048, 0.06, 0.2])
 def test_an_early_stop_gives_the_verdict_of_the_whole_run(chance):
-    whole, stopped = (with_p_value(chance, early_stop=stop, rng=1) for stop in (False, True))
+    whole, stopped = with_p_value(chance, n_draws=999, rng=1), with_p_value(chance, early_stop=True, rng=1)
     assert stopped.significant == whole.significant
-    assert stopped.n_draws == whole.n_draws or (stopped.stopped_early and chance > 0.1)
+    assert stopped.n_draws == whole.n_draws or (stopped.stopped_early and stopped.n_reached == 50)
 
 
 def assert_withheld(result, code, tmp_path):

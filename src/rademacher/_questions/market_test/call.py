@@ -71,15 +71,17 @@ def market_test(
         What the research annualises by, which only `trials` needs. By default it comes from the dates, and is
         252 if there are none.
     early_stop : bool, default False
-        Stop once the score can no longer be significant. The verdict is the same as the full run's.
+        Take every draw, 999 by default, unless the score can no longer be significant. The verdict is the same
+        as the full run's.
     sequential : bool, default False
         Stop once the verdict is settled either way, which takes 50 draws for a clear signal. The p-value is
         valid, but never much below `delta`.
     delta : float, default 0.05
         The significance level δ: the chance of calling a score significant when there is nothing to find.
     n_draws : int, optional
-        The number of noise markets, at most ten million. By default it is 999, and up to 4,999 while the
-        p-value is near `delta`. With `early_stop` or `sequential`, fewer may be taken.
+        The number of noise markets, at most ten million. By default the run stops once the verdict is clear:
+        after 99 if none reaches the score, usually after 39 if there is nothing to find, and at 999 at the
+        latest. Give more for a smaller p-value, or for a finer count of `trials`.
     rng : int, Generator or SeedSequence, optional
         The seed of the coins, and of the research's own randomness. By default it is new.
     n_jobs : int, optional
@@ -150,7 +152,9 @@ def market_test(
     from rademacher._questions.market_test.research import Research
 
     run = _engine.Run(rng, n_jobs, progress)
-    rule = StoppingRule(delta=delta, n_draws=n_draws, early_stop=early_stop, sequential=sequential)
+    rule = StoppingRule(
+        delta=delta, n_draws=n_draws, early_stop=early_stop, sequential=sequential, fewest=trials.FEWEST_DRAWS
+    )
     if not callable(research):
         options.refuse("research", f"a function of the prices that returns a score, not {research!r:.60}.")
     metric, checked = _metric(metric), Prices(prices)
@@ -180,8 +184,7 @@ def market_test(
         *([cheats] if cheats else [holds] if holds else diagnostics.worse_than_noise(found)),
         *diagnostics.many_trials(n_trials),
         *diagnostics.doubts(score if rate else None, checked.layout.unexplained, is_significant=significant),
-        *found.count.notes(is_sequential=sequential),
-        *(() if withheld else found.close_calls),
+        *found.notes(withheld),
     ]
     result = MarketTest(
         **monte_carlo.fields_of(found, rule, withheld),

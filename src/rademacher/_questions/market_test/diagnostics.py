@@ -46,7 +46,7 @@ def no_timing(found: Outcome, score: float, stderr: float | None) -> Note | None
     if not len(scored):
         return None
     is_constant = len(scored) > 1 and np.allclose(scored, score, rtol=1e-9, atol=0)
-    is_extreme = found.is_significant or found.count.is_worse_than_noise
+    is_extreme = found.is_significant or found.is_worse_than_noise
     if not (is_constant or (stderr and is_extreme and abs(score - np.median(scored)) < _NEGLIGIBLE * stderr)):
         return None
     return doubt(
@@ -73,7 +73,7 @@ def doubts(sharpe: float | None, unexplained: list[str], *, is_significant: bool
 
 
 def worse_than_noise(found: Outcome) -> Iterator[Note]:
-    if found.count.is_worse_than_noise:
+    if found.is_worse_than_noise:
         yield doubt(
             "worse_than_noise",
             "Nearly every noise market beat the real score. The prices may do the opposite of what the rules "

@@ -28,8 +28,8 @@ class MarketTest(MonteCarloTest):
     withheld : bool
         Whether nothing is claimed, as when the research looks ahead. A note says why.
     p_value : float
-        (1 + `n_reached`)/(1 + `n_draws`). A run that stopped early or was extended has its own formula, which
-        `shuffle_test` gives.
+        (1 + `n_reached`)/(1 + `n_draws`), if `n_draws` was given or no draw reached the score. Otherwise it
+        allows for when the run stopped, as `shuffle_test` describes.
     kind : {"asymptotic"}
         The kind of number that the p-value is, since the drift is estimated.
     p_interval : (float, float)
@@ -53,9 +53,11 @@ class MarketTest(MonteCarloTest):
     n_draws, n_reached, n_failed : int
         The draws that were taken, those that reached the score, and those on which the research raised or
         returned no finite number.
-    sequential, stopped_early, extended : bool
-        Whether the test was sequential, whether either stopping rule ended it, and whether it went on past 999
-        draws because the p-value was near `delta`.
+    adaptive, sequential : bool
+        Whether the default rule chose the number of draws, and whether the test was sequential.
+    stopped_early, extended : bool
+        Whether a rule ended the run before its cap, and whether it went on past the draws that a clear signal
+        takes, because the p-value was near `delta`.
     assumptions : tuple of str
         What the p-value needs and the library cannot check.
     research, metric : str

@@ -63,6 +63,6 @@ VIEW: View[MarketTest] = View(
     subject=lambda result: {"Research": result.research},
     rows=lambda result: counted(result.n, "period"),
     passed=monte_carlo.passed,
-    commentary={"resolution"},
+    if_there_is_room={"resolution"},
 )
 register(MarketTest, VIEW)

@@ -1,7 +1,7 @@
 """What does this pipeline score when there is nothing to find?"""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, cast
@@ -34,6 +34,7 @@ def shuffle_test(
     X: Features,
     y: Labels,
     *,
+    method: str = "refit",
     cv: CrossValidation | None = None,
     scoring: Scoring | None = None,
     pos_label: object = None,
@@ -69,6 +70,10 @@ def shuffle_test(
         `y`, make the rows a time series.
     y : labels
         One class or number for each row.
+    method : {"refit", "forward"}, default "refit"
+        ``"forward"`` gives an exact p-value from five fits, for a slow estimator, and no null distribution of
+        the cross-validated score. It takes independent rows or groups, and no time series. It has its own folds
+        and score, uses weights only in fitting, and takes none of the options for draws, nor a `checkpoint`.
     cv : int, splitter or (train, test) pairs, optional
         The folds, five by default. They keep any groups whole. For dated rows each is trained on earlier
         dates alone, with a gap if the targets overlap, unless a group lasts for several dates. For other rows
@@ -98,15 +103,17 @@ def shuffle_test(
         Score all the out-of-fold predictions together, in place of averaging the folds' scores. Use it for
         leave-one-out.
     early_stop : bool, default False
-        Stop once the score can no longer be significant. The verdict is the same as the full run's.
+        Take every draw, 999 by default, unless the score can no longer be significant. The verdict is the same
+        as the full run's.
     sequential : bool, default False
         Stop once the verdict is settled either way, which takes 50 draws for a clear signal. The p-value is
         valid, but never much below `delta`.
     delta : float, default 0.05
         The significance level δ: the chance of calling a score significant when there is nothing to find.
     n_draws : int, optional
-        The number of draws, at most ten million. By default it is 999, and up to 4,999 while the p-value is
-        near `delta`. With `early_stop` or `sequential`, fewer may be taken.
+        The number of draws, at most ten million. By default the run stops once the verdict is clear, so a
+        clear signal gets a p-value of `delta`/5. Give 999 or more for a smaller one. With `early_stop` or
+        `sequential`, fewer may be taken.
     rng : int, Generator or SeedSequence, optional
         The seed of the noise, and of any `random_state` that is None. By default it is new.
     n_jobs : int, optional
@@ -142,13 +149,17 @@ def shuffle_test(
     **Trading rules.** If `y` has both signs, a function is called a few more times on altered data, to see
     whether it looks ahead or works from the order of `y` alone. `market_test` is the test for prices.
 
-    **More draws near the threshold.** Unless `n_draws` is given, the run goes on to 1,999 and then 4,999
-    draws while `delta` is inside the p-value's 99.8% interval. The p-value then allows for those looks,
-    and stays valid. A verdict that another seed could still change says that it is borderline.
+    **The default stops when it knows.** If no draw reaches the score, it stops after 5/δ − 1 draws, which is
+    99. With nothing to find, it usually stops after 19. In between it goes on, up to 999 draws, or 50/δ − 1 if
+    that is more. The p-value is the chance on noise of an ending at least as good, so it is valid at every
+    level. A run that reaches its cap says that it is borderline.
+
+    **The forward test** deals the rows into six blocks, and predicts each of the last five from those before
+    it. Each block's predictions are ranked among shuffles of its labels, which need no fit. On noise those
+    ranks are independent and uniform, which gives the p-value. From δ/5 to 4δ, it is called borderline.
 
     **Early stopping** follows Besag and Clifford [3]_. The run stops at the h-th draw that reaches the score,
-    and the p-value is then h divided by the number of draws taken. If `n_draws` is given,
-    h = floor(δ × `n_draws`) + 1. Otherwise it is the least count that rules out more draws.
+    and the p-value is then h divided by the number of draws taken, where h = floor(δ × `n_draws`) + 1.
 
     **The sequential test** bets against noise, after Fischer and Ramdas [4]_. Let c = 0.9δ. After t draws, of
     which L reached the score, the bettor's wealth is W = P(Binomial(t + 1, c) > L)/c. The score is significant
@@ -180,16 +191,24 @@ def shuffle_test(
     >>> X, y = load_diabetes(return_X_y=True)
     >>> result = rd.shuffle_test(Ridge(), X, y, rng=0)
     >>> round(result.score, 2), result.p_value
-    (0.41, 0.001)
+    (0.41, 0.01)
+    >>> rd.shuffle_test(Ridge(), X, y, method="forward", rng=0).significant
+    True
     >>> rd.shuffle_test(Ridge(), X, y, sequential=True, rng=0).n_draws
     50
     """
     # These load the fast path, which is too large to load at every start.
     from rademacher._questions.shuffle_test import leaks
+    from rademacher._questions.shuffle_test.forward import call as forward
     from rademacher._questions.shuffle_test.null_distribution import NullDistribution
 
     run = _engine.Run(rng, n_jobs, progress)
     rule = StoppingRule(delta=delta, n_draws=n_draws, early_stop=early_stop, sequential=sequential)
+    if method == "forward":
+        of_draws = {"n_draws": n_draws, "early_stop": early_stop, "sequential": sequential}
+        forward.require_options(
+            model, scoring, cv=cv, pos_label=pos_label, pooled=pooled, checkpoint=checkpoint, **of_draws
+        )
     _require_model(model, cv=cv, scoring=scoring, pos_label=pos_label, params=params, pooled=pooled or None)
     is_default = null_labels.is_chosen_for_user(noise)
     rows = checked_rows(
@@ -206,6 +225,26 @@ def shuffle_test(
         with suppress(InputError):  # this noise needs no dates, but any that can be read may refute it
             dated = with_dates(rows, groups)
     relabeller = Relabeller(rows, noise)
+    of_noise = risks.of_noise(relabeller, dated, is_default=is_default, independent=independent)
+    input_hash = _hash_of(rows)
+
+    def result(notes: Iterable[Note], **fields: Any) -> ShuffleTest:
+        return ShuffleTest(
+            **fields,
+            notes=tuple(dict.fromkeys(notes)),
+            n=rows.n,
+            noise=relabeller.name,
+            assumptions=(
+                relabeller.assumption,
+                "Every choice that looked at the labels is inside the pipeline.",
+            ),
+            seed=run.seed,
+            input_hash=input_hash,
+            provenance=provenance.of_models({"model": model}, X, y),
+        )
+
+    if method == "forward":
+        return result(**forward.fields_of(Refit(model, rows, params), relabeller, of_noise, delta, run))
     pipeline: CrossValidated | Function
     if estimators.is_estimator(model):
         folds = Folds(cv, rows, in_time_order=relabeller.unit == "period")
@@ -216,13 +255,12 @@ def shuffle_test(
         folds, pipeline = None, Function(cast(ScoreFunction, model), rows, groups)
     label_weights.refuse_label_weights(params or {}, rows)
 
-    input_hash = _hash_of(rows)
     if checkpoint is not None:
         _resume(run, checkpoint, pipeline, relabeller, input_hash, noise=noise, cv=cv)
     null, score, compared, notes = _real_score(
         NullDistribution(pipeline, relabeller, run.seed), input_hash, run
     )
-    found = rule.test(null.job(), compared, run)
+    found = rule.test(replace(null.job(), if_long=forward.advice(model, relabeller)), compared, run)
     found.draws.flags.writeable = False
     if not (null.fast_path or _engine.repeats(null.job(), found.draws[:, None])):
         notes += attempts.unrepeatable(notes)
@@ -235,7 +273,7 @@ def shuffle_test(
         return rule.confirm(replace(job, series=f"{job.series}, for {name}"), real, run)
 
     signs = [
-        *risks.of_noise(relabeller, dated, is_default=is_default, independent=independent),
+        *of_noise,
         *risks.of_weights(relabeller, params or {}),
         *risks.of_folds(relabeller, folds),
         *map(Risk, estimators.frozen_note(model)),
@@ -256,33 +294,25 @@ def shuffle_test(
         doubts, withheld = risks.settled(signs, second_reading)
     else:
         doubts = risks.unsettled(signs)
-    count = found.count
     notes += [
         *doubts,
-        *count.notes(is_sequential=rule.sequential),
-        *(() if unsuited else diagnostics.worse_than_noise(count)),
-        *(() if withheld else found.close_calls),
-        *diagnostics.about_noise(relabeller, count.n_planned, is_default=is_default),
+        *found.notes(withheld),
+        *(() if unsuited else diagnostics.worse_than_noise(found)),
+        *diagnostics.about_noise(relabeller, found.count.n_planned, is_default=is_default),
         *run.notes(),
     ]
     if pipeline.scoring == "accuracy" and not found.is_significant:
         notes += diagnostics.about_rare_class(rows, score)
     are_few = relabeller.log_arrangements < -math.log(delta)
-    return ShuffleTest(
+    return result(
         **monte_carlo.fields_of(
             found, rule, withheld, too_few="the labels have too few arrangements" * are_few
         ),
         score=score,
         kind="asymptotic" if relabeller.unit == "period" else "sampled",
-        n=rows.n,
         model=pipeline.description,
         scoring=pipeline.scoring,
-        noise=relabeller.name,
-        assumptions=(relabeller.assumption, "Every choice that looked at the labels is inside the pipeline."),
-        seed=run.seed,
-        input_hash=input_hash,
-        notes=tuple(dict.fromkeys(notes)),
-        provenance=provenance.of_models({"model": model}, X, y),
+        notes=notes,
         compared_score=None if math.isclose(compared, score, rel_tol=1e-9) else compared,
     )
 

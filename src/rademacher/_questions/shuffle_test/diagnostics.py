@@ -8,9 +8,9 @@ import numpy as np
 from rademacher._core import Note, doubt, info, option
 from rademacher._core.contracts import Reordering
 from rademacher._core.phrases import quoted
-from rademacher._pipelines.exceedances import Exceedances
 from rademacher._pipelines.null_labels import Relabeller
 from rademacher._pipelines.rows import Rows
+from rademacher._pipelines.stopping import Outcome
 
 _LOPSIDED = 0.7
 
@@ -77,8 +77,8 @@ def about_noise(relabeller: Relabeller, n_draws: int, *, is_default: bool) -> It
         )
 
 
-def worse_than_noise(count: Exceedances) -> Iterator[Note]:
-    if count.is_worse_than_noise:
+def worse_than_noise(found: Outcome) -> Iterator[Note]:
+    if found.is_worse_than_noise:
         yield doubt(
             "worse_than_noise",
             "Nearly every draw beat the real score. Higher must be better, so if it is a loss, negate it. "

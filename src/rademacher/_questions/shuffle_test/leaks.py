@@ -28,7 +28,7 @@ def risks(
     rows = relabeller.rows
     with learners.repeatable():
         folds = list(pipeline.splits(rows.y, _engine.real_seed(seed), seed))
-    yield from (Risk(note, is_fatal=True) for note in _copies_of_the_target(rows))
+    yield from copies_of_the_target(rows)
     yield from map(Risk, _split_groups(rows, folds))
     if rows.values.ndim == 1 and not pipeline.scorer.is_own:
         yield from map(Risk, _small_folds(pipeline, rows, folds))
@@ -36,7 +36,7 @@ def risks(
         yield from map(Risk, _trivial_guesses(pipeline, rows, folds, score, in_time_order=in_time_order))
 
 
-def _copies_of_the_target(rows: Rows) -> Iterator[Note]:
+def copies_of_the_target(rows: Rows) -> Iterator[Risk]:
     """A column whose values map one to one on to a few classes, or that equals a target of numbers."""
     import pandas as pd
 
@@ -62,7 +62,8 @@ def _copies_of_the_target(rows: Rows) -> Iterator[Note]:
                 found += [name] * np.array_equal(pd.factorize(column)[0], in_order_met)
     if found:
         brief = f"the feature {listed(found)} is a copy of the target"
-        yield doubt("target_in_features", f"Leave it out, or any model will score well: {brief}.", brief)
+        note = doubt("target_in_features", f"Leave it out, or any model will score well: {brief}.", brief)
+        yield Risk(note, is_fatal=True)
 
 
 def _split_groups(rows: Rows, folds: list[Fold]) -> Iterator[Note]:

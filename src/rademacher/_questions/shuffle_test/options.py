@@ -44,6 +44,17 @@ OPTIONS = Options(
     ),
     TIMEOUT,
     Option(
+        "method",
+        Choice(("refit", "forward")),
+        "refit fits the model again on each draw of noise. forward gives an exact p-value from five fits.",
+        Field(
+            "Method",
+            "main",
+            words={"refit": "Refit on noise", "forward": "Forward, from five fits"},
+            is_about_file=False,
+        ),
+    ),
+    Option(
         "scoring",
         Text(),
         "A score, such as roc_auc or mae, or a scikit-learn scorer.",

@@ -51,9 +51,11 @@ def _test_of_preset(file: File, table: Table, given: Given) -> ShuffleTest:
 
 
 def _scores(result: ShuffleTest) -> "pd.DataFrame":
-    """On the real labels, and then on each draw of noise."""
+    """On the real labels and then on each draw of noise, or on each block of a forward test."""
     import pandas as pd
 
+    if result.blocks:
+        return pd.DataFrame(result.blocks).rename(columns={"score": result.scoring}).set_index("n_train")
     labels = pd.Index(["real", *(f"noise {at + 1}" for at in range(len(result.draws)))], name="labels")
     return pd.DataFrame({result.scoring: [result.score, *result.draws]}, labels)
 

@@ -1,8 +1,17 @@
 """The result of `shuffle_test`."""
 
 from dataclasses import dataclass
+from typing import Literal
 
 from rademacher._questions.monte_carlo import MonteCarloTest
+from rademacher._results.consistency import ROUNDING, Rules
+
+
+@dataclass(frozen=True)
+class PredictedBlock:
+    n_train: int
+    n_test: int
+    score: float
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -14,6 +23,9 @@ class ShuffleTest(MonteCarloTest):
 
     Its figure for `plot` is ``"noise"``: the null distribution, with the real score and the hurdle.
 
+    With ``method="forward"`` nothing is fitted to noise. `draws` is then empty, the counts of draws are 0,
+    `noise_mean` and `hurdle` are NaN, and the figure is ``"blocks"``.
+
     Attributes
     ----------
     verdict : str
@@ -23,17 +35,23 @@ class ShuffleTest(MonteCarloTest):
     withheld : bool
         Whether the data show that this noise does not suit them, so that nothing is claimed. A note says why.
     p_value : float
-        (1 + `n_reached`)/(1 + `n_draws`). A run that stopped early or was extended has its own
-        formula, which `shuffle_test` gives.
-    kind : {"sampled", "asymptotic"}
-        The kind of number that the p-value is. It is asymptotic for a time series.
+        (1 + `n_reached`)/(1 + `n_draws`), if `n_draws` was given or no draw reached the score. Otherwise it
+        allows for when the run stopped, as `shuffle_test` describes.
+    method : {"refit", "forward"}
+        How the p-value was found.
+    kind : {"sampled", "asymptotic", "exact"}
+        The kind of number that the p-value is. It is asymptotic for a time series, and exact if forward.
     p_interval : (float, float)
         A 1 − `delta` interval for the p-value that endless draws would give. It is only rough if the run
         stopped early.
     resolution : float
         The smallest p-value that this run could have given.
     score : float
-        Exact: the pipeline's score on the real labels.
+        Exact: the pipeline's score on the real labels. For a forward test it is the weighted mean of the
+        blocks' ROC AUC, or of their rank correlation, and is no cross-validated score.
+    blocks : tuple of records
+        For each fit of a forward test: the rows fitted as `n_train`, the rows predicted as `n_test`, and their
+        `score`, which is NaN if the fit failed.
     compared_score : float or None
         The real score by the fast path that scored the noise, if that is lower than `score`.
     draws : array
@@ -45,9 +63,11 @@ class ShuffleTest(MonteCarloTest):
         infinite if there are too few draws, or too many failed.
     n_draws, n_reached, n_failed : int
         The draws that were taken, those that reached the score, and those whose fit raised or scored NaN.
-    sequential, stopped_early, extended : bool
-        Whether the test was sequential, whether either stopping rule ended it, and whether it went on past 999
-        draws because the p-value was near `delta`.
+    adaptive, sequential : bool
+        Whether the default rule chose the number of draws, and whether the test was sequential.
+    stopped_early, extended : bool
+        Whether a rule ended the run before its cap, and whether it went on past the draws that a clear signal
+        takes, because the p-value was near `delta`.
     assumptions : tuple of str
         What the p-value needs and the library cannot check.
     model, scoring, noise : str
@@ -121,7 +141,7 @@ class ShuffleTest(MonteCarloTest):
         Even five long blocks would lose over 15% of the variance of the scores on noise, so shifts were used.
     `weights_follow_labels`
         The weights are a function of the labels, so they moved with them.
-    `failed_draws`, `pipeline_warning`, `unrepeatable`
+    `failed_draws`, `failed_fits`, `pipeline_warning`, `unrepeatable`
         The pipeline raised, warned, or gave two scores for one seed.
 
     Examples
@@ -143,6 +163,19 @@ class ShuffleTest(MonteCarloTest):
     scoring: str
     noise: str
     compared_score: float | None = None
+    method: Literal["refit", "forward"] = "refit"
+    blocks: tuple[PredictedBlock, ...] = ()
+
+    def _rules_of_p_value(self) -> Rules:
+        is_forward = self.method == "forward"
+        yield is_forward == bool(self.blocks) == (self.kind == "exact"), "its method, kind and blocks disagree"
+        if not is_forward:
+            yield from super()._rules_of_p_value()
+            return
+        yield not self.n_draws, "a forward test has no draws"
+        for block in self.blocks:
+            is_sound = min(block.n_train, block.n_test) > 0 and block.n_train + block.n_test <= self.n
+            yield is_sound and not abs(block.score) > 1 + ROUNDING, "a block's rows or score cannot be"
 
     @property
     def _compared(self) -> float:

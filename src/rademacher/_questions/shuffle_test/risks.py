@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from copy import copy
 from dataclasses import dataclass, replace
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
@@ -21,7 +21,6 @@ from rademacher._pipelines import autocorrelation, copies, label_weights, panels
 from rademacher._pipelines.folds import Folds
 from rademacher._pipelines.null_labels import Relabeller
 from rademacher._pipelines.rows import Rows
-from rademacher._pipelines.stopping import Outcome
 from rademacher._pipelines.uneven_shifts import UnevenShifts
 from rademacher.noise import Shuffle
 
@@ -40,12 +39,23 @@ class Risk:
     is_routine: bool = False  # and so not worth a word beside a score that is not significant
 
 
+class Reading(Protocol):
+    @property
+    def p_value(self) -> float: ...
+
+    @property
+    def is_significant(self) -> bool: ...
+
+    @property
+    def close_calls(self) -> tuple[Note, ...]: ...
+
+
 class Settled(NamedTuple):
     notes: list[Note]
     withheld: Note | None
 
 
-def settled(risks: Iterable[Risk], test: Callable[[Relabeller, str], Outcome]) -> Settled:
+def settled(risks: Iterable[Risk], test: Callable[[Relabeller, str], Reading]) -> Settled:
     """For a score that beat the first noise. `test` runs a second reading, under its note's code."""
     notes: list[Note] = []
     withheld = None

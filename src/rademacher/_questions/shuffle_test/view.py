@@ -8,6 +8,7 @@ from rademacher._display.layout import Block, Paragraph, figure, table
 from rademacher._display.view import Figure, View, register
 from rademacher._metrics import in_words
 from rademacher._questions import monte_carlo
+from rademacher._questions.shuffle_test.forward import view as forward
 from rademacher._questions.shuffle_test.result import ShuffleTest
 
 if TYPE_CHECKING:
@@ -16,6 +17,10 @@ if TYPE_CHECKING:
 
 def _score_name(result: ShuffleTest) -> str:
     return "model's own score" if result.scoring == "score" else in_words(result.scoring)
+
+
+def _finding(result: ShuffleTest) -> str:
+    return forward.finding(result) if result.blocks else monte_carlo.with_figures(result, _score_name(result))
 
 
 def _numbers(result: ShuffleTest) -> Iterator[Block]:
@@ -35,19 +40,22 @@ def _draw_noise(ax: "Axes", result: ShuffleTest) -> None:
 
 VIEW: View[ShuffleTest] = View(
     title="Shuffle test",
-    finding=lambda result: monte_carlo.with_figures(result, _score_name(result)),
-    numbers=_numbers,
-    kinds=lambda result: {"exact", "sampled", result.kind},
+    finding=_finding,
+    numbers=lambda result: (forward.numbers if result.blocks else _numbers)(result),
+    kinds=lambda result: {"exact"} if result.blocks else {"exact", "sampled", result.kind},
     figures={
         "noise": Figure(
             _draw_noise,
             "The bars are what the whole pipeline scores when its labels are noise. The solid line is its "
             "score on the real labels. Past the dashed hurdle, luck is an unlikely explanation.",
-        )
+            applies=lambda result: result.method == "refit",
+        ),
+        "blocks": forward.BLOCKS,
     },
-    details=monte_carlo.details,
+    details=lambda result: (forward.details if result.blocks else monte_carlo.details)(result),
     subject=lambda result: {"Model": result.model},
     passed=monte_carlo.passed,
-    commentary={"resolution", "weights_follow_labels"},
+    commentary={"weights_follow_labels"},
+    if_there_is_room={"resolution"},
 )
 register(ShuffleTest, VIEW)
