@@ -2,8 +2,8 @@
 
     python benchmarks/forward.py [RUNS] [cheap | forests | designs | deals]
 
-The refits of nearest centroids and neighbours are worked out for all draws at once. Forests get a quarter of the
-runs, and their refits share one hurdle, from 2,000 draws on ten tables of noise.
+The refits of nearest centroids and neighbours are worked out for all draws at once. Forests get a quarter of
+the runs, and their refits share one hurdle, from 2,000 draws on ten tables of noise.
 """
 
 import sys

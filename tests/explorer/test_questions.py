@@ -141,7 +141,8 @@ def test_the_recorded_command_gives_the_same_downloads(monkeypatch, tmp_path, fr
         assert told["csv"].encode() == (tmp_path / "again.csv").read_bytes()
     else:
         scores = [float(line.split(",")[1]) for line in told["csv"].splitlines()[1:]]
-        assert scores == [found["score"], *found["draws"]]
+        of_blocks = [block["score"] for block in found["blocks"]]
+        assert scores == (of_blocks or [found["score"], *found["draws"]])
     (tmp_path / "saved.json").write_text(told["json"])
     assert rd.load("saved.json").verdict == found["verdict"]
 

@@ -71,7 +71,6 @@ class StoppingRule:
         is_settled = stopped and (self.is_adaptive or (self.sequential and not is_significant))
         if self.is_adaptive and exceedances.may_be_worse_than_noise(draws, score):
             collected = _engine.collect(job, exceedances.TO_SHOW_WORSE, run.quiet(), after=collected)
-        clearest = rule.fewest_for_significance if self.sequential else most
         return Outcome(
             draws=draws,
             count=count,
@@ -79,7 +78,7 @@ class StoppingRule:
             is_significant=is_significant,
             is_worse_than_noise=exceedances.is_worse_than_noise(collected.values[:, 0], score),
             hurdle=p_values.hurdle(draws, rule.allowance(len(draws)) / (len(draws) + 1)),
-            resolution=rule.p_value(np.zeros(min(clearest, rule.stages[0]), np.intp)),
+            resolution=rule.resolution,
             fewest_draws=rule.fewest_for_significance,
             stopped_early=stopped,
             extended=len(draws) > rule.stages[0],

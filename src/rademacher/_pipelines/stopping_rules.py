@@ -19,6 +19,7 @@ FEWEST_DRAWS = 19  # which set a hurdle at the usual δ
 _USUAL_CAP = 999
 _CLEAR, _CAP = 5, 50  # numbers of draws, in units of 1/δ
 _HOPELESS = 0.05  # the chance, given the count, that endless draws would show significance
+_FEWEST_REACHED = 3  # to give up on. Under a small δ that chance is low even if no draw has reached the score
 _SHARE_OF_DELTA = 0.9  # nearer 1 loses less power, and takes more draws
 
 
@@ -34,6 +35,10 @@ class Rule(Protocol):
     @property
     def fewest_for_significance(self) -> int: ...
 
+    @property
+    def resolution(self) -> float:
+        """The p-value if no draw reaches the score."""
+
     def ends(self, n_reached: ArrayLike, n_draws: ArrayLike) -> NDArray[np.bool_]: ...
 
     def p_value(self, n_reached: NDArray[np.intp]) -> float:
@@ -44,6 +49,8 @@ class Rule(Protocol):
 
 
 def cap(delta: float) -> int:
+    if _draws_for(1, delta) > _engine.MOST_DRAWS:  # no run could show significance, so a short one says so
+        return _USUAL_CAP
     return min(max(_USUAL_CAP, _draws_for(_CAP, delta)), _engine.MOST_DRAWS)
 
 
@@ -71,6 +78,10 @@ class _AtLevel:
     @property
     def fewest_for_significance(self) -> int:
         return _draws_for(1, self.delta)
+
+    @property
+    def resolution(self) -> float:
+        return p_values.p_value(0, self.stages[0])
 
     def allowance(self, n_draws: int) -> int:
         return p_values.allowance(n_draws, self.delta)
@@ -114,6 +125,10 @@ class Betting(_AtLevel):
     @property
     def fewest_for_significance(self) -> int:
         return math.ceil(math.log1p(-_SHARE_OF_DELTA) / math.log1p(-_SHARE_OF_DELTA * self.delta)) - 1
+
+    @property
+    def resolution(self) -> float:
+        return 1 / float(self._wealth(0, min(self.most, self.fewest_for_significance)))
 
     def ends(self, n_reached: ArrayLike, n_draws: ArrayLike) -> NDArray[np.bool_]:
         wealth = self._wealth(n_reached, n_draws)
@@ -160,7 +175,8 @@ class UntilClear(_AtLevel):
     def _sides(self, n_reached: ArrayLike, n_draws: ArrayLike) -> tuple[Any, Any]:
         below, may_end = _chance_below(self.delta, n_reached, n_draws), np.asarray(n_draws) >= self.fewest
         risk = (1 - self.delta) ** (_draws_for(_CLEAR, self.delta) + 1) * (1 + 1e-9)
-        return may_end & (1 - below <= risk), may_end & (below <= _HOPELESS)
+        is_hopeless = (below <= _HOPELESS) & (np.asarray(n_reached) >= _FEWEST_REACHED)
+        return may_end & (1 - below <= risk), may_end & is_hopeless
 
     def _p_values(self, n_draws: int) -> tuple[int, FloatArray]:
         """The least count that a run can have at this draw, and the p-values of ending there on each from it.

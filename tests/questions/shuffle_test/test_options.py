@@ -78,10 +78,11 @@ def test_a_long_run_says_so_once_and_names_the_option(caplog, monkeypatch):
     with caplog.at_level(logging.WARNING, "rademacher"):
         rd.shuffle_test(product, X, y, sequential=True)
         assert not caplog.messages
-        run("shuffle", "-", "--target", "y", "--model", "ridge", text=TABLE)
         rd.shuffle_test(product, X, y, rng=0)
-    advice = [message.rpartition(" give ")[2] for message in caplog.messages]
-    assert advice == ["--method forward.", "sequential=True."]
+        run("shuffle", "-", "--target", "y", "--model", "ridge", text=TABLE)
+    for_function, for_model = caplog.messages
+    assert "sequential" in for_function
+    assert for_model.endswith("give --method forward.")
 
 
 @pytest.mark.slow

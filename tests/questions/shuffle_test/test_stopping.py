@@ -23,7 +23,8 @@ def endings(delta):
         shares = np.r_[shares, 0] * (n - counts) / n + np.r_[0, shares] * counts / n
         above = binom.cdf(counts, n + 1, delta)  # the chance that the endless p-value is above delta
         for count in np.flatnonzero(shares) if n >= 19 else ():
-            is_low, is_high = above[count] <= (1 - delta) ** (clear + 1) * (1 + 1e-9), above[count] >= 0.95
+            is_low = above[count] <= (1 - delta) ** (clear + 1) * (1 + 1e-9)
+            is_high = above[count] >= 0.95 and count >= 3
             if is_low or is_high or n == cap:
                 (last if n == cap else low if is_low else high).append((n, count, shares[count]))
                 shares[count] = 0
@@ -65,7 +66,7 @@ def test_a_run_ends_as_described_with_the_chance_of_so_good_an_ending(delta):
     assert n.max() in lengths
 
 
-@pytest.mark.parametrize("delta", [0.02, 0.05, 0.3])
+@pytest.mark.parametrize("delta", [0.01, 0.05, 0.3])
 def test_its_size_is_delta_and_its_power_that_of_every_draw(delta):
     n, count, shares = endings(delta)[:, p_values(delta) <= delta]
     assert 0.98 * delta < (shares / (n + 1)).sum() <= delta
@@ -115,6 +116,13 @@ def test_a_clear_signal_stops_at_a_fifth_of_delta_and_says_how_to_go_lower(delta
     longer = ask(n_draws=10 * n_draws + 9, checkpoint=tmp_path / "run.sqlite")
     assert longer.p_value == pytest.approx(result.p_value / 10)
     assert ask(checkpoint=tmp_path / "run.sqlite").to_dict() == result.to_dict()
+
+
+@pytest.mark.parametrize(("delta", "n_draws", "is_significant"), [(0.001, 4999, True), (1e-9, 999, False)])
+def test_a_small_delta_gets_its_draws_unless_no_run_could_reach_it(delta, n_draws, is_significant):
+    found, _ = outcome(np.zeros(n_draws, bool), delta, part=64)
+    assert (found.count.n_draws, found.p_value) == (n_draws, 1 / (n_draws + 1))
+    assert found.is_significant == is_significant
 
 
 def test_a_loss_is_still_told_though_the_run_stops_at_once():

@@ -16,7 +16,7 @@ from rademacher._questions.monte_carlo import MOST_TRIALS
 if TYPE_CHECKING:
     from rademacher._questions.market_test.research import Research
 
-FEWEST_DRAWS = 39  # whose median gives the trials to within about a quarter
+FEWEST_DRAWS = 39  # whose median gives the trials with a standard error of about a quarter
 _MOST_COUNTED = 1e300
 _N_PROBES = 15
 _NUDGE = 1e-4  # of the drift. So little changes hardly any position, and single precision still shows it

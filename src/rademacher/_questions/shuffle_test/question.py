@@ -55,7 +55,8 @@ def _scores(result: ShuffleTest) -> "pd.DataFrame":
     import pandas as pd
 
     if result.blocks:
-        return pd.DataFrame(result.blocks).rename(columns={"score": result.scoring}).set_index("n_train")
+        blocks = pd.DataFrame(result.blocks).set_index("n_train")
+        return blocks[["score"]].set_axis([result.scoring], axis=1)
     labels = pd.Index(["real", *(f"noise {at + 1}" for at in range(len(result.draws)))], name="labels")
     return pd.DataFrame({result.scoring: [result.score, *result.draws]}, labels)
 
