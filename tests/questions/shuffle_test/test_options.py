@@ -78,8 +78,11 @@ def test_a_long_run_says_so_once_and_names_the_option(caplog, monkeypatch):
     with caplog.at_level(logging.WARNING, "rademacher"):
         rd.shuffle_test(product, X, y, sequential=True)
         assert not caplog.messages
+        rd.shuffle_test(product, X, y, rng=0)
         run("shuffle", "-", "--target", "y", "--model", "ridge", text=TABLE)
-    assert [message.endswith("give --sequential.") for message in caplog.messages] == [True]
+    for_function, for_model = caplog.messages
+    assert "sequential" in for_function
+    assert for_model.endswith("give --method forward.")
 
 
 @pytest.mark.slow
