@@ -72,6 +72,26 @@ def test_a_trade_within_a_gap_is_paid_for():
     assert found == pytest.approx(252 * (gross.sum() - (TURNOVER["a"][1:] + 1).sum() / 1000) / len(gross))
 
 
+@pytest.mark.parametrize("turnover", [0.3, AVERAGES, TURNOVER[["b"]].to_numpy()])
+def test_a_pause_costs_nothing_unless_its_own_record_shows_trades(turnover):
+    returns = RETURNS.copy()
+    returns.iloc[300:500, 0] = returns.iloc[700:720] = np.nan
+    assert_net(audit(returns, turnover=turnover, costs=0.001), returns - turnover / 1000)
+
+
+def test_the_trades_that_end_a_pause_are_paid_for():
+    returns = RETURNS.copy()
+    returns.iloc[300:303, 0] = np.nan
+    cost = audit(returns, turnover=TURNOVER + 1).table.loc["a", "break_even_cost"]
+    assert cost == pytest.approx(returns["a"].sum() / (TURNOVER["a"] + 1).sum())
+
+
+@pytest.mark.parametrize("turnover", [TURNOVER.to_numpy(), AVERAGES.tolist()])
+def test_an_array_goes_in_order_though_the_strategies_are_numbered(turnover):
+    returns = RETURNS.set_axis([4, 2, 0, 1, 3], axis=1)
+    assert_net(audit(returns, turnover=turnover, costs=0.001), returns - np.divide(turnover, 1000))
+
+
 @pytest.mark.parametrize(("unit", "wrong", "right"), [(1, 10, 0.001), (100, 0.001, 0.1)])
 def test_costs_in_other_units_qualify_the_verdict(unit, wrong, right):
     assert "costs_units" in cautions(audit(RETURNS * unit, turnover=0.1, costs=wrong))

@@ -38,11 +38,15 @@ class Trading:
         return self._by_return(amounts, is_missing)
 
     def _by_return(self, amounts: FloatArray, is_missing: NDArray[np.bool_]) -> FloatArray:
-        """A trade within a gap goes with the return that follows it."""
-        on_periods = amounts[:, self.own.periods]
-        if self.own.used.all() and not is_missing.any():
+        """A trade within a gap goes with the return that follows it.
+
+        Between returns a gap is a pause, in which only a strategy's own record can show a trade.
+        """
+        own, on_periods = self.own, amounts[:, self.own.periods]
+        trades_in_gaps = own.form.is_differenced or self.turnover.shape == (len(own.names), len(own.used))
+        if not trades_in_gaps or (own.used.all() and not is_missing.any()):
             return on_periods
-        totals = np.nancumsum(amounts, axis=1)[:, self.own.periods]
+        totals = np.nancumsum(amounts, axis=1)[:, own.periods]
         since_last = equity_curves.changes(np.where(is_missing, np.nan, totals))
         return np.where(np.isnan(since_last), on_periods, since_last)
 
@@ -65,11 +69,11 @@ def _placed(given: Any, what: str, own: OwnReturns, placer: Placer) -> FloatArra
         return np.full((1, 1), options.number(what, given, 0))
     table = placer.table(what)
     if _has_a_row_a_strategy(table, own):
-        values = table.frame.to_numpy(np.float64)[_places(list(map(str, table.frame.index)), own, what)]
+        values = table.frame.to_numpy(np.float64)[_places(given, list(map(str, table.frame.index)), own, what)]
     else:
         values, columns = placer.on_rows(table, what), table.frame.columns.tolist()
         if len(columns) > 1 or (columns != ["0"] and columns[0] in own.names):
-            values = values[_places(columns, own, what)]
+            values = values[_places(given, columns, own, what)]
     for at in own.spans():
         amounts = _spread(values, own, at)[:, own.periods]
         if (amounts < 0).any():
@@ -90,14 +94,15 @@ def _has_a_row_a_strategy(table: Table, own: OwnReturns) -> bool:
     return table.labels.dtype.kind != "M" and not set(own.names).isdisjoint(map(str, table.labels))
 
 
-def _places(labels: list[str], own: OwnReturns, what: str) -> list[int]:
+def _places(given: Any, labels: list[str], own: OwnReturns, what: str) -> list[int]:
     """Of the strategies among these labels. An array's have no names, and go in order."""
     place_of = {label: at for at, label in enumerate(labels)}
-    if not (absent := [name for name in own.names if name not in place_of]):
-        return [place_of[name] for name in own.names]
-    if labels != list(map(str, range(len(own.names)))):
+    absent = [name for name in own.names if name not in place_of]
+    if labels == list(map(str, range(len(own.names)))) and (absent or isinstance(given, np.ndarray | list)):
+        return list(range(len(labels)))
+    if absent:
         raise fault(option(what), f"has nothing for {listed(absent)}. Give it for every strategy", "mismatch")
-    return list(range(len(labels)))
+    return [place_of[name] for name in own.names]
 
 
 def _first(cells: NDArray[np.bool_], own: OwnReturns, at: slice) -> str:
