@@ -29,12 +29,26 @@ def fading(n_runs):
         row(", ".join(map(str, spells)), *shares, f"{np.median(recent):.2f}" if recent else "")
 
 
+def hidden_crashes(count):
+    """The first `count` look like the rest until they crash, which takes back all that they earn."""
+
+    def kind(rng, n, width):
+        returns = markets.normal(rng, n, width)
+        returns[:, :count] += 45 * (1 / 600 - (rng.random((n, count)) < 1 / 600))
+        return returns
+
+    return kind
+
+
 def erratic(n_runs):
     counts = 1, 2, 3, 10, 25
     heading("Short puts among 30, T = 120", *map(str, counts))
     for gap in (90, 600):
         kinds = (markets.short_puts(count, 1 / gap) for count in counts)
         row(f"One crash in {gap} periods", *(share(audits(kind, n_runs, n=120, width=30)) for kind in kinds))
+    heading("Crashes of 45 deviations among 50, T = 600", "5", "25")
+    kinds = (hidden_crashes(count) for count in (5, 25))
+    row("One crash in 600 periods", *(share(audits(kind, n_runs, n=600)) for kind in kinds))
     heading("Added to 50, T = 600", "Survivors kept")
     for count, mean, deviation in ((1, 0.005, 0.001), (3, 0.005, 0.001), (1, 0.005, 0.005), (1, 0, 0.001)):
         rng, found = np.random.default_rng(0), []

@@ -161,8 +161,9 @@ def _about_limits(strategies: Strategies, found: Significance) -> Iterator[Note]
 def _about_hurdle(strategies: Strategies, found: Significance) -> Iterator[Note]:
     returns, own = strategies.returns, strategies.own_scale
     is_held_back = (strategies.scale > 1) & (strategies.z * strategies.scale > found.critical) & ~found.survives
-    if is_held_back.any() or own.max() > _PLAINLY_ERRATIC:
-        worst = listed(returns.names[at] for at in np.argsort(-own)[: min(3, np.count_nonzero(own > 1))])
+    least = strategies.scale[is_held_back].min(initial=_PLAINLY_ERRATIC)
+    if n_at_fault := np.count_nonzero((own > 1) & (own.round(9) >= least.round(9))):
+        worst = listed(returns.names[at] for at in np.argsort(-own)[: min(3, n_at_fault)])
         yield doubt(
             "high_hurdle",
             f"The risk of {worst} lies in a few extreme periods, which a history can easily lack. That raises "

@@ -14,9 +14,11 @@ from rademacher._inference.studentised import resampled_t
 from rademacher._questions.audit.block_sums import BlockSums, as_z
 from rademacher._questions.audit.summary import Summary
 
-_TRIAL_DRAWS, _TAIL = 500, 10  # a strategy's tail is the mean of its largest z in so many draws
+_TAIL = 0.02  # a strategy's tail is the mean of this share of its resampled z, the largest
+_TRIAL_DRAWS, _SCALE_DRAWS = 500, 4000  # the first alone would leave a scale, and so a hurdle, out by a tenth
 _TRIAL_SEED = 0  # so that the scales belong to the table, whatever the run's seed
 _ORDINARY_TAIL = 3.5  # the normal law's is 2.4
+_SUSPECT_TAIL = 3.0  # three standard errors of a trial below that
 _SCALED_TAIL = 1.5  # what a very large one comes down to, which is below any hurdle
 _BATCH_CELLS, _TILE = 1 << 22, 256
 _WIN_RATES = np.linspace(0, 1, 101)
@@ -26,19 +28,25 @@ _SPEAKS_FOR_ITS_KIND = 0.2, 0.1  # in full and not at all: its share of them, ov
 
 def own_scales(sums: BlockSums, chosen: NDArray[np.bool_]) -> FloatArray:
     """1 for an ordinary strategy, and for any that is not chosen."""
-    largest = np.zeros((len(chosen), _TAIL))
-    for index, cohort in enumerate(sums.cohorts):
-        step = max(1, _BATCH_CELLS // cohort.n_blocks)
-        for start in range(0, _TRIAL_DRAWS, step):
-            counts = resamples.counts(_TRIAL_SEED, start, min(start + step, _TRIAL_DRAWS), cohort.n_blocks)
+    is_suspect = _tails(sums, chosen, _TRIAL_DRAWS) > _SUSPECT_TAIL
+    return 1 + np.maximum(_tails(sums, is_suspect, _SCALE_DRAWS) - _ORDINARY_TAIL, 0) / _SCALED_TAIL
+
+
+def _tails(sums: BlockSums, chosen: NDArray[np.bool_], n_draws: int) -> FloatArray:
+    n_kept, rows = round(_TAIL * n_draws), chosen.cumsum() - 1
+    largest, tails = np.zeros((chosen.sum(), n_kept)), np.zeros(len(chosen))
+    for index in np.unique(sums.cohort[chosen]).tolist():
+        cohort = sums.cohorts[index]
+        step = min(max(1, _BATCH_CELLS // cohort.n_blocks), _TRIAL_DRAWS)
+        for start in range(0, n_draws, step):
+            counts = resamples.counts(_TRIAL_SEED, start, min(start + step, n_draws), cohort.n_blocks)
             for members in sums.members(index, chosen, min(_TILE, step)):
+                at, (totals, periods) = rows[members], cohort.of(sums.row[members])
                 with one_thread():
-                    t = np.hstack([largest[members], resampled_t(*cohort.of(sums.row[members]), counts)])
-                largest[members] = np.partition(t, -_TAIL, axis=1)[:, -_TAIL:]
-    tails = as_z(largest[chosen], sums.n_held[chosen, None]).mean(axis=1)
-    scales = np.ones(len(chosen))
-    scales[chosen] += np.maximum(tails - _ORDINARY_TAIL, 0) / _SCALED_TAIL
-    return scales
+                    t = resampled_t(totals, periods, counts)
+                largest[at] = np.partition(np.hstack([largest[at], t]), -n_kept, axis=1)[:, -n_kept:]
+    tails[chosen] = as_z(largest, sums.n_held[chosen, None]).mean(axis=1)
+    return tails
 
 
 def shared_scales(own: FloatArray, summary: Summary, tested: NDArray[np.bool_]) -> FloatArray:
