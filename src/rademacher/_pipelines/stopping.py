@@ -41,6 +41,7 @@ class StoppingRule:
     early_stop: bool
     sequential: bool
     fewest: int = stopping_rules.FEWEST_DRAWS  # of an adaptive run
+    is_second_reading: bool = False
 
     def __post_init__(self) -> None:
         if self.early_stop and self.sequential:
@@ -51,12 +52,13 @@ class StoppingRule:
 
     @property
     def is_adaptive(self) -> bool:
-        return not (self.n_draws or self.early_stop or self.sequential)
+        return self.is_second_reading or not (self.n_draws or self.early_stop or self.sequential)
 
     def test(self, job: _engine.Job, score: float, run: _engine.Run) -> Outcome:
         run.recheck(job)
         rule, collected = self._rule(), None
-        job = replace(job, if_long=job.if_long or ("" if self.sequential else _IF_LONG))
+        if not (job.if_long or self.sequential or self.is_second_reading):
+            job = replace(job, if_long=_IF_LONG)
         for n_draws in rule.stages:
             watch = _Watch(rule, score)
             collected = _engine.collect(job, n_draws, run, stop_at=watch, after=collected)
@@ -69,7 +71,11 @@ class StoppingRule:
         is_significant = p_value <= self.delta * (1 + 1e-12)
         stopped = watch.has_ended and not (self.is_adaptive and len(draws) == most)
         is_settled = stopped and (self.is_adaptive or (self.sequential and not is_significant))
-        if self.is_adaptive and exceedances.may_be_worse_than_noise(draws, score):
+        if (
+            self.is_adaptive
+            and not self.is_second_reading
+            and exceedances.may_be_worse_than_noise(draws, score)
+        ):
             collected = _engine.collect(job, exceedances.TO_SHOW_WORSE, run.quiet(), after=collected)
         return Outcome(
             draws=draws,
@@ -87,16 +93,14 @@ class StoppingRule:
         )
 
     def confirm(self, job: _engine.Job, score: float, run: _engine.Run) -> Outcome:
-        """For a second reading, which mostly agrees. A bet shows that in few draws, if it wins."""
-        quick = replace(self, early_stop=False, sequential=True).test(job, score, run)
-        if quick.is_significant:
-            return replace(quick, close_calls=())
-        return quick if self.sequential else self.test(job, score, run)
+        """A second reading stops when it knows, by one rule: the better of two would pass noise too often."""
+        return replace(self, early_stop=False, sequential=False, is_second_reading=True).test(job, score, run)
 
     def _rule(self) -> Rule:
         most = self.n_draws or stopping_rules.cap(self.delta)
         if self.is_adaptive:
-            return UntilClear(self.delta, most, self.fewest)
+            clear = stopping_rules.TO_CONFIRM if self.is_second_reading else stopping_rules.CLEAR
+            return UntilClear(self.delta, most, self.fewest, clear)
         return (Betting if self.sequential else BesagClifford if self.early_stop else Fixed)(self.delta, most)
 
     def _at_resolution(self, count: Exceedances) -> tuple[Note, ...]:

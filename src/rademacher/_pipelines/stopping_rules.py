@@ -17,8 +17,9 @@ from rademacher._engine import p_values
 
 FEWEST_DRAWS = 19  # which set a hurdle at the usual δ
 _USUAL_CAP = 999
-_CLEAR, _CAP = 5, 50  # numbers of draws, in units of 1/δ
-_HOPELESS = 0.05  # the chance, given the count, that endless draws would show significance
+# Numbers of draws, in units of 1/δ. With none reaching the score, 3/δ are just enough to stop.
+CLEAR, TO_CONFIRM, _CAP = 5, 3, 50
+_RISK = 0.05  # the chance, given the count, that endless draws would give the other verdict
 _FEWEST_REACHED = 3  # to give up on. Under a small δ that chance is low even if no draw has reached the score
 _SHARE_OF_DELTA = 0.9  # nearer 1 loses less power, and takes more draws
 
@@ -146,16 +147,17 @@ class Betting(_AtLevel):
 class UntilClear(_AtLevel):
     """Stop once the count shows on which side of δ endless draws would put the p-value.
 
-    To stop low takes as much evidence as 5/δ − 1 draws of which none reached the score. The endings are ordered
-    stagewise: those that stop low by how soon, then those at the cap by their count, then those that stop high
-    by how late. The p-value is the chance on noise of an ending at least as low.
+    It stops low no sooner than a p-value can be δ/`clear`. The endings are ordered stagewise: those that stop
+    low by how soon, then those at the cap by their count, then those that stop high by how late. The p-value is
+    the chance on noise of an ending at least as low.
     """
 
     fewest: int = FEWEST_DRAWS
+    clear: int = CLEAR
 
     @property
     def stages(self) -> tuple[int, ...]:
-        return min(max(self.fewest, _draws_for(_CLEAR, self.delta)), self.most), self.most
+        return min(max(self.fewest, _draws_for(self.clear, self.delta)), self.most), self.most
 
     def ends(self, n_reached: ArrayLike, n_draws: ArrayLike) -> NDArray[np.bool_]:
         low, high = self._sides(n_reached, n_draws)
@@ -173,10 +175,9 @@ class UntilClear(_AtLevel):
         return first + int((by_count <= self.delta * (1 + 1e-12)).sum())
 
     def _sides(self, n_reached: ArrayLike, n_draws: ArrayLike) -> tuple[Any, Any]:
-        below, may_end = _chance_below(self.delta, n_reached, n_draws), np.asarray(n_draws) >= self.fewest
-        risk = (1 - self.delta) ** (_draws_for(_CLEAR, self.delta) + 1) * (1 + 1e-9)
-        is_hopeless = (below <= _HOPELESS) & (np.asarray(n_reached) >= _FEWEST_REACHED)
-        return may_end & (1 - below <= risk), may_end & is_hopeless
+        below, n_draws = _chance_below(self.delta, n_reached, n_draws), np.asarray(n_draws)
+        is_hopeless = (below <= _RISK) & (np.asarray(n_reached) >= _FEWEST_REACHED)
+        return (1 - below <= _RISK) & (n_draws >= self.stages[0]), is_hopeless & (n_draws >= self.fewest)
 
     def _p_values(self, n_draws: int) -> tuple[int, FloatArray]:
         """The least count that a run can have at this draw, and the p-values of ending there on each from it.

@@ -162,6 +162,23 @@ def test_lucky_ties_pass_no_model():
     assert {forward(DummyClassifier(), X, Y, seed).p_value for seed in range(5)} == {1}
 
 
+def test_a_few_right_guesses_are_worth_no_more_than_their_chance():
+    """Of these eight rows, one block of two is tested. A coin would order it rightly half of the time."""
+    y = np.arange(8) // 4
+    results = [forward(Nearest(), y[:, None] + X[:8, :1] / 99, y, seed) for seed in range(10)]
+    assert [(one.score, len(one.blocks)) for one in results] == [(1, 1)] * 10
+    assert [(one.p_value, one.resolution) for one in results] == [pytest.approx((0.5, 0.5))] * 10
+
+
+def test_no_seed_decides_which_blocks_can_tell():
+    """A second reading relies on that. The labels vary in one group alone."""
+    y = GROUPS % 2 + (np.arange(120) == 0)
+    found = [dealt(y, seed, groups=GROUPS) for seed in range(30)]
+    assert {blocks and tuple(block.can_tell for block in blocks) for blocks in found} == {
+        (False,) * 5 + (True,)
+    }
+
+
 def test_the_borderline_band():
     def is_borderline(p):
         return bool(Reading(blocks=(), score=1, p_value=p, resolution=0, delta=0.05, failure=None).close_calls)

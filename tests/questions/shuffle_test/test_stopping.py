@@ -14,16 +14,16 @@ from rademacher._pipelines.stopping import StoppingRule
 
 
 @cache
-def endings(delta):
+def endings(delta, multiple=5):
     """Each as (draws, count, the share of the paths there that have not stopped before), from the best on."""
-    clear, cap = math.ceil(5 / delta) - 1, max(999, math.ceil(50 / delta) - 1)
+    clear, cap = math.ceil(multiple / delta) - 1, max(999, math.ceil(50 / delta) - 1)
     shares, low, last, high = np.ones(1), [], [], []
     for n in range(1, cap + 1):
         counts = np.arange(len(shares) + 1)
         shares = np.r_[shares, 0] * (n - counts) / n + np.r_[0, shares] * counts / n
         above = binom.cdf(counts, n + 1, delta)  # the chance that the endless p-value is above delta
         for count in np.flatnonzero(shares) if n >= 19 else ():
-            is_low = above[count] <= (1 - delta) ** (clear + 1) * (1 + 1e-9)
+            is_low = above[count] <= 0.05 and n >= clear
             is_high = above[count] >= 0.95 and count >= 3
             if is_low or is_high or n == cap:
                 (last if n == cap else low if is_low else high).append((n, count, shares[count]))
@@ -32,13 +32,13 @@ def endings(delta):
     return np.array(low + last + sorted(high, key=lambda ending: (-ending[0], ending[1]))).T
 
 
-def p_values(delta):
+def p_values(delta, multiple=5):
     """On noise, each count of n draws has the chance 1/(n + 1)."""
-    n, _, shares = endings(delta)
+    n, _, shares = endings(delta, multiple)
     return (shares / (n + 1)).cumsum()
 
 
-def outcome(reached, delta=0.05, part=None, **options):
+def outcome(reached, delta=0.05, part=None, reading=StoppingRule.test, **options):
     """Of draws that reach the real score just where `reached` says, and the most that were computed."""
     computed = [0]
 
@@ -48,7 +48,7 @@ def outcome(reached, delta=0.05, part=None, **options):
 
     job = _engine.Job(series="draws", compute=compute, threads=True, size=part)
     rule = StoppingRule(**{"delta": delta, "n_draws": None, "early_stop": False, "sequential": False} | options)
-    return rule.test(job, 1.0, _engine.Run(0, None, False)), max(computed)
+    return reading(rule, job, 1.0, _engine.Run(0, None, False)), max(computed)
 
 
 @pytest.mark.parametrize("delta", [0.02, 0.05, 0.3])
@@ -77,10 +77,24 @@ def test_its_size_is_delta_and_its_power_that_of_every_draw(delta):
         assert np.average(whole - power, weights=norm.pdf(scores - shift)) < 0.01
 
 
+@pytest.mark.parametrize("options", [{}, {"n_draws": 999}, {"sequential": True}])
+def test_a_second_reading_is_one_valid_test(options):
+    n, count, _ = endings(0.05, 3)
+    expected = dict(zip(zip(n, count, strict=True), p_values(0.05, 3), strict=True))
+    rng = np.random.default_rng(3)
+    # The first would win a bet at draw 50, which must not be a second chance.
+    for reached in (np.arange(999) >= 50, *(rng.random(999) < chance for chance in (0, 0.03, 0.06, 0.3))):
+        found, _ = outcome(reached, part=64, reading=StoppingRule.confirm, **options)
+        assert found.p_value == pytest.approx(expected[found.count.n_draws, found.count.n_reached])
+        assert found.is_significant == (found.p_value <= 0.05)
+    short, computed = outcome(np.arange(999) == 7, reading=StoppingRule.confirm, n_draws=39)
+    assert (short.p_value, computed) == (0.05, 39)
+
+
 def test_noise_takes_few_draws():
     n, _, shares = endings(0.05)
     assert (shares / (n + 1))[n == 19].sum() == pytest.approx(0.85)
-    assert shares / (n + 1) @ n == pytest.approx(50.3, abs=0.1)
+    assert shares / (n + 1) @ n == pytest.approx(42.1, abs=0.1)
 
 
 def test_one_more_tie_never_lowers_the_p_value():

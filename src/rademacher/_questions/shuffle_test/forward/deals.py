@@ -56,7 +56,9 @@ def at_random(relabeller: Relabeller, rng: np.random.Generator) -> list[Block] |
     codes, groups = relabeller.rows.codes, _groups(relabeller)
     is_within = relabeller.unit == "row in group"
     # Dealt in this order, each block gets its share of each label or, where labels vary, of the rows.
-    keys = np.bincount(groups) if is_within else codes[first_rows(groups)]
+    keys = codes[first_rows(groups)]
+    if is_within:  # groups whose labels vary go last, so that no seed decides which blocks can tell
+        keys = np.bincount(groups) + len(codes) * (np.bincount(groups, codes != keys[groups]) > 0)
     if len(keys) < N_BLOCKS:
         return None
     block_of = np.empty(len(keys), np.intp)

@@ -80,7 +80,9 @@ def read(refit: Refit, dealt: list[Block], rng: np.random.Generator, delta: floa
         np.nan_to_num(n_tied, nan=law.N_SHUFFLES).astype(int),
     )
     weights, chance = [law.WEIGHTS[at - 1] for at in tested], refit.rows.classify / 2
-    p_value = law.p_value((n_beaten + rng.integers(n_tied + 1)).tolist(), weights)
+    # Lucky ties must not pass for more than a perfect guess of the labels would.
+    perfect = math.exp(-sum(dealt[at].noise.log_arrangements(dealt[at].labels) for at in tested))
+    p_value = max(perfect, law.p_value((n_beaten + rng.integers(n_tied + 1)).tolist(), weights))
     score = chance + float(np.average(np.nan_to_num(scores - chance), weights=weights))
     sizes = np.array([len(block.rows) for block in dealt])
     return Reading(
@@ -90,7 +92,7 @@ def read(refit: Refit, dealt: list[Block], rng: np.random.Generator, delta: floa
         ),
         score=score,
         p_value=p_value if score > chance else 1.0,  # so that lucky ties alone never pass a model
-        resolution=law.p_value([law.N_SHUFFLES] * len(tested), weights),
+        resolution=max(perfect, law.p_value([law.N_SHUFFLES] * len(tested), weights)),
         delta=delta,
         failure=failure,
     )
