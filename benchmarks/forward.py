@@ -1,6 +1,6 @@
 """The forward test's false alarms and power, beside those of 999 refits scored by ROC AUC, on simulated tables.
 
-    python benchmarks/forward.py [RUNS] [cheap | forests | designs | deals]
+    python benchmarks/forward.py [RUNS] [cheap | forests | designs | deals | series]
 
 The refits of nearest centroids and neighbours are worked out for all draws at once. Forests get a quarter of
 the runs, and their refits share one hurdle, from 2,000 draws on ten tables of noise.
@@ -10,6 +10,7 @@ import sys
 
 import numpy as np
 from markdown_tables import heading, row
+from scipy.signal import lfilter
 from scipy.stats import rankdata
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.linear_model import RidgeClassifier
@@ -140,9 +141,23 @@ def deals(runs):
     )
 
 
+def series(runs):
+    """With no dates, so that only the second reading stands between them and a verdict."""
+    heading("Signal", "p-value at most 0.05", "Significant")
+    rng = np.random.default_rng(4)
+    for signal, count in ((0, runs), (1, runs // 4)):
+        found = []
+        for _ in range(count):
+            own, *features = lfilter([1], [1, -0.9], rng.normal(size=(4, 300)))[:, 100:]
+            X, y = np.transpose(features), 1 * (own + signal * features[0] > 0)
+            result = rd.shuffle_test(Neighbours(), X, y, method="forward", rng=rng)
+            found.append((result.p_value <= DELTA, result.significant))
+        row(str(signal), *(f"{rate:.1%}" for rate in np.mean(found, axis=0)))
+
+
 if __name__ == "__main__":
     heading("Model, rows", "999 refits: false alarms", "Power", "Forward: false alarms", "Power")
     with threadpool_limits(1):
-        for part in (cheap, forests, designs, deals):
+        for part in (cheap, forests, designs, deals, series):
             if part.__name__ in (sys.argv[2:] or [part.__name__]):
                 part(int(sys.argv[1]) if sys.argv[1:] else 600)

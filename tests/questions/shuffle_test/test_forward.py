@@ -21,7 +21,7 @@ from support import answer, cautions, codes, option, refused
 import rademacher as rd
 from rademacher._pipelines.null_labels import Relabeller
 from rademacher._pipelines.rows import checked_rows
-from rademacher._questions.shuffle_test.forward import deals, law
+from rademacher._questions.shuffle_test.forward import call, deals, law
 from rademacher._questions.shuffle_test.forward.reading import Reading
 from rademacher._questions.shuffle_test.forward.standing import standing
 
@@ -205,6 +205,17 @@ def test_related_rows_and_leaks_take_the_verdict_away():
     copied = forward(KNeighborsClassifier(1), X[twice, 1:], Y[twice])
     assert (copied.p_value < 0.05, copied.withheld) == (True, True)
     assert forward(RidgeClassifier(), np.c_[X, Y], Y).withheld
+
+
+def test_a_reading_on_stretches_must_be_clear(monkeypatch):
+    """At delta itself, it passes about a tenth of series that have nothing to find."""
+    readings, read, found = [], call.read, set()
+    monkeypatch.setattr(call, "read", lambda *given: readings.append(read(*given)) or readings[-1])
+    for seed in range(20):
+        own, *x = lfilter([1], [1, -0.9], np.random.default_rng(seed).normal(size=(4, 200)))
+        result = forward(KNeighborsClassifier(), np.transpose(x), own + x[0] / 2 > 0)
+        found.add((np.digitize(readings[-1].p_value, [0.01, 0.05]), result.significant))
+    assert found == {(0, True), (1, False), (2, False)}
 
 
 def test_what_has_no_proof_is_refused_and_the_remedies_work():

@@ -20,6 +20,9 @@ from rademacher._questions.shuffle_test.forward.reading import Reading, read
 from rademacher._questions.shuffle_test.risks import Risk
 
 _FORWARD = option("method", "forward")
+# Stretches of a series are short, and each runs on from the last. In simulations, their p-values were below
+# 0.05 on up to 13% of noise, and below 0.01 on up to 4.4%.
+_PRICE_OF_STRETCHES = 5
 
 
 def require_options(model: object, scoring: object, **of_refits: object) -> None:
@@ -70,7 +73,8 @@ def fields_of(
     def second_reading(other: Relabeller, name: str) -> Reading:
         again = deals.for_second_reading(other, rng)
         assert again
-        return read(refit, again, rng, delta, run)
+        second, price = read(refit, again, rng, delta, run), 1 if deals.suits(other) else _PRICE_OF_STRETCHES
+        return replace(second, p_value=min(1.0, price * second.p_value))
 
     signs = [
         *map(_within_reach, of_noise),
