@@ -1,8 +1,8 @@
-"""shuffle_test against scikit-learn's permutation_test_score: default folds, 999 draws, one thread, CPU time.
+"""shuffle_test against scikit-learn's permutation_test_score: default folds, one thread, CPU time.
 
-    python benchmarks/shuffles.py [speed | forest | agreement]
+    python benchmarks/shuffles.py [defaults | forest | speed | agreement]
 
-The peer's time grows in step with its draws, so it is timed on a few seconds' worth and scaled up.
+The peer's time grows in step with its draws, so it is timed on a few seconds' worth and scaled up to 999.
 """
 
 import sys
@@ -33,6 +33,7 @@ DRAWS, PEER_SECONDS, PENALTIES = 999, 0.5, [0.01, 0.1, 1, 10, 100]
 rng = np.random.default_rng(0)
 CANCER, DIABETES = load_breast_cancer(return_X_y=True), load_diabetes(return_X_y=True)
 GENES = rng.normal(size=(100, 5000)), np.arange(100) % 2
+GAINS = "Draws", "Ours", "Peer", "Sooner by", "From fewer fits", "From cheaper fits"
 
 
 class Plain(Pipeline):
@@ -107,26 +108,42 @@ def speed():
     )
 
 
-def forest():
-    """The default call, once compiled. Its gain is that from fewer fits times that from cheaper ones."""
-    model, n_timed, taken = RandomForestClassifier(random_state=0), 5, []
+def against_999_draws(model, n_timed, calls):
+    """Default calls, once compiled. Each gain is that from fewer fits times that from cheaper ones."""
     rd.shuffle_test(model, *CANCER, n_draws=1, independent=True)
     peer = seconds(partial(permutation_test_score, model, *CANCER, n_permutations=n_timed))
-    # Shuffled labels grow deeper trees, so the real labels' fits are taken out before scaling up.
+    # Shuffled labels take another time to fit, so the real labels' fits are taken out before scaling up.
     real = seconds(partial(cross_val_score, model, *CANCER))
-    peer = real + (peer - real) / n_timed * DRAWS
-    heading("Call", "Draws", "Ours", "Peer", "Sooner by", "From fewer fits", "From cheaper fits")
-    for name, options in (("Default", {}), ("`independent=True`", {"independent": True})):
+    peer, taken = real + (peer - real) / n_timed * DRAWS, []
+    call = partial(rd.shuffle_test, model, *CANCER, rng=0, progress=lambda done, _: taken.append(done))
+    for name, options in calls.items():
         taken.clear()
-        call = partial(rd.shuffle_test, model, *CANCER, rng=0, progress=lambda done, _: taken.append(done))
         ours = seconds(partial(call, **options))
+        timings = f"{ours:.2f} s", f"{peer:.0f} s", f"{peer / ours:.0f}×"
+        if "method" in options:
+            row(name, "", *timings, "", "")
+            continue
         # The count starts again for a second noise.
         n_draws = sum(done for done, later in pairwise([*taken, 0]) if later < done)
         fewer = (DRAWS + 1) / (n_draws + 1)
-        gains = (f"{gain:.1f}×" for gain in (peer / ours, fewer, peer / ours / fewer))
-        row(name, str(n_draws), f"{ours:.1f} s", f"{peer:.0f} s", *gains)
-    ours = seconds(partial(rd.shuffle_test, model, *CANCER, method="forward", rng=0))
-    row('`method="forward"`', "0", f"{ours:.1f} s", f"{peer:.0f} s", f"{peer / ours:.0f}×", "", "")
+        row(name, str(n_draws), *timings, f"{fewer:.1f}×", f"{peer / ours / fewer:.1f}×")
+
+
+def defaults():
+    heading("Call", *GAINS)
+    models = {name: model for name, model, _ in cases()}
+    for name, n_timed in (("Ridge", 50), ("Logistic regression", 30), ("Grid of logistic", 3)):
+        against_999_draws(models[name], n_timed, {name: {}})
+
+
+def forest():
+    heading("Call", *GAINS)
+    calls = {
+        "Random forest": {},
+        "The same, `independent=True`": {"independent": True},
+        'The same, `method="forward"`': {"method": "forward"},
+    }
+    against_999_draws(RandomForestClassifier(random_state=0), 5, calls)
 
 
 def agreement():
@@ -144,6 +161,6 @@ def agreement():
 if __name__ == "__main__":
     with threadpool_limits(1):
         rd.shuffle_test(Ridge(), *DIABETES, n_draws=1)
-        for table in (speed, forest, agreement):
+        for table in (defaults, forest, speed, agreement):
             if table.__name__ in (sys.argv[1:] or [table.__name__]):
                 table()
