@@ -21,7 +21,7 @@ from support import answer, cautions, codes, option, refused
 import rademacher as rd
 from rademacher._pipelines.null_labels import Relabeller
 from rademacher._pipelines.rows import checked_rows
-from rademacher._questions.shuffle_test.forward import deals, law
+from rademacher._questions.shuffle_test.forward import call, deals, law
 from rademacher._questions.shuffle_test.forward.reading import Reading
 from rademacher._questions.shuffle_test.forward.standing import standing
 
@@ -162,6 +162,23 @@ def test_lucky_ties_pass_no_model():
     assert {forward(DummyClassifier(), X, Y, seed).p_value for seed in range(5)} == {1}
 
 
+def test_a_few_right_guesses_are_worth_no_more_than_their_chance():
+    """Of these eight rows, one block of two is tested. A coin would order it rightly half of the time."""
+    y = np.arange(8) // 4
+    results = [forward(Nearest(), y[:, None] + X[:8, :1] / 99, y, seed) for seed in range(10)]
+    assert [(one.score, len(one.blocks)) for one in results] == [(1, 1)] * 10
+    assert [(one.p_value, one.resolution) for one in results] == [pytest.approx((0.5, 0.5))] * 10
+
+
+def test_no_seed_decides_which_blocks_can_tell():
+    """A second reading relies on that. The labels vary in one group alone."""
+    y = GROUPS % 2 + (np.arange(120) == 0)
+    found = [dealt(y, seed, groups=GROUPS) for seed in range(30)]
+    assert {blocks and tuple(block.can_tell for block in blocks) for blocks in found} == {
+        (False,) * 5 + (True,)
+    }
+
+
 def test_the_borderline_band():
     def is_borderline(p):
         return bool(Reading(blocks=(), score=1, p_value=p, resolution=0, delta=0.05, failure=None).close_calls)
@@ -188,6 +205,17 @@ def test_related_rows_and_leaks_take_the_verdict_away():
     copied = forward(KNeighborsClassifier(1), X[twice, 1:], Y[twice])
     assert (copied.p_value < 0.05, copied.withheld) == (True, True)
     assert forward(RidgeClassifier(), np.c_[X, Y], Y).withheld
+
+
+def test_a_reading_on_stretches_must_be_clear(monkeypatch):
+    """At delta itself, it passes about a tenth of series that have nothing to find."""
+    readings, read, found = [], call.read, set()
+    monkeypatch.setattr(call, "read", lambda *given: readings.append(read(*given)) or readings[-1])
+    for seed in range(20):
+        own, *x = lfilter([1], [1, -0.9], np.random.default_rng(seed).normal(size=(4, 200)))
+        result = forward(KNeighborsClassifier(), np.transpose(x), own + x[0] / 2 > 0)
+        found.add((np.digitize(readings[-1].p_value, [0.01, 0.05]), result.significant))
+    assert found == {(0, True), (1, False), (2, False)}
 
 
 def test_what_has_no_proof_is_refused_and_the_remedies_work():
