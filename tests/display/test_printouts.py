@@ -99,7 +99,11 @@ def test_however_many_notes_there_are_none_goes_unnamed(n_each):
 
 
 def test_doubts_come_first_and_only_commentary_waits_for_the_verbose_form():
-    notes = info("resolution", "A remark."), info("rows_above", "Skipped."), doubt("ragged", "Unsure.", "so")
+    notes = (
+        info("weights_follow_labels", "A remark."),
+        info("rows_above", "Skipped."),
+        doubt("ragged", "Unsure.", "so"),
+    )
     lines = str(replace(result("shuffle_test"), notes=notes)).splitlines()
     assert "Take care: so." in lines[1:3]
     assert lines[-3:-1] == ["Doubt: Unsure.", "Note: Skipped."]

@@ -112,7 +112,7 @@ def test_a_notebook_shows_a_table(name):
         ("bound --complexity 0.1 --train-error 0.1 --n 500", 1),
         ("verify", 1),
         ("audit data.csv --jobs 1 --no-levels", 1),
-        ("leaderboard data.csv --jobs 1", 1),
+        ("leaderboard data.csv --exclude y --jobs 1", 1),
         ("shuffle data.csv --target y --model ridge --split ordered --jobs 1", 1),
         ("assess data.csv --target y --model ridge --draws 3 --jobs 1", 1),
     ],
@@ -203,7 +203,8 @@ def test_the_summary_says_what_each_verdict_is_about_and_who_passed():
     run("report audit.json shuffle.json")
     text = " ".join(written("rademacher-report.html").text.split())
     summary, sections = text.partition("Summary")[2].split("1. Backtest audit")
-    assert "Data returns.csv; 100 periods Dates 2024-01-01 to 2024-05-17 Survivors good " in summary
+    assert "Data returns.csv; 100 periods Roles date 'date'; candidates 'good', 'idle' " in summary
+    assert "Dates 2024-01-01 to 2024-05-17 Survivors good " in summary
     assert "Model RidgeClassifier" in summary
     assert "Data data.csv; 60 rows; 2 features; predicting 'y' Significant " in summary
     assert re.search(r"Model Pipeline\(.*RidgeClassifier\(.* Target y Features 'a', 'b' ", sections)

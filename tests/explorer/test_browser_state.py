@@ -137,13 +137,13 @@ def test_a_reload_gives_no_file_the_settings_of_another(user):
     user.field("Periods a year").fill("252")
     user.field("Benchmark, as a column").select_option("b")
     user.press("radio", "Leaderboard")
-    page.get_by_label("Better scores").select_option("no")
+    page.get_by_label("Which is better").select_option("no")
     page.reload()
-    expect(page.get_by_label("Better scores")).to_have_value("no")
+    expect(page.get_by_label("Which is better")).to_have_value("no")
     expect(page.locator("#drop")).to_contain_text("daily.csv")
 
     user.choose("monthly.csv")
-    expect(page.locator("#cleared")).to_contain_text("Benchmark; Better scores; Periods a year.")
+    expect(page.locator("#cleared")).to_contain_text("Benchmark; Which is better; Periods a year.")
     user.run()
     assert user.result()["winner"] == "a"
     user.press("radio", "Audit")
@@ -264,7 +264,8 @@ def test_the_tab_stores_no_row_of_a_file_and_asks_before_losing_what_it_could_no
     verdict = user.run()
     stored = page.evaluate("JSON.stringify(sessionStorage)")
     assert "account.csv" in stored
-    assert [cell for cell in ("12345678", str((NOISE[0, 0, 0] / 100).round(5))) if cell in stored] == []
+    assert "12345678" not in stored
+    assert str((NOISE[0, 0, 0] / 100).round(5)) not in re.findall(r"-?[0-9]+\.[0-9]+", stored)
 
     def asks_before_leaving():
         return not page.evaluate("dispatchEvent(new Event('beforeunload', { cancelable: true }))")

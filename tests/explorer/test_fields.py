@@ -167,8 +167,8 @@ def test_a_missing_field_or_choice_is_noticed():
     [
         (Mention("risk_free", 0), "“Risk-free rate: 0”"),
         (Mention("pooled", True), "“Pool the folds”"),
-        (Mention("higher_is_better", False), "“Better scores: lower”"),
-        (Mention("higher_is_better", True), "“Better scores: higher”"),
+        (Mention("higher_is_better", False), "“Which is better: lower”"),
+        (Mention("higher_is_better", True), "“Which is better: higher”"),
         (Mention("n_jobs"), "--jobs on the command line"),
         (Mention("params"), "`params` in Python"),
     ],

@@ -151,6 +151,8 @@ def test_a_word_in_any_cell_is_refused(read, table, spelling, data):
     values = {spelling.number(cell) for row in table.cells for cell in row if cell is not None}
     values |= set(map(spelling.date, table.days))
     places = [(row, at) for row in rows for at, cell in enumerate(row) if cell in values and "Total" not in row]
+    # A column that loses its only number is one of remarks.
+    places = [(row, at) for row, at in places if sum(at == other for _, other in places) > 1]
     row, at = data.draw(st.sampled_from(places))
     row[at] = "oops"
     with pytest.raises(InputError, match=r"line \d+, column"):

@@ -55,12 +55,14 @@ class FlippedGaps:
 
 def subset_means(totals: FloatArray, sizes: FloatArray) -> FloatArray:
     """`totals` has one row a pair, with each group's summed gap."""
-    subsets = _subsets(len(sizes))
+    subsets, size = _subsets(len(sizes)), np.abs(totals).max() or 1.0
     means = np.empty((len(totals), len(subsets)))
     for row, gaps in zip(means, totals, strict=True):
-        order = np.lexsort((gaps.round(6), sizes))  # so that the groups' names and order change nothing
+        order = np.lexsort(
+            ((gaps / size).round(6), sizes)
+        )  # so that the groups' names and order change nothing
         sums = subsets @ gaps[order]
-        row[:] = np.sort(sums * (np.abs(sums) > _ROUNDING) / (subsets @ sizes[order]))
+        row[:] = np.sort(sums * (np.abs(sums) > _ROUNDING * size) / (subsets @ sizes[order]))
     return means
 
 

@@ -26,7 +26,6 @@ from rademacher._tables.roles.layouts import require_candidates_in_columns
 from rademacher._tables.roles.truth import refuse_truth_as_a_model
 from rademacher._tables.roles.weights import without_guessed_weights
 from rademacher._tables.shaping.own_seeds import with_own_seeds
-from rademacher._tables.shaping.seed_columns import with_seeds_joined
 
 _SOURCE = "scores"
 _NOUNS = {"y": "true value", "groups": "group", "benchmarks": "benchmark", "seeds": "seed", "weights": "weight"}
@@ -61,7 +60,7 @@ def as_items(
     if "y" in given:
         refuse_averaged(table, "predictions")
     else:
-        table = with_seeds_joined(without_summaries(table))
+        table = without_summaries(table)
     table, beside = _with_stated_benchmarks(table, beside)
     table, beside = with_own_seeds(table, beside)
     if shared:

@@ -33,7 +33,8 @@ def as_series(
     table = _with_aside(table, [column for columns in named.values() for column in columns])
     require_candidates_in_columns(table, are_items=False)
     refuse_ledger(table)
-    refuse_counts(table)
+    if isinstance(data, Table) or hasattr(data, "keys"):  # every column of an array is a strategy
+        refuse_counts(table)
     beside = {name: _own_table(one, name, not_na) for name, one in given.items() if name not in named}
     for name, columns in named.items():
         if name in sure or columns[0] in table.aside:

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy import stats
-from support import answer, option, refused
+from support import option, refused
 
 import rademacher as rd
 
@@ -74,19 +74,6 @@ def test_two_seeds_in_turn_are_no_model():
         2,
         2,
     ]
-
-
-def test_a_column_for_each_seed_is_the_long_table(tmp_path):
-    long = as_long(scored(every(qid=[f"q{at}" for at in range(50)], seed=range(3)), "seed"))
-    wide = long.assign(run=long["model"] + "_seed" + long["seed"].astype(str)).pivot_table(
-        "score", "qid", "run"
-    )
-    assert gap_limits(wide) == pytest.approx(gap_limits(long))
-    for name, column in wide.items():
-        column.rename("score").to_csv(tmp_path / f"{name}.csv")
-    assert [row["n_seeds"] for row in answer("leaderboard", tmp_path)["table"]] == [3, 3]
-    assert len(board(wide.iloc[:, :3]).table) == 3
-    assert len(board(wide.rename(columns=lambda name: name.replace("seed", ""))).table) == 6
 
 
 @pytest.mark.parametrize(

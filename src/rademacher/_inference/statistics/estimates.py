@@ -46,6 +46,7 @@ class Estimates:
     failure_sizes: FloatArray | float = 0.0  # and how far one failure that the rows missed would
     row_ranks: FloatArray | None = None  # in each candidate's ranking, from 0 to 1
     bias: FloatArray | float = 0.0
+    has_unit_gaps: bool = False  # on any row, two candidates are level or one step apart
     error_of_errors: float = 0.0  # the relative standard error of a standard error that comes from resamples
 
     # For the interval of a mean:
@@ -75,7 +76,7 @@ class Estimates:
     @property
     def has_symmetric_gaps(self) -> bool:
         """Whether those flips are a test in themselves, as for scores of two values in a few groups."""
-        return self.flips_signs and self.is_binary and self.is_independent and not self.is_plain
+        return self.flips_signs and self.has_unit_gaps and self.is_independent and not self.is_plain
 
     @cached_property
     def totals(self) -> FloatArray:

@@ -6,9 +6,11 @@ import numpy as np
 
 from rademacher._core import FloatArray
 from rademacher._core.labels import Codes
-from rademacher._inference.designs.clusters import Design
+from rademacher._inference.designs.clusters import FEW_UNITS, Design
 from rademacher._inference.statistics import rare_values
 from rademacher._inference.statistics.estimates import Estimates, of_rows, stratified
+
+_ROUNDING = 1e-12
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,6 +23,10 @@ class Mean:
         failures = np.full(len(self.influence), float(is_binary))
         if design.can_resample and not is_binary:
             failures = rare_values.failure_sizes(self.influence) / scale
+
+        has_unit_gaps = is_binary or (
+            design.effective_size < FEW_UNITS and _has_unit_gaps(self.influence / scale)
+        )
 
         def of_stratum(rows: Codes, own: Design) -> Estimates:
             scores = self.influence.take(rows, axis=1)
@@ -38,11 +44,18 @@ class Mean:
                 steps=failures * own.weights.max() / len(rows),
                 failure_sizes=failures * share,
                 is_binary=is_binary,
+                has_unit_gaps=has_unit_gaps,
                 is_nearly_constant=is_nearly_constant,
                 lacks_interval=lacks_interval,
             )
 
         return stratified(design, of_stratum)
+
+
+def _has_unit_gaps(scores: FloatArray) -> bool:
+    """As scores of two values have, whatever series they share."""
+    gaps = scores - scores.min(axis=0)
+    return bool((np.minimum(gaps, gaps.max() - gaps) <= _ROUNDING).all())
 
 
 def _scaling(scores: FloatArray, *, may_be_binary: bool) -> tuple[float, float, bool]:

@@ -41,7 +41,7 @@ OPTIONS = Options(
         "higher_is_better",
         Switch(off="--lower-is-better", is_strict=True),
         "Scores, or losses.",
-        Field("Better scores", "main", blank="Found from the score", words={True: "higher", False: "lower"}),
+        Field("Which is better", "main", blank="Found from the score", words={True: "higher", False: "lower"}),
         usual="higher, unless named as a loss",
     ),
     Option(
@@ -72,7 +72,7 @@ OPTIONS = Options(
         "The column of each item's benchmark. All count equally.",
         Field("Benchmarks column"),
     ),
-    Option("seeds", Column(), "The column of each row's training run.", Field("Seeds column")),
+    Option("seeds", Column(), "The column of each row's training run.", Field("Training runs column")),
     Option("weights", Column(), "The column of how much each row counts.", Field("Weights column")),
     Option(
         "folds",
