@@ -69,6 +69,14 @@ def test_a_counter_of_any_name_may_hold_seeds(name):
     assert gap_limits(table.rename(columns={"seed": name})) == gap_limits(table)
 
 
+def test_a_seed_of_its_own_for_each_row_leaves_the_groups_and_items_whole():
+    table = scored(every(topic=range(100, 130), at=range(10)), "topic").drop(columns="at")
+    seeds = np.random.default_rng(0).permutation(300)
+    assert gap_limits(table, groups="topic", seeds=seeds) == gap_limits(table, groups="topic")
+    by_item = table.rename(columns={"topic": "item"})
+    assert gap_limits(by_item, seeds=seeds) == gap_limits(by_item)
+
+
 def test_two_seeds_in_turn_are_no_model():
     assert board(scored(every(at=range(30), seed=[0, 1])).drop(columns="at")).table["n_seeds"].tolist() == [
         2,

@@ -68,11 +68,7 @@ def with_seeds(units: Units, layout: Layout, *, has_function: bool) -> Units:
     if seeds is None or not seeds.any():
         return units
     if meetings(units.benchmarks, seeds).max() + 1 == n:
-        if layout.may_be_samples or layout.has_truth or (layout.has_two_values and seeds.max() + 1 == n):
-            return units
-        # One run may be scored on several benchmarks.
-        is_short = fewest_in_a_benchmark(seeds, units.benchmarks)[0] < _FEWEST_RESAMPLED_SEEDS
-        return replace(units, codes=seeds, n_items=int(seeds.max()) + 1, are_seeds=True, are_averages=is_short)
+        return units if layout.may_be_samples or layout.has_truth else _one_row_a_seed(units, seeds, layout)
     if not (layout.is_labelled or units.n_groups):
         # Every seed is likely to list the items in one order. If it does not, pairing them does no harm.
         places = places_within(meetings(units.benchmarks, seeds))
@@ -80,6 +76,18 @@ def with_seeds(units: Units, layout: Layout, *, has_function: bool) -> Units:
     if has_function or is_constant_within(seeds, units.codes if units.dates is None else units.dates):
         return units if layout.may_be_samples else units.crossed_with(seeds)
     return replace(units, seeds=seeds)
+
+
+def _one_row_a_seed(units: Units, seeds: Codes, layout: Layout) -> Units:
+    """In each benchmark, that is. One run may be scored on several."""
+    n_seeds = int(seeds.max()) + 1
+    is_shared = n_seeds < layout.n_rows
+    if units.n_groups or units.dates is not None or units.n_items < layout.n_rows:
+        return units.crossed_with(seeds) if is_shared else units
+    if layout.has_two_values and not is_shared:
+        return units  # such as episodes that were won or lost, which are items like any others
+    is_short = fewest_in_a_benchmark(seeds, units.benchmarks)[0] < _FEWEST_RESAMPLED_SEEDS
+    return replace(units, codes=seeds, n_items=n_seeds, are_seeds=True, are_averages=is_short)
 
 
 def _with_mean_one(weights: FloatArray, benchmarks: Codes) -> FloatArray:

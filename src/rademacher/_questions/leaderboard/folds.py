@@ -83,9 +83,7 @@ def _as_repeats(units: Units, n_splits: int) -> list[Reading]:
     fewest = next((size for size in range(2, int(n_splits**0.5) + 1) if not n_splits % size), None)
     if fewest is None:
         return []
-    advice = "Give the number of folds in one repeat, as in " + option(
-        "folds", n_splits if n_splits <= 10 else 5
-    )
+    advice = "Give the number of folds in one repeat as " + option("folds")
     return [_reading(_of_rows(units, fewest), f"the {n_splits:,} splits are repeats of {fewest} folds", advice)]
 
 
