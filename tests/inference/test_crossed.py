@@ -12,6 +12,7 @@ from statsmodels.stats.anova import anova_lm
 from rademacher._inference.crossed.seeds import Runs, seeds_of
 from rademacher._inference.crossed.two_way import crossed_with
 from rademacher._inference.designs import unnamed
+from rademacher._inference.designs.blocks import blocks_for_panel
 from rademacher._inference.designs.clusters import clusters, independent
 from rademacher._inference.pair_test import gap_errors, gaps_to
 from rademacher._inference.sources import Component, combined
@@ -72,6 +73,12 @@ def test_a_design_that_nests_the_other_counts_once():
     statistic, first = Mean(crossed_scores(np.random.default_rng(3))[None] * [[0], [1]]), independent(72)
     found = crossed_with(statistic.estimate(first), statistic, first, clusters(ROWS))
     assert gaps_to(found, 0).error == pytest.approx(gaps_to(statistic.estimate(clusters(ROWS)), 0).error)
+
+
+@pytest.mark.parametrize(("n_dates", "length", "inflation"), [(7, 2, 1.75), (11, 3, 1.5), (60, 8, 1)])
+def test_a_panel_too_short_to_show_its_dependence_is_given_some(n_dates, length, inflation):
+    blocks, _ = blocks_for_panel(independent(n_dates), np.zeros((2, n_dates)))
+    assert (blocks.length, blocks.inflation) == (length, pytest.approx(inflation))
 
 
 def test_seeds_alone_give_welchs_test_when_they_are_as_many():

@@ -17,7 +17,7 @@ from rademacher._inference.studentised import normal_scores
 USUAL_BLOCKS = 14  # a chosen block leaves at least this many
 SUSPECT = 0.5  # a `persistence` within a factor of two of failing
 _MISSED_SHARE = 0.04  # of a mean's variance, that a block is chosen to miss
-_FEWEST_SUMS = 12  # at a scale, for their correlation to be measured
+FEWEST_SUMS = 12  # at a scale, for their correlation to be measured
 _ROUNDING = 1e-24  # a square that is left of a cycle whose sums cancel
 _STEPS = 4  # a long sum starts this many times within its own length
 _CHANCE = 2.5  # standard errors of a correlation
@@ -104,10 +104,10 @@ class Correlations:
         """`z` has one centred row a series, with 0 in its gaps. In the pool each counts by its `n` periods."""
         found: list[list[FloatArray]] = []
         sums, scale = z, 1
-        while scale == 1 or z.shape[1] >= _FEWEST_SUMS * scale:
+        while scale == 1 or z.shape[1] >= FEWEST_SUMS * scale:
             steps, n_sums = min(scale, _STEPS), np.maximum(n / scale, 1)
             products, squares = sums[:, steps:] * sums[:, :-steps], np.vecdot(sums, sums)
-            is_measured = (squares > _ROUNDING * n) & (n_sums >= _FEWEST_SUMS)
+            is_measured = (squares > _ROUNDING * n) & (n_sums >= FEWEST_SUMS)
             squares[~is_measured] = np.inf
             measured = products.sum(axis=1) / squares
             error = (

@@ -11,6 +11,7 @@ from rademacher._inference.designs.clusters import Design, like
 from rademacher._inference.differences import neighbours_gaps
 
 FEWEST_BLOCKS = 10
+_UNMEASURED_CORRELATION = 0.5  # of a panel's neighbouring dates, where they are too few to show it
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -57,12 +58,19 @@ def blocks_for_gaps(
     return blocks_for(periods, np.array(gaps) if gaps else series, dates_a_period, shortest)
 
 
-def panel_block(n_dates: int) -> int:
-    """The shortest block for dates that groups share. A panel is often too short to show its own dependence.
+def blocks_for_panel(periods: Design, series: FloatArray) -> tuple[Blocks, Blocks]:
+    """For the gaps and for the series, on dates that groups share.
 
-    It leaves 0.4·n^(2/3) degrees of freedom, as Lazarus, Lewis, Stock and Watson (2018) advise.
+    A panel is often too short to show its dependence. So its blocks leave about 0.4·n^(2/3) degrees of freedom
+    at most, as Lazarus, Lewis, Stock and Watson (2018) advise.
     """
-    return max(n_dates // (max(int(0.4 * n_dates ** (2 / 3)), 2) + 1), 1)
+    n = len(periods.sizes)
+    length = max(n // (max(int(0.4 * n ** (2 / 3)), 2) + 1), 1)
+    if n >= dependence.FEWEST_SUMS:
+        return blocks_for_gaps(periods, series, shortest=length), blocks_for(periods, series, shortest=length)
+    assumed = np.full((1, 1), _UNMEASURED_CORRELATION)
+    blocks = blocks_of(periods, length, dependence.Dependence(assumed, assumed).missed(length).item())
+    return blocks, blocks
 
 
 def block_starts(n: int, length: int) -> NDArray[np.intp]:

@@ -11,9 +11,9 @@ from rademacher._core.phrases import quoted
 from rademacher._inference.designs.blocks import (
     blocks_for,
     blocks_for_gaps,
+    blocks_for_panel,
     blocks_of,
     checked_block,
-    panel_block,
 )
 from rademacher._inference.designs.clusters import FEWEST_UNITS, Averages, Design, like
 from rademacher._inference.designs.folds import as_folds
@@ -77,10 +77,9 @@ class Units:
         if self.block is not None:
             given = blocks_of(periods, 1 if self.block == 1 else checked_block(self.block, n_dates))
             return given, given
-        least = panel_block(n_dates) if self.n_groups else 1
-        return blocks_for_gaps(periods, influence, shortest=least), blocks_for(
-            periods, influence, shortest=least
-        )
+        if self.n_groups:
+            return blocks_for_panel(periods, influence)
+        return blocks_for_gaps(periods, influence), blocks_for(periods, influence)
 
 
 def _of_kind(design: Design, folds: float | None, *, are_averages: bool) -> Design:
