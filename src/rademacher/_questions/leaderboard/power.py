@@ -15,6 +15,7 @@ from rademacher._inference.statistics.estimates import Estimates
 
 MOST_PAIRED = 100  # so that a result does not grow with the square of the models
 _MOST_SEEDS = 10**9
+_LEAST_SHARE = 1e-6  # of the variance, below which the seeds' degrees of freedom are as good as endless
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,12 +63,16 @@ class GapErrors:
 
         assert self.of_one_seed is not None
         assert self.floors is not None
-        floor, one = float(self.floors[pair] / gap) ** 2, float(self.of_one_seed[pair] / gap) ** 2
+        with np.errstate(over="ignore"):
+            floor, one = np.square(np.array([self.floors[pair], self.of_one_seed[pair]]) / gap)
+        if not floor + one < math.inf:
+            return math.inf
 
         def is_enough(n_seeds: int) -> bool:
             variance = floor + one / n_seeds
-            dof = (n_seeds - 1) * (2 - self.are_paired) * (variance * n_seeds / one) ** 2 if one else math.inf
-            return bool(variance * (stdtrit(dof, power) - stdtrit(dof, delta / 2)) ** 2 <= 1)
+            share = max(one / n_seeds / (variance or 1), _LEAST_SHARE)
+            dof = (n_seeds - 1) * (2 - self.are_paired) / share**2
+            return bool(variance**0.5 * (stdtrit(dof, power) - stdtrit(dof, delta / 2)) <= 1)
 
         counts = range(2, _MOST_SEEDS)
         return counts[bisect_left(counts, True, key=is_enough)] if is_enough(counts[-1]) else math.inf

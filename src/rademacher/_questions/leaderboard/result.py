@@ -297,9 +297,8 @@ class Leaderboard(ResultWithVerdict):
         >>> rd.leaderboard(pd.DataFrame(runs), rng=0).seeds_needed()
         29
         """
-        ranked = self.table["score"].sort_values(ascending=not self.higher_is_better, kind="stable").index
         named = [str(name) for name in (a, b) if name is not None]
-        first, second = [*named, *(name for name in ranked if name not in named), self.best][:2]
+        first, second = [*named, *(name for name in self._ranked() if name not in named), self.best][:2]
         errors, pair, gap = self._gap(first, second, "seeds")
         if errors.of_one_seed is None:
             problem = (
@@ -362,10 +361,25 @@ class Leaderboard(ResultWithVerdict):
         yield not (self.withheld and has_claim), "its verdict is withheld, and it sets models apart"
         yield from self._rules_of_baseline()
         yield from self._rules_of_benchmarks()
+        yield from self._rules_of_seeds()
         if gap_errors := self._gap_errors:
             n_pairs = math.comb(len(gap_errors.names), 2)
             yield set(gap_errors.names) <= set(table.index), "a name in gap_errors is not in its table"
             yield {*map(len, gap_errors.arrays)} == {n_pairs}, "gap_errors lacks a pair, or has one too many"
+
+    def _rules_of_seeds(self) -> Rules:
+        errors = self._gap_errors
+        parts = [] if errors is None else [errors.of_seeds, errors.of_one_seed, errors.floors]
+        n_kept = sum(part is not None for part in parts)
+        yield n_kept in (0, 3), "gap_errors has only a part of the seeds' noise"
+        if self.seed_share is not None:
+            has_leaders = errors is not None and len(set(self._ranked()[:2]) & set(errors.names)) == 2
+            yield bool(n_kept) and has_leaders, "it has a seed_share, and not the noise of its leaders' seeds"
+
+    def _ranked(self) -> list[str]:
+        return (
+            self.table["score"].sort_values(ascending=not self.higher_is_better, kind="stable").index.tolist()
+        )
 
     def _rules_of_baseline(self) -> Rules:
         yield from consistency.in_table(self, "baseline", "better", "worse", "no_worse")
