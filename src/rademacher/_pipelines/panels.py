@@ -3,7 +3,7 @@
 import numpy as np
 
 from rademacher._core import FloatArray
-from rademacher._core.labels import Codes, is_monotone
+from rademacher._core.labels import Codes, is_monotone, places_within
 from rademacher.noise import Shuffle
 
 _MOST_CELLS = 1 << 20  # of a table of dates by series
@@ -12,12 +12,6 @@ _N_SHUFFLES = 40
 _BEYOND_SHUFFLES = 4.0  # standard deviations, as three skewed figures are compared
 _BY_CHANCE = 1e-4  # of taking unrelated groups for dates
 _STEADY_BY_CHANCE = 1e-3
-
-
-def places_within(dates: Codes) -> Codes:
-    """Each row's place among those of its date."""
-    counts = np.bincount(dates)
-    return np.asarray(np.argsort(np.argsort(dates, kind="stable")) - (counts.cumsum() - counts)[dates])
 
 
 def series_by_order(dates: Codes) -> Codes | None:

@@ -16,7 +16,7 @@ import pyarrow as pa  # type: ignore[import-untyped, unused-ignore]
 from numpy.typing import NDArray
 
 from rademacher._core import FloatArray, fault
-from rademacher._core.labels import Codes, first_rows, is_constant_within
+from rademacher._core.labels import Codes, first_rows, is_constant_within, places_within
 from rademacher._core.phrases import listed, quoted
 from rademacher._core.table import Assigned, Repeats, Table
 from rademacher._tables.grid import without
@@ -155,7 +155,7 @@ def _places(
 
 
 def _numbered(codes: Codes) -> pd.MultiIndex:
-    return pd.MultiIndex.from_arrays([codes, pd.Series(codes).groupby(codes).cumcount()])
+    return pd.MultiIndex.from_arrays([codes, places_within(codes)])
 
 
 def _agree(scores: pd.DataFrame, is_high: pd.DataFrame) -> bool:

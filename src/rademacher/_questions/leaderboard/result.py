@@ -298,7 +298,7 @@ class Leaderboard(ResultWithVerdict):
         29
         """
         named = [str(name) for name in (a, b) if name is not None]
-        first, second = [*named, *(name for name in self._ranked() if name not in named), self.best][:2]
+        first, second = [*named, *(name for name in self._ranked().index if name not in named), self.best][:2]
         errors, pair, gap = self._gap(first, second, "seeds")
         if errors.of_one_seed is None:
             problem = (
@@ -373,13 +373,11 @@ class Leaderboard(ResultWithVerdict):
         n_kept = sum(part is not None for part in parts)
         yield n_kept in (0, 3), "gap_errors has only a part of the seeds' noise"
         if self.seed_share is not None:
-            has_leaders = errors is not None and len(set(self._ranked()[:2]) & set(errors.names)) == 2
+            has_leaders = errors is not None and len(set(self._ranked().index[:2]) & set(errors.names)) == 2
             yield bool(n_kept) and has_leaders, "it has a seed_share, and not the noise of its leaders' seeds"
 
-    def _ranked(self) -> list[str]:
-        return (
-            self.table["score"].sort_values(ascending=not self.higher_is_better, kind="stable").index.tolist()
-        )
+    def _ranked(self) -> "pd.DataFrame":
+        return self.table.sort_values("score", ascending=not self.higher_is_better, kind="stable")
 
     def _rules_of_baseline(self) -> Rules:
         yield from consistency.in_table(self, "baseline", "better", "worse", "no_worse")

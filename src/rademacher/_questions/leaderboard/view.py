@@ -24,7 +24,6 @@ from rademacher._display.withheld import scores_alone
 from rademacher._questions.leaderboard.result import Leaderboard
 
 if TYPE_CHECKING:
-    import pandas as pd
     from matplotlib.axes import Axes
 
 _SMALL = 1e-3  # below this, `figure` gives four digits in place of four decimals
@@ -93,7 +92,7 @@ def _row_noun(result: Leaderboard) -> str:
 def _about_seeds(result: Leaderboard) -> Iterator[Part]:
     if result.seed_share is None:
         return
-    (first, one), (second, other) = _ranked(result)["score"].iloc[:2].items()
+    (first, one), (second, other) = result._ranked()["score"].iloc[:2].items()
     said = []
     if result.n > 1 and not result._are_seeds:
         shares = f"Seeds make {result.seed_share:.0%} and items {1 - result.seed_share:.0%}"
@@ -107,7 +106,7 @@ def _about_seeds(result: Leaderboard) -> Iterator[Part]:
 
 
 def _against_baseline(result: Leaderboard) -> Iterator[Part]:
-    others, score = _ranked(result).drop(index=result.baseline), _score_name(result)
+    others, score = result._ranked().drop(index=result.baseline), _score_name(result)
     base = result.table["score"][str(result.baseline)]
     yield Paragraph(
         f"The {score} of the baseline, {result.baseline}, is {figure(base)} (exact). A gap is a model's score "
@@ -150,7 +149,7 @@ def _models(result: Leaderboard) -> Iterator[Part]:
         columns.append(column("SD of seeds", "seed_sd", is_detail=True))
     if has_rivals:
         columns.append(column("p-value", "p_value", is_detail=True))
-    ranked = _ranked(result)
+    ranked = result._ranked()
     yield Ranking("model", ranked, columns, standings(ranked.index, result.tied, result.winner))
 
 
@@ -206,10 +205,6 @@ def _passed(result: Leaderboard) -> dict[str, str]:
     return passed if result.margin is None else passed | {"No worse": roll_call(result.no_worse)}
 
 
-def _ranked(result: Leaderboard) -> "pd.DataFrame":
-    return result.table.sort_values("score", ascending=not result.higher_is_better, kind="stable")
-
-
 def _is_certified(result: Leaderboard) -> bool:
     return "certified_lower" in result.table
 
@@ -228,7 +223,7 @@ def _quantity(result: Leaderboard, lead: str = "") -> str:
 
 
 def _draw_gaps(ax: "Axes", result: Leaderboard) -> None:
-    others = _ranked(result).drop(index=result.baseline)
+    others = result._ranked().drop(index=result.baseline)
     gaps = others[["gap_lower", "gap", "gap_upper"]].set_axis(["lower", "score", "upper"], axis=1)
     title = f"Gaps to the baseline, with simultaneous {confidence(result.delta)} limits"
     marks = [Mark(0, "the baseline", INK, "-")]
@@ -240,7 +235,7 @@ def _draw_gaps(ax: "Axes", result: Leaderboard) -> None:
 
 
 def _draw_candidates(ax: "Axes", result: Leaderboard) -> None:
-    title, ranked = f"Models, with simultaneous {confidence(result.delta)} intervals", _ranked(result)
+    title, ranked = f"Models, with simultaneous {confidence(result.delta)} intervals", result._ranked()
     intervals(ax, ranked, result.tied, TIED_OR_BEATEN, title, _quantity(result))
     if len(ranked) <= MOST_NAMED and _has_ranks(result) and not is_narrow(ax):
         low, high = ax.get_xlim()
@@ -251,7 +246,7 @@ def _draw_candidates(ax: "Axes", result: Leaderboard) -> None:
 
 
 def _draw_ranks(ax: "Axes", result: Leaderboard) -> None:
-    ranked = _ranked(result)
+    ranked = result._ranked()
     places = ranked["score"].rank(method="min", ascending=not result.higher_is_better)
     ranks = ranked.assign(lower=ranked["rank_lower"], score=places, upper=ranked["rank_upper"])
     title = f"Ranks, with simultaneous {confidence(result.delta)} intervals"
@@ -306,7 +301,7 @@ _WITHHELD = scores_alone(
     VIEW,
     nouns=("model", "models"),
     opening=_opening,
-    scores=lambda result: _ranked(result)["score"],
+    scores=lambda result: result._ranked()["score"],
     score_name=_score_name,
     caption="A dot is a model's score on these items. Any gap between two may be luck.",
 )

@@ -14,7 +14,7 @@ from typing import Any, NamedTuple, Protocol
 import numpy as np
 
 from rademacher._core import InputError, Note, doubt, info, option
-from rademacher._core.labels import Codes, first_rows, is_constant_within, is_monotone
+from rademacher._core.labels import Codes, first_rows, is_constant_within, is_monotone, places_within
 from rademacher._core.messages import with_brief, words_of
 from rademacher._core.phrases import quoted
 from rademacher._pipelines import autocorrelation, copies, label_weights, panels
@@ -180,7 +180,7 @@ def _telling(rows: Rows, noise: str) -> Relabeller | None:
 def _of_unknown_series(rows: Rows) -> Risk:
     """Events, such as sales, belong to no series. The rows of a panel do, and no noise can do without them."""
     assert rows.dates is not None
-    places = panels.places_within(rows.dates)
+    places = places_within(rows.dates)
     note = doubt(
         "shared_dates",
         "Rows share dates, and nothing tells which asset, shop or the like each belongs to. Name it in a "

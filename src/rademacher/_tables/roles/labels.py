@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rademacher._core.labels import Codes
+from rademacher._core.labels import Codes, places_within
 from rademacher._tables.cells.text import is_whole, number_share, starts_as_numbers
 from rademacher._tables.grid import Column, Grid, without
 from rademacher._tables.names import (
@@ -292,4 +292,4 @@ def _counts_within(column: Column, units: Codes) -> bool:
     """Whether it goes 0, 1, 2, … or 1, 2, 3, … in every unit."""
     if column.dtype.kind not in "iuf" or column.iloc[0] not in (0, 1):
         return False
-    return bool((column == column.iloc[0] + pd.Series(units).groupby(units).cumcount().to_numpy()).all())
+    return bool((column == column.iloc[0] + places_within(units)).all())
