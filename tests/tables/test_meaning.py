@@ -148,3 +148,12 @@ def test_a_mean_or_a_sum_of_the_models_is_left_out():
 def test_models_that_a_long_table_names_are_never_doubted():
     board = rd.leaderboard(stacked(RIGHT.assign(total=RATINGS["a"])), n_draws=999, rng=0)
     assert (board.winner, codes(board)) == ("total", ["long_table"])
+
+
+def test_a_column_of_counts_among_returns_is_refused_in_any_frame():
+    polars = pytest.importorskip("polars")
+    rng = np.random.default_rng(0)
+    columns = {"a": rng.normal(0, 0.01, 100), "b": rng.normal(0, 0.01, 100), "held": rng.integers(20, 60, 100)}
+    for frame in (pd.DataFrame(columns), polars.DataFrame(columns)):
+        with refused("ambiguous", "'held'"):
+            rd.audit(frame, levels=False, n_draws=99)

@@ -10,6 +10,7 @@ from rademacher._core import fault
 from rademacher._core.messages import prefixed, with_brief
 from rademacher._core.phrases import quoted
 from rademacher._core.table import Assigned, Table
+from rademacher._tables.formats.frames import has_names
 from rademacher._tables.intake import as_table
 from rademacher._tables.options import Purpose
 from rademacher._tables.roles.doubts import DOUBT_CODES, refuse_averaged, with_doubts
@@ -33,7 +34,7 @@ def as_series(
     table = _with_aside(table, [column for columns in named.values() for column in columns])
     require_candidates_in_columns(table, are_items=False)
     refuse_ledger(table)
-    if isinstance(data, Table) or hasattr(data, "keys"):  # every column of an array is a strategy
+    if isinstance(data, Table) or has_names(data):  # every column of an array is a strategy
         refuse_counts(table)
     beside = {name: _own_table(one, name, not_na) for name, one in given.items() if name not in named}
     for name, columns in named.items():
