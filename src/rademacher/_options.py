@@ -12,7 +12,7 @@ from rademacher._core import InputError, option, options
 
 # What a user gave, by each option's name. One that was left out is absent, so the call's default holds.
 Given = dict[str, Any]
-Place = Literal["main", "more", "reading", "run"]
+Place = Literal["main", "more", "reading", "report", "run"]
 _PERCENT = re.compile(r"\s*([-+]?(?:[0-9]+(?:[.,][0-9]*)?|\.[0-9]+))\s*%\s*")
 
 
@@ -87,6 +87,10 @@ class Text(Kind):
 
     def __init__(self, *, repeats: bool = False, words: int = 1) -> None:
         self.repeats, self.words = repeats, words
+
+
+class Paragraphs(Text):
+    """A blank line starts a new one. In the explorer, every line does."""
 
 
 class Input(Text):

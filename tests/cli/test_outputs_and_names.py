@@ -12,6 +12,7 @@ from sklearn.svm import SVC
 from support import assert_names, note_of, option, refused, run
 
 import rademacher as rd
+from rademacher._cli import main
 
 pytestmark = pytest.mark.usefixtures("in_a_folder")
 
@@ -120,3 +121,21 @@ def test_standard_output_is_not_added_to_an_input():
         outcome = subprocess.run(words, stdout=file, stderr=subprocess.PIPE, text=True, check=False)
     assert (outcome.returncode, path.read_bytes()) == (2, before)
     assert_names(outcome.stderr, "Error", "input")
+
+
+COVER = ["--title", "Sign-off", "--author", "Model risk", "--remarks", "Second round"]
+
+
+def test_every_command_that_writes_a_report_takes_its_cover():
+    for command in main.commands.values():
+        flags = {flag for parameter in command.params for flag in parameter.opts}
+        assert {flag in flags for flag in COVER[::2]} == {"--html" in flags}
+
+
+def test_the_cover_reaches_the_report_and_not_the_result():
+    line = ["leaderboard", "private/rows.csv", "--y", "y", "--scoring", "auc", *QUICK, "--json"]
+    outcome = run(*line, *COVER)
+    assert outcome.exit_code == 2
+    assert_names(outcome.stderr, "--title", "--html")
+    assert run(*line, *COVER, "--html", "signed.html").stdout == run(*line).stdout
+    assert all(words in Path("signed.html").read_text(encoding="utf-8") for words in COVER[1::2])

@@ -199,6 +199,13 @@ def test_a_preview_sets_aside_the_chosen_columns_that_the_file_has(monkeypatch):
     assert told["preview"]["head"] == ["item", "truth", "suite", "old", "new", "=third"]
 
 
+def test_the_report_takes_the_users_words(monkeypatch):
+    cover = {"title": "<b>Q3</b>", "author": "Model risk", "remarks": ["First remark", "Second remark"]}
+    told, _ = answered(monkeypatch, SCORES, BOARD | cover | {"draws": "39"})
+    assert all(words in told["report"] for words in ("&lt;b&gt;Q3", "Model risk", *cover["remarks"]))
+    assert "Model risk" not in told["json"]
+
+
 def test_a_guessed_task_is_said_and_recorded(monkeypatch):
     told, _ = answered(monkeypatch, SCORES, SHUFFLE | {"target": "old"})
     assert any(unnamed(note, "'old'", "numbers", "“Task”") == [] for note in told["notes"])

@@ -36,16 +36,21 @@ from rademacher._options import (
 )
 from rademacher._questions.file import File, reading_of
 from rademacher._questions.question import Question
+from rademacher._results.report import COVER
 from rademacher._results.result import Result
 
 # It answers and shows the answer. The file is None if the command may go without one, and did.
 Run = Callable[[Any, Given], Result]
 
 USUAL_REPORT = "rademacher-report.html"
-OVERWRITE = click.Option(
-    ["--overwrite"],
-    is_flag=True,
-    help="Let an output replace an input, or a file that rademacher did not write.",
+# For every command that writes a report. They change no result, so its recorded command leaves them out.
+REPORT_FLAGS = (
+    *(click.Option([one.flag], metavar="TEXT", help=one.help) for one in COVER),
+    click.Option(
+        ["--overwrite"],
+        is_flag=True,
+        help="Let an output replace an input, or a file that rademacher did not write.",
+    ),
 )
 OUTPUTS = (
     click.Option(
@@ -61,7 +66,7 @@ OUTPUTS = (
         flag_value=USUAL_REPORT,
         help=f"Also write an offline report, to PATH or {USUAL_REPORT}.",
     ),
-    OVERWRITE,
+    *REPORT_FLAGS,
 )
 _CSV = click.Option(["--csv"], metavar="PATH", help="Also write the table as CSV.")
 _SCHEDULER = click.Option(["--scheduler"], metavar="ADDRESS", help="Run on this Dask cluster.")
@@ -90,6 +95,7 @@ class Command(click.Command):
     """It starts only if its outputs would destroy nothing."""
 
     def invoke(self, ctx: click.Context) -> None:
+        output.require_report_for_cover()
         destinations.check(ctx)
         if ctx.params.get("json"):
             output.keep_clear(ctx)

@@ -21,7 +21,7 @@ from rademacher._display.layout import Paragraph, printable
 from rademacher._display.printout import SCREEN, in_full, on_one_screen, whole_notes
 from rademacher._display.view import View, view_of
 from rademacher._questions.catalogue import as_flag
-from rademacher._results.report import report
+from rademacher._results.report import COVER, report
 from rademacher._results.result import Result
 
 if TYPE_CHECKING:
@@ -105,8 +105,18 @@ def _printout(result: Result, view: View[Any]) -> tuple[str, str]:
     return on_one_screen(view, result, "add --verbose", SCREEN - n_said - to_come)
 
 
-def write_report(results: Sequence[Result | Mapping[str, Result]], **cover: str | None) -> None:
-    report(*results, path=anchored(asked("html")), overwrite=asked("overwrite"), **cover)
+def cover() -> dict[str, str]:
+    """Any title, author and remarks that were typed."""
+    return {one.name: asked(one.name) for one in COVER if asked(one.name) is not None}
+
+
+def require_report_for_cover() -> None:
+    if (typed := list(cover())) and not asked("html"):
+        raise InputError(f"--{typed[0]} is for a report. Add --html to write one.", code="conflicting_options")
+
+
+def write_report(results: Sequence[Result | Mapping[str, Result]]) -> None:
+    report(*results, path=anchored(asked("html")), overwrite=asked("overwrite"), **cover())
     warn(asked("html"), _WROTE, wrap=False)
 
 

@@ -6,7 +6,7 @@ import click
 
 from rademacher import InputError
 from rademacher._cli import destinations, output
-from rademacher._cli.commands import OVERWRITE, USUAL_REPORT, Command
+from rademacher._cli.commands import REPORT_FLAGS, USUAL_REPORT, Command
 from rademacher._core.phrases import counted
 from rademacher._results.loading import load_all
 
@@ -14,12 +14,9 @@ from rademacher._results.loading import load_all
 @click.command("report", cls=Command)
 @click.argument("paths", metavar="JSON...", type=destinations.INPUT, nargs=-1, required=True)
 @click.option("--html", metavar="PATH", default=USUAL_REPORT, show_default=True, help="Where to write it.")
-@click.option("--title", metavar="TEXT", help="Its heading.")
-@click.option("--author", metavar="TEXT", help="Who it is from.")
-@click.option("--remarks", metavar="TEXT", help="Your own words, shown under the heading.")
 @click.option("--name", "names", multiple=True, metavar="TEXT", help="Give one for each JSON, in their order.")
 @click.option("--verbose", "-v", is_flag=True, help="Also print each result in full.")
-def command(paths: tuple[str, ...], names: tuple[str, ...], verbose: bool, **others: Any) -> None:
+def command(paths: tuple[str, ...], names: tuple[str, ...], verbose: bool, **_: Any) -> None:
     """Make one offline report from results that --json or save() wrote."""
     if names and len(names) != len(paths):
         raise InputError(
@@ -30,8 +27,7 @@ def command(paths: tuple[str, ...], names: tuple[str, ...], verbose: bool, **oth
     found = [(at, result) for at, path in enumerate(paths) for result in load_all(path)]
     if verbose:
         click.echo("\n\n".join(result.to_text(verbose=True) for _, result in found))
-    cover = {name: others[name] for name in ("title", "author", "remarks")}
-    output.write_report([{names[at]: result} if names else result for at, result in found], **cover)
+    output.write_report([{names[at]: result} if names else result for at, result in found])
 
 
-command.params.append(OVERWRITE)
+command.params += REPORT_FLAGS

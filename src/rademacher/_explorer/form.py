@@ -13,6 +13,7 @@ from rademacher._options import (
     Field,
     Number,
     Option,
+    Paragraphs,
     Place,
     Series,
     Switch,
@@ -21,6 +22,7 @@ from rademacher._options import (
 )
 from rademacher._questions.catalogue import questions
 from rademacher._questions.question import Question
+from rademacher._results.report import COVER
 
 
 class _Html(str):
@@ -51,7 +53,7 @@ def _fields(place: Place, offered: Mapping[str, Question]) -> str:
     """A field that several questions have appears once, after their own, so it keeps what was typed in it."""
     askers = defaultdict(list)
     for name, question in offered.items():
-        for option in question.options:
+        for option in (*question.options, *COVER):
             if option.field and option.field.place == place:
                 askers[_field(option, option.field, question.defaults.get(option.name))].append(name)
     groups = defaultdict(list)
@@ -77,9 +79,8 @@ def _field(option: Option, field: Field, default: Any) -> _Html:
     if isinstance(kind, Switch) and not is_yes_or_no(option):
         return _tag("label", control, label, class_="switch", **marks)
     is_wide_list = (field.place == "main" or isinstance(kind, Column)) and control.startswith("<select")
-    return _tag(
-        "label", label, control, class_="field" if is_wide_list or is_list(option) else "typed", **marks
-    )
+    is_wide = is_wide_list or is_list(option) or field.place == "report"
+    return _tag("label", label, control, class_="field" if is_wide else "typed", **marks)
 
 
 def is_yes_or_no(option: Option) -> bool:
@@ -109,6 +110,8 @@ def _control(option: Option, field: Field, default: Any) -> _Html:
     if offers := field.offers or (isinstance(kind, Choice) and [one for one in kind.choices if one != usual]):
         first = _choices({} if is_required else {"": blank})
         return _tag("select", *first, *_offers(offers, field), **named)
+    if isinstance(kind, Paragraphs):
+        return _tag("textarea", rows=4, **named)
     if is_list(option):
         return _tag("textarea", rows=blank.count("\n") + 1, placeholder=blank or None, **named)
     keyboard = "numeric" if isinstance(kind, WholeNumber) else "decimal" if isinstance(kind, Number) else None

@@ -17,6 +17,7 @@ from rademacher._options import (
     Number,
     Option,
     Options,
+    Paragraphs,
     Series,
     Switch,
     WholeNumber,
@@ -69,6 +70,8 @@ def _value(fields: Fields, one: Option) -> Any:
             return fields.whole_number(name, kind.low, most, label)
         case Column():
             return Columns(fields.texts(name) if isinstance(kind, Factors) else (fields.text(name),))
+        case Paragraphs():
+            return "\n\n".join(fields.texts(name))
         case _:
             return fields.texts(name) if is_list(one) else fields.text(name)
 

@@ -22,7 +22,7 @@ from rademacher._explorer.upload import Upload, preview
 from rademacher._options import Columns, Given
 from rademacher._questions.catalogue import as_flag
 from rademacher._questions.question import Question
-from rademacher._results.report import as_page
+from rademacher._results.report import COVER, as_page
 from rademacher._results.result import Result, as_saved
 
 _Tell = Callable[[Answer], None]
@@ -38,7 +38,7 @@ def work(fields: Fields, data: bytes, tell: _Tell) -> None:
         _tell_what_is_read(question, upload, given, tell)
         return
 
-    time_left = TimeLeft()
+    cover, time_left = given_in(fields, COVER), TimeLeft()
 
     def progress(done: int, total: int) -> None:
         tell({"stage": "Drawing noise", "done": done, "total": total, "left": time_left.in_words(done, total)})
@@ -55,7 +55,8 @@ def work(fields: Fields, data: bytes, tell: _Tell) -> None:
     is_withheld = getattr(result, "withheld", False)  # it claims nothing, of any kind
     kind = None if is_withheld else getattr(result, "kind", None)
     assert question.page
-    tell({"kind": kind, "csv": as_csv(question.page.download(result)), **_written_up(result, command, notes)})
+    written_up = _written_up(result, command, notes, cover)
+    tell({"kind": kind, "csv": as_csv(question.page.download(result)), **written_up})
 
 
 def _tell_what_is_read(question: Question, upload: Upload, given: Given, tell: _Tell) -> None:
@@ -74,14 +75,14 @@ def _command(question: Question, upload: Upload, given: Given) -> str:
     return shlex.join(["rademacher", question.command, upload.shown_as, *flags])
 
 
-def _written_up(result: Result, command: str, notes: list[str]) -> Answer:
+def _written_up(result: Result, command: str, notes: list[str], cover: Given) -> Answer:
     signed = replace(result._spelt(as_flag), command=command)  # a download is read apart from this page
     verdict = view_of(result).verdict
     return {
         "verdict": str(verdict(result)),
         "notes": notes,
         "saved": {"verdict": str(verdict(as_saved(result))), "notes": list(map(saved, notes))},  # for a reload
-        "report": as_page([signed]),
+        "report": as_page([signed], **cover),
         "json": json.dumps(signed.to_dict(), allow_nan=False) + "\n",
     }
 

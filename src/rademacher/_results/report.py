@@ -9,9 +9,26 @@ from rademacher._core.phrases import counted, listed, roll_call
 from rademacher._core.roles import in_one_line
 from rademacher._core.writing import FilePath
 from rademacher._display.view import view_of
+from rademacher._options import Field, Option, Options, Paragraphs, Text
 from rademacher._results.result import Result, as_saved
 
 _MOST_MODELS, _MOST_FEATURES = 200, 1_000  # a saved result holds them all
+# The user's own words on a report, which every command and the explorer take too.
+COVER = Options(
+    Option("title", Text(), "The report's heading.", Field("Title", "report")),
+    Option(
+        "author",
+        Text(),
+        "Who the report is from.",
+        Field("Author", "report", is_about_file=False),
+    ),
+    Option(
+        "remarks",
+        Paragraphs(),
+        "Your own words, shown under the report's heading.",
+        Field("Remarks", "report", note="one paragraph a line"),
+    ),
+)
 
 
 def report(

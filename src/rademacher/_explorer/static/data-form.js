@@ -18,7 +18,7 @@ function labelOf(input) {
 }
 
 function described(input) {
-  if (input.type === "checkbox") return labelOf(input);
+  if (input.type === "checkbox" || input.closest("#cover")) return labelOf(input); // remarks can be long
   const values = input.options ? [...input.selectedOptions].map(({ text }) => text) : [valueOf(input)].flat();
   return `${labelOf(input)}: ${values.join(", ")}`;
 }
