@@ -8,6 +8,7 @@ failure moves a score, those that the rows can miss are allowed for: the rule of
 from dataclasses import dataclass, replace
 
 import numpy as np
+from numpy.typing import NDArray
 
 from rademacher._core import FloatArray
 
@@ -25,6 +26,7 @@ class Gaps:
     skew_above: FloatArray  # or above
     step: FloatArray
     failure_size: FloatArray
+    largest: float = np.inf  # that a true gap can be
 
     def reversed(self) -> "Gaps":
         return replace(self, gap=-self.gap, skew_below=self.skew_above, skew_above=self.skew_below)
@@ -52,3 +54,28 @@ class Gaps:
             t = lead / np.hypot(error, np.sqrt(skew * error) * np.sqrt(lead))
             found[is_ahead] = np.maximum(np.maximum(stdtr(dof, -t), np.exp(-gap / failure_size)), _SMALLEST_P)
         return found
+
+    def detectable(self, level: float, power: float = 0.8) -> FloatArray:
+        """The least true gap whose lower limit at `level` would be above zero, with the chance `power`.
+
+        It is an estimate, and infinite if no gap would do. Where scores move in steps, a gap is taken to come
+        from new failures, which add their own variance to that of the rows at hand.
+        """
+        from scipy.special import stdtrit
+
+        hurdle = self._beyond(self.step / 2, -stdtrit(self.dof, level))
+        with np.errstate(divide="ignore", invalid="ignore", over="ignore"):
+            # A variance that rests on k failures has about 2k degrees of freedom.
+            n_failures = (self.error / self.failure_size) ** 2 + hurdle / self.failure_size
+        hurdle = self._beyond(self.step / 2, -stdtrit(np.fmin(self.dof, 2 * n_failures), level))
+        hurdle = np.maximum(hurdle, self.gap - self.limits(level)[0])
+        return self._beyond(hurdle + self.step / 2, stdtrit(self.dof, power))  # it takes whole steps to pass
+
+    def _beyond(self, start: FloatArray, t: NDArray[np.floating]) -> FloatArray:
+        """The gap g that lies `t` errors above `start`. Its variance is error² + failure·g·(1 − g/largest)."""
+        is_possible = start < self.largest
+        start, growth = np.where(is_possible, start, 0), t * t * self.failure_size
+        a, share = 1 + growth / self.largest, start / self.largest
+        shift = growth * (0.5 - share) / a
+        spread = np.hypot(t * self.error, np.sqrt(growth) * np.sqrt(start * (1 - share))) / np.sqrt(a)
+        return np.where(is_possible, np.minimum(start + shift + np.hypot(shift, spread), self.largest), np.inf)

@@ -71,7 +71,8 @@ def _among_units(estimates: Estimates, rows: slice) -> Gaps:
     if estimates.replicates is not None:
         error, dof = _with_replicates(estimates.replicates, rows, error, dof)
     below = np.maximum(-skews, -_rivals_skew(skews, norms, estimates.dof))
-    return Gaps(gap, error, dof, below.clip(0, 1), skews.clip(0, 1), step, failure_size)
+    largest = 1.0 if estimates.is_binary else np.inf
+    return Gaps(gap, error, dof, below.clip(0, 1), skews.clip(0, 1), step, failure_size, largest)
 
 
 def gaps_to(estimates: Estimates, candidate: int) -> Gaps | FlippedGaps:

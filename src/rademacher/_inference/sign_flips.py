@@ -44,6 +44,10 @@ class FlippedGaps:
         with np.errstate(divide="ignore", invalid="ignore", over="ignore"):
             return np.where(self.gap > 0, np.maximum(found, np.exp(-self.gap / self.student.failure_size)), 1)
 
+    def detectable(self, level: float, power: float = 0.8) -> FloatArray:
+        """As for Student's test. Flips seldom need more, and so few groups show their spread only roughly."""
+        return self.student.detectable(level, power)
+
     def _lower(self, level: float) -> FloatArray:
         n_allowed = int(level * (self.means.shape[1] + 1))
         least, most = self.means[:, n_allowed - 1] if n_allowed else -np.inf, self.means[:, n_allowed]
