@@ -3,6 +3,11 @@
     python benchmarks/comparisons.py [scores] [dependence] [functions] [peers] [RUNS]
 
 Equal models take RUNS runs (2,000 by default), graded ones half, and functions and peers fewer.
+
+Scores, Gaps and Ranks say how often all the intervals covered. False is how often one of two equal models won,
+and Found is the share of the four worse models that were beaten. A rank covers only if it holds for every way
+to order equal models, which is not promised of three or more. All five have the same specificity, so its ranks
+cover in only 81% to 85% of runs. tests/helpers/contests.py defines the data.
 """
 
 import sys

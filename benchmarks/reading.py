@@ -1,4 +1,8 @@
-"""Time and memory to read a table, against pandas.read_csv. Each reading runs in a process of its own."""
+"""Time and memory to read a table, against pandas.read_csv. Each reading runs in a process of its own.
+
+The extra time goes to decoding the whole text and counting each row's cells before pandas parses it. A long
+table also has its dates parsed and is made wide. Before pandas 3.1, reading every digit takes a slower parser.
+"""
 
 import json
 import subprocess

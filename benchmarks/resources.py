@@ -1,4 +1,8 @@
-"""Working memory, the gain from every core, and how soon Ctrl-C is heard. Run with `make bench-speed`."""
+"""Working memory, the gain from every core, and how soon Ctrl-C is heard. Run with `make bench-speed`.
+
+Times are the best of two turns by the clock, so they need a quiet machine. Memory includes the draws that the
+result keeps, at 8 bytes each. The workers together hold about 32 MB of noise, or 64 draws each on huge tables.
+"""
 
 import os
 import signal

@@ -3,6 +3,9 @@
     python benchmarks/sources_of_noise.py [RUNS] [WORD ...]
 
 Equal models take RUNS default calls (2,000 by default), and power a quarter as many. Words choose the tables.
+
+A spread is a standard deviation between seeds or topics. No verdict is counted among the equal models, and
+power is how often the true leader won. tests/helpers/noise_sources.py defines the tables.
 """
 
 import sys

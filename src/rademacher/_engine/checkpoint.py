@@ -1,4 +1,11 @@
-"""Finished work, kept in a SQLite file. docs/long-runs.md describes the format."""
+"""Finished work, kept in a SQLite file, which holds no code and no pickle.
+
+Its application id is RADE, and its `user_version` is the format. The table `run` has one row, whose `settings`
+are a JSON object of the question, the seed and hashes of the inputs. Each row of `parts` holds a series' draws
+from `start` to `stop`, as little-endian doubles, or an exact partial sum. Every row has a CRC.
+
+Runs that share a file do not divide the work. SQLite's locks are not reliable on network file systems.
+"""
 
 import json
 import os

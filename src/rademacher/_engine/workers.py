@@ -1,4 +1,8 @@
-"""Where parts are computed: in this process, in joblib's workers, or on a Dask cluster."""
+"""Where parts are computed: in this process, in joblib's workers, or on a Dask cluster.
+
+Compiled code runs in threads, and refits in processes. Each worker is held to one BLAS thread, since more would
+change the rounding. Of joblib's other backends, only Dask is followed.
+"""
 
 import os
 import sys

@@ -1,4 +1,8 @@
-"""Intervals on the candidates' own scores, which hold all at once."""
+"""Intervals on the candidates' own scores, which hold all at once.
+
+Scores of two values get Clopper and Pearson's, as a rate near 0 or 1 is far from normal. Real scores get the
+bootstrap-t, which keeps the effect of skew. Those that cannot be resampled get the pair test's, against zero.
+"""
 
 import math
 from statistics import NormalDist

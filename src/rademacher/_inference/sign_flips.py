@@ -2,6 +2,8 @@
 
 Student's t on the effective number of groups throws away what the small ones show. The flips do not, and are
 exact if two equal models could change places in any group. Real scores can be too skewed for that.
+
+Hartigan (1969). Using subsample values as typical values. Journal of the American Statistical Association 64.
 """
 
 from dataclasses import dataclass

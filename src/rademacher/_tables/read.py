@@ -42,7 +42,7 @@ def read_table(
     A candidate is one of the things to compare, such as a strategy or a model. The reader finds the header,
     the dates and the decimal mark, skips titles and totals, and makes a long table wide. It leaves a note of
     all that it set right. It refuses what can be read in two ways, and it never fills in a value. The guide
-    *Input files* lists the formats and layouts.
+    *Input files* says how each column gets its role.
 
     Every command reads its file in this way, and has a flag for each option from `columns` on.
 
@@ -110,6 +110,39 @@ def read_table(
 
     Notes
     -----
+    These forms are read:
+
+    Files
+        CSV, TSV, Excel, OpenDocument, Parquet, NumPy ``.npy``, JSON Lines, R's ``write.table``, and ARFF that
+        is not sparse, weighted or relational. A workbook's formula with no stored result is missing.
+    Text
+        UTF-8, UTF-16 with a byte-order mark, or Windows-1252. Commas, semicolons, tabs or bars part the cells.
+    Numbers
+        `1,5`, `1,234.5`, `1.2%` (as 0.012), `(0.4)`, `−0.4`, `$3`, `true`, `false`, and `0.81 ± 0.02` (as
+        0.81). A row of units rescales nothing.
+    Grades
+        C/I, yes/no, PASS/FAIL and correct/incorrect, as 1 and 0. Inspect's P is 0.5.
+    Missing values
+        An empty cell, `NA`, `NaN`, `null`, a spreadsheet's error, and among numbers `-` or `.`.
+    Dates
+        ISO, day first, month first, English month names, `2024Q1`, `YYYYMM`, `YYYYMMDD`, spreadsheet serials
+        and Unix time. A column of dates and a column of times are joined.
+
+    A long table's scores for one item and model are averaged if a seed numbers them, or if every pair repeats
+    and nothing tells them apart. If a column such as `metric` does, the table is refused. Predictions and
+    returns are never averaged. A leaderboard leaves out a column such as `Average` if it is the others' mean or
+    sum. Labels that differ by a slip, as "yes." does from "yes", are refused unless `text` names their column.
+
+    Of scikit-learn's ``cv_results_``, the flag `--score` picks one of several scores, and a halving search is
+    refused. Of price bars, `columns` may name another field, such as Open. An experiment tracker's table is
+    read if each method has several seeds and `long` names its columns.
+
+    A frame that you give to `audit` or `leaderboard` differs from its file in a few ways. `NA` in text is a
+    word. With an index and nothing but numbers it is wide, unless it has columns such as `model` and `score`.
+    Whole numbers in its index are dates only under a name such as `year`, or as `YYYYMM` or `YYYYMMDD`. The
+    labels and seeds in `attrs` follow when you select, reorder, rename or rescale. If they no longer match the
+    cells, as after rounding means over seeds, the frame is refused.
+
     The codes of the notes, by what they tell you:
 
     Which rows were skipped
@@ -238,6 +271,36 @@ def read_runs(
 
     Notes
     -----
+    Each tool's logs are read in this way:
+
+    Inspect
+        A score is a scorer, or `scorer.key`, and by default the task's headline. The `cluster` of `stderr` or
+        `ci` gives the groups, and ``grouped(all="groups")`` gives them equal shares. A sample that errored has
+        no score, unless `score_on_error` gave it one. An invalidated log has not finished.
+    lm-evaluation-harness
+        Items go by `doc_id`, and the keys of their metadata are the fields of `doc`. A group such as `mmlu` is
+        one benchmark, weighted as its `weight_by_size` says. ``groups="subtask"`` treats its tasks as a sample
+        of many.
+    HELM
+        The model comes from ``run_spec.json``. A filter is a split with any perturbation, as in `test+typos`.
+    promptfoo
+        A model is a provider with a prompt, and a test is known by its variables and assertions. The score is
+        `success` by default, or `score`, `cost`, `latencyMs` or a named metric, with its assertions' weights.
+    trec_eval
+        A run is named by its `runid`, or by its file if those are alike. A query with no results counts as 0
+        under ``-c``, and otherwise has no score.
+    SWE-bench
+        The score is `resolved` by default. A submission needs `total`, unless ``resolved_by_repo.json`` lies
+        beside it.
+    A table for each model
+        It may be CSV, JSON, JSON Lines, Parquet or Excel, and is named by its file or else its folder. The
+        default score is a column named like one, or the only one of numbers. Columns such as `seed` and `topic`
+        count as in one long table. Only here can repeats be training runs.
+
+    Tasks are comparable if their scores run one way, and are all between 0 and 1 or all one metric. Inspect's
+    and promptfoo's other metadata is checked for clustering, if it repeats and every run agrees on it. A
+    setting that could be private is numbered in a model's name, as in `system_message=#2`.
+
     JSON is read one record at a time, so memory follows the scores and not the transcripts. One record may have
     268 million characters. A model's CSV, Parquet or Excel file is read whole, one file at a time.
 

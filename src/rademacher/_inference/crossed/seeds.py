@@ -1,4 +1,8 @@
-"""Training seeds, crossed with the items. Each candidate has its own, and any number of them."""
+"""Training seeds, crossed with the items. Each candidate has its own, and any number of them.
+
+The candidates' seeds are taken as independent, which is cautious if equal seeds share a split or an order of
+the data.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace

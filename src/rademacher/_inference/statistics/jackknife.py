@@ -1,4 +1,8 @@
-"""A built-in score of predictions, as the mean of its rows' pseudo-values."""
+"""A built-in score of predictions, as the mean of its rows' pseudo-values.
+
+A score of classes has no more degrees of freedom than its rarest class has rows. Its interval is widened by the
+jackknife's estimate of its bias, which matters for macro F1 on many small classes.
+"""
 
 from collections.abc import Sequence
 from dataclasses import replace
