@@ -31,7 +31,7 @@ class Gaps:
     def reversed(self) -> "Gaps":
         return replace(self, gap=-self.gap, skew_below=self.skew_above, skew_above=self.skew_below)
 
-    def limits(self, level: float) -> tuple[FloatArray, FloatArray]:
+    def limits(self, level: FloatArray | float) -> tuple[FloatArray, FloatArray]:
         """Each is wrong with the chance `level`."""
         from scipy.special import stdtrit
 
@@ -55,7 +55,7 @@ class Gaps:
             found[is_ahead] = np.maximum(np.maximum(stdtr(dof, -t), np.exp(-gap / failure_size)), _SMALLEST_P)
         return found
 
-    def detectable(self, level: float, power: float = 0.8) -> FloatArray:
+    def detectable(self, level: FloatArray | float, power: float = 0.8) -> FloatArray:
         """The least true gap whose lower limit at `level` would be above zero, with the chance `power`.
 
         It is an estimate, and infinite if no gap would do. Where scores move in steps, a gap is taken to come

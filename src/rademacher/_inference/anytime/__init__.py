@@ -1,0 +1,1 @@
+"""Limits and p-values that hold at every look at a growing table."""
