@@ -1,7 +1,7 @@
 """What a table's options, labels and other columns say of each row, as codes."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
@@ -11,6 +11,14 @@ from rademacher._core.table import Repeats
 
 if TYPE_CHECKING:
     import pandas as pd
+
+
+class Slices(NamedTuple):
+    """One column of labels, whose values are the kinds of row that the user cares about."""
+
+    title: str
+    codes: Codes
+    names: tuple[str, ...]
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -28,7 +36,8 @@ class Layout:
     repeats: Repeats | None  # in place of `seeds`, where each row holds their means
     may_be_samples: bool  # of one fixed model, by their name
     are_repeats: bool  # by their name. Beside folds, they count the cross-validations
-    slices: dict[str, Codes]
+    slices: dict[str, Codes]  # that no option names, and so may be groups
+    named_slices: tuple[Slices, ...]
     has_truth: bool
     has_two_values: bool
     is_file: bool

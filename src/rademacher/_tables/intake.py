@@ -29,7 +29,7 @@ from rademacher._tables.roles.assignment import Roles
 from rademacher._tables.roles.doubts import note_doubtful_item, with_doubts
 from rademacher._tables.roles.failures import blank_failures
 from rademacher._tables.roles.graded import read_graded_scores
-from rademacher._tables.roles.score_name import score_name, wide_score_name
+from rademacher._tables.roles.score_name import score_name, wide_score_name, with_one_score
 from rademacher._tables.roles.truth import refuse_truth_beside_predictions
 from rademacher._tables.shaping.transposing import transposed
 from rademacher._tables.shaping.widening import Wide, widened
@@ -80,6 +80,8 @@ def _as_candidates(grid: Grid, asked: Reading, purpose: Purpose) -> Table:
     grid.are_items = purpose.rows == "items"
     grid.holds_scores = grid.are_items and not (purpose.has_truth or purpose.are_amounts)
     grid, reading = as_known(grid, asked, purpose.aside)
+    if purpose.score:
+        reading = with_one_score(grid, reading, purpose.score)
     if grid.holds_scores:
         refuse_truth_beside_predictions(grid, reading, purpose.aside)
     if not purpose.has_truth:
@@ -108,7 +110,13 @@ def _as_candidates(grid: Grid, asked: Reading, purpose: Purpose) -> Table:
     frame = pd.DataFrame(as_floats(grid, names, reading, missing=missing), columns=names, copy=False)
     may_lack = purpose.missing and not grid.are_items
     labels = roles.keys + roles.having("seed")
-    beside = {typed: _set_aside(grid, grid.find(typed), reading, labels, may_lack) for typed in aside}
+    slices = roles.having("slice")
+    beside = {
+        typed: _slice_labels(grid, name)
+        if name in slices
+        else _set_aside(grid, name, reading, labels, may_lack)
+        for typed, name in zip(aside, map(grid.find, aside), strict=True)
+    }
     are_stacked = "benchmarks" in purpose.values and not roles.long  # then each keeps its place
     table = _finished(grid, frame, roles, beside, repeats, sort=not are_stacked)
     table = replace(table, classes=classes, coded=coded)
@@ -216,6 +224,12 @@ def _set_aside(grid: Grid, name: str, reading: Reading, keys: list[str], missing
     if not missing:
         require_filled(grid, column)
     return text if name in keys or not is_text(text) else in_one_spelling(grid, text.rename(name))
+
+
+def _slice_labels(grid: Grid, name: str) -> Column:
+    """They may be blank, or mix words with numbers, as 1, 2 and 3+ do."""
+    column = grid.originals[name].loc[grid.frame.index] if name in grid.originals else _native(grid.frame[name])
+    return in_one_spelling(grid, column.rename(name)) if is_text(column) else column
 
 
 def _native(column: Column) -> Column:

@@ -13,12 +13,13 @@ from rademacher._core import FloatArray, Note, calendar, doubt, fault
 from rademacher._core.arrays import Matrix, as_matrix
 from rademacher._core.labels import one_spelling
 from rademacher._core.phrases import listed, quoted
+from rademacher._core.row_layout import Slices
 from rademacher._core.table import Table
-from rademacher._tables import carried
+from rademacher._tables import carried, slices
 from rademacher._tables.formats.frames import as_frame
 from rademacher._tables.grid import Grid
 from rademacher._tables.intake import as_table
-from rademacher._tables.options import Purpose
+from rademacher._tables.options import Purpose, option_of, slices_key
 from rademacher._tables.record import joint_record
 from rademacher._tables.roles.assign import array_name
 from rademacher._tables.roles.doubts import refuse_averaged, stray_notes, without_summaries
@@ -28,7 +29,14 @@ from rademacher._tables.roles.weights import without_guessed_weights
 from rademacher._tables.shaping.own_seeds import with_own_seeds
 
 _SOURCE = "scores"
-_NOUNS = {"y": "true value", "groups": "group", "benchmarks": "benchmark", "seeds": "seed", "weights": "weight"}
+_NOUNS = {
+    "y": "true value",
+    "slices": "slice",
+    "groups": "group",
+    "benchmarks": "benchmark",
+    "seeds": "seed",
+    "weights": "weight",
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,6 +46,7 @@ class Items:
     beside: dict[str, Any]  # by option, in the order of the table's rows
     matrices: dict[str, Matrix]  # predictions with one column a class. The table holds their last
     strays: dict[Note, list[int]]  # each doubt, with the columns that show strong signs of being no model
+    slices: tuple[Slices, ...]  # that the user named
 
 
 def as_items(
@@ -48,14 +57,18 @@ def as_items(
     shared: bool,
     higher_is_better: bool | None,
     long: object = None,
+    score: str | None = None,
 ) -> Items:
     """Each that is `given` is None, the name of a column, or one value a row.
 
     With `shared`, the items that some model lacks are left out. `long` names the three columns of a long frame.
+    `score` is the one to read, if it has several. Only `slices` may be several columns.
     The `seeds` of a table whose repeats were averaged are in its `repeats`, and not beside it.
     """
-    given = {name: one for name, one in given.items() if one is not None}
-    table, beside, matrices = _read(data, given, not_na, long, missing=shared)
+    by_title = slices.by_title(given.get("slices"))
+    given = {name: one for name, one in given.items() if one is not None and name != "slices"}
+    given |= {slices_key(title): one for title, one in by_title.items()}
+    table, beside, matrices = _read(data, given, not_na, long, score, missing=shared)
     require_candidates_in_columns(table, are_items=True)
     if "y" in given:
         refuse_averaged(table, "predictions")
@@ -72,11 +85,12 @@ def as_items(
         refuse_truth_as_a_model(table, values, are_scores=higher_is_better is not None)
     may_be_shares = higher_is_better is not False and "y" not in given
     strays = dict(stray_notes(table, values, may_be_shares=may_be_shares))
-    return Items(table, values, beside, matrices, strays)
+    sliced = tuple(slices.coded(table, title, beside.pop(slices_key(title))) for title in by_title)
+    return Items(table, values, beside, matrices, strays, sliced)
 
 
 def _read(
-    data: Any, given: dict[str, Any], not_na: object, long: object, *, missing: bool
+    data: Any, given: dict[str, Any], not_na: object, long: object, score: str | None, *, missing: bool
 ) -> tuple[Table, dict[str, Any], dict[str, Matrix]]:
     if _holds_frames(data) and isinstance(given.get("y", ""), str) and "benchmarks" not in given:
         data, benchmarks, kept = _stacked(data)
@@ -97,7 +111,9 @@ def _read(
     in_place = {name: one for name, one in arrays.items() if _is_in_place(one, own_index)}
     columns = {name: [one] for name, one in named.items()}
     known = kept.roles if kept else {}
-    purpose = Purpose("items", columns, values=in_place, known=known, truth=arrays.get("y"), missing=missing)
+    purpose = Purpose(
+        "items", columns, values=in_place, known=known, truth=arrays.get("y"), score=score, missing=missing
+    )
     table = as_table(data, _SOURCE, not_na, purpose, long)
     table = carried.with_repeats(table, kept) if kept else table
 
@@ -110,7 +126,7 @@ def _read(
         arrays = {name: _in_order(one, name, labels, own_index) for name, one in arrays.items()}
         arrays, matrices = _of_rows(arrays, matrices, table.rows, len(table.rows))
     if not table.is_file:  # whose only arrays are made from its own labels
-        arrays = {name: one_spelling(one, _NOUNS[name]) for name, one in arrays.items()}
+        arrays = {name: one_spelling(one, _NOUNS[option_of(name)]) for name, one in arrays.items()}
     named = {name: one for name, one in named.items() if name != "seeds" or one in table.aside}
     return table, arrays | {name: table.aside[one].to_numpy() for name, one in named.items()}, matrices
 

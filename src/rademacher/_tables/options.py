@@ -104,6 +104,7 @@ class Purpose:
     values: Mapping[str, Any] = field(default_factory=dict)  # of options given an array with a value a row
     known: Mapping[str, Assigned] = field(default_factory=dict)  # roles that were settled in reading its file
     truth: Any = None  # the true values, in any order, if they came as an array
+    score: str | None = None  # the one to read, if a long table may have several
     missing: bool = False  # whether a candidate may lack a value or, among cases, a column that is named
     are_amounts: bool = False  # as cash flows are, whose dates may repeat like items, but which are no scores
     numeric: bool = False  # whether every feature must be a number
@@ -139,6 +140,15 @@ class Needs:
         excluded, chosen = present(reading.exclude) - with_roles, present(reading.columns)
         named = (with_roles | chosen) - excluded
         return cls(named, excluded, set(names) - named if chosen else excluded)
+
+
+def slices_key(title: str) -> str:
+    """Each column of slices goes through the reader as if it had an option of its own."""
+    return f"slices[{title!r}]"
+
+
+def option_of(key: str) -> str:
+    return key.partition("[")[0]
 
 
 def each(given: object) -> tuple[str, ...]:

@@ -79,6 +79,7 @@ def layout_of(items: Items, given: dict[str, Any], fewest: int) -> Layout:
         may_be_samples=all(map(names_samples, seed_names)),
         are_repeats=all("rep" in name.casefold() for name in seed_names),
         slices=slices,
+        named_slices=items.slices,
         has_truth="y" in beside,
         has_two_values=bool(((items.values == low) | (items.values == high)).all()),
         is_file=table.is_file,

@@ -17,7 +17,7 @@ from rademacher._core.table import Reason, Role
 from rademacher._tables.cells.text import holds_dates, is_number, refuse_text, starts_as_numbers
 from rademacher._tables.grid import Grid, without
 from rademacher._tables.names import GROUP_NAME, RUN_NAME, UNNAMED
-from rademacher._tables.options import Purpose, Reading
+from rademacher._tables.options import Purpose, Reading, option_of
 from rademacher._tables.roles.assignment import Roles
 from rademacher._tables.roles.dates import first_dates
 from rademacher._tables.roles.keys import find_labels, find_repeating_key, key_by_index, prefer_repeated_item
@@ -32,6 +32,7 @@ _ROLE_OF_OPTION: dict[str, Role] = {
     "groups": "group",
     "benchmarks": "benchmark",
     "seeds": "seed",
+    "slices": "slice",
     "weights": "weight",
     "sample_weight": "weight",
 }
@@ -83,8 +84,11 @@ def labels_and_scores(grid: Grid, reading: Reading) -> tuple[str | None, list[st
 def _follow_options(roles: Roles, reading: Reading, purpose: Purpose) -> str | None:
     """Gives the column that was named for the dates or the items."""
     grid, roles.named = roles.grid, dict(purpose.named)
-    for name, columns in purpose.named.items():
-        roles.give(grid.present(columns), _ROLE_OF_OPTION.get(name, "companion"), "option")
+    # A column with another role can be sliced by too.
+    for name in sorted(purpose.named, key=lambda name: option_of(name) == "slices"):
+        roles.give(
+            grid.present(purpose.named[name]), _ROLE_OF_OPTION.get(option_of(name), "companion"), "option"
+        )
     roles.long = Long(*map(grid.find, reading.long)) if reading.long else None
     given = roles.long.key if roles.long else grid.find(reading.index) if reading.index else None
     excluded = without(grid.present(reading.exclude), roles.long or filter(None, [given]))
@@ -148,7 +152,7 @@ def _add_arrays(roles: Roles, purpose: Purpose, options: list[str]) -> None:
             grid.frame[name] = grid.originals[name] = pd.Series(np.asarray(given), grid.frame.index, name=name)
             roles.named[given_as] = [name]
             roles.aside.append(name)
-            roles.give([name], _ROLE_OF_OPTION[given_as], "option")
+            roles.give([name], _ROLE_OF_OPTION[option_of(given_as)], "option")
 
 
 def _require_present(grid: Grid, reading: Reading, purpose: Purpose) -> None:
@@ -157,7 +161,7 @@ def _require_present(grid: Grid, reading: Reading, purpose: Purpose) -> None:
         grid.find(name)
     for given_as, names in purpose.named.items():
         for name in names:
-            grid.find(name, given_as)
+            grid.find(name, option_of(given_as))
 
 
 def _leave_out_words(roles: Roles, reading: Reading) -> None:

@@ -1,10 +1,14 @@
-"""The name of a score whose column is called no more than `value`, or which has a column for each model."""
+"""Which score a table holds, though its column is called no more than `value`, or it has several."""
 
 import re
+from dataclasses import replace
 
 from rademacher._core import fault, option
+from rademacher._core.labels import matching
 from rademacher._core.phrases import listed, quoted
+from rademacher._tables.cells.checks import require_filled
 from rademacher._tables.grid import Grid
+from rademacher._tables.options import Reading
 from rademacher._tables.roles.assignment import Roles
 
 _OF_THE_METRIC = re.compile(r"(?i)(metric|measure|scorer)[ _]?(name)?")
@@ -32,3 +36,23 @@ def wide_score_name(roles: Roles) -> str | None:
             advice = ". If they are in one unit and run one way, give " + option("benchmarks", name)
             raise fault(grid.source, problem + advice, "ambiguous")
     return grid.stated.score
+
+
+def with_one_score(grid: Grid, reading: Reading, name: str) -> Reading:
+    """Of a long table's several. Each has a column, or rows of its own, and then the other rows are skipped."""
+    if grid.present([name]):
+        if reading.long:
+            return replace(reading, long=(*reading.long[:2], name))
+        return replace(reading, columns=(*reading.columns, name))
+    offered = list(filter(None, [grid.stated.score]))
+    for column in filter(_OF_THE_METRIC.fullmatch, grid.names_of("O")):
+        offered += list(map(str, grid.frame[column].dropna().unique()))
+        if found := matching(name, offered):
+            require_filled(grid, grid.frame[column])
+            grid.skip_rows(~grid.frame[column].isin(found).to_numpy())
+            return reading
+    if not matching(name, offered):
+        problem = f"has no score named {quoted(name)}. It has {listed(offered or grid.names, 12)}"
+        advice = "If the models' columns hold predictions, give their true values as " + option("y")
+        raise fault(grid.source, f"{problem}. " + advice, "bad_option")
+    return reading

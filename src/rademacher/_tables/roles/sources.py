@@ -97,7 +97,7 @@ def find_within(roles: Roles, long: Long, purpose: Purpose) -> None:
     labels = _crossed(structure, labels, long.key)
     if structure.count(long.candidate) > 1:
         labels = [name for name in labels if structure.is_crossed(name, [long.candidate])]
-    within += _telling_apart(structure, roles.having("group"), [long.key, long.candidate, *within])
+    within += _telling_apart(structure, roles.having("group", "slice"), [long.key, long.candidate, *within])
     known = [long.key, long.candidate, *within, *filter(structure.sorts_rows, counters)]
     within += _telling_apart(structure, labels, known)
     # The mean of several runs' predictions would be a better model than any of them, and the first fold of one

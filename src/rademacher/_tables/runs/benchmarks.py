@@ -12,7 +12,7 @@ from rademacher._core.table import Role
 from rademacher._tables.runs.run import Choice, Group, Wanted
 from rademacher._tables.runs.task import Sheet, Task, about_mean, equal_strata
 
-SUBTASK = "subtask"
+TASK, SUBTASK = "task", "subtask"
 
 
 @dataclass(frozen=True, eq=False)

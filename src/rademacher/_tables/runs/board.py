@@ -12,7 +12,7 @@ from rademacher._core.table import Assigned, Stated, Table
 from rademacher._metrics import is_loss
 from rademacher._tables.cells.checks import KEEP_SHARED
 from rademacher._tables.grid import require_shape
-from rademacher._tables.runs.benchmarks import Benchmark, benchmark_of
+from rademacher._tables.runs.benchmarks import TASK, Benchmark, benchmark_of
 from rademacher._tables.runs.choosing import chosen_benchmarks, chosen_runs, refuse_to_choose
 from rademacher._tables.runs.finding import find_runs
 from rademacher._tables.runs.loading import loaded, spelt_choice
@@ -20,7 +20,6 @@ from rademacher._tables.runs.run import Choice, Wanted
 from rademacher._tables.runs.sources import sources_of
 from rademacher._tables.runs.task import Task
 
-_TASK = "task"
 _LEFT_OUT = "A sample with no score counts for nothing, and not as wrong."
 # By what became of a sample: the note's code, what befell it, and how it counts.
 _FATES = {
@@ -46,7 +45,7 @@ def read_board(paths: Sequence[str], wanted: Wanted, *, for_call: bool) -> Table
         _require_every_model(benchmarks, models, source)
     if are_several:
         _require_comparable(benchmarks, source)
-    frame = pd.concat(frames, names=[_TASK]) if are_several else benchmarks[0].whole.frame
+    frame = pd.concat(frames, names=[TASK]) if are_several else benchmarks[0].whole.frame
     if any(own.empty for own in frames.values()):
         raise fault(source, "has no scored samples", "too_little_data")
     if not wanted.may_lack:
@@ -55,7 +54,7 @@ def read_board(paths: Sequence[str], wanted: Wanted, *, for_call: bool) -> Table
     notes += [note for task in tasks for note in task.notes]
     notes += [note for one in benchmarks for note in one.notes]
 
-    roles = {_TASK: Assigned("benchmark", "export")} if are_several else {}
+    roles = {TASK: Assigned("benchmark", "export")} if are_several else {}
     roles |= {"item": Assigned("item", "export"), **dict.fromkeys(frame.columns, Assigned("score", "export"))}
     aside, found = {}, {}
     for name, assigned, values in sources_of(benchmarks, wanted.keys, source):
@@ -72,7 +71,7 @@ def read_board(paths: Sequence[str], wanted: Wanted, *, for_call: bool) -> Table
         raise fault(source, problem + option("seeds"), "bad_option")
     directions = {task.higher_is_better for task in tasks}
     stated = Stated(
-        benchmarks=_TASK if are_several else None,
+        benchmarks=TASK if are_several else None,
         score=", ".join(dict.fromkeys(task.choice.score for task in tasks)),
         higher_is_better=False if False in directions else all(directions) or None,
         has_candidates_in_columns=True,
@@ -112,7 +111,7 @@ def _require_every_model(benchmarks: list[Benchmark], models: list[str], source:
         if absent := [model for model in models if model not in task.runs]:
             problem = f"has no finished run of {listed(absent)} on {quoted(task.name)}"
             offered = _offered(benchmarks) | {task.name: [task.choice]}
-            refuse_to_choose(source, f"{problem}, so its tasks cannot be ranked together", offered, [_TASK])
+            refuse_to_choose(source, f"{problem}, so its tasks cannot be ranked together", offered, [TASK])
 
 
 def _require_comparable(benchmarks: list[Benchmark], source: str) -> None:
@@ -125,7 +124,7 @@ def _require_comparable(benchmarks: list[Benchmark], source: str) -> None:
     are_losses = {task.higher_is_better is False or is_loss(task.choice.score) for task in tasks}
     if len(are_losses) > 1 or not is_one_unit:
         problem = "has tasks whose scores differ in unit or direction"
-        refuse_to_choose(source, problem, _offered(benchmarks), [_TASK])
+        refuse_to_choose(source, problem, _offered(benchmarks), [TASK])
 
 
 def _require_complete(benchmarks: list[Benchmark], models: list[str], source: str) -> None:

@@ -10,7 +10,8 @@ from rademacher._core import fault, option
 from rademacher._core.phrases import listed, quoted
 from rademacher._core.table import Assigned, Role
 from rademacher._tables.grid import find_name
-from rademacher._tables.runs.benchmarks import Benchmark
+from rademacher._tables.options import option_of
+from rademacher._tables.runs.benchmarks import TASK, Benchmark
 from rademacher._tables.runs.run import is_among
 
 ROLES: dict[str, Role] = {"groups": "group", "weights": "weight", "benchmarks": "benchmark"}  # by option
@@ -27,6 +28,8 @@ def sources_of(benchmarks: Sequence[Benchmark], keys: Mapping[str, str], source:
     for name, typed in keys.items():
         if name in ROLES:
             yield Source(typed, Assigned(ROLES[name], "option"), _named(benchmarks, name, typed, source))
+        elif option_of(name) == "slices" and typed not in map(keys.get, ROLES):
+            yield Source(typed, Assigned("slice", "option"), _slices(benchmarks, typed, source))
     if "weights" not in keys:
         weights = np.concatenate([one.whole.weights / one.whole.weights.mean() for one in benchmarks])
         if not np.allclose(weights, 1, rtol=1e-9, atol=0):
@@ -37,7 +40,8 @@ def sources_of(benchmarks: Sequence[Benchmark], keys: Mapping[str, str], source:
     yield from (one for one in _others(benchmarks, list(keys.values())) if one.assigned.role not in settled)
 
 
-def _named(benchmarks: Sequence[Benchmark], name: str, typed: str, source: str) -> "pd.Series[Any]":
+def _key(benchmarks: Sequence[Benchmark], name: str, typed: str, source: str) -> str:
+    """The key of the metadata that the option `name` was given."""
     if not (offered := list(dict.fromkeys(key for one in benchmarks for key in one.metadata_keys()))):
         raise fault(
             source, "says nothing of its items but their names. Leave out " + option(name), "bad_option"
@@ -49,6 +53,19 @@ def _named(benchmarks: Sequence[Benchmark], name: str, typed: str, source: str) 
                 f"gives an item another {quoted(key)} than the runs before it. Give a key of the questions as "
             )
             raise fault(task.metadata.unlike[key], problem + option(name), "mismatch")
+    return key
+
+
+def _slices(benchmarks: Sequence[Benchmark], typed: str, source: str) -> "pd.Series[Any]":
+    """Their labels may be blank."""
+    if typed == TASK and len(benchmarks) > 1:
+        return _column([one.name for one in benchmarks for _ in range(len(one.whole.frame))])
+    key = _key(benchmarks, "slices", typed, source)
+    return _column([label for one in benchmarks for label in one.labels(key)])
+
+
+def _named(benchmarks: Sequence[Benchmark], name: str, typed: str, source: str) -> "pd.Series[Any]":
+    key = _key(benchmarks, name, typed, source)
     values = _column([label for one in benchmarks for label in _filled(one, key, source, name)])
     if name == "weights" and values.dtype.kind not in "iuf":
         problem = f"has {listed(values.unique())} under {quoted(key)}. Give a key of numbers as "
