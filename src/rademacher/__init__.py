@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from rademacher._questions.audit_search import SearchAudit, audit_search
     from rademacher._questions.bound import Bound, bound
     from rademacher._questions.complexity import Complexity, complexity
+    from rademacher._questions.gate import Gate, gate
     from rademacher._questions.leaderboard import Leaderboard, leaderboard
     from rademacher._questions.market_test import MarketTest, market_test
     from rademacher._questions.shuffle_test import ShuffleTest, shuffle_test
@@ -43,6 +44,7 @@ __all__ = [
     "Complexity",
     "Finite",
     "Fitted",
+    "Gate",
     "Gaussian",
     "Halfplanes",
     "Halves",
@@ -70,6 +72,7 @@ __all__ = [
     "bound",
     "classes",
     "complexity",
+    "gate",
     "leaderboard",
     "load",
     "market_test",

@@ -113,8 +113,16 @@ def yearly_rate(given: object) -> float | None:
     return float(found[1].replace(",", ".")) / 100 if found else None
 
 
-class Factors(Column):
-    """Several columns, of this file or of another."""
+class SeveralColumns(Column):
+    """A flag parts their names with commas."""
+
+    repeats = True
+
+
+class Factors(SeveralColumns):
+    """Those of this file or of another."""
+
+    repeats = False
 
 
 class PythonOnly(Kind):
@@ -223,5 +231,6 @@ class Options:
         found = {name: value for name, value in given.items() if self.by_name[name].is_keyword}
         for name, value in found.items():
             if isinstance(value, Columns):
-                found[name] = list(value.names) if isinstance(self.by_name[name].kind, Factors) else str(value)
+                is_list = isinstance(self.by_name[name].kind, SeveralColumns)
+                found[name] = list(value.names) if is_list else str(value)
         return found

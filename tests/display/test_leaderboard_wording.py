@@ -53,7 +53,7 @@ def test_the_full_printout_says_which_way_a_p_value_points():
 def test_few_groups_put_the_tied_set_in_doubt_too():
     (note,) = rd.leaderboard(RIGHT, groups=np.arange(120) // 10, rng=0).notes
     assert note.code == "few_groups"
-    assert "the tied set are rough" in note.message
+    assert "the verdict are rough" in note.message
 
 
 @pytest.mark.parametrize(

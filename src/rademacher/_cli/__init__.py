@@ -14,6 +14,7 @@ SUMMARIES = {
     "complexity": "Measure how well a class fits coin flips.",
     "demo": "Run the main job on scikit-learn's breast-cancer data.",
     "explore": "Serve an interactive page on this computer alone.",
+    "gate": "Fail if a new model is worse, overall or on any slice.",
     "leaderboard": "Compare models on the same items.",
     "market": "See how often your research scores as well on noise markets.",
     "report": "Make one offline report from saved results.",

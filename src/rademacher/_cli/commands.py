@@ -29,6 +29,7 @@ from rademacher._options import (
     Range,
     Requirement,
     Series,
+    SeveralColumns,
     Switch,
     Text,
     WholeNumber,
@@ -69,6 +70,7 @@ OUTPUTS = (
     *REPORT_FLAGS,
 )
 _CSV = click.Option(["--csv"], metavar="PATH", help="Also write the table as CSV.")
+_MARKDOWN = click.Option(["--markdown"], metavar="PATH", help="Also write a summary for a pull request.")
 _SCHEDULER = click.Option(["--scheduler"], metavar="ADDRESS", help="Run on this Dask cluster.")
 
 
@@ -130,6 +132,7 @@ def command_of(question: Question, own_run: Run | None = None) -> Command:
         *flags_of(question.options, question.defaults),
         *[_SCHEDULER] * ("checkpoint" in question.options.by_name),
         *[_CSV] * question.has_csv,
+        *[_MARKDOWN] * question.has_markdown,
         *OUTPUTS,
     ]
     return Command(question.command, callback=command, params=parameters, help=question.help)
@@ -180,6 +183,8 @@ def _settings(kind: Kind) -> dict[str, Any]:
             return {"type": click.Choice(list(kind.choices), case_sensitive=False)}
         case Series() | Factors():
             return {"type": destinations.INPUT, "metavar": "SERIES" if isinstance(kind, Series) else "TABLE"}
+        case SeveralColumns():
+            return {"multiple": True}
         case Text():
             of_text = destinations.INPUT if isinstance(kind, Input) else str
             return {"type": of_text, "multiple": kind.repeats, "nargs": kind.words}
@@ -201,6 +206,8 @@ def given_in(parameters: Mapping[str, Any], options: Options) -> Given:
 
 def _value(kind: Kind, typed: Any) -> Any:
     if not isinstance(kind, Series | Factors):
+        if isinstance(kind, SeveralColumns):
+            return Columns(tuple(name.strip() for text in typed for name in text.split(",")))
         return Columns((typed,)) if isinstance(kind, Column) else typed
 
     def names(text: str) -> tuple[str, ...]:

@@ -14,13 +14,13 @@ from typing import IO, Any
 import click
 
 from rademacher._core import InputError
-from rademacher._core.own_files import REPORT, TABLE
+from rademacher._core.own_files import REPORT, SUMMARY, TABLE
 from rademacher._core.writing import expanded, refuse_to_replace
 from rademacher._engine import Checkpoint
 
 # The type of a parameter that may name a file to read, as PATH or as PATH:PART.
 INPUT = click.types.StringParamType()
-_KINDS = {"--html": REPORT, "--csv": TABLE}
+_KINDS = {"--html": REPORT, "--csv": TABLE, "--markdown": SUMMARY}
 _Identity = tuple[int, int]
 
 
@@ -47,7 +47,7 @@ def _settled() -> dict[str, Any]:
 
 def check(context: click.Context) -> None:
     """Refuses the run if an output would destroy something."""
-    outputs = {f"--{name}": asked(name) for name in ("html", "csv", "checkpoint") if asked(name) is not None}
+    outputs = {flag: path for flag in (*_KINDS, "--checkpoint") if (path := asked(flag[2:])) is not None}
     overwrite = asked("overwrite")
     _require_apart(outputs)
     if not overwrite and _is_input(_of_stream(sys.stdout), context):

@@ -15,14 +15,15 @@ from rademacher._cli.destinations import anchored, asked
 from rademacher._cli.signing import signed
 from rademacher._core import InputError
 from rademacher._core.messages import words_of
-from rademacher._core.own_files import TABLE
+from rademacher._core.own_files import SUMMARY, TABLE, sealed_summary
 from rademacher._core.safe_csv import as_csv
 from rademacher._display.layout import Paragraph, printable
+from rademacher._display.markdown import summary
 from rademacher._display.printout import SCREEN, in_full, on_one_screen, whole_notes
 from rademacher._display.view import View, view_of
 from rademacher._questions.catalogue import as_flag
 from rademacher._results.report import COVER, report
-from rademacher._results.result import Result
+from rademacher._results.result import Result, as_saved
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -93,6 +94,8 @@ def show(
         click.echo(answer)
     if notes:
         click.echo(notes, err=True)
+    if asked("markdown"):
+        _write_summary(spelt)
     if asked("html"):
         write_report([signed(one) for one in reported or [result]])
 
@@ -111,13 +114,18 @@ def cover() -> dict[str, str]:
 
 
 def require_report_for_cover() -> None:
-    if (typed := list(cover())) and not asked("html"):
+    if (typed := list(cover())) and not (asked("html") or asked("markdown")):
         raise InputError(f"--{typed[0]} is for a report. Add --html to write one.", code="conflicting_options")
 
 
 def write_report(results: Sequence[Result | Mapping[str, Result]]) -> None:
     report(*results, path=anchored(asked("html")), overwrite=asked("overwrite"), **cover())
     warn(asked("html"), _WROTE, wrap=False)
+
+
+def _write_summary(result: Result) -> None:
+    text = sealed_summary(summary(as_saved(result), **cover()))
+    SUMMARY.write(anchored(asked("markdown")), text.encode(), overwrite=asked("overwrite"))
 
 
 def write_table(result: Result) -> None:

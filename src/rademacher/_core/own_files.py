@@ -1,7 +1,7 @@
-"""Knowing a report or a table of ours again. One that was edited is its editor's.
+"""Knowing a report, a summary or a table of ours again. One that was edited is its editor's.
 
-A report carries a hash of itself. In a table a mark would show, so it is known by its columns and by how each
-cell is written: a program that saves it again changes its line ends, its numbers or its True and False.
+The first two carry a hash of themselves. In a table a mark would show, so it is known by its columns and by how
+each cell is written: a program that saves it again changes its line ends, its numbers or its True and False.
 """
 
 import csv
@@ -25,11 +25,15 @@ _UNSEALED_END = b"</section>\n</body>\n</html>"
 _COLUMNS = (
     (
         {"n", "lower", "hurdle", "p_adjusted", "t", "p_raw", "block", "survives"},
-        "sharpe|mean|ic|periods_per_year|alpha|beta_.*",
+        "sharpe|mean|ic|periods_per_year|alpha|beta_.*|break_even_cost",
     ),
     (
         {"score", "lower", "upper", "p_value", "tied"},
-        "gap|(certified|rank|gap)_(lower|upper)|score on .*",
+        "gap|n_seeds|seed_sd|(certified|rank|gap)_(lower|upper)|score on .*",
+    ),
+    (
+        {"slice", "model", "scoring", "gap", "detectable", "failed"},
+        "n|n_worse|n_better|baseline|score|gap_(lower|upper)|p_value|worse|too_small",
     ),
     ({"score", "stderr", "wins", "tied", "remark"}, ""),
     (
@@ -37,7 +41,7 @@ _COLUMNS = (
         "value|(cv|test|baseline)_error|(train|noise|cv|test|baseline)_score|score_lower",
     ),
 )
-_START, _TEXT_COLUMNS = b"name,", ("name", "remark", "value")
+_START, _TEXT_COLUMNS = b"name,", ("name", "remark", "value", "slice", "model", "scoring")
 
 
 def sealed(page: str) -> str:
@@ -62,6 +66,17 @@ def _is_report(file: IO[bytes]) -> bool:
 
 
 REPORT = Output("report", _is_report)
+
+
+def sealed_summary(markdown: str) -> str:
+    return _seal(markdown.encode()) + markdown
+
+
+def _is_summary(file: IO[bytes]) -> bool:
+    return file.read(len(_seal(b""))) == _seal(file.read()).encode()
+
+
+SUMMARY = Output("summary", _is_summary)
 
 
 def _is_table(file: IO[bytes]) -> bool:

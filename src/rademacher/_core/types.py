@@ -52,6 +52,8 @@ Factors: TypeAlias = Candidates | str | Sequence[str]
 Features: TypeAlias = ArrayLike | Sparse | Sequence[object]
 # One class, target or group a row.
 Labels: TypeAlias = ArrayLike | Sequence[Hashable]
+# The names of columns, or labels for the rows, perhaps several sets of them by name.
+SliceLabels: TypeAlias = str | Labels | Mapping[Any, Labels | str]
 HeldOut: TypeAlias = tuple[Features, Labels] | tuple[Features, Labels, Labels]
 # Several models, in a list or by name.
 Estimators: TypeAlias = Mapping[Any, Estimator] | Sequence[Estimator]

@@ -75,7 +75,8 @@ def _section(result: Shown, *, has_summary: bool = False) -> dict[str, Any]:
     view = view_of(result)
     notes = view.further_notes(result)
     numbers = view.numbers(result) if has_summary else view.main_parts(result)
-    kinds, blocks = view.kinds(result), laid_out([*numbers, *view.details(result)], _LEADING_ROWS)
+    most_rows = None if view.shows_every_row else _LEADING_ROWS
+    kinds, blocks = view.kinds(result), laid_out([*numbers, *view.details(result)], most_rows)
     return {
         "title": view.title,
         "verdict": str(view.verdict(result)),

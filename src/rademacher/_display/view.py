@@ -58,6 +58,7 @@ class View(Generic[_Result]):
     # the verbose form, and the second is left off a screen that is full. Every other note is on the screen.
     commentary: Collection[str] = ()
     if_there_is_room: Collection[str] = ()
+    shows_every_row: bool = False  # on a page, and not just the leading ones
     # For a report's summary: what was judged, on how many rows, and who passed under what heading.
     subject: Callable[[_Result], Mapping[str, str]] = lambda result: {}
     rows: Callable[[_Result], str] = lambda result: f"{result.n:,} rows" if hasattr(result, "n") else ""

@@ -9,13 +9,13 @@ from rademacher._explorer.spelling import field_name
 from rademacher._options import (
     Choice,
     Column,
-    Factors,
     Field,
     Number,
     Option,
     Paragraphs,
     Place,
     Series,
+    SeveralColumns,
     Switch,
     Text,
     WholeNumber,
@@ -74,7 +74,7 @@ def _field(option: Option, field: Field, default: Any) -> _Html:
         return _Html(_series(name, field) + _small(field.note))
     control = _control(option, field, default)
     label = _tag("code" if field.place == "reading" else "span", field.label, _small(field.note))
-    if isinstance(kind, Factors):
+    if isinstance(kind, SeveralColumns):
         return _Html(_tag("label", field.label, control, class_="field", **marks) + _small(field.note))
     if isinstance(kind, Switch) and not is_yes_or_no(option):
         return _tag("label", control, label, class_="switch", **marks)
@@ -100,7 +100,7 @@ def _control(option: Option, field: Field, default: Any) -> _Html:
     if isinstance(kind, Column) or field.offers_columns:
         blank = field.blank or ("Choose one" if is_required else "None")
         return _tag(
-            "select", multiple=isinstance(kind, Factors), data_columns=blank, data_private=True, **named
+            "select", multiple=isinstance(kind, SeveralColumns), data_columns=blank, data_private=True, **named
         )
     if is_yes_or_no(option):
         words = {False: f"no ({option.flag_words(False)[0]})", True: "yes"} | dict(field.words)
@@ -108,8 +108,8 @@ def _control(option: Option, field: Field, default: Any) -> _Html:
     if isinstance(kind, Switch):
         return _tag("input", type="checkbox", role="switch", **named)
     if offers := field.offers or (isinstance(kind, Choice) and [one for one in kind.choices if one != usual]):
-        first = _choices({} if is_required else {"": blank})
-        return _tag("select", *first, *_offers(offers, field), **named)
+        first = _choices({} if is_required or is_list(option) else {"": blank})
+        return _tag("select", *first, *_offers(offers, field), multiple=is_list(option), **named)
     if isinstance(kind, Paragraphs):
         return _tag("textarea", rows=4, **named)
     if is_list(option):

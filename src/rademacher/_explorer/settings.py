@@ -12,13 +12,13 @@ from rademacher._explorer.spelling import as_field, field_name
 from rademacher._options import (
     Column,
     Columns,
-    Factors,
     Given,
     Number,
     Option,
     Options,
     Paragraphs,
     Series,
+    SeveralColumns,
     Switch,
     WholeNumber,
     yearly_rate,
@@ -69,7 +69,7 @@ def _value(fields: Fields, one: Option) -> Any:
             most = _HIGHEST.get(one.name, kind.high or limits.LARGEST_COUNT)
             return fields.whole_number(name, kind.low, most, label)
         case Column():
-            return Columns(fields.texts(name) if isinstance(kind, Factors) else (fields.text(name),))
+            return Columns(fields.texts(name) if isinstance(kind, SeveralColumns) else (fields.text(name),))
         case Paragraphs():
             return "\n\n".join(fields.texts(name))
         case _:

@@ -38,6 +38,7 @@ class Question:
     help: str
     files: Literal["one", "several", "optional", "none"] = "one"
     has_csv: bool = True
+    has_markdown: bool = False
     page: Page | None = None
     read: Callable[[File, Given], Table] = _numbers
     answer: Callable[[File, Table, Given], Result] | None = None

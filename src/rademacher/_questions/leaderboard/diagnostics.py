@@ -17,12 +17,6 @@ from rademacher._questions.leaderboard.predictions import Predictions
 from rademacher._questions.leaderboard.units import Units
 
 _STRONG_SKEW, _FAR_STEADIER, _SAFE_LEAD = 0.1, 3, 5  # these choose a note, and move no p-value
-PERSISTENT = doubt(
-    "too_persistent",
-    "Each period's scores are so like the last that the table is worth only a few independent periods. If "
-    "these are running totals, give each period's own score.",
-    "the scores drift too slowly to be judged",
-)
 
 
 def about_units(paired: Estimates, units: Units) -> Iterator[Note]:
@@ -32,27 +26,27 @@ def about_units(paired: Estimates, units: Units) -> Iterator[Note]:
         yield doubt(
             "few_groups",
             f"The {units.n_groups:,} groups are worth about {size:.0f} of equal size. That is "
-            "too few to show how groups vary, so the intervals are wide, and they and the tied set are rough.",
+            "too few to show how groups vary, so the limits are wide, and they and the verdict are rough.",
             f"the groups are worth only about {size:.0f} of equal size",
         )
     elif size < FEW_UNITS and (units.block or 1) > 1:
         yield doubt(
             "few_blocks",
-            f"The rows make only {units.codes.max() + 1} blocks of {units.block:,} periods, so the intervals "
-            "and the tied set are rough.",
+            f"The rows make only {units.codes.max() + 1} blocks of {units.block:,} periods, so the limits "
+            "and the verdict are rough.",
             f"the rows make only {units.codes.max() + 1} blocks",
         )
     elif size < FEW_UNITS and not (paired.is_binary and paired.is_plain):
         yield doubt(
             "few_items",
-            f"With only {units.n_items:,} items the intervals and the tied set are rough.",
+            f"With only {units.n_items:,} items the limits and the verdict are rough.",
             f"{units.n_items:,} items are few",
         )
     elif paired.dof + 1 < FEW_UNITS and not paired.is_mean:
         yield doubt(
             "rare_class",
-            f"The rarer class is worth only {paired.dof + 1:.0f} independent rows, so the intervals and the "
-            "tied set are rough.",
+            f"The rarer class is worth only {paired.dof + 1:.0f} independent rows, so the limits and the "
+            "verdict are rough.",
             "the rarer class has few rows",
         )
 

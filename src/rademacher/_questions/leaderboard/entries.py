@@ -66,8 +66,12 @@ def checked_entries(
     not_na: object,
     shared_items: bool,
     higher_is_better: bool | None,
+    score: str | None = None,
 ) -> Entries:
-    """`beside` holds `y`, `groups`, `benchmarks`, `seeds` and `weights`, each as it was given."""
+    """`beside` holds `y`, `groups`, `benchmarks`, `seeds` and `weights`, each as it was given.
+
+    A gate adds its `slices`, and the `score` to read from a long table of several.
+    """
     from rademacher._tables.items import as_items
     from rademacher._tables.row_layout import layout_of
 
@@ -77,7 +81,9 @@ def checked_entries(
         raise fault(given, problem, "conflicting_options")
     if block is not None and folds is not None:
         refuse_beside_block("folds")
-    items = as_items(scores, beside, not_na, long=long, shared=shared_items, higher_is_better=higher_is_better)
+    items = as_items(
+        scores, beside, not_na, long=long, score=score, shared=shared_items, higher_is_better=higher_is_better
+    )
     table, values, notes = items.table, items.values, items.table.notes
     layout, names = layout_of(items, beside, FEWEST_UNITS), table.frame.columns.tolist()
     units = find_units(layout, block)

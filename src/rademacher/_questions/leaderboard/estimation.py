@@ -17,7 +17,7 @@ from rademacher._questions.leaderboard.entries import Entries
 _NOT_FIXED = 0.001  # the p-value at which the scores overrule a name such as "sample"
 
 
-def statistics(entries: Entries, run: _engine.Run) -> list[Statistic]:
+def statistics(entries: Entries, run: _engine.Run, n_resamples: int | None = None) -> list[Statistic]:
     """A second is the same with more resamples, for when the first leaves a claim borderline."""
     if (predictions := entries.predictions) is None:
         return [Mean(entries.values)]
@@ -26,7 +26,7 @@ def statistics(entries: Entries, run: _engine.Run) -> list[Statistic]:
     y, columns, strata = predictions.y, list(predictions.columns.values()), entries.units.benchmarks
     if (metric := entries.metric) is None:
         assert callable(predictions.scoring)
-        counts = user_function.N_RESAMPLES, user_function.MORE_RESAMPLES
+        counts = n_resamples or user_function.N_RESAMPLES, user_function.MORE_RESAMPLES
         return [user_function.UserFunction(predictions.scoring, y, predictions.columns, run, n) for n in counts]
     statistic: Statistic = jackknife.Jackknife(metric, y, columns, strata)
     if (is_undefined := np.isnan(statistic.influence).any(axis=1)).any():

@@ -2,7 +2,7 @@
 
 from rademacher._core import InputError, option
 from rademacher._core.table import Table
-from rademacher._options import Given
+from rademacher._options import Given, Options
 from rademacher._questions.file import File, columns_in
 from rademacher._questions.leaderboard.call import leaderboard
 from rademacher._questions.leaderboard.options import OPTIONS
@@ -10,9 +10,11 @@ from rademacher._questions.leaderboard.result import Leaderboard
 from rademacher._questions.question import Page, Question
 from rademacher._tables import Purpose
 from rademacher._tables.name_prefixes import name_prefixes
+from rademacher._tables.options import slices_key
 
 
-def _read(file: File, given: Given) -> Table:
+def read_items(file: File, given: Given, score: str | None = None) -> Table:
+    """`score` is the one to read, of a table or of runs that have several."""
     if "groups" in given and "groups_before" in given:
         both = option("groups") + " and " + option("groups_before")
         raise InputError("Give one of " + both + ", not both.", code="conflicting_options")
@@ -24,19 +26,25 @@ def _read(file: File, given: Given) -> Table:
             rest = f" is for evaluation runs, and {file.path} is one table. Leave it out."
             raise InputError(option(name) + rest, code="conflicting_options")
         chosen = file.read_with(columns=(*file.reading.columns, *choices["scores"]))
-        return chosen.table(Purpose("items", roles, missing=missing))
+        return chosen.table(Purpose("items", roles, score=score, missing=missing))
     for name in filter(given.get, ("y", "long", "transpose")):
         problem = option(name) + " is for one table, and these are evaluation runs. Leave it out."
         raise InputError(problem, code="conflicting_options")
-    keys = {name: names[0] for name, names in roles.items()}
+    keys = {name: names[0] for name, names in roles.items() if name != "slices"}
+    keys |= {slices_key(name): name for name in roles.get("slices", ())}
+    choices |= {"scores": (score,)} if score else {}
     return file.runs(missing=missing, keys=keys, total=given.get("total"), **choices)
 
 
-def _answer(file: File, table: Table, given: Given) -> Leaderboard:
-    keywords = OPTIONS.keywords(given)
+def keywords_for(options: Options, table: Table, given: Given) -> Given:
+    keywords = options.keywords(given)
     if "groups_before" in given:
         keywords["groups"] = name_prefixes(table, given["groups_before"])
-    return leaderboard(table, **keywords)
+    return keywords
+
+
+def _answer(file: File, table: Table, given: Given) -> Leaderboard:
+    return leaderboard(table, **keywords_for(OPTIONS, table, given))
 
 
 QUESTION = Question(
@@ -49,6 +57,6 @@ QUESTION = Question(
     "table for each model.",
     files="several",
     page=Page("Leaderboard", "Scores or predictions, one column a model"),
-    read=_read,
+    read=read_items,
     answer=_answer,
 )

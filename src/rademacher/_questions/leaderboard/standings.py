@@ -12,15 +12,13 @@ from rademacher._core import FloatArray, Note
 from rademacher._core.digests import digest
 from rademacher._inference import borderline, intervals
 from rademacher._inference.crossed.seeds import Runs
-from rademacher._inference.designs.blocks import Blocks
-from rademacher._inference.designs.clusters import Design
 from rademacher._inference.statistics.estimates import Estimates, Statistic
 from rademacher._questions.leaderboard import diagnostics, estimation, readings
 from rademacher._questions.leaderboard.claims import Claims
 from rademacher._questions.leaderboard.comparison import Comparison, Goal, Look
 from rademacher._questions.leaderboard.entries import Entries
 from rademacher._questions.leaderboard.power import seeds_in
-from rademacher._questions.leaderboard.units import Units, require_enough
+from rademacher._questions.leaderboard.units import Units, with_blocks
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -68,7 +66,7 @@ def _under(
 ) -> Standings:
     """Its claims are not yet withdrawn if it is `withheld`, and its notes are only those about them."""
     names, (for_gaps, for_own) = entries.names, units.designs(statistics[0].influence)
-    units = _with_blocks(units, for_gaps)
+    units = with_blocks(units, for_gaps)
     # A checkpoint's hash of the input does not cover these.
     told_apart = [(each.units, each.strata, f"{each.inflation:.6g}") for each in (*for_gaps, *for_own)]
     series = (
@@ -117,14 +115,6 @@ def _under(
         withheld=withheld,
         notes=notes,
     )
-
-
-def _with_blocks(units: Units, designs: list[Design]) -> Units:
-    for blocks in (each for each in designs if isinstance(each, Blocks)):
-        doubt = diagnostics.PERSISTENT if blocks.is_too_persistent else units.doubt
-        units = replace(units, codes=designs[0].units, block=blocks.length, doubt=doubt)
-    require_enough(units)
-    return units
 
 
 def _reason_to_withhold(entries: Entries, units: Units, paired: Estimates, goal: Goal) -> Note | None:

@@ -5,10 +5,11 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from rademacher._core import FloatArray, InputError, Note
+from rademacher._core import FloatArray, InputError, Note, doubt
 from rademacher._core.labels import Codes, meetings
 from rademacher._core.phrases import quoted
 from rademacher._inference.designs.blocks import (
+    Blocks,
     blocks_for,
     blocks_for_gaps,
     blocks_for_panel,
@@ -19,6 +20,12 @@ from rademacher._inference.designs.clusters import FEWEST_UNITS, Averages, Desig
 from rademacher._inference.designs.folds import as_folds
 
 FEWEST_AVERAGES = 2  # folds or seeds, which need no resampling
+_PERSISTENT = doubt(
+    "too_persistent",
+    "Each period's scores are so like the last that the table is worth only a few independent periods. If "
+    "these are running totals, give each period's own score.",
+    "the scores drift too slowly to be judged",
+)
 
 
 class Crossing(NamedTuple):
@@ -90,6 +97,14 @@ def fewest_in_a_benchmark(codes: Codes, benchmarks: Codes) -> tuple[int, int]:
     """The least number of different codes in any, and which that is."""
     counts = np.bincount(benchmarks[np.unique(meetings(benchmarks, codes), return_index=True)[1]])
     return int(counts.min()), int(counts.argmin())
+
+
+def with_blocks(units: Units, designs: list[Design]) -> Units:
+    for blocks in (each for each in designs if isinstance(each, Blocks)):
+        reason = _PERSISTENT if blocks.is_too_persistent else units.doubt
+        units = replace(units, codes=designs[0].units, block=blocks.length, doubt=reason)
+    require_enough(units)
+    return units
 
 
 def require_enough(units: Units) -> None:

@@ -1,0 +1,99 @@
+"""The parts of a table that a gate checks, and each as a table of its own."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from rademacher._core import InputError, option
+from rademacher._core.labels import Codes, is_constant_within, meetings
+from rademacher._core.phrases import quoted
+from rademacher._core.row_layout import Layout, Slices, codes_of
+from rademacher._inference.crossed.seeds import Runs
+from rademacher._questions.leaderboard.entries import Entries
+from rademacher._questions.leaderboard.units import Units
+
+OVERALL = "overall"
+MOST_SLICES = 1_000
+
+
+class Slice(NamedTuple):
+    name: str
+    rows: Codes
+    column: Slices
+
+
+def slices_of(layout: Layout) -> list[Slice]:
+    """Each benchmark is one too. A set of rows is checked once, however many columns give it."""
+    columns = list(layout.named_slices)
+    if len(layout.benchmark_names) > 1:
+        columns.append(Slices("benchmark", layout.benchmarks, layout.benchmark_names))
+    _require_few(columns)
+    found: dict[bytes, Slice] = {}
+    for column in columns:
+        order, ends = column.codes.argsort(kind="stable"), np.bincount(column.codes).cumsum()
+        for name, rows in zip(column.names, np.split(order, ends[:-1]), strict=True):
+            if len(rows) < layout.n_rows:
+                found.setdefault(rows.tobytes(), Slice(name, rows, column))
+    slices = list(found.values())
+    if len({one.column.title for one in slices}) > 1 or any(one.name == OVERALL for one in slices):
+        return [one._replace(name=f"{one.column.title}={one.name}") for one in slices]
+    return slices
+
+
+def _require_few(columns: list[Slices]) -> None:
+    if sum(len(column.names) for column in columns) > MOST_SLICES:
+        finest = max(columns, key=lambda column: len(column.names))
+        raise InputError(
+            f"{quoted(finest.title)} has {len(finest.names):,} values, and a gate checks at most "
+            f"{MOST_SLICES:,} slices. Put its values in bands, or leave it out of " + option("slices") + ".",
+            code="too_large",
+        )
+
+
+def within_each(column: Slices, units: Units, layout: Layout) -> Units:
+    """What the column itself settles is no noise within one of its slices, as when it slices by the groups."""
+    if units.n_groups and not units.folds and is_constant_within(units.codes, column.codes):
+        items = meetings(units.benchmarks, codes_of(layout.labels))
+        units = replace(units, codes=items, n_items=int(items.max()) + 1, n_groups=None)
+    if units.dates is not None and is_constant_within(units.dates, column.codes):
+        own = units.codes if units.n_groups else np.arange(len(units.codes))
+        units = replace(units, codes=own, dates=None, block=None)
+    crossings = (each for each in units.crossings if not is_constant_within(each.codes, column.codes))
+    return replace(units, crossings=tuple(crossings))
+
+
+def entries_of(entries: Entries, units: Units, rows: Codes) -> Entries:
+    """Benchmarks count equally in the overall score alone. Within a slice, every item does."""
+    predictions, codes = entries.predictions, _renumbered(units.codes[rows])
+    if predictions:
+        columns = {name: column[rows] for name, column in predictions.columns.items()}
+        predictions = replace(predictions, y=predictions.y[rows], columns=columns)
+    n_units = int(codes.max()) + 1
+    own = replace(
+        units,
+        codes=codes,
+        weights=units.weights[rows] / units.weights[rows].mean(),
+        benchmarks=0 * rows,
+        benchmark_names=(),
+        n_items=-(-len(rows) * units.n_items // len(units.codes)) if units.n_groups else n_units,
+        n_groups=units.n_groups and n_units,
+        dates=None if units.dates is None else _renumbered(units.dates[rows]),
+        seeds=None if units.seeds is None else units.seeds[rows],
+        crossings=tuple(each._replace(codes=_renumbered(each.codes[rows])) for each in units.crossings),
+    )
+    return replace(entries, values=entries.values[:, rows], predictions=predictions, units=own)
+
+
+def runs_within(runs: list[Runs], rows: Codes, n_rows: int) -> list[Runs]:
+    places = np.full(n_rows, -1)
+    places[rows] = np.arange(len(rows))
+    kept = [places[each.rows] >= 0 for each in runs]
+    return [
+        Runs(places[each.rows[is_in]], each.seeds[is_in], each.scores[is_in])
+        for each, is_in in zip(runs, kept, strict=True)
+    ]
+
+
+def _renumbered(codes: Codes) -> Codes:
+    return np.unique(codes, return_inverse=True)[1]
