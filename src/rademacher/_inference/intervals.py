@@ -32,7 +32,8 @@ def limits(
     """
     is_widened = np.zeros(len(own.values), np.bool_)
     if not own.can_resample:
-        lower, upper = _t_limits(own, joint_level(extremes.max(axis=0), 2 * len(own.values), delta), metric)
+        level = joint_level(extremes.max(axis=0), 2 * len(own.values), delta)
+        lower, upper = in_score_units(own, gaps_from_zero(own).limits(level), level, metric)
     elif own.is_binary:
         lower, upper = _rate_limits(own, extremes.max(axis=0), delta)
     else:
@@ -44,8 +45,9 @@ def limits(
     return columns, is_widened
 
 
-def _t_limits(own: Estimates, level: float, metric: Metric | None) -> Limits:
-    lower, upper = gaps_from_zero(own).limits(level)
+def in_score_units(own: Estimates, t_limits: Limits, level: float, metric: Metric | None) -> Limits:
+    """With an allowance for what a t-test misses, and within the score's range."""
+    lower, upper = t_limits
     lower, upper = (
         own.in_units(lower - np.maximum(own.bias, 0)),
         own.in_units(upper - np.minimum(own.bias, 0)),

@@ -1,6 +1,7 @@
 """Limits that narrow as rows arrive."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -23,6 +24,26 @@ class Band(NamedTuple):
     lower: FloatArray
     value: FloatArray
     upper: FloatArray
+
+
+@dataclass(frozen=True, eq=False)
+class Path:
+    """Bands as a result saves them. Each of `lower`, `values` and `upper` has an array for each name."""
+
+    names: tuple[str, ...]
+    rows: FloatArray
+    lower: tuple[FloatArray, ...]
+    values: tuple[FloatArray, ...]
+    upper: tuple[FloatArray, ...]
+
+    @property
+    def is_whole(self) -> bool:
+        parts = self.lower, self.values, self.upper
+        lengths = {len(each) for part in parts for each in part}
+        return {*map(len, parts)} == {len(self.names)} and lengths == {len(self.rows)} != {0}
+
+    def bands(self) -> list[Band]:
+        return list(map(Band, self.names, self.lower, self.values, self.upper))
 
 
 def narrowing(

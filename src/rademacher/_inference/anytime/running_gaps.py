@@ -41,7 +41,7 @@ class RunningGaps:
         return replace(self, readings=readings, bets=self.bets and self.bets.reversed())
 
     def limits(self, level: float) -> tuple[FloatArray, FloatArray]:
-        return self._lower_limits(level), 0 - self.reversed()._lower_limits(level)
+        return self.lower_limits(level), 0 - self.reversed().lower_limits(level)
 
     def p_values(self, above: float = 0.0) -> FloatArray:
         """The level at which the lower limit reaches `above`."""
@@ -65,7 +65,7 @@ class RunningGaps:
         """An estimate of the rows to add to these `n` for a lower limit to pass `above`, if its gap stays."""
         return boundary.rows_needed(lambda factor: self._grown(factor).p_values(above), level, n)
 
-    def _lower_limits(self, level: float) -> FloatArray:
+    def lower_limits(self, level: float) -> FloatArray:
         lower = 0 - self._most(level, lambda gaps, of_one_look: -gaps.limits(of_one_look)[0])
         return np.minimum(lower, self.bets.lower_limits(level)) if self.bets else lower
 

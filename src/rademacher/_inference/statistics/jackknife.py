@@ -37,13 +37,13 @@ class Jackknife:
             if metric.reads != "ranking":
                 return with_steps(found, steps, self.influence[:, rows] / scale, own)
             # A failure is one row of the rarer class, ranked badly.
-            ranks = np.array([_ranks(column) for column in columns])
+            ranks = np.array([midranks(column) for column in columns])
             return replace(found, failure_sizes=1 / (found.dof + 1) / scale, row_ranks=ranks)
 
         return stratified(design, of_stratum)
 
 
-def _ranks(column: Column) -> FloatArray:
+def midranks(column: Column) -> FloatArray:
     """From 0 to 1. Rows that tie share their mean rank."""
     _, levels, counts = np.unique(column, return_inverse=True, return_counts=True)
     return np.asarray((counts.cumsum() - counts / 2)[levels] / len(column))

@@ -12,6 +12,8 @@ from rademacher._core.types import Cells, Entrants, Labels, Scoring
 from rademacher._inference.borderline import draw_count
 from rademacher._inference.max_t import METHOD
 from rademacher._questions.leaderboard import claims
+from rademacher._questions.leaderboard.anytime.result import at_every_look
+from rademacher._questions.leaderboard.anytime.standings import RunningStandings, running_standings
 from rademacher._questions.leaderboard.comparison import Goal
 from rademacher._questions.leaderboard.entries import Entries, checked_entries
 from rademacher._questions.leaderboard.options import OPTIONS
@@ -38,6 +40,7 @@ def leaderboard(
     weights: Labels | str | None = None,
     folds: int | None = None,
     block: int | None = None,
+    anytime: bool = False,
     long: Sequence[str] | None = None,
     shared_items: bool = False,
     not_na: Cells = (),
@@ -97,6 +100,10 @@ def leaderboard(
     block : int, optional
         The periods in a block, for rows that are in order of time. 1 declares them independent. For dated rows
         it is found from the scores by default.
+    anytime : bool, default False
+        For a table that is still growing: the chance of any false claim, over all looks, is at most `delta`.
+        The rows must come in random order or have dates, and every look must have the same models. Nothing is
+        drawn, so `rng` and `n_draws` do not matter. See :doc:`/docs/anytime`.
     long : sequence of str, optional
         For a long frame whose columns are not found: the names of those of the item, the model and the score.
     shared_items : bool, default False
@@ -128,7 +135,8 @@ def leaderboard(
     InputError
         If a score is missing, a benchmark has under 5 items or groups or under 2 folds, there are over 5,000
         models, options conflict, the score does not suit the predictions, or the rows are in units so different
-        that one decides the mean.
+        that one decides the mean. With `anytime`, also for folds, training seeds, a function as the score, or
+        over 200 models.
 
     Notes
     -----
@@ -189,20 +197,22 @@ def leaderboard(
         not_na=not_na,
         shared_items=shared_items,
         higher_is_better=higher_is_better,
+        anytime=anytime,
     )
     direction, names = 1 if entries.higher_is_better else -1, entries.names
     base = None if baseline is None else claims.baseline_place(baseline, names)
     run.resume(checkpoint, lambda: _checkpoint_settings(entries, direction), METHOD)
-    found = standings(entries, Goal(direction=direction, baseline=base, margin=margin, delta=delta), count, run)
+    goal = Goal(direction=direction, baseline=base, margin=margin, delta=delta)
+    found = running_standings(entries, goal) if anytime else standings(entries, goal, count, run)
 
     tied, against, units = found.claims.tied, found.claims.against, found.units
     leaders = claims.leaders(names, found.ranked, found.paired.scores)
     scoring_name = entries.predictions.name if entries.predictions else None
     ranked_by = claims.ranked_by(scoring_name, entries.score_name, direction)
     verdict = claims.verdict(leaders, found.claims, len(names), found.withheld, ranked_by)
-    gap_errors = None if units.folds_a_repeat or found.withheld else _gap_errors(found, names, base)
+    gap_errors = None if units.folds_a_repeat or found.withheld or anytime else _gap_errors(found, names, base)
     has_seeds = "n_seeds" in found.columns
-    return Leaderboard(
+    board = Leaderboard(
         _finding=verdict,
         best=tied[0],
         score=float(found.paired.scores[found.ranked[0]]),
@@ -240,6 +250,7 @@ def leaderboard(
         _are_seeds=units.are_seeds,
         _in_folds=bool(units.folds),
     )
+    return at_every_look(board, found) if isinstance(found, RunningStandings) else board
 
 
 def _require_baseline(margin: float | None, baseline: object) -> None:
@@ -260,6 +271,8 @@ def _checkpoint_settings(entries: Entries, direction: int) -> dict[str, str]:
 def _luck(found: Standings) -> dict[str, Any]:
     draws, scale, has_rivals = found.luck, found.paired.scale, len(found.ranked) > 1
     draws.flags.writeable = False
+    if not len(draws):
+        return {"optimism": None, "complexity": None, "stderr": None, "draws": draws}
     return {
         "optimism": found.optimism if has_rivals else 0.0,
         "complexity": max(0.0, float(draws.mean())) if has_rivals else 0.0,

@@ -5,11 +5,11 @@ from typing import NoReturn
 
 import numpy as np
 
-from rademacher._core import FloatArray, calendar, doubt, fault, info, option
+from rademacher._core import calendar, doubt, fault, info, option
 from rademacher._core.labels import Codes, is_constant_within, meetings, places_within
 from rademacher._core.row_layout import Layout, codes_of
 from rademacher._inference.designs.clusters import FEWEST_UNITS
-from rademacher._questions.leaderboard.units import Units, fewest_in_a_benchmark
+from rademacher._questions.leaderboard.units import Units, fewest_in_a_benchmark, with_mean_one
 
 _FEWEST_RESAMPLED_SEEDS = 10  # the resamples of fewer have too few different values
 _MISSING_DATES = doubt(
@@ -25,7 +25,7 @@ def find_units(layout: Layout, block: int | None) -> Units:
     n, labels, dates = layout.n_rows, layout.labels, layout.dates
     units = Units(
         codes=np.arange(n),
-        weights=_with_mean_one(np.ones(n) if layout.weights is None else layout.weights, layout.benchmarks),
+        weights=with_mean_one(np.ones(n) if layout.weights is None else layout.weights, layout.benchmarks),
         benchmarks=layout.benchmarks,
         benchmark_names=layout.benchmark_names,
         n_items=n,
@@ -90,10 +90,6 @@ def _one_row_a_seed(units: Units, seeds: Codes, layout: Layout) -> Units:
     return replace(units, codes=seeds, n_items=n_seeds, are_seeds=True, are_averages=is_short)
 
 
-def _with_mean_one(weights: FloatArray, benchmarks: Codes) -> FloatArray:
-    return np.asarray(weights * (np.bincount(benchmarks) / np.bincount(benchmarks, weights))[benchmarks])
-
-
 def _by_item(units: Units, by_label: Codes, *, is_averaged: bool) -> Units:
     """The same label in two benchmarks is two items. A score of predictions counts every row."""
     n, n_labels, codes = len(by_label), int(by_label.max()) + 1, meetings(units.benchmarks, by_label)
@@ -105,7 +101,7 @@ def _by_item(units: Units, by_label: Codes, *, is_averaged: bool) -> Units:
         advice = "If every row is an item of its own, give each its own label. If these name benchmarks, give "
         message = f"{problem}. " + advice + option("benchmarks") + "."
         return replace(units, doubt=doubt("few_labels", message, "the rows have too few different labels"))
-    weights = _with_mean_one(units.weights / repeats[codes], units.benchmarks) if is_averaged else units.weights
+    weights = with_mean_one(units.weights / repeats[codes], units.benchmarks) if is_averaged else units.weights
     counts = "each item counts once" if is_averaged else "every row counts in a score"
     note = info(
         "repeated_items",

@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
 from rademacher._core import FloatArray, InputError, Note, fault, option
 from rademacher._core.digests import digest, fingerprint
+from rademacher._core.labels import Codes
 from rademacher._core.phrases import counted
 from rademacher._core.row_layout import Layout
 from rademacher._inference.designs.clusters import FEWEST_UNITS
@@ -53,6 +54,15 @@ class Entries:
     def has_function(self) -> bool:
         return self.predictions is not None and self.metric is None
 
+    def of_rows(self, rows: Codes) -> Self:
+        """The layout stays that of the whole table."""
+        if predictions := self.predictions:
+            columns = {name: column[rows] for name, column in predictions.columns.items()}
+            predictions = replace(predictions, y=predictions.y[rows], columns=columns)
+        return replace(
+            self, values=self.values[:, rows], predictions=predictions, units=self.units.of_rows(rows)
+        )
+
 
 def checked_entries(
     scores: Any,
@@ -67,6 +77,7 @@ def checked_entries(
     shared_items: bool,
     higher_is_better: bool | None,
     score: str | None = None,
+    anytime: bool = False,
 ) -> Entries:
     """`beside` holds `y`, `groups`, `benchmarks`, `seeds` and `weights`, each as it was given.
 
@@ -95,7 +106,8 @@ def checked_entries(
     input_hash = _hash_of(names, values, layout)
     predictions = None
     if "y" in items.beside:
-        require_enough(units)
+        if not anytime:  # which waits for more
+            require_enough(units)
         predictions = checked_predictions(table, items.beside["y"], items.matrices, units, scoring, pos_label)
         _require_mean(predictions, layout)
         matrices = {name: matrix.values for name, matrix in items.matrices.items()}

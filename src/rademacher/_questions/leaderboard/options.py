@@ -83,6 +83,12 @@ OPTIONS = Options(
     ),
     Option("block", WholeNumber(1), "Resample in blocks.", BLOCK, metavar="PERIODS", usual="found, if dated"),
     Option(
+        "anytime",
+        Switch(),
+        "Claims that hold however often you look as rows arrive.",
+        Field("Valid at every look", note="for a table that is still growing"),
+    ),
+    Option(
         "shared_items",
         Switch(),
         "Keep only the items that every model has a score for.",

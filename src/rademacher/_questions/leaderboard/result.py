@@ -8,6 +8,7 @@ import numpy as np
 
 from rademacher._core import FloatArray, InputError, option, options
 from rademacher._core.phrases import listed, quoted
+from rademacher._display.figures.narrowing import Path
 from rademacher._questions.leaderboard.power import MOST_PAIRED, GapErrors
 from rademacher._results import consistency
 from rademacher._results.consistency import Rules
@@ -27,7 +28,7 @@ class Leaderboard(ResultWithVerdict):
     is wrong about as often as `delta` says, and a certified one at most that often at any sample size.
 
     Its figures for `plot` are ``"gaps"`` if it has a baseline, ``"candidates"``, ``"ranks"`` and ``"noise"``.
-    With no verdict it has only ``"scores"``.
+    With `anytime`, ``"looks"`` comes first and ``"noise"`` goes. With no verdict it has only ``"scores"``.
 
     Attributes
     ----------
@@ -72,8 +73,18 @@ class Leaderboard(ResultWithVerdict):
         The name of the score, if the table held predictions.
     higher_is_better : bool
         False for a loss.
-    kind : {"asymptotic"}
-        The kind of number that the comparisons are.
+    kind : {"asymptotic", "certified"}
+        The kind of number that the comparisons are. With `anytime`, they and the intervals are certified for
+        0/1 scores and accuracy on independent items of equal weight.
+    anytime : bool
+        Whether the claims hold at every look. Then nothing is drawn, and `optimism`, `complexity`, `stderr` and
+        `seed` are None.
+    stop : bool or None
+        With `anytime`, rivals and a verdict: whether more rows are needless. That is when there is a winner or,
+        with a baseline, when every model's limits are clear of it, less any margin.
+    rows_needed : float or None
+        Likewise, an estimate of the further rows that give an even chance of stopping, if the gaps stay as they
+        are. They are taken to bring new items, groups or dates. It is ``inf`` for models that are level.
     assumptions : tuple of str
         What they rest on.
     n : int
@@ -125,6 +136,8 @@ class Leaderboard(ResultWithVerdict):
         It is withheld because it turns on whether the folds are repeats, or a column's labels are groups.
     `assumed_folds`, `found_groups`
         It does not turn on that, and the figures allow for it.
+    `not_random`, `samples_as_seeds`
+        With `anytime`, it is withheld because the rows are sorted, or a model's samples differ as seeds do.
     `direction`
         It is withheld because a function seems to run the other way.
     `id_column`, `odd_column`
@@ -174,10 +187,10 @@ class Leaderboard(ResultWithVerdict):
     best: str
     score: float
     tied: tuple[str, ...]
-    optimism: float
-    complexity: float
-    stderr: float
-    kind: Literal["asymptotic"]
+    optimism: float | None
+    complexity: float | None
+    stderr: float | None
+    kind: Literal["asymptotic", "certified"]
     table: "pd.DataFrame"
     higher_is_better: bool
     n: int
@@ -185,7 +198,7 @@ class Leaderboard(ResultWithVerdict):
     n_draws: int
     delta: float
     assumptions: tuple[str, ...]
-    seed: int
+    seed: int | None
     input_hash: str
     draws: FloatArray
     winner: str | None = None
@@ -200,6 +213,10 @@ class Leaderboard(ResultWithVerdict):
     block: int | None = None
     folds: int | None = None
     seed_share: float | None = None
+    anytime: bool = False
+    stop: bool | None = None
+    rows_needed: float | None = None
+    _path: Path | None = None
     _gap_errors: GapErrors | None = None
     _are_seeds: bool = False  # the rows
     _in_folds: bool = False  # the groups are folds
@@ -315,6 +332,9 @@ class Leaderboard(ResultWithVerdict):
                 f"There is no model {quoted(unknown[0])}. The models are {listed(self.table.index, 12)}.",
                 code="bad_option",
             )
+        if self.anytime:
+            problem = "That is for a test with one look. With " + option("anytime") + ", read rows_needed."
+            raise InputError(problem, code="unsupported")
         if self._gap_errors is None:
             raise InputError(
                 "This result does not say how the gaps vary from item to item: its rows are folds, its "
@@ -359,6 +379,9 @@ class Leaderboard(ResultWithVerdict):
         claims = self.winner, self.better, self.worse, self.no_worse, *(self.winners or {}).values()
         has_claim = any(claims) or len(self.tied) < len(table)
         yield not (self.withheld and has_claim), "its verdict is withheld, and it sets models apart"
+        has_luck = None not in (self.optimism, self.complexity, self.stderr)
+        yield self.anytime or has_luck, "it lacks its optimism or its complexity"
+        yield self._path is None or self._path.is_whole, "its path lacks a model or a look"
         yield from self._rules_of_baseline()
         yield from self._rules_of_benchmarks()
         yield from self._rules_of_seeds()

@@ -1,8 +1,8 @@
 """Everything that a leaderboard finds from the scores and its draws, with one entry a model."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -28,11 +28,14 @@ class Standings:
     ranked: NDArray[np.intp]
     columns: dict[str, Any]  # of the result's table
     claims: Claims
-    luck: FloatArray  # one entry a draw
-    optimism: float
+    luck: FloatArray = field(default_factory=lambda: np.empty(0))  # one entry a draw
+    optimism: float | None = None
     by_benchmark: dict[str, FloatArray]
     withheld: Note | None  # why nothing is claimed
     notes: tuple[Note, ...]
+
+
+_Standings = TypeVar("_Standings", bound=Standings)
 
 
 def standings(entries: Entries, goal: Goal, count: borderline.DrawCount, run: _engine.Run) -> Standings:
@@ -42,12 +45,12 @@ def standings(entries: Entries, goal: Goal, count: borderline.DrawCount, run: _e
     judge = partial(_under, entries=entries, statistics=statistics, runs=runs, goal=goal, count=count, run=run)
     chosen = plain = judge(entries.units)
     if plain.withheld:
-        return _withheld(plain, plain.withheld, entries, goal)
+        return without_claims(plain, plain.withheld, entries, goal)
     found = readings.of_labels(entries.units, entries.layout, statistics[0].influence, goal.delta)
     for reading in (*entries.readings, *found):
         cautious = judge(reading.units)
         if cautious.claims.finding() != plain.claims.finding():
-            return _withheld(cautious, reading.if_not, entries, goal)
+            return without_claims(cautious, reading.if_not, entries, goal)
         n_tied = len(cautious.claims.tied)
         if n_tied >= len(chosen.claims.tied) and (reading.is_likely or cautious.claims != plain.claims):
             chosen = replace(cautious, notes=(*cautious.notes, reading.if_alike))
@@ -121,16 +124,20 @@ def _reason_to_withhold(entries: Entries, units: Units, paired: Estimates, goal:
     reasons = [units.doubt]
     if entries.predictions and entries.has_function:
         reasons.insert(0, diagnostics.against_direction(entries.predictions, paired.scores, goal.direction))
-    # A column that is no model does no harm among the beaten. To name one as the baseline says that it is one.
+    return next(filter(None, [leading_stray(entries, paired, goal), *reasons]), None)
+
+
+def leading_stray(entries: Entries, paired: Estimates, goal: Goal) -> Note | None:
+    """A column that is no model does no harm among the beaten. To name one as the baseline says it is one."""
     merits = goal.direction * paired.values
     to_beat = merits.max() if goal.baseline is None else merits[goal.baseline]
-    for note, places in entries.strays.items():
+    for note, places in reversed(entries.strays.items()):
         if goal.baseline not in places and (merits[places] >= to_beat).any():
-            reasons.insert(0, note)
-    return next(filter(None, reasons), None)
+            return note
+    return None
 
 
-def _withheld(found: Standings, reason: Note, entries: Entries, goal: Goal) -> Standings:
+def without_claims(found: _Standings, reason: Note, entries: Entries, goal: Goal) -> _Standings:
     notes = (*entries.notes, *filter(None, [reason, found.units.doubt]), *found.paired.notes)
     return replace(
         found,

@@ -20,7 +20,7 @@ from rademacher._inference.designs.clusters import FEWEST_UNITS, Averages, Desig
 from rademacher._inference.designs.folds import as_folds
 
 FEWEST_AVERAGES = 2  # folds or seeds, which need no resampling
-_PERSISTENT = doubt(
+PERSISTENT = doubt(
     "too_persistent",
     "Each period's scores are so like the last that the table is worth only a few independent periods. If "
     "these are running totals, give each period's own score.",
@@ -61,6 +61,22 @@ class Units:
     def crossed_with(self, codes: Codes, folds: float | None = None) -> Self:
         return replace(self, crossings=(*self.crossings, Crossing(codes, folds)))
 
+    def of_rows(self, rows: Codes) -> Self:
+        """They must include some of every benchmark."""
+        codes, benchmarks = _renumbered(self.codes[rows]), self.benchmarks[rows]
+        n_units = int(codes.max()) + 1
+        return replace(
+            self,
+            codes=codes,
+            weights=with_mean_one(self.weights[rows], benchmarks),
+            benchmarks=benchmarks,
+            n_items=-(-len(rows) * self.n_items // len(self.codes)) if self.n_groups else n_units,
+            n_groups=self.n_groups and n_units,
+            dates=None if self.dates is None else _renumbered(self.dates[rows]),
+            seeds=None if self.seeds is None else self.seeds[rows],
+            crossings=tuple(each._replace(codes=_renumbered(each.codes[rows])) for each in self.crossings),
+        )
+
     def design(self, codes: Codes | None = None) -> Design:
         """As if the units, or these in their place, were independent."""
         units = self.codes if codes is None else codes
@@ -89,6 +105,14 @@ class Units:
         return blocks_for_gaps(periods, influence), blocks_for(periods, influence)
 
 
+def with_mean_one(weights: FloatArray, benchmarks: Codes) -> FloatArray:
+    return np.asarray(weights * (np.bincount(benchmarks) / np.bincount(benchmarks, weights))[benchmarks])
+
+
+def _renumbered(codes: Codes) -> Codes:
+    return np.unique(codes, return_inverse=True)[1]
+
+
 def _of_kind(design: Design, folds: float | None, *, are_averages: bool) -> Design:
     return as_folds(design, folds) if folds else like(Averages, design) if are_averages else design
 
@@ -101,7 +125,7 @@ def fewest_in_a_benchmark(codes: Codes, benchmarks: Codes) -> tuple[int, int]:
 
 def with_blocks(units: Units, designs: list[Design]) -> Units:
     for blocks in (each for each in designs if isinstance(each, Blocks)):
-        reason = _PERSISTENT if blocks.is_too_persistent else units.doubt
+        reason = PERSISTENT if blocks.is_too_persistent else units.doubt
         units = replace(units, codes=designs[0].units, block=blocks.length, doubt=reason)
     require_enough(units)
     return units

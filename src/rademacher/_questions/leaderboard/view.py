@@ -21,6 +21,7 @@ from rademacher._display.ranking import (
 )
 from rademacher._display.view import Figure, Kind, View, register
 from rademacher._display.withheld import scores_alone
+from rademacher._questions.leaderboard.anytime.view import LOOKS
 from rademacher._questions.leaderboard.result import Leaderboard
 
 if TYPE_CHECKING:
@@ -38,10 +39,8 @@ def _compared(result: Leaderboard) -> str:
 
 
 def _numbers(result: Leaderboard) -> Iterator[Part]:
-    yield Paragraph(
-        f"{_compared(result)}, {'highest' if result.higher_is_better else 'lowest'} first. "
-        f"{result.n_draws:,} draws, seed {result.seed}."
-    )
+    how = "Valid at every look." if result.anytime else f"{result.n_draws:,} draws, seed {result.seed}."
+    yield Paragraph(f"{_compared(result)}, {'highest' if result.higher_is_better else 'lowest'} first. {how}")
     yield from _models(result) if result.baseline is None else _against_baseline(result)
     yield from _about_seeds(result)
     if result.winners:
@@ -56,13 +55,14 @@ def _details(result: Leaderboard) -> Iterator[Part]:
     if result.winners:
         yield Paragraph(
             "Every benchmark counts equally in a score. The clear winners hold all at once with "
-            f"{confidence(result.delta)} confidence (asymptotic)."
+            f"{confidence(result.delta)} confidence ({result.kind})."
         )
     if result.baseline is not None:
         yield from ("", *_models(result))
     yield Paragraph(_meaning(result))
-    luck = with_error(result.complexity, result.stderr)
-    yield table([("Complexity", luck, "sampled: the leader's luck, if all were equally good")])
+    if result.complexity is not None and result.stderr is not None:
+        luck = with_error(result.complexity, result.stderr)
+        yield table([("Complexity", luck, "sampled: the leader's luck, if all were equally good")])
 
 
 def _score_name(result: Leaderboard) -> str:
@@ -110,7 +110,7 @@ def _against_baseline(result: Leaderboard) -> Iterator[Part]:
     base = result.table["score"][str(result.baseline)]
     yield Paragraph(
         f"The {score} of the baseline, {result.baseline}, is {figure(base)} (exact). A gap is a model's score "
-        f"less that. The limits hold all at once with {confidence(result.delta)} confidence (asymptotic)."
+        f"less that. The limits hold all at once with {confidence(result.delta)} confidence ({result.kind})."
     )
     yield ""
     columns = [
@@ -131,11 +131,11 @@ def _beside_baseline(result: Leaderboard, name: str) -> str:
 
 def _models(result: Leaderboard) -> Iterator[Part]:
     rows = [(f"Best {_score_name(result)}", figure(result.score), "exact, on these items")]
-    if has_rivals := len(result.table) > 1:
+    if (has_rivals := len(result.table) > 1) and not result.anytime:
         rows.append(("Optimism", _optimism(result), "estimate: how much of it is luck, given the real gaps"))
     yield table(rows)
     hold = "intervals hold all at once" if has_rivals else "interval holds"
-    yield f"The {hold} with {confidence(result.delta)} confidence (asymptotic)."
+    yield f"The {hold} with {confidence(result.delta)} confidence ({result.kind})."
     yield ""
     columns = [
         column(_score_name(result), "score"),
@@ -155,6 +155,7 @@ def _models(result: Leaderboard) -> Iterator[Part]:
 
 def _optimism(result: Leaderboard) -> str:
     """It is a part of the best score, so it needs no more decimals than that has."""
+    assert result.optimism is not None
     is_slight = result.optimism < _SMALL <= abs(result.score)
     return f"{result.optimism:.4f}" if is_slight else figure(result.optimism)
 
@@ -166,7 +167,7 @@ def _ranks(row: Any) -> str:
 def _meaning(result: Leaderboard) -> str:
     ranks = " The ranks hold all at once, with the same confidence." * _has_ranks(result)
     meaning = (
-        f"The tied set holds the truly best model with {confidence(result.delta)} confidence (asymptotic)."
+        f"The tied set holds the truly best model with {confidence(result.delta)} confidence ({result.kind})."
         f"{ranks} Ties come from comparing models item by item, which can separate two whose intervals "
         "overlap. A small p-value is evidence that the model is not the best."
     )
@@ -210,6 +211,8 @@ def _is_certified(result: Leaderboard) -> bool:
 
 
 def _kinds(result: Leaderboard) -> set[Kind]:
+    if result.anytime:
+        return {"exact", result.kind, "estimate"}
     always: set[Kind] = {"exact", "sampled", "asymptotic", "estimate"}
     return always | {"certified"} if _is_certified(result) else always
 
@@ -256,6 +259,8 @@ def _draw_ranks(ax: "Axes", result: Leaderboard) -> None:
 
 
 def _draw_noise(ax: "Axes", result: Leaderboard) -> None:
+    assert result.complexity is not None
+    assert result.optimism is not None
     marks = (
         Mark(result.complexity, f"Complexity {figure(result.complexity)}\n(sampled)"),
         Mark(result.optimism, f"Optimism {_optimism(result)}\n(estimate)", BLUE, "-"),
@@ -270,6 +275,7 @@ VIEW: View[Leaderboard] = View(
     numbers=_numbers,
     kinds=_kinds,
     figures={
+        "looks": LOOKS,
         "gaps": Figure(
             _draw_gaps,
             "A dot is a model's score less the baseline's, and its line holds the true gap. A model is shown "
@@ -290,6 +296,7 @@ VIEW: View[Leaderboard] = View(
             _draw_noise,
             "The bars show how far luck alone would lift the leader if all the models were equally good. The "
             "optimism is how far it probably did, given the real gaps.",
+            lambda result: not result.anytime,
         ),
     },
     details=_details,

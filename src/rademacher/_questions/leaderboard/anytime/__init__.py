@@ -1,0 +1,1 @@
+"""The leaderboard with `anytime`: claims that hold at every look at a growing table."""
