@@ -1,5 +1,6 @@
 """What identifies a model sees all of it, and what records it is safe to save."""
 
+import numpy as np
 import pytest
 from sklearn.feature_selection import RFECV
 from sklearn.svm import SVC
@@ -31,3 +32,13 @@ class Masked(str):
 @pytest.mark.parametrize("kind", [Slotted, Masked])
 def test_a_digest_sees_what_a_repr_hides(kind):
     assert digest(kind("a")) == digest(kind("a")) != digest(kind("b"))
+
+
+def test_numpys_functions_are_told_apart_by_their_names_alone(monkeypatch):
+    functions = [np.std, np.var, np.trace, np.linalg.trace, np.log, np.log1p, np.emath.log]
+    before = list(map(digest, functions))
+    monkeypatch.setattr(np.std, "__doc__", "As a later NumPy words it.")
+    assert list(map(digest, functions)) == before
+    assert len(set(before)) == len(functions)
+    # The same with every NumPy.
+    assert digest(np.log1p) == "cc874288aa366719d02ea80a5709d10ed99e466e312641e7020c5fb6a689b5ae"

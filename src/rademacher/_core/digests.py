@@ -6,7 +6,7 @@ import hashlib
 import inspect
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from types import CodeType, FunctionType, MethodType
 from typing import Any
 
@@ -19,11 +19,22 @@ _DEEPEST = 30
 _COPIED_BYTES = 1 << 19  # at a time, of an array that does not lie in order
 
 
+class _Revised(str):
+    """A word or a digest that names a NumPy function. Earlier checkpoints hashed its docstring too."""
+
+    earlier: str
+
+
 def digest(*things: Any) -> str:
-    hashed = hashlib.sha256()
-    for word in _words(things, ()):
-        hashed.update(word.encode(errors="backslashreplace") + b"\0")
-    return hashed.hexdigest()
+    words = list(_words(things, ()))
+    if any(isinstance(word, _Revised) for word in words):
+        return _revised(_hashed(words), _hashed(map(earlier_form, words)))
+    return _hashed(words)
+
+
+def earlier_form(thing: Any) -> Any:
+    """A digest as an earlier checkpoint holds it, if the same version of NumPy wrote that."""
+    return thing.earlier if isinstance(thing, _Revised) else thing
 
 
 def fingerprint(label: str, *arrays: NDArray[Any]) -> str:
@@ -52,8 +63,23 @@ def open_ended_parts(thing: Any, depth: int = 0) -> Iterator[Any]:
         yield from open_ended_parts(part, depth + 1)
 
 
+def _hashed(words: Iterable[str]) -> str:
+    hashed = hashlib.sha256()
+    for word in words:
+        hashed.update(word.encode(errors="backslashreplace") + b"\0")
+    return hashed.hexdigest()
+
+
+def _revised(text: str, earlier: str) -> _Revised:
+    revised = _Revised(text)
+    revised.earlier = earlier
+    return revised
+
+
 def _words(thing: Any, parents: tuple[int, ...]) -> Iterator[str]:
-    if isinstance(thing, _PLAIN):
+    if isinstance(thing, _Revised):
+        yield _revised(repr(thing), repr(thing.earlier))
+    elif isinstance(thing, _PLAIN):
         yield repr(thing.item() if isinstance(thing, np.generic) else thing)
         if isinstance(thing, str) and str.__repr__(thing) not in repr(thing):
             yield str.__repr__(thing)  # which a subclass has masked
@@ -62,7 +88,16 @@ def _words(thing: Any, parents: tuple[int, ...]) -> Iterator[str]:
         yield fingerprint(thing.dtype.str, np.atleast_1d(numbers)) if thing.size else "empty"
     elif isinstance(thing, list | tuple) and set(map(type, thing)) <= {str, int, float, bool, type(None)}:
         yield repr(list(thing))
-    elif id(thing) not in parents and len(parents) < _DEEPEST:
+    elif isinstance(thing, np.ufunc | type(np.mean)):
+        # By name, since all else about it changes with NumPy. Before 2.2, a ufunc did not know its module.
+        name = thing.__name__ if isinstance(thing, np.ufunc) else f"{thing.__module__}.{thing.__name__}"
+        yield _revised(name, "\0".join(map(earlier_form, _words_of_parts(thing, parents))))
+    else:
+        yield from _words_of_parts(thing, parents)
+
+
+def _words_of_parts(thing: Any, parents: tuple[int, ...]) -> Iterator[str]:
+    if id(thing) not in parents and len(parents) < _DEEPEST:
         yield "("
         for part in _parts(thing):
             yield from _words(part, (*parents, id(thing)))

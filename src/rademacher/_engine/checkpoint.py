@@ -17,7 +17,7 @@ from contextlib import closing, contextmanager
 from typing import NoReturn
 
 from rademacher._core import InputError, option
-from rademacher._core.digests import digest
+from rademacher._core.digests import digest, earlier_form
 from rademacher._core.writing import FilePath, expanded, require_path
 
 FORMAT = 1
@@ -69,6 +69,11 @@ class Checkpoint:
             stored = self._stored_settings(database)
             if stored and not seed_given:
                 seed = int(stored["seed"])
+            if stored:
+                settings = {
+                    name: stored[name] if stored.get(name) == earlier_form(value) else value
+                    for name, value in settings.items()
+                }
             self.seed, self._settings = seed, settings | {"seed": str(seed)}
             if stored == self._settings:
                 return

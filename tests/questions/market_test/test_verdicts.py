@@ -276,10 +276,14 @@ def test_a_checkpoint_extends_a_run_and_refuses_another(tmp_path):
 
 # A library's function, since the hash of one's own changes with the version of Python.
 STORED = {"research": np.std, "prices": 1000.0 + (np.arange(200) ** 2 % 61).cumsum() - 30 * np.arange(200)}
+ONLY_ITS_OWN_NUMPY = pytest.mark.skipif(
+    not np.__version__.startswith("2.4."), reason="This one holds a hash of NumPy 2.4's docstring for std."
+)
 
 
-def test_a_checkpoint_of_format_1_opens_with_no_work_left(tmp_path):
-    shutil.copy(SAMPLES / "market_test-format-1.sqlite", path := tmp_path / "run.sqlite")
+@pytest.mark.parametrize("sample", ["market_test-named", pytest.param("market_test", marks=ONLY_ITS_OWN_NUMPY)])
+def test_a_checkpoint_of_format_1_opens_with_no_work_left(tmp_path, sample):
+    shutil.copy(SAMPLES / f"{sample}-format-1.sqlite", path := tmp_path / "run.sqlite")
     resumed = rd.market_test(
         **STORED, n_draws=19, checkpoint=path, progress=lambda *_: pytest.fail("drew again")
     )
