@@ -97,6 +97,10 @@ class Input(Text):
     """It may name a file to read, as PATH or PATH:PART. No output replaces that file."""
 
 
+class SecondFile(Input):
+    """The path of a table that goes beside the first. The explorer sends both."""
+
+
 class Column(Kind):
     """A column of the table, whose role is the option's name. A front end gives it as `Columns`."""
 

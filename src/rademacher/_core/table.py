@@ -82,6 +82,7 @@ class Table:
     # group, slice or weight. The dates that label the rows are not among them. A row may lack its label.
     found: "dict[str, pd.Series[Any]]" = field(default_factory=dict)
     repeats: Repeats | None = None
+    numbering: "dict[str, pd.Series[Any]]" = field(default_factory=dict)  # ids that are not in the index
     summary: str = ""
     classes: tuple[str, ...] = ()  # the text that the `coded` columns' 0, 1, 2, … stand for
     coded: tuple[str, ...] = ()
@@ -101,6 +102,7 @@ class Table:
             rows=self.rows[rows],
             aside={name: column.iloc[rows] for name, column in self.aside.items()},
             found={name: column.iloc[rows] for name, column in self.found.items()},
+            numbering={name: column.iloc[rows] for name, column in self.numbering.items()},
             repeats=self.repeats and self.repeats.of_rows(rows),
         )
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, TypeVar
 from rademacher._display.figures.intervals import intervals
 from rademacher._display.layout import Paragraph
 from rademacher._display.ranking import Part, Ranking, column
-from rademacher._display.view import Figure, Shown, View
+from rademacher._display.view import Figure, Kind, Shown, View
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -23,6 +23,7 @@ def scores_alone(
     scores: Callable[[_Result], "pd.Series[float]"],
     score_name: Callable[[_Result], str],
     caption: str,
+    kind: Callable[[_Result], Kind] = lambda result: "exact",
 ) -> View[_Result]:
     """What is left of `view`. `nouns` are the singular and the plural, and `scores` has the leader first."""
 
@@ -30,7 +31,7 @@ def scores_alone(
         return scores(result).to_frame("score")
 
     def numbers(result: _Result) -> Iterator[Part]:
-        rows, heading = table(result), f"{score_name(result)} (exact)"
+        rows, heading = table(result), f"{score_name(result)} ({kind(result)})"
         yield from (Paragraph(opening(result)), "")
         yield Ranking(nouns[0], rows, [column(heading, "score")], [""] * len(rows))
 
@@ -43,7 +44,7 @@ def scores_alone(
         title=view.title,
         finding=view.finding,
         numbers=numbers,
-        kinds=lambda result: {"exact"},
+        kinds=lambda result: {kind(result)},
         figures={"scores": Figure(draw, caption)},
         assumptions=lambda result: (),
         commentary=view.commentary,

@@ -14,6 +14,7 @@ from rademacher._options import (
     Option,
     Paragraphs,
     Place,
+    SecondFile,
     Series,
     SeveralColumns,
     Switch,
@@ -72,6 +73,8 @@ def _field(option: Option, field: Field, default: Any) -> _Html:
     marks = {"data_keep": not field.is_about_file, "data_private": field.is_private}
     if isinstance(kind, Series):
         return _Html(_series(name, field) + _small(field.note))
+    if isinstance(kind, SecondFile):
+        return _second_file(name, field)
     control = _control(option, field, default)
     label = _tag("code" if field.place == "reading" else "span", field.label, _small(field.note))
     if isinstance(kind, SeveralColumns):
@@ -134,6 +137,15 @@ def _series(name: str, field: Field) -> _Html:
         _tag("input", name=f"{name}_number", aria_label=as_number, placeholder=field.blank),
         class_="series",
     )
+
+
+def _second_file(name: str, field: Field) -> _Html:
+    """The list holds the setting, as a file's input can be neither kept nor written."""
+    files = _tag("select", *_choices({"": "None"}), name=name, aria_label=field.label, data_second=True)
+    chooser = _tag("input", type="file", aria_label=f"Choose a file for: {field.label}", data_fills=name)
+    legend = _tag("legend", field.label, _small(field.note))
+    button = _tag("label", chooser, "Choose a file", class_="button chooser")
+    return _tag("fieldset", legend, files, button, class_="series", data_private=True)
 
 
 def _offers(offers: Iterable[str], field: Field) -> list[_Html]:

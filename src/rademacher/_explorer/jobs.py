@@ -19,7 +19,7 @@ _STOPPED = "The explorer was stopped. Start it again with: rademacher explore"
 
 
 class Jobs:
-    """An ASGI endpoint. The body is the file, `settings` is in the query, and the answer is lines of JSON."""
+    """An ASGI endpoint. The body is the file and any second one, and `settings` is in the query."""
 
     def __init__(self, most_seconds: float = limits.MOST_SECONDS) -> None:
         self._most_seconds, self._turn = most_seconds, asyncio.Lock()

@@ -7,7 +7,7 @@ import sys
 import zlib
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from rademacher._core import InputError, roles
 from rademacher._core.table import Table
@@ -23,16 +23,23 @@ _EXCERPT_ROWS, _EXCERPT_COLUMNS = 8, 20
 @dataclass(frozen=True)
 class Upload(File):
     data: bytes = b""
+    second: bytes = b""  # the file that an option names, if any
 
     @classmethod
-    def of(cls, data: bytes, name: str, given: Given) -> "Upload":
+    def of(cls, data: bytes, name: str, given: Given, second: bytes = b"") -> "Upload":
         most = limits.MOST_UNPACKED_BYTES
         with suppress(OSError, EOFError, zlib.error):  # not gzip, or damaged, which the reader will say
             if gzip.GzipFile(fileobj=io.BytesIO(data)).seek(most + 1) > most:
                 raise InputError(
                     f"{name} unpacks to more than {most // 10**6} MB. Use the command line.", code="too_large"
                 )
-        return cls("-", reading_of(given | {"max_cells": limits.MOST_CELLS}), shown_as=name, data=data)
+        return cls(
+            "-", reading_of(given | {"max_cells": limits.MOST_CELLS}), shown_as=name, data=data, second=second
+        )
+
+    def beside(self, path: str) -> "Upload":
+        """`path` only names it."""
+        return replace(self.of(self.second, path[:200], {}), reading=super().beside(path).reading)
 
     def holds_runs(self) -> bool:
         return False  # and the disk is not asked

@@ -33,7 +33,8 @@ def work(fields: Fields, data: bytes, tell: _Tell) -> None:
     offered, is_preview = on_offer(), fields.is_on("preview")
     question = offered[fields.one_of("question", offered)]
     given = (given_for_reading if is_preview else given_in)(fields, question.options)
-    upload = Upload.of(data, fields.text("name")[:200], given)
+    end = fields.whole_number("second_at", 0, len(data)) if fields.has("second_at") else len(data)
+    upload = Upload.of(data[:end], fields.text("name")[:200], given, second=data[end:])
     if is_preview:
         _tell_what_is_read(question, upload, given, tell)
         return

@@ -87,7 +87,7 @@ def _rate_limits(own: Estimates, largest: FloatArray, delta: float) -> Limits:
         n *= (NormalDist().inv_cdf(level) / stdtrit(max(own.effective_size - 1, 1), level)) ** 2
     elif (n * np.minimum(own.values, 1 - own.values)).min() >= _FEW_OUTCOMES - 1e-6:
         level = joint_level(largest, 2 * len(n), delta)
-    lower, upper = _clopper_pearson(own.values, n, level)
+    lower, upper = _clopper_pearson(own.values, n * own.efficiency, level)
     return own.in_units(lower), own.in_units(upper)
 
 
@@ -106,8 +106,8 @@ def _certified_limits(own: Estimates, delta: float) -> Limits:
 
 def _effective_items(own: Estimates) -> FloatArray:
     """A model with few failures shows little of how they cluster, so it gets at least the models' average."""
-    n_groups, binomial = len(own.sizes), own.values * (1 - own.values) * own.n
-    clustered = np.vecdot(own.sums, own.sums) * n_groups / (n_groups - 1)
+    n_groups, binomial = np.count_nonzero(own.sizes), own.values * (1 - own.values) * own.n
+    clustered = np.vecdot(own.sums, own.sums) * own.efficiency * n_groups / (n_groups - 1)
     pooled = clustered.sum() / binomial.sum() if binomial.any() else own.n / own.effective_size
     return np.asarray(own.n / np.maximum(clustered / np.where(binomial > 0, binomial, 1), max(pooled, 1)))
 

@@ -81,7 +81,8 @@ def gaps_to(estimates: Estimates, candidate: int) -> Gaps | FlippedGaps:
     dof = [_satterthwaite(estimates, sums - estimates.sums[candidate]) for sums in estimates.sums]
     gaps = _with_sources(replace(gaps, dof=np.minimum(gaps.dof, dof)), estimates, row)
     if estimates.has_symmetric_gaps:
-        return FlippedGaps(gaps, subset_means(estimates.totals - estimates.totals[candidate], estimates.sizes))
+        totals, has_rows = estimates.totals - estimates.totals[candidate], estimates.sizes > 0
+        return FlippedGaps(gaps, subset_means(totals[:, has_rows], estimates.sizes[has_rows]))
     return gaps
 
 
@@ -133,7 +134,8 @@ def _satterthwaite(estimates: Estimates, sums: FloatArray) -> float:
     if not (estimates.shows_skew and largest > _ROUNDING * estimates.norms.min()):
         return most
     squares = (sums / largest) ** 2
-    return 2 / float(np.clip(squares @ squares / squares.sum() ** 2 - 1 / len(sums), 2 / most, 2))
+    unevenness = squares @ squares / squares.sum() ** 2 - 1 / np.count_nonzero(estimates.sizes)
+    return 2 / float(np.clip(unevenness, 2 / most, 2))
 
 
 def _rivals_skew(skews: FloatArray, norms: FloatArray, dof: float) -> FloatArray:

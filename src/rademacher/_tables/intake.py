@@ -49,13 +49,18 @@ def read_file(path: str, reading: Reading, purpose: Purpose, shown_as: str = "")
     return _as_features(grid, reading, purpose) if are_cases else _as_candidates(grid, reading, purpose)
 
 
-def as_table(data: Any, source: str, not_na: object, purpose: Purpose, long: object = None) -> Table:
-    """Of a frame, an array or nested lists. A file's table has been through all this."""
+def as_table(
+    data: Any, source: str, not_na: object, purpose: Purpose, long: object = None, **chosen: Any
+) -> Table:
+    """Of a frame, an array or nested lists. A file's table has been through all this.
+
+    `chosen` are further fields of a `Reading`.
+    """
     if isinstance(data, Table):
         return data
     record = getattr(data, "attrs", {})
     reading = Reading(
-        not_na=(*each(not_na), *each(record.get("not_na"))), long=None if long is None else each(long)
+        not_na=(*each(not_na), *each(record.get("not_na"))), long=None if long is None else each(long), **chosen
     )
     grid = frame_grid(data, source, reading, purpose)
     grid.notes[:0], grid.stated = recorded_notes(record), statement_of(data)
@@ -262,6 +267,7 @@ def _finished(
     found |= {
         name: in_one_spelling(grid, found[name]) for name in roles.having("group") if is_text(found.get(name))
     }
+    numbering = without(grid.present(roles.having("item")), [*roles.keys, *grid.levels])
     return Table(
         frame,
         grid.source,
@@ -271,6 +277,7 @@ def _finished(
         {typed: column.iloc[rows].set_axis(frame.index) for typed, column in aside.items()},
         {name: column.iloc[rows].set_axis(frame.index) for name, column in found.items()},
         repeats and repeats.of_rows(rows),
+        numbering={name: grid.frame[name].iloc[rows] for name in numbering},
         summary=_summary(grid, frame) if grid.is_file else "",
         stated=grid.stated,
         is_file=grid.is_file,

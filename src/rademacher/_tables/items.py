@@ -92,8 +92,8 @@ def as_items(
 def _read(
     data: Any, given: dict[str, Any], not_na: object, long: object, score: str | None, *, missing: bool
 ) -> tuple[Table, dict[str, Any], dict[str, Matrix]]:
-    if _holds_frames(data) and isinstance(given.get("y", ""), str) and "benchmarks" not in given:
-        data, benchmarks, kept = _stacked(data)
+    if holds_frames(data) and isinstance(given.get("y", ""), str) and "benchmarks" not in given:
+        data, benchmarks, kept = stacked(data)
         given = given | {"benchmarks": benchmarks}
     else:
         kept = carried.carried_by(data, _SOURCE)
@@ -169,11 +169,11 @@ def _of_rows(
     return taken, {name: replace(matrix, values=matrix.values[rows]) for name, matrix in matrices.items()}
 
 
-def _holds_frames(data: Any) -> bool:
+def holds_frames(data: Any) -> bool:
     return isinstance(data, Mapping) and bool(data) and all(hasattr(part, "columns") for part in data.values())
 
 
-def _stacked(by_benchmark: Mapping[Any, Any]) -> tuple[pd.DataFrame, NDArray[Any], carried.Carried | None]:
+def stacked(by_benchmark: Mapping[Any, Any]) -> tuple[pd.DataFrame, NDArray[Any], carried.Carried | None]:
     frames = {str(name): as_frame(frame, quoted(name)) for name, frame in by_benchmark.items()}
     every = list(dict.fromkeys(column for frame in frames.values() for column in frame.columns))
     for name, frame in frames.items():

@@ -16,6 +16,7 @@ from rademacher._metrics import is_loss
 from rademacher._tables import carried
 from rademacher._tables.options import Reading, each
 from rademacher._tables.roles.doubts import DOUBT_CODES
+from rademacher._tables.roles.labels import counts_rows
 
 _NOTE_FIELDS = {field.name for field in fields(Note)}
 _FOUND_AGAIN = ("kept_code", "possible_missing_code", *DOUBT_CODES)  # by the checks, if they still hold
@@ -33,6 +34,8 @@ def with_record(table: Table, reading: Reading) -> pd.DataFrame:
         record["stated"] = asdict(table.stated)
     if _runs_down(table.stated):
         record["ends"] = _ends(table.frame)
+    if firsts := {name: int(ids.iloc[0]) for name, ids in table.numbering.items() if counts_rows(ids)}:
+        record["numbered_from"] = firsts
     if table.found or table.repeats:
         record[carried.KEY] = carried.packed(table)
     return table.frame
@@ -71,6 +74,14 @@ def recorded_notes(record: Mapping[Any, Any]) -> list[Note]:
 def recorded_choice(record: Mapping[Any, Any]) -> frozenset[str]:
     """The columns that the user chose, which are not taken for labels a second time."""
     return frozenset(each(record["chosen"]) if isinstance(record.get("chosen"), list) else ())
+
+
+def recorded_numbering(frame: Any) -> dict[str, "pd.Index[Any]"]:
+    """The ids that were left out because they count the rows, as the frame's own index does from 0."""
+    firsts = getattr(frame, "attrs", {}).get("numbered_from")
+    if not isinstance(firsts, dict) or frame.index.name is not None or frame.index.dtype.kind != "i":
+        return {}
+    return {name: frame.index + first for name, first in firsts.items() if first in (0, 1)}
 
 
 def statement_of(frame: Any) -> Stated:

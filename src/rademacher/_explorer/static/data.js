@@ -6,6 +6,7 @@ import { say, showPreview, showResult, showStage } from "./data-results.js";
 import { byId } from "./dom.js";
 import { contentOf, inUse, outline, valueOf, values } from "./forms.js";
 import offer from "./offer.js";
+import { chooseSecond, withSecondFile } from "./second-file.js";
 import { job } from "./server.js";
 import * as state from "./state.js";
 
@@ -118,7 +119,8 @@ async function send({ isPreview }) {
   showStage({ stage: "Reading the file" });
   if (!isPreview) byId("cancel").focus();
   try {
-    for await (const message of job(bytes, { ...mine.settings, name: bytes.name, preview: isPreview }, mine.controller.signal)) {
+    const { body, about } = isPreview ? { body: bytes } : withSecondFile(bytes, form);
+    for await (const message of job(body, { ...mine.settings, ...about, name: bytes.name, preview: isPreview }, mine.controller.signal)) {
       // The job ends here and not when its process does, or the page would shift under the pointer a moment later.
       if (work !== mine || receive(mine, message)) break;
     }
@@ -188,7 +190,8 @@ function changeBack() {
 
 function changed({ target }) {
   if (target.type === "file") {
-    choose([...target.files]);
+    if (target.dataset.fills) chooseSecond(target).catch(({ message }) => tell({ error: message }));
+    else choose([...target.files]);
     target.value = ""; // so that the same file can be chosen again once it is mended
     return;
   }

@@ -75,6 +75,15 @@ class Design:
         own = replace(self, units=units, weights=self.weights[rows], strata=0 * rows, n_items=n_items)
         return rows, present, own
 
+    def of_rows(self, is_kept: NDArray[np.bool_]) -> Self:
+        """The design of these rows alone, which are in every stratum."""
+        present, units = np.unique(self.units[is_kept], return_inverse=True)
+        strata, weights = self.strata[is_kept], self.weights[is_kept]
+        n_items = len(present) if self.n_items < len(self.units) else len(units)
+        return replace(
+            self, units=units, weights=with_mean_one(weights, strata), strata=strata, n_items=n_items
+        )
+
     def dof_of(self, rows: NDArray[np.bool_]) -> float:
         """The degrees of freedom in a statistic that rests on these rows."""
         return min(self.effective_size, kish_count(np.bincount(self.units, rows).astype(np.float64))) - 1
@@ -112,6 +121,10 @@ def clusters(units: Codes) -> Design:
 
 def independent(n: int) -> Design:
     return clusters(np.arange(n))
+
+
+def with_mean_one(weights: FloatArray, strata: Codes) -> FloatArray:
+    return np.asarray(weights * (np.bincount(strata) / np.bincount(strata, weights))[strata])
 
 
 def kish_count(sizes: FloatArray) -> float:

@@ -28,7 +28,7 @@ class Estimates:
 
     values: FloatArray
     sums: FloatArray  # each unit's influence, centred and inflated: a value's error is their total over `n`
-    sizes: FloatArray  # of the units. They add up to `n`
+    sizes: FloatArray  # of the units. They add up to `n`, and are 0 for any that add noise and no rows
     n: int
     effective_size: float
     dof: float  # the most degrees of freedom that a variance can have
@@ -53,6 +53,7 @@ class Estimates:
     is_binary: bool = False  # the table has two values, and `values` are the rates of the higher
     is_plain: bool = False  # as for a design
     is_independent: bool = True  # likewise
+    efficiency: FloatArray | float = 1.0  # the variance of the plain mean over that of the value
     is_nearly_constant: NDArray[np.bool_] | bool = False  # too few units differ from the usual score
     lacks_interval: NDArray[np.bool_] | bool = False  # the nearly constant ones and those that may be like them
 

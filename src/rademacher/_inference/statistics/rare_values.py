@@ -53,7 +53,8 @@ def unseen_shifts(sums: FloatArray, sizes: FloatArray, level: float) -> tuple[Fl
     An event of chance ln(1/level)/n is missed by all of n units with chance under `level`.
     """
     chance = -math.expm1(math.log(level) * float(sizes @ sizes) / float(sizes.sum()) ** 2)
-    spreads, drops, rises = np.array([_extent(row / sizes) for row in sums]).T
+    has_rows = sizes > 0
+    spreads, drops, rises = np.array([_extent(row[has_rows] / sizes[has_rows]) for row in sums]).T
     return chance * _outlier_size(drops, spreads), chance * _outlier_size(rises, spreads)
 
 

@@ -11,7 +11,7 @@ from rademacher._core.digests import digest
 from rademacher._core.types import Cells, Entrants, Labels, Scoring
 from rademacher._inference.borderline import draw_count
 from rademacher._inference.max_t import METHOD
-from rademacher._questions.leaderboard import claims
+from rademacher._questions.leaderboard import claims, judge
 from rademacher._questions.leaderboard.anytime.result import at_every_look
 from rademacher._questions.leaderboard.anytime.standings import RunningStandings, running_standings
 from rademacher._questions.leaderboard.comparison import Goal
@@ -38,6 +38,7 @@ def leaderboard(
     benchmarks: Labels | str | None = None,
     seeds: Labels | str | None = None,
     weights: Labels | str | None = None,
+    human: Entrants | None = None,
     folds: int | None = None,
     block: int | None = None,
     anytime: bool = False,
@@ -94,6 +95,11 @@ def leaderboard(
         over new seeds as well as new items. A column named like ``seed`` or ``run`` is found without it.
     weights : labels or str, optional
         How much each row counts in a mean, given in the same ways: for a word error rate, its number of words.
+    human : table, or dict of frames, optional
+        People's scores for a random part of the items, where `scores` are a model judge's. It has the same
+        models, and its rows are matched by their ids in any order. The results are then about people's scores,
+        by :doc:`prediction-powered inference </docs/judges>`. It does not go with `y`, `anytime`, seeds or
+        folds, and dated rows need a `block`.
     folds : int, optional
         The number of folds in one repeat of a cross-validation, where no column shows it. For random splits
         that each hold out 20%, give 5. Each row is taken for a fold, unless it is an item that has one.
@@ -198,7 +204,9 @@ def leaderboard(
         shared_items=shared_items,
         higher_is_better=higher_is_better,
         anytime=anytime,
+        human=human,
     )
+    entries = judge.if_random(entries)
     direction, names = 1 if entries.higher_is_better else -1, entries.names
     base = None if baseline is None else claims.baseline_place(baseline, names)
     run.resume(checkpoint, lambda: _checkpoint_settings(entries, direction), METHOD)
@@ -211,6 +219,7 @@ def leaderboard(
     ranked_by = claims.ranked_by(scoring_name, entries.score_name, direction)
     verdict = claims.verdict(leaders, found.claims, len(names), found.withheld, ranked_by)
     gap_errors = None if units.folds_a_repeat or found.withheld or anytime else _gap_errors(found, names, base)
+    judged = judge.judged(entries, delta, units)
     has_seeds = "n_seeds" in found.columns
     board = Leaderboard(
         _finding=verdict,
@@ -221,7 +230,7 @@ def leaderboard(
         _reason=found.withheld,
         **_luck(found),
         kind="asymptotic",
-        table=by_name(found.columns, names),
+        table=by_name(found.columns | judged.columns, names),
         scoring=scoring_name,
         _score_name=entries.score_name,
         higher_is_better=direction > 0,
@@ -233,6 +242,8 @@ def leaderboard(
         by_benchmark=by_name(found.by_benchmark, names) if found.by_benchmark else None,
         winners=found.claims.winners or None,
         n=units.n_items,
+        n_labels=judged.n_labels,
+        effective_labels=judged.effective_labels,
         n_groups=units.n_groups,
         block=units.block,
         folds=units.folds_a_repeat,
@@ -241,10 +252,11 @@ def leaderboard(
         delta=delta,
         assumptions=claims.assumptions(
             units, has_groups=groups is not None, has_seeds=has_seeds, has_margin=margin is not None
-        ),
+        )
+        + judged.assumptions,
         seed=run.seed,
         input_hash=entries.input_hash,
-        notes=(*found.notes, *run.notes()),
+        notes=(*found.notes, *judged.notes, *run.notes()),
         provenance=entries.provenance,
         _gap_errors=gap_errors,
         _are_seeds=units.are_seeds,

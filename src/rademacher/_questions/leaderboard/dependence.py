@@ -8,8 +8,8 @@ import numpy as np
 from rademacher._core import calendar, doubt, fault, info, option
 from rademacher._core.labels import Codes, is_constant_within, meetings, places_within
 from rademacher._core.row_layout import Layout, codes_of
-from rademacher._inference.designs.clusters import FEWEST_UNITS
-from rademacher._questions.leaderboard.units import Units, fewest_in_a_benchmark, with_mean_one
+from rademacher._inference.designs.clusters import FEWEST_UNITS, with_mean_one
+from rademacher._questions.leaderboard.units import Units, fewest_in_a_benchmark
 
 _FEWEST_RESAMPLED_SEEDS = 10  # the resamples of fewer have too few different values
 _MISSING_DATES = doubt(

@@ -22,6 +22,7 @@ _STRONG_SKEW, _FAR_STEADIER, _SAFE_LEAD = 0.1, 3, 5  # these choose a note, and 
 def about_units(paired: Estimates, units: Units) -> Iterator[Note]:
     if units.folds or units.are_averages:  # the t distribution allows for their number
         return
+    n_items = min(units.n_items, paired.n)  # with a judge, the labelled ones
     if (size := paired.effective_size) < FEW_UNITS and units.n_groups:
         yield doubt(
             "few_groups",
@@ -39,8 +40,8 @@ def about_units(paired: Estimates, units: Units) -> Iterator[Note]:
     elif size < FEW_UNITS and not (paired.is_binary and paired.is_plain):
         yield doubt(
             "few_items",
-            f"With only {units.n_items:,} items the limits and the verdict are rough.",
-            f"{units.n_items:,} items are few",
+            f"With only {n_items:,} items the limits and the verdict are rough.",
+            f"{n_items:,} items are few",
         )
     elif paired.dof + 1 < FEW_UNITS and not paired.is_mean:
         yield doubt(

@@ -16,6 +16,7 @@ from rademacher._metrics import Metric
 from rademacher._questions.leaderboard import direction
 from rademacher._questions.leaderboard.dependence import find_units, refuse_beside_block, with_seeds
 from rademacher._questions.leaderboard.folds import with_folds
+from rademacher._questions.leaderboard.judge_designs import require_plain_design
 from rademacher._questions.leaderboard.mixed_units import require_one_unit
 from rademacher._questions.leaderboard.predictions import Predictions, checked_predictions
 from rademacher._questions.leaderboard.readings import Reading
@@ -39,6 +40,7 @@ class Entries:
     score_name: str | None  # of a table of scores
     higher_is_better: bool
     provenance: Provenance
+    human: FloatArray | None = None  # like `values`, which are then a judge's. NaN on the rows with no labels
 
     @property
     def metric(self) -> Metric | None:
@@ -48,6 +50,8 @@ class Entries:
     @property
     def is_zero_one(self) -> bool:
         scores = self.layout.repeats.values if self.layout.repeats else self.values
+        if self.human is not None:
+            scores = self.human[~np.isnan(self.human)]
         return self.predictions is None and bool(((scores == 0) | (scores == 1)).all())
 
     @property
@@ -59,8 +63,13 @@ class Entries:
         if predictions := self.predictions:
             columns = {name: column[rows] for name, column in predictions.columns.items()}
             predictions = replace(predictions, y=predictions.y[rows], columns=columns)
+        human = None if self.human is None else self.human[:, rows]
         return replace(
-            self, values=self.values[:, rows], predictions=predictions, units=self.units.of_rows(rows)
+            self,
+            values=self.values[:, rows],
+            human=human,
+            predictions=predictions,
+            units=self.units.of_rows(rows),
         )
 
 
@@ -78,11 +87,13 @@ def checked_entries(
     higher_is_better: bool | None,
     score: str | None = None,
     anytime: bool = False,
+    human: Any = None,
 ) -> Entries:
     """`beside` holds `y`, `groups`, `benchmarks`, `seeds` and `weights`, each as it was given.
 
     A gate adds its `slices`, and the `score` to read from a long table of several.
     """
+    from rademacher._tables.human import labels_for
     from rademacher._tables.items import as_items
     from rademacher._tables.row_layout import layout_of
 
@@ -104,7 +115,11 @@ def checked_entries(
     _require_shape(layout.n_rows, len(names), may_be_short=bool(units.folds) or units.are_averages)
     notes += (*units.notes, *items.strays)
     input_hash = _hash_of(names, values, layout)
-    predictions = None
+    predictions, labels = None, None
+    if human is not None:
+        require_plain_design(layout, units, anytime=anytime)
+        labels, about_labels = labels_for(table, layout, scores, human, not_na, shared=shared_items)
+        input_hash, notes = digest(input_hash, labels), notes + about_labels
     if "y" in items.beside:
         if not anytime:  # which waits for more
             require_enough(units)
@@ -131,6 +146,7 @@ def checked_entries(
         None if predictions else table.stated.score,
         higher_is_better,
         replace(of_table(table), target=target if isinstance(target, str) else None),
+        human=labels,
     )
 
 

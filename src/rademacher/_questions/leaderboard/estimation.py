@@ -12,13 +12,17 @@ from rademacher._inference.crossed.two_way import crossed_with
 from rademacher._inference.designs.clusters import Design
 from rademacher._inference.statistics.estimates import Estimates, Statistic
 from rademacher._inference.statistics.mean import Mean
+from rademacher._questions.leaderboard import judge
 from rademacher._questions.leaderboard.entries import Entries
+from rademacher._questions.leaderboard.judge_designs import refuse_seeds
 
 _NOT_FIXED = 0.001  # the p-value at which the scores overrule a name such as "sample"
 
 
 def statistics(entries: Entries, run: _engine.Run, n_resamples: int | None = None) -> list[Statistic]:
     """A second is the same with more resamples, for when the first leaves a claim borderline."""
+    if entries.human is not None:
+        return [judge.corrected(entries)]
     if (predictions := entries.predictions) is None:
         return [Mean(entries.values)]
     from rademacher._inference.statistics import jackknife, user_function
@@ -51,7 +55,9 @@ def runs_of(entries: Entries, statistic: Statistic) -> list[Runs]:
         return []
     seeds = seeds_of(runs, units.codes, units.weights)
     is_needed = not entries.layout.may_be_samples or units.are_averages or seeds.p_value() <= _NOT_FIXED
-    return runs if is_needed and seeds.counts.max() > 1 else []
+    if not (is_needed and seeds.counts.max() > 1):
+        return []
+    return runs if entries.human is None else refuse_seeds()
 
 
 def estimates(

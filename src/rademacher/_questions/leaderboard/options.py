@@ -1,7 +1,18 @@
 """The options of `leaderboard`."""
 
 from rademacher._metrics import NAMES
-from rademacher._options import Column, Field, Number, Option, Options, Requirement, Switch, Text, WholeNumber
+from rademacher._options import (
+    Column,
+    Field,
+    Number,
+    Option,
+    Options,
+    Requirement,
+    SecondFile,
+    Switch,
+    Text,
+    WholeNumber,
+)
 from rademacher._questions.shared_options import BLOCK, GROUPS, POS_LABEL, RUN
 from rademacher._tables.options import READING
 
@@ -74,6 +85,13 @@ OPTIONS = Options(
     ),
     Option("seeds", Column(), "The column of each row's training run.", Field("Training runs column")),
     Option("weights", Column(), "The column of how much each row counts.", Field("Weights column")),
+    Option(
+        "human",
+        SecondFile(),
+        "People's scores for a random part of the items, to correct a judge's.",
+        Field("Human labels", note="a second file, to correct a judge's scores", is_private=True),
+        metavar="FILE",
+    ),
     Option(
         "folds",
         WholeNumber(2),

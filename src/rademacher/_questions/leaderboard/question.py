@@ -36,15 +36,30 @@ def read_items(file: File, given: Given, score: str | None = None) -> Table:
     return file.runs(missing=missing, keys=keys, total=given.get("total"), **choices)
 
 
-def keywords_for(options: Options, table: Table, given: Given) -> Given:
+def _read_human(file: File, judged: Table, given: Given) -> Table:
+    """The second file is read as the first was, and its columns take the same roles."""
+    from rademacher._tables.human import how_to_read
+
+    other = file.beside(given["human"])
+    if other.holds_runs():
+        return other.runs(
+            missing=True, **{name: given.get(name, ()) for name in ("tasks", "scores", "filters")}
+        )
+    reading, purpose = how_to_read(judged, other.column_names(), other.shown_as or other.path)
+    return other.read_with(transpose=file.reading.transpose, **reading).table(purpose)
+
+
+def keywords_for(options: Options, file: File, table: Table, given: Given) -> Given:
     keywords = options.keywords(given)
     if "groups_before" in given:
         keywords["groups"] = name_prefixes(table, given["groups_before"])
+    if "human" in given:
+        keywords["human"] = _read_human(file, table, given)
     return keywords
 
 
 def _answer(file: File, table: Table, given: Given) -> Leaderboard:
-    return leaderboard(table, **keywords_for(OPTIONS, table, given))
+    return leaderboard(table, **keywords_for(OPTIONS, file, table, given))
 
 
 QUESTION = Question(

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 _OF_SEEDS = ("n_seeds", "seed_sd")
+_OF_JUDGE = ("judge_score", "judge_bias", "judge_bias_lower", "judge_bias_upper", "effective_labels")
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -28,7 +29,8 @@ class Leaderboard(ResultWithVerdict):
     is wrong about as often as `delta` says, and a certified one at most that often at any sample size.
 
     Its figures for `plot` are ``"gaps"`` if it has a baseline, ``"candidates"``, ``"ranks"`` and ``"noise"``.
-    With `anytime`, ``"looks"`` comes first and ``"noise"`` goes. With no verdict it has only ``"scores"``.
+    With `anytime`, ``"looks"`` comes first and ``"noise"`` goes. `human` adds ``"bias"``. With no verdict it
+    has only ``"scores"``.
 
     Attributes
     ----------
@@ -89,6 +91,11 @@ class Leaderboard(ResultWithVerdict):
         What they rest on.
     n : int
         The number of items.
+    n_labels : int or None
+        With `human`, the number of items that people labelled. Every score is then an estimate of theirs.
+    effective_labels : float or None
+        With `human`, an estimate of how many labels would be as precise without the judge, for the gap between
+        the two leaders.
     n_groups, block, folds : int or None
         How the items were taken to depend on each other: the number of groups, the periods in a block, or the
         folds in one repeat.
@@ -126,6 +133,9 @@ class Leaderboard(ResultWithVerdict):
     `n_seeds`, `seed_sd`
         With seeds crossed with items: how many the model has, and an estimate of the standard deviation of its
         true score between them.
+    `judge_score`, `judge_bias`, `judge_bias_lower`, `judge_bias_upper`, `effective_labels`
+        With `human`: the judge's own exact mean, an estimate of how far that lies above people's, asymptotic
+        limits on that, and an estimate of how many labels would give as precise a score without the judge.
 
     The codes of its notes are these, besides those of `read_table` and `read_runs`.
 
@@ -143,6 +153,10 @@ class Leaderboard(ResultWithVerdict):
     `id_column`, `odd_column`
         A column runs like row numbers, or lies apart from the others, and the verdict names it. The verdict is
         withheld when it leads or is ahead of the baseline.
+    `labels_not_random`, `uncorrected`
+        It is withheld because the labelled items are no random sample. The scores are then the judge's own.
+    `judge_scale`, `judge_reversed`, `repeated_labels`
+        The judge's scores have another range than people's, or run against them, or labels were averaged.
     `new_series`
         The checkpoint's draws came from an earlier method, so the run drew afresh.
     `close_call`
@@ -213,6 +227,8 @@ class Leaderboard(ResultWithVerdict):
     block: int | None = None
     folds: int | None = None
     seed_share: float | None = None
+    n_labels: int | None = None
+    effective_labels: float | None = None
     anytime: bool = False
     stop: bool | None = None
     rows_needed: float | None = None
@@ -385,6 +401,13 @@ class Leaderboard(ResultWithVerdict):
         yield from self._rules_of_baseline()
         yield from self._rules_of_benchmarks()
         yield from self._rules_of_seeds()
+        if self.n_labels is not None or self.effective_labels is not None:
+            yield (
+                None not in (self.n_labels, self.effective_labels),
+                "it has only a part of its labels' figures",
+            )
+            yield from consistency.finite(self, "effective_labels")
+            yield from consistency.numeric_columns(table, _OF_JUDGE)
         if gap_errors := self._gap_errors:
             n_pairs = math.comb(len(gap_errors.names), 2)
             yield set(gap_errors.names) <= set(table.index), "a name in gap_errors is not in its table"

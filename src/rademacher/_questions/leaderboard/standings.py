@@ -85,7 +85,7 @@ def _under(
 
     outcome, may_certify = look.outcome, own.is_independent and not own.sources and units.doubt is None
     limits, is_widened = intervals.limits(
-        own, look.extremes, goal.delta, metric=entries.metric, may_certify=may_certify
+        own, look.extremes, goal.delta, metric=entries.metric, may_certify=may_certify and entries.human is None
     )
     if own.sources and entries.is_zero_one:
         limits = {name: limit.clip(0, 1) for name, limit in limits.items()}

@@ -16,7 +16,7 @@ from rademacher._inference.designs.blocks import (
     blocks_of,
     checked_block,
 )
-from rademacher._inference.designs.clusters import FEWEST_UNITS, Averages, Design, like
+from rademacher._inference.designs.clusters import FEWEST_UNITS, Averages, Design, like, with_mean_one
 from rademacher._inference.designs.folds import as_folds
 
 FEWEST_AVERAGES = 2  # folds or seeds, which need no resampling
@@ -103,10 +103,6 @@ class Units:
         if self.n_groups:
             return blocks_for_panel(periods, influence)
         return blocks_for_gaps(periods, influence), blocks_for(periods, influence)
-
-
-def with_mean_one(weights: FloatArray, benchmarks: Codes) -> FloatArray:
-    return np.asarray(weights * (np.bincount(benchmarks) / np.bincount(benchmarks, weights))[benchmarks])
 
 
 def _renumbered(codes: Codes) -> Codes:

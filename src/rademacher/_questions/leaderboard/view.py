@@ -21,6 +21,7 @@ from rademacher._display.ranking import (
 )
 from rademacher._display.view import Figure, Kind, View, register
 from rademacher._display.withheld import scores_alone
+from rademacher._questions.leaderboard import judge_view
 from rademacher._questions.leaderboard.anytime.view import LOOKS
 from rademacher._questions.leaderboard.result import Leaderboard
 
@@ -45,6 +46,7 @@ def _numbers(result: Leaderboard) -> Iterator[Part]:
     yield from _about_seeds(result)
     if result.winners:
         yield from ("", _benchmarks(result))
+    yield from judge_view.about_judge(result)
 
 
 def _details(result: Leaderboard) -> Iterator[Part]:
@@ -67,7 +69,11 @@ def _details(result: Leaderboard) -> Iterator[Part]:
 
 def _score_name(result: Leaderboard) -> str:
     """Of a table of scores, each model's is their mean."""
-    return result.scoring or f"mean {result._score_name or 'score'}"
+    return result.scoring or f"{'corrected' if result.n_labels else 'mean'} {result._score_name or 'score'}"
+
+
+def _kind_of_score(result: Leaderboard) -> Kind:
+    return "estimate" if result.n_labels else "exact"
 
 
 def _rows_used(result: Leaderboard) -> str:
@@ -109,8 +115,9 @@ def _against_baseline(result: Leaderboard) -> Iterator[Part]:
     others, score = result._ranked().drop(index=result.baseline), _score_name(result)
     base = result.table["score"][str(result.baseline)]
     yield Paragraph(
-        f"The {score} of the baseline, {result.baseline}, is {figure(base)} (exact). A gap is a model's score "
-        f"less that. The limits hold all at once with {confidence(result.delta)} confidence ({result.kind})."
+        f"The {score} of the baseline, {result.baseline}, is {figure(base)} ({_kind_of_score(result)}). A gap "
+        f"is a model's score less that. The limits hold all at once with {confidence(result.delta)} confidence "
+        f"({result.kind})."
     )
     yield ""
     columns = [
@@ -130,7 +137,7 @@ def _beside_baseline(result: Leaderboard, name: str) -> str:
 
 
 def _models(result: Leaderboard) -> Iterator[Part]:
-    rows = [(f"Best {_score_name(result)}", figure(result.score), "exact, on these items")]
+    rows = [(f"Best {_score_name(result)}", figure(result.score), f"{_kind_of_score(result)}, on these items")]
     if (has_rivals := len(result.table) > 1) and not result.anytime:
         rows.append(("Optimism", _optimism(result), "estimate: how much of it is luck, given the real gaps"))
     yield table(rows)
@@ -292,6 +299,7 @@ VIEW: View[Leaderboard] = View(
             "A dot is a model's place on these items, and its line holds its true place.",
             _has_ranks,
         ),
+        "bias": judge_view.BIAS,
         "noise": Figure(
             _draw_noise,
             "The bars show how far luck alone would lift the leader if all the models were equally good. The "
@@ -310,6 +318,7 @@ _WITHHELD = scores_alone(
     opening=_opening,
     scores=lambda result: result._ranked()["score"],
     score_name=_score_name,
+    kind=_kind_of_score,
     caption="A dot is a model's score on these items. Any gap between two may be luck.",
 )
 register(Leaderboard, VIEW, withheld=_WITHHELD)
