@@ -118,7 +118,9 @@ def _read_in_folders(output: _Identity, parameters: dict[str, Any]) -> list[str]
 
     if output not in map(_identity, files_within(folders)):
         return []
-    return [run.source for run in find_runs(each(parameters["file"]), Wanted())[0]]
+    with suppress(InputError):  # they may be backtests, and if not the command will say what is wrong
+        return [run.source for run in find_runs(each(parameters["file"]), Wanted())[0]]
+    return []
 
 
 def each(value: Any) -> tuple[str, ...]:

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 _YEAR = 365.25
 _USUAL_RATES = (1, 2, 4, 12, 26, 52, 252, 365)
 _NEAR = 0.05
-_SHORTEST_MONTH = 27
+SHORTEST_MONTH = 27
 _LONG_WEEKEND = 4  # days
 
 
@@ -88,7 +88,7 @@ def places(wanted: "pd.Index[Any]", offered: "pd.Index[Any]", what: str) -> NDAr
     gap = min(np.diff(np.sort(each)).min(initial=10**6) for each in days)
     if gap >= 1:
         months = [each.astype("datetime64[D]").astype("datetime64[M]").astype(np.int64) for each in days]
-        by_month = gap >= _SHORTEST_MONTH and all(len(set(each)) == len(each) for each in months)
+        by_month = gap >= SHORTEST_MONTH and all(len(set(each)) == len(each) for each in months)
         own, other = months if by_month else days
         by_calendar = pd.Index(other).get_indexer(pd.Index(own))
         # One instant can fall on two days in two zones.

@@ -25,7 +25,8 @@ _UNSEALED_END = b"</section>\n</body>\n</html>"
 _COLUMNS = (
     (
         {"n", "lower", "hurdle", "p_adjusted", "t", "p_raw", "block", "survives"},
-        "sharpe|mean|ic|periods_per_year|alpha|beta_.*|break_even_cost",
+        "(benchmark_)?sharpe|sharpe_difference|mean|ic|periods_per_year|alpha|beta_.*|break_even_cost|recent"
+        "|rows_needed",
     ),
     (
         {"score", "lower", "upper", "p_value", "tied"},

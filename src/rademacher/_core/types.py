@@ -1,5 +1,6 @@
 """What the public calls accept. They are protocols, so that naming them imports no heavy library."""
 
+import os
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from typing import Any, Protocol, TypeAlias
 
@@ -42,6 +43,9 @@ Hypotheses: TypeAlias = Sup | Numbers
 # Numbers, perhaps with names for the columns, where None is a gap.
 _Gappy: TypeAlias = Sequence[float | None]
 Candidates: TypeAlias = Numbers | _Gappy | Sequence[_Gappy] | Mapping[Any, Numbers | _Gappy]
+# Returns in one table or file, or in a folder, a list or a mapping of them.
+_Table: TypeAlias = Candidates | str | os.PathLike[str]
+Backtests: TypeAlias = _Table | Sequence[_Table] | Mapping[Any, _Table]
 # Scores or predictions, which may be labels in words, or a frame of them for each benchmark.
 Entrants: TypeAlias = Candidates | Mapping[Any, Sequence[Hashable]]
 # One value a period, the name of a column that holds them, or one value for every period.

@@ -1,11 +1,12 @@
 """A front end's file. The command line and the explorer reach the reader here alone."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
 from rademacher._core.table import Table
+from rademacher._core.writing import expanded
 from rademacher._options import Columns, Given
 from rademacher._tables import Purpose, Reading
 from rademacher._tables.options import READING
@@ -35,6 +36,17 @@ class File:
         from rademacher._tables.intake import read_file
 
         return self._read(lambda: read_file(self.path, self.reading, purpose, self.shown_as))
+
+    def tables(self, purpose: Purpose, in_other_roles: Sequence[str]) -> Table:
+        """Those of a folder or of several files, or else its one."""
+        is_folder = self.path != "-" and os.path.isdir(expanded(self.path))  # noqa: PTH112, as Path raises on a long name
+        if not (self.others or is_folder):
+            return self.table(purpose)
+        from rademacher._tables.several import read_several
+
+        return self._read(
+            lambda: read_several([self.path, *self.others], self.reading, purpose, in_other_roles)
+        )
 
     def holds_runs(self) -> bool:
         from rademacher._tables.intake import are_runs

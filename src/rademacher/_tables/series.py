@@ -16,6 +16,7 @@ from rademacher._tables.options import Purpose
 from rademacher._tables.roles.doubts import DOUBT_CODES, refuse_averaged, with_doubts
 from rademacher._tables.roles.layouts import require_candidates_in_columns
 from rademacher._tables.roles.ledgers import refuse_counts, refuse_ledger
+from rademacher._tables.several import Several, as_several
 
 _SOURCE = "returns"
 
@@ -28,8 +29,8 @@ def as_series(
     The options `if_present` have a word that is a column's name only if the table has such a column.
     """
     named = {name: columns for name, one in given.items() if (columns := _column_names(one))}
-    sure = {name: columns for name, columns in named.items() if name not in if_present}
-    table = as_table(data, _SOURCE, not_na, Purpose(named=sure, missing=True))
+    purpose = _purpose(given, if_present)
+    table = as_table(data, _SOURCE, not_na, purpose)
     refuse_averaged(table, "returns")
     table = _with_aside(table, [column for columns in named.values() for column in columns])
     require_candidates_in_columns(table, are_items=False)
@@ -38,9 +39,22 @@ def as_series(
         refuse_counts(table)
     beside = {name: _own_table(one, name, not_na) for name, one in given.items() if name not in named}
     for name, columns in named.items():
-        if name in sure or columns[0] in table.aside:
+        if name in purpose.named or columns[0] in table.aside:
             beside[name] = _of_columns(table, columns)
     return table, beside
+
+
+def as_tables(
+    data: Any, given: Mapping[str, Any], not_na: object, *, if_present: Collection[str]
+) -> tuple[Any, dict[str, Table]]:
+    """`data`, read if it is a path, and its tables by name if it has several."""
+    data = as_several(data, _SOURCE, not_na, _purpose(given, if_present))
+    return data, data.parts if isinstance(data, Several) else {}
+
+
+def _purpose(given: Mapping[str, Any], if_present: Collection[str]) -> Purpose:
+    named = {name: _column_names(one) for name, one in given.items() if name not in if_present}
+    return Purpose(named={name: columns for name, columns in named.items() if columns}, missing=True)
 
 
 def _column_names(given: object) -> list[str]:

@@ -11,7 +11,7 @@ from rademacher._core.table import Table
 if TYPE_CHECKING:
     import pandas as pd
 
-_OTHER_FREQUENCY = 1.5  # a seven-day week has 1.4 times the rows of a five-day one
+OTHER_FREQUENCY = 1.5  # a seven-day week has 1.4 times the rows of a five-day one
 _TOLERATED_SHARE = 0.02  # of the periods
 _LONG_WEEKEND = 4  # days
 
@@ -43,11 +43,15 @@ def by_label(returns: Table, other: Table, what: str, *, is_level: bool) -> tupl
     return series.to_numpy(np.float64).T, places
 
 
-def _require_same_days(own: "pd.Index[Any]", matched: "pd.Index[Any]", what: str) -> None:
+def are_far_apart(own: "pd.Index[Any]", matched: "pd.Index[Any]") -> NDArray[np.bool_]:
     """A return belongs to its whole month, but a level only to its day."""
     if not (calendar.is_dated(own) and calendar.is_dated(matched)):
-        return
-    if (far := abs(calendar.day_numbers(own) - calendar.day_numbers(matched)) > _LONG_WEEKEND).any():
+        return np.zeros(len(own), np.bool_)
+    return np.asarray(abs(calendar.day_numbers(own) - calendar.day_numbers(matched)) > _LONG_WEEKEND)
+
+
+def _require_same_days(own: "pd.Index[Any]", matched: "pd.Index[Any]", what: str) -> None:
+    if (far := are_far_apart(own, matched)).any():
         raise InputError(
             f"The strategies' level of {calendar.spelt(own[far][0])} would be matched with the {what}'s of "
             f"{calendar.spelt(matched[far][0])}, so their returns would cover other days. Give levels on the "
@@ -73,7 +77,7 @@ def check_skipped(
     n_gaps = np.count_nonzero(np.diff(is_lost.cumsum()[used]))
     is_lost[matched] = False
     n_unmatched = int(is_lost.sum())
-    if len(used) + n_unmatched > _OTHER_FREQUENCY * len(used):
+    if len(used) + n_unmatched > OTHER_FREQUENCY * len(used):
         raise InputError(
             f"{what} has {len(used) + n_unmatched:,} rows over the span in which returns has {len(used):,}, so "
             "its periods are shorter. Compound it to the same periods first.",

@@ -114,7 +114,7 @@ def summed(
     for index, length in enumerate(lengths.tolist()):
         members = np.flatnonzero(cohort == index)
         row[members] = np.arange(len(members))
-        cohorts.append(Cohort(returns.n, length, summary.n[members], is_ratio=is_ratio))
+        cohorts.append(Cohort(returns.width, length, summary.n[members], is_ratio=is_ratio))
     spread, (overlapping, of_volatility) = np.zeros((len(cohort), 3)), np.zeros((2, len(cohort)))
     capped = np.empty((2, len(cohort))) if with_capped else None
     sums = BlockSums(cohorts, cohort, row, n_held, n_active, spread, overlapping, of_volatility, capped)

@@ -5,48 +5,29 @@ from typing import Any
 import numpy as np
 
 from rademacher import _engine
-from rademacher._core import InputError, Note, option
+from rademacher._core import InputError, option
 from rademacher._core.digests import digest
 from rademacher._core.messages import words_of
-from rademacher._core.types import Candidates, Cells, Factors, Series
+from rademacher._core.types import Backtests, Cells, Factors, Series
 from rademacher._inference.borderline import draw_count
 from rademacher._inference.max_t import METHOD
-from rademacher._questions.audit import (
-    break_even,
-    claims,
-    diagnostics,
-    fading,
-    ideas,
-    mismatches,
-    not_returns,
-    withholding,
-)
+from rademacher._questions.audit import mismatches
+from rademacher._questions.audit.assembly import as_result
 from rademacher._questions.audit.options import OPTIONS
 from rademacher._questions.audit.other_methods import other_methods
-from rademacher._questions.audit.result import Audit, Control, Metric
-from rademacher._questions.audit.returns import Given, Returns
-from rademacher._questions.audit.significance import Significance, significance_of
+from rademacher._questions.audit.result import YEAR_POWERS, Audit, Control, Metric
+from rademacher._questions.audit.returns import Given, Returns, tables_in
+from rademacher._questions.audit.review import review
+from rademacher._questions.audit.significance import significance_of
 from rademacher._questions.audit.strategies import Strategies
-from rademacher._results import provenance
 from rademacher._results.call_options import with_options
-from rademacher._results.result import by_name
 
 _METHOD = f"{METHOD}, scaled"  # in a checkpoint
-_YEAR_POWERS = {"sharpe": 0.5, "sharpe_difference": 0.5, "mean": 1.0, "ic": 0.0}
-_ASSUMPTIONS = (
-    "The table holds every strategy that was tried, and none was tuned on these periods beforehand.",
-    "A strategy with no edge keeps one distribution over time, and its dependence fades within a block.",
-    "The history includes the kinds of loss that can occur: no method sees a crash that has yet to come.",
-)
-_FOR_FDR = (
-    "In long histories the false discovery rate holds for strategies that are unrelated or move together. For "
-    "those that move against each other it is only measured."
-)
 
 
 @with_options(OPTIONS)
 def audit(
-    returns: Candidates,
+    returns: Backtests,
     *,
     benchmark: Series | None = None,
     risk_free: Series | None = None,
@@ -80,9 +61,13 @@ def audit(
 
     Parameters
     ----------
-    returns : table
+    returns : table, path, or list or dict of them
         One row a period and one column for every strategy that was tried, with NaN where it has no return.
         Each keeps its own history. Labels such as ``20200131`` and ``31.01.2020`` are read as dates.
+        A folder, or several files or frames, count as one search. Each is read as it would be alone. Columns
+        whose returns agree wherever they overlap are one strategy, with their histories joined. They must share
+        half of the later history or, under one name, five returns other than zero. Different strategies of one
+        name become ``"name (file)"``. With `levels`, a table of returns may stand among the equity curves.
     benchmark : series, str or float, optional
         What to beat, in the returns' units: a series, the name of a column of `returns`, one period's return,
         or a yearly rate such as ``"5%"``. A series is matched by date, by month if it is monthly, and by
@@ -175,6 +160,8 @@ def audit(
           or the rate for one period.
         - A benchmark's levels are more than 4 days from the strategies'. Give levels on the same dates.
         - The turnover or the costs lack a strategy, or a period in which it has a return. Write 0 for no trade.
+        - Several tables differ in frequency, only some have dates, or some are in percent and the rest in
+          decimals while a benchmark, a rate or a cost is taken off. Convert them, or audit them apart.
         - A factor is constant, or is a combination of the others. Leave it out.
 
     References
@@ -235,55 +222,13 @@ def audit(
         not_na=not_na,
     )
 
-    strategies = _strategies(Returns(returns, given), block, metric)
+    strategies = _strategies(_returns(returns, given, metric), block, metric)
     _resume(run, checkpoint, strategies, metric, control, block_was_given=block is not None)
-    table, year_power = strategies.returns, _YEAR_POWERS[metric]
-    found = significance_of(strategies, year_power, control, delta, count, run)
-    found, withheld, faded, notes = _with_notes(
-        strategies, found, control, metric, delta, block_was_given=block is not None
-    )
-
-    best, ranked, against = found.best, found.ranked, claims.against(table)
-    survivors = ranked[found.survives[ranked]]
-    groups = ideas.grouped(table, survivors)
-    names = tuple(table.names[at] for at in survivors)
-    to_beat = against + " after costs" * (costs is not None)
-    verdict = claims.verdict(names, len(groups), len(ranked), to_beat, control, delta, withheld)
-    compare = compare and not withheld
-    return Audit(
-        _finding=verdict,
-        survivors=names,
-        _reason=withheld,
-        best=table.names[best],
-        score=float(found.score[best]),
-        hurdle=float(found.hurdle[best]),
-        p_value=float(found.p_adjusted[best]),
-        noise_best=found.noise_best,
-        effective_trials=found.effective_trials,
-        kind="asymptotic",
-        table=by_name(_columns(strategies, found, metric), table.names),
-        metric=metric,
-        against=against,
-        periods_per_year=table.periods_per_year and float(table.own_periods_per_year[best]),
-        block=int(strategies.blocks[best]),
-        n=table.n,
-        n_tested=len(ranked),
-        n_draws=len(found.largest),
-        delta=delta,
-        compare=other_methods(strategies, found.noise_best, delta, count.first, run) if compare else None,
-        assumptions=_ASSUMPTIONS + (_FOR_FDR,) * (control == "fdr"),
-        seed=run.seed,
-        input_hash=table.input_hash,
-        draws=found.largest,
-        notes=(*notes, *run.notes()),
-        provenance=provenance.of_table(table.own.table, table.own.periods),
-        control=control,
-        optimism=found.optimism,
-        ideas=tuple(tuple(table.names[at] for at in group) for group in groups),
-        benchmark_score=claims.benchmark_score(table, metric, year_power),
-        faded={one.name: one.score for one in faded},
-        net_of_costs=costs is not None,
-    )
+    found = significance_of(strategies, YEAR_POWERS[metric], control, delta, count, run)
+    reviewed = review(strategies, found, control, metric, delta, block_was_given=block is not None)
+    has_others = compare and not reviewed.withheld
+    others = other_methods(strategies, found.noise_best, delta, count.first, run) if has_others else None
+    return as_result(strategies, reviewed, others, metric, control, delta, run)
 
 
 def _require_suited(metric: Metric, *, compare: bool, has_turnover: bool) -> None:
@@ -303,6 +248,15 @@ def _require_suited(metric: Metric, *, compare: bool, has_turnover: bool) -> Non
             + ".",
             code="conflicting_options",
         )
+
+
+def _returns(data: Any, given: Given, metric: Metric) -> Returns:
+    data, tables = tables_in(data, given)
+    if not tables:
+        return Returns(data, given)
+    from rademacher._questions.audit.family.joining import joined
+
+    return joined(data, tables, given, shows_means=metric in ("mean", "ic"))
 
 
 def _strategies(returns: Returns, block: int | None, metric: Metric) -> Strategies:
@@ -339,72 +293,3 @@ def _resume(
     }
     settings |= {"blocks or calendars": blocks} | ({} if control == "fwer" else {"control": control})
     run.resume(path, lambda: settings, _METHOD, lambda changed: "block" in changed)  # as the first method had
-
-
-def _with_notes(
-    strategies: Strategies,
-    found: Significance,
-    control: Control,
-    metric: Metric,
-    delta: float,
-    *,
-    block_was_given: bool,
-) -> tuple[Significance, Note | None, list[fading.Faded], tuple[Note, ...]]:
-    """The evidence that stands, the reason if the verdict is withheld, what has faded, and the notes."""
-    returns, survives, are_coefficients = strategies.returns, found.survives, metric == "ic"
-    notes = [
-        *returns.notes,
-        *strategies.set_aside,
-        *mismatches.notes(returns, survives),
-        *diagnostics.about_inputs(returns, any_survive=bool(survives.any())),
-        *(() if are_coefficients else diagnostics.about_frequency(returns, strategies.tested)),
-    ]
-    if not block_was_given:
-        notes += diagnostics.about_shared_dependence(strategies)
-    withheld, shaky = withholding.for_inputs(returns, notes), np.zeros_like(survives)
-    if not withheld:
-        withheld, shaky = withholding.for_dependence(strategies, found, delta, block_was_given=block_was_given)
-    faded = [] if withheld else fading.faded(strategies, found, _YEAR_POWERS[metric], delta)
-    if withheld:  # which turns on the seed only if all the survivors that it is about do
-        found = found.withdrawn(shaky & found.is_borderline[shaky].all())
-        notes += [withheld] * (withheld not in notes)
-    else:
-        notes += fading.notes(faded)
-        notes += diagnostics.about_history(strategies, survives, faded, block_was_given=block_was_given)
-        notes += diagnostics.about_findings(strategies, found, control)
-        if metric == "sharpe":
-            notes += diagnostics.about_lower_risk(returns, strategies.tested & ~survives)
-    notes += not_returns.notes(returns, are_coefficients=are_coefficients)
-    notes += diagnostics.about_seed(returns, found)
-    return found, withheld, faded, tuple(notes)
-
-
-def _columns(strategies: Strategies, found: Significance, metric: Metric) -> dict[str, Any]:
-    returns, summary = strategies.returns, strategies.summary
-    columns: dict[str, Any] = {
-        "n": summary.n,
-        metric: found.score,
-        "lower": found.lower,
-        "hurdle": found.hurdle,
-        "p_adjusted": found.p_adjusted,
-        "t": found.t,
-        "p_raw": found.p_raw,
-        "block": strategies.blocks,
-    }
-    if np.ptp(returns.own_periods_per_year):
-        columns["periods_per_year"] = returns.own_periods_per_year
-    if returns.given.compares_ratios:
-        pairs = (returns.with_benchmark(at, returns.net(at)) for at in returns.own.spans())
-        ratios = np.hstack([[own.sharpe, benchmark.sharpe] for own, benchmark in pairs])
-        columns["sharpe"], columns["benchmark_sharpe"] = ratios * returns.own_periods_per_year**0.5
-    if returns.trading:
-        columns["break_even_cost"] = np.where(
-            returns.own.is_ruined, np.nan, break_even.break_even_costs(returns)
-        )
-    if returns.factor_names:
-        is_fitted = summary.n > len(returns.factor_names)
-        annualiser = 1 if metric == "ic" else returns.own_periods_per_year
-        columns["alpha"] = np.where(is_fitted, summary.mean * annualiser, np.nan)
-        for name, betas in zip(returns.factor_names, summary.betas.T, strict=True):
-            columns[f"beta_{name}"] = np.where(is_fitted, betas, np.nan)
-    return columns

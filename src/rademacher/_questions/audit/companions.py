@@ -17,7 +17,7 @@ from rademacher._core.phrases import counted, listed, quoted
 from rademacher._core.table import Table
 from rademacher._options import yearly_rate
 from rademacher._questions.audit import alignment, equity_curves
-from rademacher._questions.audit.own_returns import OwnReturns, look_like_percent, moments
+from rademacher._questions.audit.own_returns import Cover, OwnReturns, look_like_percent, moments
 
 MOST_FACTORS = 50
 _UNSURE = 3  # returns within this factor of looking like percent could be either
@@ -32,16 +32,18 @@ class Companion:
     is_yearly: bool = False
     own_rates: FloatArray | None = None  # that rate in each strategy's own period, if they have no levels
 
-    def over(self, at: slice, first_periods: NDArray[np.intp] | None) -> FloatArray:
+    def over(self, cover: Cover) -> FloatArray:
         """Its return while each strategy earned each of its own. One row stands for all, if it can."""
+        values, first_periods = self.values[cover.window], cover.first_periods
         if self.own_rates is not None:
-            return np.broadcast_to(self.own_rates[at, None], (len(self.own_rates[at]), len(self.values)))
+            rates = self.own_rates[cover.at, None]
+            return np.broadcast_to(rates, (len(rates), len(values)))
         if first_periods is None:
-            return self.values[None]
+            return values[None]
         if self.compounds:
-            level = np.cumprod(np.r_[1, 1 + self.values])
+            level = np.cumprod(np.r_[1, 1 + values])
             return np.asarray(level[1:] / level[first_periods] - 1)
-        total = np.cumsum(np.r_[0, self.values])
+        total = np.cumsum(np.r_[0, values])
         return np.asarray(total[1:] - total[first_periods])
 
 
@@ -89,7 +91,7 @@ class Placer:
         else:
             places, notes = alignment.by_position(table, other, what)
             values, places, self.notes = values[:, places], np.arange(len(places)), self.notes + notes
-        if not is_level:
+        if not (is_level or self._own.is_family):  # whose tables were each checked, and may be years apart
             matched, used = places[places >= 0], places[self._own.used & (places >= 0)]
             self.notes += alignment.check_skipped(np.fmax.reduce(abs(values)), matched, used, what)
         return np.where(places >= 0, values[:, places], np.nan)

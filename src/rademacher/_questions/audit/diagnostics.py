@@ -181,9 +181,9 @@ def _about_exposure(returns: Returns, survivors: _Mask) -> Iterator[Note]:
     n_exposed = 0
     for tile in returns.tiles(survivors):
         present = np.ones(tile.z.shape) if tile.present is None else tile.present
-        n = np.maximum(tile.n, 1)
-        premium, together = present @ market / n, tile.z @ market / n
-        variance = present @ market**2 / n - premium**2
+        n, met = np.maximum(tile.n, 1), market[tile.window]
+        premium, together = present @ met / n, tile.z @ met / n
+        variance = present @ met**2 / n - premium**2
         if returns.benchmark is None:
             exposed = together**2 > variance / 2
         else:
@@ -229,8 +229,8 @@ def about_lower_risk(returns: Returns, passed_over: _Mask) -> Iterator[Note]:
 def standardised_average(returns: Returns) -> FloatArray:
     total, count = np.zeros(returns.n), np.zeros(returns.n)
     for tile in returns.tiles():
-        total += tile.z.sum(axis=0)
-        count += len(tile.z) if tile.present is None else tile.present.sum(axis=0)
+        total[tile.window] += tile.z.sum(axis=0)
+        count[tile.window] += len(tile.z) if tile.present is None else tile.present.sum(axis=0)
     return total / np.maximum(count, 1)
 
 

@@ -166,12 +166,12 @@ class CashFlows:
         totals = options.number("cash_flows", amount) * np.arange(n_rows, dtype=np.float64)[None]
         return cls(totals, np.zeros(len(names), np.intp), names, were_totals=False)
 
-    def paid_in(self, at: slice) -> FloatArray:
-        return self.totals[self.places[at]]
+    def paid_in(self, at: slice, rows: slice) -> FloatArray:
+        return self.totals[self.places[at], rows]
 
-    def check(self, levels: FloatArray, at: slice) -> list[Note]:
+    def check(self, levels: FloatArray, at: slice, rows: slice) -> list[Note]:
         """The levels show whether the flows were misread: the true ones leave the steadiest profits."""
-        totals = self.paid_in(at)
+        totals = self.paid_in(at, rows)
         other = totals.cumsum(axis=1) if self.were_totals else np.diff(totals, axis=1, prepend=0)
         as_given, otherwise, negated = (
             np.nansum(changes(levels - paid_in) ** 2, axis=1) for paid_in in (totals, other, -totals)

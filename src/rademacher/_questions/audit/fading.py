@@ -33,7 +33,7 @@ def faded(strategies: Strategies, found: Significance, year_power: float, delta:
         peaks, p_values = _peaks(tile, strategies)
         if (has_fallen := survives[tile.at] & (p_values <= delta / survives.sum())).any():
             series = returns.net(tile.at)
-            series[np.arange(returns.n) <= peaks[:, None]] = np.nan
+            series[np.arange(returns.width) <= peaks[:, None]] = np.nan
             since = returns.tile_of(tile.at, series)
             unit = np.where(since.deviation > 0, since.deviation, np.inf) if strategies.is_ratio else 1
             recent[tile.at], n_recent[tile.at] = np.where(has_fallen, since.mean / unit, np.nan), since.n

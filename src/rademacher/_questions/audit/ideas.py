@@ -44,7 +44,7 @@ def _directions(returns: Returns, chosen: NDArray[np.intp]) -> NDArray[np.float3
     """Centred rows of length 1."""
     places = np.full(len(returns.names), -1)
     places[chosen] = np.arange(len(chosen))
-    directions = np.empty((len(chosen), returns.n), np.float32)
+    directions = np.empty((len(chosen), returns.width), np.float32)
     for tile in returns.tiles(places >= 0):
         kept = places[tile.at] >= 0
         directions[places[tile.at][kept]] = tile.z[kept] / np.sqrt(tile.n[kept, None] - 1)

@@ -11,7 +11,7 @@ from rademacher._questions.audit.companions import Companion
 from rademacher._questions.audit.own_returns import look_like_percent, moments, rate_looks_decimal
 from rademacher._questions.audit.returns import Returns
 
-_OTHER_UNITS = 10
+OTHER_UNITS = 10
 _FLAT = 1e-6
 _CLEAR_CORRELATION = 0.3
 _LEAST_COST_IN_PERCENT, _MOST_COST_IN_DECIMALS = 0.01, 0.05  # one basis point, and five hundred
@@ -55,7 +55,7 @@ def _deviation(series: FloatArray) -> float:
 
 def _about_spread(benchmark: FloatArray, deviation: FloatArray, names: list[str]) -> Iterator[Note]:
     ratio = _deviation(benchmark) / np.where(deviation > 0, deviation, np.nan)
-    if (odd := (ratio >= _OTHER_UNITS) | (ratio <= 1 / _OTHER_UNITS)).any():
+    if (odd := (ratio >= OTHER_UNITS) | (ratio <= 1 / OTHER_UNITS)).any():
         yield doubt(
             "benchmark_units",
             f"The benchmark varies {ratio[odd.argmax()]:.3g} times as much as {names[odd.argmax()]}. Check "
@@ -66,7 +66,7 @@ def _about_spread(benchmark: FloatArray, deviation: FloatArray, names: list[str]
 
 def _about_factors(factors: dict[str, Companion], deviation: float) -> Iterator[Note]:
     ratios = {name: _deviation(factor.values) / deviation for name, factor in factors.items()}
-    if odd := [name for name, ratio in ratios.items() if not 1 / _OTHER_UNITS < ratio < _OTHER_UNITS]:
+    if odd := [name for name, ratio in ratios.items() if not 1 / OTHER_UNITS < ratio < OTHER_UNITS]:
         yield info(
             "factor_units",
             f"{listed(odd)} may be in other units than the returns: {quoted(odd[0])} varies "
@@ -122,7 +122,7 @@ def _about_gaps(returns: Returns, what: str, values: FloatArray) -> Iterator[Not
         return
     for at in own.spans():
         present = ~np.isnan(own.series(at))
-        skips[at] &= (present[:, 1:] & ~present[:, :-1] & (values[:-1] != 0)).any(axis=1)
+        skips[at] &= (present[:, 1:] & ~present[:, :-1] & (values[own.window(at)][:-1] != 0)).any(axis=1)
     if skips.any():
         brief = f"the {what}'s moves on the days off of {returns.named(skips)} are left out"
         advice = "If the next return covers those days, give levels, or audit each calendar apart."

@@ -3,7 +3,7 @@
 import hashlib
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -13,12 +13,12 @@ from rademacher._core.phrases import counted
 from rademacher._core.table import Table
 from rademacher._questions.audit import equity_curves, regression
 from rademacher._questions.audit.equity_curves import CashFlows
+from rademacher._questions.audit.storage import OneTable, Staggered
 
 if TYPE_CHECKING:
     import pandas as pd
 
 FEWEST_PERIODS = 10
-_TILE_CELLS = 1 << 16
 _MOST_WEEKLY_ROWS = 60  # in a year. A table with more has days of the week that a strategy may skip
 # Returns above the first look like percent, and a rate below the second looks like decimals.
 _A_YEAR = 1.5, 0.25
@@ -37,14 +37,29 @@ class Form:
         return bool(self.levels) or self.profits
 
 
-class OwnReturns:
-    """The caller's numbers stay where they are, and are converted afresh on each pass."""
+class Cover(NamedTuple):
+    """The periods over which some strategies earned their returns."""
 
-    def __init__(self, table: Table, form: Form, flows: CashFlows | None) -> None:
-        self.table, self.form, self._flows = table, form, flows
-        self._values = table.frame.to_numpy()
-        self.names: list[str] = table.frame.columns.tolist()
+    at: slice
+    window: slice
+    # The first period that each return covers, within the window. None if none reaches back across a gap.
+    first_periods: NDArray[np.intp] | None
+
+
+class OwnReturns:
+    """The cells are converted afresh on each pass.
+
+    A strategy's series has the `width` periods of its `window`. For one table, those are all `n` periods.
+    """
+
+    def __init__(
+        self, table: Table, storage: OneTable | Staggered, form: Form, flows: CashFlows | None
+    ) -> None:
+        self.table, self.form, self._flows, self._storage = table, form, flows, storage
+        self.names, self.is_family = storage.names, isinstance(storage, Staggered)
         self.is_ruined, self.never_loses = np.zeros((2, len(self.names)), np.bool_)
+        if isinstance(storage, Staggered):
+            self.is_ruined[:] = [one.is_ruined for one in storage.records]
         self.notes: list[Note] = []
         self.hash, self.filled, used = self._checked()
         self.keep(used)
@@ -52,7 +67,8 @@ class OwnReturns:
     def keep(self, used: NDArray[np.bool_]) -> None:
         """Makes these rows of the table the periods."""
         self.used, self.n = used, int(used.sum())
-        self.periods = slice(None) if used.all() else np.flatnonzero(used)
+        self._period_rows, self.width = np.flatnonzero(used), min(self.n, self._storage.width)
+        self.periods = slice(None) if used.all() else self._period_rows
         if self.n < FEWEST_PERIODS:
             raise InputError(
                 f"Only {self.n} rows of returns hold a return. It needs {FEWEST_PERIODS} periods.",
@@ -60,17 +76,32 @@ class OwnReturns:
             )
 
     def spans(self) -> Iterator[slice]:
-        step = 1 << (_TILE_CELLS // len(self._values)).bit_length()  # a power of two fills the vector lanes
-        return (slice(left, left + step) for left in range(0, len(self.names), step))
+        return self._storage.spans()
+
+    def rows(self, at: slice) -> slice:
+        """Of the table, which hold these strategies' cells."""
+        return self._storage.rows(at)
+
+    def window(self, at: slice) -> slice:
+        start = min(int(np.searchsorted(self._period_rows, self.rows(at).start)), self.n - self.width)
+        return slice(start, start + self.width)
+
+    def in_window(self, by_row: NDArray[Any], at: slice, blank: float = np.nan) -> NDArray[Any]:
+        """From a column for each of these strategies' `rows`, to one for each period of their window."""
+        if self._storage.width == len(self.used):
+            return by_row[:, self.periods]
+        places = self._period_rows[self.window(at)] - self.rows(at).start
+        within = places.clip(0, by_row.shape[1] - 1)
+        return np.where(places == within, by_row[:, within], blank)
 
     def series(self, at: slice) -> FloatArray:
         """One row a strategy and one column a period, in a copy."""
-        cells = self._cells(at)
+        cells = self._storage.cells(at)
         series = self._converted(cells, at)[0]
         if self._n_gaps:  # a return may not reach back to before the first period
-            start = np.flatnonzero(self.filled[: self.used.argmax()])[-1]
-            series[equity_curves.previous_rows(cells) < start] = np.nan
-        return series[:, self.periods]
+            start = np.flatnonzero(self.filled[: self._period_rows[0]])[-1]
+            series[equity_curves.previous_rows(cells) < start - self.rows(at).start] = np.nan
+        return self.in_window(series, at)
 
     def elapsed(self, times: FloatArray) -> FloatArray:
         """How long each period is, from the `times` of the table's rows. Levels take in any blank rows."""
@@ -78,11 +109,14 @@ class OwnReturns:
             return np.ones(self.n)
         return np.asarray(equity_curves.changes(np.where(self.filled, times, np.nan)[None])[0, self.periods])
 
-    def first_periods(self, at: slice) -> NDArray[np.intp] | None:
-        """The first period that each return covers, or None if none reaches back across a gap."""
+    def cover(self, at: slice) -> Cover:
+        window = self.window(at)
         if not self._n_gaps:
-            return None
-        return np.asarray(self.used.cumsum()[equity_curves.previous_rows(self._cells(at))[:, self.periods]])
+            return Cover(at, window, None)
+        earlier = self.in_window(equity_curves.previous_rows(self._storage.cells(at)), at, 0)
+        return Cover(
+            at, window, np.searchsorted(self._period_rows[window], earlier + self.rows(at).start, "right")
+        )
 
     @property
     def dates(self) -> "pd.Index[Any]":
@@ -91,6 +125,8 @@ class OwnReturns:
 
     def periods_per_year(self) -> tuple[float, FloatArray] | None:
         """The table's rate, and each strategy's."""
+        if isinstance(self._storage, Staggered):
+            return self._storage.periods_per_year()
         if not calendar.is_dated(dates := self.dates):
             return None
         if (rate := calendar.periods_per_year(dates)) is None:
@@ -108,40 +144,37 @@ class OwnReturns:
                 rates[at.start + row] = own or rate
         return rate, rates
 
-    def _cells(self, at: slice) -> FloatArray:
-        # Copied in its own layout first, since transposing straight from a wide table misses the cache.
-        return np.ascontiguousarray(np.array(self._values[:, at], np.float64).T)
-
     def _converted(self, cells: FloatArray, at: slice) -> tuple[FloatArray, NDArray[np.bool_] | bool]:
-        """The returns on all of the table's rows, and which strategies were ruined."""
+        """The returns on all of their rows, and which strategies were ruined."""
         if not self.form.is_differenced:
             return cells, False
         if self.form.profits:
             return equity_curves.changes(cells), False
-        paid_in = self._flows.paid_in(at) if self._flows else None
+        paid_in = self._flows.paid_in(at, self.rows(at)) if self._flows else None
         return equity_curves.as_returns(cells, self.names[at], paid_in)
 
     def _checked(self) -> tuple[str, NDArray[np.bool_], NDArray[np.bool_]]:
         """Refuses what is not returns. Gives their hash, the rows with a level, and the periods."""
-        filled, used = np.zeros((2, len(self._values)), np.bool_)
+        filled, used = np.zeros((2, len(self.table.frame)), np.bool_)
         hashed, n_gaps, n_returns = hashlib.sha256(), 0, 0
         for at in self.spans():
-            cells = self._cells(at)
+            cells, rows = self._storage.cells(at), self.rows(at)
             if self.form.is_differenced:
                 is_filled = ~np.isnan(cells)
                 starts = np.diff(is_filled * 1, axis=1, prepend=0) == 1
                 n_gaps += int(starts.sum() - starts.any(axis=1).sum())
-                filled |= is_filled.any(axis=0)
+                filled[rows] |= is_filled.any(axis=0)
             elif self.form.levels is None and (curves := equity_curves.look_like_levels(cells)).any():
                 raise equity_curves.refusal(f"Column {self.names[at][curves.argmax()]!r}")
             if self._flows:
-                self.notes += self._flows.check(cells, at)
-            series, self.is_ruined[at] = self._converted(cells, at)
+                self.notes += self._flows.check(cells, at, rows)
+            series, is_ruined = self._converted(cells, at)
+            self.is_ruined[at] |= is_ruined
             if (gaps := np.isnan(series)).any():
                 series[gaps] = np.nan  # it has many bit patterns
             hashed.update(series.data)
             self.never_loses[at] = np.fmin.reduce(series, axis=1) >= 0
-            used |= ~gaps.all(axis=0)
+            used[rows] |= ~gaps.all(axis=0)
             n_returns += gaps.size - int(np.count_nonzero(gaps))
         if n_gaps:
             message = f"The columns have {counted(n_gaps, 'gap')}. The change across a gap is one return."
@@ -161,7 +194,8 @@ def is_spaced(present: NDArray[np.bool_]) -> NDArray[np.bool_]:
 def moments(own: OwnReturns) -> tuple[FloatArray, FloatArray, FloatArray]:
     """With nothing subtracted: each strategy's mean and deviation, and their standardised sum by period."""
     means, deviations, total = [], [], np.zeros(own.n)
-    for series in map(own.series, own.spans()):
+    for at in own.spans():
+        series = own.series(at)
         present = ~np.isnan(series)
         series[~present], n = 0, present.sum(axis=1)
         size = np.maximum(abs(series).max(axis=1), np.finfo(np.float64).tiny)
@@ -170,7 +204,7 @@ def moments(own: OwnReturns) -> tuple[FloatArray, FloatArray, FloatArray]:
         spread = np.sqrt(np.vecdot(series, series) / np.maximum(n, 1))
         spread[spread <= regression.ROUNDING] = 0
         deviations.append(spread * size)
-        total += 1 / np.where(spread > 0, spread, np.inf) @ series
+        total[own.window(at)] += 1 / np.where(spread > 0, spread, np.inf) @ series
     return np.concatenate(means), np.concatenate(deviations), total
 
 

@@ -1,7 +1,7 @@
 """The probability of backtest overfitting, by combinatorially symmetric cross-validation."""
 
 import math
-from itertools import combinations
+from itertools import combinations, pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,8 +21,8 @@ def overfitting(returns: Returns, tested: NDArray[np.bool_]) -> tuple[float, int
     ranked on the other. A winner at the median counts as half overfitted.
     """
     n_slices = min(_MOST_SLICES, returns.n // 4 * 2)
-    starts = np.arange(n_slices) * returns.n // n_slices
-    moments = np.concatenate([_slice_moments(tile, tested[tile.at], starts) for tile in returns.tiles()], 2)
+    edges = np.arange(n_slices + 1) * returns.n // n_slices
+    moments = np.concatenate([_slice_moments(tile, tested[tile.at], edges) for tile in returns.tiles()], 2)
     # Each split that holds slice 0 is paired with its mirror image.
     splits = [(0, *others) for others in combinations(range(1, n_slices), n_slices // 2 - 1)]
     halves = np.zeros((len(splits), n_slices))
@@ -43,10 +43,11 @@ def overfitting(returns: Returns, tested: NDArray[np.bool_]) -> tuple[float, int
     return (below / n_splits if n_splits else math.nan), n_splits
 
 
-def _slice_moments(tile: Tile, kept: NDArray[np.bool_], starts: NDArray[np.intp]) -> FloatArray:
+def _slice_moments(tile: Tile, kept: NDArray[np.bool_], edges: NDArray[np.intp]) -> FloatArray:
     present = np.ones_like(tile.z[kept]) if tile.present is None else tile.present[kept].astype(float)
     values = tile.z[kept] + (tile.mean[kept] / tile.deviation[kept])[:, None] * present
-    return np.stack([np.add.reduceat(each, starts, axis=1).T for each in (present, values, values**2)])
+    cells, cuts = np.stack([present, values, values**2]), (edges - tile.window.start).clip(0)
+    return np.stack([cells[..., start:stop].sum(axis=2) for start, stop in pairwise(cuts)], axis=1)
 
 
 def _sharpe(moments: FloatArray) -> FloatArray:

@@ -16,7 +16,8 @@ from rademacher._tables import Purpose
 def _read(file: File, given: Given) -> Table:
     if "factors" in given and str(given.get("risk_free")).casefold() == CASH:
         given = given | {"risk_free": None}  # the call looks for it among the factors too
-    return file.table(Purpose("periods", columns_in(given), missing=True))
+    elsewhere = [value.path for value in given.values() if isinstance(value, Columns) and value.path]
+    return file.tables(Purpose("periods", columns_in(given), missing=True), elsewhere)
 
 
 def _answer(file: File, table: Table, given: Given) -> Audit:
@@ -44,7 +45,10 @@ QUESTION = Question(
     call=audit,
     options=OPTIONS,
     command="audit",
-    help="Find which backtests are more than luck. FILE has a row a period and a column a strategy.",
+    help="Find which backtests are more than luck.\n\n"
+    "FILE has a row a period and a column a strategy. Give several files, or a folder, to count all that they "
+    "hold as one search.",
+    files="several",
     page=Page("Audit", "Returns, one column a strategy"),
     read=_read,
     answer=_answer,

@@ -17,6 +17,8 @@ if TYPE_CHECKING:
 
 Metric = Literal["sharpe", "sharpe_difference", "mean", "ic"]
 Control = Literal["fwer", "fdr"]
+# A score a period is annualised by the periods in a year, to this power.
+YEAR_POWERS = {"sharpe": 0.5, "sharpe_difference": 0.5, "mean": 1.0, "ic": 0.0}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -217,6 +219,9 @@ class Audit(ResultWithVerdict):
     `ruined`
         A level fell to zero or below, other than by a withdrawal. Its history ends with a loss of 100%. It
         counts as a try, and cannot survive.
+    `several_tables`, `repeated_names`, `other_files`, `levels_converted`
+        How many of several tables' columns are distinct, which names had their table added, which files of a
+        folder were passed over, and which tables held equity curves among others of returns.
     `not_returns`
         A column never loses, as scores, counts and rates of interest do not.
 

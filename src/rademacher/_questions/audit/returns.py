@@ -24,8 +24,9 @@ from rademacher._questions.audit.equity_curves import (
     one_row_a_date,
     require_oldest_first,
 )
-from rademacher._questions.audit.own_returns import FEWEST_PERIODS, Form, OwnReturns
+from rademacher._questions.audit.own_returns import FEWEST_PERIODS, Cover, Form, OwnReturns
 from rademacher._questions.audit.sharpe_difference import Standardised
+from rademacher._questions.audit.storage import OneTable, Staggered
 from rademacher._questions.audit.trading import Trading, as_table_or_number
 
 BENCHMARK = "benchmark"  # its name among the factors
@@ -48,12 +49,32 @@ class Given:
     periods_per_year: float | None = None
     not_na: Cells = ()
 
+    @property
+    def form(self) -> Form:
+        return Form(levels=self.levels, profits=self.cumulative and not self.levels)
+
+    @property
+    def depends_on_units(self) -> bool:
+        """Whether anything is taken off the returns. Factors may bring a risk-free rate."""
+        amounts = (
+            self.benchmark,
+            self.risk_free,
+            self.turnover,
+            self.factors if self.risk_free is None else None,
+        )
+        return not all(map(is_nothing, amounts))
+
+
+def is_nothing(amount: Any) -> bool:
+    return amount is None or (isinstance(amount, Real) and amount == 0)
+
 
 @dataclass(frozen=True, eq=False)
 class Tile:
     """One row a strategy. A period it lacks holds 0 in `z`, and so adds nothing to any sum."""
 
     at: slice
+    window: slice  # the periods of its columns
     z: FloatArray  # less the mean, over the standard deviation; all 0 for a constant
     present: NDArray[np.bool_] | None  # None if nothing is missing
     active: NDArray[np.bool_]  # the excess return is present and not zero
@@ -70,17 +91,20 @@ class Tile:
 
 
 class Returns:
-    def __init__(self, data: Any, given: Given) -> None:
+    def __init__(self, data: Any, given: Given, storage: Staggered | None = None) -> None:
+        """With `storage`, that has the cells of several tables, and `data` only their dates."""
         self.given, (table, beside) = given, _checked_tables(data, given)
         self.notes = list(table.notes)
-        self.own = own = _own_returns(table, beside.get("cash_flows"), given, self.notes)
+        self.own = own = _own_returns(
+            table, storage or OneTable(table.frame), beside.get("cash_flows"), given, self.notes
+        )
         self.names, placer = own.names, Placer(own, beside)
         factors, rates = Factors({}, None), self._rates()
         if given.factors is not None:
             n_before = own.n
             factors = placed_factors(own, placer, rates[0] if rates else None)
             rates = rates if own.n == n_before else self._rates()
-        self.n = own.n
+        self.n, self.width = own.n, own.width
         self.periods_per_year: float | None = rates[0] if rates else None
         self.own_periods_per_year: FloatArray = rates[1] if rates else np.ones(len(own.names))
 
@@ -135,9 +159,9 @@ class Returns:
     def with_benchmark(self, at: slice, series: FloatArray) -> tuple[Standardised, Standardised]:
         """These returns, and the benchmark's in the periods of each, both over the risk-free rate."""
         assert self.benchmark is not None
-        first_periods, present = self.own.first_periods(at), ~np.isnan(series)
-        cash = self.risk_free.over(at, first_periods) if self.risk_free else 0
-        market = self.benchmark.over(at, first_periods)
+        cover, present = self.own.cover(at), ~np.isnan(series)
+        cash = self.risk_free.over(cover) if self.risk_free else 0
+        market = self.benchmark.over(cover)
         return Standardised.of(series - cash, present), Standardised.of(market - cash, present)
 
     def tiles(self, among: NDArray[np.bool_] | None = None) -> Iterator[Tile]:
@@ -150,13 +174,13 @@ class Returns:
         """`excess` comes as those strategies' returns, and is changed in place."""
         gaps = np.isnan(excess)
         present = ~gaps if gaps.any() else None
-        n = np.full(len(excess), self.n) if present is None else present.sum(axis=1)
+        n = np.full(len(excess), self.width) if present is None else present.sum(axis=1)
         size = np.nan_to_num(np.fmax(np.fmax.reduce(excess, axis=1), -np.fmin.reduce(excess, axis=1)))
-        first_periods = self.own.first_periods(at) if self.base or self.factor_names else None
+        cover = self.own.cover(at) if self.base or self.factor_names else Cover(at, self.own.window(at), None)
         pair = self.with_benchmark(at, excess) if self.given.compares_ratios else None
         if self.base:
-            excess -= self.base.over(at, first_periods)
-            size = np.maximum(size, abs(self.base.values).max())
+            excess -= self.base.over(cover)
+            size = np.maximum(size, abs(self.base.values[cover.window]).max())
         if present is not None:
             excess[gaps] = 0
         active = excess != 0
@@ -168,18 +192,17 @@ class Returns:
         mean = regression.centre(excess, present, n)
         betas, leverage = np.empty((len(n), 0)), None
         if self.factor_names:
-            betas, leverage = regression.take_out(self._factors_over(at, first_periods), excess, mean, present)
+            betas, leverage = regression.take_out(self._factors_over(cover), excess, mean, present)
         deviation = regression.standardise(excess, n)
         if of_volatility is not None:
             of_volatility /= np.where(deviation > 0, deviation, np.inf)[:, None]
         moments = mean * size, deviation * size, betas * size[:, None]
-        return Tile(at, excess, present, active, n, *moments, leverage, of_volatility)
+        return Tile(at, cover.window, excess, present, active, n, *moments, leverage, of_volatility)
 
-    def _factors_over(self, at: slice, first_periods: NDArray[np.intp] | None) -> FloatArray:
-        series = [factor.over(at, first_periods) for factor in self.factors.values()]
+    def _factors_over(self, cover: Cover) -> FloatArray:
+        series = [factor.over(cover) for factor in self.factors.values()]
         if self.given.hedge and self.benchmark:
-            cash = self.risk_free.over(at, first_periods) if self.risk_free else 0
-            series.insert(0, self.benchmark.over(at, first_periods) - cash)
+            series.insert(0, self.benchmark.over(cover) - (self.risk_free.over(cover) if self.risk_free else 0))
         return np.stack(np.broadcast_arrays(*series), axis=1)
 
     def _rates(self) -> tuple[float, FloatArray] | None:
@@ -196,7 +219,7 @@ class Returns:
             )
         if self.factor_names.count(BENCHMARK) > 1:
             raise InputError(f"A factor is named {BENCHMARK!r}, as the hedge is. Rename it.", code="bad_value")
-        redundant = regression.first_redundant(self._factors_over(slice(0, 1), None)[0])
+        redundant = regression.first_redundant(self._factors_over(Cover(slice(0, 1), slice(None), None))[0])
         is_rate = self.benchmark is not None and self.benchmark.rate is not None and not self.risk_free
         if self.given.hedge and (redundant == 0 or is_rate):
             raise InputError(
@@ -229,10 +252,31 @@ def _names_cash(given: object) -> bool:
     return isinstance(given, str) and given.casefold() == CASH
 
 
+def tables_in(data: Any, given: Given) -> tuple[Any, dict[str, Table]]:
+    """`data`, read if it is a path, and its tables by name if it has several."""
+    from rademacher._tables.series import as_tables
+
+    beside, words = _beside(given)
+    return as_tables(data, beside, given.not_na, if_present=words)
+
+
 def _checked_tables(data: Any, given: Given) -> tuple[Table, dict[str, Table]]:
     """The strategies' table, and by option those that go beside it."""
     from rademacher._tables.series import as_series
 
+    beside, words = _beside(given)
+    table, others = as_series(data, beside, given.not_na, if_present=words)
+    if len(table.frame) < FEWEST_PERIODS:
+        raise InputError(
+            f"returns has {counted(len(table.frame), 'row')}. It needs a row per period, at least "
+            f"{FEWEST_PERIODS}, and a column per strategy. Summary figures cannot show how noisy they are.",
+            code="too_little_data",
+        )
+    return table, others
+
+
+def _beside(given: Given) -> tuple[dict[str, Any], list[str]]:
+    """By option, what is no plain number. Also the options whose word may or may not name a column."""
     if given.hedge and given.benchmark is None:
         _conflict("A hedge needs a benchmark to hedge with. Give " + option("benchmark") + " too.")
     if given.compares_ratios and (given.benchmark is None or given.hedge or given.factors is not None):
@@ -252,28 +296,22 @@ def _checked_tables(data: Any, given: Given) -> tuple[Table, dict[str, Table]]:
     words = [name for name in ("benchmark", "risk_free") if yearly_rate(beside.get(name)) is not None]
     words += ["risk_free"] * _names_cash(given.risk_free)
     beside |= {} if given.factors is None else {"factors": given.factors}
-    table, others = as_series(data, beside, given.not_na, if_present=words)
-    if len(table.frame) < FEWEST_PERIODS:
-        raise InputError(
-            f"returns has {counted(len(table.frame), 'row')}. It needs a row per period, at least "
-            f"{FEWEST_PERIODS}, and a column per strategy. Summary figures cannot show how noisy they are.",
-            code="too_little_data",
-        )
-    return table, others
+    return beside, words
 
 
 def _conflict(problem: Words) -> NoReturn:
     raise InputError(problem, code="conflicting_options")
 
 
-def _own_returns(table: Table, ledger: Table | None, given: Given, notes: list[Note]) -> OwnReturns:
-    form = Form(levels=given.levels, profits=given.cumulative and not given.levels)
-    if form.is_differenced and table.labels is not None:
+def _own_returns(
+    table: Table, storage: OneTable | Staggered, ledger: Table | None, given: Given, notes: list[Note]
+) -> OwnReturns:
+    if given.form.is_differenced and table.labels is not None:
         require_oldest_first(table.labels)
-    flows, names = None, table.frame.columns.tolist()
+    flows, names = None, storage.names
     if isinstance(given.cash_flows, Real):
         flows = CashFlows.of_every_period(given.cash_flows, len(table.frame), names)
     elif ledger is not None:
         notes += ledger.notes
         flows = CashFlows.of(ledger, table, names, are_totals=given.cumulative)
-    return OwnReturns(table, form, flows)
+    return OwnReturns(table, storage, given.form, flows)

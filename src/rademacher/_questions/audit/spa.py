@@ -19,7 +19,8 @@ def spa_p_value(
 ) -> float:
     """The consistent p-value, from a stationary bootstrap that is studentised afresh in each resample."""
     parts = [_Part(tile, tested[tile.at], block) for tile in returns.tiles(tested)]
-    ((draws,), _), *_ = MaxT([_Stationary(parts, returns.n, block)], returns.n, "spa", run).up_to(n_draws)
+    n = returns.width
+    ((draws,), _), *_ = MaxT([_Stationary(parts, n, block)], n, "spa", run).up_to(n_draws)
     return (int((draws >= max(part.t.max() for part in parts)).sum()) + 1) / (n_draws + 1)
 
 

@@ -52,11 +52,11 @@ class Strategies:
         if block is None:
             blocks = summary.dependence.block_lengths(summary.n)
             resampled, missed = (
-                resampled_lengths(blocks, summary.n, returns.n),
+                resampled_lengths(blocks, summary.n, returns.width),
                 summary.dependence.missed(blocks),
             )
         else:
-            blocks = resampled = np.full(len(summary.n), checked_block(block, returns.n))
+            blocks = resampled = np.full(len(summary.n), checked_block(block, returns.width))
             missed = np.zeros(len(blocks))
         sums = summed(returns, summary, blocks, resampled, is_ratio=is_ratio, with_capped=block is None)
         tested, set_aside = _testable(returns, summary, sums)

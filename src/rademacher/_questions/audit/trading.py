@@ -30,23 +30,23 @@ class Trading:
         return cls(own, traded, None if costs is None else _placed(costs, "costs", own, placer))
 
     def traded(self, at: slice, is_missing: NDArray[np.bool_]) -> FloatArray:
-        return self._by_return(_spread(self.turnover, self.own, at), is_missing)
+        return self._by_return(_spread(self.turnover, self.own, at), at, is_missing)
 
     def charged(self, at: slice, is_missing: NDArray[np.bool_]) -> FloatArray:
         assert self.costs is not None
         amounts = _spread(self.turnover, self.own, at) * _spread(self.costs, self.own, at)
-        return self._by_return(amounts, is_missing)
+        return self._by_return(amounts, at, is_missing)
 
-    def _by_return(self, amounts: FloatArray, is_missing: NDArray[np.bool_]) -> FloatArray:
+    def _by_return(self, amounts: FloatArray, at: slice, is_missing: NDArray[np.bool_]) -> FloatArray:
         """A trade within a gap goes with the return that follows it.
 
         Between returns a gap is a pause, in which only a strategy's own record can show a trade.
         """
-        own, on_periods = self.own, amounts[:, self.own.periods]
+        own, on_periods = self.own, self.own.in_window(amounts, at)
         trades_in_gaps = own.form.is_differenced or self.turnover.shape == (len(own.names), len(own.used))
         if not trades_in_gaps or (own.used.all() and not is_missing.any()):
             return on_periods
-        totals = np.nancumsum(amounts, axis=1)[:, own.periods]
+        totals = own.in_window(np.nancumsum(amounts, axis=1), at)
         since_last = equity_curves.changes(np.where(is_missing, np.nan, totals))
         return np.where(np.isnan(since_last), on_periods, since_last)
 
@@ -61,7 +61,7 @@ def as_table_or_number(given: Any) -> Any:
 
 
 def _spread(values: FloatArray, own: OwnReturns, at: slice) -> FloatArray:
-    return np.broadcast_to(values, (len(own.names), len(own.used)))[at]
+    return np.broadcast_to(values, (len(own.names), len(own.used)))[at, own.rows(at)]
 
 
 def _placed(given: Any, what: str, own: OwnReturns, placer: Placer) -> FloatArray:
@@ -75,7 +75,7 @@ def _placed(given: Any, what: str, own: OwnReturns, placer: Placer) -> FloatArra
         if len(columns) > 1 or (columns != ["0"] and columns[0] in own.names):
             values = values[_places(given, columns, own, what)]
     for at in own.spans():
-        amounts = _spread(values, own, at)[:, own.periods]
+        amounts = own.in_window(_spread(values, own, at), at)
         if (amounts < 0).any():
             where = _first(amounts < 0, own, at)
             raise fault(option(what), f"is negative for {where}. Give sizes, as sales cost too", "bad_value")
@@ -107,4 +107,4 @@ def _places(given: Any, labels: list[str], own: OwnReturns, what: str) -> list[i
 
 def _first(cells: NDArray[np.bool_], own: OwnReturns, at: slice) -> str:
     row, period = np.argwhere(cells)[0]
-    return f"{quoted(own.names[at][row])} at {calendar.spelt(own.dates[period])}"
+    return f"{quoted(own.names[at][row])} at {calendar.spelt(own.dates[own.window(at)][period])}"

@@ -37,7 +37,7 @@ def find_runs(paths: Sequence[str], wanted: Wanted) -> tuple[list[Run], list[Not
     """In a folder that holds a harness's logs, other tables are not taken for models. Our own never are."""
     runs, tables, loose, others = list[Run](), list[Path](), list[Path](), list[Path]()
     taken, rankings = set[str](), list[Path]()  # lm-evaluation-harness's results bring their samples with them
-    for path, is_named in _files(paths):
+    for path, is_named in each_file(paths):
         if os.path.realpath(path) in taken:
             continue
         if trec_eval.is_output(path):
@@ -68,10 +68,10 @@ def _is_our_table(path: Path) -> bool:
 
 
 def files_within(paths: Sequence[str]) -> list[Path]:
-    return [path for path, _ in _files(paths)]
+    return [path for path, _ in each_file(paths)]
 
 
-def _files(paths: Sequence[str]) -> Iterator[tuple[Path, bool]]:
+def each_file(paths: Sequence[str]) -> Iterator[tuple[Path, bool]]:
     """Each once, and whether it was named itself."""
     seen = set()
     for given in paths:
