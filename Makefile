@@ -76,6 +76,7 @@ bench-errors: .venv/installed-dev
 	$(BENCH) benchmarks/searches.py others
 	$(BENCH) benchmarks/searches.py adaptive
 	$(BENCH) benchmarks/comparisons.py
+	$(BENCH) benchmarks/scores.py
 	$(BENCH) benchmarks/sources_of_noise.py
 	$(BENCH) benchmarks/certificates.py
 	$(BENCH) benchmarks/certificate_coverage.py

@@ -468,7 +468,7 @@ def cost(turns=3):
             None,
             cancer,
         ),
-        "20 logistic, a slow scorer, 569 rows": (logistic, strengths, "matthews_corrcoef", cancer),
+        "20 logistic, a slow scorer, 569 rows": (logistic, strengths, "f1_weighted", cancer),
     }
     heading("Search", "GridSearchCV", "audit_search", "Nested", "At most 1.3×")
     for name, (model, grid, scoring, (X, y)) in searches.items():

@@ -13,7 +13,12 @@ from scipy.special import expit, ndtri
 import rademacher as rd
 from rademacher._metrics import METRICS
 
-SCORES = [name for name in METRICS if not name.startswith("neg_")]
+# Some scores have pairs of their own, in validators_scores.py.
+SCORES = [
+    name
+    for name in METRICS
+    if not name.startswith(("neg_", "gini", "ks", "calibration", "matthews", "pinball"))
+]
 TWO_EQUAL, FIVE_EQUAL, GRADED = (1.5,) * 2, (1.5,) * 5, (1.5, 2.2, 1.8, 1.5, 1.0)
 _POPULATION = 2_000_000
 

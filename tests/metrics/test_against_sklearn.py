@@ -5,6 +5,7 @@ from functools import partial
 
 import numpy as np
 import pytest
+from scipy import stats
 from sklearn import metrics
 
 from rademacher._metrics import METRICS, named
@@ -17,6 +18,23 @@ def sharpe_ratio(returns, forecasts, sample_weight=None):
     return mean / np.sqrt(np.average((profits - mean) ** 2, weights=weights) * n / (n - 1))
 
 
+def gini(y, chances, sample_weight=None):
+    if sample_weight is None:
+        return stats.somersd(y, chances).statistic
+    return 2 * metrics.roc_auc_score(y, chances, sample_weight=sample_weight) - 1
+
+
+def ks(y, chances, sample_weight=None):
+    if sample_weight is None:
+        return stats.ks_2samp(chances[y == 1], chances[y == 0], method="asymp").statistic
+    alarms, hits, _ = metrics.roc_curve(y, chances, sample_weight=sample_weight)
+    return abs(hits - alarms).max()
+
+
+def calibration(y, chances, sample_weight=None):
+    return abs(np.average(chances, weights=sample_weight) - np.average(y, weights=sample_weight))
+
+
 PEERS = {
     "accuracy": metrics.accuracy_score,
     "balanced_accuracy": metrics.balanced_accuracy_score,
@@ -25,13 +43,18 @@ PEERS = {
     "specificity": partial(metrics.recall_score, pos_label=0),
     "f1": metrics.f1_score,
     "f1_macro": partial(metrics.f1_score, average="macro"),
+    "matthews_corrcoef": metrics.matthews_corrcoef,
     "roc_auc": metrics.roc_auc_score,
+    "gini": gini,
+    "ks": ks,
     "average_precision": metrics.average_precision_score,
     "log_loss": metrics.log_loss,
     "brier_score": metrics.brier_score_loss,
+    "calibration_in_the_large": calibration,
     "mean_absolute_error": metrics.mean_absolute_error,
     "mean_squared_error": metrics.mean_squared_error,
     "root_mean_squared_error": metrics.root_mean_squared_error,
+    **{f"pinball_{alpha}": partial(metrics.mean_pinball_loss, alpha=alpha) for alpha in (0.1, 0.5, 0.9)},
     "r2": metrics.r2_score,
     "sharpe": sharpe_ratio,
 }
@@ -84,7 +107,9 @@ def test_the_rows_values_are_the_jackknifes(name, seed):
     left_out = metric.weighted(y, prediction, 1 - np.eye(30))
     expected = peer(name, y, prediction) + 29 * (left_out.mean() - left_out)
     assert metric.jackknife(y, prediction)[1] == pytest.approx(left_out)
-    assert metric.by_row(y, prediction) == pytest.approx(expected)
+    if not metric.is_absolute:  # whose kink would hide its noise
+        assert metric.by_row(y, prediction) == pytest.approx(expected)
+    assert metric.by_row(y, prediction).mean() == pytest.approx(expected.mean())
 
 
 def test_a_score_is_known_by_its_function_and_its_usual_names():
@@ -93,4 +118,4 @@ def test_a_score_is_known_by_its_function_and_its_usual_names():
     }
     assert not named(metrics.brier_score_loss).higher_is_better
     assert named("neg_brier_score").higher_is_better
-    assert [named(each) for each in (metrics.matthews_corrcoef, PEERS["f1_macro"], "f2", None)] == [None] * 4
+    assert [named(each) for each in (metrics.cohen_kappa_score, PEERS["f1_macro"], "f2", None)] == [None] * 4

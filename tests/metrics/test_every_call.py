@@ -24,7 +24,10 @@ X = RNG.normal(size=(80, 2)).round(3)
 NUMBERS = (X[:, 0] + 0.5 * RNG.normal(size=80)).round(3)
 CLASSES, THREE = (NUMBERS > 0.2) * 1, np.digitize(NUMBERS, [-0.5, 0.5])
 SPELLINGS = [(spelt, name) for name, metric in METRICS.items() for spelt in (name, *metric.other_names)]
-LOSSES = ("log_loss", "brier_score", "mean_absolute_error", "mean_squared_error", "root_mean_squared_error")
+LOSSES = (
+    *("log_loss", "brier_score", "mean_absolute_error", "mean_squared_error", "root_mean_squared_error"),
+    *("calibration_in_the_large", "pinball_0.1", "pinball_0.5", "pinball_0.9"),
+)
 RUN = {"cv": 2, "rng": 0}
 MODELS = """
 from sklearn.linear_model import Ridge
@@ -38,6 +41,8 @@ def problem(name):
     """The target, a good model and a poor one."""
     if METRICS[name].reads == "numbers":
         return NUMBERS, Ridge(), DummyRegressor(strategy="constant", constant=3)
+    if METRICS[name].is_absolute:  # a guess is calibrated in the large
+        return CLASSES, GaussianNB(), GaussianNB(priors=[0.001, 0.999])
     return CLASSES, GaussianNB(), DummyClassifier(strategy="uniform", random_state=0)
 
 
@@ -73,7 +78,7 @@ def test_a_name_has_one_value_and_the_right_direction_in_every_call(spelt, name)
     (y, good, poor), expected = problem(name), cross_validated(name)
     shuffled = rd.shuffle_test(good, X, y, scoring=spelt, n_draws=19, **RUN)
     assert (shuffled.scoring, shuffled.score) == expected
-    assert shuffled.score > shuffled.noise_mean
+    assert shuffled.score > shuffled.noise_mean or METRICS[name].is_absolute
     assessed = rd.assess(good, X, y, scoring=spelt, n_draws=1, **RUN)
     assert (assessed.scoring, assessed.cv_score) == expected
     searched = rd.audit_search({"poor": poor, "good": good}, X, y, scoring=spelt, n_draws=39, **RUN)

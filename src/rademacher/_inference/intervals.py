@@ -58,8 +58,11 @@ def in_score_units(own: Estimates, t_limits: Limits, level: float, metric: Metri
     if metric.reads == "ranking":
         # A few rows of the rarer class can all be ranked well, though some of its kind are not.
         missed = -math.expm1(math.log(level) / (own.dof + 1))
-        lower = np.minimum(lower, own.scores * (1 - missed))
-        upper = np.maximum(upper, 1 - (1 - own.scores) * (1 - missed))
+        lower = np.minimum(lower, own.scores - missed * (own.scores - metric.lowest))
+        upper = np.maximum(upper, own.scores + missed * (metric.highest - own.scores))
+    if metric.is_absolute:  # the far side of zero may be further from it
+        farthest = np.maximum(-lower, upper)
+        lower, upper = (lower, farthest) if metric.sign > 0 else (-farthest, upper)
     return np.clip(lower, *metric.range), np.clip(upper, *metric.range)
 
 

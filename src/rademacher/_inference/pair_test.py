@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from rademacher._core import FloatArray
 from rademacher._core.labels import Codes
+from rademacher._inference.absolute_gaps import between_absolute_values
 from rademacher._inference.designs.clusters import FEWEST_UNITS
 from rademacher._inference.differences import differences, fits_in_memory, tiles
 from rademacher._inference.gaps import Gaps
@@ -52,7 +53,12 @@ class Pairs:
 
 def gaps_from(estimates: Estimates, rows: slice) -> Gaps:
     """Every candidate less each of these, with one row for each."""
-    return _with_sources(_among_units(estimates, rows), estimates, rows)
+    return _with_all_noise(_among_units(estimates, rows), estimates, rows)
+
+
+def _with_all_noise(gaps: Gaps, estimates: Estimates, rows: slice) -> Gaps:
+    gaps = _with_sources(gaps, estimates, rows)
+    return between_absolute_values(gaps, gaps_from_zero(estimates), rows) if estimates.is_absolute else gaps
 
 
 def _among_units(estimates: Estimates, rows: slice) -> Gaps:
@@ -67,6 +73,8 @@ def _among_units(estimates: Estimates, rows: slice) -> Gaps:
     if estimates.row_ranks is not None:
         # A missed row parts two rankings by about as much as the rows at hand do.
         failure_size *= differences(estimates.row_ranks, rows).norms / estimates.row_ranks.shape[1] ** 0.5
+    if np.any(bias := np.asarray(estimates.threshold_bias)):
+        step += 2 * np.abs(bias - bias[rows, None])  # a lead must clear half a step
     error, dof = estimates.errors(norms), np.full(gap.shape, max(estimates.dof, 1.0))
     if estimates.replicates is not None:
         error, dof = _with_replicates(estimates.replicates, rows, error, dof)
@@ -79,7 +87,7 @@ def gaps_to(estimates: Estimates, candidate: int) -> Gaps | FlippedGaps:
     """One row of gaps, for two-sided limits. Those rest on the variance's size, and allow for its tails."""
     gaps = _among_units(estimates, row := slice(candidate, candidate + 1))
     dof = [_satterthwaite(estimates, sums - estimates.sums[candidate]) for sums in estimates.sums]
-    gaps = _with_sources(replace(gaps, dof=np.minimum(gaps.dof, dof)), estimates, row)
+    gaps = _with_all_noise(replace(gaps, dof=np.minimum(gaps.dof, dof)), estimates, row)
     if estimates.has_symmetric_gaps:
         totals, has_rows = estimates.totals - estimates.totals[candidate], estimates.sizes > 0
         return FlippedGaps(gaps, subset_means(totals[:, has_rows], estimates.sizes[has_rows]))

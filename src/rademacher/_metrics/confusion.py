@@ -11,6 +11,7 @@ from rademacher._core import FloatArray
 from rademacher._metrics.metric import Column, Metric, ratio, totals_by_code
 
 Marks = NDArray[np.bool_]
+_MAY_BE_MISSED = 3  # rows of a kind, in a sample that has none: the rule of three
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -36,6 +37,10 @@ class Share(Metric):
         hits, cases = self.hits_and_cases(y, prediction)
         n_hits, n_cases = hits.sum(), cases.sum()
         return float(self.of_counts(n_hits, n_cases)), self.of_counts(n_hits - hits, n_cases - cases)
+
+    def by_row(self, y: Column, prediction: Column) -> FloatArray:
+        """NaN if the rows lack the class that it is about, so that a perfect model would score 0."""
+        return super().by_row(y, prediction) if self.hits_and_cases(y, y)[0].any() else np.full(len(y), np.nan)
 
     def step(self, y: Column, prediction: Column) -> float:
         n_hits, n_cases = (int(marks.sum()) for marks in self.hits_and_cases(y, prediction))
@@ -91,6 +96,43 @@ def true_rows(n_true: FloatArray, n_predicted: FloatArray) -> FloatArray:
 
 def mean_of_both(n_true: FloatArray, n_predicted: FloatArray) -> FloatArray:
     return (n_true + n_predicted) / 2
+
+
+@dataclass(frozen=True, kw_only=True)
+class Matthews(Metric):
+    """The correlation of true and predicted classes, of any number. Always predicting one class scores 0."""
+
+    def weighted(self, y: Column, prediction: Column, weights: FloatArray) -> FloatArray:
+        hits, n_true, n_predicted = _counts(y, prediction, weights)
+        covariance = hits.sum(axis=1) * n_true.sum(axis=1) - np.vecdot(n_true, n_predicted)
+        return _correlation(covariance, _unlike_pairs(n_true), _unlike_pairs(n_predicted))
+
+    def jackknife(self, y: Column, prediction: Column) -> tuple[float, FloatArray]:
+        n, prediction = len(y), prediction.astype(np.intp)
+        hits, n_true, n_predicted = _counts(y, prediction, np.ones((1, n)))[:, 0]
+        is_hit = y == prediction
+        by_chance = n_true @ n_predicted - n_predicted[y] - n_true[prediction] + is_hit
+        return self.score(y, prediction), _correlation(
+            (hits.sum() - is_hit) * (n - 1) - by_chance,
+            _unlike_pairs(n_true) - 2 * (n - n_true[y]),
+            _unlike_pairs(n_predicted) - 2 * (n - n_predicted[prediction]),
+        )
+
+    def step(self, y: Column, prediction: Column) -> float:
+        """A model that seems to predict one class may yet predict another now and then."""
+        n = len(y)
+        _, n_true, n_predicted = _counts(y, prediction, np.ones((1, n)))[:, 0]
+        of_predicted = np.maximum(_unlike_pairs(n_predicted), 2 * _MAY_BE_MISSED * n)
+        return float(_correlation(2 * (n - n_true[y].min()), _unlike_pairs(n_true), of_predicted))
+
+
+def _unlike_pairs(counts: FloatArray) -> FloatArray:
+    """Ordered pairs of rows that are in different classes. With one class it is exactly 0."""
+    return np.asarray(np.vecdot(counts, counts.sum(axis=-1, keepdims=True) - counts))
+
+
+def _correlation(covariance: Any, of_true: FloatArray, of_predicted: FloatArray) -> FloatArray:
+    return np.where(of_true > 0, ratio(covariance, np.sqrt(of_true * of_predicted), 0), np.nan)
 
 
 def _counts(y: Column, prediction: Column, weights: FloatArray) -> FloatArray:

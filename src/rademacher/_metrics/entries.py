@@ -5,12 +5,20 @@ from typing import Any
 
 import numpy as np
 
-from rademacher._metrics import confusion, curves, means
+from rademacher._metrics import confusion, curves, means, pinball
+from rademacher._metrics.calibration import CalibrationInTheLarge
 from rademacher._metrics.confusion import ByClass, Share
+from rademacher._metrics.kolmogorov_smirnov import KolmogorovSmirnov
 from rademacher._metrics.means import Mean, OfSums
 
 _LOSS: dict[str, Any] = {"higher_is_better": False, "highest": math.inf}
 _TWO_LABELS: dict[str, Any] = {"reads": "labels", "is_binary": True}
+_SEPARATION: dict[str, Any] = {
+    "reads": "ranking",
+    "is_binary": True,
+    "is_symmetric": True,
+    "for_many_classes": "roc_auc_ovr",
+}
 
 ENTRIES = (
     Mean(name="accuracy", words="accuracy", reads="labels", of=means.is_right),
@@ -42,14 +50,18 @@ ENTRIES = (
         hit_weight=2,
     ),
     ByClass(name="f1_macro", words="macro F1 score", reads="labels", divisor=confusion.mean_of_both),
-    curves.RocAuc(
-        name="roc_auc",
-        words="ROC AUC",
-        other_names=("auc",),
-        reads="ranking",
-        is_binary=True,
-        is_symmetric=True,
-        for_many_classes="roc_auc_ovr",
+    confusion.Matthews(
+        name="matthews_corrcoef",
+        words="Matthews correlation",
+        other_names=("mcc",),
+        reads="labels",
+        lowest=-1,
+        needs_variety=True,
+    ),
+    curves.RocAuc(name="roc_auc", words="ROC AUC", other_names=("auc",), **_SEPARATION),
+    curves.Gini(name="gini", words="Gini coefficient", lowest=-1, **_SEPARATION),
+    KolmogorovSmirnov(
+        name="ks", words="Kolmogorov–Smirnov statistic", other_names=("kolmogorov_smirnov",), **_SEPARATION
     ),
     curves.AveragePrecision(
         name="average_precision",
@@ -66,6 +78,16 @@ ENTRIES = (
         reads="probabilities",
         **_LOSS,
         of=means.brier_score,
+    ),
+    CalibrationInTheLarge(
+        name="calibration_in_the_large",
+        words="calibration in the large",
+        other_names=("calibration",),
+        reads="probabilities",
+        higher_is_better=False,
+        is_binary=True,
+        is_symmetric=True,
+        for_many_classes="log_loss",
     ),
     Mean(
         name="mean_absolute_error",
@@ -92,6 +114,10 @@ ENTRIES = (
         terms=means.rmse_terms,
         formula=means.rmse,
     ),
+    # Any other quantile can be named too.
+    pinball.at(0.1),
+    pinball.at(0.5, "pinball", "pinball_loss", "mean_pinball_loss"),
+    pinball.at(0.9),
     OfSums(
         name="r2",
         words="R²",

@@ -30,8 +30,9 @@ class Metric(ABC):
     is_binary: bool = False  # whether there must be two classes, of which 1 is the positive one
     is_symmetric: bool = False  # whether a binary score is the same for either positive class
     for_many_classes: str = "balanced_accuracy"  # scikit-learn's scorer to use in place of a binary score
-    needs_variety: bool = False  # whether true numbers that are all equal leave it undefined
+    needs_variety: bool = False  # whether true values that are all equal leave it undefined
     is_mean: ClassVar[bool] = False  # of a score for each row
+    is_absolute: ClassVar[bool] = False  # the size of such a mean, whatever its sign
     reads_signs: ClassVar[bool] = False  # whether only the sign of a predicted number counts
 
     @property
@@ -76,6 +77,10 @@ class Metric(ABC):
             return 0.0
         score, left_out = self.jackknife(y, prediction)
         return (len(y) - 1) * float(left_out.mean() - score)
+
+    def threshold_bias(self, y: Column, prediction: Column, design_effect: float) -> float:
+        """How far noise flatters a score that picks its own threshold, if so many rows vary as one."""
+        return 0.0
 
     def rarest(self, y: Column) -> NDArray[np.bool_]:
         """The rows whose number limits what is known of the score. For labels, `step` allows for them."""

@@ -50,7 +50,7 @@ def checked_scorer(
     if name is None:
         return _models_own(estimators[0], rows) if scoring is None else _users_own(scoring)
     direct = _direct(metric, rows, labels)
-    function = _function(name, direct, labels, positive)
+    function = _function(name, metric, direct, labels, positive)
     return Scorer(name, function, False, metric, direct, positive if metric or pos_label is not None else None)
 
 
@@ -130,8 +130,8 @@ def _methods(name: str) -> tuple[str, ...]:
     """Of a model, any one of which will do."""
     from sklearn.metrics import get_scorer
 
-    if name in _metrics.METRICS:
-        return METHODS[_metrics.METRICS[name].reads]
+    if metric := _metrics.by_own_name(name):
+        return METHODS[metric.reads]
     methods = getattr(get_scorer(name), "_response_method", "predict")
     return (methods,) if isinstance(methods, str) else tuple(methods)
 
@@ -142,14 +142,16 @@ def _direct(metric: Metric | None, rows: Rows, labels: list[Any]) -> MetricScore
     return None
 
 
-def _function(name: str, direct: MetricScorer | None, labels: list[Any], positive: Any) -> Any:
+def _function(
+    name: str, metric: Metric | None, direct: MetricScorer | None, labels: list[Any], positive: Any
+) -> Any:
     from sklearn import metrics
 
     # The labels were checked once. scikit-learn's accuracy checks them in each fold, at the cost of a fit.
     if direct and (name == "accuracy" or name not in metrics.get_scorer_names()):
         return direct
     if name not in metrics.get_scorer_names():
-        kind = "regressor" if _metrics.METRICS[name].reads == "numbers" else "classifier"
+        kind = "regressor" if metric and metric.reads == "numbers" else "classifier"
         raise InputError(f"{name} needs a {kind}, and one column as its target.", code="unsupported")
     if positive is None:
         return metrics.get_scorer(name)

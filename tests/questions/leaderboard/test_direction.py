@@ -44,7 +44,9 @@ def test_other_names_are_no_loss(name):
 
 def test_the_list_agrees_with_the_built_in_scores_and_is_published():
     for metric in METRICS.values():
-        assert {is_loss(name) for name in (metric.name, *metric.other_names)} == {not metric.higher_is_better}
+        # A column that is named for calibration may hold a signed figure.
+        is_named_a_loss = not (metric.higher_is_better or metric.is_absolute)
+        assert {is_loss(name) for name in (metric.name, *metric.other_names)} == {is_named_a_loss}
     page = (ROOT / "docs/scores.md").read_text(encoding="utf-8")
     assert [word for word in (*LOSSES, *NOT_LOSSES) if f"`{word.replace(' ', '_')}`" not in page] == []
 

@@ -32,6 +32,8 @@ def same(found, expected):
 def test_every_score_is_scikit_learns_and_finds_the_better_model(scoring, groups):
     predictions = CALLS if METRICS[scoring].reads == "labels" else RISKS
     y, predictions = (Y - 0.5, RISKS - 0.4) if METRICS[scoring].reads_signs else (Y, predictions)
+    if METRICS[scoring].is_absolute:  # all three are calibrated as they come
+        predictions = RISKS ** [0.3, 0.9, 0.4]
     result = board(predictions, y=y, scoring=scoring, groups=groups, baseline="old")
     table = result.table
     assert table["score"].tolist() == pytest.approx([peer(scoring, y, predictions[name]) for name in NAMES])
@@ -227,7 +229,7 @@ def test_resamples_that_a_function_cannot_score():
         (RISKS, {"y": "truth", "scoring": "r2"}, refused("bad_option", "'truth'", option("y"))),
         (RISKS, {}, refused("bad_option", option("scoring"), option("y"))),
         (RISKS, {"y": None, "scoring": "r2"}, refused("conflicting_options", option("scoring"))),
-        (RISKS, {"scoring": "gini"}, refused("bad_option", "'gini'", "accuracy", option("scoring"))),
+        (RISKS, {"scoring": "kappa"}, refused("bad_option", "'kappa'", "accuracy", option("scoring"))),
         (
             RISKS,
             {"scoring": metrics.get_scorer("r2")},

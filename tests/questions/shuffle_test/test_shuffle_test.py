@@ -16,7 +16,7 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.datasets import load_iris
 from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.linear_model import LinearRegression, LogisticRegression, Ridge
-from sklearn.metrics import accuracy_score, make_scorer, matthews_corrcoef, r2_score
+from sklearn.metrics import accuracy_score, cohen_kappa_score, make_scorer, r2_score
 from sklearn.model_selection import GridSearchCV, GroupKFold, KFold, StratifiedKFold, cross_val_score
 from sklearn.naive_bayes import GaussianNB, MultinomialNB
 from sklearn.pipeline import make_pipeline
@@ -300,7 +300,7 @@ def scale_in_place(X, y):
         ({"sample_weight": -np.ones(60)}, refused("bad_value", "Row 0", -1)),
         ({"scoring": "acuracy"}, refused("bad_option", option("scoring"))),
         ({"scoring": ["accuracy", "f1"]}, refused("bad_option", option("scoring"))),
-        ({"scoring": matthews_corrcoef}, refused("bad_option", "make_scorer")),
+        ({"scoring": cohen_kappa_score}, refused("bad_option", "make_scorer")),
         ({"scoring": "sharpe"}, refused("unsupported", "regressor")),
         ({"cv": "five"}, refused("bad_option", option("cv"))),
         ({"cv": [([0, 1], [99])]}, refused("bad_option", 60, option("cv"))),

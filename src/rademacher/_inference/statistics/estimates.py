@@ -35,6 +35,7 @@ class Estimates:
     origin: float = 0.0
     scale: float = 1.0
     is_mean: bool = False  # of a score for each row
+    is_absolute: bool = False  # the size of such a mean. The sums are right only if its sign is
     shows_skew: bool = True  # otherwise the sums show the values' covariance, and no more
     strata: tuple["Estimates", ...] = ()  # if there are several
     replicates: FloatArray | None = None  # the values under a second source of noise, such as each fold's fit
@@ -46,6 +47,9 @@ class Estimates:
     failure_sizes: FloatArray | float = 0.0  # and how far one failure that the rows missed would
     row_ranks: FloatArray | None = None  # in each candidate's ranking, from 0 to 1
     bias: FloatArray | float = 0.0
+    threshold_bias: FloatArray | float = (
+        0.0  # the part of it that differs between fine rankings and coarse ones
+    )
     has_unit_gaps: bool = False  # on any row, two candidates are level or one step apart
     error_of_errors: float = 0.0  # the relative standard error of a standard error that comes from resamples
 
@@ -182,6 +186,7 @@ def averaged(strata: list[Estimates], places: list[Codes], design: Design) -> Es
         failure_sizes=across("failure_sizes").max(axis=0) / count,
         row_ranks=None if first.row_ranks is None else np.hstack([np.asarray(one.row_ranks) for one in strata]),
         bias=across("bias").mean(axis=0),
+        threshold_bias=across("threshold_bias").mean(axis=0),
         error_of_errors=across("error_of_errors").max(),
         is_plain=False,
         is_nearly_constant=np.asarray(across("is_nearly_constant").all(axis=0)),

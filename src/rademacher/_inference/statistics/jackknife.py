@@ -9,7 +9,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from rademacher._core import FloatArray
+from rademacher._core import FloatArray, fault, option
 from rademacher._core.labels import Codes
 from rademacher._inference.designs.clusters import Design
 from rademacher._inference.statistics.estimates import Estimates, of_rows, stratified, with_steps
@@ -19,6 +19,10 @@ from rademacher._metrics.metric import Column
 
 class Jackknife:
     def __init__(self, metric: Metric, y: Column, predictions: Sequence[Column], strata: Codes) -> None:
+        if metric.is_absolute and strata.any():
+            problem = f"cannot go with {metric.name}, as each benchmark's noise would count as error"
+            advice = ". Leave it out, or give a score such as " + option("scoring", "brier_score")
+            raise fault(option("benchmarks"), problem + advice, "conflicting_options")
         self._metric, self._y, self._predictions = metric, y, predictions
         self.influence = np.empty((len(predictions), len(y)))
         for stratum in range(strata.max() + 1):
@@ -31,14 +35,24 @@ class Jackknife:
 
         def of_stratum(rows: Codes, own: Design) -> Estimates:
             y, columns = self._y[rows], [column[rows] for column in self._predictions]
+            influence = self.influence[:, rows] / scale
+            design_effect = own.failure_share(influence) * len(rows)
             steps, bias = (np.array([of(y, column) for column in columns]) for of in (metric.step, metric.bias))
-            found = of_rows(self.influence[:, rows] / scale, own, scale=scale)
-            found = replace(found, dof=own.dof_of(metric.rarest(y)), bias=bias / scale)
+            threshold_bias = np.array([metric.threshold_bias(y, column, design_effect) for column in columns])
+            found = replace(
+                of_rows(influence.copy(), own, scale=scale),
+                dof=own.dof_of(metric.rarest(y)),
+                bias=(bias + threshold_bias) / scale,
+                threshold_bias=threshold_bias / scale,
+                is_absolute=metric.is_absolute,
+            )
+            found = with_steps(found, steps, influence, own)
             if metric.reads != "ranking":
-                return with_steps(found, steps, self.influence[:, rows] / scale, own)
+                return found
             # A failure is one row of the rarer class, ranked badly.
+            failure_size = (metric.highest - metric.lowest) / (found.dof + 1) / scale
             ranks = np.array([midranks(column) for column in columns])
-            return replace(found, failure_sizes=1 / (found.dof + 1) / scale, row_ranks=ranks)
+            return replace(found, failure_sizes=failure_size, row_ranks=ranks)
 
         return stratified(design, of_stratum)
 

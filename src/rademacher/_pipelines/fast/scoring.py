@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from rademacher._core import FloatArray
 from rademacher._core.labels import Codes
-from rademacher._metrics import METRICS, Metric
+from rademacher._metrics import Metric, by_own_name
 from rademacher._pipelines.fast.fits import Batched, Fits, Outputs
 
 
@@ -32,7 +32,7 @@ class Predicted(NamedTuple):
 
 def batched_metric(name: str, n_classes: int) -> Metric | None:
     """The score of this name, if it needs no more than a batch of fits gives: classes, margins or numbers."""
-    metric = METRICS.get(name)
+    metric = by_own_name(name)
     if metric is None or metric.reads == "probabilities" or metric.has_positive_class:
         return None
     return metric if metric.suits(n_classes) else None

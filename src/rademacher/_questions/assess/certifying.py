@@ -28,10 +28,11 @@ from rademacher._questions.bound.result import Bound
 
 _Value = TypeVar("_Value")
 _ABSOLUTE = "neg_mean_absolute_error"
+_AREAS = ("roc_auc", "gini")
 _FROM_HELD_OUT = (
     *(name for name, one in METRICS.items() if isinstance(one, Share)),
     "balanced_accuracy",
-    "roc_auc",
+    *_AREAS,
 )
 
 
@@ -93,7 +94,7 @@ class Certifier:
                 error=limit, notes=(info("no_score_certificate", f"{name} is not certified: {found}."),)
             )
         more = []
-        if name == "roc_auc" and test.groups is not None:
+        if name in _AREAS and test.groups is not None:
             more = ["Every group has one label."]
         if name == "balanced_accuracy":
             more = [
@@ -160,14 +161,17 @@ class Certifier:
         self, score: Scorer, test: Rows, test_score: float | None, delta: float
     ) -> LowerLimit | str:
         """Or why there is none."""
-        metric, direct = score.metric, score.direct
+        direct = score.direct
         assert direct
+        metric = direct.metric
         if test_score is None or (not isinstance(metric, Share) and test.n_classes < len(direct.labels)):
             return "the held-out rows lack a class"
-        if score.name == "roc_auc":
+        if score.name in _AREAS:
             if test.groups is not None and not test.one_label_a_group:
                 return "some held-out groups hold both classes"
-            return score_limits.roc_auc_limit(test_score, test, delta)
+            lowest, width = metric.lowest, metric.highest - metric.lowest  # Gini is the area, stretched
+            area = score_limits.roc_auc_limit((test_score - lowest) / width, test, delta)
+            return LowerLimit(lowest + width * area.value, area.method)
         said = self._predictions(self.fitted, test, "held-out")
         if not isinstance(metric, Share):
             return score_limits.balanced_accuracy_limit(said == test.values, test, delta)

@@ -128,7 +128,7 @@ def about_few(rows: Rows, splits: Splits, deciding_units: float, winner: Winner)
 
 def small_folds(scorer: BuiltIn | AnyScorer, support: float, splits: Splits) -> str:
     """The trouble in words, if the folds are too small for this score. It has nothing to do with the search."""
-    if isinstance(scorer, BuiltIn) and (scorer.metric.is_mean or scorer.name == "roc_auc"):
+    if isinstance(scorer, BuiltIn) and (scorer.metric.is_mean or scorer.name in ("roc_auc", "gini", "ks")):
         return ""
     if scorer.name == "average_precision":
         count, what = support * splits.n_repeats / len(splits.folds), "of the rarer class"

@@ -55,9 +55,8 @@ class BuiltIn:
 
     def is_defined_on(self, test: Codes) -> bool:
         """Some scores need both classes, or a target that varies."""
-        return self.metric.reads not in ("ranking", "numbers") or math.isfinite(
-            self.metric.score(self.y[test], np.ones(len(test)))
-        )
+        may_be_undefined = self.metric.reads == "ranking" or self.metric.needs_variety
+        return not may_be_undefined or math.isfinite(self.metric.score(self.y[test], np.ones(len(test))))
 
     def of_fold(self, fitted: Any, X: Any, test: Codes, units: Codes) -> FoldScore:
         """`units` numbers those of this fold from 0."""
@@ -86,10 +85,11 @@ class BuiltIn:
         return np.asarray(np.max([np.bincount(units, rows) / max(rows.sum(), 1) for rows in classes], axis=0))
 
     def _support(self, y: Column, prediction: Column) -> float:
-        if self.metric.range != (0, 1):
+        lowest, highest = self.metric.range
+        if highest != 1 or math.isinf(lowest):
             return math.inf
         step = self.metric.step(y, prediction)
-        return 1 / step if step else float(self.metric.rarest(y).sum())
+        return 1 / step if step else float(self.metric.rarest(y).sum()) / (highest - lowest)
 
 
 @dataclass(frozen=True, eq=False)

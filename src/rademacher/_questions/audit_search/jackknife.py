@@ -14,9 +14,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rademacher._core import FloatArray, learners
-from rademacher._core.labels import rarest_code
+from rademacher._core.labels import Codes, rarest_code
 from rademacher._inference.designs.clusters import kish_count
+from rademacher._metrics.kolmogorov_smirnov import KolmogorovSmirnov
 from rademacher._pipelines.fast import stand_ins
+from rademacher._pipelines.metric_scorer import MetricScorer
 from rademacher._pipelines.refit import Refit
 from rademacher._pipelines.rows import Rows
 from rademacher._pipelines.unsupervised import FeatureCache, exact_key
@@ -30,7 +32,7 @@ class Scored(NamedTuple):
     score: float
     support: float  # as for one fold, but of them all
     fold_scores: FloatArray
-    values: FloatArray  # one for each unit. Their mean is the score
+    values: FloatArray  # one for each unit. Their mean is the score, less any bias from picking a threshold
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,7 +65,7 @@ class Jackknife:
 
     def scored(self, estimator: Any) -> Scored:
         refit, folds = self.sped_up(Refit(estimator, self.rows, self.params)), self.splits.folds
-        scores, support = np.empty(len(folds)), 0.0
+        scores, support, bias = np.empty(len(folds)), 0.0, 0.0
         # Summed over the folds that test a unit: what it adds to each one's score, and its weight in each.
         added, weight = np.zeros((2, self.splits.n_units))
         for at, model in enumerate(self._fitted_folds(refit)):
@@ -78,15 +80,25 @@ class Jackknife:
             added[present] += beyond_the_fold + leverage * fold.score
             weight[present] += leverage
             scores[at], support = fold.score, support + fold.support
+            bias += self._threshold_bias(*model, test) / len(folds)
 
         effects = (added - weight * scores.mean()) * self.splits.n_units / len(folds)
-        values = scores.mean() + effects - effects.mean()
+        values = scores.mean() + effects - effects.mean() - bias
         if not abs(values).max() < _LARGEST:
             raise ValueError(f"it diverged, to a score of {scores.mean():.3g}")
         if np.isfinite(support):
             # Repeated folds test the same rows again, and a group's rows may all go wrong together.
             support *= self._independent_share() / self.splits.n_repeats
         return Scored(float(scores.mean()), support, scores, values)
+
+    def _threshold_bias(self, fitted: Any, X: Any, test: Codes) -> float:
+        """The rows of a group are taken to vary as one."""
+        scorer, rows = self.scorer.scorer, self.rows
+        if not (isinstance(scorer, MetricScorer) and isinstance(scorer.metric, KolmogorovSmirnov)):
+            return 0.0
+        sizes = np.bincount(rows.units[test], None if rows.weights is None else rows.weights[test])
+        y, prediction = scorer.truth(rows.values[test]), scorer.prediction(fitted, X, len(test))
+        return scorer.metric.threshold_bias(y, prediction, len(test) / kish_count(sizes.astype(np.float64)))
 
     def deciding_units(self) -> float:
         """Kish's count of the rows or groups that hold the rows on which the score most depends."""

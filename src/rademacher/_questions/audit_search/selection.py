@@ -91,9 +91,19 @@ def select(
     ranked = np.argsort(-refits.scores, kind="stable")[: len(refits.scores) - len(refits.failed)]
     ranked = np.r_[best, ranked[ranked != best]]
     values, fold_scores, score = refits.values[ranked], refits.fold_scores[ranked], float(refits.scores[best])
+    bias = refits.scores[ranked] - values.mean(axis=1)
+    bias[bias <= _ROUNDING * np.abs(values).max(axis=1)] = 0
+    estimates = cross_validated(values + bias[:, None], fold_scores, splits)
     # A candidate that failed in one run may not in the next, and stored draws are then of no use.
-    key, estimates = digest(values)[:16], cross_validated(values, fold_scores, splits)
-    found = ties(estimates.paired, delta, count, run, f"{METHOD}: ties {key} {delta}", n_reachable)
+    key = digest(values)[:16]
+    found = ties(
+        replace(estimates.paired, threshold_bias=bias),
+        delta,
+        count,
+        run,
+        f"{METHOD}: ties {key} {delta}",
+        n_reachable,
+    )
     leads = len(values) > 1 and not found.tied[1:].any()
     found.tied[found.runner_up] |= leads and splits.folds_a_repeat > MOST_FOLDS
 
@@ -104,8 +114,8 @@ def select(
     correction = correct(own, dof, delta, found.n_draws, run, f"{METHOD}: winners {key}")
     stderr = float(correction.stderrs[0])
 
-    # Some scores, such as average precision and RMSE, are higher on a few rows than on many.
-    from_small_folds = score - final.pooled if final.pooled < score else 0.0
+    # Some scores, such as average precision, KS and RMSE, are higher on a few rows than on many.
+    from_small_folds = score - final.pooled if final.pooled < score else float(bias[0])
     luck = correction.optimism + from_small_folds
     corrected = max(score - luck, scale.lowest)
     # One limit is for any fit like those of the folds, and one for the very fit to all the rows.
