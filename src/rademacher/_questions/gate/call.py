@@ -129,7 +129,8 @@ def gate(
 
     References
     ----------
-    .. [1] Berger (1982). Multiparameter hypothesis testing and acceptance sampling. *Technometrics* 24, 295–300.
+    .. [1] Berger (1982). Multiparameter hypothesis testing and acceptance sampling. *Technometrics* 24,
+       295–300.
 
     Examples
     --------
