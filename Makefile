@@ -78,6 +78,7 @@ bench-errors: .venv/installed-dev
 	$(BENCH) benchmarks/comparisons.py
 	$(BENCH) benchmarks/scores.py
 	$(BENCH) benchmarks/sources_of_noise.py
+	$(BENCH) benchmarks/gates.py
 	$(BENCH) benchmarks/certificates.py
 	$(BENCH) benchmarks/certificate_coverage.py
 

@@ -57,7 +57,10 @@ def passages(rng, drop, is_named=True):
     """Ten questions on each passage, which suits one model more than the other."""
     topic, change = _changes([400] * 10, drop)
     passage = np.arange(len(topic)) // 10
-    old, new = rng.random((2, len(topic))) < 0.7 + rng.uniform(-0.2, 0.2, (2, 400))[:, passage] + [0 * change, change]
+    old, new = rng.random((2, len(topic))) < 0.7 + rng.uniform(-0.2, 0.2, (2, 400))[:, passage] + [
+        0 * change,
+        change,
+    ]
     table = _table(topic, 1 * old, 1 * new, passage=[f"p{each}" for each in passage])
     return table, {"groups": "passage"} if is_named else {}
 

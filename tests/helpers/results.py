@@ -71,6 +71,20 @@ MAKERS = {
         **MANY,
     ),
     "unbounded": lambda: rd.leaderboard(np.column_stack([X[:, 0], np.eye(60)[0] / 2]), **MANY),
+    "gate": lambda: rd.gate(
+        pd.DataFrame(X > [-2, -1, 0, 1], columns=NAMES), baseline=NAMES[1], slices=np.resize(NAMES[::2], 60)
+    ),
+    "signed gate": lambda: rd.gate(
+        pd.DataFrame(X[:, :2], columns=NAMES[:2]),
+        baseline=NAMES[1],
+        slices=np.repeat(NAMES[2:], [57, 3]),
+        y=NUMBERS,
+        scoring={NAMES[0]: "r2", NAMES[1]: "mae"},
+        margin=0.1,
+    ),
+    "running gate": lambda: rd.gate(
+        pd.DataFrame(X[:, :2] > [-2, 0], columns=NAMES[:2]), baseline=NAMES[0], anytime=True
+    ),
     "search": lambda: rd.audit_search(
         dict(zip(NAMES, [TREE, RidgeClassifier(), RidgeClassifier(-1), TREE], strict=True)), X, LABELS, **MANY
     ),

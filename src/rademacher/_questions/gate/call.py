@@ -1,7 +1,9 @@
 """May this model ship?"""
 
 from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import replace
 from functools import partial
+from itertools import groupby
 from typing import Any
 
 from rademacher import _engine
@@ -11,13 +13,15 @@ from rademacher._core.messages import prefixed
 from rademacher._core.phrases import owners
 from rademacher._core.types import Cells, Entrants, Labels, Scoring, SliceLabels
 from rademacher._questions.gate import verdict
+from rademacher._questions.gate.anytime import advice, path_of, running_checks
 from rademacher._questions.gate.checks import Checker
-from rademacher._questions.gate.decision import Decision, Row, decide
+from rademacher._questions.gate.decision import Decision, Row, decided, under_every_reading
 from rademacher._questions.gate.flips import flips_of
 from rademacher._questions.gate.options import OPTIONS
 from rademacher._questions.gate.result import Gate
 from rademacher._questions.gate.scores import Score, checked_scores
 from rademacher._questions.leaderboard import claims
+from rademacher._questions.leaderboard.anytime.result import running_assumptions
 from rademacher._questions.leaderboard.entries import checked_entries
 from rademacher._results.call_options import with_options
 from rademacher._results.result import by_name
@@ -42,6 +46,7 @@ def gate(
     weights: Labels | str | None = None,
     folds: int | None = None,
     block: int | None = None,
+    anytime: bool = False,
     long: Sequence[str] | None = None,
     shared_items: bool = False,
     not_na: Cells = (),
@@ -84,6 +89,9 @@ def gate(
         Each row's source, benchmark, training run and weight, as for `leaderboard`.
     folds, block : int, optional
         The folds in one repeat of a cross-validation, or the periods in a block, as for `leaderboard`.
+    anytime : bool, default False
+        For a table that is still growing: the chance of a wrong decision at any look is at most `delta`. The
+        rows must come in random order or have dates. See :doc:`/docs/anytime`.
     long : sequence of str, optional
         For a long frame whose columns are not found: the names of those of the item, the model and the score.
     shared_items : bool, default False
@@ -157,6 +165,7 @@ def gate(
         long=long,
         not_na=not_na,
         shared_items=shared_items,
+        anytime=anytime,
     )
     scores = checked_scores(
         table,
@@ -167,18 +176,19 @@ def gate(
         margin=margin,
         higher_is_better=higher_is_better,
     )
-    checkers = [Checker(score, n_draws, run) for score in scores]
-    found = decide(checkers, delta)
+    if anytime:
+        found = decided([running_checks(score) for score in scores], delta)
+    else:
+        found = under_every_reading([Checker(score, n_draws, run) for score in scores], delta)
 
-    first, units = scores[0], found.checks[0].units
-    rows, flipped = _with_flips(found.rows, checkers)
-    assumptions = claims.assumptions(
-        units, has_groups=False, has_seeds=found.checks[0].has_seeds, has_margin=margin is not None
-    )
-    return Gate(
+    first, units = scores[0], found.checks[0].each[0].entries.units
+    rows, flipped = _with_flips(found)
+    has_seeds, has_margin = found.checks[0].has_seeds, margin is not None
+    assumptions = claims.assumptions(units, has_groups=False, has_seeds=has_seeds, has_margin=has_margin)
+    result = Gate(
         _finding=verdict.finding(found),
         _reason=found.reason,
-        passed=found.passes and not found.reason,
+        passed=found.passes,
         table=_framed(rows, _check_names(rows)),
         _flipped=_framed(flipped, [row.pop("name") for row in flipped]) if flipped else None,
         baseline=first.entries.names[first.baseline],
@@ -194,27 +204,37 @@ def gate(
         notes=(*_notes(found), *run.notes()),
         provenance=first.entries.provenance,
     )
+    return _at_every_look(result, found) if anytime else result
 
 
-def _with_flips(rows: list[Row], checkers: list[Checker]) -> tuple[list[Row], list[Row]]:
-    """The rows with their counts of items, and a row for each item."""
-    counted, flipped = [], []
-    for checker in checkers:
-        score = checker.score
-        for model in score.challengers:
-            own = [
-                row
-                for row in rows
-                if (row["scoring"], row["model"]) == (score.name, score.entries.names[model])
-            ]
-            flips = flips_of(score, model, checker.slices, {row["slice"] for row in own if row["failed"]})
-            counts = (flips.counts[row["slice"]] for row in own)
-            counted += [
-                row | {"n_worse": worse, "n_better": better}
-                for row, (worse, better) in zip(own, counts, strict=True)
-            ]
-            flipped += flips.listed
-    return counted, flipped
+def _at_every_look(result: Gate, found: Decision) -> Gate:
+    kinds = {getattr(test.check.gains, "kind", None) for test in found.tests}
+    result = replace(result, anytime=True, kind="certified" if kinds == {"certified"} else "asymptotic")
+    units = found.checks[0].score.entries.units
+    result = replace(result, assumptions=(*running_assumptions(units, result.kind), _CHOSEN_BEFORE))
+    if found.reason:
+        return result
+    rows_needed, sentence = advice(found, result.delta)
+    *about, path = path_of(found, result.delta)
+    return replace(
+        result,
+        _finding=f"{verdict.finding(found, is_open=rows_needed > 0)} {sentence}",
+        stop=not rows_needed,
+        rows_needed=rows_needed,
+        _path=path,
+        _path_of=tuple(about),
+    )
+
+
+def _with_flips(found: Decision) -> tuple[list[Row], list[Row]]:
+    """The checks' rows with their counts of items, and a row for each item."""
+    rows, flipped = [], []
+    for (score, model), pairs in groupby(zip(found.tests, found.rows, strict=True), lambda pair: pair[0][:2]):
+        own = [row for _, row in pairs]
+        flips = flips_of(score, model, {row["slice"] for row in own if row["failed"]})
+        rows += [row | flips.counts[row["slice"]] for row in own]
+        flipped += flips.listed
+    return rows, flipped
 
 
 def _check_names(rows: list[Row]) -> list[str]:
@@ -238,5 +258,9 @@ def _notes(found: Decision) -> list[Note]:
         note if len(names) == len(by_score) else prefixed(f"{', '.join(names)}: ", note)
         for note, names in owners({name: dict.fromkeys(notes) for name, notes in by_score.items()}).items()
     ]
-    notes += [*found.notes, *verdict.about_small(found.rows), *verdict.about_unsliced(found.checks[0].score)]
+    notes += [
+        *found.notes,
+        *verdict.about_small(found.rows),
+        *verdict.about_unchecked([one.score for one in found.checks]),
+    ]
     return list(dict.fromkeys(notes))

@@ -1,20 +1,20 @@
 """One score's gaps to the baseline, overall and on each slice, by the leaderboard's pair test."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from rademacher import _engine
 from rademacher._core import FloatArray, InputError, Note
-from rademacher._inference.crossed.seeds import Runs
+from rademacher._core.labels import Codes
 from rademacher._inference.designs.clusters import FEW_UNITS, FEWEST_UNITS
-from rademacher._inference.gaps import Gaps
 from rademacher._inference.pair_test import gaps_to
-from rademacher._inference.sign_flips import FlippedGaps
 from rademacher._inference.statistics.estimates import Estimates, Statistic
 from rademacher._questions.gate import slicing
 from rademacher._questions.gate.scores import Score
+from rademacher._questions.gate.shape import Gains, Shape
 from rademacher._questions.gate.slicing import OVERALL, Slice
 from rademacher._questions.leaderboard import diagnostics, estimation, readings
 from rademacher._questions.leaderboard.entries import Entries
@@ -26,11 +26,20 @@ class Check:
     """Of one slice, or of all the rows."""
 
     name: str
-    n_items: int
+    entries: Entries  # of those rows
     scores: FloatArray  # of each model, or NaN if these rows give none
-    gains: Gaps | FlippedGaps | None = None  # on the baseline, over `scale`. None if no test can be made
-    scale: float = 1.0
-    is_small: bool = True  # then a test may show a drop, but the rows may have missed one
+    gains: Gains | None = None  # of each model on the baseline. None if no test can be made
+    scale: float = 1.0  # of the gains' figures
+    share: float | None = None  # of its score and model's part of delta, if that is fixed in advance
+
+    @property
+    def n_lacking(self) -> int:
+        """With too few items a test may show a drop, but they may have missed one. Averages need no more."""
+        units, metric, predictions = self.entries.units, self.entries.metric, self.entries.predictions
+        if units.are_averages or units.are_seeds or (units.folds and not units.n_groups):
+            return 0
+        n_rarest = int(metric.rarest(predictions.y).sum()) if metric and predictions else units.n_items
+        return max(FEW_UNITS - min(units.n_items, n_rarest), 0)
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,100 +47,71 @@ class Checks:
     """Under one reading of the rows."""
 
     score: Score
-    units: Units
     each: list[Check]  # the overall one comes first
     reason: Note | None  # why there can be no verdict
-    notes: tuple[Note, ...]
-    has_seeds: bool
+    notes: tuple[Note, ...] = ()
+    has_seeds: bool = False
 
 
 class Checker:
+    """For a single look."""
+
     def __init__(self, score: Score, n_resamples: int | None, run: _engine.Run) -> None:
-        self.score, self.slices = score, slicing.slices_of(score.entries.layout)
-        self._n_resamples, self._run = n_resamples, run
+        self.score, self._n_resamples, self._run = score, n_resamples, run
         self._statistic = self._statistic_of(score.entries)
         self._runs = estimation.runs_of(score.entries, self._statistic)
-        influence = self._statistic.influence
-        self._largest_change = float(np.abs(influence - influence[score.baseline]).max() or np.ptp(influence))
 
     def readings(self, delta: float) -> Iterator[readings.Reading]:
         """The more cautious ones. What the named slices explain is no sign of groups."""
         entries, residuals = self.score.entries, self._statistic.influence.copy()
-        for one in self.slices:
+        for one in self.score.slices:
             residuals[:, one.rows] -= residuals[:, one.rows].mean(axis=1, keepdims=True)
         yield from entries.readings
         # To try groups on weak evidence costs a whole table little, but may leave a slice with too few.
         found = readings.of_labels(entries.units, entries.layout, residuals, delta)
-        yield from (reading for reading in found if reading.is_likely or not self.slices)
+        yield from (reading for reading in found if reading.is_likely or not self.score.slices)
 
     def under(self, units: Units) -> Checks:
-        entries = self.score.entries
-        paired, used = self._estimates(self._statistic, units, self._runs)
-        reason = used.doubt
+        score, entries = self.score, replace(self.score.entries, units=units)
+        whole, paired = self._check(OVERALL, entries, self._statistic, np.arange(len(units.codes)))
+        assert whole.gains is not None
+        shape = Shape.of(whole.gains, units.n_items, self._statistic.influence, score.baseline)
+        parts = (self._of_slice(one, own) for one, own in slicing.entries_of(entries, score.slices))
+        each = [with_shape(check, shape, check.scale) for check in (whole, *parts)]
+        reason = whole.entries.units.doubt
         if entries.predictions and entries.has_function:
-            reason = (
-                diagnostics.against_direction(entries.predictions, paired.scores, self.score.direction)
-                or reason
-            )
-        columns = {one.column.title: one.column for one in self.slices}
-        within = {
-            title: slicing.within_each(column, units, entries.layout) for title, column in columns.items()
-        }
-        each = [
-            self._check(OVERALL, entries, used, self._statistic, paired),
-            *(self._of_slice(one, within[one.column.title]) for one in self.slices),
-        ]
-        notes = (*paired.notes, *diagnostics.about_units(paired, used))
-        return Checks(self.score, used, each, reason, notes, bool(self._runs))
+            reason = diagnostics.against_direction(entries.predictions, whole.scores, score.direction) or reason
+        notes = (*paired.notes, *diagnostics.about_units(paired, whole.entries.units))
+        return Checks(score, each, reason, notes, bool(self._runs))
 
     def _statistic_of(self, entries: Entries) -> Statistic:
         return estimation.statistics(entries, self._run, self._n_resamples)[0]
 
-    def _estimates(self, statistic: Statistic, units: Units, runs: list[Runs]) -> tuple[Estimates, Units]:
-        designs = units.designs(statistic.influence)[0]
-        return estimation.estimates(statistic, designs, designs, runs)[0], with_blocks(units, designs)
+    def _check(self, name: str, entries: Entries, statistic: Statistic, rows: Codes) -> tuple[Check, Estimates]:
+        designs = entries.units.designs(statistic.influence)[0]
+        entries = replace(entries, units=with_blocks(entries.units, designs))
+        runs = slicing.runs_within(self._runs, rows, self.score.entries.layout.n_rows)
+        paired = estimation.estimates(statistic, designs, designs, runs)[0]
+        gains = gaps_to(paired.oriented(self.score.direction), self.score.baseline)
+        return Check(name=name, entries=entries, scores=paired.scores, gains=gains, scale=paired.scale), paired
 
-    def _of_slice(self, one: Slice, units: Units) -> Check:
-        entries = slicing.entries_of(self.score.entries, units, one.rows)
-        own, runs = entries.units, slicing.runs_within(self._runs, one.rows, len(units.codes))
-        untested = Check(name=one.name, n_items=own.n_items, scores=_scores_alone(entries))
-        if own.dates is not None and own.dates.max() + 1 < FEWEST_UNITS:
-            return untested
-        try:
-            require_enough(own)
-            statistic = self._statistic_of(entries)
-            paired, own = self._estimates(statistic, own, runs)
-        except InputError:  # the whole table passed, so what is lacking is rows, or one of the classes
-            return untested
-        return untested if own.doubt else self._check(one.name, entries, own, statistic, paired)
-
-    def _check(
-        self, name: str, entries: Entries, units: Units, statistic: Statistic, paired: Estimates
-    ) -> Check:
-        n_telling, baseline = units.n_items, self.score.baseline
-        if entries.metric and entries.predictions:
-            n_telling = min(n_telling, int(entries.metric.rarest(entries.predictions.y).sum()))
-        is_unchanged = (statistic.influence == statistic.influence[baseline]).all(axis=1)
-        is_unchanged[baseline] = False
-        if is_unchanged.any():  # these rows show no change at all, so the whole table says how large one can be
-            sizes = is_unchanged * self._largest_change / paired.scale / units.n_items
-            paired = replace(paired, failure_sizes=np.maximum(paired.failure_sizes, sizes), row_ranks=None)
-        return Check(
-            name=name,
-            n_items=units.n_items,
-            scores=paired.scores,
-            gains=gaps_to(paired.oriented(self.score.direction), baseline),
-            scale=paired.scale,
-            is_small=n_telling < FEW_UNITS and not (units.are_averages or units.are_seeds or _are_folds(units)),
-        )
+    def _of_slice(self, one: Slice, entries: Entries) -> Check:
+        dates = entries.units.dates
+        if dates is None or dates.max() + 1 >= FEWEST_UNITS:
+            # The whole table was not refused, so all that a slice can lack is rows, or one of the classes.
+            with suppress(InputError):
+                require_enough(entries.units)
+                check = self._check(one.name, entries, self._statistic_of(entries), one.rows)[0]
+                if not check.entries.units.doubt:
+                    return check
+        return Check(name=one.name, entries=entries, scores=scores_alone(entries))
 
 
-def _are_folds(units: Units) -> bool:
-    """Whether each row is a whole fold's score."""
-    return bool(units.folds) and not units.n_groups
+def with_shape(check: Check, shape: Shape, scale: float) -> Check:
+    return replace(check, gains=check.gains and shape.lent_to(check.gains, scale, check.entries.units.n_items))
 
 
-def _scores_alone(entries: Entries) -> FloatArray:
+def scores_alone(entries: Entries) -> FloatArray:
     predictions, metric, weights = entries.predictions, entries.metric, entries.units.weights
     if predictions is None:
         return np.asarray(np.average(entries.values, axis=1, weights=weights))

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -13,16 +13,30 @@ from rademacher._questions.gate.scores import Score
 Row = dict[str, Any]  # of the result's table
 
 
+class Test(NamedTuple):
+    """Of one model, on one score and slice."""
+
+    score: Score
+    model: int
+    check: Check
+    level: float  # its part of delta, for showing a drop
+
+    def level_of_limits(self, delta: float) -> float:
+        """A pass within a margin needs every check at once, so there each can have all the confidence."""
+        return self.level if self.score.margin is None else delta / 2
+
+
 @dataclass(frozen=True, eq=False)
 class Decision:
     checks: list[Checks]  # one a score
-    rows: list[Row]
+    tests: list[Test]
+    rows: list[Row]  # one a test
     reason: Note | None = None  # why it is withheld
     notes: tuple[Note, ...] = ()
 
     @property
     def passes(self) -> bool:
-        return not any(row["failed"] for row in self.rows)
+        return not (self.reason or any(row["failed"] for row in self.rows))
 
     @property
     def makes_claim(self) -> bool:
@@ -30,50 +44,56 @@ class Decision:
         return self.passes == (self.checks[0].score.margin is not None)
 
 
-def decide(checkers: list[Checker], delta: float) -> Decision:
-    """A claim must hold under every plausible reading of the rows."""
-    chosen = _decided([one.under(one.score.entries.units) for one in checkers], delta)
-    if reason := next(_reasons(chosen), None):
-        return _withheld(chosen, reason)
+def under_every_reading(checkers: list[Checker], delta: float) -> Decision:
+    """A claim must hold under each that is plausible."""
+    chosen = decided([one.under(one.score.entries.units) for one in checkers], delta)
+    if chosen.reason:
+        return chosen
     for at, checker in enumerate(checkers):
         for reading in checker.readings(delta):
-            checks = [*chosen.checks[:at], checker.under(reading.units), *chosen.checks[at + 1 :]]
-            cautious = _decided(checks, delta)
-            if chosen.makes_claim and not cautious.makes_claim:
+            cautious = decided(
+                [*chosen.checks[:at], checker.under(reading.units), *chosen.checks[at + 1 :]], delta
+            )
+            if chosen.makes_claim and (cautious.reason or not cautious.makes_claim):
                 return _withheld(cautious, reading.if_not)
-            if reading.is_likely and cautious.passes == chosen.passes:
+            if reading.is_likely and cautious.passes == chosen.passes and not cautious.reason:
                 chosen = replace(cautious, notes=(*chosen.notes, reading.if_alike))
     return chosen
 
 
-def _decided(checks: list[Checks], delta: float) -> Decision:
-    """Any one check can fail the gate, so they share delta equally, as in Bonferroni's rule."""
-    n_tests = sum(len(one.score.challengers) for one in checks for check in one.each if check.gains)
-    level = delta / max(n_tests, 1 if checks[0].score.margin is None else 2)
-    rows = [
-        _row(one.score, model, check, level, delta)
-        for one in checks
-        for model in one.score.challengers
-        for check in one.each
+def decided(checks: list[Checks], delta: float) -> Decision:
+    """Any one test can fail the gate, so they share delta, as in Bonferroni's rule.
+
+    The shares are equal, unless they were fixed in advance. A lone test gets half, as on a leaderboard.
+    """
+    every = [
+        (one.score, model, check) for one in checks for model in one.score.challengers for check in one.each
     ]
-    return Decision(checks, rows)
+    n_series = sum(len(one.score.challengers) for one in checks)
+    n_tests = max(sum(check.gains is not None for *_, check in every), 2)
+    tests = [
+        Test(score, model, check, delta / n_tests if check.share is None else delta * check.share / n_series)
+        for score, model, check in every
+    ]
+    found = Decision(checks, tests, [_row(test, delta) for test in tests])
+    reason = next(_reasons(found), None)
+    return _withheld(found, reason) if reason else found
 
 
-def _row(score: Score, model: int, check: Check, level: float, delta: float) -> Row:
-    """A pass within a margin needs every check at once, so there each limit can have all the confidence."""
+def _row(test: Test, delta: float) -> Row:
+    score, model, check, level = test
     least, most, p_value, detectable = -np.inf, np.inf, 1.0, np.inf
     if gains := check.gains:
-        limits = gains.limits(level if score.margin is None else delta / 2)
-        least, most = (check.scale * float(limit[0, model]) for limit in limits)
-        p_value = min(float(gains.reversed().p_values()[0, model]) * delta / level, 1.0)
-        detectable = check.scale * float(gains.reversed().detectable(level)[0, model])
-    is_worse, is_small = p_value <= delta and most < 0, check.is_small or detectable == np.inf
+        least, most = (check.scale * limit.item(model) for limit in gains.limits(test.level_of_limits(delta)))
+        p_value = min(gains.reversed().p_values().item(model) * delta / level, 1.0)
+        detectable = check.scale * gains.reversed().detectable(level).item(model)
+    is_worse, is_small = p_value <= delta and most < 0, check.n_lacking > 0 or detectable == np.inf
     old, new = check.scores[[score.baseline, model]].tolist()
     return {
         "slice": check.name,
         "model": score.entries.names[model],
         "scoring": score.name,
-        "n": check.n_items,
+        "n": check.entries.units.n_items,
         "baseline": old,
         "score": new,
         "gap": new - old,
@@ -89,17 +109,14 @@ def _row(score: Score, model: int, check: Check, level: float, delta: float) -> 
 
 def _reasons(found: Decision) -> Iterator[Note]:
     """A column that is no model does harm only if it fails the gate."""
-    failed = {(row["scoring"], row["model"]) for row in found.rows if row["failed"]}
-    for checks in found.checks:
-        score, names = checks.score, checks.score.entries.names
-        for note, places in score.entries.strays.items():
-            if score.baseline not in places and any((score.name, names[at]) in failed for at in places):
+    for test, row in zip(found.tests, found.rows, strict=True):
+        for note, places in test.score.entries.strays.items():
+            if row["failed"] and test.model in places and test.score.baseline not in places:
                 yield note
-        if checks.reason:
-            yield checks.reason
+    yield from (one.reason for one in found.checks if one.reason)
 
 
 def _withheld(found: Decision, reason: Note) -> Decision:
     nothing = {"gap_lower": -np.inf, "gap_upper": np.inf, "p_value": 1.0, "detectable": np.inf}
     nothing |= dict.fromkeys(("worse", "too_small", "failed"), False)
-    return Decision(found.checks, [row | nothing for row in found.rows], reason, (reason,))
+    return replace(found, rows=[row | nothing for row in found.rows], reason=reason, notes=(reason,))

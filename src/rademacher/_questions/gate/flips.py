@@ -18,22 +18,23 @@ _ROUNDING = 1e-12
 
 
 class Flips(NamedTuple):
-    counts: dict[str, tuple[float, ...]]  # by slice: the items that got worse, and better
+    counts: dict[str, dict[str, float]]  # by slice, as columns of the result's table
     listed: list[dict[str, Any]]
 
 
-def flips_of(score: Score, model: int, slices: list[Slice], failing: set[str]) -> Flips:
+def flips_of(score: Score, model: int, failing: set[str]) -> Flips:
     """Those that got worse come first, and of those the ones in `failing` slices, the largest at the top."""
     entries, every = score.entries, {OVERALL: np.arange(score.entries.layout.n_rows)}
-    every |= {one.name: one.rows for one in slices}
+    every |= {one.name: one.rows for one in score.slices}
     if (found := _row_scores(entries, [score.baseline, model])) is None:
-        return Flips(dict.fromkeys(every, (np.nan, np.nan)), [])
+        return Flips({name: {"n_worse": np.nan, "n_better": np.nan} for name in every}, [])
     items = _items(entries)
     old, new = (np.bincount(items, row) / np.bincount(items) for row in found[0])
     gains = found[1] * np.where(np.isclose(new, old, rtol=_ROUNDING, atol=0), 0, np.nan_to_num(new - old))
     members = {name: np.unique(items[rows]) for name, rows in every.items()}
-    counts: dict[str, tuple[float, ...]] = {
-        name: (int((gains[own] < 0).sum()), int((gains[own] > 0).sum())) for name, own in members.items()
+    counts = {
+        name: {"n_worse": (gains[own] < 0).sum().item(), "n_better": (gains[own] > 0).sum().item()}
+        for name, own in members.items()
     }
     is_failing = np.zeros(len(gains), np.bool_)
     for name in failing - {OVERALL}:
@@ -51,7 +52,7 @@ def flips_of(score: Score, model: int, slices: list[Slice], failing: set[str]) -
             "score": float(new[item]),
             "worse": bool(gains[item] < 0),
         }
-        for item, name, where in zip(order, _labels(entries, rows), _places(slices, rows), strict=True)
+        for item, name, where in zip(order, _labels(entries, rows), _places(score.slices, rows), strict=True)
     ]
     return Flips(counts, listed)
 

@@ -54,7 +54,6 @@ _LEFT_OUT = {
     "require_no_worse",
     "scores",
     "checkpoint",
-    "anytime",
 }
 
 OPTIONS = Options(*_OWN, *(one for one in OF_LEADERBOARD if one.name not in _LEFT_OUT))

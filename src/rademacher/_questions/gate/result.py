@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
+from rademacher._display.figures.narrowing import Path
 from rademacher._results import consistency
 from rademacher._results.consistency import Rules
 from rademacher._results.result import ResultWithVerdict, as_saved, by_name
@@ -30,7 +31,8 @@ class Gate(ResultWithVerdict):
     """Whether a model may ship, and each check that the decision rests on. `gate` makes it.
 
     It is true just if it `passed`, so that a test can assert it. Its figure for `plot` is ``"slices"``. Each
-    score after the first has its own, such as ``"slices: brier"``.
+    score after the first has its own, such as ``"slices: brier"``. With `anytime`, ``"looks"`` shows the
+    limits narrowing, on the slice that failed or else overall.
 
     Attributes
     ----------
@@ -56,8 +58,16 @@ class Gate(ResultWithVerdict):
         By score, how much worse a model may be. It is empty if no margin was given.
     higher_is_better : dict
         By score, False for a loss.
-    kind : {"asymptotic"}
-        The kind of number that the limits are.
+    kind : {"asymptotic", "certified"}
+        The kind of number that the decision and the limits are. Only `anytime` can certify them.
+    anytime : bool
+        Whether they hold at every look.
+    stop : bool or None
+        With `anytime`, whether the matter is settled: some check is shown to be worse than the baseline, by
+        more than any margin, or all are shown not to be.
+    rows_needed : float or None
+        With `anytime`, an estimate of the further rows that would settle it at the present gaps. It may be
+        ``inf``.
     assumptions : tuple of str
         What they rest on.
     n : int
@@ -96,8 +106,8 @@ class Gate(ResultWithVerdict):
 
     `too_small`
         The slices that it names are too small to tell.
-    `not_sliced`
-        The table has a column of labels, and no slices were asked for.
+    `not_sliced`, `not_checked`
+        The table has a column of labels, or one that is named like a score, which the gate was not given.
 
     Examples
     --------
@@ -116,14 +126,19 @@ class Gate(ResultWithVerdict):
     baseline: str
     margins: dict[str, float]
     higher_is_better: dict[str, bool]
-    kind: Literal["asymptotic"]
+    kind: Literal["asymptotic", "certified"]
     assumptions: tuple[str, ...]
     n: int
     n_groups: int | None
     delta: float
     seed: int | None
     input_hash: str
+    anytime: bool = False
+    stop: bool | None = None
+    rows_needed: float | None = None
     _flipped: "pd.DataFrame | None" = None
+    _path: Path | None = None
+    _path_of: tuple[str, ...] = ()  # its score and its slice
 
     @property
     def detectable(self) -> "pd.Series[float]":
@@ -185,6 +200,9 @@ class Gate(ResultWithVerdict):
         )
         is_clear = not (self.withheld or table["failed"].any())
         yield self.passed == is_clear, "passed is not what its checks say"
+        if self._path:
+            is_named = len(self._path_of) == 2 and self._path_of[0] in scores
+            yield self._path.is_whole and is_named, "its path lacks a part"
         if (flipped := self._flipped) is not None:
             yield from _typed_columns(flipped, ("worse",), "flipped")
             yield from consistency.numeric_columns(flipped.reset_index(), ("baseline", "score"), "flipped")

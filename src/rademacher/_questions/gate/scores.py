@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from rademacher._core import InputError, option, options
@@ -11,6 +12,7 @@ from rademacher._core.phrases import listed, quoted
 from rademacher._core.table import Table
 from rademacher._metrics import is_loss, named
 from rademacher._questions.gate.options import OPTIONS
+from rademacher._questions.gate.slicing import Slice, slices_of
 from rademacher._questions.leaderboard.claims import baseline_place
 from rademacher._questions.leaderboard.entries import Entries
 
@@ -21,6 +23,10 @@ class Score:
     entries: Entries
     baseline: int
     margin: float | None
+
+    @cached_property
+    def slices(self) -> list[Slice]:
+        return slices_of(self.entries.layout)
 
     @property
     def direction(self) -> int:
@@ -98,7 +104,11 @@ def _is_by_score(table: Any, scoring: dict[str, Any]) -> bool:
     if scoring or any(isinstance(one, Table) for one in table.values()):
         return not scoring or any(matching(name, names) for name in scoring)
     items = {frozenset(getattr(frame, "index", range(len(frame)))) for frame in frames}
-    return len(items) == 1 or any(is_loss(name) or named(name) for name in names)
+    return len(items) == 1 or any(map(names_a_score, names))
+
+
+def names_a_score(name: str) -> bool:
+    return bool(is_loss(name) or named(name))
 
 
 def _for_each(keyword: str, given: Any, names: list[str]) -> Callable[[str], Any]:

@@ -1,6 +1,8 @@
 """The parts of a table that a gate checks, and each as a table of its own."""
 
+from collections.abc import Iterator
 from dataclasses import replace
+from itertools import groupby
 from typing import NamedTuple
 
 import numpy as np
@@ -51,7 +53,16 @@ def _require_few(columns: list[Slices]) -> None:
         )
 
 
-def within_each(column: Slices, units: Units, layout: Layout) -> Units:
+def entries_of(entries: Entries, slices: list[Slice]) -> Iterator[tuple[Slice, Entries]]:
+    """Benchmarks count equally in the overall score alone. Within a slice, every item does."""
+    for _, of_column in groupby(slices, lambda one: one.column.title):
+        own = list(of_column)
+        units = _within_each(own[0].column, entries.units, entries.layout)
+        pooled = replace(entries, units=replace(units, benchmarks=0 * units.benchmarks, benchmark_names=()))
+        yield from ((one, pooled.of_rows(one.rows)) for one in own)
+
+
+def _within_each(column: Slices, units: Units, layout: Layout) -> Units:
     """What the column itself settles is no noise within one of its slices, as when it slices by the groups."""
     if units.n_groups and not units.folds and is_constant_within(units.codes, column.codes):
         items = meetings(units.benchmarks, codes_of(layout.labels))
@@ -63,28 +74,6 @@ def within_each(column: Slices, units: Units, layout: Layout) -> Units:
     return replace(units, crossings=tuple(crossings))
 
 
-def entries_of(entries: Entries, units: Units, rows: Codes) -> Entries:
-    """Benchmarks count equally in the overall score alone. Within a slice, every item does."""
-    predictions, codes = entries.predictions, _renumbered(units.codes[rows])
-    if predictions:
-        columns = {name: column[rows] for name, column in predictions.columns.items()}
-        predictions = replace(predictions, y=predictions.y[rows], columns=columns)
-    n_units = int(codes.max()) + 1
-    own = replace(
-        units,
-        codes=codes,
-        weights=units.weights[rows] / units.weights[rows].mean(),
-        benchmarks=0 * rows,
-        benchmark_names=(),
-        n_items=-(-len(rows) * units.n_items // len(units.codes)) if units.n_groups else n_units,
-        n_groups=units.n_groups and n_units,
-        dates=None if units.dates is None else _renumbered(units.dates[rows]),
-        seeds=None if units.seeds is None else units.seeds[rows],
-        crossings=tuple(each._replace(codes=_renumbered(each.codes[rows])) for each in units.crossings),
-    )
-    return replace(entries, values=entries.values[:, rows], predictions=predictions, units=own)
-
-
 def runs_within(runs: list[Runs], rows: Codes, n_rows: int) -> list[Runs]:
     places = np.full(n_rows, -1)
     places[rows] = np.arange(len(rows))
@@ -93,7 +82,3 @@ def runs_within(runs: list[Runs], rows: Codes, n_rows: int) -> list[Runs]:
         Runs(places[each.rows[is_in]], each.seeds[is_in], each.scores[is_in])
         for each, is_in in zip(runs, kept, strict=True)
     ]
-
-
-def _renumbered(codes: Codes) -> Codes:
-    return np.unique(codes, return_inverse=True)[1]

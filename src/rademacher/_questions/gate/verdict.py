@@ -4,24 +4,27 @@ import math
 from collections.abc import Iterator
 
 from rademacher._core import Note, doubt, info, option
+from rademacher._core.labels import folded
 from rademacher._core.messages import no_verdict
 from rademacher._core.phrases import counted, listed, named, quoted
 from rademacher._display.layout import figure
 from rademacher._questions.gate.decision import Decision, Row
-from rademacher._questions.gate.scores import Score
+from rademacher._questions.gate.scores import Score, names_a_score
 from rademacher._questions.gate.slicing import OVERALL
 
 
-def finding(found: Decision) -> str:
+def finding(found: Decision, *, is_open: bool = False) -> str:
+    """It `is_open` if later rows may yet change it."""
     if found.reason:
         return f"{no_verdict(found.reason)} So the gate does not pass."
     scores = [one.score for one in found.checks]
     baseline = f"the baseline {scores[0].entries.names[scores[0].baseline]}"
     rows = found.rows if found.passes else [row for row in found.rows if row["failed"]]
     models = list(dict.fromkeys(row["model"] for row in rows))
+    passed, failed = ("Passed so far", "Not passed yet") if is_open else ("Passed", "Failed")
     subject = f"{named(models)} {'is' if len(models) == 1 else 'are'}"
     if scores[0].margin is None and found.passes:
-        said = f"Passed: {subject} not shown to be worse than {baseline}{_everywhere(rows, 'or')}."
+        said = f"{passed}: {subject} not shown to be worse than {baseline}{_everywhere(rows, 'or')}."
         return said + _could_miss(rows, scores)
     if scores[0].margin is None:
         return f"Failed: {subject} worse than {baseline} {_where(rows, scores)}, by more than luck explains."
@@ -29,7 +32,7 @@ def finding(found: Decision) -> str:
     within = f"at most {f'{scores[0].margin:g}' if len(margins) == 1 else 'the margins'} worse than {baseline}"
     if found.passes:
         return f"Passed: {subject} shown to be {within}{_everywhere(rows, 'and')}."
-    return f"Failed: {subject} not shown to be {within} {_where(rows, scores)}."
+    return f"{failed}: {subject} not shown to be {within} {_where(rows, scores)}."
 
 
 def _slices_in(rows: list[Row]) -> list[str]:
@@ -81,8 +84,13 @@ def about_small(rows: list[Row]) -> Iterator[Note]:
     )
 
 
-def about_unsliced(score: Score) -> Iterator[Note]:
-    layout = score.entries.layout
+def about_unchecked(scores: list[Score]) -> Iterator[Note]:
+    """Columns that a gate is likely to be wanted for, and that this one was not given."""
+    entries, checked = scores[0].entries, {folded(score.name) for score in scores}
+    layout, unused = entries.layout, entries.provenance.roles.get("unused", ())
+    if others := [name for name in unused if names_a_score(name) and folded(name) not in checked]:
+        advice = "To check several scores, name each with " + option("scoring")
+        yield info("not_checked", f"No check was made of {listed(others, 6)}. " + advice + ".")
     if layout.slices and not layout.named_slices:
         name, codes = next(iter(layout.slices.items()))
         yield info(

@@ -9,7 +9,7 @@ from rademacher._core.phrases import counted, listed, roll_call
 from rademacher._display.layout import Paragraph, cell, confidence, table
 from rademacher._display.ranking import Column, Part, Ranking, Row, column, span
 from rademacher._display.view import Figure, Kind, View, register
-from rademacher._questions.gate.figure import draw_slices
+from rademacher._questions.gate.figure import draw_looks, draw_slices
 from rademacher._questions.gate.result import Gate
 from rademacher._questions.gate.slicing import OVERALL
 
@@ -21,6 +21,7 @@ _CAPTION = (
     "A dot is the new model's score less the baseline's, and its line runs between the limits of the true gap. "
     "A triangle marks the smallest drop that the slice would show with 80% power."
 )
+_OF_LOOKS = "A line is the gap as it stood after so many rows, and its band holds the true gap at every look."
 
 
 def _numbers(result: Gate) -> Iterator[Part]:
@@ -77,14 +78,18 @@ def _rule(result: Gate) -> str:
     if not result.margins:
         return (
             "fail if any check shows a drop. A model that is nowhere worse fails at most "
-            f"{100 * result.delta:g}% of the time (asymptotic)."
+            f"{100 * result.delta:g}% of the time{_scope(result)}."
         )
     is_one = len(set(result.margins.values())) == 1
     margins = [f"{margin:g}" + f" in {name}" * (not is_one) for name, margin in result.margins.items()]
     return (
         f"pass only if every check rules out a drop of {' and '.join(dict.fromkeys(margins))}. A model that is "
-        f"somewhere worse than that passes at most {50 * result.delta:g}% of the time (asymptotic)."
+        f"somewhere worse than that passes at most {50 * result.delta:g}% of the time{_scope(result)}."
     )
+
+
+def _scope(result: Gate) -> str:
+    return ", over all looks" * result.anytime + f" ({result.kind})"
 
 
 def _meaning(result: Gate) -> str:
@@ -93,7 +98,7 @@ def _meaning(result: Gate) -> str:
     if not result.margins:
         limits = f"The limits on each side hold all at once with {level} confidence"
     return (
-        f"A gap is the model's score less the baseline's (exact). {limits} (asymptotic). Detectable is the "
+        f"A gap is the model's score less the baseline's (exact). {limits}{_scope(result)}. Detectable is the "
         "smallest drop that a check would show with 80% power (estimate)."
     )
 
@@ -152,12 +157,13 @@ class _GateView(View[Gate]):
     def figures_of(self, result: Gate) -> dict[str, Figure[Any]]:
         """One for each score, as their units differ."""
         checks = _worst_first(result)
-        return {
+        figures: dict[str, Figure[Any]] = {
             f"slices: {name}" if at else "slices": Figure(
                 partial(draw_slices, checks[checks["scoring"] == name]), _CAPTION
             )
             for at, name in enumerate(result.higher_is_better)
         }
+        return figures | ({"looks": Figure(draw_looks, _OF_LOOKS)} if result._path else {})
 
 
 register(

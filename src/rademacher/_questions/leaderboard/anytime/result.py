@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from rademacher._questions.leaderboard.anytime.standings import RunningStandings
 from rademacher._questions.leaderboard.result import Leaderboard
+from rademacher._questions.leaderboard.units import Units
 
 _AT_RANDOM = (
     "The {} come in random order from the pool that you care about, and the claims are about that pool."
@@ -17,9 +18,7 @@ _BY_KIND = {
 
 
 def at_every_look(board: Leaderboard, found: RunningStandings) -> Leaderboard:
-    units, advice = found.units, found.advice
-    is_dated = units.dates is not None and units.block != 1
-    at_random = _AT_RANDOM.format("groups" if units.n_groups else "items")
+    advice = found.advice
     return replace(
         board,
         _finding=f"{board._finding} {advice.sentence}" if advice else board._finding,
@@ -29,11 +28,17 @@ def at_every_look(board: Leaderboard, found: RunningStandings) -> Leaderboard:
         rows_needed=None if advice is None else advice.rows_needed,
         _path=found.path,
         seed=None,
-        assumptions=(
-            *[at_random] * bool(units.n_groups or not is_dated),
-            *[_OVER_TIME] * is_dated,
-            _SAME_QUESTION,
-            "No model was trained or tuned on these items, or chosen by its scores on them.",
-            _BY_KIND[found.kind],
-        ),
+        assumptions=running_assumptions(found.units, found.kind),
+    )
+
+
+def running_assumptions(units: Units, kind: str) -> tuple[str, ...]:
+    is_dated = units.dates is not None and units.block != 1
+    at_random = _AT_RANDOM.format("groups" if units.n_groups else "items")
+    return (
+        *[at_random] * bool(units.n_groups or not is_dated),
+        *[_OVER_TIME] * is_dated,
+        _SAME_QUESTION,
+        "No model was trained or tuned on these items, or chosen by its scores on them.",
+        _BY_KIND[kind],
     )

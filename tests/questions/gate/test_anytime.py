@@ -1,0 +1,61 @@
+"""A gate that is looked at as its table grows."""
+
+import numpy as np
+from releases import dated, losses, right_or_wrong, seeded
+from support import codes, option, refused
+
+import rademacher as rd
+
+
+def stream(drop, draw=right_or_wrong, **more):
+    rng = np.random.default_rng(0)
+    return draw(rng, drop, **more)[0].sample(frac=1, random_state=rng).reset_index(drop=True)
+
+
+def look(table, **options):
+    return rd.gate(table, **{"baseline": "old", "slices": "topic", "anytime": True} | options)
+
+
+def test_it_goes_on_until_the_drop_is_shown_and_about_as_long_as_it_said():
+    table = stream(0.2, sizes=[2000] * 3, shared=0.5)
+    early, late = look(table[:120]), look(table)
+    assert (early.passed, early.stop, late.passed, late.stop, late.rows_needed) == (True, False, False, True, 0)
+    assert late.kind == "certified"
+    for factor, is_enough in ((0.5, False), (1.5, True)):
+        again = np.resize(np.arange(120), int(120 + factor * early.rows_needed))
+        assert look(table.iloc[again].reset_index(drop=True)).stop == is_enough
+    assert late.plot(figure="looks").get_label().endswith(": 0")
+
+
+def test_with_a_margin_it_stops_once_every_check_is_within_it():
+    table = stream(0, sizes=[2000] * 2, shared=0.9)
+    early, late = look(table[:100], margin=0.06), look(table, margin=0.06)
+    assert (early.passed, early.stop, late.passed, late.stop) == (False, False, True, True)
+    assert early.rows_needed > 100
+
+
+def test_a_slice_that_turns_up_later_changes_no_earlier_ones_limits():
+    table = stream(0, sizes=[300] * 3)
+    later = table.reindex(range(901), fill_value=1).assign(topic=[*table["topic"], -1])
+    before, after = (look(each).table.loc[["0", "1", "2"], "gap_upper"] for each in (table, later))
+    assert before.equals(after)
+
+
+def test_its_limits_are_wider_than_those_of_one_look():
+    table = stream(0, losses, sizes=[500] * 2)
+    running, fixed = (look(table, higher_is_better=False, anytime=each) for each in (True, False))
+    assert running.kind == "asymptotic"
+    assert (running.table["gap_upper"] > fixed.table["gap_upper"]).all()
+    assert (running.detectable > fixed.detectable).all()
+
+
+def test_rows_that_are_sorted_by_slice_get_no_verdict():
+    result = look(right_or_wrong(np.random.default_rng(0), 0)[0], margin=0.5)
+    assert (result.withheld, result.passed, result.stop) == (True, False, None)
+    assert "not_random" in codes(result)
+
+
+def test_dated_rows_may_be_sliced_by_year_and_seeds_are_refused():
+    assert look(dated(np.random.default_rng(0), 2)[0]).table["failed"].to_dict()["0"]
+    with refused("unsupported", option("anytime")):
+        look(seeded(np.random.default_rng(0), 0)[0])
