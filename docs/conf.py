@@ -21,7 +21,16 @@ from public_objects import MODULES, inherited_attributes, methods, objects_of, r
 # A page that is not named here goes under "More". A folder's README lists the pages beside it.
 NAVIGATION = {
     "Start": ["questions", "numbers", "tutorial", "explorer"],
-    "Guides": ["models", "searches", "backtests", "market-test", "leaderboards", "certificates", "classes"],
+    "Guides": [
+        "models",
+        "searches",
+        "backtests",
+        "market-test",
+        "leaderboards",
+        "data-sets",
+        "certificates",
+        "classes",
+    ],
     "In and out": ["input-files", "evaluation-runs", "results", "long-runs"],
     "Reference": ["api/README", "command-line", "scores", "glossary"],
     "Methods": [

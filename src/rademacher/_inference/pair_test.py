@@ -13,6 +13,7 @@ from rademacher._inference.absolute_gaps import between_absolute_values
 from rademacher._inference.designs.clusters import FEWEST_UNITS
 from rademacher._inference.differences import differences, fits_in_memory, tiles
 from rademacher._inference.gaps import Gaps
+from rademacher._inference.head_to_head import head_to_head
 from rademacher._inference.sign_flips import FlippedGaps, subset_means
 from rademacher._inference.sources import combined
 from rademacher._inference.statistics.estimates import Estimates
@@ -80,7 +81,8 @@ def _among_units(estimates: Estimates, rows: slice) -> Gaps:
         error, dof = _with_replicates(estimates.replicates, rows, error, dof)
     below = np.maximum(-skews, -_rivals_skew(skews, norms, estimates.dof))
     largest = 1.0 if estimates.is_binary else np.inf
-    return Gaps(gap, error, dof, below.clip(0, 1), skews.clip(0, 1), step, failure_size, largest)
+    gaps = Gaps(gap, error, dof, below.clip(0, 1), skews.clip(0, 1), step, failure_size, largest)
+    return gaps if estimates.by_data_set is None else head_to_head(gaps, estimates.by_data_set, rows)
 
 
 def gaps_to(estimates: Estimates, candidate: int) -> Gaps | FlippedGaps:

@@ -104,7 +104,9 @@ def _as_candidates(grid: Grid, asked: Reading, purpose: Purpose) -> Table:
     missing = purpose.missing or _are_seeds_alone(roles, purpose)
     if roles.long:
         with shown_if_refused(roles.assigned):
-            grid, names, aside, repeats = widened(roles, roles.long, reading, missing=missing)
+            grid, names, aside, repeats = widened(
+                roles, roles.long, reading, missing=missing, keeps_runs=purpose.keeps_runs
+            )
         grid.stated = replace(grid.stated, score=score_name(roles.grid, roles.long.value))
         coded = tuple(names) if roles.long.value in coded else coded
     elif grid.holds_scores:

@@ -55,6 +55,7 @@ def as_items(
     not_na: object,
     *,
     shared: bool,
+    by_run: bool,
     higher_is_better: bool | None,
     long: object = None,
     score: str | None = None,
@@ -62,13 +63,14 @@ def as_items(
     """Each that is `given` is None, the name of a column, or one value a row.
 
     With `shared`, the items that some model lacks are left out. `long` names the three columns of a long frame.
+    With `by_run`, scores may be missing, and all those of a long frame are kept.
     `score` is the one to read, if it has several. Only `slices` may be several columns.
     The `seeds` of a table whose repeats were averaged are in its `repeats`, and not beside it.
     """
     by_title = slices.by_title(given.get("slices"))
     given = {name: one for name, one in given.items() if one is not None and name != "slices"}
     given |= {slices_key(title): one for title, one in by_title.items()}
-    table, beside, matrices = _read(data, given, not_na, long, score, missing=shared)
+    table, beside, matrices = _read(data, given, not_na, long, score, missing=shared or by_run, by_run=by_run)
     require_candidates_in_columns(table, are_items=True)
     if "y" in given:
         refuse_averaged(table, "predictions")
@@ -90,7 +92,14 @@ def as_items(
 
 
 def _read(
-    data: Any, given: dict[str, Any], not_na: object, long: object, score: str | None, *, missing: bool
+    data: Any,
+    given: dict[str, Any],
+    not_na: object,
+    long: object,
+    score: str | None,
+    *,
+    missing: bool,
+    by_run: bool,
 ) -> tuple[Table, dict[str, Any], dict[str, Matrix]]:
     if holds_frames(data) and isinstance(given.get("y", ""), str) and "benchmarks" not in given:
         data, benchmarks, kept = stacked(data)
@@ -112,7 +121,14 @@ def _read(
     columns = {name: [one] for name, one in named.items()}
     known = kept.roles if kept else {}
     purpose = Purpose(
-        "items", columns, values=in_place, known=known, truth=arrays.get("y"), score=score, missing=missing
+        "items",
+        columns,
+        values=in_place,
+        known=known,
+        truth=arrays.get("y"),
+        score=score,
+        missing=missing,
+        keeps_runs=by_run,
     )
     table = as_table(data, _SOURCE, not_na, purpose, long)
     table = carried.with_repeats(table, kept) if kept else table

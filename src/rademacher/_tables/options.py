@@ -106,6 +106,7 @@ class Purpose:
     truth: Any = None  # the true values, in any order, if they came as an array
     score: str | None = None  # the one to read, if a long table may have several
     missing: bool = False  # whether a candidate may lack a value or, among cases, a column that is named
+    keeps_runs: bool = False  # whether a long table's repeats are all wanted, even if they are no seeds
     are_amounts: bool = False  # as cash flows are, whose dates may repeat like items, but which are no scores
     numeric: bool = False  # whether every feature must be a number
 

@@ -38,7 +38,7 @@ def layout_of(items: Items, given: dict[str, Any], fewest: int) -> Layout:
     )
     if are_folds(labels):
         folds, labels = codes_of(labels), pd.RangeIndex(n)
-    elif set(labels.names) <= set(_having(items, "seed")):
+    elif set(labels.names) <= {*_having(items, "seed"), *_having(items, "benchmark")}:
         labels = pd.RangeIndex(n)
     elif folds is not None and seeds is None and _are_repeats(labels, folds):
         seeds, seed_names, labels = codes_of(labels), ["repeat"], pd.RangeIndex(n)

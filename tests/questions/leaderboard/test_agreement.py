@@ -25,6 +25,8 @@ ROWS = {
     "dates": lambda n: {},
     "folds": lambda n: {"folds": 100},
     "benchmarks": lambda n: {"benchmarks": np.arange(n) % 3 // 2},
+    "ranks": lambda n: {"aggregate": "rank"},
+    "interquartile means": lambda n: {"aggregate": "iqm"},
 }
 
 
@@ -52,6 +54,33 @@ def board(scores, options):
     return rd.leaderboard(scores, n_draws=199, rng=0, **options)
 
 
+def assert_pairs_agree(result):
+    table, pairs, sign = result.table, result.pairs, 1 if result.higher_is_better else -1
+    assert len(pairs) == len(table) * (len(table) - 1) // 2
+    scores = table["score"]
+    np.testing.assert_allclose(pairs["gap"], scores[pairs["a"]].array - scores[pairs["b"]].array, atol=1e-9)
+    assert ((sign * pairs["gap"] >= 0) & pairs["gap"].between(pairs["lower"], pairs["upper"])).all()
+    is_apart = pairs["p_value"] <= result.delta
+    assert (is_apart == ((pairs["lower"] > 0) | (pairs["upper"] < 0))).all()
+    above, below = (pairs[side][is_apart].value_counts().reindex(table.index, fill_value=0) for side in "ba")
+    assert not above[list(result.tied)].any()
+    assert (table["rank_lower"] == 1 + np.maximum(above, ~table.index.isin(result.tied))).all()
+    assert (table["rank_upper"] == len(table) - below).all()
+    assert (below[result.best] == len(table) - 1) == bool(result.winner)
+    assert (pairs["p_value"].array >= table["p_value"][pairs["b"]].array).all()
+    for side, other, turn in ("b", "a", 1), ("a", "b", -1):
+        own = pairs[pairs[side] == result.baseline]
+        if len(own):
+            limits = turn * own[["lower", "upper"]].to_numpy()[:, ::turn]
+            np.testing.assert_array_equal(limits, table.loc[own[other], ["gap_lower", "gap_upper"]])
+
+
+@pytest.mark.parametrize("options", [{}, {"baseline": 1}, {"baseline": 1, "higher_is_better": False}])
+def test_pairs_agree_at_every_look_too(options):
+    right = np.random.default_rng(0).random((600, 4)) < [0.8, 0.7, 0.68, 0.5]
+    assert_pairs_agree(rd.leaderboard(right, anytime=True, **options))
+
+
 @pytest.mark.slow
 @given(contests())
 @settings(max_examples=300)
@@ -66,6 +95,7 @@ def test_the_winner_tied_set_ranks_gaps_and_p_values_agree(contest):
     assert table.index[table["rank_upper"] == 1].tolist() == [result.winner] * bool(result.winner)
     assert (table["rank_lower"] <= merits.rank(method="min", ascending=False)).all()
     assert (table["rank_upper"] >= merits.rank(method="max", ascending=False)).all()
+    assert_pairs_agree(result)
     if (base := result.baseline) is None:
         return
     assert (base not in result.tied) == bool(result.better)
@@ -82,6 +112,8 @@ def test_the_winner_tied_set_ranks_gaps_and_p_values_agree(contest):
 @settings(max_examples=150)
 def test_a_series_that_every_model_shares_moves_no_paired_result(contest, persistence, size):
     scores, options = contest
+    if options.get("aggregate") == "iqm":
+        return  # it pools the rows, so a series changes which are trimmed
     series = size * autoregressive(persistence)(np.random.default_rng(0), len(scores), 1)
     plain, shifted = board(scores, options), board(scores + series, options)
     if (scores.nunique(axis=1) == 1).all() or (scores.mean().round(12).duplicated()).any():

@@ -166,8 +166,12 @@ def errors_in_many_units(seed):
 def test_a_mean_that_rows_in_other_units_decide_is_refused_and_each_remedy_works(seed):
     errors = errors_in_many_units(seed)
     assert errors.mean().idxmin() != "a"
-    with refused("ambiguous", "'a'", option("weights")):
+    with refused(
+        "ambiguous", "'a'", option("weights"), option("aggregate", "rank"), option("aggregate", "iqm")
+    ):
         board(errors, higher_is_better=False)
+    assert board(errors, higher_is_better=False, aggregate="rank").winner == "a"
+    assert board(errors.div(errors["b"], axis=0), higher_is_better=False, aggregate="iqm").winner == "a"
     relative = board(errors.div(errors["b"], axis=0), higher_is_better=False)
     assert (relative.best, relative.withheld) == ("a", False)
     assert board(errors, higher_is_better=False, weights=np.ones(30)).best == errors.mean().idxmin()

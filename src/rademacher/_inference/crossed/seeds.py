@@ -25,6 +25,7 @@ class Runs(NamedTuple):
     rows: Codes
     seeds: Codes
     scores: FloatArray
+    most_dof: float = np.inf  # of their variance, if some were trimmed
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,7 +59,10 @@ def with_seeds(estimates: Estimates, design: Design, runs: Sequence[Runs]) -> Es
     """Its sources end with the seeds, and so do those of its strata."""
 
     def seeded(found: Estimates, weights: FloatArray) -> Estimates:
-        return replace(found, sources=(*found.sources, seeds_of(runs, design.units, weights, found.scale)))
+        seeds = seeds_of(runs, design.units, weights, found.scale)
+        if len(design.units) == design.n_strata:  # with one row each, the units have counted no residuals
+            seeds = replace(seeds, own=seeds.own._replace(shared=0 * seeds.own.shared))
+        return replace(found, sources=(*found.sources, seeds))
 
     strata = [seeded(each, design.weights * (design.strata == at)) for at, each in enumerate(estimates.strata)]
     weights = design.weights / np.bincount(design.strata)[design.strata]
@@ -68,7 +72,7 @@ def with_seeds(estimates: Estimates, design: Design, runs: Sequence[Runs]) -> Es
 def seeds_of(runs: Sequence[Runs], units: Codes, weights: FloatArray, scale: float = 1) -> Seeds:
     """A candidate with one seed shows nothing of how they vary, and is taken to vary as the others do."""
     counts, *errors, residual_dof = np.array([_of_one(each, units, weights, scale) for each in runs]).T
-    is_known, dof = counts > 1, np.maximum(counts - 1, 1)
+    is_known, dof = counts > 1, np.minimum(counts - 1, [each.most_dof for each in runs]).clip(1)
     if is_known.any():
         for error in errors:
             error[~is_known] = np.hypot.reduce((error * (counts / is_known.sum()) ** 0.5)[is_known])

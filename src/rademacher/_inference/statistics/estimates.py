@@ -46,6 +46,7 @@ class Estimates:
     steps: FloatArray | float = 0.0  # how far one wrong answer moves a gap, or 0 if it moves smoothly
     failure_sizes: FloatArray | float = 0.0  # and how far one failure that the rows missed would
     row_ranks: FloatArray | None = None  # in each candidate's ranking, from 0 to 1
+    by_data_set: FloatArray | None = None  # the scores behind mean ranks, with NaN for those that are missing
     bias: FloatArray | float = 0.0
     threshold_bias: FloatArray | float = (
         0.0  # the part of it that differs between fine rankings and coarse ones
@@ -126,7 +127,8 @@ class Estimates:
         if direction > 0:
             return self
         strata = tuple(stratum.oriented(direction) for stratum in self.strata)
-        return replace(self, values=-self.values, sums=-self.sums, strata=strata)
+        by_data_set = None if self.by_data_set is None else -self.by_data_set
+        return replace(self, values=-self.values, sums=-self.sums, by_data_set=by_data_set, strata=strata)
 
 
 def of_rows(influence: FloatArray, design: Design, origin: float = 0.0, scale: float = 1.0) -> Estimates:

@@ -50,6 +50,7 @@ _OWN = (
 )
 _LEFT_OUT = {
     *(one.name for one in _OWN),
+    "aggregate",
     "require_better",
     "require_no_worse",
     "scores",

@@ -11,13 +11,13 @@ from rademacher._core.digests import digest
 from rademacher._core.types import Cells, Entrants, Labels, Scoring
 from rademacher._inference.borderline import draw_count
 from rademacher._inference.max_t import METHOD
-from rademacher._questions.leaderboard import claims, judge
+from rademacher._questions.leaderboard import aggregates, claims, judge
 from rademacher._questions.leaderboard.anytime.result import at_every_look
 from rademacher._questions.leaderboard.anytime.standings import RunningStandings, running_standings
 from rademacher._questions.leaderboard.comparison import Goal
 from rademacher._questions.leaderboard.entries import Entries, checked_entries
 from rademacher._questions.leaderboard.options import OPTIONS
-from rademacher._questions.leaderboard.power import MOST_PAIRED, GapErrors, errors_among
+from rademacher._questions.leaderboard.power import GapErrors, errors_among, kept_models
 from rademacher._questions.leaderboard.result import Leaderboard
 from rademacher._questions.leaderboard.standings import Standings, standings
 from rademacher._results.call_options import with_options
@@ -39,6 +39,7 @@ def leaderboard(
     seeds: Labels | str | None = None,
     weights: Labels | str | None = None,
     human: Entrants | None = None,
+    aggregate: aggregates.Name | None = None,
     folds: int | None = None,
     block: int | None = None,
     anytime: bool = False,
@@ -100,6 +101,11 @@ def leaderboard(
         models, and its rows are matched by their ids in any order. The results are then about people's scores,
         by :doc:`prediction-powered inference </docs/judges>`. It does not go with `y`, `anytime`, seeds or
         folds, and dated rows need a `block`.
+    aggregate : {"rank", "rank_missing_last", "iqm"}, optional
+        What sums up a model's scores, in place of their mean. ``"rank"`` is its mean rank over data sets in any
+        units, which are the rows or the `benchmarks`. Each pair is compared where both have a score, unless
+        ``"rank_missing_last"`` counts a missing one as last. ``"iqm"`` is the interquartile mean of all its
+        runs on all tasks. See :doc:`/docs/data-sets`.
     folds : int, optional
         The number of folds in one repeat of a cross-validation, where no column shows it. For random splits
         that each hold out 20%, give 5. Each row is taken for a fold, unless it is an item that has one.
@@ -205,6 +211,7 @@ def leaderboard(
         higher_is_better=higher_is_better,
         anytime=anytime,
         human=human,
+        aggregate=aggregate,
     )
     entries = judge.if_random(entries)
     direction, names = 1 if entries.higher_is_better else -1, entries.names
@@ -217,6 +224,8 @@ def leaderboard(
     leaders = claims.leaders(names, found.ranked, found.paired.scores)
     scoring_name = entries.predictions.name if entries.predictions else None
     ranked_by = claims.ranked_by(scoring_name, entries.score_name, direction)
+    if entries.aggregate:
+        ranked_by = entries.aggregate.ranked_by()
     verdict = claims.verdict(leaders, found.claims, len(names), found.withheld, ranked_by)
     gap_errors = None if units.folds_a_repeat or found.withheld or anytime else _gap_errors(found, names, base)
     judged = judge.judged(entries, delta, units)
@@ -232,6 +241,7 @@ def leaderboard(
         kind="asymptotic",
         table=by_name(found.columns | judged.columns, names),
         scoring=scoring_name,
+        aggregate=aggregate,
         _score_name=entries.score_name,
         higher_is_better=direction > 0,
         baseline=against.baseline if against else None,
@@ -251,13 +261,18 @@ def leaderboard(
         n_draws=len(found.luck),
         delta=delta,
         assumptions=claims.assumptions(
-            units, has_groups=groups is not None, has_seeds=has_seeds, has_margin=margin is not None
+            units,
+            has_groups=groups is not None,
+            has_seeds=has_seeds,
+            has_margin=margin is not None,
+            noun=aggregates.noun_of(aggregate),
         )
         + judged.assumptions,
         seed=run.seed,
         input_hash=entries.input_hash,
         notes=(*found.notes, *judged.notes, *run.notes()),
         provenance=entries.provenance,
+        _pairs=found.pairs,
         _gap_errors=gap_errors,
         _are_seeds=units.are_seeds,
         _in_folds=bool(units.folds),
@@ -275,6 +290,8 @@ def _require_baseline(margin: float | None, baseline: object) -> None:
 
 def _checkpoint_settings(entries: Entries, direction: int) -> dict[str, str]:
     settings = {"question": "leaderboard", "data": entries.input_hash, "direction": str(direction)}
+    if entries.aggregate:
+        settings["aggregate"] = repr(tuple(entries.aggregate))
     if predictions := entries.predictions:
         settings["scoring"] = predictions.name if entries.metric else digest(predictions.scoring)
     return settings
@@ -294,7 +311,7 @@ def _luck(found: Standings) -> dict[str, Any]:
 
 
 def _gap_errors(found: Standings, names: list[str], base: int | None) -> GapErrors:
-    models = np.unique(np.append(found.ranked[:MOST_PAIRED], found.ranked[0] if base is None else base))
+    models = np.sort(kept_models(found.ranked, base))
     return errors_among(found.paired, models, names, rows_are_seeds=found.units.are_seeds)
 
 

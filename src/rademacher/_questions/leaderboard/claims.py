@@ -172,8 +172,10 @@ def _are(names: tuple[str, ...]) -> str:
     return f"{named(names)} {'is' if len(names) == 1 else 'are'}"
 
 
-def assumptions(units: Units, *, has_groups: bool, has_seeds: bool, has_margin: bool) -> tuple[str, ...]:
-    kind = "groups" if units.n_groups else "items"
+def assumptions(
+    units: Units, *, has_groups: bool, has_seeds: bool, has_margin: bool, noun: str = "item"
+) -> tuple[str, ...]:
+    kind = "groups" if units.n_groups else f"{noun}s"
     said = [
         f"The {kind} are independent draws from the kind you care about.",
         "The table holds every model that was tried, and none was trained or tuned on these items.",
@@ -195,6 +197,6 @@ def assumptions(units: Units, *, has_groups: bool, has_seeds: bool, has_margin: 
         said.append(_RARE_SEEDS)
     if has_margin:
         said.append("The rows include the kinds of large error that can occur.")
-    if len(units.benchmark_names) > 1:
+    if units.benchmarks.any():
         said.append("These benchmarks are the ones you care about, and their scores are in the same units.")
     return (*said, _FIXED_SIZES) if (has_groups or units.n_groups) and not units.folds else tuple(said)

@@ -42,6 +42,7 @@ class Look:
     outcome: Outcome
     unsettled: dict[str, list[str]]  # the borderline models, by the kind of claim
     of_any_pair: FloatArray  # in each draw: the largest normal score,
+    of_any_gap: FloatArray | None  # the largest of any gap to the baseline,
     extremes: FloatArray  # the largest errors of the models' own scores, upwards and downwards,
     luck: FloatArray  # and the luckiest model's gain
     optimism: float
@@ -95,6 +96,7 @@ class Comparison:
             outcome=self._outcome(rivals, of_any_gap, delta, delta),
             unsettled=claims.unsettled(strict, lenient),
             of_any_pair=rivals.figures[0],
+            of_any_gap=of_any_gap,
             extremes=against_zero.figures[:: self._goal.direction],
             luck=luck.figures[0] * self._own.scale,
             optimism=optimism(halves.figures) * self.paired.scale,
@@ -122,16 +124,18 @@ class Comparison:
         p_best = (rivals.counts + 1) / (rivals.figures.shape[1] + 1) / leniency
         p_best[self.pairs.least_p_values == 1] = 1
         if of_any_gap is not None:
-            p_better, p_worse = (
-                contrasts.joint_p_values(gaps.p_values()[0], of_any_gap, self._n_limits, leniency)
-                for gaps in (self._gaps, self._gaps.reversed())
-            )
+            p_better, p_worse = self.p_against_baseline(of_any_gap, leniency)
             p_best[base] = max(p_best[base], p_better.min())
             if leader == base:
                 two_sided = p_worse
             else:
                 two_sided[base] = p_better[leader]
         return contrasts.with_runner_up(p_best, leader, two_sided)
+
+    def p_against_baseline(self, of_any_gap: FloatArray, leniency: float = 1) -> FloatArray:
+        """A row for each model's being better than it, and one for being worse."""
+        alone = np.vstack([self._gaps.p_values(), self._gaps.reversed().p_values()])
+        return contrasts.joint_p_values(alone, of_any_gap, self._n_limits, leniency)
 
     def _gains(self, level: float, is_beaten: NDArray[np.bool_]) -> FloatArray:
         """No limit sets a model above one that could be the best."""

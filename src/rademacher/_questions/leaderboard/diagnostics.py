@@ -19,7 +19,7 @@ from rademacher._questions.leaderboard.units import Units
 _STRONG_SKEW, _FAR_STEADIER, _SAFE_LEAD = 0.1, 3, 5  # these choose a note, and move no p-value
 
 
-def about_units(paired: Estimates, units: Units) -> Iterator[Note]:
+def about_units(paired: Estimates, units: Units, noun: str = "item") -> Iterator[Note]:
     if units.folds or units.are_averages:  # the t distribution allows for their number
         return
     n_items = min(units.n_items, paired.n)  # with a judge, the labelled ones
@@ -40,10 +40,10 @@ def about_units(paired: Estimates, units: Units) -> Iterator[Note]:
     elif size < FEW_UNITS and not (paired.is_binary and paired.is_plain):
         yield doubt(
             "few_items",
-            f"With only {n_items:,} items the limits and the verdict are rough.",
-            f"{n_items:,} items are few",
+            f"With only {n_items:,} {noun}s the limits and the verdict are rough.",
+            f"{n_items:,} {noun}s are few",
         )
-    elif paired.dof + 1 < FEW_UNITS and not paired.is_mean:
+    elif paired.dof + 1 < FEW_UNITS and not paired.is_mean and units.data_sets is None:
         yield doubt(
             "rare_class",
             f"The rarer class is worth only {paired.dof + 1:.0f} independent rows, so the limits and the "

@@ -2,6 +2,8 @@
 
 from typing import NoReturn
 
+import numpy as np
+
 from rademacher._core import FloatArray, InputError, option
 from rademacher._core.phrases import listed, quoted
 from rademacher._core.table import Table
@@ -31,7 +33,7 @@ def of_scores(given: bool | None, table: Table, values: FloatArray) -> bool:
     if declared is not False and not is_loss(name):
         return True
     score = "The score" if name is None else quoted(name)
-    is_negated = bool(values.min() < 0 and values.max() <= 0)
+    is_negated = bool(np.nanmin(values) < 0 and np.nanmax(values) <= 0)
     if is_negated and not declared:
         _refuse(f"{score} is a loss, but it is never above 0, as if it had been negated")
     if declared and not is_negated:

@@ -13,7 +13,7 @@ from rademacher._core.phrases import counted
 from rademacher._core.row_layout import Layout
 from rademacher._inference.designs.clusters import FEWEST_UNITS
 from rademacher._metrics import Metric
-from rademacher._questions.leaderboard import direction
+from rademacher._questions.leaderboard import aggregates, direction
 from rademacher._questions.leaderboard.dependence import find_units, refuse_beside_block, with_seeds
 from rademacher._questions.leaderboard.folds import with_folds
 from rademacher._questions.leaderboard.judge_designs import require_plain_design
@@ -38,9 +38,10 @@ class Entries:
     notes: tuple[Note, ...]
     strays: dict[Note, list[int]]  # the columns that show strong signs of being no model
     score_name: str | None  # of a table of scores
-    higher_is_better: bool
+    higher_is_better: bool  # of the models' scores, which may be their ranks
     provenance: Provenance
     human: FloatArray | None = None  # like `values`, which are then a judge's. NaN on the rows with no labels
+    aggregate: aggregates.Aggregate | None = None
 
     @property
     def metric(self) -> Metric | None:
@@ -52,7 +53,7 @@ class Entries:
         scores = self.layout.repeats.values if self.layout.repeats else self.values
         if self.human is not None:
             scores = self.human[~np.isnan(self.human)]
-        return self.predictions is None and bool(((scores == 0) | (scores == 1)).all())
+        return not (self.predictions or self.aggregate) and bool(((scores == 0) | (scores == 1)).all())
 
     @property
     def has_function(self) -> bool:
@@ -85,6 +86,7 @@ def checked_entries(
     not_na: object,
     shared_items: bool,
     higher_is_better: bool | None,
+    aggregate: aggregates.Name | None = None,
     score: str | None = None,
     anytime: bool = False,
     human: Any = None,
@@ -103,8 +105,19 @@ def checked_entries(
         raise fault(given, problem, "conflicting_options")
     if block is not None and folds is not None:
         refuse_beside_block("folds")
+    if aggregate and (anytime or human is not None):
+        problem = "is for means, and cannot go with " + option("aggregate") + ". Leave one out"
+        raise fault(option("anytime" if anytime else "human"), problem, "conflicting_options")
+    by_run = aggregate is not None and beside["y"] is None
     items = as_items(
-        scores, beside, not_na, long=long, score=score, shared=shared_items, higher_is_better=higher_is_better
+        scores,
+        beside,
+        not_na,
+        long=long,
+        score=score,
+        shared=shared_items,
+        by_run=by_run,
+        higher_is_better=higher_is_better,
     )
     table, values, notes = items.table, items.values, items.table.notes
     layout, names = layout_of(items, beside, FEWEST_UNITS), table.frame.columns.tolist()
@@ -130,8 +143,15 @@ def checked_entries(
         higher_is_better = direction.of_predictions(higher_is_better, predictions)
     else:
         higher_is_better = direction.of_scores(higher_is_better, table, values)
-        if layout.weights is None:
+        if layout.weights is None and aggregate is None:
             _require_one_unit(values if higher_is_better else -values, names, layout)
+    summed_up = aggregate and aggregates.Aggregate(aggregate, higher_is_better)
+    if summed_up:
+        aggregates.require_scorable(summed_up, predictions, layout)
+        layout, units, about_gaps = aggregates.by_data_set(summed_up, names, values, layout, units)
+        notes += about_gaps
+        if summed_up.is_rank:
+            higher_is_better, readings = False, [] if units.n_items < layout.n_rows else readings
     target = getattr(beside["y"], "name", beside["y"])
     return Entries(
         names,
@@ -147,6 +167,7 @@ def checked_entries(
         higher_is_better,
         replace(of_table(table), target=target if isinstance(target, str) else None),
         human=labels,
+        aggregate=summed_up,
     )
 
 

@@ -5,14 +5,16 @@ from dataclasses import replace
 import numpy as np
 
 from rademacher import _engine
-from rademacher._core import InputError
+from rademacher._core import FloatArray, InputError
 from rademacher._core.phrases import quoted
+from rademacher._inference.crossed.interquartile_mean import InterquartileMean
 from rademacher._inference.crossed.seeds import Runs, seeds_of, with_seeds
 from rademacher._inference.crossed.two_way import crossed_with
 from rademacher._inference.designs.clusters import Design
 from rademacher._inference.statistics.estimates import Estimates, Statistic
 from rademacher._inference.statistics.mean import Mean
-from rademacher._questions.leaderboard import judge
+from rademacher._inference.statistics.mean_rank import MeanRank
+from rademacher._questions.leaderboard import aggregates, judge
 from rademacher._questions.leaderboard.entries import Entries
 from rademacher._questions.leaderboard.judge_designs import refuse_seeds
 
@@ -24,10 +26,12 @@ def statistics(entries: Entries, run: _engine.Run, n_resamples: int | None = Non
     if entries.human is not None:
         return [judge.corrected(entries)]
     if (predictions := entries.predictions) is None:
-        return [Mean(entries.values)]
+        return [_aggregated(entries, entries.values) if entries.aggregate else Mean(entries.values)]
     from rademacher._inference.statistics import jackknife, user_function
 
     y, columns, strata = predictions.y, list(predictions.columns.values()), entries.units.benchmarks
+    if entries.aggregate and entries.metric and not entries.metric.is_mean:
+        strata = np.unique(np.asarray(entries.units.data_sets), return_inverse=True)[1]
     if (metric := entries.metric) is None:
         assert callable(predictions.scoring)
         counts = n_resamples or user_function.N_RESAMPLES, user_function.MORE_RESAMPLES
@@ -39,16 +43,27 @@ def statistics(entries: Entries, run: _engine.Run, n_resamples: int | None = Non
             "rows, or none without one of them. Leave it out, or give more rows.",
             code="too_little_data",
         )
+    if entries.aggregate:
+        return [_aggregated(entries, statistic.influence)]
     return [Mean(statistic.influence) if metric.is_mean else statistic]
+
+
+def _aggregated(entries: Entries, scores: FloatArray) -> Statistic:
+    assert entries.aggregate is not None
+    return aggregates.statistic(entries.aggregate, scores, entries.layout, entries.units)
 
 
 def runs_of(entries: Entries, statistic: Statistic) -> list[Runs]:
     """Each model's scores by seed. Samples of a fixed model count as seeds only if they differ like them."""
-    units, repeats = entries.units, entries.layout.repeats
-    if repeats:
-        order = repeats.columns.argsort(kind="stable")
-        parts = np.split(order, np.bincount(repeats.columns).cumsum()[:-1])
-        runs = [Runs(repeats.rows[part], repeats.seeds[part], repeats.values[part]) for part in parts]
+    units = entries.units
+    if isinstance(statistic, MeanRank):  # they are averaged within each data set
+        return []
+    if entries.layout.repeats:
+        runs = (
+            statistic.runs
+            if isinstance(statistic, InterquartileMean)
+            else aggregates.runs_in(entries.values, entries.layout)
+        )
     elif units.seeds is not None:
         runs = [Runs(np.arange(len(scores)), units.seeds, scores) for scores in statistic.influence]
     else:

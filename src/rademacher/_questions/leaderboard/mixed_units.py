@@ -5,8 +5,9 @@ from typing import Any
 import numpy as np
 
 from rademacher._core import FloatArray, InputError, option
+from rademacher._core.messages import Words
 from rademacher._core.phrases import quoted
-from rademacher._inference.designs.clusters import FEW_UNITS, kish_count
+from rademacher._inference.designs.clusters import FEW_UNITS, FEWEST_UNITS, kish_count
 
 _OTHER_UNITS = 30  # times the usual row's size, in every model's score
 _CLEAR = 0.01  # the p-value, after Bonferroni, at which most rows contradict the mean
@@ -29,12 +30,22 @@ def require_one_unit(merits: FloatArray, names: list[str], labels: Any, noun: st
         raise InputError(
             f"The {noun}s seem to be in different units: every score on {quoted(labels[row])} is over "
             f"{_OTHER_UNITS} times the usual one. Such {noun}s decide the mean, which has "
-            f"{quoted(names[leader])} ahead, though the others favour {quoted(names[rival])}. Divide each "
-            f"{noun} by one model's score. If they are in one unit, give "
+            f"{quoted(names[leader])} ahead, though the others favour {quoted(names[rival])}. "
+            + _remedies(noun, merits.shape[1])
+            + " If they are in one unit, give "
             + option("weights")
             + ", which may all be 1.",
             code="ambiguous",
         )
+
+
+def _remedies(noun: str, count: int) -> Words:
+    rescale = f"each {noun} by one model's score, and then take their mean or give " + option(
+        "aggregate", "iqm"
+    )
+    if count < FEWEST_UNITS:
+        return "Divide " + rescale + "."
+    return "Give " + option("aggregate", "rank") + ". Or divide " + rescale + "."
 
 
 def _ahead_on_most(merits: FloatArray, leader: int) -> int:

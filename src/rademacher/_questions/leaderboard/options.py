@@ -2,6 +2,7 @@
 
 from rademacher._metrics import NAMES
 from rademacher._options import (
+    Choice,
     Column,
     Field,
     Number,
@@ -13,6 +14,7 @@ from rademacher._options import (
     Text,
     WholeNumber,
 )
+from rademacher._questions.leaderboard import aggregates
 from rademacher._questions.shared_options import BLOCK, GROUPS, POS_LABEL, RUN
 from rademacher._tables.options import READING
 
@@ -82,6 +84,24 @@ OPTIONS = Options(
         Column(),
         "The column of each item's benchmark. All count equally.",
         Field("Benchmarks column"),
+    ),
+    Option(
+        "aggregate",
+        Choice(aggregates.NAMES),
+        "rank, for data sets in any units. rank_missing_last counts failed runs as last. iqm is the "
+        "interquartile mean over tasks and seeds.",
+        Field(
+            "Sum up scores by",
+            blank="their mean",
+            words={
+                "rank": "mean rank",
+                "rank_missing_last": "mean rank, with missing scores last",
+                "iqm": "interquartile mean",
+            },
+            changes_reading=True,
+        ),
+        metavar="HOW",
+        usual="the mean",
     ),
     Option("seeds", Column(), "The column of each row's training run.", Field("Training runs column")),
     Option("weights", Column(), "The column of how much each row counts.", Field("Weights column")),

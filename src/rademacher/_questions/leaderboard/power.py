@@ -86,6 +86,11 @@ def seeds_in(estimates: Estimates) -> Seeds | None:
     return next((source for source in estimates.sources if isinstance(source, Seeds)), None)
 
 
+def kept_models(ranked: Codes, baseline: int | None) -> Codes:
+    """Those whose pairs a result keeps, from the leader down."""
+    return np.asarray(ranked[(np.arange(len(ranked)) < MOST_PAIRED) | (ranked == baseline)])
+
+
 def errors_among(paired: Estimates, models: Codes, names: list[str], *, rows_are_seeds: bool) -> GapErrors:
     later, earlier = np.tril_indices(len(models), -1)
     seeds, kept = seeds_in(paired), tuple(names[at] for at in models)

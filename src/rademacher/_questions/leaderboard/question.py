@@ -20,13 +20,14 @@ def read_items(file: File, given: Given, score: str | None = None) -> Table:
         raise InputError("Give one of " + both + ", not both.", code="conflicting_options")
     roles = columns_in(given)
     choices = {name: given.get(name, ()) for name in ("tasks", "scores", "filters")}
-    missing = "shared_items" in given
+    by_run = "aggregate" in given and "y" not in given
+    missing = by_run or "shared_items" in given
     if not file.holds_runs():
         for name in filter(given.get, ("tasks", "filters", "total")):
             rest = f" is for evaluation runs, and {file.path} is one table. Leave it out."
             raise InputError(option(name) + rest, code="conflicting_options")
         chosen = file.read_with(columns=(*file.reading.columns, *choices["scores"]))
-        return chosen.table(Purpose("items", roles, score=score, missing=missing))
+        return chosen.table(Purpose("items", roles, score=score, missing=missing, keeps_runs=by_run))
     for name in filter(given.get, ("y", "long", "transpose")):
         problem = option(name) + " is for one table, and these are evaluation runs. Leave it out."
         raise InputError(problem, code="conflicting_options")

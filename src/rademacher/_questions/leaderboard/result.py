@@ -9,6 +9,8 @@ import numpy as np
 from rademacher._core import FloatArray, InputError, option, options
 from rademacher._core.phrases import listed, quoted
 from rademacher._display.figures.narrowing import Path
+from rademacher._questions.leaderboard import aggregates
+from rademacher._questions.leaderboard.pairs import PAIR_COLUMNS, Pair, rules_of_pairs
 from rademacher._questions.leaderboard.power import MOST_PAIRED, GapErrors
 from rademacher._results import consistency
 from rademacher._results.consistency import Rules
@@ -28,9 +30,9 @@ class Leaderboard(ResultWithVerdict):
     Comparisons are paired, so two models whose intervals overlap may still be told apart. An asymptotic figure
     is wrong about as often as `delta` says, and a certified one at most that often at any sample size.
 
-    Its figures for `plot` are ``"gaps"`` if it has a baseline, ``"candidates"``, ``"ranks"`` and ``"noise"``.
-    With `anytime`, ``"looks"`` comes first and ``"noise"`` goes. `human` adds ``"bias"``. With no verdict it
-    has only ``"scores"``.
+    Its figures for `plot` are ``"gaps"`` if it has a baseline, ``"candidates"``, ``"ranks"``,
+    ``"critical_difference"`` and ``"noise"``. With `anytime`, ``"looks"`` comes first and ``"noise"`` goes.
+    `human` adds ``"bias"``. With no verdict it has only ``"scores"``.
 
     Attributes
     ----------
@@ -51,6 +53,11 @@ class Leaderboard(ResultWithVerdict):
         p-value of 1 and any rank, and none wins or is set against the baseline.
     table : DataFrame
         A row for each model, in the input's order. The Notes list its columns.
+    pairs : DataFrame
+        A row for each pair among the best 100 models and the baseline. The Notes list its columns.
+    detectable : float or None
+        An estimate of the smallest true gap that `pairs` would show with 80% power, between the two leaders or
+        between the baseline and its best challenger. It is ``inf`` if there are too few rows to show any.
     optimism : float
         An estimate of the winner's curse, or how much of `score` is luck. It is how far the winner on a
         random half of the items trails `best` on the other half.
@@ -73,8 +80,10 @@ class Leaderboard(ResultWithVerdict):
         Asymptotic: each benchmark's winner or None. The chance that any is false is at most `delta`.
     scoring : str or None
         The name of the score, if the table held predictions.
+    aggregate : str or None
+        What a `score` is, if it is not a mean. Then there is no `by_benchmark`.
     higher_is_better : bool
-        False for a loss.
+        False for a loss, and for mean ranks.
     kind : {"asymptotic", "certified"}
         The kind of number that the comparisons are. With `anytime`, they and the intervals are certified for
         0/1 scores and accuracy on independent items of equal weight.
@@ -137,6 +146,17 @@ class Leaderboard(ResultWithVerdict):
         With `human`: the judge's own exact mean, an estimate of how far that lies above people's, asymptotic
         limits on that, and an estimate of how many labels would give as precise a score without the judge.
 
+    The columns of `pairs` are these.
+
+    `a`, `b`, `gap`
+        Exact: the model that is ahead, the one behind, and the first's score less the second's.
+    `lower`, `upper`, `p_value`
+        Asymptotic: limits on the true gap, and a two-sided p-value, both adjusted for all the pairs. The limits
+        leave out 0 just if the p-value is at most `delta`. A pair with the baseline has the limits of `table`,
+        and a winner is told apart from every model. A model can be beaten though no one pair shows it.
+    `detectable`
+        An estimate of the smallest true gap between the two that would be shown with 80% power.
+
     The codes of its notes are these, besides those of `read_table` and `read_runs`.
 
     `few_labels`, `unread_dates`, `too_persistent`
@@ -169,6 +189,10 @@ class Leaderboard(ResultWithVerdict):
         How the labels were read, and which columns were left out because they number the rows.
     `shared_items`
         How many items were left out, and which models lacked them.
+    `missing_scores`, `missing_last`
+        Which models lack scores. Their ranks rest on the other data sets, or they count as last.
+    `shared_seeds`
+        The verdict is withheld, because one lucky seed could lift a model's rank on every data set.
     `copy_of_y`
         A column equals the true values, so it may be no model.
     `failed_resamples`
@@ -233,10 +257,27 @@ class Leaderboard(ResultWithVerdict):
     stop: bool | None = None
     rows_needed: float | None = None
     _path: Path | None = None
+    aggregate: aggregates.Name | None = None
+    _pairs: tuple[Pair, ...] = ()
     _gap_errors: GapErrors | None = None
     _are_seeds: bool = False  # the rows
     _in_folds: bool = False  # the groups are folds
     _score_name: str | None = None  # of the column or the metric that a table of scores came from
+
+    @property
+    def pairs(self) -> "pd.DataFrame":
+        """Every pair's gap, limits and adjusted p-value."""
+        import pandas as pd
+
+        return pd.DataFrame(list(self._pairs), columns=PAIR_COLUMNS)
+
+    @property
+    def detectable(self) -> float | None:
+        """The smallest gap that this table could show."""
+        return float(pair["detectable"]) if (pair := self._main_pair()) else None
+
+    def _main_pair(self) -> Pair | None:
+        return next((pair for pair in self._pairs if self.baseline in (None, pair["a"], pair["b"])), None)
 
     def items_needed(self, a: str | int, b: str | int, power: float = 0.8) -> float:
         """Estimate how many items would tell two models apart, if their true gap is the one seen here.
@@ -408,6 +449,7 @@ class Leaderboard(ResultWithVerdict):
             )
             yield from consistency.finite(self, "effective_labels")
             yield from consistency.numeric_columns(table, _OF_JUDGE)
+        yield from rules_of_pairs(self._pairs, set(table.index))
         if gap_errors := self._gap_errors:
             n_pairs = math.comb(len(gap_errors.names), 2)
             yield set(gap_errors.names) <= set(table.index), "a name in gap_errors is not in its table"

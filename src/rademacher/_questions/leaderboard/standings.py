@@ -14,10 +14,12 @@ from rademacher._inference import borderline, intervals
 from rademacher._inference.crossed.seeds import Runs
 from rademacher._inference.statistics.estimates import Estimates, Statistic
 from rademacher._questions.leaderboard import diagnostics, estimation, readings
+from rademacher._questions.leaderboard.aggregates import noun_of
 from rademacher._questions.leaderboard.claims import Claims
 from rademacher._questions.leaderboard.comparison import Comparison, Goal, Look
 from rademacher._questions.leaderboard.entries import Entries
-from rademacher._questions.leaderboard.power import seeds_in
+from rademacher._questions.leaderboard.pairs import Pair, pairs_among, withdrawn
+from rademacher._questions.leaderboard.power import kept_models, seeds_in
 from rademacher._questions.leaderboard.units import Units, with_blocks
 
 
@@ -30,6 +32,7 @@ class Standings:
     claims: Claims
     luck: FloatArray = field(default_factory=lambda: np.empty(0))  # one entry a draw
     optimism: float | None = None
+    pairs: tuple[Pair, ...] = ()
     by_benchmark: dict[str, FloatArray]
     withheld: Note | None  # why nothing is claimed
     notes: tuple[Note, ...]
@@ -89,6 +92,8 @@ def _under(
     )
     if own.sources and entries.is_zero_one:
         limits = {name: limit.clip(0, 1) for name, limit in limits.items()}
+    elif own.by_data_set is not None:
+        limits = {name: limit.clip(1, len(names)) for name, limit in limits.items()}
     columns: dict[str, Any] = {"score": paired.scores, **limits, "p_value": outcome.p_best}
     columns["rank_lower"], columns["rank_upper"] = comparison.ranks(look)
     if outcome.gains is not None:
@@ -97,7 +102,7 @@ def _under(
     if seeds := seeds_in(paired):
         columns |= {"n_seeds": seeds.counts, "seed_sd": paired.scale * seeds.own.added * seeds.counts**0.5}
     notes = (
-        *diagnostics.about_units(paired, units),
+        *diagnostics.about_units(paired, units, noun_of(entries.aggregate and entries.aggregate.name)),
         *diagnostics.about_seeds(names, seeds),
         *diagnostics.about_intervals(names, own, limits, is_widened),
         *diagnostics.about_rivals(names, comparison.pairs, outcome.is_beaten),
@@ -109,6 +114,7 @@ def _under(
         ranked=comparison.ranked,
         columns=columns,
         claims=outcome.claims,
+        pairs=pairs_among(kept_models(comparison.ranked, goal.baseline), names, comparison, look, goal),
         luck=look.luck,
         optimism=look.optimism,
         by_benchmark={
@@ -143,6 +149,7 @@ def without_claims(found: _Standings, reason: Note, entries: Entries, goal: Goal
         found,
         columns=found.columns | _claiming_nothing(found.columns, goal.baseline, found.units),
         claims=found.claims.withdrawn(tuple(entries.names[at] for at in found.ranked)),
+        pairs=withdrawn(found.pairs),
         withheld=reason,
         notes=tuple(dict.fromkeys(notes)),
     )

@@ -49,6 +49,7 @@ class Units:
     are_seeds: bool = False  # each unit is one seed's run
     are_averages: bool = False
     seeds: Codes | None = None  # of the rows, if each model's are measured on their own
+    data_sets: Codes | None = None  # of the rows, if those are ranked or trimmed in place of a mean
     crossings: tuple[Crossing, ...] = ()
     doubt: Note | None = None  # why there can be no verdict
     notes: tuple[Note, ...] = ()

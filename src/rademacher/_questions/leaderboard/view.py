@@ -21,7 +21,8 @@ from rademacher._display.ranking import (
 )
 from rademacher._display.view import Figure, Kind, View, register
 from rademacher._display.withheld import scores_alone
-from rademacher._questions.leaderboard import judge_view
+from rademacher._questions.leaderboard import judge_view, pairs_view
+from rademacher._questions.leaderboard.aggregates import noun_of
 from rademacher._questions.leaderboard.anytime.view import LOOKS
 from rademacher._questions.leaderboard.result import Leaderboard
 
@@ -62,6 +63,7 @@ def _details(result: Leaderboard) -> Iterator[Part]:
     if result.baseline is not None:
         yield from ("", *_models(result))
     yield Paragraph(_meaning(result))
+    yield from pairs_view.pairs_table(result)
     if result.complexity is not None and result.stderr is not None:
         luck = with_error(result.complexity, result.stderr)
         yield table([("Complexity", luck, "sampled: the leader's luck, if all were equally good")])
@@ -69,6 +71,8 @@ def _details(result: Leaderboard) -> Iterator[Part]:
 
 def _score_name(result: Leaderboard) -> str:
     """Of a table of scores, each model's is their mean."""
+    if result.aggregate:
+        return "IQM" if result.aggregate == "iqm" else "mean rank"
     return result.scoring or f"{'corrected' if result.n_labels else 'mean'} {result._score_name or 'score'}"
 
 
@@ -92,7 +96,7 @@ def _rows_used(result: Leaderboard) -> str:
 def _row_noun(result: Leaderboard) -> str:
     if result._are_seeds:
         return "seed"
-    return "fold" if result.folds and not (result.n_groups or result.block) else "item"
+    return "fold" if result.folds and not (result.n_groups or result.block) else noun_of(result.aggregate)
 
 
 def _about_seeds(result: Leaderboard) -> Iterator[Part]:
@@ -300,6 +304,11 @@ VIEW: View[Leaderboard] = View(
             _has_ranks,
         ),
         "bias": judge_view.BIAS,
+        "critical_difference": Figure(
+            lambda ax, result: pairs_view.draw_critical_difference(ax, result, _quantity(result)),
+            pairs_view.CAPTION,
+            lambda result: bool(result._pairs),
+        ),
         "noise": Figure(
             _draw_noise,
             "The bars show how far luck alone would lift the leader if all the models were equally good. The "

@@ -220,7 +220,8 @@ class _Search:
         periods = dates or finest_periods(structure, self.names)
         item = self._named_item(candidate, periods)
         if periods is None:
-            return item or self._crossed_item(candidate)
+            benchmarks = structure.grid.present(self.purpose.named.get("benchmarks", ()))
+            return item or self._crossed_item(candidate) or _only(benchmarks if self.purpose.keeps_runs else [])
         if not self.purpose.may_be_items:
             return dates or self._named_item(candidate) or periods
         if item is None or not is_id_name(item):

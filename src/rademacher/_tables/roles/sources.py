@@ -15,6 +15,7 @@ from rademacher._tables.grid import without
 from rademacher._tables.names import (
     DATE_NAME,
     GROUP_NAME,
+    RUN_NAME,
     SETTING_NAME,
     WEIGHT_NAME,
     counts_repeats,
@@ -66,6 +67,9 @@ def find_folds_and_repeats(roles: Roles, purpose: Purpose) -> None:
     _leave_out_counts(roles, folds, "fold", "numbering the folds")
     are_folds = grid.stated.has_folds and not purpose.has_truth  # predictions are items, in whichever fold
     counters = counter_columns(grid, roles.left(), _units(roles, purpose), are_folds=are_folds)
+    if benchmarks := roles.having("benchmark"):  # each may number its own runs
+        named = list(filter(RUN_NAME.fullmatch, without(roles.left(), counters)))
+        counters += counter_columns(grid, named, roles.structure.codes(*benchmarks), are_folds=False)
     series = [name for name in counters if roles.dates and not counts_repeats(name)]
     _leave_out_counts(roles, series, "item", "labels")
     _leave_out_counts(roles, without(counters, series), "seed", "numbering the repeats")

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from rademacher._core import FloatArray, fault
-from rademacher._core.labels import bare
+from rademacher._core.labels import bare, places_within
 from rademacher._core.messages import Words
 from rademacher._core.phrases import listed, quoted
 from rademacher._core.table import Repeats
@@ -36,7 +36,7 @@ class Wide(NamedTuple):
     repeats: Repeats | None = None
 
 
-def widened(roles: Roles, long: Long, reading: Reading, *, missing: bool) -> Wide:
+def widened(roles: Roles, long: Long, reading: Reading, *, missing: bool, keeps_runs: bool) -> Wide:
     grid, structure, frame = roles.grid, roles.structure, roles.grid.frame
     for name in (long.key, long.candidate):
         require_filled(grid, frame[name])
@@ -64,7 +64,7 @@ def widened(roles: Roles, long: Long, reading: Reading, *, missing: bool) -> Wid
     require_shape(len(firsts), len(every), grid.source, reading.max_cells)
     beside = list(dict.fromkeys([long.key, *grid.present(aside), *roles.found]))
     counters = _counters(roles, long, reading, beside, seeds)
-    values, repeats = _cells(roles, long, reading, counters, seeds)
+    values, repeats = _cells(roles, long, reading, counters, seeds, keeps_runs)
     if repeats:
         places = pd.Index(names).get_indexer(pd.Index(every))[repeats.columns]
         repeats = repeats._replace(columns=places).taken(np.flatnonzero(places >= 0))
@@ -104,7 +104,7 @@ def _counters(
 
 
 def _cells(
-    roles: Roles, long: Long, reading: Reading, counters: list[str] | None, seeds: list[str]
+    roles: Roles, long: Long, reading: Reading, counters: list[str] | None, seeds: list[str], keeps_runs: bool
 ) -> tuple[FloatArray, Repeats | None]:
     """With a column for every candidate. A run's samples count as one."""
     grid, structure, cell = roles.grid, roles.structure, [*roles.row, long.candidate]
@@ -121,9 +121,10 @@ def _cells(
         rows, columns = rows[firsts], columns[firsts]
         # In order of their labels, so that two tables of the same runs number them alike.
         codes = np.asarray(grid.frame.groupby(runs, dropna=False).ngroup(), np.intp)[firsts]
-        repeats = Repeats(" and ".join(runs), rows, columns, codes, scores).taken(
-            np.flatnonzero(~np.isnan(scores))
-        )
+        repeats = Repeats(" and ".join(runs), rows, columns, codes, scores)
+    elif keeps_runs:
+        repeats = Repeats("sample", rows, columns, places_within(structure.codes(*cell)), scores)
+    repeats = repeats and repeats.taken(np.flatnonzero(~np.isnan(scores)))
     return means_by(rows * shape[1] + columns, scores, shape[0] * shape[1])[0].reshape(shape), repeats
 
 

@@ -14,13 +14,14 @@ from rademacher._core.labels import Codes
 from rademacher._display.figures.narrowing import Path
 from rademacher._inference.anytime.running_gaps import RunningGaps
 from rademacher._inference.contrasts import with_runner_up
-from rademacher._questions.leaderboard import claims
+from rademacher._questions.leaderboard import claims, pairs
 from rademacher._questions.leaderboard.anytime import stopping
 from rademacher._questions.leaderboard.anytime.path import path_of_gaps, path_of_scores
 from rademacher._questions.leaderboard.anytime.stream import Stream, stream_of
 from rademacher._questions.leaderboard.anytime.withholding import reason_to_withhold
 from rademacher._questions.leaderboard.comparison import Goal
 from rademacher._questions.leaderboard.entries import Entries
+from rademacher._questions.leaderboard.power import kept_models
 from rademacher._questions.leaderboard.standings import Standings, leading_stray, without_claims
 
 _MOST_FOLLOWED = 3  # gaps, in the figure
@@ -66,6 +67,7 @@ def running_standings(entries: Entries, goal: Goal) -> RunningStandings:
         ranked=ranked,
         columns=columns,
         claims=claims.Claims(tied=tied, winner=winner, winners=winners, against=against),
+        pairs=_pairs(names, kept_models(ranked, base), gains, (p_values, least), level, goal),
         by_benchmark={
             name: own.paired[0].scores for name, own in zip(benchmarks, strata or [stream], strict=False)
         },
@@ -99,6 +101,22 @@ def _against_each_other(
     p_values = np.minimum(n_pairs * p_values, 1)
     p_values = np.maximum(p_values, with_runner_up(p_values.min(axis=1), leader, p_values[:, leader])[:, None])
     return p_values, np.where(p_values <= level * n_pairs, least, np.minimum(least, 0))
+
+
+def _pairs(
+    names: list[str],
+    models: Codes,
+    gains: list[RunningGaps],
+    found: tuple[FloatArray, FloatArray],
+    level: float,
+    goal: Goal,
+) -> tuple[pairs.Pair, ...]:
+    (ahead, behind), (p_values, least) = pairs.in_order(models), found
+    gaps, detectable = np.zeros((2, *least.shape))
+    for model in models:
+        gaps[model], detectable[model] = gains[model].gap, gains[model].detectable(level)
+    figures = np.array([each[behind, ahead] for each in (gaps, least, -least.T, p_values, detectable)])
+    return pairs.records(names, ahead, behind, figures, goal.direction)
 
 
 def _winner(stream: Stream, names: list[str], goal: Goal, level: float) -> str | None:
