@@ -79,6 +79,7 @@ bench-errors: .venv/installed-dev
 	$(BENCH) benchmarks/scores.py
 	$(BENCH) benchmarks/sources_of_noise.py
 	$(BENCH) benchmarks/gates.py
+	$(BENCH) benchmarks/judges.py
 	$(BENCH) benchmarks/certificates.py
 	$(BENCH) benchmarks/certificate_coverage.py
 

@@ -28,6 +28,7 @@ NAVIGATION = {
         "market-test",
         "leaderboards",
         "data-sets",
+        "judges",
         "certificates",
         "classes",
     ],

@@ -47,6 +47,10 @@ SAME = {
     "ids as text": numbered(np.arange(300) * 7 + 5, str),
     "ids with zeros": numbered(np.arange(300) * 7 + 5, "{:05}".format),
     "ids as floats": numbered(np.arange(300) * 7 + 5, float),
+    "two levels of ids": (
+        JUDGE.assign(task=np.arange(300) % 5).set_index("task", append=True).swaplevel(),
+        HUMAN.assign(task=PLACES % 5).reset_index(),
+    ),
     "long labels": (JUDGE, long(HUMAN)),
     "a long judge": (long(JUDGE), HUMAN),
     "both long": (long(JUDGE), long(HUMAN, "rating")),
@@ -85,6 +89,22 @@ def test_arrays_go_by_place(expected):
     assert found.table["score"].tolist() == pytest.approx(expected["score"].tolist())
 
 
+def test_a_short_array_is_not_matched_to_the_first_rows():
+    with refused("mismatch", "human"):
+        board(JUDGE.to_numpy(), HUMAN.to_numpy())
+
+
+def test_labels_that_lost_their_index_draw_a_note():
+    assert "judge_unrelated" in codes(board(JUDGE.reset_index(drop=True), HUMAN.reset_index(drop=True)))
+
+
+def test_a_loss_beside_a_score_needs_its_direction(expected):
+    with refused("ambiguous", option("higher_is_better", False)):
+        board(JUDGE, long(11 - HUMAN, "loss"))
+    found = board(JUDGE, long(11 - HUMAN, "loss"), higher_is_better=False)
+    assert found.best == expected["score"].idxmax()
+
+
 def test_a_file_with_no_ids_is_not_matched_to_the_first_rows(tmp_path):
     JUDGE.to_csv(tmp_path / "judge.csv", index=False)
     HUMAN.to_csv(tmp_path / "human.csv", index=False)
@@ -118,9 +138,10 @@ def test_an_item_that_is_labelled_for_some_models_is_left_out_only_on_request():
     assert found.table.equals(board(JUDGE, HUMAN[3:]).table)
 
 
-@pytest.mark.parametrize("n_labelled_samples", [1, 2])
+@pytest.mark.parametrize("n_labelled_samples", [1, 2, 3])
 def test_the_samples_of_an_item_are_one_item(n_labelled_samples, expected):
-    found = board(pd.concat([JUDGE, JUDGE]), pd.concat([HUMAN] * n_labelled_samples))
+    found = board(pd.concat([JUDGE] * 3), pd.concat([HUMAN] * n_labelled_samples))
+    assert ("repeated_labels" in codes(found)) == (n_labelled_samples == 2)
     assert (found.n, found.n_labels) == (300, 60)
     assert found.table["score"].tolist() == pytest.approx(expected["score"].tolist())
     assert found.table["effective_labels"].tolist() == pytest.approx(expected["effective_labels"].tolist())
@@ -139,7 +160,12 @@ def test_benchmarks_may_share_their_ids(expected):
 
 def test_designs_that_cannot_be_corrected_are_refused():
     seeded = pd.concat([JUDGE.assign(seed=0), (JUDGE - 1).assign(seed=1)])
-    for judge, options in ((seeded, {}), (JUDGE, {"folds": 5}), (JUDGE, {"y": JUDGE["a"], "scoring": "mae"})):
+    for judge, options in (
+        (seeded, {}),
+        (JUDGE, {"folds": 5}),
+        (JUDGE, {"anytime": True}),
+        (JUDGE, {"y": JUDGE["a"], "scoring": "mae"}),
+    ):
         with refused("conflicting_options", option("human")):
             board(judge, HUMAN, **options)
 

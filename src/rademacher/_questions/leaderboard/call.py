@@ -223,7 +223,8 @@ def leaderboard(
     tied, against, units = found.claims.tied, found.claims.against, found.units
     leaders = claims.leaders(names, found.ranked, found.paired.scores)
     scoring_name = entries.predictions.name if entries.predictions else None
-    ranked_by = claims.ranked_by(scoring_name, entries.score_name, direction)
+    named_as = scoring_name if entries.human is None else "score, as corrected by human labels"
+    ranked_by = claims.ranked_by(named_as, entries.score_name, direction)
     if entries.aggregate:
         ranked_by = entries.aggregate.ranked_by()
     verdict = claims.verdict(leaders, found.claims, len(names), found.withheld, ranked_by)

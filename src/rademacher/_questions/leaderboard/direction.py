@@ -41,6 +41,13 @@ def of_scores(given: bool | None, table: Table, values: FloatArray) -> bool:
     return is_negated
 
 
+def require_alike(of_judge: bool, human: Table, given: bool | None) -> None:
+    """People's scores run as the judge's do, unless their own name says otherwise."""
+    is_named = human.stated.score not in (None, "score") or human.stated.higher_is_better is not None
+    if is_named and of_scores(given, human, human.frame.dropna().to_numpy()) != of_judge:
+        _refuse("By their names, people's scores and the judge's run opposite ways. People's decide")
+
+
 def _refuse(problem: str) -> NoReturn:
     advice = "Give " + option("higher_is_better", False) + " or " + option("higher_is_better", True)
     raise InputError(f"{problem}. " + advice + ".", code="ambiguous")

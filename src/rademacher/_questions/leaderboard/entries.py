@@ -131,8 +131,11 @@ def checked_entries(
     predictions, labels = None, None
     if human is not None:
         require_plain_design(layout, units, anytime=anytime)
-        labels, about_labels = labels_for(table, layout, scores, human, not_na, shared=shared_items)
-        input_hash, notes = digest(input_hash, labels), notes + about_labels
+        labels = labels_for(table, layout, scores, human, not_na, shared=shared_items)
+        direction.require_alike(
+            direction.of_scores(higher_is_better, table, values), labels.table, higher_is_better
+        )
+        input_hash, notes = digest(input_hash, labels.values), notes + labels.notes
     if "y" in items.beside:
         if not anytime:  # which waits for more
             require_enough(units)
@@ -166,8 +169,8 @@ def checked_entries(
         None if predictions else table.stated.score,
         higher_is_better,
         replace(of_table(table), target=target if isinstance(target, str) else None),
-        human=labels,
         aggregate=summed_up,
+        human=labels.values if labels else None,
     )
 
 

@@ -19,7 +19,7 @@ _ASSUMPTION = "The labelled items were drawn at random, and people's scores are 
 _UNCORRECTED = info("uncorrected", "The scores shown are the judge's own, with no correction.")
 # These choose a note, and move no p-value.
 _OTHER_SCALE = 1.5  # times the range
-_BACKWARDS = -3  # a normal score of the covariance
+_UNRELATED, _BACKWARDS = 2, -3  # normal scores of the covariance
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -97,7 +97,14 @@ def _notes(entries: Entries) -> Iterator[Note]:
         )
     judge, human = ((each - each.mean(axis=1, keepdims=True)) / np.ptp(each) for each in (judge, human))
     agreements = (judge * human).sum(axis=0)
-    if agreements.sum() < _BACKWARDS * np.linalg.norm(agreements):
+    total, error = agreements.sum(), np.linalg.norm(agreements)
+    if abs(total) < _UNRELATED * error:
+        yield info(
+            "judge_unrelated",
+            "The judge's scores show little relation to people's, so the results rest on the labels. If the "
+            "judge should be better than that, check that the two tables' ids name the same items.",
+        )
+    elif total < _BACKWARDS * error:
         is_higher = entries.higher_is_better
         yield doubt(
             "judge_reversed",

@@ -10,23 +10,23 @@ from rademacher._questions.leaderboard.units import Units
 
 def require_plain_design(layout: Layout, units: Units, *, anytime: bool) -> None:
     if anytime:
-        refuse(option("anytime"), "Look once, or give people's scores alone as the table")
+        _refuse(option("anytime"), "Look once, or give people's scores alone as the table")
     if layout.has_truth:
-        refuse("predictions", "Give the judge's score for each item, and leave out " + option("y"))
+        _refuse("predictions", "Give the judge's score for each item, and leave out " + option("y"))
     if not layout.may_be_samples or units.are_averages:
         refuse_seeds()
     if units.folds or units.crossings:
-        refuse("folds", "Give one row for each item, with no column of folds")
+        _refuse("folds", "Give one row for each item, with no column of folds")
     if units.dates is not None and units.n_groups:
-        refuse("dates that run across groups", "If the dates do not matter, leave them out")
+        _refuse("dates that run across groups", "If the dates do not matter, leave them out")
     if units.dates is not None and units.block is None:
         advice = "Give " + option("block") + ", which is 1 if they are independent"
-        refuse("dated rows alone, as a few labels cannot show how far those depend on each other", advice)
+        _refuse("dated rows alone, as a few labels cannot show how far those depend on each other", advice)
 
 
 def refuse_seeds() -> NoReturn:
-    refuse("several training seeds", "Give the scores of one seed")
+    _refuse("several training seeds", "Give the scores of one seed")
 
 
-def refuse(what: Words, advice: Words) -> NoReturn:
+def _refuse(what: Words, advice: Words) -> NoReturn:
     raise fault(option("human"), "cannot be used with " + what + ". " + advice, "conflicting_options")

@@ -175,8 +175,10 @@ class Leaderboard(ResultWithVerdict):
         withheld when it leads or is ahead of the baseline.
     `labels_not_random`, `uncorrected`
         It is withheld because the labelled items are no random sample. The scores are then the judge's own.
-    `judge_scale`, `judge_reversed`, `repeated_labels`
-        The judge's scores have another range than people's, or run against them, or labels were averaged.
+    `judge_scale`, `judge_reversed`, `judge_unrelated`
+        The judge's scores have another range than people's, run against them, or show little relation to them.
+    `repeated_labels`
+        The labels for some of an item's samples were averaged.
     `new_series`
         The checkpoint's draws came from an earlier method, so the run drew afresh.
     `close_call`
