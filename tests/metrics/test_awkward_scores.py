@@ -95,6 +95,12 @@ def test_the_lower_of_two_high_forecasts_wins_only_if_it_is_shown_to_be_high(sco
     assert board(0.15).winner == "lower"
 
 
+def test_more_rows_would_settle_a_gap_in_calibration():
+    chances = Y.mean() + X[:, 1] / 100
+    forecasts = {"lower": chances + 0.01, "higher": chances + 0.03}
+    assert 0 < rd.leaderboard(forecasts, y=Y, scoring="calibration", anytime=True).rows_needed < 100_000
+
+
 def test_calibration_is_not_averaged_over_benchmarks():
     chances, options = 1 / (1 + np.exp(-X)), {"y": Y, "benchmarks": np.arange(400) % 2, **QUICK}
     with refused("conflicting_options", option("benchmarks"), option("scoring", "brier_score")):

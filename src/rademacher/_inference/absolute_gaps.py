@@ -5,6 +5,7 @@ theirs allow, and is shown to be above zero only if both are. Each of the two sp
 """
 
 from dataclasses import dataclass, fields, replace
+from typing import Self
 
 import numpy as np
 
@@ -19,6 +20,12 @@ class AbsoluteGaps(Gaps):
     total: FloatArray  # of a pair's two absolute values
     total_error: FloatArray
     total_skew: FloatArray
+
+    def grown(self, factor: FloatArray) -> Self:
+        root = np.sqrt(factor)
+        return replace(
+            super().grown(factor), total_error=self.total_error / root, total_skew=self.total_skew / root
+        )
 
     def limits(self, level: FloatArray | float) -> tuple[FloatArray, FloatArray]:
         gaps, totals = (each.limits(level / 2) for each in self._parts())

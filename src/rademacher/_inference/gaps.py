@@ -6,6 +6,7 @@ failure moves a score, those that the rows can miss are allowed for: the rule of
 """
 
 from dataclasses import dataclass, replace
+from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -30,6 +31,19 @@ class Gaps:
 
     def reversed(self) -> "Gaps":
         return replace(self, gap=-self.gap, skew_below=self.skew_above, skew_above=self.skew_below)
+
+    def grown(self, factor: FloatArray) -> Self:
+        """As they would be on so many times the rows."""
+        root = np.sqrt(factor)
+        return replace(
+            self,
+            error=self.error / root,
+            dof=(self.dof + 1) * factor - 1,
+            skew_below=self.skew_below / root,
+            skew_above=self.skew_above / root,
+            step=self.step / factor,
+            failure_size=self.failure_size / factor,
+        )
 
     def limits(self, level: FloatArray | float) -> tuple[FloatArray, FloatArray]:
         """Each is wrong with the chance `level`."""

@@ -81,18 +81,6 @@ class RunningGaps:
         return np.asarray(self.scale * np.max(found, axis=0))
 
     def _grown(self, factor: FloatArray) -> Self:
-        root = np.sqrt(factor)
-        readings = tuple(
-            replace(
-                each,
-                error=each.error / root,
-                dof=(each.dof + 1) * factor - 1,
-                skew_below=each.skew_below / root,
-                skew_above=each.skew_above / root,
-                step=each.step / factor,
-                failure_size=each.failure_size / factor,
-            )
-            for each in self.readings
-        )
+        readings = tuple(each.grown(factor) for each in self.readings)
         bets = self.bets and self.bets.grown(factor)
         return replace(self, readings=readings, n_scores=self.n_scores * factor, bets=bets)
