@@ -25,13 +25,11 @@ _HALF = 5  # the checks that get the first half of delta
 
 
 def running_checks(score: Score) -> Checks:
-    entries, layout = score.entries, score.entries.layout
-    named = {one.title: one.codes for one in layout.named_slices}  # rows that are sorted by one are no stream
-    reason = reason_to_withhold(replace(entries, layout=replace(layout, slices=layout.slices | named)))
+    entries, reason = score.entries, reason_to_withhold(slicing.as_labels(score.entries))
     each = [_check(OVERALL, entries, score)]
     each += [_check(one.name, own, score) for one, own in slicing.entries_of(entries, score.slices)]
     gains = [check.gains for check in each if isinstance(check.gains, RunningGaps)]
-    shape = Shape.of(gains[0], entries.units.n_items, statistic_of(entries)[0].influence, score.baseline)
+    shape = Shape.of(gains[0], each[0].n_items, statistic_of(entries)[0].influence, score.baseline)
     each = [
         replace(with_shape(check, shape, own.scale), share=share)
         for check, own, share in zip(each, gains, _shares(score), strict=True)
@@ -80,7 +78,7 @@ def _rows_needed(test: Test, n_rows: int, delta: float) -> tuple[float, float]:
     assert isinstance(gains, RunningGaps)
     to_fail = gains.reversed().rows_needed(test.level, n_rows, margin)[test.model]
     to_clear = gains.rows_needed(test.level_of_limits(delta), n_rows, -margin)[test.model]
-    return to_fail, max(to_clear, math.ceil(test.check.n_lacking * n_rows / test.check.entries.units.n_items))
+    return to_fail, max(to_clear, math.ceil(test.check.n_lacking * n_rows / test.check.n_items))
 
 
 def path_of(found: Decision, delta: float) -> tuple[str, str, Path]:

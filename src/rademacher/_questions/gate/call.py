@@ -23,6 +23,7 @@ from rademacher._questions.gate.scores import Score, checked_scores
 from rademacher._questions.leaderboard import claims
 from rademacher._questions.leaderboard.anytime.result import running_assumptions
 from rademacher._questions.leaderboard.entries import checked_entries
+from rademacher._questions.leaderboard.judge import Judged, judged
 from rademacher._results.call_options import with_options
 from rademacher._results.result import by_name
 
@@ -44,6 +45,7 @@ def gate(
     benchmarks: Labels | str | None = None,
     seeds: Labels | str | None = None,
     weights: Labels | str | None = None,
+    human: Entrants | None = None,
     folds: int | None = None,
     block: int | None = None,
     anytime: bool = False,
@@ -87,6 +89,9 @@ def gate(
         The positive one of two classes, unless labels such as 0/1 or no/yes settle it.
     groups, benchmarks, seeds, weights : labels or str, optional
         Each row's source, benchmark, training run and weight, as for `leaderboard`.
+    human : table, or dict of tables by score, optional
+        People's scores for a random part of the items, where `table` holds a model judge's. Each slice is then
+        corrected by its own labels, by :doc:`prediction-powered inference </docs/judges>`.
     folds, block : int, optional
         The folds in one repeat of a cross-validation, or the periods in a block, as for `leaderboard`.
     anytime : bool, default False
@@ -129,8 +134,8 @@ def gate(
     Notes
     -----
     A slice is too small to tell if it has under 30 items, under 30 of the rarer class for a score of rankings,
-    or too few groups to show any drop. It can still fail the gate by a drop that is plain, and with `margin`
-    it always does.
+    under 30 labels beside a judge, or too few groups to show any drop. It can still fail the gate by a drop
+    that is plain, and with `margin` it always does.
 
     Groups, seeds, folds and dates count as noise within each slice too, unless the slices' own column settles
     them. So where `slices` and `groups` are one column, each group is checked as a set of independent items.
@@ -175,6 +180,7 @@ def gate(
         baseline=baseline,
         margin=margin,
         higher_is_better=higher_is_better,
+        human=human,
     )
     if anytime:
         found = decided([running_checks(score) for score in scores], delta)
@@ -185,6 +191,7 @@ def gate(
     rows, flipped = _with_flips(found)
     has_seeds, has_margin = found.checks[0].has_seeds, margin is not None
     assumptions = claims.assumptions(units, has_groups=False, has_seeds=has_seeds, has_margin=has_margin)
+    judges = {one.score.name: judged(one.each[0].entries, delta) for one in found.checks}
     result = Gate(
         _finding=verdict.finding(found),
         _reason=found.reason,
@@ -196,12 +203,13 @@ def gate(
         higher_is_better={score.name: score.entries.higher_is_better for score in scores},
         kind="asymptotic",
         n=units.n_items,
+        judge=_about_judges(judges, scores),
         n_groups=units.n_groups,
         delta=delta,
-        assumptions=(*assumptions, _CHOSEN_BEFORE),
+        assumptions=(*assumptions, *max(one.assumptions for one in judges.values()), _CHOSEN_BEFORE),
         seed=run.seed if any(score.entries.has_function for score in scores) else None,
         input_hash=digest([_hash_of(score) for score in scores]),
-        notes=(*_notes(found), *run.notes()),
+        notes=(*_notes(found, judges), *run.notes()),
         provenance=first.entries.provenance,
     )
     return _at_every_look(result, found) if anytime else result
@@ -247,13 +255,26 @@ def _framed(rows: list[Row], names: list[str]) -> Any:
     return by_name({column: [row[column] for row in rows] for column in rows[0]}, names)
 
 
+def _about_judges(judges: dict[str, Judged], scores: list[Score]) -> Any:
+    rows, names = [], []
+    for score in scores:
+        judge = judges[score.name]
+        for at, model in enumerate(score.entries.names if judge.columns else ()):
+            rows.append({"n_labels": judge.n_labels} | {name: each[at] for name, each in judge.columns.items()})
+            names.append(model if len(scores) == 1 else f"{model}: {score.name}")
+    return _framed(rows, names) if rows else None
+
+
 def _hash_of(score: Score) -> tuple[object, ...]:
     return score.entries.input_hash, [tuple(one) for one in score.entries.layout.named_slices]
 
 
-def _notes(found: Decision) -> list[Note]:
+def _notes(found: Decision, judges: dict[str, Judged]) -> list[Note]:
     """One that is not about every score says which."""
-    by_score = {one.score.name: (*one.score.entries.notes, *one.notes) for one in found.checks}
+    by_score = {
+        one.score.name: (*one.score.entries.notes, *one.notes, *judges[one.score.name].notes)
+        for one in found.checks
+    }
     notes = [
         note if len(names) == len(by_score) else prefixed(f"{', '.join(names)}: ", note)
         for note, names in owners({name: dict.fromkeys(notes) for name, notes in by_score.items()}).items()

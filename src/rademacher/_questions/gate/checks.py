@@ -18,6 +18,7 @@ from rademacher._questions.gate.shape import Gains, Shape
 from rademacher._questions.gate.slicing import OVERALL, Slice
 from rademacher._questions.leaderboard import diagnostics, estimation, readings
 from rademacher._questions.leaderboard.entries import Entries
+from rademacher._questions.leaderboard.labelled import labelled_rows
 from rademacher._questions.leaderboard.units import Units, require_enough, with_blocks
 
 
@@ -33,13 +34,19 @@ class Check:
     share: float | None = None  # of its score and model's part of delta, if that is fixed in advance
 
     @property
+    def n_items(self) -> int:
+        """That a test rests on. Beside a judge, those are the ones that people labelled."""
+        n_items, human = self.entries.units.n_items, self.entries.human
+        return n_items if human is None else round(n_items * np.isfinite(human[0]).mean())
+
+    @property
     def n_lacking(self) -> int:
         """With too few items a test may show a drop, but they may have missed one. Averages need no more."""
         units, metric, predictions = self.entries.units, self.entries.metric, self.entries.predictions
         if units.are_averages or units.are_seeds or (units.folds and not units.n_groups):
             return 0
-        n_rarest = int(metric.rarest(predictions.y).sum()) if metric and predictions else units.n_items
-        return max(FEW_UNITS - min(units.n_items, n_rarest), 0)
+        n_rarest = int(metric.rarest(predictions.y).sum()) if metric and predictions else self.n_items
+        return max(FEW_UNITS - min(self.n_items, n_rarest), 0)
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,7 +82,10 @@ class Checker:
         score, entries = self.score, replace(self.score.entries, units=units)
         whole, paired = self._check(OVERALL, entries, self._statistic, np.arange(len(units.codes)))
         assert whole.gains is not None
-        shape = Shape.of(whole.gains, units.n_items, self._statistic.influence, score.baseline)
+        scores = (
+            self._statistic.influence if entries.human is None else entries.human[:, labelled_rows(entries)]
+        )
+        shape = Shape.of(whole.gains, whole.n_items, scores, score.baseline)
         parts = (self._of_slice(one, own) for one, own in slicing.entries_of(entries, score.slices))
         each = [with_shape(check, shape, check.scale) for check in (whole, *parts)]
         reason = whole.entries.units.doubt
@@ -108,14 +118,14 @@ class Checker:
 
 
 def with_shape(check: Check, shape: Shape, scale: float) -> Check:
-    return replace(check, gains=check.gains and shape.lent_to(check.gains, scale, check.entries.units.n_items))
+    return replace(check, gains=check.gains and shape.lent_to(check.gains, scale, check.n_items))
 
 
 def scores_alone(entries: Entries) -> FloatArray:
     predictions, metric, weights = entries.predictions, entries.metric, entries.units.weights
-    if predictions is None:
+    if predictions is None and entries.human is None:
         return np.asarray(np.average(entries.values, axis=1, weights=weights))
-    if metric is None:
+    if predictions is None or metric is None:
         return np.full(len(entries.names), np.nan)
     return np.array(
         [metric.weighted(predictions.y, one, weights[None])[0] for one in predictions.columns.values()]

@@ -48,13 +48,6 @@ _OWN = (
     ),
     replace(_SHARED["higher_is_better"], takes_objects=True),
 )
-_LEFT_OUT = {
-    *(one.name for one in _OWN),
-    "aggregate",
-    "require_better",
-    "require_no_worse",
-    "scores",
-    "checkpoint",
-}
+_LEFT_OUT = {*(one.name for one in _OWN), "require_better", "require_no_worse", "scores", "checkpoint"}
 
 OPTIONS = Options(*_OWN, *(one for one in OF_LEADERBOARD if one.name not in _LEFT_OUT))

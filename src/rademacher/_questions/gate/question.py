@@ -28,7 +28,8 @@ def _read(file: File, given: Given) -> Table:
 
 
 def _answer(file: File, first: Table, given: Given) -> Gate:
-    keywords, scores = keywords_for(OPTIONS, file, first, given), _scores_in(given)
+    scores = _scores_in(given)
+    keywords = keywords_for(OPTIONS, file, first, given, scores)
     if "margins" in given:
         every = dict.fromkeys(given.get("scoring", ()), given.get("margin"))
         keywords["margin"] = every | dict(map(_margin_of, given["margins"]))

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 _NAMES = ("slice", "model", "scoring")
+_OF_JUDGE = ("n_labels", "judge_bias", "judge_bias_lower", "judge_bias_upper", "effective_labels")
 _NUMBERS = (
     "n",
     "baseline",
@@ -52,6 +53,10 @@ class Gate(ResultWithVerdict):
         the model's `score`, and whether that is `worse`. Those that got worse in a failing slice come first,
         and at most 10,000 are kept for each model and score. A score of labels goes by which are right. A
         function, or a score such as AUC, has none for single items.
+    judge : DataFrame or None
+        With `human`, a row for each model: the `n_labels`, and the judge's columns of a `Leaderboard`, which
+        give its bias and what the labels are worth. The scores in `table` are then estimates of people's, and
+        the items that flipped go by the judge's.
     baseline : str
         The model that the others are set against.
     margins : dict
@@ -133,6 +138,7 @@ class Gate(ResultWithVerdict):
     delta: float
     seed: int | None
     input_hash: str
+    judge: "pd.DataFrame | None" = None
     anytime: bool = False
     stop: bool | None = None
     rows_needed: float | None = None
@@ -200,6 +206,8 @@ class Gate(ResultWithVerdict):
         )
         is_clear = not (self.withheld or table["failed"].any())
         yield self.passed == is_clear, "passed is not what its checks say"
+        if self.judge is not None:
+            yield from consistency.numeric_columns(self.judge, _OF_JUDGE, "judge")
         if self._path:
             is_named = len(self._path_of) == 2 and self._path_of[0] in scores
             yield self._path.is_whole and is_named, "its path lacks a part"

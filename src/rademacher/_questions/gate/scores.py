@@ -1,20 +1,21 @@
 """The one score or several that a gate is given, each as a leaderboard's entries."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
-from rademacher._core import InputError, option, options
+from rademacher._core import InputError, fault, option, options
 from rademacher._core.labels import matching
 from rademacher._core.messages import words_of
 from rademacher._core.phrases import listed, quoted
 from rademacher._core.table import Table
 from rademacher._metrics import is_loss, named
 from rademacher._questions.gate.options import OPTIONS
-from rademacher._questions.gate.slicing import Slice, slices_of
+from rademacher._questions.gate.slicing import Slice, as_labels, slices_of
 from rademacher._questions.leaderboard.claims import baseline_place
 from rademacher._questions.leaderboard.entries import Entries
+from rademacher._questions.leaderboard.judge import if_random
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,20 +47,27 @@ def checked_scores(
     baseline: object,
     margin: Any,
     higher_is_better: Any,
+    human: Any,
 ) -> list[Score]:
-    """`read` takes a table, its `scoring` or its `score`, and `higher_is_better`."""
+    """`read` takes a table, its `scoring` or its `score`, `higher_is_better` and `human`."""
     parts = _parts(table, _by_name(scoring), has_truth=has_truth)
     names = [name for name in parts if name]
     margins, directions = (
         _for_each("margin", margin, names),
         _for_each("higher_is_better", higher_is_better, names),
     )
+    labels = _labels_by_score(human, names)
     scores = []
     for name, (data, choice) in parts.items():
         direction = directions(name)
         if direction is None and not choice and is_loss(name):  # a dict's key, which the reader does not see
             direction = False
-        entries = _read(read, data, choice, direction, may_have_several=not (has_truth or name))
+        keywords = {"scoring": None, **choice, "higher_is_better": direction, "human": labels(name)}
+        try:
+            entries = read(data, **keywords)
+        except InputError as error:
+            raise (error if has_truth or name else with_way_to_several(error)) from None
+        entries = replace(if_random(as_labels(entries)), layout=entries.layout)
         if margin is not None and margins(name) is None:
             raise InputError(
                 option("margin") + f" has none for {quoted(name)}. Give each score one.", code="bad_option"
@@ -128,25 +136,25 @@ def _for_each(keyword: str, given: Any, names: list[str]) -> Callable[[str], Any
     return {_find(str(name), names, keyword): checked(value) for name, value in given.items()}.get
 
 
+def _labels_by_score(human: Any, names: list[str]) -> Callable[[str], Any]:
+    is_by_score = isinstance(human, Mapping) and any(matching(str(key), names) for key in human)
+    if is_by_score:
+        return {_find(str(name), names, "human"): labels for name, labels in human.items()}.get
+    if human is not None and len(names) > 1:
+        advice = "Check that score on its own or, in Python, give a dict of tables by score"
+        raise fault(
+            option("human"),
+            f"has the labels of one score, and there are several. {advice}",
+            "conflicting_options",
+        )
+    return lambda name: human
+
+
 def _find(name: str, names: list[str], keyword: str) -> str:
     if len(found := matching(name, names)) != 1:
         problem = f" names {quoted(name)}, and the scores are {listed(names, 12)}."
         raise InputError(option(keyword) + problem, code="bad_option")
     return found[0]
-
-
-def _read(
-    read: Callable[..., Entries],
-    data: Any,
-    choice: dict[str, Any],
-    direction: bool | None,
-    *,
-    may_have_several: bool,
-) -> Entries:
-    try:
-        return read(data, **({"scoring": None} | choice), higher_is_better=direction)
-    except InputError as error:
-        raise (with_way_to_several(error) if may_have_several else error) from None
 
 
 def with_way_to_several(error: InputError) -> InputError:

@@ -25,12 +25,12 @@ class Shape:
     largest_change: float
 
     @classmethod
-    def of(cls, gains: Gains, n_items: int, influence: FloatArray, baseline: int) -> Self:
+    def of(cls, gains: Gains, n_items: int, scores: FloatArray, baseline: int) -> Self:
         """Scores of two values are skewed only by a true gap."""
         whole = gains.readings[0] if isinstance(gains, RunningGaps) else getattr(gains, "student", gains)
         assert isinstance(whole, Gaps)
-        root = n_items**0.5 * (not ((influence == influence.min()) | (influence == influence.max())).all())
-        largest = float(np.abs(influence - influence[baseline]).max() or np.ptp(influence))
+        root = n_items**0.5 * (not ((scores == scores.min()) | (scores == scores.max())).all())
+        largest = float(np.abs(scores - scores[baseline]).max() or np.ptp(scores))
         return cls(root * whole.skew_below.ravel(), root * whole.skew_above.ravel(), largest)
 
     def lent_to(self, gains: Gains, scale: float, n_items: int) -> Gains:

@@ -53,6 +53,13 @@ def _require_few(columns: list[Slices]) -> None:
         )
 
 
+def as_labels(entries: Entries) -> Entries:
+    """With its slices among the columns that show whether rows or people's labels were drawn at random."""
+    layout = entries.layout
+    named = {one.title: one.codes for one in layout.named_slices}
+    return replace(entries, layout=replace(layout, slices=layout.slices | named))
+
+
 def entries_of(entries: Entries, slices: list[Slice]) -> Iterator[tuple[Slice, Entries]]:
     """Benchmarks count equally in the overall score alone. Within a slice, every item does."""
     for _, of_column in groupby(slices, lambda one: one.column.title):

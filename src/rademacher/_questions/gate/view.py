@@ -42,6 +42,7 @@ def _numbers(result: Gate) -> Iterator[Part]:
         ]
     yield Ranking("slice", checks, columns, [_standing(result, row) for row in checks.to_dict("records")])
     yield from _about_flips(result)
+    yield from _about_judge(result)
 
 
 def _details(result: Gate) -> Iterator[Part]:
@@ -98,7 +99,7 @@ def _meaning(result: Gate) -> str:
     if not result.margins:
         limits = f"The limits on each side hold all at once with {level} confidence"
     return (
-        f"A gap is the model's score less the baseline's (exact). {limits}{_scope(result)}. Detectable is the "
+        f"A gap is the model's score less the baseline's ({'exact' if result.judge is None else 'estimate'}). {limits}{_scope(result)}. Detectable is the "
         "smallest drop that a check would show with 80% power (estimate)."
     )
 
@@ -134,7 +135,19 @@ def _about_flips(result: Gate) -> Iterator[Part]:
     said = f"{n_worse:,.0f} {noun}{'s' * int(n_worse != 1)} got worse and {n_better:,.0f} better."
     if worse := list(dict.fromkeys(result.flipped.index[result.flipped["worse"]]))[:_MOST_FLIPS_NAMED]:
         said += f" Worse: {listed(worse, _MOST_FLIPS_NAMED)}" + (", …" if n_worse > len(worse) else ".")
-    yield Paragraph(said, "Flipped: ", most_lines=2)
+    yield Paragraph(said, "Flipped: " if result.judge is None else "Flipped, by the judge: ", most_lines=2)
+
+
+def _about_judge(result: Gate) -> Iterator[Part]:
+    if result.judge is None:
+        return
+    columns = [
+        Column("labels", lambda row: f"{row['n_labels']:,.0f}"),
+        Column("worth (estimate)", lambda row: f"{row['effective_labels']:,.0f}"),
+        column("judge's bias", "judge_bias"),
+        span("its limits (asymptotic)", "judge_bias_lower", "judge_bias_upper"),
+    ]
+    yield from ("", Ranking("model", result.judge, columns, [""] * len(result.judge)))
 
 
 def _decision(result: Gate) -> dict[str, str]:

@@ -1,5 +1,7 @@
 """`leaderboard` on the command line and in the explorer."""
 
+from collections.abc import Sequence
+
 from rademacher._core import InputError, option
 from rademacher._core.table import Table
 from rademacher._options import Given, Options
@@ -50,12 +52,13 @@ def _read_human(file: File, judged: Table, given: Given) -> Table:
     return other.read_with(transpose=file.reading.transpose, **reading).table(purpose)
 
 
-def keywords_for(options: Options, file: File, table: Table, given: Given) -> Given:
+def keywords_for(options: Options, file: File, table: Table, given: Given, scores: Sequence[str] = ()) -> Given:
+    """`scores` are those that were read from runs, if no option says."""
     keywords = options.keywords(given)
     if "groups_before" in given:
         keywords["groups"] = name_prefixes(table, given["groups_before"])
     if "human" in given:
-        keywords["human"] = _read_human(file, table, given)
+        keywords["human"] = _read_human(file, table, {"scores": scores} | given)
     return keywords
 
 
