@@ -19,6 +19,7 @@ WITHOUT = {
     "References": {
         *("Draws", "InputError", "Noise", "Noise.draw", "Stumps.best_stump", "Sup", "Sup.best"),
         *(
+            "Gate.to_markdown",
             "Result.plot",
             "Result.save",
             "Result.to_dict",

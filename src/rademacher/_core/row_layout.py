@@ -1,7 +1,7 @@
 """What a table's options, labels and other columns say of each row, as codes."""
 
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, NamedTuple
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 import numpy as np
 
@@ -51,6 +51,18 @@ class Layout:
         """Whether the labels say more than the rows' places do."""
         labels = self.labels
         return not (labels.dtype.kind in "iu" and labels.name is None and labels.is_unique)
+
+    def of_rows(self, rows: Codes) -> Self:
+        """The codes keep their numbers, so some may no longer occur."""
+        by_row: dict[str, Any] = {name: one[rows] for name, one in vars(self).items() if isinstance(one, np.ndarray)}
+        return replace(
+            self,
+            **by_row,
+            labels=self.labels[rows],
+            repeats=self.repeats and self.repeats.of_rows(rows),
+            slices={name: codes[rows] for name, codes in self.slices.items()},
+            named_slices=tuple(one._replace(codes=one.codes[rows]) for one in self.named_slices),
+        )
 
 
 def codes_of(labels: Any, *, sort: bool = False) -> Codes:

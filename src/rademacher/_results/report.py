@@ -84,13 +84,18 @@ def report(
     ...     "Momentum rules" in path.read_text(encoding="utf-8")
     True
     """
+    cover = checked_cover(title, author, remarks)
+    names, shown = zip(*(pair for given in results or [None] for pair in _by_name(given)), strict=True)
+    REPORT.require_free(path, overwrite=overwrite)
+    REPORT.write(path, as_page(shown, names, **cover).encode(), overwrite=overwrite)
+
+
+def checked_cover(title: str | None, author: str | None, remarks: str | None) -> dict[str, str | None]:
     cover = {"title": title, "author": author, "remarks": remarks}
     for keyword, text in cover.items():
         if not isinstance(text, str | None):
             options.refuse(keyword, f"text, not {text!r:.60}.")
-    names, shown = zip(*(pair for given in results or [None] for pair in _by_name(given)), strict=True)
-    REPORT.require_free(path, overwrite=overwrite)
-    REPORT.write(path, as_page(shown, names, **cover).encode(), overwrite=overwrite)
+    return cover
 
 
 def as_page(results: Sequence[Result], names: Sequence[str | None] = (), **cover: str | None) -> str:

@@ -180,3 +180,16 @@ def test_slices_that_missed_the_baselines_rare_losses_seldom_fail_it():
 
     assert n_failures(0, 60) <= 5
     assert n_failures(3, 10) >= 8
+
+
+@pytest.mark.parametrize("aggregate", ["rank", "iqm"])
+def test_data_sets_are_summed_up_on_each_slice_as_a_leaderboard_of_it_would(aggregate):
+    rng, rows = np.random.default_rng(0), [["old", "new"], range(80), range(3)]
+    runs = pd.MultiIndex.from_product(rows, names=["model", "task", "seed"]).to_frame(index=False)
+    runs["topic"] = runs["task"] // 40
+    runs["score"] = rng.normal(size=480) - 1.5 * runs.eval("model == 'new' and topic == 0")
+    result = gate(runs, aggregate=aggregate)
+    own = runs.query("topic == 0").drop(columns="topic")
+    board = rd.leaderboard(own, baseline="old", aggregate=aggregate, rng=0)
+    assert ("0" in failed(result), "1" in failed(result)) == (True, False)
+    assert result.table.loc["0", "gap"] == pytest.approx(board.table.loc["new", "gap"])

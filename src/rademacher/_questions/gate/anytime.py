@@ -48,8 +48,7 @@ def _check(name: str, entries: Entries, score: Score) -> Check:
 
 def _shares(score: Score) -> Iterator[float]:
     """More slices may turn up, so each gets its share as it first comes, from a series that adds up to 1."""
-    layout = score.entries.layout
-    if not (layout.named_slices or layout.benchmark_names):
+    if not (score.entries.layout.named_slices or score.entries.units.benchmark_names):
         yield 1 / 2
         return
     firsts = [-1, *(one.rows[0] for one in score.slices)]

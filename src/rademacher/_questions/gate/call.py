@@ -20,7 +20,7 @@ from rademacher._questions.gate.flips import flips_of
 from rademacher._questions.gate.options import OPTIONS
 from rademacher._questions.gate.result import Gate
 from rademacher._questions.gate.scores import Score, checked_scores
-from rademacher._questions.leaderboard import claims
+from rademacher._questions.leaderboard import aggregates, claims
 from rademacher._questions.leaderboard.anytime.result import running_assumptions
 from rademacher._questions.leaderboard.entries import checked_entries
 from rademacher._questions.leaderboard.judge import Judged, judged
@@ -46,6 +46,7 @@ def gate(
     seeds: Labels | str | None = None,
     weights: Labels | str | None = None,
     human: Entrants | None = None,
+    aggregate: aggregates.Name | None = None,
     folds: int | None = None,
     block: int | None = None,
     anytime: bool = False,
@@ -58,7 +59,7 @@ def gate(
     n_jobs: int | None = None,
     progress: _engine.Progress = False,
 ) -> Gate:
-    """Decide whether a new model may replace the baseline: is it worse, overall or on any slice?
+    """Decide whether a new model may replace the baseline, by checking it overall and on every slice.
 
     Each score is compared item by item, on all the rows and on each slice, by the paired test of `leaderboard`.
     The gate fails if any of these checks shows a drop. They share `delta` by Bonferroni's rule, so a model that
@@ -92,6 +93,8 @@ def gate(
     human : table, or dict of tables by score, optional
         People's scores for a random part of the items, where `table` holds a model judge's. Each slice is then
         corrected by its own labels, by :doc:`prediction-powered inference </docs/judges>`.
+    aggregate : {"rank", "rank_missing_last", "iqm"}, optional
+        What sums up the scores on :doc:`many data sets </docs/data-sets>`, in place of their mean.
     folds, block : int, optional
         The folds in one repeat of a cross-validation, or the periods in a block, as for `leaderboard`.
     anytime : bool, default False
@@ -171,6 +174,7 @@ def gate(
         not_na=not_na,
         shared_items=shared_items,
         anytime=anytime,
+        aggregate=aggregate,
     )
     scores = checked_scores(
         table,

@@ -66,7 +66,7 @@ class Checker:
     def __init__(self, score: Score, n_resamples: int | None, run: _engine.Run) -> None:
         self.score, self._n_resamples, self._run = score, n_resamples, run
         self._statistic = self._statistic_of(score.entries)
-        self._runs = estimation.runs_of(score.entries, self._statistic)
+        self._has_seeds = bool(estimation.runs_of(score.entries, self._statistic))
 
     def readings(self, delta: float) -> Iterator[readings.Reading]:
         """The more cautious ones. What the named slices explain is no sign of groups."""
@@ -80,7 +80,7 @@ class Checker:
 
     def under(self, units: Units) -> Checks:
         score, entries = self.score, replace(self.score.entries, units=units)
-        whole, paired = self._check(OVERALL, entries, self._statistic, np.arange(len(units.codes)))
+        whole, paired = self._check(OVERALL, entries, self._statistic)
         assert whole.gains is not None
         scores = (
             self._statistic.influence if entries.human is None else entries.human[:, labelled_rows(entries)]
@@ -92,15 +92,17 @@ class Checker:
         if entries.predictions and entries.has_function:
             reason = diagnostics.against_direction(entries.predictions, whole.scores, score.direction) or reason
         notes = (*paired.notes, *diagnostics.about_units(paired, whole.entries.units))
-        return Checks(score, each, reason, notes, bool(self._runs))
+        return Checks(score, each, reason, notes, self._has_seeds)
 
     def _statistic_of(self, entries: Entries) -> Statistic:
         return estimation.statistics(entries, self._run, self._n_resamples)[0]
 
-    def _check(self, name: str, entries: Entries, statistic: Statistic, rows: Codes) -> tuple[Check, Estimates]:
+    def _check(self, name: str, entries: Entries, statistic: Statistic) -> tuple[Check, Estimates]:
         designs = entries.units.designs(statistic.influence)[0]
         entries = replace(entries, units=with_blocks(entries.units, designs))
-        runs = slicing.runs_within(self._runs, rows, self.score.entries.layout.n_rows)
+        # The whole table has settled whether its samples differ as seeds do.
+        as_seeds = replace(entries, layout=replace(entries.layout, may_be_samples=False))
+        runs = estimation.runs_of(as_seeds, statistic) if self._has_seeds else []
         paired = estimation.estimates(statistic, designs, designs, runs)[0]
         gains = gaps_to(paired.oriented(self.score.direction), self.score.baseline)
         return Check(name=name, entries=entries, scores=paired.scores, gains=gains, scale=paired.scale), paired
@@ -111,7 +113,7 @@ class Checker:
             # The whole table was not refused, so all that a slice can lack is rows, or one of the classes.
             with suppress(InputError):
                 require_enough(entries.units)
-                check = self._check(one.name, entries, self._statistic_of(entries), one.rows)[0]
+                check = self._check(one.name, entries, self._statistic_of(entries))[0]
                 if not check.entries.units.doubt:
                     return check
         return Check(name=one.name, entries=entries, scores=scores_alone(entries))
@@ -123,9 +125,9 @@ def with_shape(check: Check, shape: Shape, scale: float) -> Check:
 
 def scores_alone(entries: Entries) -> FloatArray:
     predictions, metric, weights = entries.predictions, entries.metric, entries.units.weights
-    if predictions is None and entries.human is None:
+    if predictions is None and entries.human is None and not entries.aggregate:
         return np.asarray(np.average(entries.values, axis=1, weights=weights))
-    if predictions is None or metric is None:
+    if predictions is None or metric is None or entries.aggregate:
         return np.full(len(entries.names), np.nan)
     return np.array(
         [metric.weighted(predictions.y, one, weights[None])[0] for one in predictions.columns.values()]

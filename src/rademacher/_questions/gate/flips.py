@@ -59,7 +59,7 @@ def flips_of(score: Score, model: int, failing: set[str]) -> Flips:
 
 def _row_scores(entries: Entries, models: list[int]) -> tuple[FloatArray, int] | None:
     """With their direction. A score such as AUC has none, and a score of labels goes by which are right."""
-    direction, metric = 1 if entries.higher_is_better else -1, entries.metric
+    direction, metric = 1 if (entries.aggregate or entries).higher_is_better else -1, entries.metric
     if entries.predictions is None:
         return entries.values[models], direction
     y, columns = entries.predictions.y, [entries.predictions.columns[entries.names[at]] for at in models]

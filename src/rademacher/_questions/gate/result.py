@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Literal
 from rademacher._display.figures.narrowing import Path
 from rademacher._results import consistency
 from rademacher._results.consistency import Rules
+from rademacher._results.report import checked_cover
 from rademacher._results.result import ResultWithVerdict, as_saved, by_name
 
 if TYPE_CHECKING:
@@ -121,7 +122,7 @@ class Gate(ResultWithVerdict):
     >>> right = np.random.default_rng(0).random((2, 2000)) < 0.8
     >>> result = rd.gate({"old": right[0], "new": right[1]}, baseline="old")
     >>> result.passed, round(float(result.detectable["overall"]), 2)
-    (True, 0.03)
+    (True, 0.04)
     """
 
     question = "gate"
@@ -177,6 +178,11 @@ class Gate(ResultWithVerdict):
         str
             GitHub-flavoured Markdown. It shows up to 50 checks, with those that failed first.
 
+        Raises
+        ------
+        InputError
+            If one of the texts is not a string.
+
         Examples
         --------
         >>> import rademacher as rd
@@ -186,7 +192,7 @@ class Gate(ResultWithVerdict):
         """
         from rademacher._display.markdown import summary
 
-        return summary(as_saved(self), title=title, author=author, remarks=remarks)
+        return summary(as_saved(self), **checked_cover(title, author, remarks))
 
     def __bool__(self) -> bool:
         return self.passed

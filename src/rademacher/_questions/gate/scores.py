@@ -27,7 +27,7 @@ class Score:
 
     @cached_property
     def slices(self) -> list[Slice]:
-        return slices_of(self.entries.layout)
+        return slices_of(self.entries)
 
     @property
     def direction(self) -> int:
@@ -73,6 +73,8 @@ def checked_scores(
                 option("margin") + f" has none for {quoted(name)}. Give each score one.", code="bad_option"
             )
         own = entries.predictions.name if entries.predictions else entries.score_name
+        if entries.aggregate:
+            own = "mean rank" if entries.aggregate.is_rank else "interquartile mean"
         scores.append(
             Score(name or own or "score", entries, baseline_place(baseline, entries.names), margins(name))
         )

@@ -25,10 +25,11 @@ class Slice(NamedTuple):
     column: Slices
 
 
-def slices_of(layout: Layout) -> list[Slice]:
+def slices_of(entries: Entries) -> list[Slice]:
     """Each benchmark is one too. A set of rows is checked once, however many columns give it."""
+    layout = entries.layout
     columns = list(layout.named_slices)
-    if len(layout.benchmark_names) > 1:
+    if len(entries.units.benchmark_names) > 1:
         columns.append(Slices("benchmark", layout.benchmarks, layout.benchmark_names))
     _require_few(columns)
     found: dict[bytes, Slice] = {}
@@ -79,13 +80,3 @@ def _within_each(column: Slices, units: Units, layout: Layout) -> Units:
         units = replace(units, codes=own, dates=None, block=None)
     crossings = (each for each in units.crossings if not is_constant_within(each.codes, column.codes))
     return replace(units, crossings=tuple(crossings))
-
-
-def runs_within(runs: list[Runs], rows: Codes, n_rows: int) -> list[Runs]:
-    places = np.full(n_rows, -1)
-    places[rows] = np.arange(len(rows))
-    kept = [places[each.rows] >= 0 for each in runs]
-    return [
-        Runs(places[each.rows[is_in]], each.seeds[is_in], each.scores[is_in])
-        for each, is_in in zip(runs, kept, strict=True)
-    ]

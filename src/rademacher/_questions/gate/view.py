@@ -98,8 +98,9 @@ def _meaning(result: Gate) -> str:
     limits = f"Each pair of limits is a {level} confidence interval"
     if not result.margins:
         limits = f"The limits on each side hold all at once with {level} confidence"
+    kind = "exact" if result.judge is None else "estimate"
     return (
-        f"A gap is the model's score less the baseline's ({'exact' if result.judge is None else 'estimate'}). {limits}{_scope(result)}. Detectable is the "
+        f"A gap is the model's score less the baseline's ({kind}). {limits}{_scope(result)}. Detectable is the "
         "smallest drop that a check would show with 80% power (estimate)."
     )
 

@@ -60,7 +60,6 @@ class Entries:
         return self.predictions is not None and self.metric is None
 
     def of_rows(self, rows: Codes) -> Self:
-        """The layout stays that of the whole table."""
         if predictions := self.predictions:
             columns = {name: column[rows] for name, column in predictions.columns.items()}
             predictions = replace(predictions, y=predictions.y[rows], columns=columns)
@@ -70,6 +69,7 @@ class Entries:
             values=self.values[:, rows],
             human=human,
             predictions=predictions,
+            layout=self.layout.of_rows(rows),
             units=self.units.of_rows(rows),
         )
 

@@ -75,6 +75,7 @@ class Units:
             n_groups=self.n_groups and n_units,
             dates=None if self.dates is None else _renumbered(self.dates[rows]),
             seeds=None if self.seeds is None else self.seeds[rows],
+            data_sets=None if self.data_sets is None else _renumbered(self.data_sets[rows]),
             crossings=tuple(each._replace(codes=_renumbered(each.codes[rows])) for each in self.crossings),
         )
 
