@@ -27,6 +27,7 @@ NAVIGATION = {
         "backtests",
         "market-test",
         "leaderboards",
+        "gate",
         "data-sets",
         "judges",
         "certificates",

@@ -106,7 +106,9 @@ def printed_by_commands(code):
     for words in commands(code):
         words, saved_as = (words[:-2], words[-1]) if ">" in words else (words, None)
         outcome = run(*words)
-        assert outcome.exit_code == ("--require-survivor" in words or outcome.stdout.startswith("Failed")), outcome.stderr
+        assert outcome.exit_code == ("--require-survivor" in words or outcome.stdout.startswith("Failed")), (
+            outcome.stderr
+        )
         if saved_as:
             Path(saved_as).write_text(outcome.stdout, encoding="utf-8")
         else:

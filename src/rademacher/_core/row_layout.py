@@ -54,7 +54,9 @@ class Layout:
 
     def of_rows(self, rows: Codes) -> Self:
         """The codes keep their numbers, so some may no longer occur."""
-        by_row: dict[str, Any] = {name: one[rows] for name, one in vars(self).items() if isinstance(one, np.ndarray)}
+        by_row: dict[str, Any] = {
+            name: one[rows] for name, one in vars(self).items() if isinstance(one, np.ndarray)
+        }
         return replace(
             self,
             **by_row,

@@ -8,7 +8,6 @@ import numpy as np
 
 from rademacher import _engine
 from rademacher._core import FloatArray, InputError, Note
-from rademacher._core.labels import Codes
 from rademacher._inference.designs.clusters import FEW_UNITS, FEWEST_UNITS
 from rademacher._inference.pair_test import gaps_to
 from rademacher._inference.statistics.estimates import Estimates, Statistic

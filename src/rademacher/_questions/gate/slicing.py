@@ -11,7 +11,6 @@ from rademacher._core import InputError, option
 from rademacher._core.labels import Codes, is_constant_within, meetings
 from rademacher._core.phrases import quoted
 from rademacher._core.row_layout import Layout, Slices, codes_of
-from rademacher._inference.crossed.seeds import Runs
 from rademacher._questions.leaderboard.entries import Entries
 from rademacher._questions.leaderboard.units import Units
 

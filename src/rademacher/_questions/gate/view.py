@@ -16,7 +16,7 @@ from rademacher._questions.gate.slicing import OVERALL
 if TYPE_CHECKING:
     import pandas as pd
 
-_MOST_FLIPS_NAMED, _MOST_FLIPS_SHOWN = 5, 100
+_MOST_FLIPS_NAMED, _MOST_FLIPS_SHOWN = 5, 25
 _CAPTION = (
     "A dot is the new model's score less the baseline's, and its line runs between the limits of the true gap. "
     "A triangle marks the smallest drop that the slice would show with 80% power."
