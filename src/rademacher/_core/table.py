@@ -88,6 +88,7 @@ class Table:
     coded: tuple[str, ...] = ()
     stated: Stated = field(default_factory=Stated)
     is_file: bool = False
+    arrival: NDArray[np.intp] | None = None  # where each row stood in its runs, if they had another order
 
     @property
     def labels(self) -> "pd.Index[Any] | None":
@@ -100,6 +101,7 @@ class Table:
             self,
             frame=self.frame.iloc[rows],
             rows=self.rows[rows],
+            arrival=None if self.arrival is None else self.arrival[rows],
             aside={name: column.iloc[rows] for name, column in self.aside.items()},
             found={name: column.iloc[rows] for name, column in self.found.items()},
             numbering={name: column.iloc[rows] for name, column in self.numbering.items()},

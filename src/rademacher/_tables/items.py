@@ -15,7 +15,7 @@ from rademacher._core.labels import one_spelling
 from rademacher._core.phrases import listed, quoted
 from rademacher._core.row_layout import Slices
 from rademacher._core.table import Table
-from rademacher._tables import carried, slices
+from rademacher._tables import arrival, carried, slices
 from rademacher._tables.formats.frames import as_frame
 from rademacher._tables.grid import Grid
 from rademacher._tables.intake import as_table
@@ -59,18 +59,22 @@ def as_items(
     higher_is_better: bool | None,
     long: object = None,
     score: str | None = None,
+    as_arrived: bool = False,
 ) -> Items:
     """Each that is `given` is None, the name of a column, or one value a row.
 
     With `shared`, the items that some model lacks are left out. `long` names the three columns of a long frame.
     With `by_run`, scores may be missing, and all those of a long frame are kept.
     `score` is the one to read, if it has several. Only `slices` may be several columns.
+    With `as_arrived`, the rows of evaluation runs go back to the order in which those list them.
     The `seeds` of a table whose repeats were averaged are in its `repeats`, and not beside it.
     """
     by_title = slices.by_title(given.get("slices"))
     given = {name: one for name, one in given.items() if one is not None and name != "slices"}
     given |= {slices_key(title): one for title, one in by_title.items()}
     table, beside, matrices = _read(data, given, not_na, long, score, missing=shared or by_run, by_run=by_run)
+    if as_arrived and (order := arrival.order_of(data)) is not None and len(order) == len(table.frame):
+        table, (beside, matrices) = table.of_rows(order), _of_rows(beside, matrices, order, len(order))
     require_candidates_in_columns(table, are_items=True)
     if "y" in given:
         refuse_averaged(table, "predictions")

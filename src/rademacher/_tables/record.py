@@ -13,7 +13,7 @@ from rademacher._core import InputError, Note
 from rademacher._core.phrases import listed, saved
 from rademacher._core.table import Stated, Table
 from rademacher._metrics import is_loss
-from rademacher._tables import carried
+from rademacher._tables import arrival, carried
 from rademacher._tables.options import Reading, each
 from rademacher._tables.roles.doubts import DOUBT_CODES
 from rademacher._tables.roles.labels import counts_rows
@@ -38,6 +38,8 @@ def with_record(table: Table, reading: Reading) -> pd.DataFrame:
         record["numbered_from"] = firsts
     if table.found or table.repeats:
         record[carried.KEY] = carried.packed(table)
+    if table.arrival is not None:
+        record[arrival.KEY] = arrival.packed(table.arrival, table.frame.index)
     return table.frame
 
 

@@ -118,6 +118,7 @@ def checked_entries(
         shared=shared_items,
         by_run=by_run,
         higher_is_better=higher_is_better,
+        as_arrived=anytime,
     )
     table, values, notes = items.table, items.values, items.table.notes
     layout, names = layout_of(items, beside, FEWEST_UNITS), table.frame.columns.tolist()

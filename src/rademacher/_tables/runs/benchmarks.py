@@ -1,6 +1,6 @@
 """A benchmark is one task, or a group whose items are those of its tasks, weighted as its tool weighs them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from rademacher._core import Note
+from rademacher._core.labels import Codes
 from rademacher._core.table import Role
 from rademacher._tables.runs.run import Choice, Group, Wanted
 from rademacher._tables.runs.task import Sheet, Task, about_mean, equal_strata
@@ -70,7 +71,15 @@ def benchmark_of(name: str, tasks: list[Task], wanted: Wanted) -> Benchmark:
                 mean = float(np.average(frame[model][rows], weights=weights(rows)))
                 yield from about_mean(str(model), f"The group {name}", mean, group.reported[choice])
 
-    return Benchmark(name, sheets, Sheet(frame, weights(slice(None))), tuple(about_means()))
+    return Benchmark(name, sheets, Sheet(frame, weights(slice(None)), arrival_in(sheets.values())), tuple(about_means()))
+
+
+def arrival_in(sheets: Iterable[Sheet]) -> Codes:
+    """For their rows when they are stacked, one sheet after another."""
+    places: list[Codes] = []
+    for sheet in sheets:
+        places.append(sheet.arrival.argsort().argsort() + sum(map(len, places)))
+    return np.concatenate(places)
 
 
 def _subtasks(sheets: dict[Task, Sheet]) -> list[str]:

@@ -12,7 +12,7 @@ from rademacher._core.table import Assigned, Stated, Table
 from rademacher._metrics import is_loss
 from rademacher._tables.cells.checks import KEEP_SHARED
 from rademacher._tables.grid import require_shape
-from rademacher._tables.runs.benchmarks import TASK, Benchmark, benchmark_of
+from rademacher._tables.runs.benchmarks import TASK, Benchmark, arrival_in, benchmark_of
 from rademacher._tables.runs.choosing import chosen_benchmarks, chosen_runs, refuse_to_choose
 from rademacher._tables.runs.finding import find_runs
 from rademacher._tables.runs.loading import loaded, spelt_choice
@@ -76,6 +76,7 @@ def read_board(paths: Sequence[str], wanted: Wanted, *, for_call: bool) -> Table
         higher_is_better=False if False in directions else all(directions) or None,
         has_candidates_in_columns=True,
     )
+    arrival = arrival_in(one.whole for one in benchmarks)
     return Table(
         frame,
         source,
@@ -88,6 +89,7 @@ def read_board(paths: Sequence[str], wanted: Wanted, *, for_call: bool) -> Table
         summary=f"{source}: {counted(len(frame), 'item')} × {counted(len(models), 'model')}.",
         stated=stated,
         is_file=True,
+        arrival=None if (np.diff(arrival) > 0).all() else arrival,
     )
 
 

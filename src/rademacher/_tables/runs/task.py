@@ -28,6 +28,7 @@ class Sheet:
 
     frame: pd.DataFrame
     weights: FloatArray
+    arrival: Codes  # rises in the order in which the runs list the rows
     repeats: Repeats | None = None
 
 
@@ -104,7 +105,7 @@ class Task:
         frame = pd.DataFrame(values.T, labels, list(self._columns), copy=False)
         is_as_met = np.array_equal(rows, np.arange(len(labels)))
         weights = self._weights(list(self._columns.values()), rows)
-        return Sheet(frame if is_as_met else frame.iloc[rows], weights, self._repeats(rows))
+        return Sheet(frame if is_as_met else frame.iloc[rows], weights, rows, self._repeats(rows))
 
     def _column(self, run: Run, scores: Scores) -> _Column:
         places, values = self._placed(scores.items), np.asarray(scores.values, np.float64)
