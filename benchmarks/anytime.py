@@ -10,7 +10,7 @@ stopping    The rows at which a gap of 8 points with 20% disagreement is found, 
 every_row   The test alone, on one gap, after every row of very long streams.
 new_models  A model is added at every second look, which the guarantee does not cover.
 order       How often the check of the rows' order ever fires, on random streams and on sorted ones.
-published   The two SWE-bench systems of docs/anytime.md, in many random orders. PUBLISHED_DATA names the folder.
+published   The two models of docs/anytime.md, in many random orders. PUBLISHED_DATA names their folder.
 cost        CPU time.
 """
 
@@ -40,7 +40,7 @@ from streams import N_ROWS, STREAMS, right_or_wrong
 
 LOOKS = range(50, N_ROWS + 1, 50)
 FEWER_LOOKS = (25, 50, 100, 150, 200, 300, 400, 600, 800, 1000)
-without_figure = mock.patch.object(standings, "_path", lambda *_: None)  # which is most of a call's time
+without_figure = mock.patch.object(standings, "_path", mock.Mock(return_value=None))  # most of a call's time
 
 
 def boards(table, looks=LOOKS, **options):
@@ -53,11 +53,17 @@ def boards(table, looks=LOOKS, **options):
 
 
 def worth_a_call(table, options, looks):
-    """The looks at which some gap passes the boundary. Reading the table afresh at every one takes far longer."""
+    """The looks at which some gap passes the boundary. To read the table at every one is far slower."""
     beside = {name: options.get(name) for name in ("y", "groups", "benchmarks", "seeds", "weights")}
     unset = dict.fromkeys(("pos_label", "folds", "block", "long"))
     entries = checked_entries(
-        table, beside, scoring=options.get("scoring"), not_na=(), shared_items=False, higher_is_better=True, **unset
+        table,
+        beside,
+        scoring=options.get("scoring"),
+        not_na=(),
+        shared_items=False,
+        higher_is_better=True,
+        **unset,
     )
     width = len(entries.names)
     for n in looks:
@@ -173,7 +179,7 @@ def order(runs=200):
 def published(runs=200):
     path = Path(os.environ["PUBLISHED_DATA"], "swebench_verified_bash_only.csv")
     results = rd.read_table(path)
-    pair = results[results.mean().sort_values().index[[-1, -9]]]
+    pair = results.filter(regex="_(gpt-5|gemini-2.5-pro)$")
     rows = []
     for seed in range(int(runs)):
         looks = boards(pair.sample(frac=1, random_state=seed), range(50, 501, 50), anytime=True)

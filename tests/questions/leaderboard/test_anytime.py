@@ -96,7 +96,10 @@ def test_a_loss_mirrors_a_score():
 
 def test_the_first_partial_credit_ends_the_certificate_and_hardly_moves_the_limits():
     table = counts(40, 20, 240).astype(float)
-    before, after = look(table, baseline="b"), look(pd.concat([table, table[:1] * 0 + 0.5]).to_numpy(), baseline=1)
+    before, after = (
+        look(table, baseline="b"),
+        look(pd.concat([table, table[:1] * 0 + 0.5]).to_numpy(), baseline=1),
+    )
     assert (before.kind, after.kind) == ("certified", "asymptotic")
     assert after.table["gap_lower"].iloc[0] == pytest.approx(before.table["gap_lower"].iloc[0], abs=0.005)
 
@@ -117,7 +120,10 @@ def test_one_tables_claims_agree(seed):
     assert (is_tied == (table["p_value"] > board.delta)).all()
     assert (is_tied == (table["rank_lower"] == 1)).all()
     assert table.index[table["rank_upper"] == 1].tolist() == [board.winner] * bool(board.winner)
-    assert table.loc["0", ["rank_lower", "rank_upper"]].tolist() == [1 + len(board.better), 5 - len(board.worse)]
+    assert table.loc["0", ["rank_lower", "rank_upper"]].tolist() == [
+        1 + len(board.better),
+        5 - len(board.worse),
+    ]
     assert board.stop == (len(board.better + board.worse) == 4)
 
 
@@ -160,7 +166,9 @@ def test_runs_are_judged_in_the_order_that_they_list_their_items(tmp_path):
         for model in "ab":
             rows[["id", "level"]].assign(score=rows[model]).to_csv(folder / f"{model}.csv", index=False)
         winner = "a" if name == "shuffled" else None
-        assert look(rd.read_runs(folder)).winner == answer("leaderboard", folder, "--anytime")["winner"] == winner
+        assert (
+            look(rd.read_runs(folder)).winner == answer("leaderboard", folder, "--anytime")["winner"] == winner
+        )
 
 
 def test_designs_that_more_rows_do_not_settle_are_refused_and_one_look_takes_them():
@@ -179,7 +187,9 @@ def test_designs_that_more_rows_do_not_settle_are_refused_and_one_look_takes_the
 
 
 def test_samples_count_as_one_model_unless_they_differ_like_seeds():
-    steady, erratic = (seeded((4, 4), (s, s), called="sample")(np.random.default_rng(0), 0.2)[0] for s in (0, 0.1))
+    steady, erratic = (
+        seeded((4, 4), (s, s), called="sample")(np.random.default_rng(0), 0.2)[0] for s in (0, 0.1)
+    )
     assert (look(steady).winner, look(steady).kind) == ("a", "asymptotic")
     assert note_of(look(erratic), "samples_as_seeds")
 

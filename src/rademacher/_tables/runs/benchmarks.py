@@ -71,7 +71,9 @@ def benchmark_of(name: str, tasks: list[Task], wanted: Wanted) -> Benchmark:
                 mean = float(np.average(frame[model][rows], weights=weights(rows)))
                 yield from about_mean(str(model), f"The group {name}", mean, group.reported[choice])
 
-    return Benchmark(name, sheets, Sheet(frame, weights(slice(None)), arrival_in(sheets.values())), tuple(about_means()))
+    return Benchmark(
+        name, sheets, Sheet(frame, weights(slice(None)), arrival_in(sheets.values())), tuple(about_means())
+    )
 
 
 def arrival_in(sheets: Iterable[Sheet]) -> Codes:

@@ -6,9 +6,7 @@ from rademacher._questions.leaderboard.anytime.standings import RunningStandings
 from rademacher._questions.leaderboard.result import Leaderboard
 from rademacher._questions.leaderboard.units import Units
 
-_AT_RANDOM = (
-    "The {} come in random order from the pool that you care about, and the claims are about that pool."
-)
+_AT_RANDOM = "The {} are independent draws from the mix that you care about, and come in random order."
 _OVER_TIME = "The scores keep one distribution over time, and their dependence fades."
 _SAME_QUESTION = "Every look has the same models, benchmarks and options. A change starts a new test."
 _BY_KIND = {
