@@ -68,6 +68,7 @@ bench-errors: .venv/installed-dev
 	$(BENCH) benchmarks/time_series.py
 	$(BENCH) benchmarks/panels.py
 	$(BENCH) benchmarks/stopping_rules.py
+	$(BENCH) benchmarks/anytime.py
 	$(BENCH) benchmarks/forward.py
 	$(BENCH) benchmarks/market_tests.py errors panels trials
 	$(BENCH) benchmarks/selection_errors.py

@@ -12,6 +12,8 @@ new_models  A model is added at every second look, which the guarantee does not 
 order       How often the check of the rows' order ever fires, on random streams and on sorted ones.
 published   The two models of docs/anytime.md, in many random orders. PUBLISHED_DATA names their folder.
 cost        CPU time.
+
+With no word, all but `published` are run.
 """
 
 import os
@@ -33,10 +35,10 @@ from rademacher._inference.pair_test import gaps_from, gaps_to
 from rademacher._inference.statistics.mean import Mean
 from rademacher._questions.leaderboard.anytime import standings
 from rademacher._questions.leaderboard.anytime.stream import statistic_of, stream_of
-from rademacher._questions.leaderboard.entries import checked_entries
+from rademacher._questions.leaderboard.anytime.withholding import reason_to_withhold
 
 sys.path.insert(0, str(Path(__file__).parent.parent / "tests" / "helpers"))
-from streams import N_ROWS, STREAMS, right_or_wrong
+from streams import N_ROWS, STREAMS, entries_of, right_or_wrong
 
 LOOKS = range(50, N_ROWS + 1, 50)
 FEWER_LOOKS = (25, 50, 100, 150, 200, 300, 400, 600, 800, 1000)
@@ -52,33 +54,22 @@ def boards(table, looks=LOOKS, **options):
                 raise
 
 
-def worth_a_call(table, options, looks):
-    """The looks at which some gap passes the boundary. To read the table at every one is far slower."""
-    beside = {name: options.get(name) for name in ("y", "groups", "benchmarks", "seeds", "weights")}
-    unset = dict.fromkeys(("pos_label", "folds", "block", "long"))
-    entries = checked_entries(
-        table,
-        beside,
-        scoring=options.get("scoring"),
-        not_na=(),
-        shared_items=False,
-        higher_is_better=True,
-        **unset,
-    )
-    width = len(entries.names)
-    for n in looks:
-        first = entries.of_rows(np.arange(n))
-        as_rows = statistic_of(first)[0].estimate(replace(first.units, n_items=n).design(np.arange(n)))
-        if gaps_from(as_rows, slice(None)).p_values().min() > 0.01:
-            continue
-        stream = stream_of(first)
-        if any(stream.gaps_to(at).p_values().min() <= 0.06 / (width * (width - 1)) for at in range(width)):
-            yield n
+def may_claim(entries):
+    """Whether some gap passes the boundary. To make the whole call at every look is far slower."""
+    n, width = len(entries.units.codes), len(entries.names)
+    as_rows = statistic_of(entries)[0].estimate(replace(entries.units, n_items=n).design(np.arange(n)))
+    if gaps_from(as_rows, slice(None)).p_values().min() > 0.01:
+        return False
+    stream = stream_of(entries)
+    return any(stream.gaps_to(at).p_values().min() <= 0.06 / (width * (width - 1)) for at in range(width))
 
 
 def first_claim(table, options, looks, of_winner):
     """The rows at the first look that beats any model, or that names this winner."""
-    for n in worth_a_call(table, options, looks) if "anytime" in options else looks:
+    if "anytime" in options:
+        entries = entries_of(table, options)
+        looks = (n for n in looks if may_claim(entries.of_rows(np.arange(n))))
+    for n in looks:
         for board in boards(table, [n], **options):
             if board.winner == of_winner if of_winner else len(board.tied) < len(board.table):
                 return n
@@ -142,17 +133,27 @@ def every_row(runs=1000, n_rows=100_000):
 
 
 @without_figure
-def new_models(runs=200):
+def new_models(runs=400):
     def is_ever_false(table):
-        looks = (rd.leaderboard(table.iloc[:n, : 2 + at // 2], anytime=True) for at, n in enumerate(LOOKS))
-        return any(len(board.tied) < len(board.table) for board in looks)
+        entries = entries_of(table, {})
+        for at, n in enumerate(LOOKS):
+            width, first = 2 + at // 2, entries.of_rows(np.arange(n))
+            is_near = may_claim(replace(first, names=first.names[:width], values=first.values[:width]))
+            if is_near and len(rd.leaderboard(table.iloc[:n, :width], anytime=True).tied) < width:
+                return True
+        return False
 
     tables = (right_or_wrong(np.random.default_rng(seed), 0, width=11) for seed in range(int(runs)))
     print(f"From 2 equal models to 11: {np.mean(list(map(is_ever_false, tables))):.1%} of {runs} ever false.")
 
 
-@without_figure
-def order(runs=200):
+def is_withheld(entries, n):
+    labels, slices = entries.layout.labels[:n], {name: each[:n] for name, each in entries.layout.slices.items()}
+    layout = replace(entries.layout, labels=labels, slices=slices)
+    return reason_to_withhold(replace(entries.of_rows(np.arange(n)), layout=layout)) is not None
+
+
+def order(runs=400):
     def draw(rng):
         tasks = rng.integers(12, size=N_ROWS)
         table = right_or_wrong(rng, rng.choice([-0.1, 0.1], 12)[tasks])
@@ -170,8 +171,8 @@ def order(runs=200):
     for name, arrange in orders.items():
         rows = []
         for seed in range(int(runs) if name == "Random" else int(runs) // 10):
-            looks = boards(arrange(*draw(np.random.default_rng(seed))), anytime=True)
-            rows.append(next((board.n for board in looks if board.withheld), np.inf))
+            entries = entries_of(arrange(*draw(np.random.default_rng(seed))), {})
+            rows.append(next((n for n in LOOKS if is_withheld(entries, n)), np.inf))
         row(name, f"{np.isfinite(rows).mean():.1%}", f"{np.quantile(rows, 0.5, method='lower'):,.0f}")
 
 
@@ -197,4 +198,5 @@ def cost():
 
 if __name__ == "__main__":
     PARTS = {each.__name__: each for each in (designs, stopping, every_row, new_models, order, published, cost)}
-    PARTS[sys.argv[1]](*sys.argv[2:])
+    for part in sys.argv[1:2] or [name for name in PARTS if name != "published"]:
+        PARTS[part](*sys.argv[2:])

@@ -8,7 +8,15 @@ import numpy as np
 import pandas as pd
 from markets import autoregressive
 
+from rademacher._questions.leaderboard.entries import checked_entries
+
 N_ROWS = 1000
+
+
+def entries_of(table, options):
+    beside = {name: options.get(name) for name in ("y", "groups", "benchmarks", "seeds", "weights")}
+    usual = dict.fromkeys(("pos_label", "folds", "block", "long")) | {"not_na": (), "shared_items": False}
+    return checked_entries(table, beside, scoring=options.get("scoring"), higher_is_better=True, **usual)
 
 
 def named(scores, index=None):

@@ -26,7 +26,10 @@ pytestmark = pytest.mark.usefixtures("in_a_folder")
 PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted(ROOT.glob("docs/**/*.md"))]
 # These need a server, and have tests of their own.
 SERVED = ("explore", "--scheduler")
-PUBLISHED = ("humaneval_plus.csv", "swebench_verified_bash_only.csv",)
+PUBLISHED = (
+    "humaneval_plus.csv",
+    "swebench_verified_bash_only.csv",
+)
 EXAMPLE = re.compile(
     r"^```(?P<language>python|sh)\n(?P<code>.*?)^```$(?:\n+```text\n(?P<shown>.*?)^```$)?",
     re.DOTALL | re.MULTILINE,

@@ -7,12 +7,11 @@ import pandas as pd
 import pytest
 from matplotlib.figure import Figure
 from noise_sources import seeded
-from streams import STREAMS, right_or_wrong
+from streams import STREAMS, entries_of, right_or_wrong
 from support import answer, assert_names, note_of, option, refused
 
 import rademacher as rd
 from rademacher._questions.leaderboard.anytime.stream import running_gaps
-from rademacher._questions.leaderboard.entries import checked_entries
 
 
 def look(table, **options):
@@ -27,12 +26,6 @@ def stream(name, seed=0, *, has_lead=True):
 def counts(only_a, only_b, both, seed=0):
     rows = np.repeat([[1, 0], [0, 1], [1, 1]], [only_a, only_b, both], axis=0)
     return pd.DataFrame(np.random.default_rng(seed).permutation(rows), columns=["a", "b"])
-
-
-def entries_of(table, options):
-    beside = {name: options.get(name) for name in ("y", "groups", "benchmarks", "seeds", "weights")}
-    usual = dict.fromkeys(("pos_label", "folds", "block", "long")) | {"not_na": (), "shared_items": False}
-    return checked_entries(table, beside, scoring=options.get("scoring"), higher_is_better=True, **usual)
 
 
 @pytest.mark.parametrize("name", STREAMS)

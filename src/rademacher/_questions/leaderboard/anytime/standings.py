@@ -14,7 +14,7 @@ from rademacher._core.labels import Codes
 from rademacher._display.figures.narrowing import Path
 from rademacher._inference.anytime.running_gaps import RunningGaps
 from rademacher._inference.contrasts import with_runner_up
-from rademacher._questions.leaderboard import claims, pairs
+from rademacher._questions.leaderboard import claims, diagnostics, pairs
 from rademacher._questions.leaderboard.anytime import stopping
 from rademacher._questions.leaderboard.anytime.path import path_of_gaps, path_of_scores
 from rademacher._questions.leaderboard.anytime.stream import Stream, stream_of
@@ -72,7 +72,7 @@ def running_standings(entries: Entries, goal: Goal) -> RunningStandings:
             name: own.paired[0].scores for name, own in zip(benchmarks, strata or [stream], strict=False)
         },
         withheld=None,
-        notes=entries.notes,
+        notes=(*entries.notes, *(diagnostics.about_units(stream.paired[0], units) if units.n_groups else ())),
         kind=gains[0].kind,
         advice=stopping.advice(entries, goal, gains, least, level, ranked[0]) if has_advice else None,
         path=None if reason else _path(entries, goal, ranked, level),

@@ -41,6 +41,7 @@ def advice(
     if not is_open.any():
         return Advice(0, "You can stop.")
     rows = max(float(needed[is_open].max()), 1)
+    aim += ", if they bring new groups" * bool(entries.units.n_groups and rows < math.inf)
     return Advice(rows if rows == math.inf else int(rows), going_on(rows, aim))
 
 

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from rademacher._display.figures.canvas import INK, Mark
+from rademacher._display.figures.canvas import INK, Mark, literal
 from rademacher._display.figures.narrowing import narrowing
 from rademacher._display.layout import confidence
 from rademacher._display.view import Figure
@@ -18,7 +18,8 @@ def _draw(ax: "Axes", result: Leaderboard) -> None:
     quantity = f"{result.scoring or result._score_name or 'score'} ({side} is better)"
     if len(result.table) > 1:
         quantity = f"gap in {quantity}"
-        marks.append(Mark(0, "the leader" if result.baseline is None else "the baseline", INK, "-"))
+        base = f"the leader, {result.best}" if result.baseline is None else f"the baseline, {result.baseline}"
+        marks.append(Mark(0, literal(base, width=24), INK, "-"))
     if margin := result.margin:
         marks.append(Mark(-margin if result.higher_is_better else margin, f"margin {margin:g}"))
     title = f"Limits as rows arrive, which hold at every look with {confidence(result.delta)} confidence"
