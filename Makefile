@@ -53,6 +53,7 @@ bench-speed: .venv/installed-dev
 	$(BENCH) benchmarks/market_tests.py cost
 	$(BENCH) benchmarks/fast_paths.py speed
 	$(BENCH) benchmarks/selection_speed.py
+	$(BENCH) benchmarks/audit_searches.py files
 	$(BENCH) benchmarks/searches.py cost
 	$(BENCH) benchmarks/classes.py
 	$(BENCH) benchmarks/kernels.py

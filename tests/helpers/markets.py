@@ -3,6 +3,8 @@
 Every kind of return has mean 0 and variance 1, so adding θ gives a true Sharpe ratio of θ.
 """
 
+from contextlib import suppress
+
 import numpy as np
 from scipy.signal import lfilter
 from scipy.special import ndtri
@@ -65,6 +67,22 @@ def drifting_volatility(rng, n, width):
 
 def stochastic_volatility(rng, n, width):
     return normal(rng, n, width) * drifting_volatility(rng, n, width)
+
+
+def leverage_effect(rng, n, width):
+    """GJR-GARCH, in which losses raise the volatility more than gains do."""
+    returns, variance = normal(rng, n + _WARM_UP, width), np.ones(width)
+    for period in returns:
+        period *= variance**0.5
+        variance = 0.03 + (0.02 + 0.16 * (period < 0)) * period**2 + 0.87 * variance
+    return returns[_WARM_UP:]
+
+
+def one_more_every(step):
+    def draw(rng, n, width):
+        return np.where(np.arange(n)[:, None] < step * np.arange(width), np.nan, normal(rng, n, width))
+
+    return draw
 
 
 def late_starts(rng, n, width):
@@ -137,6 +155,25 @@ def audits(kind, n_runs, *, n=1000, width=50, sharpe=0.0, n_draws=379, seed=0, *
             yield rd.audit(with_sharpe(draw(rng, n, width), sharpe), n_draws=n_draws, rng=rng, **options)
         except rd.InputError:
             yield None
+
+
+def best_of(kind, rng, n, n_tried=1000, n_kept=10):
+    """Those with the highest Sharpe ratios, and one more that was not chosen for its luck."""
+    other, tried = np.split(kind(rng, n, n_tried + 1), [1], axis=1)
+    return tried[:, np.argsort(-tried.mean(axis=0) / tried.std(axis=0))[:n_kept]], other[:, 0]
+
+
+def is_ever_found(returns, looks, **options):
+    """Whether anything survives at any look. To save time, none is made unless some plain t is above 2."""
+    for n in looks:
+        seen = returns[:n, np.isfinite(returns[:n]).sum(axis=0) > 1]
+        excess = seen[:, :-1] - seen[:, -1:] if "benchmark" in options else seen
+        is_near = np.nansum(excess, axis=0) > 2 * np.sqrt(np.nansum((excess - np.nanmean(excess, 0)) ** 2, 0))
+        if is_near.any():
+            with suppress(rd.InputError):  # too few periods as yet
+                if rd.audit(seen, anytime=True, **options).survivors:
+                    return True
+    return False
 
 
 def limits_held(n_runs, n, sharpe, width=50, n_draws=379):

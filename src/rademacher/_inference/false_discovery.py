@@ -12,6 +12,7 @@ from rademacher._inference.borderline import RISK
 
 _LARGEST_Z, _BINS_A_UNIT = 8, 256
 N_BINS = 2 * _LARGEST_Z * _BINS_A_UNIT + 1
+EDGES = np.arange(N_BINS) / _BINS_A_UNIT - _LARGEST_Z  # the least z of each bin
 
 
 def bins(z: FloatArray) -> NDArray[np.intp]:
@@ -49,10 +50,9 @@ def step_up(z: FloatArray, chances: FloatArray, delta: float) -> tuple[FloatArra
     """The adjusted p-values of `z`, which is falling, and the least z that survives or would."""
     from scipy.special import ndtr
 
-    edges = np.arange(N_BINS) / _BINS_A_UNIT - _LARGEST_Z
     # Skew can make a z more likely than the normal law says. It is never taken to be less so.
-    expected = len(z) * np.maximum(chances, ndtr(-edges))
+    expected = len(z) * np.maximum(chances, ndtr(-EDGES))
     rates = expected[bins(z)] / np.arange(1, len(z) + 1)
     adjusted = np.minimum.accumulate(rates[::-1])[::-1].clip(max=1)
-    enough = edges[expected / max(1, np.count_nonzero(adjusted <= delta)) <= delta]
+    enough = EDGES[expected / max(1, np.count_nonzero(adjusted <= delta)) <= delta]
     return adjusted, float(enough[0]) if len(enough) else np.inf

@@ -202,3 +202,11 @@ def test_memory_follows_the_cells_and_not_the_dates_times_the_strategies():
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < result.n * result.n_tested * 8 / 2
+
+
+def test_frequencies_that_are_audited_apart_can_still_count_each_other():
+    daily = frame("a", mean=0.001)
+    monthly = frame([f"m{at}" for at in range(99)], pd.date_range("2015-01-31", periods=60, freq="ME"))
+    with refused("mismatch", option("trials")):
+        audit([daily, monthly])
+    assert audit(daily, trials=100).hurdle > 1.5 * audit(daily).hurdle

@@ -43,7 +43,7 @@ def p_value(t: ArrayLike, n: ArrayLike, dof: ArrayLike) -> FloatArray:
     return np.asarray(np.maximum(odds / (2 - odds), _SMALLEST_P))
 
 
-def rows_needed(p_values_after: Callable[[FloatArray], FloatArray], level: float, n: int) -> FloatArray:
+def rows_needed(p_values_after: Callable[[FloatArray], FloatArray], level: float, n: ArrayLike) -> FloatArray:
     """An estimate of the further rows at which each p-value reaches `level`, with about an even chance.
 
     `p_values_after` gives them for a table that is so many times as long, and otherwise like the `n` rows at
@@ -55,7 +55,7 @@ def rows_needed(p_values_after: Callable[[FloatArray], FloatArray], level: float
         middle = (low + high) / 2
         is_enough = p_values_after(2**middle) <= level
         low, high = np.where(is_enough, low, middle), np.where(is_enough, middle, high)
-    return np.select([is_shown, high < _MOST_DOUBLINGS], [0.0, np.ceil(n * (2**high - 1))], np.inf)
+    return np.select([is_shown, high < _MOST_DOUBLINGS], [0.0, np.ceil((2**high - 1) * n)], np.inf)
 
 
 def growing_blocks(periods: Codes) -> Codes:

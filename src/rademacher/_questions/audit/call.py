@@ -5,19 +5,21 @@ from typing import Any
 import numpy as np
 
 from rademacher import _engine
-from rademacher._core import InputError, option
+from rademacher._core import InputError
 from rademacher._core.digests import digest
 from rademacher._core.messages import words_of
 from rademacher._core.types import Backtests, Cells, Factors, Series
 from rademacher._inference.borderline import draw_count
 from rademacher._inference.max_t import METHOD
 from rademacher._questions.audit import mismatches
+from rademacher._questions.audit.anytime import at_every_look
 from rademacher._questions.audit.assembly import as_result
 from rademacher._questions.audit.options import OPTIONS
 from rademacher._questions.audit.other_methods import other_methods
-from rademacher._questions.audit.result import YEAR_POWERS, Audit, Control, Metric
+from rademacher._questions.audit.result import Audit, Control, Metric
 from rademacher._questions.audit.returns import Given, Returns, tables_in
 from rademacher._questions.audit.review import review
+from rademacher._questions.audit.settings import Settings
 from rademacher._questions.audit.significance import significance_of
 from rademacher._questions.audit.strategies import Strategies
 from rademacher._results.call_options import with_options
@@ -42,6 +44,8 @@ def audit(
     metric: Metric = "sharpe",
     periods_per_year: float | None = None,
     block: int | None = None,
+    trials: float | None = None,
+    anytime: bool = False,
     compare: bool = False,
     not_na: Cells = (),
     delta: float = 0.05,
@@ -119,6 +123,17 @@ def audit(
         The periods in a block of the bootstrap, for all strategies. Nothing is added for dependence that
         outlasts it, and if a survivor rests on that there is no verdict. By default each strategy's block
         suits its own serial dependence.
+    trials : float, optional
+        If the table holds only some of what was tried: how many independent tries the whole search was worth,
+        those in the table included. Give the `trials` of a `market_test`, or else the number tried, which errs
+        towards caution if they are related. The missing ones are taken to resemble those kept in length, skew
+        and correlation. Every claim allows for them, except for SPA and the probability of overfitting, which
+        say so. There is no `optimism`. Leave it out if nothing is missing.
+    anytime : bool, default False
+        Make claims that hold however often you look as rows arrive. The chance of any false survivor, over all
+        looks, is then at most `delta`, asymptotically. The verdict says whether to stop or go on. It takes no
+        draws and keeps no state. Strategies may start later. If some will be added with their past returns,
+        give as `trials` the most that there will be. It rules out `compare` and the false discovery rate.
     compare : bool, default False
         Add the Rademacher Anti-Serum [5]_, the deflated Sharpe ratio [6]_, the test of superior predictive
         ability [7]_ and the probability of backtest overfitting [8]_. They do not change the verdict.
@@ -206,7 +221,16 @@ def audit(
     """
     run = _engine.Run(rng, n_jobs, progress)
     count = draw_count(n_draws, delta)
-    _require_suited(metric, compare=compare, has_turnover=turnover is not None)
+    settings = Settings(
+        metric=metric,
+        control=control,
+        delta=delta,
+        trials=trials,
+        anytime=anytime,
+        compare=compare,
+        block_was_given=block is not None,
+    )
+    settings.check(has_turnover=turnover is not None)
     given = Given(
         benchmark=benchmark,
         risk_free=risk_free,
@@ -223,31 +247,15 @@ def audit(
     )
 
     strategies = _strategies(_returns(returns, given, metric), block, metric)
-    _resume(run, checkpoint, strategies, metric, control, block_was_given=block is not None)
-    found = significance_of(strategies, YEAR_POWERS[metric], control, delta, count, run)
-    reviewed = review(strategies, found, control, metric, delta, block_was_given=block is not None)
+    if anytime:
+        found = at_every_look(strategies, settings)
+    else:
+        _resume(run, checkpoint, strategies, settings)
+        found = significance_of(strategies, settings, count, run)
+    reviewed = review(strategies, found, settings)
     has_others = compare and not reviewed.withheld
-    others = other_methods(strategies, found.noise_best, delta, count.first, run) if has_others else None
-    return as_result(strategies, reviewed, others, metric, control, delta, run)
-
-
-def _require_suited(metric: Metric, *, compare: bool, has_turnover: bool) -> None:
-    if has_turnover and metric == "ic":
-        raise InputError(
-            "Information coefficients are no returns, so they bear no costs. Leave out "
-            + option("turnover")
-            + ".",
-            code="conflicting_options",
-        )
-    if compare and metric != "sharpe":
-        raise InputError(
-            "The methods that "
-            + option("compare")
-            + " adds are about each strategy's own Sharpe ratio. Leave it out, or leave out "
-            + option("metric")
-            + ".",
-            code="conflicting_options",
-        )
+    others = other_methods(strategies, found.noise_best, settings, count.first, run) if has_others else None
+    return as_result(strategies, reviewed, others, settings, run)
 
 
 def _returns(data: Any, given: Given, metric: Metric) -> Returns:
@@ -270,26 +278,17 @@ def _strategies(returns: Returns, block: int | None, metric: Metric) -> Strategi
         raise
 
 
-def _resume(
-    run: _engine.Run,
-    path: _engine.CheckpointPath,
-    strategies: Strategies,
-    metric: Metric,
-    control: Control,
-    *,
-    block_was_given: bool,
-) -> None:
+def _resume(run: _engine.Run, path: _engine.CheckpointPath, strategies: Strategies, settings: Settings) -> None:
     if path is None:
         return
-    returns, blocks = (
-        strategies.returns,
-        digest(not block_was_given, strategies.blocks, strategies.relative_rates()),
-    )
-    settings = {
+    recorded = {
         "question": "audit",
-        "data": returns.input_hash,
-        "metric": metric,
-        "hedge": str(returns.given.hedge),
+        "data": strategies.returns.input_hash,
+        "metric": settings.metric,
+        "hedge": str(strategies.returns.given.hedge),
+        "blocks or calendars": digest(
+            not settings.block_was_given, strategies.blocks, strategies.relative_rates()
+        ),
     }
-    settings |= {"blocks or calendars": blocks} | ({} if control == "fwer" else {"control": control})
-    run.resume(path, lambda: settings, _METHOD, lambda changed: "block" in changed)  # as the first method had
+    recorded |= {} if settings.control == "fwer" else {"control": settings.control}
+    run.resume(path, lambda: recorded, _METHOD, lambda changed: "block" in changed)  # as the first method had

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from numbers import Real
 
-from rademacher._core import Note
-from rademacher._core.messages import no_verdict
 from rademacher._core.phrases import counted, listed, named
-from rademacher._questions.audit.result import Control, Metric
+from rademacher._inference.anytime.advice import going_on
+from rademacher._questions.audit.result import Metric
 from rademacher._questions.audit.returns import Returns
+from rademacher._questions.audit.settings import Settings
 
 _MOST_NAMED = 3  # survivors, in a verdict
 
@@ -45,29 +45,29 @@ def benchmark_score(returns: Returns, metric: Metric, year_power: float) -> floa
     )
 
 
-def verdict(
-    survivors: Sequence[str],
-    n_ideas: int,
-    n_tested: int,
-    against: str,
-    control: Control,
-    delta: float,
-    withheld: Note | None,
-) -> str:
-    if withheld:
-        return no_verdict(withheld)
+def verdict(survivors: Sequence[str], n_ideas: int, n_tested: int, against: str, settings: Settings) -> str:
+    search = f" in {_spelt(settings.trials)} trials" if settings.trials else ""
     if not (n_survivors := len(survivors)):
         subject = "the best of these strategies" if n_tested > 1 else "this strategy"
-        return f"Nothing survives: against {against}, noise alone could have produced {subject}."
+        return f"Nothing survives: against {against}, noise alone could have produced {subject}{search}."
     survive, they, beat = ("survives", "it", "beats") if n_survivors == 1 else ("survive", "they", "beat")
     if n_survivors < n_tested:
         subject = f"{n_survivors:,} of {n_tested:,} strategies"
         they = named(survivors) if n_survivors <= _MOST_NAMED else they
     else:
         subject = {1: "The strategy", 2: "Both strategies"}.get(n_tested, f"All {n_tested:,} strategies")
-    if control == "fdr" and n_survivors > 1:
-        finding = f"{against}, though up to {100 * delta:g}% of them may be luck on average"
+    if settings.control == "fdr" and n_survivors > 1:
+        finding = f"{against}, though up to {100 * settings.delta:g}% of them may be luck{search} on average"
     else:
-        finding = f"{against} by more than luck explains"
+        finding = f"{against} by more than luck{search} explains"
     ideas = f" They amount to {counted(n_ideas, 'distinct idea')}." if n_ideas < n_survivors else ""
     return f"{subject} {survive}: {they} {beat} {finding}.{ideas}"
+
+
+def advice(rows_needed: float) -> str:
+    """After a look at a growing table."""
+    return going_on(rows_needed, "score", "show an edge") if rows_needed else "You can stop."
+
+
+def _spelt(trials: float) -> str:
+    return f"{trials:,.0f}" if 100 <= trials < 1e15 else f"{trials:.3g}"

@@ -9,8 +9,8 @@ from rademacher._core import FloatArray, Note, calendar, doubt, info, option
 from rademacher._core.phrases import listed
 from rademacher._inference.borderline import borderline_note
 from rademacher._questions.audit.fading import Faded
-from rademacher._questions.audit.result import Control
 from rademacher._questions.audit.returns import Returns
+from rademacher._questions.audit.settings import Settings
 from rademacher._questions.audit.significance import Significance
 from rademacher._questions.audit.strategies import Strategies
 
@@ -19,6 +19,11 @@ MOST_MISSED_IF_GIVEN, _MOST_ADDED_BACK = 0.2, 1.0  # of what the blocks show of 
 _FEW_PERIODS = 100
 _PLAINLY_ERRATIC = 1.5  # a scale
 _SAME_RATE = 1.1  # as 242, 252 and 261 trading days are
+_ABOUT_TRIALS = info(
+    "missing_trials",
+    "The p-values, hurdles and limits allow for " + option("trials") + ", as tries like those kept. The "
+    "winner's optimism is not given, since it needs them all.",
+)
 
 
 def about_history(
@@ -111,14 +116,16 @@ def about_inputs(returns: Returns, *, any_survive: bool) -> Iterator[Note]:
         yield info("yearly_rate", f"The yearly rate comes to {rate.rate:.3g} a period, in decimals.")
 
 
-def about_findings(strategies: Strategies, found: Significance, control: Control) -> Iterator[Note]:
+def about_findings(strategies: Strategies, found: Significance, settings: Settings) -> Iterator[Note]:
     returns = strategies.returns
     yield from _about_limits(strategies, found)
     if not returns.given.compares_ratios:
         yield from _about_exposure(returns, found.survives)
     yield from _about_lengths(strategies.summary.n[strategies.tested])
     yield from _about_hurdle(strategies, found)
-    if control == "fwer":
+    if settings.trials and not settings.anytime:
+        yield _ABOUT_TRIALS
+    if settings.control == "fwer" and not settings.anytime:
         yield from _about_resolution(found)
 
 
@@ -246,7 +253,7 @@ def _about_lengths(lengths: NDArray[np.intp]) -> Iterator[Note]:
 def _about_resolution(found: Significance) -> Iterator[Note]:
     n_draws = len(found.largest)
     n_reached = round(found.p_adjusted[found.best] * (n_draws + 1)) - 1
-    if not n_reached:
+    if n_reached == 0:
         yield info(
             "resolution",
             f"No draw reached the best strategy. Its p-value, 1/{n_draws + 1:,}, is the limit of resolution of "

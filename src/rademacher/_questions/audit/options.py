@@ -122,6 +122,20 @@ OPTIONS = Options(
     ),
     Option("block", WholeNumber(1), "The bootstrap's block.", BLOCK, metavar="ROWS", usual="from the data"),
     Option(
+        "trials",
+        Number(1, 1e300),
+        "The independent tries of the whole search, if only some were kept.",
+        Field("Trials", note="Of the whole search, if only some were kept", blank="all are here"),
+        metavar="N",
+        usual="all are in FILE",
+    ),
+    Option(
+        "anytime",
+        Switch(),
+        "Claims that hold however often you look as periods arrive.",
+        Field("Valid at every look", note="for strategies that are still running"),
+    ),
+    Option(
         "compare",
         Switch(),
         "Add the Anti-Serum, deflated Sharpe, SPA and overfitting.",

@@ -1,24 +1,32 @@
 """What four published methods make of the same returns."""
 
+import math
+
 import numpy as np
 
 from rademacher import _engine, theory
 from rademacher._questions.audit import pbo, spa
 from rademacher._questions.audit.result import AntiSerum, OtherMethods
+from rademacher._questions.audit.settings import Settings
 from rademacher._questions.audit.strategies import Strategies
 from rademacher.theory._sharpe import anti_serum_terms
 
 
 def other_methods(
-    strategies: Strategies, noise_best: float, delta: float, n_draws: int, run: _engine.Run
+    strategies: Strategies, noise_best: float, settings: Settings, n_draws: int, run: _engine.Run
 ) -> OtherMethods:
     returns, summary, tested = strategies.returns, strategies.summary, strategies.tested
     annualisers = returns.own_periods_per_year**0.5
-    top, n_trials = int(np.where(tested, summary.sharpe * annualisers, -np.inf).argmax()), int(tested.sum())
+    top = int(np.where(tested, summary.sharpe * annualisers, -np.inf).argmax())
+    n_trials = max(int(tested.sum()), math.ceil(settings.trials or 0))
     annualiser = float(annualisers[top])
     complexity = noise_best / annualiser
     sharpe, n = float(summary.sharpe[top]), int(summary.n[top])
-    search, estimation, union = (term * annualiser for term in anti_serum_terms(complexity, n, n_trials, delta))
+    terms = anti_serum_terms(complexity, n, n_trials, settings.delta)
+    search, estimation, union = (term * annualiser for term in terms)
+    variance = float(summary.sharpe[tested].var(ddof=1)) if tested.sum() > 1 else 0.0
+    if settings.trials:  # the best of a search differ less than its tries do, which is by chance at least
+        variance = max(variance, float(strategies.variance[top, 0]))
     z = returns.tile(slice(top, top + 1)).z[0]
     second, third, fourth = (float((z**power).sum()) / n for power in (2, 3, 4))
     overfitting, n_splits = pbo.overfitting(returns, tested)
@@ -35,7 +43,7 @@ def other_methods(
             sharpe,
             n=n,
             n_trials=n_trials,
-            variance=float(summary.sharpe[tested].var(ddof=1)) if n_trials > 1 else 0.0,
+            variance=variance,
             skew=third / second**1.5,
             kurtosis=fourth / second**2 + 1e-9,  # two-valued returns sit on the limit, 1 + skew²
         ),

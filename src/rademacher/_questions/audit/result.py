@@ -7,6 +7,7 @@ import numpy as np
 
 from rademacher._core import FloatArray
 from rademacher._core.phrases import quoted
+from rademacher._display.figures.narrowing import Path
 from rademacher._results import consistency
 from rademacher._results.consistency import Rules
 from rademacher._results.result import ResultWithVerdict
@@ -17,8 +18,6 @@ if TYPE_CHECKING:
 
 Metric = Literal["sharpe", "sharpe_difference", "mean", "ic"]
 Control = Literal["fwer", "fdr"]
-# A score a period is annualised by the periods in a year, to this power.
-YEAR_POWERS = {"sharpe": 0.5, "sharpe_difference": 0.5, "mean": 1.0, "ic": 0.0}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -55,7 +54,7 @@ class Audit(ResultWithVerdict):
     units. No figure is a forecast.
 
     Its figures for `plot` are ``"noise"``: the best that the search finds with no edge, and ``"candidates"``.
-    With no verdict it has only ``"scores"``.
+    With `anytime`, ``"looks"`` stands in place of the first. With no verdict it has only ``"scores"``.
 
     Attributes
     ----------
@@ -78,7 +77,7 @@ class Audit(ResultWithVerdict):
         Exact: the score of `best` on its own history.
     optimism : float or None
         An estimate: the selection bias in `score`, from picking `best` as the winner. An edge that fades loses
-        more than this. None if the verdict is withheld, or in a result that was saved without it.
+        more than this. None with `trials` or `anytime`, if the verdict is withheld, or if it was saved without.
     hurdle, p_value : float
         Asymptotic: the score that `best` had to exceed, and its adjusted p-value.
     benchmark_score : float or None
@@ -86,6 +85,15 @@ class Audit(ResultWithVerdict):
         there is no benchmark, or for the Sharpe ratio of a constant one.
     net_of_costs : bool
         Whether `costs` were taken off the returns.
+    trials : float or None
+        The tries of the whole search, if they were given.
+    anytime : bool
+        Whether the claims hold at every look. Then there are no `draws`, `n_draws` is 0, and `noise_best` and
+        `effective_trials` are NaN.
+    stop : bool or None
+        With `anytime` and a verdict: whether anything survives, so that more rows are needless for it.
+    rows_needed : float or None
+        An estimate, beside `stop`: the least of the table's column of that name.
     table : DataFrame
         A row for each strategy, in the input's order. Its columns are under Notes.
     draws : array
@@ -96,7 +104,7 @@ class Audit(ResultWithVerdict):
         complexity of the standardised returns, with one sign a block. Short histories raise it, so it can
         exceed the hurdle of a long one.
     effective_trials : float
-        An estimate: how many independent strategies would be as lucky as those tested.
+        An estimate: how many independent strategies would be as lucky as those tested, or `trials` if more.
     compare : record or None
         With ``compare=True``, what four other methods find. Its fields are under Notes.
     kind : {"asymptotic"}
@@ -117,8 +125,8 @@ class Audit(ResultWithVerdict):
         The periods, the strategies that were not set aside, and the resamples.
     assumptions : tuple of str
         What the verdict takes for granted.
-    seed : int
-        Give it as `rng` to repeat the run.
+    seed : int or None
+        Give it as `rng` to repeat the run. None with `anytime`.
     input_hash : str
         A fingerprint of the returns, and of what they were measured against.
 
@@ -154,6 +162,9 @@ class Audit(ResultWithVerdict):
     `break_even_cost`
         Exact, with `turnover`: the cost of one unit of turnover at which its score would be zero, in the
         returns' units. It stops surviving at a lower cost. NaN if its score is not above zero before costs.
+    `rows_needed`
+        An estimate, with `anytime`: the further periods after which it would survive if its score stayed as it
+        is. It is 0 for a survivor, and infinite for a score that is not above zero.
     `periods_per_year`
         Its own, if the strategies' calendars differ.
 
@@ -246,6 +257,8 @@ class Audit(ResultWithVerdict):
     `close_call`, `resolution`
         The strategies that it names are borderline, as another seed could change whether they survive. Or no
         draw reached `best`.
+    `missing_trials`
+        What allows for `trials`, and what does not.
     `new_series`
         The checkpoint's draws came from an earlier method, so the audit drew afresh.
 
@@ -285,7 +298,7 @@ class Audit(ResultWithVerdict):
     delta: float
     compare: OtherMethods | None
     assumptions: tuple[str, ...]
-    seed: int
+    seed: int | None
     input_hash: str
     draws: FloatArray
     control: Control = "fwer"
@@ -294,6 +307,11 @@ class Audit(ResultWithVerdict):
     benchmark_score: float | None = None
     faded: dict[str, float] = field(default_factory=dict)
     net_of_costs: bool = False
+    trials: float | None = None
+    anytime: bool = False
+    stop: bool | None = None
+    rows_needed: float | None = None
+    _path: Path | None = None
 
     def _whole_table(self) -> "pd.DataFrame":
         return self._with_recent().assign(survives=self.table.index.isin(self.survivors))
@@ -304,11 +322,13 @@ class Audit(ResultWithVerdict):
     def _rules(self) -> Rules:
         table = self.table
         yield from consistency.numeric_columns(table, ("n", self.metric, "lower", "hurdle", "p_adjusted"))
-        optional = table.columns.intersection(["t", "alpha", "sharpe", "break_even_cost"])
+        optional = table.columns.intersection(["t", "alpha", "sharpe", "break_even_cost", "rows_needed"])
         yield from consistency.numeric_columns(table, tuple(optional))
         yield from consistency.in_table(self, "best", "survivors")
         yield from consistency.best_score(self, self.metric)
-        yield from consistency.finite(self, "p_value", "periods_per_year", "optimism", "benchmark_score")
+        yield from consistency.finite(
+            self, "p_value", "periods_per_year", "optimism", "benchmark_score", "trials"
+        )
         yield from consistency.probabilities(self, "p_value")
         yield from consistency.probabilities(table, "p_adjusted")
         tested = table[table["p_adjusted"].notna()]
@@ -320,6 +340,8 @@ class Audit(ResultWithVerdict):
         yield 1 <= self.block < consistency.MOST_COUNTED, f"block cannot be {quoted(self.block)}"
         yield not (self.withheld and self.survivors), "its verdict is withheld, and it has survivors"
         yield self.faded.keys() <= set(self.survivors), "a strategy that has faded is no survivor"
+        yield self._path is None or self._path.is_whole, "its path lacks a strategy or a look"
+        yield self.anytime or len(self.draws), "it has no draws"
         if self.ideas:
             members = sorted(name for idea in self.ideas for name in idea)
             yield all(self.ideas) and members == sorted(self.survivors), "ideas and survivors disagree"

@@ -6,7 +6,7 @@ import numpy as np
 
 from rademacher._core import Note
 from rademacher._questions.audit import diagnostics, fading, mismatches, not_returns, withholding
-from rademacher._questions.audit.result import YEAR_POWERS, Control, Metric
+from rademacher._questions.audit.settings import Settings
 from rademacher._questions.audit.significance import Significance
 from rademacher._questions.audit.strategies import Strategies
 
@@ -18,16 +18,9 @@ class Reviewed(NamedTuple):
     notes: tuple[Note, ...]
 
 
-def review(
-    strategies: Strategies,
-    found: Significance,
-    control: Control,
-    metric: Metric,
-    delta: float,
-    *,
-    block_was_given: bool,
-) -> Reviewed:
-    returns, survives, are_coefficients = strategies.returns, found.survives, metric == "ic"
+def review(strategies: Strategies, found: Significance, settings: Settings) -> Reviewed:
+    returns, survives, are_coefficients = strategies.returns, found.survives, settings.metric == "ic"
+    block_was_given = settings.block_was_given
     notes = [
         *returns.notes,
         *strategies.set_aside,
@@ -39,16 +32,16 @@ def review(
         notes += diagnostics.about_shared_dependence(strategies)
     withheld, shaky = withholding.for_inputs(returns, notes), np.zeros_like(survives)
     if not withheld:
-        withheld, shaky = withholding.for_dependence(strategies, found, delta, block_was_given=block_was_given)
-    faded = [] if withheld else fading.faded(strategies, found, YEAR_POWERS[metric], delta)
+        withheld, shaky = withholding.for_dependence(strategies, found, settings)
+    faded = [] if withheld else fading.faded(strategies, found, settings.year_power, settings.delta)
     if withheld:  # which turns on the seed only if all the survivors that it is about do
         found = found.withdrawn(shaky & found.is_borderline[shaky].all())
         notes += [withheld] * (withheld not in notes)
     else:
         notes += fading.notes(faded)
         notes += diagnostics.about_history(strategies, survives, faded, block_was_given=block_was_given)
-        notes += diagnostics.about_findings(strategies, found, control)
-        if metric == "sharpe":
+        notes += diagnostics.about_findings(strategies, found, settings)
+        if settings.metric == "sharpe":
             notes += diagnostics.about_lower_risk(returns, strategies.tested & ~survives)
     notes += not_returns.notes(returns, are_coefficients=are_coefficients)
     notes += diagnostics.about_seed(returns, found)

@@ -8,10 +8,12 @@ from rademacher._core.phrases import counted, roll_call
 from rademacher._display.figures.canvas import Mark
 from rademacher._display.figures.histogram import histogram, hurdle_mark, score_mark
 from rademacher._display.figures.intervals import intervals
+from rademacher._display.figures.narrowing import narrowing
 from rademacher._display.layout import Paragraph, cell, confidence, figure, table
 from rademacher._display.ranking import USUAL_ROWS, Column, Part, Ranking, column
 from rademacher._display.view import Figure, View, register
 from rademacher._display.withheld import scores_alone
+from rademacher._inference.anytime.advice import roughly
 from rademacher._questions.audit.result import Audit, OtherMethods
 
 if TYPE_CHECKING:
@@ -39,7 +41,11 @@ def _opening(result: Audit) -> str:
     return (
         f"{_strategies(result)} over {result.n:,} periods, against {result.against}. Scores are the "
         f"{_what_is_scored(result)}, {'net of costs, ' * result.net_of_costs}{_units(result)}. "
-        f"{result.n_draws:,} draws, seed {result.seed}."
+        + (
+            "Its claims hold at every look."
+            if result.anytime
+            else f"{result.n_draws:,} draws, seed {result.seed}."
+        )
     )
 
 
@@ -53,30 +59,28 @@ def _numbers(result: Audit) -> Iterator[Part]:
     if result.control == "fwer" and (survivors[result.metric] < survivors["hurdle"]).any():
         yield "A strategy just below its hurdle can survive, once stronger survivors are out of the race."
     if result.compare:
-        yield from _other_methods(result.compare, _metric(result))
+        yield from _other_methods(result.compare, _metric(result), result.trials)
 
 
 def _details(result: Audit) -> Iterator[Part]:
     yield ""
     yield Paragraph(_how_to_read(result))
     yield ""
-    trials = f"estimate: the {result.n_tested:,} tested are as lucky as this many unrelated ones"
-    rows = [
-        (
-            "Best of noise",
-            figure(result.noise_best),
-            "sampled: the highest score that luck reaches, on average",
-        ),
-        ("Effective trials", f"{result.effective_trials:,.0f}", trials),
-        ("Block length", f"{result.block:,}", "periods that the bootstrap keeps together, for the strongest"),
-    ]
-    yield table(rows)
+    block = "Block length", f"{result.block:,}", "periods that are kept together, for the strongest"
+    yield table([*([] if result.anytime else _about_luck(result)), block])
     if 0 < len(result.ideas) < len(result.survivors):
         yield ""
         yield from _ideas(result.ideas)
     if result.compare:
         yield ""
         yield from _more_on_other_methods(result.compare)
+
+
+def _about_luck(result: Audit) -> Iterator[tuple[str, str, str]]:
+    kind, tried = ("estimate", "tries") if result.trials else ("sampled", f"{result.n_tested:,} tested")
+    yield "Best of noise", figure(result.noise_best), f"{kind}: the highest score that luck reaches, on average"
+    trials = f"estimate: the {tried} are as lucky as this many unrelated ones"
+    yield "Effective trials", f"{result.effective_trials:,.0f}", trials
 
 
 def _what_is_scored(result: Audit) -> str:
@@ -109,7 +113,7 @@ def _about_the_best(result: Audit) -> Iterator[tuple[str, str, str]]:
             "estimate: its selection bias, for having won. It is no forecast",
         )
     needed = f"{confidence(result.delta)} confidence"
-    chance = "the chance that luck gives any strategy such evidence"
+    chance = f"the chance that luck {'ever ' * result.anytime}gives any strategy such evidence"
     if result.control == "fdr":
         needed, chance = _rate(result), "the least false discovery rate at which it survives"
     yield "Hurdle", cell(result.hurdle, up=True), f"asymptotic: what it needs for {needed}, given its history"
@@ -144,6 +148,7 @@ def _ranking(result: Audit) -> Ranking:
         "hurdle": column("hurdle", "hurdle", up=True),
         "t": Column("t", lambda row: "" if math.isnan(row["t"]) else f"{row['t']:.2f}", is_detail=True),
         "p_adjusted": column("p-value", "p_adjusted"),
+        "rows_needed": Column("more rows", lambda row: _rows_needed(row["rows_needed"])),
         "break_even_cost": column("break-even cost", "break_even_cost"),
     }
     standings = [
@@ -151,6 +156,10 @@ def _ranking(result: Audit) -> Ranking:
         for name, score, p_value in ranked[[result.metric, "p_adjusted"]].itertuples()
     ]
     return Ranking("strategy", ranked, [one for name, one in columns.items() if name in ranked], standings)
+
+
+def _rows_needed(rows: float) -> str:
+    return f"{roughly(rows):,}" if 0 < rows < math.inf else ""
 
 
 def _short_of_surviving(score: float, p_value: float) -> str:
@@ -165,10 +174,12 @@ def _how_to_read(result: Audit) -> str:
             f"On average, at most about {100 * result.delta:g}% of the survivors' lower limits are too high."
         )
     else:
-        limits = f"The lower limits hold all at once with about {confidence(result.delta)} confidence."
+        when = "all at once" + " and at every look" * result.anytime
+        limits = f"The lower limits hold {when} with about {confidence(result.delta)} confidence."
+    optimism = "" if result.optimism is None else " Nor does optimism, which is selection bias alone."
     return (
-        f"{limits} They are about these periods, and forecast nothing. Nor does optimism, which is selection "
-        "bias alone. The p-values are adjusted for all the tries. Each hurdle suits that strategy's own "
+        f"{limits} They are about these periods, and forecast nothing.{optimism} "
+        "The p-values are adjusted for all the tries. Each hurdle suits that strategy's own "
         "history and noise. A score above it survives, and has a limit above zero. Asymptotic figures grow "
         "more accurate with a longer history."
     )
@@ -191,8 +202,9 @@ def _rate(result: Audit) -> str:
     return f"a false discovery rate of {100 * result.delta:g}%"
 
 
-def _other_methods(others: OtherMethods, metric: str) -> Iterator[Part]:
-    yield Paragraph(f"Other methods. The first two are about the highest {metric}, {others.strategy}.")
+def _other_methods(others: OtherMethods, metric: str, trials: float | None) -> Iterator[Part]:
+    allowed = " Only they allow for the trials that were not kept." * bool(trials)
+    yield Paragraph(f"Other methods. The first two are about the highest {metric}, {others.strategy}.{allowed}")
     spa, overfitting = figure(others.spa_p_value), cell(others.overfitting) or "none"
     rows = [
         ("Anti-Serum limit", figure(others.anti_serum.lower), "estimate: a lower limit, and a very wide one"),
@@ -250,6 +262,13 @@ def _draw_noise(ax: "Axes", result: Audit) -> None:
     histogram(ax, result.draws, marks, f"{result.best} beside the best that noise finds", _score_name(result))
 
 
+def _draw_looks(ax: "Axes", result: Audit) -> None:
+    assert result._path is not None
+    title = f"The strongest, with {confidence(result.delta)} lower limits at every look"
+    labels = "periods so far", _score_name(result)
+    narrowing(ax, result._path.rows, result._path.bands(), title, labels, [Mark(0, "no edge")])
+
+
 def _draw_candidates(ax: "Axes", result: Audit) -> None:
     table = result.table.dropna(subset="p_adjusted")
     scores, lower = table[result.metric], table["lower"]
@@ -266,13 +285,21 @@ def _draw_candidates(ax: "Axes", result: Audit) -> None:
 VIEW: View[Audit] = View(
     title="Backtest audit",
     numbers=_numbers,
-    kinds=lambda result: {"exact", "sampled", "asymptotic", "estimate"},
+    kinds=lambda result: {"exact", "asymptotic", "estimate"} | (set() if result.anytime else {"sampled"}),
     figures={
         "noise": Figure(
             _draw_noise,
             "The bars are the best that a search like this one finds on resampled histories in which no "
             "strategy has an edge. The solid line is the strategy with the strongest evidence. Past the "
             "dashed hurdle, luck is an unlikely explanation.",
+            lambda result: not result.anytime,
+        ),
+        "looks": Figure(
+            _draw_looks,
+            "The top of a band is a strategy's score after so many periods, and the bottom is its lower "
+            "limit. It survives once that is above zero. The earlier limits use the serial dependence and skew "
+            "of the whole history, so they can differ a little from those of an audit made then.",
+            lambda result: result._path is not None,
         ),
         "candidates": Figure(
             _draw_candidates,

@@ -11,6 +11,7 @@ from rademacher._inference.studentised import normal_scores
 from rademacher._questions.audit import capped, mismatches
 from rademacher._questions.audit.diagnostics import MOST_MISSED_IF_GIVEN, standardised_average
 from rademacher._questions.audit.returns import Returns
+from rademacher._questions.audit.settings import Settings
 from rademacher._questions.audit.significance import Significance
 from rademacher._questions.audit.strategies import Strategies
 
@@ -37,25 +38,28 @@ def _hedge_misses(returns: Returns, note: Note) -> bool:
 
 
 def for_dependence(
-    strategies: Strategies, found: Significance, delta: float, *, block_was_given: bool
+    strategies: Strategies, found: Significance, settings: Settings
 ) -> tuple[Note | None, NDArray[np.bool_]]:
     """With the survivors that it is about: those that rest on dependence which the blocks miss.
 
-    One that would pass Bonferroni's test with that variance added does not.
+    One that would pass Bonferroni's test, or its boundary at every look, with that variance added does not.
     """
     dependence, blocks, tested = strategies.summary.dependence, strategies.blocks, strategies.tested
     missed = dependence.missed(blocks)
-    if block_was_given:
+    if settings.block_was_given:
         is_strained = dependence.beyond_chance().missed(blocks) > MOST_MISSED_IF_GIVEN
     else:  # it was added once. That is too little if most strategies drift for longer than the history shows
         is_strained = np.full(len(blocks), np.median(missed[tested]) > _MOST_USUALLY_MISSED)
     # A capped reading pays its price again too, or else the plain one is taken.
     t = strategies.t / strategies.likely_error.clip(1, capped.PRICE**0.5)
     z = normal_scores(t / np.sqrt(1 + missed), strategies.dof)
-    shaky = found.survives & is_strained & (z < -NormalDist().inv_cdf(delta / tested.sum()))
+    needed = -NormalDist().inv_cdf(settings.delta / max(tested.sum(), settings.trials or 0))
+    shaky = found.survives & is_strained & (z < (found.critical if settings.anytime else needed))
     if not shaky.any():
         return None, shaky
-    return _too_short(strategies.returns.named(shaky), int(blocks[0]) if block_was_given else None), shaky
+    return _too_short(
+        strategies.returns.named(shaky), int(blocks[0]) if settings.block_was_given else None
+    ), shaky
 
 
 def _too_short(names: str, block: int | None) -> Note:
