@@ -56,9 +56,9 @@ def test_later_starters_leave_the_earlier_hurdles_alone_and_the_shares_within_de
     few, every = (rd.audit(each, anytime=True, block=1) for each in (returns[:, :3], returns))
     assert few.table["hurdle"].tolist() == pytest.approx(every.table["hurdle"][:3].tolist())
     shares = [level_of(every, name) for name in every.table.index]
-    assert shares[:2] == pytest.approx([0.25, 0.25], rel=0.02)
-    assert sum(shares) == pytest.approx(1 - 1 / 8, rel=0.02)
-    assert level_of(rd.audit(returns, anytime=True, block=1, trials=100), "0") == pytest.approx(0.005, rel=0.02)
+    assert shares[:2] == pytest.approx([0.45, 0.45], rel=0.02)
+    assert sum(shares) == pytest.approx(1 - 0.1 * 2 / 8, rel=0.01)
+    assert level_of(rd.audit(returns, anytime=True, block=1, trials=100), "0") == pytest.approx(0.009, rel=0.02)
 
 
 def test_the_rows_that_it_asks_for_are_about_enough():

@@ -18,6 +18,7 @@ from rademacher._questions.audit.settings import Settings
 from rademacher._questions.audit.significance import Significance, scores_and_units
 from rademacher._questions.audit.strategies import Strategies
 
+_KEPT_FOR_LATER = 0.1  # of delta
 _N_DRAWN, _N_LOOKS = 3, 60  # in the figure
 _NO_SPREAD = 1e-12
 
@@ -48,7 +49,8 @@ def at_every_look(strategies: Strategies, settings: Settings) -> Significance:
     from scipy.special import stdtr
 
     tested, is_ruined = strategies.tested, strategies.returns.own.is_ruined & strategies.tested
-    skews = np.maximum(*far_tail.skews(strategies))
+    skews = far_tail.of_periods(strategies)
+    skews = np.maximum(skews, far_tail.typical(skews, strategies))
     boundaries = _Boundaries(strategies, _shares(strategies, settings.trials or 0), skews)
     p_values, critical = boundaries.p_values(np.ones(1)), boundaries.critical(settings.delta, np.ones(1))
     needed = np.where(is_ruined, np.inf, t_values(critical * strategies.scale, strategies.dof))
@@ -74,14 +76,15 @@ def at_every_look(strategies: Strategies, settings: Settings) -> Significance:
 def _shares(strategies: Strategies, trials: float) -> FloatArray:
     """Of delta. They add up to at most 1 however many strategies start later, and none of those moves them.
 
-    The first to start, with any missing trials, share a half. Say they are a in number. Those that later take
-    the count from p to q share a(1/p − 1/q)/2.
+    The first to start, with any missing trials, share most of it. Say they are a in number. Those that later
+    take the count from p to q share a(1/p − 1/q) of the rest.
     """
     starts = np.concatenate([_starts(strategies, at) for at in strategies.returns.own.spans()])
     before, so_far = (np.searchsorted(np.sort(starts), starts, side) for side in ("left", "right"))
     n_first = max(trials, int(so_far.min()))
     n_missing = n_first - so_far.min()
-    return np.asarray(n_first / (2 * np.maximum(before + n_missing, n_first)) / (so_far + n_missing))
+    of_rest = n_first / np.maximum(before + n_missing, n_first) / (so_far + n_missing)
+    return np.where(before, _KEPT_FOR_LATER * of_rest, (1 - _KEPT_FOR_LATER) / n_first)
 
 
 def _starts(strategies: Strategies, at: slice) -> FloatArray:

@@ -14,27 +14,31 @@ _MARGIN = 2  # a lucky history lacks its worst losses, and so shows about half o
 _TILE_CELLS = 1 << 17
 
 
-def skews(strategies: Strategies) -> tuple[FloatArray, float]:
-    """Each one's a, and one for any strategy like them, both with the margin. Positive skew earns no credit.
+def of_periods(strategies: Strategies) -> FloatArray:
+    """Each one's a, with the margin. Positive skew earns no credit."""
+    skews = np.zeros(len(strategies.tested))
+    for tile in strategies.returns.tiles(strategies.tested):
+        skews[tile.at] = _of_mean(tile.influence())
+    return skews.clip(0) / strategies.own_scale  # an erratic strategy's z has been scaled down already
 
-    The second is a root mean square, since a few that have crashed speak for those that have yet to. Losses
-    that raise the volatility skew only sums of periods, so the blocks' mean skew counts if it is larger.
-    """
-    tested, sums = strategies.tested, strategies.sums
-    of_periods, of_blocks = np.zeros((2, len(tested)))
-    for tile in strategies.returns.tiles(tested):
-        of_periods[tile.at] = _of_mean(tile.influence())
+
+def typical(skews: FloatArray, strategies: Strategies) -> float:
+    """A root mean square, so that a few that have crashed speak for those that have yet to."""
+    return float(np.sqrt(np.mean(skews[strategies.tested] ** 2)))
+
+
+def of_blocks(strategies: Strategies) -> float:
+    """The mean a of the blocks' sums. Losses that raise the volatility skew those, and not single periods."""
+    sums, skews = strategies.sums, np.zeros(len(strategies.tested))
     for index, cohort in enumerate(sums.cohorts):
-        for members in sums.members(index, tested, _TILE_CELLS // cohort.n_blocks):
-            of_blocks[members] = _of_mean(cohort.sums_at_zero[sums.row[members]])
-    # An erratic strategy's z has been scaled down already.
-    own, of_blocks = (_MARGIN * each / strategies.own_scale for each in (of_periods.clip(0), of_blocks))
-    return own, float(max(np.sqrt(np.mean(own[tested] ** 2)), of_blocks[tested].mean()))
+        for members in sums.members(index, strategies.tested, _TILE_CELLS // cohort.n_blocks):
+            skews[members] = _of_mean(cohort.sums_at_zero[sums.row[members]])
+    return float((skews / strategies.own_scale)[strategies.tested].mean())
 
 
 def _of_mean(terms: FloatArray) -> FloatArray:
     squares = terms * terms
-    return np.asarray(-np.vecdot(squares, terms) / np.maximum(squares.sum(axis=1), 1e-100) ** 1.5)
+    return np.asarray(-_MARGIN * np.vecdot(squares, terms) / np.maximum(squares.sum(axis=1), 1e-100) ** 1.5)
 
 
 def skewed(normal: ArrayLike, skew: ArrayLike) -> FloatArray:

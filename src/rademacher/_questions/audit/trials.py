@@ -28,7 +28,8 @@ class Search:
     @classmethod
     def of(cls, strategies: Strategies, trials: float) -> "Search":
         count = 1 + (trials - 1) * (1 + _MORE_IF_RELATED * _mean_correlation(strategies))
-        return cls(trials, count, far_tail.skews(strategies)[1])
+        skew = far_tail.typical(far_tail.of_periods(strategies), strategies)
+        return cls(trials, count, max(skew, far_tail.of_blocks(strategies)))
 
     def p_values(self, z: FloatArray) -> FloatArray:
         """The chance that its best try reaches each."""

@@ -11,7 +11,7 @@ from rademacher._display.figures.intervals import intervals
 from rademacher._display.figures.narrowing import narrowing
 from rademacher._display.layout import Paragraph, cell, confidence, figure, table
 from rademacher._display.ranking import USUAL_ROWS, Column, Part, Ranking, column
-from rademacher._display.view import Figure, View, register
+from rademacher._display.view import Figure, Kind, View, register
 from rademacher._display.withheld import scores_alone
 from rademacher._inference.anytime.advice import roughly
 from rademacher._questions.audit.result import Audit, OtherMethods
@@ -26,6 +26,7 @@ _METRICS = {
     "mean": "mean return",
     "ic": "mean information coefficient",
 }
+_WITHOUT_DRAWS: set[Kind] = {"exact", "asymptotic", "estimate"}
 _FAR_BELOW = 10  # usual margins. Drawn to scale, an erratic strategy's limit would squeeze the rest to a dot
 
 
@@ -285,7 +286,7 @@ def _draw_candidates(ax: "Axes", result: Audit) -> None:
 VIEW: View[Audit] = View(
     title="Backtest audit",
     numbers=_numbers,
-    kinds=lambda result: {"exact", "asymptotic", "estimate"} | (set() if result.anytime else {"sampled"}),
+    kinds=lambda result: _WITHOUT_DRAWS if result.anytime else _WITHOUT_DRAWS | {"sampled"},
     figures={
         "noise": Figure(
             _draw_noise,

@@ -8,6 +8,7 @@ import numpy as np
 
 from rademacher._core.phrases import quoted
 from rademacher._display.figures.narrowing import MOST_BANDS, Path
+from rademacher._inference.anytime.advice import going_on
 from rademacher._inference.anytime.running_gaps import RunningGaps
 from rademacher._questions.gate import slicing
 from rademacher._questions.gate.checks import Check, Checks, scores_alone, with_shape
@@ -16,7 +17,7 @@ from rademacher._questions.gate.scores import Score
 from rademacher._questions.gate.shape import Shape
 from rademacher._questions.gate.slicing import OVERALL
 from rademacher._questions.leaderboard.anytime.path import path_of_gaps
-from rademacher._questions.leaderboard.anytime.stopping import Advice, going_on
+from rademacher._questions.leaderboard.anytime.stopping import Advice
 from rademacher._questions.leaderboard.anytime.stream import statistic_of, stream_of
 from rademacher._questions.leaderboard.anytime.withholding import reason_to_withhold
 from rademacher._questions.leaderboard.entries import Entries
@@ -68,7 +69,7 @@ def advice(found: Decision, delta: float) -> Advice:
         aim = "fail it " + (name if name == OVERALL else f"on {quoted(name)}")
     elif rows < math.inf:
         aim = "clear every check"
-    return Advice(rows if rows == math.inf else int(rows), going_on(rows, aim))
+    return Advice(rows if rows == math.inf else int(rows), going_on(rows, "gap", aim))
 
 
 def _rows_needed(test: Test, n_rows: int, delta: float) -> tuple[float, float]:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from rademacher._core import FloatArray
-from rademacher._core.phrases import counted
+from rademacher._inference.anytime.advice import going_on
 from rademacher._inference.anytime.running_gaps import RunningGaps
 from rademacher._questions.leaderboard.comparison import Goal
 from rademacher._questions.leaderboard.entries import Entries
@@ -42,10 +42,4 @@ def advice(
         return Advice(0, "You can stop.")
     rows = max(float(needed[is_open].max()), 1)
     aim += ", if they bring new groups" * bool(entries.units.n_groups and rows < math.inf)
-    return Advice(rows if rows == math.inf else int(rows), going_on(rows, aim))
-
-
-def going_on(rows: float, aim: str) -> str:
-    if rows == math.inf:
-        return f"Go on, though at the present gap no number of rows would {aim}."
-    return f"Go on: at the present gap, about {counted(int(float(f'{rows:.2g}')), 'more row')} would {aim}."
+    return Advice(rows if rows == math.inf else int(rows), going_on(rows, "gap", aim))
