@@ -1,6 +1,8 @@
 """How often a certificate fails at δ = 0.5, where the true error or score is known exactly.
 
-Run with `python benchmarks/certificate_coverage.py`.
+Run with `python benchmarks/certificate_coverage.py`. Each held-out limit meets a population that makes it vary
+most. The last column is a control: Clopper and Pearson's limit on the training error, as if the rule had not
+been chosen on those rows.
 """
 
 import sys

@@ -4,7 +4,9 @@
     python benchmarks/fast_paths.py speed [words in a row's name]
 
 The first lists each case that is beyond its tolerance, and then exits with 1. The second times a draw with a
-stand-in beside one of permutation_test_score, on one thread, by CPU time.
+stand-in beside one of permutation_test_score, on one thread, by CPU time. A whole call also pays one to three
+of the peer's draws, for the real labels and the check. Many classes slow a tree, as each has its own count. So
+does a fractional target beside tied features, since scikit-learn's sorts must then be repeated step by step.
 """
 
 import sys

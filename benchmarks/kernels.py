@@ -5,6 +5,7 @@ A job's rate is the operations of that size that its method needs, over the time
 loads, stores, drawing the noise and checking the input all count against it.
 
 Two processes that share nothing, each doing the whole job, show what a second core can add on this machine.
+The input is checked and hashed on one thread, which holds back short jobs on large matrices.
 """
 
 from concurrent.futures import ProcessPoolExecutor

@@ -2,6 +2,10 @@
 
 Name the parts to run, among errors, panels, trials and cost. A number is the runs for each rate of false
 alarms: 2,000 by default, with a quarter as many for panels and for power.
+
+Rules that are long or flat share half of their variance with the market, so in theory 100 of them are worth 17
+trials. The cost leaves out the checks that are made once. NumPy's logarithm is faster with AVX-512, which
+raises its ratios.
 """
 
 import sys

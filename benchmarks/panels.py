@@ -1,5 +1,8 @@
 """False alarms and power of the default shuffle test at δ = 0.05, on panels and on overlapping targets.
 
+Power is modest because the features move slowly, so that small lags keep much of the signal. Assets that come
+and go must pass two readings, which costs more of it.
+
 Give a number of runs as the argument: 1,000 by default, and a fifth as many for power. Any further numbers
 choose rows of the table, counting from 0.
 """

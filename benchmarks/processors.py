@@ -1,4 +1,7 @@
-"""The kernels against NumPy in CPU time, on each set of instructions that this processor has."""
+"""The kernels against NumPy in CPU time, on each set of instructions that this processor has.
+
+The other instructions are switched off on both sides, so a real processor without them may differ.
+"""
 
 import os
 import subprocess

@@ -2,7 +2,9 @@
 
     python benchmarks/shuffles.py [defaults | forest | speed | agreement]
 
-The peer's time grows in step with its draws, so it is timed on a few seconds' worth and scaled up to 999.
+The peer's time grows in step with its draws, so it is timed on a few seconds' worth and scaled up to 999. Our
+times include the check against refits. Neighbouring rows of the breast cancer data have related labels, so a
+call on them also takes 59 draws of a second noise.
 """
 
 import sys

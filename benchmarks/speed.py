@@ -1,6 +1,7 @@
 """Each job through the public call, input checks included, against its plain peer. One thread each side.
 
-Run with `make bench-speed`. Kernels are compiled before timing. Both sides take their best of several runs.
+Run with `make bench-speed`. Kernels are compiled before timing. Both sides take their best CPU time of several
+runs. The matrix products use float32 for ±1 values, and float64 for real ones.
 """
 
 import math
@@ -73,8 +74,8 @@ def refit_stumps(features, n_draws):
 
 def compare(job, ours, peer, peer_scale=1):
     ours()
-    our_seconds, result = timed(ours, 7)
-    peer_seconds, peer_value = timed(peer, 2)
+    our_seconds, result = timed(ours, 7, time.process_time)
+    peer_seconds, peer_value = timed(peer, 2, time.process_time)
     peer_seconds *= peer_scale
     row(job, f"{our_seconds:.4f} s", f"{peer_seconds:.2f} s", f"{peer_seconds / our_seconds:,.1f}×")
     measured.append((job, f"{result.value:.5f}", f"{peer_value:.5f}"))

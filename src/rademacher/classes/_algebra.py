@@ -272,7 +272,10 @@ class Union(Built):
             )
 
     def _luck(self) -> float:
-        """The most by which the mean of the best part's sup can exceed the best of the parts' means."""
+        """The most by which the mean of the best part's sup can exceed the best of the parts' means.
+
+        If no value exceeds M in size, each part's sup is sub-Gaussian with scale M/√n.
+        """
         assert self._range
         return max(map(abs, self._range)) * math.sqrt(2 * math.log(len(self._parts)) / self.n)
 

@@ -20,7 +20,12 @@ from rademacher.classes._parts import Built
 
 
 class _Contracted(Built):
-    """R is at most `factor` times the sum of the parts' own. That holds of the mean, not of each draw."""
+    """R is at most `factor` times the sum of the parts' own. That holds of the mean, not of each draw.
+
+    By contraction, if φ is Λ-Lipschitz in the largest change to its arguments, R(φ(F₁, …, F_J)) ≤ Λ·Σ R(Fⱼ).
+    φ may differ by row, and φ(0) need not be 0. A ball holds 0, so adding the negations of its units at most
+    doubles R, which gives `TwoLayer` its factor of 2.
+    """
 
     def __init__(self, parts: Sequence[Hypotheses], factor: float, *settings: Any) -> None:
         super().__init__(parts, factor, *settings)

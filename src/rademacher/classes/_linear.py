@@ -46,6 +46,13 @@ class Linear(Ball):
     --------
     Kernel : The same ball in the space of a kernel.
 
+    Notes
+    -----
+    The ceilings `trace` and `longest_row` hold for p ≤ 2, by Jensen's inequality. At p = 2, the complexity is
+    at least `trace` over √2. For p other than 1 and 2, Khintchine's inequality on each coordinate gives the
+    ceiling `moments`, which is `radius`·√max(1, q − 1)·‖c‖_q/n. Here 1/p + 1/q = 1, and cⱼ is the length of
+    feature j. An intercept of size b adds b/√n to each ceiling.
+
     References
     ----------
     .. [1] Bartlett and Mendelson (2002). Rademacher and Gaussian complexities: risk bounds and structural

@@ -38,6 +38,16 @@ def draw_scale(n: int, envelope: float, wimpy_variance: float) -> float:
 
 
 def textbook_terms(measured: Measured, n: int, span: float, delta: float) -> dict[str, float]:
+    """The textbook width, which also holds with the mean R̄ of m draws in the place of R.
+
+    With c for `span`, the worst gap minus 2R has a mean of at most 0, and moves by at most 3c/n with one row.
+    So it is sub-Gaussian with the variance factor 9c²/4n. Given the rows, 2(R − R̄) has a factor of at most
+    4c²/nm. With V the sum of the two, the width 2R̄ + √(2V·ln(1/δ)) holds. That is within the textbook width
+    once m ≥ (16/9)·log₂(1/δ), which is 8 draws at δ = 0.05.
+
+    For real-valued scores the second factor depends on the rows, and may exceed 4c²/nm by some e. Chernoff's
+    method uses the single rate λ = √(2 ln(1/δ)/V), so adding λe/2 restores the bound on every sample.
+    """
     tail = 3 * span * math.sqrt(math.log(2 / delta) / (2 * n))
     terms = {"complexity": 2 * max(0.0, measured.value), "confidence": tail}
     if measured.n_draws:
@@ -60,6 +70,11 @@ def b3_terms(measured: Measured, n: int, span: float, delta: float) -> dict[str,
 def b4_terms(
     measured: Measured, n: int, span: float, delta: float, largest_variance: float | None = None
 ) -> dict[str, float]:
+    """`largest_variance` is the largest unbiased variance of a column of losses.
+
+    Twice a variance over `span`² is an average of means over ⌊n/2⌋ disjoint pairs of rows, so it has the
+    Chernoff–Hoeffding limit. Without it, this bound is always wider than McDiarmid's.
+    """
     share = delta / (3 + measured.sampling_shares)
     level = -math.log(share)
     terms = _twice_expected_complexity(measured, n, span, share)

@@ -1,4 +1,11 @@
-"""Whether a fast path reproduces plain refits of this model on these data. docs/fast-paths.md explains it."""
+"""Whether a fast path reproduces plain refits of this model on these data.
+
+Both routes fit every fold of the real labels, and a part of each of three draws. Decision values are compared
+as well as scores, which can be coarse: with 7% positives, a stalled model and a converged one both score 0.93.
+Scores are held against the spread of the run's first draws. One changed prediction is a wide gap in a small
+fold, so an iterative solver may be given more folds to come within its tolerance. The outcome depends on the
+data, the model and the seed, and not on the workers or the number of draws.
+"""
 
 import math
 from collections.abc import Callable, Iterator, Sequence

@@ -2,6 +2,10 @@
 
 A tree's cuts turn on the last bit of a feature and on the order of the rows, so no batched step would do. The
 pipeline's other steps, its folds and its score stay as they are in a plain refit.
+
+`settings.RULES` lists the settings that are reproduced. Sparse features and missing values are left to
+scikit-learn, as are a forest's fractional weights, unless it draws its bootstrap by them. A build of
+scikit-learn that rounds in another way, as one with fused multiply-adds may, fails the check and is refitted.
 """
 
 import math

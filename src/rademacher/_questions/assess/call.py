@@ -159,6 +159,35 @@ def assess(
         If the rows, labels or groups disagree in size, options conflict, the score does not suit the labels,
         or the model fails on the real labels.
 
+    Notes
+    -----
+    **From the training rows alone**, these models of scikit-learn's are certified, after these steps.
+
+    - `DecisionTreeClassifier`, `ExtraTreeClassifier`, and `AdaBoostClassifier` over stumps, after scalers and
+      feature selectors.
+    - `LogisticRegression`, `RidgeClassifier` and their CV forms, `LinearSVC`, `SGDClassifier`, `Perceptron`,
+      `LinearDiscriminantAnalysis`, and `MLPClassifier` with ReLU, after scalers, feature selectors, `PCA` and
+      `TruncatedSVD`.
+    - `SVC` and `NuSVC` for two classes: with a linear or polynomial kernel after those same steps, and with
+      the RBF kernel after scalers alone.
+
+    The scalers are `StandardScaler`, `MinMaxScaler`, `MaxAbsScaler` and `RobustScaler`. `Normalizer`,
+    `Binarizer` and `PolynomialFeatures` may come first, as they learn nothing. `GridSearchCV` and
+    `RandomizedSearchCV` may wrap any of it. Subclasses, `groups`, text and missing values need held-out rows.
+    The population must have no class that the rows lack.
+
+    **Scores.** Accuracy follows from any certificate. Recall, specificity, precision, F1, balanced accuracy,
+    ROC AUC and Gini are certified from held-out rows, and then share δ equally with the error. Other scores are
+    only measured. A class is rare if it has at most 60% of an even share of the rows.
+
+    **Trained models.** Wrap one in scikit-learn's `FrozenEstimator` to skip the refits. With `holdout` or
+    `unlabelled`, give an untrained one.
+
+    **A certificate is withheld** if the held-out rows copy training rows more often than chance explains, or if
+    a trained classifier does far better on them than its refits do. Undated rows whose neighbours have related
+    labels lose it if the model errs more than the limit on unbroken stretches of them, and clearly more than on
+    shuffled folds. Do not drop repeated rows to get one: the rest would over-represent the rare rows.
+
     References
     ----------
     .. [1] Clopper and Pearson (1934). The use of confidence or fiducial limits illustrated in the case of the

@@ -133,6 +133,24 @@ def audit_search(
     The :doc:`listed scores </docs/scores>` are quick when given by name. Any other scorer, and any with
     weights, is called about 50 more times for each candidate and repeat, and 23 times a fold for the best.
 
+    The method differs from the paper's in these ways.
+
+    - It resamples each row's or group's effect on the mean of the folds' scores, which is what the search
+      maximised. The effects are pooled into at most 1,000 bundles, so a candidate takes at most 8 kB.
+    - The limit is widened by Student's t for few groups or heavy tails, and by any excess in the variance of
+      the folds' scores. A loss gets its limit on a logarithmic scale.
+    - The correction is capped at √(2 ln M) standard errors of the leader, for M candidates. Otherwise a rival
+      with one huge loss could sink it.
+    - Ties come from paired tests with twice the variance that the rows show, as each row also trains the
+      models that predict the others. So a candidate can win nearly every resample and still be tied.
+    - A search that adapts gets its limit and ties at the level δ/N, where N counts the combinations of the
+      values that it tried.
+
+    Optuna's storage does not keep the sampler. A study that was loaded again is judged by the marks that a
+    grid, TPE, CMA-ES or GP sampler may leave on its trials. With none, it is treated as one that adapts.
+
+    On the command line, each ``--sweep`` applies to the models that have that setting.
+
     References
     ----------
     .. [1] Tsamardinos, Greasidou and Borboudakis (2018). Bootstrapping the out-of-sample predictions for

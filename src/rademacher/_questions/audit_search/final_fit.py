@@ -3,6 +3,9 @@
 A learner such as the perceptron ends well or badly by chance, so the folds' fits say little about the last one.
 A bad fit is bad on its training rows too, unless it has learnt them by heart. So its true score is estimated as
 its training score, less the folds' mean gap between their training and test scores.
+
+A full tree or a nearest neighbour is perfect on its training rows however it ends. So the less of a learner's
+loss shows there, the more of the folds' variance is put down to the fit. That widens a forest's limit too.
 """
 
 import math

@@ -83,6 +83,15 @@ def bound(
     --------
     assess : Certify a fitted model, with no need to choose its class.
 
+    Notes
+    -----
+    For an absolute error of at most M, give ``lipschitz=1, loss_range=(0, M)``. For a squared error of at most
+    M², give ``lipschitz=2*M, loss_range=(0, M**2)``. If a residual could exceed M, the bound is for the loss
+    capped at that size.
+
+    In the union bound, columns that happen to agree on these rows still count separately, and an error rate
+    is rounded up to a whole number of rows. The search for a `goal` stops at 10¹⁵ rows.
+
     References
     ----------
     .. [1] Bartlett and Mendelson (2002). Rademacher and Gaussian complexities: risk bounds and structural

@@ -67,7 +67,8 @@ def market_test(
         Leave a cell blank where there is no price. Volumes and other columns are the same in every market.
     metric : str, default "sharpe"
         The name of what `research` returns, if it is another score, such as ``"Calmar ratio"``. Higher must be
-        better. Such a score gets the p-value alone, with no `trials` and no check for look-ahead.
+        better. Such a score gets the p-value alone, with no `trials`, no check for look-ahead and none for a
+        score that noise hardly moves.
     periods_per_year : float, optional
         What the research annualises by, which only `trials` needs. By default it comes from the dates, and is
         252 if there are none.
@@ -115,12 +116,19 @@ def market_test(
     becomes 2μ − r, where μ is the asset's mean. A rise of over 50% becomes a smaller fall, so that prices stay
     positive. One small return is then added to every move, so that the asset ends at its real price. A price
     that is missing or unchanged stays so. A flipped bar is mirrored with its overnight gap, so its high and low
-    change places. Where there is an adjusted close, splits and dividends are not flipped.
+    change places. Where there is an adjusted close, splits and dividends are not flipped. A price that lies
+    within its bar, such as VWAP, moves with it. Permuting the returns would not do: it breaks up the spells of
+    high and low volatility, from which a rule that targets volatility gains with no skill.
+
+    **Columns** named open, high, low and close, in any letter case, are bars. Four columns in that order need
+    no names. On the command line, the research gets the frame that ``read_table(path, features=True)`` gives,
+    and a program gets a CSV file with the dates first and one row of names.
 
     **Trials.** The best of N independent rules has a median t-statistic at which Φ(t)^N = ½. `trials` is the N
     for the research's median on noise, less what the drift gives. To find that part, 15 draws are run again
     with a ten-thousandth less drift. If the score is rounded or erratic, or N is above a trillion, N comes
-    instead from 15 markets with no drift, on which no rule can expect a gain.
+    instead from 15 markets with no drift, on which no rule can expect a gain. The allowance for drift is
+    linear, so N runs high where buy-and-hold has a daily Sharpe ratio above about 0.2.
 
     **Look-ahead.** No search tries a trillion independent rules, so above that the verdict is withheld. Above
     100 trials, the research is run on up to 150 more markets with no drift. Most of them move in one quarter of

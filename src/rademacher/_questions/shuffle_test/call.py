@@ -146,8 +146,42 @@ def shuffle_test(
     **Seeds.** Each draw also seeds the global generators of NumPy, Python and, if it is imported, PyTorch. The
     first draw is run twice, and the note `unrepeatable` says if the two scores differ.
 
+    **Small folds.** If a fold holds one row or one subject, R² and ROC AUC are undefined, and F1 and balanced
+    accuracy mislead. With `pooled`, noise tends to score below chance, and the p-value allows for that.
+
+    **Dates.** Of several columns of dates, those that the rows are sorted by are taken, and never dates of
+    birth. Whole numbers are dates if they are named ``date`` or are written like 202001. As `groups` or a level
+    of the index, they also count if the features or labels run on from one number to the next. A fold whose
+    score is undefined is left out of the mean. The gap for overlapping targets is at most a quarter of the
+    dates. The length of ``"blocks"`` follows the labels' autocorrelation, or is set by ``Shuffle(block=20)``.
+
+    **Panels.** The series that are shifted come from the first of these that the rows have:
+
+    1. `groups` with one label each, which make one series in the order of their first dates;
+    2. `groups` that last several dates, which are a series each;
+    3. a level of the index or a column, such as the asset, that no date holds twice;
+    4. equally many rows on every date, so that each place within a date is a series;
+    5. runs of successive dates, one run after another.
+
+    With none of them, rows that look like a panel get no verdict. With no column of assets, nothing shows that
+    the assets change places from date to date. If `groups` holds the assets, each stretch of dates is tested a
+    fifth of the assets at a time, which takes 25 fits a draw. Groups that last under 20 dates are not cut in
+    time. Series of under 20 dates that do not move together get a lag each.
+
+    **A second noise** is tried whenever the data show that the first may be too easy to beat, even if you
+    named the first. Only `independent` turns the checks for dependence off. The second run takes 3/δ − 1 draws
+    for a clear signal, which is 59, and never more than `n_draws`.
+
+    **Your own noise** gives a valid p-value on two conditions, which the library cannot check [5]_. With
+    nothing to find, the real labels must be as likely as any draw. And the draws must be uniform over a group
+    in the algebraic sense: leaving the labels alone is a possible draw, and so is any two draws in turn. Shifts
+    of at least ten rows fail this, and make p-values too small. Entry j of a draw is the row that gives row j
+    its label. A draw may instead be a sign for each row or group, where −1 negates a number or swaps two
+    classes. With your own noise there are no warnings about dependent rows.
+
     **Trading rules.** If `y` has both signs, a function is called a few more times on altered data, to see
-    whether it looks ahead or works from the order of `y` alone. `market_test` is the test for prices.
+    whether it looks ahead or works from the order of `y` alone. Look-ahead shows only in a Sharpe ratio, and
+    not in a score such as total profit. `market_test` is the test for prices.
 
     **The default stops when it knows.** If no draw reaches the score, it stops after 5/δ − 1 draws, which is
     99. With nothing to find, it usually stops after 19. In between it goes on, up to 999 draws, or 50/δ − 1 if
@@ -156,7 +190,11 @@ def shuffle_test(
 
     **The forward test** deals the rows into six blocks, and predicts each of the last five from those before
     it. Each block's predictions are ranked among shuffles of its labels, which need no fit. On noise those
-    ranks are independent and uniform, which gives the p-value. From δ/5 to 4δ, it is called borderline.
+    ranks are independent and uniform, which gives the p-value. From δ/5 to 4δ, it is called borderline. It
+    needs at least six groups, if there are any, and a target of one column. The first fit has a sixth of the
+    rows, and counts as a blind guess if it fails. The fits' warnings are not shown. No fit may see the block
+    that it predicts, as it would through a validation set in `params`. Rows that repeat, or whose neighbours
+    have related labels, cost five more fits, and signs of a panel leave no verdict.
 
     **Early stopping** follows Besag and Clifford [3]_. The run stops at the h-th draw that reaches the score,
     and the p-value is then h divided by the number of draws taken, where h = floor(δ × `n_draws`) + 1.
@@ -169,7 +207,7 @@ def shuffle_test(
     **The fast path** fits many draws at once in NumPy, without being asked. It covers scikit-learn's common
     linear models, naive Bayes and nearest neighbours, with their scalers, feature selection and grid searches.
     Each call checks it against plain refits, on the real labels and on a few shuffled folds, and refits every
-    draw if they differ. The result's `score` is always scikit-learn's own. The manual's page on the fast path
+    draw if they differ. The result's `score` is always scikit-learn's own. :doc:`Its page </docs/fast-paths>`
     gives the pipelines and the tolerances. Trees, random forests and SVC are fitted by quicker stand-ins, which
     are checked too. On fixed folds, the steps that ignore the labels are fitted only once a fold.
 
@@ -182,6 +220,7 @@ def shuffle_test(
     .. [3] Besag and Clifford (1991). Sequential Monte Carlo p-values. *Biometrika* 78, 301–304.
     .. [4] Fischer and Ramdas (2025). Sequential Monte Carlo testing by betting. *Journal of the Royal
        Statistical Society B* 87, 1200–1220.
+    .. [5] Hemerik and Goeman (2018). Exact testing with random permutations. *TEST* 27, 811–825.
 
     Examples
     --------

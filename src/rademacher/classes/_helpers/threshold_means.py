@@ -1,6 +1,14 @@
-"""The exact mean for thresholds, from the sizes of the groups of tied points. docs/formulas.md derives it.
+"""The exact mean for thresholds, from the sizes of the groups of tied points.
 
-The count is in integers while that takes under a second, and in floating point beyond.
+Let P_k be the sum of the signs in the lowest k groups, S the sum of all, and aₙ = E|S|. The sup, times n, is
+max_k (S − 2P_k), or max_k |S − 2P_k| if two-sided. One-sided with no ties, its mean is aₙ + aₙ₊₁ − 1.
+
+S − 2P_k is a walk from S to −S. Two-sided with no ties, summing its reflected images over all starts leaves one
+term. With ties the walk is checked only between groups, so its law is carried forward for each limit and start.
+Ties cost at most n^1.5 operations one-sided, and n^2.5 two-sided.
+
+The count is in integers while that takes under a second: up to 50,000 rows without ties and, with them, to
+about 2,000 one-sided and 53 two-sided. Beyond that it is in floating point, and drops tails below 10⁻¹⁶.
 """
 
 import math

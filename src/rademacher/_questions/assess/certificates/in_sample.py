@@ -2,6 +2,7 @@
 
 A model is placed in a class that was fixed before the rows were seen. Whatever is read off the fit, such as
 a depth, a norm or a margin, picks one class from a list, and each class on the list has its own share of δ.
+The counts of labellings treat a linear score as computed without rounding.
 """
 
 from collections.abc import Callable

@@ -35,7 +35,11 @@ def of_network(fit: Fit) -> list[Route]:
 
 
 def _with_margin(fit: Fit, delta: float) -> Bound:
-    """ReLU lets each unit hand its size on to the next layer. A bias is a weight on a constant feature."""
+    """ReLU lets each unit hand its size on to the next layer. A bias is a weight on a constant feature.
+
+    A first-layer unit's size is the length of its weights, and a later unit's is Σ |weight|·size over its
+    inputs. Divided by the output's size, the network lies in nested `TwoLayer` classes of radius 1.
+    """
     (first, *later), (first_biases, *later_biases) = fit.model.coefs_, fit.model.intercepts_
     layer = preprocessing.Coordinates.of(
         fit, dense(first), dense(first_biases), standardised=preprocessing.scales(fit)

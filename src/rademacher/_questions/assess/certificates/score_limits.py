@@ -20,7 +20,13 @@ class LowerLimit(NamedTuple):
 
 
 def ratio_limit(hits: _Marks, cases: _Marks, rows: Rows, delta: float) -> LowerLimit:
-    """Of the share of cases that are hits, such as the share of positives that are found."""
+    """Of the share of cases that are hits, such as the share of positives that are found.
+
+    With groups, let a and b be the shares of a group's rows that are hits and cases, so that the true ratio is
+    r = E[a]/E[b]. Groups with b = 0 add to neither, and are left out. In the m others, a + r(1 − b) lies
+    between 0 and 1 and has the mean r. So a value r is ruled out if it is below Hoeffding's limit on that
+    mean. KL is convex along that line, so those values form an interval from 0, and the limit is its end.
+    """
     if rows.groups is None:
         n_cases = int(cases.sum())
         lower = clopper_pearson_lower(int(hits.sum()), n_cases, delta) if n_cases else 0.0
@@ -30,7 +36,6 @@ def ratio_limit(hits: _Marks, cases: _Marks, rows: Rows, delta: float) -> LowerL
     if not (n := int(np.count_nonzero(case_shares))):
         return LowerLimit(0.0, CHERNOFF)
     mean_hits, mean_cases = float(hit_shares.sum() / n), float(case_shares.sum() / n)
-    # At the true ratio r, a group's hits + r·(1 − cases) lies between 0 and 1 and has the mean r.
     low, high = 0.0, mean_hits / mean_cases
     while low < (middle := (low + high) / 2) < high:
         if middle < _chernoff_lower(mean_hits + middle * (1 - mean_cases), n, delta):
@@ -41,7 +46,14 @@ def ratio_limit(hits: _Marks, cases: _Marks, rows: Rows, delta: float) -> LowerL
 
 
 def balanced_accuracy_limit(right: _Marks, rows: Rows, delta: float) -> LowerLimit:
-    """Each recall's own limit suits classes of unlike sizes, and one for their mean suits many classes."""
+    """Each recall's own limit suits classes of unlike sizes, and one for their mean suits many classes.
+
+    Each gets δ/2. The first is the mean of the K recalls' limits, at δ/2K each. For the second, let the rarest
+    class have m rows. Any m rows from each class give Km independent results, whose mean has the true score as
+    its expectation. The observed score is the average of that mean over all such choices. By Jensen's
+    inequality its moment generating function is no larger, so the Chernoff–Hoeffding limit for Km rows holds.
+    With groups only the first limit is used, with the whole of δ.
+    """
     classes = [rows.codes == code for code in range(rows.n_classes)]
     its_share = delta / 2 if rows.groups is None else delta
     recalls = [ratio_limit(right & cases, cases, rows, its_share / len(classes)) for cases in classes]
@@ -54,7 +66,10 @@ def balanced_accuracy_limit(right: _Marks, rows: Rows, delta: float) -> LowerLim
 
 
 def roc_auc_limit(area: float, rows: Rows, delta: float) -> LowerLimit:
-    """The area is a mean over sets of disjoint pairs, and each set has as many pairs as the rarer class."""
+    """The area is a mean over sets of disjoint pairs, and each set has as many pairs as the rarer class.
+
+    With groups, a pair is two groups, so each group must have one label.
+    """
     n_rarer = int(np.bincount(rows.codes[first_rows(rows.units)]).min())
     return LowerLimit(_chernoff_lower(area, n_rarer, delta), CHERNOFF)
 

@@ -46,7 +46,11 @@ def of_svm(fit: Fit) -> list[Route]:
 
 
 def _of_gaussian(fit: Fit, delta: float) -> Bound:
-    """A scaler or gamma="scale" fits the kernel to the rows. So use the one that the reference rows give."""
+    """A scaler or gamma="scale" fits the kernel to the rows. So use the one that the reference rows give.
+
+    The class is a ball under that kernel, narrowed if that helps. It is fixed for the other rows, which are the
+    only ones that the bound counts. `norm_under` gives the size of the ball that holds the model.
+    """
     model, X = fit.model, dense(fit.X)
     gamma, rows = float(model._gamma), np.arange(len(X))
     rates = fixed_rates = gamma * _slopes(fit.steps, X.shape[1]) ** 2
@@ -87,7 +91,11 @@ def _reference_rates(fit: Fit, X: FloatArray) -> FloatArray:
 
 
 def norm_under(points: FloatArray, weights: FloatArray, gamma: float, ratios: FloatArray) -> float:
-    """The norm of Σ wᵢ·exp(−gamma·‖x − pᵢ‖²) under the Gaussian kernel with rates gamma/ratios."""
+    """The norm of Σ wᵢ·exp(−gamma·‖x − pᵢ‖²) under the Gaussian kernel with rates gamma/ratios.
+
+    By the Fourier transform its square is wᵀHw / Π √(rⱼ(2 − rⱼ)), for ratios rⱼ that are all below 2. H is the
+    points' kernel matrix at the rates gamma/(2 − rⱼ).
+    """
     if (log_stretch := _log_stretch(ratios)) > 100:
         return math.inf
     points = points * np.sqrt(gamma / (2 - ratios))
