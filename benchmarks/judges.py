@@ -2,10 +2,12 @@
 
     python benchmarks/judges.py [RUNS] [errors] [groups] [samples] [peers]
 
-Equal models take RUNS tables of 1,000 items (1,000 by default), and power a fifth as many. Both count how often
-the leader passes the pair test against every rival, as a winner must. Widths take a fortieth as many whole
-calls: each is the mean of ours over the mean of those from the labels alone. `samples` counts how often labels
-are found to be no random sample. `peers` needs ppi_py, and prints the figures that the tests hold.
+The first model and the last, which the judge favours, are equal or differ by a lead. Any others are far behind,
+which is the hardest case. False winners take RUNS tables of 1,000 items (1,000 by default, and half as many for
+ten models), and power a fifth as many. Both count how often the leader passes the pair test against every
+rival, as a winner must. Widths take a hundredth as many whole calls: each is the mean of ours over the mean of
+those from the labels alone. `samples` counts how often labels are found to be no random sample. `peers` needs
+ppi_py, and prints the figures that the tests hold.
 """
 
 import sys
@@ -20,6 +22,8 @@ import rademacher as rd
 from rademacher._inference.designs.clusters import clusters
 from rademacher._inference.pair_test import against_leader
 from rademacher._inference.statistics.prediction_powered import PredictionPowered
+from rademacher._questions.leaderboard.entries import checked_entries
+from rademacher._questions.leaderboard.labelled import not_random
 
 sys.path.insert(0, str(Path(__file__).parent.parent / "tests" / "helpers"))
 from judged import JUDGES, NOT_RANDOM, RANDOM, people, sampled, tables
@@ -45,12 +49,12 @@ def leader_if_clear(estimates):
 
 def cells(n_runs, n_labels, drawn=None, **kind):
     """With groups, the labels are `drawn` by item or by group. The lead shrinks as the labels grow."""
-    groups = GROUPS if drawn else None
+    groups, n_runs = GROUPS if drawn else None, n_runs // (2 if kind.get("n_models") == 10 else 1)
     design, lead = clusters(GROUPS if drawn else np.arange(N_ITEMS)), 0.7 if drawn else 4 / n_labels**0.5
 
     def draw(seed, lead):
         rng = np.random.default_rng([seed, bool(lead)])
-        human = people(rng, N_ITEMS, kind.get("n_models", 2), kind["scale"], lead, groups)
+        human = people(rng, N_ITEMS, kind.get("n_models", 2), kind["scale"], lead, groups, others_behind=1.5)
         judge = JUDGES[kind["judge"]](rng, human, kind["scale"])
         order = np.arange(N_ITEMS) if drawn == "by group" else rng.permutation(N_ITEMS)
         human[:, order[n_labels:]] = np.nan
@@ -61,7 +65,7 @@ def cells(n_runs, n_labels, drawn=None, **kind):
     led = (PredictionPowered(*draw(seed, lead), design) for seed in range(n_runs // 5))
     found = [[leader_if_clear(of(design)) == 0 for of in (each.estimate, each.of_labels_alone)] for each in led]
     pairs = []
-    for seed in range(n_runs // 40):
+    for seed in range(n_runs // 100):
         judge, human = (scores.T for scores in draw(seed, 0))
         rows = ~np.isnan(human[:, 0])
         alone = board(seed, human[rows], groups=GROUPS[rows] if drawn else None, baseline=0)
@@ -95,17 +99,19 @@ def groups(n_runs):
     show(("Judge", "Scores", "Drawn", "Labels"), cases, n_runs)
 
 
+def is_withheld(judge, human, options):
+    beside = dict.fromkeys(("y", "groups", "benchmarks", "seeds", "weights")) | options
+    unset = dict.fromkeys(("scoring", "pos_label", "folds", "block", "long", "higher_is_better"))
+    return bool(not_random(checked_entries(judge, beside, not_na=(), shared_items=False, human=human, **unset)))
+
+
 def samples(n_runs):
+    """Random samples take a fifth of the runs, and the others a twentieth."""
     heading("Labelled", *(f"No verdict, {count} labels" for count in COUNTS))
     for how in RANDOM | NOT_RANDOM:
-        seeds, rates = range(n_runs if how in RANDOM else n_runs // 5), []
-        for count in COUNTS:
-            drawn = ((seed, *sampled(seed, how, count)) for seed in seeds)
-            boards = (board(seed, judge, human, **options) for seed, judge, human, options in drawn)
-            rates.append(
-                np.mean([any(note.code == "labels_not_random" for note in each.notes) for each in boards])
-            )
-        row(how, *(f"{rate:.1%}" for rate in rates))
+        seeds = range(n_runs // (5 if how in RANDOM else 20))
+        rates = ([is_withheld(*sampled(seed, how, count, N_ITEMS)) for seed in seeds] for count in COUNTS)
+        row(how, *(f"{np.mean(each):.1%}" for each in rates))
 
 
 def peers(_):

@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from explorer_support import as_csv, drop, expect_to_fit_a_phone, explorer, features_csv, upload, watched_page
+from judged import tables
 from playwright.sync_api import expect
 
 import rademacher as rd
@@ -232,3 +233,20 @@ def test_ctrl_c_stops_the_server_while_a_second_tab_waits(site):
         assert (process.returncode, errors.splitlines()[1:]) == (130, ["Interrupted."])
         expect(first.locator("#data-error")).to_contain_text("was stopped")
         expect(second.locator("#data-error")).to_be_visible()
+
+
+def test_a_second_file_of_human_labels_corrects_the_judge(page):
+    judge, human = tables(0, 200)
+    page.goto("/#/data?question=leaderboard")
+    upload(page, "judge.csv", judge.to_csv().encode())
+    page.get_by_text("More options").click()
+    labels = {"name": "people.csv", "mimeType": "text/csv", "buffer": human.to_csv().encode()}
+    page.get_by_label("Choose a file for: Human labels").set_input_files(labels)
+    expect(page.locator("#in-use")).to_contain_text("people.csv")
+    run(page)
+    found = downloaded_json(page)
+    assert (found["n_labels"], found["score"]) == (200, rd.leaderboard(judge, human=human, n_draws=99).score)
+    assert "--human people.csv" in found["command"]
+    assert "people" not in page.url
+    page.get_by_label("Human labels", exact=True).select_option("")
+    expect(page.locator("#outdated")).to_be_visible()

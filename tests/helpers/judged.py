@@ -4,12 +4,14 @@ import numpy as np
 import pandas as pd
 
 
-def people(rng, n_items, n_models, scale, lead=0.0, groups=None):
+def people(rng, n_items, n_models, scale, lead=0.0, groups=None, others_behind=0.0):
     """The models share each item's difficulty. `lead` is in standard deviations of an answer's quality."""
     quality = rng.normal(size=n_items) + rng.normal(size=(n_models, n_items))
     if groups is not None:
         quality = 0.8 * quality + 0.6 * 2**0.5 * rng.normal(size=(n_models, groups.max() + 1))[:, groups]
-    quality = quality / 2**0.5 + lead * (np.arange(n_models) == 0)[:, None]
+    quality /= 2**0.5
+    quality[0] += lead
+    quality[1:-1] -= others_behind
     return (quality > -0.5) * 1.0 if scale == "0/1" else (6 + 2 * quality).round().clip(1, 10)
 
 

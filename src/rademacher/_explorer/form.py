@@ -144,7 +144,7 @@ def _second_file(name: str, field: Field) -> _Html:
     files = _tag("select", *_choices({"": "None"}), name=name, aria_label=field.label, data_second=True)
     chooser = _tag("input", type="file", aria_label=f"Choose a file for: {field.label}", data_fills=name)
     legend = _tag("legend", field.label, _small(field.note))
-    button = _tag("label", chooser, "Choose a file", class_="button chooser")
+    button = _tag("label", chooser, "Choose…", class_="button chooser")
     return _tag("fieldset", legend, files, button, class_="series", data_private=True)
 
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from judged import JUDGES, NOT_RANDOM, RANDOM, sampled, tables
+from judged import JUDGES, NOT_RANDOM, RANDOM, people, sampled, tables
 from markets import most_errors
 from scipy import stats
 from support import codes
@@ -21,11 +21,6 @@ def board(judge, human=None, **options):
 def widths(found):
     table = found.table
     return np.r_[table["upper"] - table["lower"], (table["gap_upper"] - table["gap_lower"]).iloc[1:]]
-
-
-def corrected(judge, human, design=None):
-    design = design or independent(len(judge))
-    return PredictionPowered(judge.to_numpy().T, human.reindex(judge.index).to_numpy().T, design), design
 
 
 def test_the_wordier_of_two_equal_models_no_longer_wins():
@@ -79,6 +74,15 @@ def test_a_judge_with_nothing_to_add_leaves_the_labels_result(scale):
         assert found.effective_labels == len(labels)
 
 
+def test_a_judge_that_the_labels_never_fault_may_still_have_three_errors_in_them():
+    scores = np.random.default_rng(0).normal(size=(1, 4000))
+    labels = np.where(np.arange(4000) < 50, scores, np.nan)
+    found = PredictionPowered(scores, labels, independent(4000)).estimate(independent(4000))
+    of_labels = scores[0, :50].var(ddof=1) / 50
+    variance = (found.scale * found.errors(found.norms)) ** 2
+    assert variance == pytest.approx([1 / 4000 + 3 / 50 * of_labels], rel=0.15)
+
+
 def test_the_judge_s_scale_and_direction_change_no_claim():
     judge, human = tables(3, n_items=500, lead=0.8)
     plain, rescaled, reversed_ = (board(scores, human) for scores in (judge, 1 + 9 * judge, 1 - judge))
@@ -110,15 +114,16 @@ def test_a_result_is_saved_whole(tmp_path):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("case", ["few labels", "items in groups", "whole groups"])
-def test_errors_match_the_spread_of_new_samples_and_few_claims_are_false(case):
-    groups, found = None if case == "few labels" else np.arange(400) // 8, []
+@pytest.mark.parametrize(("case", "n_labels"), [("items", 30), ("items in groups", 100), ("whole groups", 160)])
+def test_errors_match_the_spread_of_new_samples_and_few_claims_are_false(case, n_labels):
+    groups, found = None if case == "items" else np.arange(400) // 8, []
+    design = independent(400) if groups is None else clusters(groups)
     for seed in range(200):
-        judge, human = tables(seed, 400, n_items=400, scale="1-10", groups=groups)
-        human = {"few labels": human[:30], "items in groups": human[:100]}.get(
-            case, human.loc[judge.index[:160]]
-        )
-        statistic, design = corrected(judge, human, None if groups is None else clusters(groups))
+        rng = np.random.default_rng(seed)
+        human = people(rng, 400, 2, "1-10", groups=groups)
+        judge = JUDGES["good"](rng, human, "1-10")
+        human[:, (np.arange(400) if case == "whole groups" else rng.permutation(400))[n_labels:]] = np.nan
+        statistic = PredictionPowered(judge, human, design)
         each, bias = statistic.estimate(design), statistic.bias(design)
         lower, upper = (limit[0, 1] for limit in gaps_to(each, 0).limits(0.025))
         error = each.scale * gap_errors(each, np.arange(2))[0, 1]
@@ -140,7 +145,7 @@ def test_errors_match_the_spread_of_new_samples_and_few_claims_are_false(case):
 
 @pytest.mark.parametrize("how", NOT_RANDOM)
 def test_labels_that_are_no_random_sample_get_no_verdict(how):
-    judge, human, options = sampled(0, how, 200)
+    judge, human, options = sampled(0, how, 300, 1000)
     found = board(judge, human, baseline="a", **options)
     assert (found.withheld, found.winner, found.better, found.n_labels) == (True, None, (), None)
     assert {"labels_not_random", "uncorrected"} <= set(codes(found))
@@ -149,7 +154,7 @@ def test_labels_that_are_no_random_sample_get_no_verdict(how):
 
 @pytest.mark.parametrize("how", RANDOM)
 def test_random_samples_get_one(how):
-    judge, human, options = sampled(0, how, 200)
+    judge, human, options = sampled(0, how, 300, 1000)
     assert not board(judge, human, **options).withheld
 
 
