@@ -80,6 +80,7 @@ bench-errors: .venv/installed-dev
 	$(BENCH) benchmarks/comparisons.py
 	$(BENCH) benchmarks/scores.py
 	$(BENCH) benchmarks/sources_of_noise.py
+	$(BENCH) benchmarks/aggregates.py
 	$(BENCH) benchmarks/gates.py
 	$(BENCH) benchmarks/judges.py
 	$(BENCH) benchmarks/certificates.py

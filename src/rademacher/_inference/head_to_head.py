@@ -37,12 +37,13 @@ class HeadToHeadGaps(Gaps):
 
         size = np.hypot(self.gap, self.error * np.sqrt((self.n_shared - 1).clip(0))).clip(1, self.largest)
         in_errors = self.error * (stdtrit(self.dof, power) - stdtrit(self.dof, level))
-        n = np.where(self.wins + self.losses > 0, self.wins + self.losses, self.n_shared).clip(1)
+        fewest = np.ceil(-np.log2(level))  # data sets with no tie, even if all are won
+        n = np.maximum(self.wins + self.losses, fewest)
         most_losses = np.floor(bdtrik(level, n, 0.5))
         win_rate = betaincinv(n - most_losses, most_losses + 1, power)
         by_signs = (2 * win_rate - 1) * (n / self.n_shared.clip(1)) ** 0.5
         found = size * np.maximum(in_errors / np.hypot(in_errors, size), by_signs)
-        return np.where(0.5**n <= level, found, np.inf)
+        return np.where(self.n_shared >= fewest, found, np.inf)
 
 
 def head_to_head(gaps: Gaps, by_data_set: FloatArray, rows: slice) -> HeadToHeadGaps:

@@ -16,6 +16,7 @@ from rademacher._core.phrases import listed, quoted
 from rademacher._core.row_layout import Slices
 from rademacher._core.table import Table
 from rademacher._tables import arrival, carried, slices
+from rademacher._tables.exports.score_matrices import are_score_matrices, as_long_table
 from rademacher._tables.formats.frames import as_frame
 from rademacher._tables.grid import Grid
 from rademacher._tables.intake import as_table
@@ -105,8 +106,10 @@ def _read(
     missing: bool,
     by_run: bool,
 ) -> tuple[Table, dict[str, Any], dict[str, Matrix]]:
+    if by_run and are_score_matrices(data):
+        data = as_long_table(data)
     if holds_frames(data) and isinstance(given.get("y", ""), str) and "benchmarks" not in given:
-        data, benchmarks, kept = stacked(data)
+        data, benchmarks, kept = stacked(data, may_lack=by_run)
         given = given | {"benchmarks": benchmarks}
     else:
         kept = carried.carried_by(data, _SOURCE)
@@ -193,12 +196,14 @@ def holds_frames(data: Any) -> bool:
     return isinstance(data, Mapping) and bool(data) and all(hasattr(part, "columns") for part in data.values())
 
 
-def stacked(by_benchmark: Mapping[Any, Any]) -> tuple[pd.DataFrame, NDArray[Any], carried.Carried | None]:
+def stacked(
+    by_benchmark: Mapping[Any, Any], *, may_lack: bool = False
+) -> tuple[pd.DataFrame, NDArray[Any], carried.Carried | None]:
     frames = {str(name): as_frame(frame, quoted(name)) for name, frame in by_benchmark.items()}
     every = list(dict.fromkeys(column for frame in frames.values() for column in frame.columns))
     for name, frame in frames.items():
         Grid(frame=frame, source=f"The benchmark {quoted(name)}")  # which refuses no rows, or a name used twice
-        if absent := [column for column in every if column not in frame.columns]:
+        if not may_lack and (absent := [column for column in every if column not in frame.columns]):
             problem = f"has no column {listed(absent)}. Give every benchmark the same models"
             raise fault(f"The benchmark {quoted(name)}", problem, "mismatch")
     is_unlabelled = all(_is_default(frame.index) for frame in frames.values())

@@ -32,6 +32,7 @@ SHAPES = {
     "wide folds": lambda long: (wide(long).rename_axis(["data", "fold"]).reset_index(), {}),
     "wide runs": lambda long: (wide(long).rename_axis(["game", "run"]).reset_index(), {"benchmarks": "game"}),
     "two levels": lambda long: (wide(long), {"benchmarks": "task"}),
+    "rliable": lambda long: ({name: one.unstack().to_numpy().T for name, one in wide(long).items()}, {}),
     "dict": lambda long: ({task: part.reset_index(drop=True) for task, part in wide(long).groupby("task")}, {}),
 }
 
@@ -130,6 +131,21 @@ def test_the_limits_of_one_task_are_yuens():
     found = board(long, aggregate="iqm", baseline="b").table["gap_lower"]["a"]
     yuen = stats.ttest_ind(scores[:, 0] + 2, scores[:, 1], equal_var=False, trim=0.25)
     assert found == pytest.approx(yuen.confidence_interval().low)
+
+
+def test_runs_that_were_averaged_on_reading_are_not_trimmed_as_if_they_were_runs(tmp_path):
+    long = SHAPES["a seed for each run"](runs(np.random.default_rng(0), 0, tasks=6)[0])[0]
+    long.to_csv(path := tmp_path / "runs.csv", index=False)
+    with refused("unsupported"):
+        board(rd.read_table(path), aggregate="iqm")
+    saved = json.loads(run_or_raise("leaderboard", path, "--aggregate", "iqm", "--json", "--draws", 127).stdout)
+    assert saved["table"][0]["score"] == pytest.approx(stats.trim_mean(long["score"][::2], 0.25))
+
+
+def test_a_benchmarks_frame_may_lack_a_model():
+    frames = SHAPES["dict"](runs(np.random.default_rng(0), -9, tasks=8)[0])[0]
+    del frames["task 0"]["m1"]
+    assert board(frames, aggregate="rank_missing_last").table["score"]["m1"] == pytest.approx(9 / 8)
 
 
 def test_a_task_counts_the_same_however_many_seeds_a_model_ran_on_it():

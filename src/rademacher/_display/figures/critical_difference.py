@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 _BARS_A_ROW = 2
 _LONGEST_BOTH_SIDES = 24  # with longer names, two columns of them would leave no room for the axis
-_MARGIN, _OVERHANG = 0.2, 0.012  # as shares of the scores' span
+_MARGIN, _OVERHANG = 0.2, 0.006  # as shares of the scores' span
 
 
 def critical_difference(
@@ -78,6 +78,6 @@ def _levels(shares: FloatArray, bars: list[tuple[int, int]]) -> list[int]:
     """Each bar goes on the highest level that has room for it. `shares` run from 0 to 1 along the axis."""
     ends, levels = np.full(len(bars), -np.inf), []
     for first, last in bars:
-        levels.append(int(np.argmax(ends + 4 * _OVERHANG < shares[first])))
+        levels.append(int(np.argmax(ends + 6 * _OVERHANG < shares[first])))
         ends[levels[-1]] = shares[last]
     return levels

@@ -40,11 +40,10 @@ class Aggregate(NamedTuple):
         return self.name != "iqm"
 
     def ranked_by(self) -> str:
+        side = "higher" if self.higher_is_better else "lower"
         if self.is_rank:
-            return (
-                f"Ranked by mean rank, where the {'highest' if self.higher_is_better else 'lowest'} score is 1."
-            )
-        return f"Ranked by interquartile mean: {'higher' if self.higher_is_better else 'lower'} is better."
+            return f"Ranked by mean rank: on each data set, a {side} score is better."
+        return f"Ranked by interquartile mean: {side} is better."
 
 
 def noun_of(name: Name | None) -> str:
@@ -76,8 +75,13 @@ def statistic(aggregate: Aggregate, scores: FloatArray, layout: Layout, units: U
     return MeanRank(losses, data_sets, units.weights)
 
 
-def require_scorable(aggregate: Aggregate, predictions: Predictions | None, layout: Layout) -> None:
+def require_scorable(
+    aggregate: Aggregate, predictions: Predictions | None, layout: Layout, notes: tuple[Note, ...]
+) -> None:
     """Predictions need a score on each row, or one on each benchmark for ranks."""
+    if not (aggregate.is_rank or layout.repeats) and any(note.code == "repeats_averaged" for note in notes):
+        problem = "holds means over runs, and an interquartile mean trims the runs themselves"
+        raise fault("scores", f"{problem}. Give the long table, with a row for each run", "unsupported")
     if predictions is None:
         return
     scoring, by_benchmark = predictions.scoring, aggregate.is_rank and len(layout.benchmark_names) > 1
@@ -147,14 +151,14 @@ def _seeds_span(runs: list[Runs], data_sets: Codes, layout: Layout) -> bool:
     """Whether a model's seeds finish in a like order on every data set. No unit of a score moves that."""
     import pandas as pd
 
-    are_folds = layout.folds is not None and np.array_equal(layout.folds, layout.seeds)  # type: ignore[arg-type]
-    if layout.may_be_samples or are_folds:
+    folds, seeds = layout.folds, layout.seeds
+    if layout.may_be_samples or (folds is not None and seeds is not None and np.array_equal(folds, seeds)):
         return False
     places = []
     for own in (own for own in runs if len(own.rows)):
         scores = pd.Series(own.scores).groupby([data_sets[own.rows], own.seeds]).mean()
-        rows, seeds = (scores.index.get_level_values(at).to_numpy() for at in range(2))
-        places.append(Runs(rows, seeds, np.asarray(scores.groupby(level=0).rank(), np.float64)))
+        rows, own_seeds = (scores.index.get_level_values(at).to_numpy() for at in range(2))
+        places.append(Runs(rows, own_seeds, np.asarray(scores.groupby(level=0).rank(), np.float64)))
     each = np.arange(data_sets.max() + 1)
     return seeds_of(places, each, np.ones(len(each))).p_value() <= _SHARED_RUNS
 
@@ -175,7 +179,7 @@ def _require_rankable(aggregate: Aggregate, names: list[str], counts: Codes) -> 
         advice = "Add more, or put their scores on one scale and leave it out"
         raise fault(option("aggregate"), f"{problem} to see how data sets vary. {advice}", "too_little_data")
     has_rival = (counts > 0) & (np.count_nonzero(counts, axis=0) > 1)
-    if aggregate.name == "rank" and (is_alone := ~has_rival.any(axis=1)).any():
+    if aggregate.name == "rank" and len(names) > 1 and (is_alone := ~has_rival.any(axis=1)).any():
         raise InputError(
             f"{quoted(names[is_alone.argmax()])} shares no data set with another model, so it has no rank. "
             "Leave it out or, if its runs failed, give " + option("aggregate", "rank_missing_last") + ".",

@@ -105,7 +105,8 @@ def leaderboard(
         What sums up a model's scores, in place of their mean. ``"rank"`` is its mean rank over data sets in any
         units, which are the rows or the `benchmarks`. Each pair is compared where both have a score, unless
         ``"rank_missing_last"`` counts a missing one as last. ``"iqm"`` is the interquartile mean of all its
-        runs on all tasks. See :doc:`/docs/data-sets`.
+        runs on all tasks. With these, `scores` may be a dict of arrays of runs by tasks, as for rliable.
+        See :doc:`/docs/data-sets`.
     folds : int, optional
         The number of folds in one repeat of a cross-validation, where no column shows it. For random splits
         that each hold out 20%, give 5. Each row is taken for a fold, unless it is an item that has one.

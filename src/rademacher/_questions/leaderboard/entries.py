@@ -151,7 +151,7 @@ def checked_entries(
             _require_one_unit(values if higher_is_better else -values, names, layout)
     summed_up = aggregate and aggregates.Aggregate(aggregate, higher_is_better)
     if summed_up:
-        aggregates.require_scorable(summed_up, predictions, layout)
+        aggregates.require_scorable(summed_up, predictions, layout, notes)
         layout, units, about_gaps = aggregates.by_data_set(summed_up, names, values, layout, units)
         notes += about_gaps
         if summed_up.is_rank:

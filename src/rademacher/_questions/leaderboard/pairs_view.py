@@ -57,8 +57,8 @@ def draw_critical_difference(ax: "Axes", result: Leaderboard, quantity: str) -> 
     a, b = (scores.index.get_indexer(pairs.set_index(side).index) for side in "ab")
     are_apart = np.zeros((len(scores), len(scores)), np.bool_)
     are_apart[a, b] = _are_apart(pairs)
-    which = "Models" if len(scores) == len(result.table) else f"Of the best {len(scores)} models, those"
-    title = f"{which} that are not told apart, with {confidence(result.delta)} confidence"
+    which = "" if len(scores) == len(result.table) else f" of the best {len(scores)} models"
+    title = f"Critical-difference diagram{which}, at {confidence(result.delta)} confidence"
     critical_difference(ax, scores, are_apart, result.tied, title, quantity)
 
 

@@ -153,7 +153,8 @@ class Leaderboard(ResultWithVerdict):
     `lower`, `upper`, `p_value`
         Asymptotic: limits on the true gap, and a two-sided p-value, both adjusted for all the pairs. The limits
         leave out 0 just if the p-value is at most `delta`. A pair with the baseline has the limits of `table`,
-        and a winner is told apart from every model. A model can be beaten though no one pair shows it.
+        and the leader's p-values are at most the one that would make it the winner. A model can be beaten
+        though no one pair shows it.
     `detectable`
         An estimate of the smallest true gap between the two that would be shown with 80% power.
 
@@ -279,7 +280,9 @@ class Leaderboard(ResultWithVerdict):
         return float(pair["detectable"]) if (pair := self._main_pair()) else None
 
     def _main_pair(self) -> Pair | None:
-        return next((pair for pair in self._pairs if self.baseline in (None, pair["a"], pair["b"])), None)
+        """Two copies of one model show nothing of how a gap varies."""
+        telling = (pair for pair in self._pairs if pair["detectable"])
+        return next((pair for pair in telling if self.baseline in (None, pair["a"], pair["b"])), None)
 
     def items_needed(self, a: str | int, b: str | int, power: float = 0.8) -> float:
         """Estimate how many items would tell two models apart, if their true gap is the one seen here.

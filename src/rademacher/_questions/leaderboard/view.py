@@ -141,7 +141,13 @@ def _beside_baseline(result: Leaderboard, name: str) -> str:
 
 
 def _models(result: Leaderboard) -> Iterator[Part]:
-    rows = [(f"Best {_score_name(result)}", figure(result.score), f"{_kind_of_score(result)}, on these items")]
+    rows = [
+        (
+            f"Best {_score_name(result)}",
+            figure(result.score),
+            f"{_kind_of_score(result)}, on these {noun_of(result.aggregate)}s",
+        )
+    ]
     if (has_rivals := len(result.table) > 1) and not result.anytime:
         rows.append(("Optimism", _optimism(result), "estimate: how much of it is luck, given the real gaps"))
     yield table(rows)

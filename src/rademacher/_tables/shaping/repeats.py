@@ -85,11 +85,14 @@ def _require_one_setting(grid: Grid, codes: Codes, key: str, name: str) -> None:
         grid.refuse(row, name, problem + advice + "If they are repeats, " + way, "ambiguous")
 
 
-def note_averaged(grid: Grid, pairs: Codes, values: FloatArray, key: str, counters: list[str]) -> None:
+def note_averaged(
+    grid: Grid, pairs: Codes, values: FloatArray, key: str, counters: list[str], *, are_kept: bool
+) -> None:
     counts, sizes = means_by(pairs, values)[1], np.bincount(pairs)
     how_many = f"{sizes.max():,}" if sizes.min() == sizes.max() else f"{sizes.min():,} to {sizes.max():,}"
     by = f" by {listed(counters)}" if counters else ""
-    grid.info("repeats_averaged", f"Each {quoted(key)} has {how_many} repeats{by}, which were averaged.")
+    fate = "" if are_kept else ", which were averaged"
+    grid.info("repeats_averaged", f"Each {quoted(key)} has {how_many} repeats{by}{fate}.")
     if n_empty := int((sizes - counts)[counts > 0].sum()):
         message = f"The means leave out {n_empty:,} of the repeats, which have no value."
         grid.doubt("empty_repeats", message, f"{n_empty:,} of the repeats had no value")

@@ -115,7 +115,7 @@ def _cells(
         values[rows, columns] = scores
         return values, None
     scores, repeats = without_codes(scores[:, None], [long.value], grid, reading)[:, 0], None
-    note_averaged(grid, structure.codes(*cell), scores, long.key, counters)
+    note_averaged(grid, structure.codes(*cell), scores, long.key, counters, are_kept=keeps_runs)
     if runs := run_columns([name for name in counters if _numbers_runs(roles, long, name)], seeds):
         scores, firsts = means_by(structure.codes(*cell, *runs), scores)[0], structure.firsts(*cell, *runs)
         rows, columns = rows[firsts], columns[firsts]
