@@ -1,23 +1,27 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo check test test-oldest test-newest lint docs printouts bench bench-speed bench-errors
+.PHONY: demo check test pytest test-oldest test-newest lint docs printouts bench bench-speed bench-errors
 
 demo: .venv/installed
 	$(BIN)/rademacher demo --html
 
 PYTEST := -m pytest --numprocesses auto --maxprocesses 4 --dist loadfile
 
-# Each process keeps to one core: threads and workers of its own would only slow the others.
-check: lint
-	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 LOKY_MAX_CPU_COUNT=1 $(BIN)/python $(PYTEST) -m 'not slow'
+# Each process keeps to one core, as threads of its own would only slow the others. `test-newest` has threads.
+ONE_THREAD := OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1
 
-test: lint docs
-	$(BIN)/python $(PYTEST)
+check: lint
+	$(ONE_THREAD) LOKY_MAX_CPU_COUNT=1 $(BIN)/python $(PYTEST) -m 'not slow'
+
+test: lint docs pytest
+
+pytest: .venv/installed-dev
+	$(ONE_THREAD) $(BIN)/python $(PYTEST)
 
 # At the lower limits of the dependencies. Each version of numba would throw out the other's kernels.
 test-oldest: .venv-oldest/installed
-	NUMBA_CACHE_DIR=$(CURDIR)/.venv-oldest/kernels .venv-oldest/bin/python $(PYTEST)
+	$(ONE_THREAD) NUMBA_CACHE_DIR=$(CURDIR)/.venv-oldest/kernels .venv-oldest/bin/python $(PYTEST)
 
 # With the latest of everything, as in: make test-newest PYTHON=python3.15
 test-newest:
@@ -91,9 +95,10 @@ bench-errors: .venv/installed-dev
 	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable .
 	touch $@
 
-.venv/installed-dev: .venv/installed
+.venv/installed-dev: pyproject.toml constraints.txt
+	$(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable '.[dev]'
-	touch $@
+	touch .venv/installed $@
 
 .venv-oldest/installed: pyproject.toml constraints-oldest.txt
 	$(PYTHON) -m venv --clear .venv-oldest

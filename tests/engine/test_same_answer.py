@@ -15,6 +15,7 @@ from sklearn.pipeline import Pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.tree import DecisionTreeClassifier
 from support import codes, refused, run, unnamed
+from threadpoolctl import threadpool_info, threadpool_limits
 
 import rademacher as rd
 from rademacher._engine import checkpoint
@@ -80,6 +81,19 @@ def test_a_search_with_workers_of_its_own_repeats():
     search = GridSearchCV(Pipeline([("model", LogisticRegression())]), grid, cv=2, n_jobs=2)
     one, other = (rd.shuffle_test(search, X, y, cv=2, n_draws=4, rng=0) for _ in range(2))
     assert one.to_dict() == other.to_dict()
+
+
+def test_a_users_code_gets_one_thread_however_many_the_caller_has():
+    seen = set()
+
+    def watched(_, y):
+        seen.update(pool["num_threads"] for pool in threadpool_info())
+        return float(y[0])
+
+    with threadpool_limits(3):
+        assert {pool["num_threads"] for pool in threadpool_info()} == {3}
+        rd.shuffle_test(watched, X, y, n_draws=3)
+    assert seen == {1}
 
 
 def test_pytorch_is_seeded_and_then_put_back(monkeypatch):
