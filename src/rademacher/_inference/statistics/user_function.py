@@ -117,21 +117,21 @@ class _Scorer:
 
     def scores(self, rows: Codes) -> FloatArray:
         """One row a stratum and one column a candidate."""
-        each = [rows[self.design.strata[rows] == at] for at in range(self.design.n_strata)]
         with repeatable():
-            seed_globals(self.seed)
-            return np.array([[self._score(name, own) for name in self.predictions] for own in each])
+            return self._seeded_scores(rows)
 
     def resampled(self, start: int, stop: int) -> _engine.Scores:
         codes, failure = self.design.units, None
         width = self.design.n_strata * len(self.predictions)
         values = np.full((stop - start, width), np.nan)
-        for at in range(start, stop):
-            counts = resamples.counts(self.seed, at, at + 1, len(self.design.sizes))[0].astype(np.intp)
-            try:
-                values[at - start] = self.scores(np.arange(len(codes)).repeat(counts[codes])).ravel()
-            except InputError as error:
-                failure = failure or words_of(error).spelt()
+        with repeatable():  # once, as it takes longer than most scores
+            for at in range(start, stop):
+                counts = resamples.counts(self.seed, at, at + 1, len(self.design.sizes))[0].astype(np.intp)
+                try:
+                    rows = np.arange(len(codes)).repeat(counts[codes])
+                    values[at - start] = self._seeded_scores(rows).ravel()
+                except InputError as error:
+                    failure = failure or words_of(error).spelt()
         return _engine.Scores(values, failure)
 
     def step(self, name: str, rows: Codes) -> float:
@@ -147,6 +147,11 @@ class _Scorer:
                 either = (np.where(np.arange(len(y)) == row, y[other], labels) for other in (rare, common))
                 moves.append(np.ptp([self._score(name, rows, each) for each in either]))
         return float(max(moves, default=0))
+
+    def _seeded_scores(self, rows: Codes) -> FloatArray:
+        each = [rows[self.design.strata[rows] == at] for at in range(self.design.n_strata)]
+        seed_globals(self.seed)
+        return np.array([[self._score(name, own) for name in self.predictions] for own in each])
 
     def _score(self, name: str, rows: Codes, instead: Column | None = None) -> float:
         prediction = self.predictions[name][rows] if instead is None else instead

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Callable, Iterator
-from itertools import product
 from typing import Any
 
 import numpy as np
@@ -80,7 +79,7 @@ def _coins(rng: np.random.Generator, *shape: int) -> NDArray[np.int8]:
 
 
 def _all_patterns(n: int) -> FloatArray:
-    return np.array(list(product((1.0, -1.0), repeat=n)))
+    return 1.0 - 2 * (np.arange(2**n)[:, None] >> np.arange(n)[::-1] & 1)
 
 
 def _plain_best(signs: NDArray[Any], values: NDArray[Any]) -> FloatArray:
