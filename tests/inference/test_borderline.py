@@ -160,14 +160,16 @@ def test_real_tables_near_the_threshold():
     funds, models = (rd.read_table(SHARED / name) for name in ("edhec.csv", "humaneval_plus.csv"))
     audits = [rd.audit(funds, rng=seed) for seed in range(4)]
     assert Counter(len(result.survivors) for result in audits) == {6: 4}
-    n_close = 0
-    for width in range(6, 16):
-        boards = [rd.leaderboard(models.iloc[:, :width], rng=seed) for seed in range(3)]
+    by_width = {
+        width: [rd.leaderboard(models.iloc[:, :width], rng=seed) for seed in range(3)] for width in range(6, 16)
+    }
+    for boards in by_width.values():
         flagged = " ".join(cautions(board).get("close_call", "") for board in boards)
         tied = [set(board.tied) for board in boards]
         assert_names(flagged, *(set.union(*tied) - set.intersection(*tied)))
-        n_close += any(board.n_draws > 1999 for board in boards)
-    assert n_close
+    for board in by_width[13]:
+        assert board.n_draws > 1999
+        assert_names(cautions(board)["close_call"], "claude-3-haiku-20240307")
 
 
 def test_uncounted_folds_are_not_withheld_by_the_seed_unannounced():

@@ -59,10 +59,10 @@ def test_shuffled_folds_of_dated_rows_get_no_verdict_and_both_remedies_work(tmp_
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(("n_folds", "withheld"), [(4, False), (40, True)])
-def test_a_few_unbroken_stretches_are_resampled_in_blocks(n_folds, withheld):
+@pytest.mark.parametrize(("n_folds", "block", "withheld"), [(4, 13, False), (40, 16, True)])
+def test_a_few_unbroken_stretches_are_resampled_in_blocks(n_folds, block, withheld):
     result = rd.audit_search([NEIGHBOURS["near"]], X, y, cv=KFold(n_folds), **RUN)
-    assert (result.withheld, unnamed(result.assumptions[0], "blocks", "dates")) == (withheld, [])
+    assert (result.withheld, unnamed(result.assumptions[0], "blocks", block, "dates")) == (withheld, [])
 
 
 def test_the_rows_of_one_date_count_once():

@@ -32,9 +32,9 @@ def test_any_two_values_are_zero_and_one_rescaled_but_not_certified(low, high, g
 def test_unlucky_models_are_not_singled_out_for_an_interval():
     scores, _, _ = markets.partial_credit(50, 0.012)(np.random.default_rng(0), 500)
     assert (scores < 1).sum(axis=0).max() >= 10
-    result = rd.leaderboard(scores, n_draws=199, rng=0)
+    result = rd.leaderboard(scores, rng=0)
     assert np.isinf(result.table[["lower", "upper"]]).all(axis=None)
-    assert set(codes(result)) - {"close_call"} == {"no_interval"}
+    assert codes(result) == ["no_interval"]
 
 
 @pytest.mark.parametrize("sign", [1, -1])
