@@ -22,6 +22,7 @@ OFFERS, CHECKS = {"option", "either", "see"}, {"refuse", "number", "whole_number
 SILENT = ("rademacher._results", "rademacher._display", "rademacher.theory", "rademacher._core.writing")
 # All three questions import the one reader, which names these only when it reads a leaderboard's items.
 OF_ITEMS = {
+    "aggregate",
     "baseline",
     "benchmarks",
     "folds",

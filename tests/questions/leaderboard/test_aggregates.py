@@ -142,6 +142,13 @@ def test_runs_that_were_averaged_on_reading_are_not_trimmed_as_if_they_were_runs
     assert saved["table"][0]["score"] == pytest.approx(stats.trim_mean(long["score"][::2], 0.25))
 
 
+def test_a_model_gains_nothing_by_lacking_the_hard_items_of_each_benchmark():
+    table = pd.DataFrame(dict.fromkeys("ab", np.random.default_rng(0).random(200)))
+    table.loc[table["a"] < 0.3, "a"] = np.nan
+    result = board(table, aggregate="rank", benchmarks=np.arange(200) % 10)
+    assert (result.pairs["gap"][0], "missing_scores" in codes(result)) == (0, True)
+
+
 def test_a_benchmarks_frame_may_lack_a_model():
     frames = SHAPES["dict"](runs(np.random.default_rng(0), -9, tasks=8)[0])[0]
     del frames["task 0"]["m1"]
@@ -174,6 +181,8 @@ def test_tables_that_cannot_be_summed_up_are_refused_and_the_remedies_work():
         board(table.assign(c=np.nan), aggregate="rank")
     assert board(table.assign(c=np.nan), aggregate="rank_missing_last").table["score"]["c"] == pytest.approx(3)
     table.loc[3, "b"] = np.nan
+    with refused("bad_value", "'b'", option("aggregate", "rank")):
+        board(table)
     with refused("bad_value", "'b'", option("shared_items", True), option("aggregate", "rank")):
         board(table, aggregate="iqm")
     assert (

@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Literal, NamedTuple, get_args
 
 import numpy as np
+from numpy.typing import NDArray
 
 from rademacher._core import FloatArray, InputError, Note, doubt, fault, info, option
 from rademacher._core.labels import Codes, is_constant_within, meetings, places_within
@@ -69,9 +70,12 @@ def statistic(aggregate: Aggregate, scores: FloatArray, layout: Layout, units: U
         weights = units.weights / np.bincount(units.benchmarks)[units.benchmarks]
         return InterquartileMean(runs_in(scores, layout), data_sets, weights)
     losses = -scores if aggregate.higher_is_better else scores
+    counts = _counts(runs_in(scores, layout), data_sets)
     if aggregate.name == "rank_missing_last":
-        counts = _counts(runs_in(scores, layout), data_sets)
-        losses = np.where((counts < counts.max(axis=0).clip(1))[:, data_sets], np.inf, losses)
+        losses = np.where(_are_incomplete(counts)[:, data_sets], np.inf, losses)
+    elif layout.seeds is None:  # items differ in how hard they are, so a data set's models get the same ones
+        is_shared = ~(np.isnan(losses) & (counts > 0)[:, data_sets]).any(axis=0)
+        losses = np.where(is_shared | (np.bincount(data_sets, is_shared) == 0)[data_sets], losses, np.nan)
     return MeanRank(losses, data_sets, units.weights)
 
 
@@ -133,6 +137,10 @@ def _counts(runs: list[Runs], data_sets: Codes) -> Codes:
     return np.array([np.bincount(data_sets[own.rows], minlength=data_sets.max() + 1) for own in runs])
 
 
+def _are_incomplete(counts: Codes) -> NDArray[np.bool_]:
+    return np.asarray(counts < counts.max(axis=0).clip(1))
+
+
 def _one_unit_each(data_sets: Codes, layout: Layout) -> Units:
     n, count = layout.n_rows, int(data_sets.max()) + 1
     weights = np.ones(n) if layout.weights is None else layout.weights
@@ -166,8 +174,10 @@ def _seeds_span(runs: list[Runs], data_sets: Codes, layout: Layout) -> bool:
 def _require_every_task(names: list[str], counts: Codes) -> None:
     if (n_lacked := (counts == 0).sum(axis=1)).any():
         raise InputError(
-            f"An interquartile mean needs every model on every task, and of {counts.shape[1]:,}, "
-            f"{_who_lacks(names, n_lacked)}. Add those scores, give " + option("aggregate", "rank") + ", or "
+            f"An interquartile mean needs every model on all {counts.shape[1]:,} tasks, and scores "
+            f"are missing for {_who_lacks(names, n_lacked)}. Add them, give "
+            + option("aggregate", "rank")
+            + ", or "
             "keep only the tasks that every model has with " + option("shared_items", True) + ".",
             code="bad_value",
         )
@@ -188,17 +198,17 @@ def _require_rankable(aggregate: Aggregate, names: list[str], counts: Codes) -> 
 
 
 def _about_missing(aggregate: Aggregate, names: list[str], counts: Codes) -> Iterator[Note]:
-    n_lacked = (counts < counts.max(axis=0).clip(1)).sum(axis=1)
+    n_lacked = _are_incomplete(counts).sum(axis=1)
     if not n_lacked.any():
         return
-    lacks = f"Of {counts.shape[1]:,} data sets, {_who_lacks(names, n_lacked)}"
-    lacks += ", in whole or in part" * bool(((counts > 0) & (counts < counts.max(axis=0))).any())
+    lacks = f"Of the {counts.shape[1]:,} data sets, scores are missing for {_who_lacks(names, n_lacked)}"
+    lacks += ", in whole or in part" * bool(counts[_are_incomplete(counts)].any())
     if aggregate.name == "rank_missing_last":
         yield info("missing_last", f"{lacks}. A model counts as last on those.")
         return
     yield doubt(
         "missing_scores",
-        f"{lacks}. Each pair is compared on those that both have, which favours a model that lacks the scores "
+        f"{lacks}. Models are compared on what they share, which favours a model that lacks the scores "
         "it would have lost by. If those runs failed, give " + option("aggregate", "rank_missing_last") + ".",
         "some scores are missing",
     )
@@ -206,4 +216,4 @@ def _about_missing(aggregate: Aggregate, names: list[str], counts: Codes) -> Ite
 
 def _who_lacks(names: list[str], n_lacked: Codes) -> str:
     most_first = np.argsort(-n_lacked, kind="stable")[: np.count_nonzero(n_lacked)]
-    return listed(most_first, 3, lambda at: f"{quoted(names[at])} lacks {n_lacked[at]:,}")
+    return listed(most_first, 3, lambda at: f"{quoted(names[at])} (on {n_lacked[at]:,})")

@@ -92,12 +92,8 @@ OPTIONS = Options(
         "interquartile mean over tasks and seeds.",
         Field(
             "Sum up scores by",
-            blank="their mean",
-            words={
-                "rank": "mean rank",
-                "rank_missing_last": "mean rank, with missing scores last",
-                "iqm": "interquartile mean",
-            },
+            blank="mean",
+            words={"rank_missing_last": "rank, missing last", "iqm": "IQM"},
             changes_reading=True,
         ),
         metavar="HOW",

@@ -15,6 +15,7 @@ from rademacher._tables.grid import Column, Grid, without
 from rademacher._tables.options import Reading
 
 KEEP_SHARED = "keep only the items that every model has with " + option("shared_items", True)
+OR_RANK = ". If the items are data sets, give " + option("aggregate", "rank")
 # Numbers that stand for a missing value.
 _CODES = (-99.99, -999.0, -999.99, -9999.0, -9999.99, -99999.0, -999999.0)
 _AMONG_SMALL_VALUES = (-99.0, -99.9, 999.0, 9999.0, 99999.0, 999999.0)
@@ -64,7 +65,7 @@ def require_finite(
         exclude = grid.with_option("exclude")
         advice = "or delete the row" if aside else "delete the row, or leave out the column" + exclude
         if grid.are_items and not aside and np.isnan(cell):
-            advice = KEEP_SHARED + ", or leave out the model" + exclude
+            advice = KEEP_SHARED + ", or leave out the model" + exclude + (OR_RANK if grid.holds_scores else "")
         grid.refuse(row, names[at], f"{problem}, " + advice)
 
 

@@ -12,7 +12,7 @@ from rademacher._core.labels import bare, places_within
 from rademacher._core.messages import Words
 from rademacher._core.phrases import listed, quoted
 from rademacher._core.table import Repeats
-from rademacher._tables.cells.checks import KEEP_SHARED, require_filled, require_finite, without_codes
+from rademacher._tables.cells.checks import KEEP_SHARED, OR_RANK, require_filled, require_finite, without_codes
 from rademacher._tables.cells.text import require_numbers, whole_if_possible
 from rademacher._tables.grid import Grid, find_name, require_shape, without
 from rademacher._tables.options import Reading
@@ -138,6 +138,7 @@ def _refuse_gap(grid: Grid, long: Long, row: int, candidate: str) -> NoReturn:
     pair = f"{quoted(candidate)} and the {quoted(long.key)} of {grid.place(row)}"
     advice: Words = "Add it, " + KEEP_SHARED + "," if grid.are_items else "Add it,"
     advice += " or leave out that candidate" + grid.with_option("exclude")
+    advice += OR_RANK if grid.holds_scores else ""
     problem = f"has no {quoted(long.value)} for {pair}, {quoted(grid.frame[long.key].iloc[row])}. "
     raise fault(grid.source, problem + advice, "bad_value")
 
