@@ -1,4 +1,8 @@
-"""The files that a command will write, checked against each other and its inputs before its work starts."""
+"""The files that a command will write, checked against each other and its inputs before its work starts.
+
+An input is a data file, a table in a folder that is read, a --model file, a file named in --command, or
+redirected standard input, by any link or spelling. Two outputs never share a path, even with --overwrite.
+"""
 
 import os
 import re

@@ -24,7 +24,7 @@ LEVELS = len(_GAMMAS)
 _HELD_OUT = 2000
 _REFITS = 8
 _POINTS_SEED = 3
-_GRID_SIDE = 48
+_GRID_SIDE = 48  # the SVM's boundary is interpolated, so a point very near it can show on the wrong side
 _SQUARE = [0.0, 0.0, 1.0, 1.0]  # left, bottom, right, top
 
 

@@ -88,6 +88,16 @@ class Result:
                 JSON has no NaN or infinity, so both become None. This gives the sign of each infinity by its
                 place, as in ``{"/hurdle": 1}``.
 
+        Notes
+        -----
+        Of a model's settings that differ from their defaults, it keeps numbers, booleans, None, nested
+        estimators, splitters and scorers, and the names of classes, functions, steps and columns. It keeps a
+        string only if the model declares it as a choice, with scikit-learn's ``StrOptions`` or a ``Literal``
+        annotation. It keeps flat containers of up to 10 of these, and a grid's lists of up to 100. Anything
+        else is recorded by its type, as ``<str>`` or ``<list of 30>``, in candidates' names too.
+
+        A file from an earlier version may lack `provenance`, or a note's `severity`, `option` and `brief`.
+
         Examples
         --------
         >>> import rademacher as rd
