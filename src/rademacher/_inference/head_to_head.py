@@ -32,18 +32,20 @@ class HeadToHeadGaps(Gaps):
         return np.maximum(super().p_values(), _sign_test(self.wins, self.losses))
 
     def detectable(self, level: FloatArray | float, power: float = 0.8) -> FloatArray:
-        """A true gap is taken to turn losses into wins, and to leave the sizes of the ranks' differences be."""
+        """The larger of the gaps that the two tests need. A true gap is taken to turn losses into wins."""
         from scipy.special import bdtrik, betaincinv, stdtrit
 
-        size = np.hypot(self.gap, self.error * np.sqrt((self.n_shared - 1).clip(0))).clip(1, self.largest)
+        size = np.hypot(self.gap, self.error * np.sqrt((self.n_shared - 1).clip(0))).clip(1)
+        # Two of k equal candidates differ in rank by a size² of k(k + 1)/6, and to win always is a gap of k/2.
+        of_all_wins = (np.sqrt(1 + 24 * size**2) - 1) / 4
         in_errors = self.error * (stdtrit(self.dof, power) - stdtrit(self.dof, level))
         fewest = np.ceil(-np.log2(level))  # data sets with no tie, even if all are won
         n = np.maximum(self.wins + self.losses, fewest)
         most_losses = np.floor(bdtrik(level, n, 0.5))
         win_rate = betaincinv(n - most_losses, most_losses + 1, power)
         by_signs = (2 * win_rate - 1) * (n / self.n_shared.clip(1)) ** 0.5
-        found = size * np.maximum(in_errors / np.hypot(in_errors, size), by_signs)
-        return np.where(self.n_shared >= fewest, found, np.inf)
+        found = np.maximum(size * in_errors / np.hypot(in_errors, size), of_all_wins * by_signs)
+        return np.where(self.n_shared >= fewest, np.minimum(found, self.largest), np.inf)
 
 
 def head_to_head(gaps: Gaps, by_data_set: FloatArray, rows: slice) -> HeadToHeadGaps:
