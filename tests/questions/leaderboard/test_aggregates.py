@@ -123,6 +123,15 @@ def test_seeds_whose_luck_spans_the_data_sets_get_no_ranks_and_the_remedy_allows
     assert board(long, aggregate="iqm").winner == "a"
 
 
+def test_seeds_whose_luck_is_too_slight_to_be_sure_of_still_widen_the_limits_of_ranks():
+    long = runs(np.random.default_rng(0), 0, tasks=30, seeds=3, suits=0)[0]
+    long["score"] -= long.groupby(["algorithm", "seed"])["score"].transform("mean")
+    lucky = long.assign(score=long["score"] + 0.13 * (long["seed"] - 1))  # which moves no mean
+    plain, found = (board(table, aggregate="rank") for table in (long, lucky))
+    assert (found.score, found.withheld) == (plain.score, False)
+    assert found.pairs["upper"][0] > plain.pairs["upper"][0]
+
+
 def test_the_limits_of_one_task_are_yuens():
     scores = np.column_stack([stats.t.ppf((np.arange(n := 12) + 0.5) / n, 2) * size for size in (1, 2)])
     long = pd.DataFrame(

@@ -63,6 +63,21 @@ def runs_in(values: FloatArray, layout: Layout) -> list[Runs]:
     return [Runs(rows, seeds[rows], own[rows]) for rows, own in zip(present, values, strict=True)]
 
 
+def in_ranks(runs: list[Runs], data_sets: Codes) -> list[Runs]:
+    """On a scale that spreads a data set's models as far as ranks do, to show the noise that seeds add."""
+    places = [data_sets[own.rows] for own in runs]
+    where, scores = np.concatenate(places), np.concatenate([own.scores for own in runs])
+    scores = scores / (np.abs(scores).max() or 1)
+    counts, models = np.bincount(where), np.repeat(np.arange(len(runs)), list(map(len, places)))
+    scores -= np.bincount(where, scores)[where] / counts[where]
+    spreads = np.sqrt(np.bincount(where, scores**2)[where] / counts[where])
+    scores /= np.where(spreads > 0, spreads, 1)
+    cells = meetings(models, where)
+    means = np.bincount(cells, scores) / np.bincount(cells)
+    scores *= np.arange(len(runs)).std() / (means.std() or 1)
+    return [own._replace(scores=scores[models == at]) for at, own in enumerate(runs)]
+
+
 def statistic(aggregate: Aggregate, scores: FloatArray, layout: Layout, units: Units) -> Statistic:
     data_sets = units.data_sets
     assert data_sets is not None

@@ -56,9 +56,13 @@ def _aggregated(entries: Entries, scores: FloatArray) -> Statistic:
 def runs_of(entries: Entries, statistic: Statistic) -> list[Runs]:
     """Each model's scores by seed. Samples of a fixed model count as seeds only if they differ like them."""
     units = entries.units
-    if isinstance(statistic, MeanRank):  # they are averaged within each data set
-        return []
-    if entries.layout.repeats:
+    if isinstance(statistic, MeanRank):
+        runs = aggregates.runs_in(entries.values, entries.layout)
+        has_seeds = any(own.seeds.any() for own in runs) and all(len(own.rows) for own in runs)
+        if entries.predictions or units.data_sets is None or not has_seeds:
+            return []
+        runs = aggregates.in_ranks(runs, units.data_sets)
+    elif entries.layout.repeats:
         runs = (
             statistic.runs
             if isinstance(statistic, InterquartileMean)
