@@ -5,7 +5,8 @@
 
 designs     Both calls look ten times up to 1,000 rows, on the simulated tables of tests/helpers/streams.py. A
             false verdict is any model beaten among equals, at any look. Equal models take RUNS streams (400 by
-            default), and the default call and power an eighth as many. Words choose the tables.
+            default), and the default call and power an eighth as many. Words choose the tables. Of ten equal
+            models the default call keeps any one in its tied set, and does not promise to keep them all.
 stopping    The rows at which a gap of 8 points with 20% disagreement is found, and how well they were foreseen.
 every_row   The test alone, on one gap, after every row of very long streams.
 new_models  A model is added at every second look, which the guarantee does not cover.
@@ -99,7 +100,7 @@ def designs(*words):
 
 
 @without_figure
-def stopping(runs=500):
+def stopping(runs=200):
     rows = first_claims(STREAMS["0/1 scores"][0], 0.08, int(runs), LOOKS, anytime=True)
     print(f"Found {found(rows)} rows at the median, and {np.mean(rows <= 350):.0%} by 350, in {runs} streams.")
     typical = pd.DataFrame(np.repeat([[1, 0], [0, 1], [1, 1]], [14, 6, 80], axis=0))
@@ -113,7 +114,7 @@ def is_claimed(gap):
     return any(RunningGaps((gaps_to(estimates, at),), len(gap)).p_values().min() <= 0.025 for at in (0, 1))
 
 
-def every_row(runs=1000, n_rows=100_000):
+def every_row(runs=600, n_rows=20_000):
     """Every row is a look. A gap is tested only where the plain boundary is crossed, as any claim needs."""
     rng, n = np.random.default_rng(0), np.arange(1, int(n_rows) + 1)
     critical, once = boundary.critical_value(0.025, n, n - 1), np.where(n < 30, np.inf, 1.96)
@@ -133,7 +134,7 @@ def every_row(runs=1000, n_rows=100_000):
 
 
 @without_figure
-def new_models(runs=400):
+def new_models(runs=200):
     def is_ever_false(table):
         entries = entries_of(table, {})
         for at, n in enumerate(LOOKS):
@@ -153,7 +154,7 @@ def is_withheld(entries, n):
     return reason_to_withhold(replace(entries.of_rows(np.arange(n)), layout=layout)) is not None
 
 
-def order(runs=400):
+def order(runs=300):
     def draw(rng):
         tasks = rng.integers(12, size=N_ROWS)
         table = right_or_wrong(rng, rng.choice([-0.1, 0.1], 12)[tasks])
@@ -177,7 +178,7 @@ def order(runs=400):
 
 
 @without_figure
-def published(runs=200):
+def published(runs=100):
     path = Path(os.environ["PUBLISHED_DATA"], "swebench_verified_bash_only.csv")
     results = rd.read_table(path)
     pair = results.filter(regex="_(gpt-5|gemini-2.5-pro)$")

@@ -30,6 +30,7 @@ NAVIGATION = {
         "gate",
         "data-sets",
         "judges",
+        "anytime",
         "certificates",
         "classes",
     ],
