@@ -125,8 +125,8 @@ def test_predictions_against_a_baseline_with_groups(page):
     page.get_by_label("True values column").select_option("animal")
     page.get_by_label("Groups column").select_option("topic")
     page.get_by_role("combobox", name="Score").select_option("accuracy")
-    page.get_by_label("Baseline model").select_option("weak")
-    page.get_by_label("Margin").fill("0,02")
+    page.get_by_role("combobox", name="Baseline model").select_option("weak")
+    page.get_by_role("textbox", name="Margin").fill("0,02")
     run(page)
     found = downloaded_json(page)
     assert [found[name] for name in ("better", "margin", "n_groups")] == [["strong"], 0.02, 40]

@@ -350,6 +350,7 @@ def test_every_field_of_every_part_outlasts_a_reload(page):
     user.choose("daily.csv")
     defaults = page.evaluate(read)
     page.evaluate(f"""{fields}.forEach((field) => {{
+      if ("second" in field.dataset) field.add(new Option("people.csv")); // as if a file had been chosen
       if (field.type === "checkbox" || field.type === "radio") field.checked = true;
       else if (field.options) field.selectedIndex = field.length - 1;
       else field.value = field.type === "range" ? field.max : ` ${{field.name}} `;
