@@ -78,6 +78,8 @@ bench-errors: .venv/installed-dev
 	$(BENCH) benchmarks/market_tests.py errors panels trials
 	$(BENCH) benchmarks/selection_errors.py
 	$(BENCH) benchmarks/audit_blocks.py
+	$(BENCH) benchmarks/audit_cases.py
+	$(BENCH) benchmarks/audit_searches.py trials anytime
 	$(BENCH) benchmarks/searches.py bias
 	$(BENCH) benchmarks/searches.py others
 	$(BENCH) benchmarks/searches.py adaptive

@@ -1,6 +1,9 @@
 """The audit's blocks against Politis and White's, and how steady its count of survivors is on a dated file.
 
 python benchmarks/audit_blocks.py [FILE]
+
+Their rule aims at the best estimate of a variance, and its blocks are too short for a test among many. What a
+block misses is added back only for ours. A verdict that is withheld for its block counts as false.
 """
 
 import sys

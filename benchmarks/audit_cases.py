@@ -1,6 +1,10 @@
 """How `audit` treats a fading edge, an erratic strategy, faint drift and a difference of Sharpe ratios.
 
 python benchmarks/audit_cases.py [fading] [erratic] [drift] [difference] [RUNS]
+
+fading: one of 100 strategies has some annual Sharpe ratios in turn, in equal parts of 600 months.
+erratic: a short put earns 0.5% ± 0.1% a period, and crashes just enough to break even.
+difference: 20 strategies have a correlation of 0.8 with an index, and its Sharpe ratio of 0.15 a period.
 """
 
 import sys

@@ -3,6 +3,8 @@
     python benchmarks/selection_seeds.py [draws] [withheld] [RUNS]
 
 Each of RUNS tables (1,000 by default) is judged by the default call, and by 1,999 draws from the same seed.
+It has 10 strategies with one common factor, over 250 periods. Each verdict that is withheld on noise would have
+named a false survivor.
 """
 
 import sys

@@ -1,6 +1,7 @@
 """A folder, or several files or frames, each read as it would be alone."""
 
 import os
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -10,17 +11,19 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rademacher._core import InputError, fault, info
-from rademacher._core.own_files import TABLE
+from rademacher._core import InputError, calendar, fault, info
+from rademacher._core.own_files import REPORT, TABLE
 from rademacher._core.phrases import counted, listed, path_text
 from rademacher._core.table import Table
 from rademacher._tables.intake import as_table, read_file
 from rademacher._tables.options import Purpose, Reading, each
 from rademacher._tables.runs import plain
 from rademacher._tables.runs.finding import each_file
+from rademacher._tables.runs.json_stream import start_of
 
 _MORE_TABLES = (".xls", ".xlsm", ".xlsb", ".ods", ".npy", ".arff")
 _MAYBE_TABLES = (".txt", ".dat", "")
+_SAVED_RESULT = re.compile(r'\s*{\s*"format": \d+,\s*"question"')
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,7 +54,7 @@ def read_several(
 ) -> Table:
     """The files `in_other_roles`, such as a benchmark, are not among them even if they lie in the folder."""
     parts, passed_over = _read_files(paths, reading, purpose, in_other_roles)
-    return Several.of(parts, listed(paths, 3, path_text), passed_over)
+    return Several.of(parts, listed(sorted(paths), 3, path_text), passed_over)
 
 
 def as_several(data: Any, source: str, not_na: object, purpose: Purpose) -> Any:
@@ -108,18 +111,27 @@ def _read_files(
     tables, passed_over = dict[Path, Table](), list[Path]()
     taken = {os.path.realpath(path) for path in in_other_roles}
     for path, is_named in sorted(each_file(paths)):
-        suffix = path.suffix.casefold()
         if os.path.realpath(path) in taken:
             continue
-        if path.is_file() and os.access(path, os.R_OK) and TABLE.is_at(path):
-            pass
-        elif plain.is_table(path) or suffix in _MORE_TABLES or (is_named and suffix not in (".html", ".json")):
-            tables[path] = read_file(str(path), reading, purpose)
-        elif suffix in _MAYBE_TABLES:
-            with suppress(InputError):  # such as notes, or a printout
-                tables[path] = read_file(str(path), reading, purpose)
-        passed_over += [path] * (path not in tables)
+        if table := _table_at(path, reading, purpose, is_named=is_named):
+            tables[path] = table
+        else:
+            passed_over.append(path)
     return dict(zip(_short_names(list(tables)), tables.values(), strict=True)), passed_over
+
+
+def _table_at(path: Path, reading: Reading, purpose: Purpose, *, is_named: bool) -> Table | None:
+    """Our own output is none even if it is named, as a shell's * would name it."""
+    is_readable = path.is_file() and os.access(path, os.R_OK)
+    if is_readable and (TABLE.is_at(path) or REPORT.is_at(path) or _SAVED_RESULT.match(start_of(path))):
+        return None
+    if is_named or plain.is_table(path) or path.suffix.casefold() in _MORE_TABLES:
+        return read_file(str(path), reading, purpose)
+    if path.suffix.casefold() in _MAYBE_TABLES:  # or notes, or a printout
+        with suppress(InputError):
+            table = read_file(str(path), reading, purpose)
+            return table if calendar.is_dated(table.labels) else None
+    return None
 
 
 def _short_names(paths: list[Path]) -> list[str]:

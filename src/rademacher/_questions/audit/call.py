@@ -68,7 +68,8 @@ def audit(
     returns : table, path, or list or dict of them
         One row a period and one column for every strategy that was tried, with NaN where it has no return.
         Each keeps its own history. Labels such as ``20200131`` and ``31.01.2020`` are read as dates.
-        A folder, or several files or frames, count as one search. Each is read as it would be alone. Columns
+        A folder, or several files or frames, count as one search. Each is read as it would be alone. A folder
+        is searched at any depth, and a ``.txt`` file in it counts only if it is a dated table. Columns
         whose returns agree wherever they overlap are one strategy, with their histories joined. They must share
         half of the later history or, under one name, five returns other than zero. Different strategies of one
         name become ``"name (file)"``. With `levels`, a table of returns may stand among the equity curves.
@@ -178,6 +179,14 @@ def audit(
         - Several tables differ in frequency, only some have dates, or some are in percent and the rest in
           decimals while a benchmark, a rate or a cost is taken off. Convert them, or audit them apart.
         - A factor is constant, or is a combination of the others. Leave it out.
+
+    Notes
+    -----
+    With ``control="fdr"``, few similar strategies can give fewer survivors than by default. If they are
+    strongly correlated, one table's share of false survivors can be far above the average.
+
+    A trade within a gap in a history is charged to the return that follows. Each strategy is regressed on the
+    factors over its own history, and the test allows for the error in its betas.
 
     References
     ----------

@@ -5,7 +5,7 @@ from numbers import Real
 
 from rademacher._core.phrases import counted, listed, named
 from rademacher._inference.anytime.advice import going_on
-from rademacher._questions.audit.result import Metric
+from rademacher._questions.audit.result import Metric, spelt_trials
 from rademacher._questions.audit.returns import Returns
 from rademacher._questions.audit.settings import Settings
 
@@ -46,7 +46,7 @@ def benchmark_score(returns: Returns, metric: Metric, year_power: float) -> floa
 
 
 def verdict(survivors: Sequence[str], n_ideas: int, n_tested: int, against: str, settings: Settings) -> str:
-    search = f" in {_spelt(settings.trials)} trials" if settings.trials else ""
+    search = f" in {spelt_trials(settings.trials)} trials" if settings.trials else ""
     if not (n_survivors := len(survivors)):
         subject = "the best of these strategies" if n_tested > 1 else "this strategy"
         return f"Nothing survives: against {against}, noise alone could have produced {subject}{search}."
@@ -67,7 +67,3 @@ def verdict(survivors: Sequence[str], n_ideas: int, n_tested: int, against: str,
 def advice(rows_needed: float) -> str:
     """After a look at a growing table."""
     return going_on(rows_needed, "score", "show an edge") if rows_needed else "You can stop."
-
-
-def _spelt(trials: float) -> str:
-    return f"{trials:,.0f}" if 100 <= trials < 1e15 else f"{trials:.3g}"

@@ -20,6 +20,10 @@ Metric = Literal["sharpe", "sharpe_difference", "mean", "ic"]
 Control = Literal["fwer", "fdr"]
 
 
+def spelt_trials(trials: float) -> str:
+    return f"{trials:,.0f}" if 100 <= trials < 1e12 else f"{trials:.3g}"
+
+
 @dataclass(frozen=True, kw_only=True)
 class AntiSerum:
     """`lower` is `sharpe` less the three terms. All five are in the audit's display units."""

@@ -14,7 +14,7 @@ from rademacher._display.ranking import USUAL_ROWS, Column, Part, Ranking, colum
 from rademacher._display.view import Figure, Kind, View, register
 from rademacher._display.withheld import scores_alone
 from rademacher._inference.anytime.advice import roughly
-from rademacher._questions.audit.result import Audit, OtherMethods
+from rademacher._questions.audit.result import Audit, OtherMethods, spelt_trials
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -81,7 +81,7 @@ def _about_luck(result: Audit) -> Iterator[tuple[str, str, str]]:
     kind, tried = ("estimate", "tries") if result.trials else ("sampled", f"{result.n_tested:,} tested")
     yield "Best of noise", figure(result.noise_best), f"{kind}: the highest score that luck reaches, on average"
     trials = f"estimate: the {tried} are as lucky as this many unrelated ones"
-    yield "Effective trials", f"{result.effective_trials:,.0f}", trials
+    yield "Effective trials", spelt_trials(round(result.effective_trials, 0)), trials
 
 
 def _what_is_scored(result: Audit) -> str:

@@ -8,6 +8,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from rademacher._core import InputError, calendar, option
+from rademacher._core.phrases import counted
 from rademacher._questions.audit.alignment import OTHER_FREQUENCY
 
 _Labels = Mapping[str, "pd.Index[Any]"]  # by table
@@ -81,9 +82,13 @@ def _require_one_frequency(labels: _Labels) -> None:
     gaps = {name: pd.Timedelta(own.to_series().diff().median()) for name, own in labels.items()}
     finest, coarsest = min(gaps, key=gaps.__getitem__), max(gaps, key=gaps.__getitem__)
     if gaps[coarsest] > OTHER_FREQUENCY * gaps[finest]:
-        long, short = (calendar.spelt(gaps[name]).removeprefix("0 days ") for name in (coarsest, finest))
+        long, short = (_spelt(gaps[name]) for name in (coarsest, finest))
         problem = f"The tables' periods differ: rows are {long} apart in {coarsest}, and {short} in {finest}."
         raise InputError(problem + _APART, code="mismatch")
+
+
+def _spelt(gap: pd.Timedelta) -> str:
+    return counted(gap.days, "day") if gap.days else str(gap.to_pytimedelta())
 
 
 def _without_dates(labels: _Labels) -> SharedDates:

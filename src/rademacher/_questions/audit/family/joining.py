@@ -30,7 +30,7 @@ def joined(whole: Table, tables: Mapping[str, Table], given: Given, *, shows_mea
     """`whole` has the family's source, and the notes on its choice of files."""
     members, given = members_of(tables, given)
     dates = shared_dates({name: one.table.frame.index for name, one in members.items()})
-    members = dict(sorted(members.items(), key=lambda pair: _place(pair[1], dates.rows[pair[0]][0])))
+    members = dict(sorted(members.items(), key=lambda pair: _place(*pair, dates)))
     percent = set(in_percent(members))
     if percent and (shows_means or given.depends_on_units):
         raise _mixed_units(members, percent)
@@ -55,11 +55,11 @@ def joined(whole: Table, tables: Mapping[str, Table], given: Given, *, shows_mea
     return returns
 
 
-def _place(member: Member, first_row: int) -> tuple[Any, ...]:
-    """It goes by what a table holds, so that the order in which they were given changes nothing."""
-    table = member.table
-    name = table.source.replace("\\", "/").rpartition("/")[2] if table.is_file else ""
-    return first_row, name, table.frame.columns.tolist(), digest(table.frame.to_numpy(np.float64))
+def _place(name: str, member: Member, dates: SharedDates) -> tuple[Any, ...]:
+    """A frame in a list is named for its position, which must change nothing. So what it holds comes first."""
+    frame = member.table.frame
+    contents = frame.columns.tolist(), digest(frame.to_numpy(np.float64))
+    return dates.rows[name][0], name * member.table.is_file, contents, name
 
 
 def _mixed_units(members: _Members, percent: set[str]) -> InputError:

@@ -7,21 +7,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
-from rademacher._core import FloatArray, InputError, Note, doubt, option
+from rademacher._core import FloatArray, InputError, Note, doubt, info, option
 from rademacher._core.messages import words_of
 from rademacher._core.table import Table
 from rademacher._questions.audit.mismatches import OTHER_UNITS
 from rademacher._questions.audit.own_returns import look_like_percent, moments
 from rademacher._questions.audit.returns import Given, Returns
-
-_CURVES_AMONG_RETURNS = doubt(
-    "levels_converted",
-    "Its equity curves were turned into returns, as other tables hold returns in spite of "
-    + option("levels", True)
-    + ". Any deposits count as returns, unless "
-    + option("cash_flows")
-    + " gives them.",
-)
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,8 +66,17 @@ def _as_returns(table: Table, given: Given) -> tuple[Table, NDArray[np.bool_]]:
     table = own.table.of_rows(np.flatnonzero(own.used))
     series = np.concatenate([own.series(at) for at in own.spans()])
     frame = type(table.frame)(series.T, table.frame.index, own.names)
-    notes: tuple[Note, ...] = (*table.notes, *own.notes, _CURVES_AMONG_RETURNS)
+    notes = (*table.notes, *own.notes, _about_conversion(given))
     return replace(table, frame=frame, notes=notes), own.is_ruined
+
+
+def _about_conversion(given: Given) -> Note:
+    message = "The equity curves were turned into returns, which is what the other tables hold."
+    if given.cash_flows is not None:
+        return info("levels_converted", message)
+    advice = " Give any deposits as " + option("cash_flows") + ", or say with " + option("cash_flows", 0)
+    brief = "any deposits would count as returns"
+    return doubt("levels_converted", message + advice + " that there were none.", brief)
 
 
 def _member(table: Table, given: Given) -> Member:
