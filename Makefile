@@ -79,7 +79,7 @@ bench-errors: .venv/installed-dev
 	$(BENCH) benchmarks/selection_errors.py
 	$(BENCH) benchmarks/audit_blocks.py
 	$(BENCH) benchmarks/audit_cases.py
-	$(BENCH) benchmarks/audit_searches.py trials anytime
+	$(BENCH) benchmarks/audit_searches.py trials anytime together
 	$(BENCH) benchmarks/searches.py bias
 	$(BENCH) benchmarks/searches.py others
 	$(BENCH) benchmarks/searches.py adaptive

@@ -1,6 +1,6 @@
 """`audit` on a part of a search, at every look, and on many files. The returns are simulated.
 
-python benchmarks/audit_searches.py [trials] [anytime] [files] [RUNS]
+python benchmarks/audit_searches.py [trials] [anytime] [together] [files] [RUNS]
 """
 
 import sys
@@ -67,6 +67,22 @@ def anytime(n_runs):
         row(name, share(false), share(found))
 
 
+def together(n_runs):
+    """The best 10 of 1,000 chosen afresh at each of four looks, and 20 tables of 5 that barely overlap."""
+    heading("Negative lognormal returns", "False")
+    rng, dates, law = np.random.default_rng(3), pd.bdate_range("1990-01-01", periods=5000), LAWS[KINDS[2]]
+
+    def best_ever_survives(tried):
+        kept = (markets.luckiest(tried[:n]) for n in (60, 120, 250, 500))
+        return any(rd.audit(each, trials=1000, anytime=True).survivors for each in kept)
+
+    def staggered():
+        return [pd.DataFrame(law(rng, 250, 5), dates[245 * at :][:250]) for at in range(20)]
+
+    row("`trials` with `anytime`", share(best_ever_survives(law(rng, 500, 1000)) for _ in range(n_runs)))
+    row("20 tables", share(bool(rd.audit(staggered(), n_draws=199, rng=rng).survivors) for _ in range(n_runs)))
+
+
 def files(_):
     """Each has 5 strategies over 60 days, and shares 5 days with the next. Memory is for the frames."""
     heading("Files", "From the folder", "From frames", "Peak memory")
@@ -94,6 +110,6 @@ def seconds(data):
 
 if __name__ == "__main__":
     runs = next((int(word) for word in sys.argv[1:] if word.isdigit()), 400)
-    parts = trials, anytime, files
+    parts = trials, anytime, together, files
     for part in [table for table in parts if table.__name__ in sys.argv] or parts:
         part(runs)

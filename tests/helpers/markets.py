@@ -157,10 +157,14 @@ def audits(kind, n_runs, *, n=1000, width=50, sharpe=0.0, n_draws=379, seed=0, *
             yield None
 
 
-def best_of(kind, rng, n, n_tried=1000, n_kept=10):
-    """Those with the highest Sharpe ratios, and one more that was not chosen for its luck."""
+def luckiest(tried, n_kept=10):
+    return tried[:, np.argsort(-tried.mean(axis=0) / tried.std(axis=0))[:n_kept]]
+
+
+def best_of(kind, rng, n, n_tried=1000):
+    """The `luckiest`, and one more that was not chosen for its luck."""
     other, tried = np.split(kind(rng, n, n_tried + 1), [1], axis=1)
-    return tried[:, np.argsort(-tried.mean(axis=0) / tried.std(axis=0))[:n_kept]], other[:, 0]
+    return luckiest(tried), other[:, 0]
 
 
 def is_ever_found(returns, looks, **options):

@@ -18,7 +18,7 @@ from rademacher._results.result import by_name
 _ALL_TRIED = "The table holds every strategy that was tried, and none was tuned on these periods beforehand."
 _FOR_TRIALS = (
     "The whole search, with the strategies in the table, was worth no more independent tries than the trials "
-    "given. Those that were not kept had histories as long as these, and no more negative skew or correlation."
+    "given. Those that were not kept had no more negative skew than these, and were no more closely related."
 )
 _FOR_ANYTIME = (
     "Every look has the same options and all the earlier rows. A strategy that is added later starts then, or "

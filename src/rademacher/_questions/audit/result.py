@@ -102,11 +102,11 @@ class Audit(ResultWithVerdict):
         A row for each strategy, in the input's order. Its columns are under Notes.
     draws : array
         Sampled: the null distribution. It has the strongest evidence in each resample of noise, as the score
-        that `best` would need to match it.
+        that `best` would need to match it. With `trials` they are raised to those of the whole search.
     noise_best : float
         Sampled: the highest score that noise reaches, on average. For Sharpe ratios it is the Rademacher
         complexity of the standardised returns, with one sign a block. Short histories raise it, so it can
-        exceed the hurdle of a long one.
+        exceed the hurdle of a long one. With `trials` it is an estimate, for the whole search.
     effective_trials : float
         An estimate: how many independent strategies would be as lucky as those tested, or `trials` if more.
     compare : record or None
