@@ -11,6 +11,7 @@ ppi_py, and prints the figures that the tests hold.
 """
 
 import sys
+from dataclasses import replace
 from itertools import product
 from pathlib import Path
 
@@ -99,19 +100,25 @@ def groups(n_runs):
     show(("Judge", "Scores", "Drawn", "Labels"), cases, n_runs)
 
 
-def is_withheld(judge, human, options):
+def share_withheld(how, n_labels, n_runs):
+    """The tables differ only in their scores and labels, so one is read and the others take its place."""
+    judge, human, options = sampled(0, how, n_labels, N_ITEMS)
     beside = dict.fromkeys(("y", "groups", "benchmarks", "seeds", "weights")) | options
     unset = dict.fromkeys(("scoring", "pos_label", "folds", "block", "long", "higher_is_better"))
-    return bool(not_random(checked_entries(judge, beside, not_na=(), shared_items=False, human=human, **unset)))
+    entries, found = checked_entries(judge, beside, not_na=(), shared_items=False, **unset), []
+    for seed in range(n_runs):
+        judge, human, _ = sampled(seed, how, n_labels, N_ITEMS)
+        values, labels = judge[human.columns].to_numpy().T, human.reindex(judge.index).to_numpy().T
+        found.append(not_random(replace(entries, values=values, human=labels)) is not None)
+    return np.mean(found)
 
 
 def samples(n_runs):
     """Random samples take a fifth of the runs, and the others a twentieth."""
     heading("Labelled", *(f"No verdict, {count} labels" for count in COUNTS))
-    for how in RANDOM | NOT_RANDOM:
-        seeds = range(n_runs // (5 if how in RANDOM else 20))
-        rates = ([is_withheld(*sampled(seed, how, count, N_ITEMS)) for seed in seeds] for count in COUNTS)
-        row(how, *(f"{np.mean(each):.1%}" for each in rates))
+    for how in NOT_RANDOM | RANDOM:
+        n_own = n_runs // (5 if how in RANDOM else 20)
+        row(how, *(f"{share_withheld(how, count, n_own):.1%}" for count in COUNTS))
 
 
 def peers(_):

@@ -88,7 +88,7 @@ def sampled(seed, how, n_labels, n_items=2000):
     truth = people(rng, n_items, 2, "1-10", groups=groups if "groups" in how else None)
     if "loosely sorted" in how:
         truth = truth[:, np.argsort(truth.mean(axis=0) + rng.normal(0, 6, n_items))]
-    judged, topics = JUDGES["good"](rng, truth, "1-10"), rng.integers(20, size=n_items)
+    judged, topics = JUDGES["good"](rng, truth, "1-10"), np.arange(n_items) % 20
     judge, human = (
         as_frame(judged),
         as_frame(truth).iloc[(RANDOM | NOT_RANDOM)[how](judged, topics, rng, n_labels)],

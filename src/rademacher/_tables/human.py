@@ -136,9 +136,9 @@ def _require_one_to_one(source: str, ids: "pd.Index[Any]", keys: Codes, wanted: 
     items = meetings(layout.benchmarks, codes_of(layout.labels))
     n_items = np.bincount(wanted[first_rows(meetings(wanted, items))])
     if (is_shared := n_items[keys] > 1).any():
-        problem = f"has the id {quoted(ids[is_shared.argmax()])}, which several items share"
+        problem = f"has the id {quoted(ids[is_shared][0])}, which several items share"
         advice = "Give it the benchmarks too, in the way that the judge's table has them"
         raise fault(source, f"{problem}. {advice}", "ambiguous")
     if (is_repeat := places_within(keys) > 0).any() and not places_within(wanted).any():
-        problem = f"has the item {quoted(ids[is_repeat.argmax()])} more than once"
+        problem = f"has the item {quoted(ids[is_repeat][0])} more than once"
         raise fault(source, f"{problem}. Keep one row, or average its raters' scores", "ambiguous")
