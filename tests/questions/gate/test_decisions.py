@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from releases import grades, losses, passages, right_or_wrong, risks, seeded
-from scipy import stats
+from scipy import signal, stats
 from sklearn.metrics import brier_score_loss, roc_auc_score
 from support import assert_names, cautions, codes, note_of, option, refused
 
@@ -78,6 +78,7 @@ def test_a_plain_drop_fails_it_even_on_a_small_slice():
     table.loc[table["topic"] == 0, ["old", "new"]] = 1, 0
     assert failed(result := gate(table)) == ["0"]
     assert "too_small" not in codes(result)
+    assert not result.table["too_small"].any()
 
 
 def test_a_slice_that_did_not_change_could_still_have_missed_a_drop():
@@ -88,6 +89,44 @@ def test_a_slice_that_did_not_change_could_still_have_missed_a_drop():
     assert row["gap_lower"] == pytest.approx(-largest * np.log(40) / 200)  # the rule of three
     assert row["detectable"] > 0
     assert row["failed"]
+
+
+def test_unchanged_groups_count_as_groups_for_what_they_could_have_missed():
+    table = drawn(grades, 0).query("topic < 3").assign(passage=lambda frame: frame.index // 25)
+    table["new"] = table["new"].where(table["topic"] != 0, table["old"])
+    largest = (table["new"] - table["old"]).abs().max()
+    row = gate(table, groups="passage", margin=0.1).table.loc["0"]
+    assert row["gap_lower"] == pytest.approx(-largest * np.log(40) / 8)
+
+
+@pytest.mark.parametrize("anytime", [False, True])
+def test_a_slice_is_not_signed_off_for_having_missed_the_rare_collapses_of_the_rest(anytime):
+    rng = np.random.default_rng(0)
+    table = pd.DataFrame({"topic": np.resize([0, *[1] * 39], 4000), "old": rng.uniform(0.7, 1, 4000)})
+    table["new"] = table["old"] + rng.normal(0, 0.005, 4000) - 0.7 * (table.index % 400 == 7)
+    result = gate(table, margin=0.015, anytime=anytime)
+    assert failed(result) == ["0"]
+    assert result.table.loc["0", "gap_lower"] == pytest.approx(-0.7 * np.log(40) / 100, rel=0.05)
+    if anytime:
+        assert result.rows_needed == pytest.approx(4000 * (0.7 * np.log(40) / 1.5 - 1), rel=0.15)
+
+
+def test_no_limit_or_detectable_drop_leaves_the_scores_range():
+    table = drawn(risks, 0).iloc[493:1000]
+    table.iloc[:3, table.columns.get_loc("y")] = 1
+    found = gate(table, y="y", scoring=["calibration", "gini", "ks"]).table.query("slice == '0'")
+    assert np.isinf(found["detectable"]).all()
+    assert (found[["gap_lower", "gap_upper"]].abs().max(axis=1) <= [1, 2, 1]).all()
+
+
+def test_a_month_is_as_autocorrelated_as_the_whole_table():
+    gaps = signal.lfilter([1], [1, -0.6], np.random.default_rng(0).normal(size=1200))
+    gaps[:40] = np.random.default_rng(1).normal(size=40)  # as if by chance it showed none
+    table = pd.DataFrame(
+        {"old": 0.0, "new": gaps, "topic": np.arange(1200) >= 40}, pd.date_range("2020", periods=1200)
+    )
+    lent, alone = (gate(each).detectable.iloc[at] for each, at in ((table, 1), (table[:40], 0)))
+    assert 1.3 < lent / alone < 2.6  # the square root of (1 + 0.6) / (1 - 0.6), and a share of delta
 
 
 def test_a_slice_with_one_class_has_no_auc_and_keeps_its_brier_score():
@@ -139,6 +178,27 @@ def test_a_failure_that_turns_on_unnamed_groups_is_withheld_and_each_remedy_sett
     assert_names(note_of(result, "not_sliced"), option("slices", "source"))
     assert gate(table, slices=None, groups="source").passed
     assert failed(gate(table, slices="source"))[:2] == ["overall", "a"]
+
+
+def test_many_unnamed_groups_that_plainly_differ_count_as_groups():
+    rng, passage = np.random.default_rng(0), np.arange(2000) // 40
+    effects = rng.normal(size=50)
+    gaps = rng.normal(size=2000) + (effects - effects.mean())[passage] - 0.15
+    table = pd.DataFrame({"origin": [f"p{each}" for each in passage], "old": 0.0, "new": gaps})
+    found, named = gate(table, slices=None), gate(table, slices=None, groups="origin")
+    assert (found.passed, gate(table, slices=None, block=1).passed) == (True, False)
+    assert found.detectable.equals(named.detectable)
+    assert "possible_groups" in cautions(found)
+
+
+def test_the_verdict_joins_no_model_to_anothers_failure():
+    table = drawn(right_or_wrong, 0.3, sizes=[200, 200, 3000]).replace(
+        {"topic": {0: "law", 1: "maths", 2: "news"}}
+    )
+    result = gate(table.assign(other=table["old"] * (table["topic"] != "maths")))
+    assert {"new: law", "other: maths"} <= set(failed(result))
+    assert "'maths'" in result.verdict
+    assert "'law'" not in result.verdict
 
 
 def test_every_model_but_the_baseline_is_checked():

@@ -46,6 +46,8 @@ def failing_rows(*args):
     ("table", "slices"),
     [
         (WIDE, ["Topic"]),
+        (WIDE, {"topic"}),
+        (WIDE, ["topic", WIDE["topic"].to_numpy()]),
         (WIDE, WIDE["topic"]),
         (WIDE, WIDE[["topic"]]),
         (WIDE.set_index("topic", append=True), "topic"),
@@ -85,7 +87,40 @@ def test_several_columns_of_numbers_words_and_blanks_are_sliced_by(tmp_path):
     assert [row["name"] for row in json.loads(shown.stdout)["table"]] == names.split()
 
 
+@pytest.mark.parametrize(
+    ("name", "labels"),
+    [
+        ("year", [2021, 2022, 2023]),
+        ("month", ["2024-01", "2024-02", "2024-03"]),
+        ("date", pd.date_range("2024", periods=3)),
+    ],
+)
+def test_slices_that_look_like_dates_are_slices_like_any_other(name, labels, tmp_path):
+    table = SCORES.reset_index(drop=True).assign(**{name: np.repeat(labels, [100, 150, 150])})
+    result = gate(table, slices=name)
+    np.testing.assert_allclose(result.table[FIGURES], gate(WIDE).table[FIGURES])
+    assert failing_rows(saved(table, tmp_path), "--baseline", "old", "--slices", name) == failed(result)
+
+
+def test_items_are_sliced_by_the_start_of_their_names(tmp_path):
+    path = saved(SCORES.set_axis((WIDE["topic"] + "__" + WIDE.index).rename("item")), tmp_path)
+    assert failing_rows(path, "--baseline", "old", "--slices-before", "__") == failed(gate(WIDE))
+    with refused("bad_option", option("slices_before")):
+        run_or_raise("gate", path, "--baseline", "old", "--slices-before", "/")
+
+
+def test_tasks_with_different_scores_are_each_checked_by_their_own():
+    flags = "--task pick_sum --task write_sum --filter none --filter strict-match --baseline demo/alder-large"
+    both = [RUNS / "lm_eval", *flags.split(), "--score", "acc", "--score"]
+    assert {name.split(": ")[1] for name in failing_rows(*both, "exact_match")} == {"acc", "exact_match"}
+    with refused("ambiguous", "'write_sum'"):
+        run_or_raise("gate", *both, "acc_norm")
+
+
 def test_bad_slices_are_refused():
+    for table, slices in ((WIDE.assign(topic=[["a", "b"]] * 400), "topic"), (SCORES, [["a", "b"]] * 400)):
+        with refused("bad_value", option("slices")):
+            gate(table, slices=slices)
     with refused("bad_option", "'subject'", option("slices")):
         gate(WIDE, slices="subject")
     with refused("mismatch", 400, option("slices")):
@@ -123,6 +158,8 @@ def test_each_score_may_have_its_own_margin_and_direction(tmp_path):
     table, names = TWO_SCORES.rename(columns={"latency": "wait"}), ["accuracy", "wait"]
     options = {"scoring": names, "higher_is_better": {"wait": False}}
     assert failed(gate(table, margin={"accuracy": 0.9, "wait": 4}, **options)) == ["wait: news"]
+    with refused("conflicting_options", "'accuracy'", option("losses")):
+        gate(table, scoring=names, higher_is_better=False)
     with refused("bad_option", option("margin"), "'wait'"):
         gate(table, margin={"accuracy": 0.9}, **options)
     with refused("bad_option", option("margin"), "'time'"):

@@ -11,7 +11,7 @@ from rademacher._display.figures.narrowing import MOST_BANDS, Path
 from rademacher._inference.anytime.advice import going_on
 from rademacher._inference.anytime.running_gaps import RunningGaps
 from rademacher._questions.gate import slicing
-from rademacher._questions.gate.checks import Check, Checks, scores_alone, with_shape
+from rademacher._questions.gate.checks import Check, Checks, scores_alone
 from rademacher._questions.gate.decision import Decision, Test
 from rademacher._questions.gate.scores import Score
 from rademacher._questions.gate.shape import Shape
@@ -30,9 +30,9 @@ def running_checks(score: Score) -> Checks:
     each = [_check(OVERALL, entries, score)]
     each += [_check(one.name, own, score) for one, own in slicing.entries_of(entries, score.slices)]
     gains = [check.gains for check in each if isinstance(check.gains, RunningGaps)]
-    shape = Shape.of(gains[0], each[0].n_items, statistic_of(entries)[0].influence, score.baseline)
+    shape = Shape.of(gains[0], each[0].n_items, statistic_of(entries)[0].influence, score)
     each = [
-        replace(with_shape(check, shape, own.scale), share=share)
+        replace(check.with_shape(shape, own.scale), share=share)
         for check, own, share in zip(each, gains, _shares(score), strict=True)
     ]
     return Checks(score, each, reason)
@@ -78,7 +78,10 @@ def _rows_needed(test: Test, n_rows: int, delta: float) -> tuple[float, float]:
     assert isinstance(gains, RunningGaps)
     to_fail = gains.reversed().rows_needed(test.level, n_rows, margin)[test.model]
     to_clear = gains.rows_needed(test.level_of_limits(delta), n_rows, -margin)[test.model]
-    return to_fail, max(to_clear, math.ceil(test.check.n_lacking * n_rows / test.check.n_items))
+    growth, room = test.check.growth_needed, gains.gap[test.model] + margin
+    if test.score.margin is not None and room > 0:
+        growth = max(growth, test.check.unseen_drop(test.model, test.level_of_limits(delta)) / room)
+    return to_fail, max(to_clear, math.ceil((growth - 1) * n_rows))
 
 
 def path_of(found: Decision, delta: float) -> tuple[str, str, Path]:

@@ -1,18 +1,22 @@
 """One score's gaps to the baseline, overall and on each slice, by the leaderboard's pair test."""
 
+import math
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Self
 
 import numpy as np
 
 from rademacher import _engine
 from rademacher._core import FloatArray, InputError, Note
-from rademacher._inference.designs.clusters import FEW_UNITS, FEWEST_UNITS
+from rademacher._inference.designs.clusters import FEW_UNITS, FEWEST_UNITS, Design
 from rademacher._inference.pair_test import gaps_to
 from rademacher._inference.statistics.estimates import Estimates, Statistic
 from rademacher._questions.gate import slicing
-from rademacher._questions.gate.scores import Score
+from rademacher._questions.gate.memory import Memory
+from rademacher._questions.gate.scores import Score, are_averages
 from rademacher._questions.gate.shape import Gains, Shape
 from rademacher._questions.gate.slicing import OVERALL, Slice
 from rademacher._questions.leaderboard import diagnostics, estimation, readings
@@ -30,6 +34,7 @@ class Check:
     scores: FloatArray  # of each model, or NaN if these rows give none
     gains: Gains | None = None  # of each model on the baseline. None if no test can be made
     scale: float = 1.0  # of the gains' figures
+    largest_drops: FloatArray | None = None  # of each model, on any item of the whole table
     share: float | None = None  # of its score and model's part of delta, if that is fixed in advance
 
     @property
@@ -39,13 +44,24 @@ class Check:
         return n_items if human is None else round(n_items * np.isfinite(human[0]).mean())
 
     @property
-    def n_lacking(self) -> int:
-        """With too few items a test may show a drop, but they may have missed one. Averages need no more."""
-        units, metric, predictions = self.entries.units, self.entries.metric, self.entries.predictions
-        if units.are_averages or units.are_seeds or (units.folds and not units.n_groups):
+    def growth_needed(self) -> float:
+        """Over 1 if the items are too few: a test may show a drop, but they may have missed one."""
+        metric, predictions = self.entries.metric, self.entries.predictions
+        if are_averages(self.entries.units):
             return 0
         n_rarest = int(metric.rarest(predictions.y).sum()) if metric and predictions else self.n_items
-        return max(FEW_UNITS - min(self.n_items, n_rarest), 0)
+        return FEW_UNITS / max(min(self.n_items, n_rarest), 1)
+
+    def unseen_drop(self, model: int, level: float) -> float:
+        """The rule of three: how far its mean could fall by drops that all these items happened to miss."""
+        return 0 if self.largest_drops is None else -math.log(level) * self.largest_drops[model] / self.n_items
+
+    def with_shape(self, shape: Shape, scale: float) -> Self:
+        if self.gains is None:
+            return self
+        n_units = min(self.n_items, self.entries.units.design().effective_size)
+        gains = shape.lent_to(self.gains, scale, self.n_items, n_units)
+        return replace(self, gains=gains, largest_drops=shape.largest_drops)
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,26 +83,34 @@ class Checker:
         self._statistic = self._statistic_of(score.entries)
         self._has_seeds = bool(estimation.runs_of(score.entries, self._statistic))
 
-    def readings(self, delta: float) -> Iterator[readings.Reading]:
-        """The more cautious ones. What the named slices explain is no sign of groups."""
-        entries, residuals = self.score.entries, self._statistic.influence.copy()
+    @cached_property
+    def _residuals(self) -> FloatArray:
+        """What the named slices explain is no sign of dependence."""
+        residuals = self._statistic.influence.copy()
         for one in self.score.slices:
             residuals[:, one.rows] -= residuals[:, one.rows].mean(axis=1, keepdims=True)
+        return residuals
+
+    def readings(self, delta: float) -> Iterator[readings.Reading]:
+        """The more cautious ones."""
+        entries = self.score.entries
         yield from entries.readings
         # To try groups on weak evidence costs a whole table little, but may leave a slice with too few.
-        found = readings.of_labels(entries.units, entries.layout, residuals, delta)
+        found = readings.of_labels(entries.units, entries.layout, self._residuals, delta)
         yield from (reading for reading in found if reading.is_likely or not self.score.slices)
 
     def under(self, units: Units) -> Checks:
         score, entries = self.score, replace(self.score.entries, units=units)
-        whole, paired = self._check(OVERALL, entries, self._statistic)
+        designs = units.designs(self._statistic.influence)[0]
+        whole, paired = self._check(OVERALL, entries, self._statistic, designs)
         assert whole.gains is not None
         scores = (
             self._statistic.influence if entries.human is None else entries.human[:, labelled_rows(entries)]
         )
-        shape = Shape.of(whole.gains, whole.n_items, scores, score.baseline)
-        parts = (self._of_slice(one, own) for one, own in slicing.entries_of(entries, score.slices))
-        each = [with_shape(check, shape, check.scale) for check in (whole, *parts)]
+        shape = Shape.of(whole.gains, whole.n_items, scores, score)
+        memory = Memory.of(units, self._residuals - self._residuals[score.baseline])
+        parts = (self._of_slice(one, own, memory) for one, own in slicing.entries_of(entries, score.slices))
+        each = [check.with_shape(shape, check.scale) for check in (whole, *parts)]
         reason = whole.entries.units.doubt
         if entries.predictions and entries.has_function:
             reason = diagnostics.against_direction(entries.predictions, whole.scores, score.direction) or reason
@@ -96,8 +120,9 @@ class Checker:
     def _statistic_of(self, entries: Entries) -> Statistic:
         return estimation.statistics(entries, self._run, self._n_resamples)[0]
 
-    def _check(self, name: str, entries: Entries, statistic: Statistic) -> tuple[Check, Estimates]:
-        designs = entries.units.designs(statistic.influence)[0]
+    def _check(
+        self, name: str, entries: Entries, statistic: Statistic, designs: list[Design]
+    ) -> tuple[Check, Estimates]:
         entries = replace(entries, units=with_blocks(entries.units, designs))
         # The whole table has settled whether its samples differ as seeds do.
         as_seeds = replace(entries, layout=replace(entries.layout, may_be_samples=False))
@@ -106,20 +131,19 @@ class Checker:
         gains = gaps_to(paired.oriented(self.score.direction), self.score.baseline)
         return Check(name=name, entries=entries, scores=paired.scores, gains=gains, scale=paired.scale), paired
 
-    def _of_slice(self, one: Slice, entries: Entries) -> Check:
+    def _of_slice(self, one: Slice, entries: Entries, memory: Memory | None) -> Check:
         dates = entries.units.dates
         if dates is None or dates.max() + 1 >= FEWEST_UNITS:
             # The whole table was not refused, so all that a slice can lack is rows, or one of the classes.
             with suppress(InputError):
                 require_enough(entries.units)
-                check = self._check(one.name, entries, self._statistic_of(entries))[0]
+                statistic = self._statistic_of(entries)
+                designs = entries.units.designs(statistic.influence)[0]
+                designs = [memory.lent_to(each, one.rows) for each in designs] if memory else designs
+                check = self._check(one.name, entries, statistic, designs)[0]
                 if not check.entries.units.doubt:
                     return check
         return Check(name=one.name, entries=entries, scores=scores_alone(entries))
-
-
-def with_shape(check: Check, shape: Shape, scale: float) -> Check:
-    return replace(check, gains=check.gains and shape.lent_to(check.gains, scale, check.n_items))
 
 
 def scores_alone(entries: Entries) -> FloatArray:

@@ -7,8 +7,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from rademacher._core import Note
+from rademacher._inference.designs.clusters import FEW_UNITS
 from rademacher._questions.gate.checks import Check, Checker, Checks
 from rademacher._questions.gate.scores import Score
+from rademacher._questions.leaderboard.readings import Reading
 
 Row = dict[str, Any]  # of the result's table
 
@@ -39,6 +41,12 @@ class Decision:
         return not (self.reason or any(row["failed"] for row in self.rows))
 
     @property
+    def names(self) -> list[str]:
+        """Of the rows: the slice, after the model and the score if there are several of those."""
+        parts = [part for part in ("model", "scoring") if len({row[part] for row in self.rows}) > 1]
+        return [": ".join(row[part] for part in (*parts, "slice")) for row in self.rows]
+
+    @property
     def makes_claim(self) -> bool:
         """With a margin the claim is a pass, and without one it is a failure."""
         return self.passes == (self.checks[0].score.margin is not None)
@@ -54,11 +62,21 @@ def under_every_reading(checkers: list[Checker], delta: float) -> Decision:
             cautious = decided(
                 [*chosen.checks[:at], checker.under(reading.units), *chosen.checks[at + 1 :]], delta
             )
-            if chosen.makes_claim and (cautious.reason or not cautious.makes_claim):
-                return _withheld(cautious, reading.if_not)
-            if reading.is_likely and cautious.passes == chosen.passes and not cautious.reason:
+            if cautious.reason or cautious.passes != chosen.passes:
+                if not chosen.makes_claim:
+                    continue
+                if cautious.reason or not _shows_groups(reading, checker.score):
+                    return _withheld(cautious, reading.if_not)
+                chosen = replace(cautious, notes=(*chosen.notes, reading.if_not))
+            elif reading.is_likely:
                 chosen = replace(cautious, notes=(*chosen.notes, reading.if_alike))
     return chosen
+
+
+def _shows_groups(reading: Reading, score: Score) -> bool:
+    """A few labels may be all the kinds of item that there are. Many that plainly differ are a sample."""
+    n_groups = reading.units.n_groups or 0
+    return reading.is_likely and n_groups >= FEW_UNITS and n_groups != score.entries.units.n_groups
 
 
 def decided(checks: list[Checks], delta: float) -> Decision:
@@ -82,13 +100,19 @@ def decided(checks: list[Checks], delta: float) -> Decision:
 
 def _row(test: Test, delta: float) -> Row:
     score, model, check, level = test
+    old, new = check.scores[[score.baseline, model]].tolist()
     least, most, p_value, detectable = -np.inf, np.inf, 1.0, np.inf
     if gains := check.gains:
         least, most = (check.scale * limit.item(model) for limit in gains.limits(test.level_of_limits(delta)))
+        if score.margin is not None:
+            least = min(least, score.direction * (new - old) - check.unseen_drop(model, delta / 2))
+        least, most = max(least, -score.widest_gap), min(most, score.widest_gap)
         p_value = min(gains.reversed().p_values().item(model) * delta / level, 1.0)
         detectable = check.scale * gains.reversed().detectable(level).item(model)
-    is_worse, is_small = p_value <= delta and most < 0, check.n_lacking > 0 or detectable == np.inf
-    old, new = check.scores[[score.baseline, model]].tolist()
+        detectable = detectable if detectable <= score.widest_gap else np.inf
+    is_worse, is_small = p_value <= delta and most < 0, check.growth_needed > 1 or detectable == np.inf
+    if score.margin is None and is_worse:  # which is all that it had to tell
+        is_small = False
     return {
         "slice": check.name,
         "model": score.entries.names[model],

@@ -18,6 +18,13 @@ _OWN = (
         alias="--slice",
         metavar="NAME",
     ),
+    Option(
+        "slices_before",
+        Text(),
+        "Slice items by the part of their name before this.",
+        Field("Slice names before", note="this text, such as __"),
+        is_keyword=False,
+    ),
     replace(_SHARED["margin"], help="Pass only if shown to be at most this much worse.", takes_objects=True),
     _SHARED["y"],
     Option(

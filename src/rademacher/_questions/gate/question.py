@@ -10,6 +10,7 @@ from rademacher._questions.gate.result import Gate
 from rademacher._questions.gate.scores import with_way_to_several
 from rademacher._questions.leaderboard.question import keywords_for, read_items
 from rademacher._questions.question import Page, Question
+from rademacher._tables.name_prefixes import name_prefixes
 
 
 def _scores_in(given: Given) -> list[str]:
@@ -28,8 +29,13 @@ def _read(file: File, given: Given) -> Table:
 
 
 def _answer(file: File, first: Table, given: Given) -> Gate:
+    from rademacher._tables.slices import by_title
+
     scores = _scores_in(given)
     keywords = keywords_for(OPTIONS, file, first, given, scores)
+    if "slices_before" in given:
+        prefixes = name_prefixes(first, given["slices_before"], "slices_before")
+        keywords["slices"] = by_title(keywords.get("slices")) | {"prefix": prefixes}
     if "margins" in given:
         every = dict.fromkeys(given.get("scoring", ()), given.get("margin"))
         keywords["margin"] = every | dict(map(_margin_of, given["margins"]))

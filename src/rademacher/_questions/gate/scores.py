@@ -1,5 +1,6 @@
 """The one score or several that a gate is given, each as a leaderboard's entries."""
 
+import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -16,6 +17,7 @@ from rademacher._questions.gate.slicing import Slice, as_labels, slices_of
 from rademacher._questions.leaderboard.claims import baseline_place
 from rademacher._questions.leaderboard.entries import Entries
 from rademacher._questions.leaderboard.judge import if_random
+from rademacher._questions.leaderboard.units import Units
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,8 +36,29 @@ class Score:
         return 1 if self.entries.higher_is_better else -1
 
     @property
+    def is_mean(self) -> bool:
+        """Of a score for each item, and not of averages such as those of folds."""
+        entries = self.entries
+        is_by_row = entries.predictions is None or bool(entries.metric and entries.metric.is_mean)
+        return is_by_row and not (entries.aggregate or are_averages(entries.units))
+
+    @cached_property
+    def widest_gap(self) -> float:
+        """That its range allows."""
+        entries = self.entries
+        if entries.aggregate and entries.aggregate.is_rank:
+            return len(entries.names) - 1
+        if entries.metric:
+            return entries.metric.highest - entries.metric.lowest
+        return 1 if entries.is_zero_one else math.inf
+
+    @property
     def challengers(self) -> list[int]:
         return [at for at in range(len(self.entries.names)) if at != self.baseline]
+
+
+def are_averages(units: Units) -> bool:
+    return bool(units.are_averages or units.are_seeds or (units.folds and not units.n_groups))
 
 
 def checked_scores(
@@ -56,6 +79,7 @@ def checked_scores(
         _for_each("margin", margin, names),
         _for_each("higher_is_better", higher_is_better, names),
     )
+    _require_one_direction(higher_is_better, [] if has_truth else names)
     labels = _labels_by_score(human, names)
     scores = []
     for name, (data, choice) in parts.items():
@@ -136,6 +160,19 @@ def _for_each(keyword: str, given: Any, names: list[str]) -> Callable[[str], Any
             code="conflicting_options",
         )
     return {_find(str(name), names, keyword): checked(value) for name, value in given.items()}.get
+
+
+def _require_one_direction(given: Any, names: list[str]) -> None:
+    """One that was meant for a loss must not turn the accuracy beside it upside down."""
+    if given is None or isinstance(given, Mapping) or len(names) < 2:
+        return
+    against = [name for name in names if names_a_score(name) and is_loss(name) == bool(given)]
+    if 0 < len(against) < len(names):
+        problem = (
+            f" would hold for {listed(against)} too, which seems to run the other way. Name each loss with "
+        )
+        advice = option("losses") + " or, in Python, give a dict by score."
+        raise InputError(option("higher_is_better", given) + problem + advice, code="conflicting_options")
 
 
 def _labels_by_score(human: Any, names: list[str]) -> Callable[[str], Any]:

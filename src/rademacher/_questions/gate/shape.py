@@ -1,6 +1,7 @@
 """What the whole table shows of the gaps' shape, and a slice may be too small to.
 
 Twenty slices give twenty chances that one has missed the baseline's rare large losses, and so shows no skew.
+Likewise a slice that missed the new model's may seem to be well within a margin.
 """
 
 from dataclasses import dataclass, replace
@@ -12,6 +13,7 @@ from rademacher._core import FloatArray
 from rademacher._inference.anytime.running_gaps import RunningGaps
 from rademacher._inference.gaps import Gaps
 from rademacher._inference.sign_flips import FlippedGaps
+from rademacher._questions.gate.scores import Score
 
 Gains: TypeAlias = Gaps | FlippedGaps | RunningGaps
 
@@ -23,18 +25,24 @@ class Shape:
     skew_below: FloatArray
     skew_above: FloatArray
     largest_change: float
+    largest_drops: FloatArray  # 0 where an item has no score of its own
 
     @classmethod
-    def of(cls, gains: Gains, n_items: int, scores: FloatArray, baseline: int) -> Self:
+    def of(cls, gains: Gains, n_items: int, scores: FloatArray, score: Score) -> Self:
         """Scores of two values are skewed only by a true gap."""
         whole = gains.readings[0] if isinstance(gains, RunningGaps) else getattr(gains, "student", gains)
         assert isinstance(whole, Gaps)
         root = n_items**0.5 * (not ((scores == scores.min()) | (scores == scores.max())).all())
-        largest = float(np.abs(scores - scores[baseline]).max() or np.ptp(scores))
-        return cls(root * whole.skew_below.ravel(), root * whole.skew_above.ravel(), largest)
+        drops = score.direction * (scores[score.baseline] - scores)
+        return cls(
+            root * whole.skew_below.ravel(),
+            root * whole.skew_above.ravel(),
+            float(np.abs(drops).max() or np.ptp(scores)),
+            drops.max(axis=1).clip(0) * score.is_mean,
+        )
 
-    def lent_to(self, gains: Gains, scale: float, n_items: int) -> Gains:
-        """Where these items show no change at all, the next may be as large as any in the table."""
+    def lent_to(self, gains: Gains, scale: float, n_items: int, n_units: float) -> Gains:
+        """Where these items show no change at all, the next unit's may be as large as any in the table."""
 
         def guarded(gaps: Gaps) -> Gaps:
             is_unchanged = (gaps.error == 0) & (gaps.gap == 0)
@@ -43,7 +51,7 @@ class Shape:
                 skew_below=np.maximum(gaps.skew_below, np.minimum(self.skew_below / n_items**0.5, 1)),
                 skew_above=np.maximum(gaps.skew_above, np.minimum(self.skew_above / n_items**0.5, 1)),
                 failure_size=np.maximum(
-                    gaps.failure_size, is_unchanged * self.largest_change / scale / n_items
+                    gaps.failure_size, is_unchanged * self.largest_change / scale / n_units
                 ),
             )
 

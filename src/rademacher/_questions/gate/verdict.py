@@ -19,7 +19,10 @@ def finding(found: Decision, *, is_open: bool = False) -> str:
         return f"{no_verdict(found.reason)} So the gate does not pass."
     scores = [one.score for one in found.checks]
     baseline = f"the baseline {scores[0].entries.names[scores[0].baseline]}"
-    rows = found.rows if found.passes else [row for row in found.rows if row["failed"]]
+    failures = sorted((row for row in found.rows if row["failed"]), key=lambda row: row["p_value"])
+    rows = _in_one_sentence(failures) or found.rows
+    rest = len(failures) - len(rows)
+    others = f" {counted(rest, 'other check')} {'fails' if rest == 1 else 'fail'} too." * (rest > 0)
     models = list(dict.fromkeys(row["model"] for row in rows))
     passed, failed = ("Passed so far", "Not passed yet") if is_open else ("Passed", "Failed")
     subject = f"{named(models)} {'is' if len(models) == 1 else 'are'}"
@@ -27,12 +30,20 @@ def finding(found: Decision, *, is_open: bool = False) -> str:
         said = f"{passed}: {subject} not shown to be worse than {baseline}{_everywhere(rows, 'or')}."
         return said + _could_miss(rows, scores)
     if scores[0].margin is None:
-        return f"Failed: {subject} worse than {baseline} {_where(rows, scores)}, by more than luck explains."
+        said = f"Failed: {subject} worse than {baseline} {_where(rows, scores)}, by more than luck explains."
+        return said + others
     margins = {score.margin for score in scores}
     within = f"at most {f'{scores[0].margin:g}' if len(margins) == 1 else 'the margins'} worse than {baseline}"
     if found.passes:
         return f"Passed: {subject} shown to be {within}{_everywhere(rows, 'and')}."
-    return f"{failed}: {subject} not shown to be {within} {_where(rows, scores)}."
+    return f"{failed}: {subject} not shown to be {within} {_where(rows, scores)}.{others}"
+
+
+def _in_one_sentence(failed: list[Row]) -> list[Row]:
+    """It says that each model failed in each score on each slice. If that is not so, it keeps to the first."""
+    if len(failed) == math.prod(len({row[part] for row in failed}) for part in ("model", "scoring", "slice")):
+        return failed
+    return [row for row in failed if all(row[part] == failed[0][part] for part in ("model", "scoring"))]
 
 
 def _slices_in(rows: list[Row]) -> list[str]:
@@ -47,7 +58,7 @@ def _everywhere(rows: list[Row], link: str) -> str:
 
 
 def _where(failed: list[Row], scores: list[Score]) -> str:
-    slices = _slices_in(sorted(failed, key=lambda row: row["p_value"]))
+    slices = _slices_in(failed)
     places = [OVERALL] * any(row["slice"] == OVERALL for row in failed)
     places += [f"on the slice{'s' * (len(slices) > 1)} {listed(slices)}"] * bool(slices)
     by = named(list(dict.fromkeys(row["scoring"] for row in failed)))
@@ -68,11 +79,13 @@ def _could_miss(rows: list[Row], scores: list[Score]) -> str:
     return said + f" overall, or below {span} on a slice" * bool(span) + "."
 
 
-def about_small(rows: list[Row]) -> Iterator[Note]:
-    """One whose drop was shown all the same has told enough."""
-    if not (
-        small := list(dict.fromkeys(row["slice"] for row in rows if row["too_small"] and not row["worse"]))
-    ):
+def about_small(found: Decision) -> Iterator[Note]:
+    """A slice that can tell of some models or scores goes by the names of its other checks."""
+    told = {row["slice"] for row in found.rows if not row["too_small"]}
+    checks = [
+        (name, row["slice"]) for name, row in zip(found.names, found.rows, strict=True) if row["too_small"]
+    ]
+    if not (small := list(dict.fromkeys(name if part in told else part for name, part in checks))):
         return
     are = "is" if len(small) == 1 else "are"
     brief = "the table is too small to tell" if OVERALL in small else f"{listed(small)} {are} too small to tell"

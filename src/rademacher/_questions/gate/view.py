@@ -132,7 +132,7 @@ def _about_flips(result: Gate) -> Iterator[Part]:
     n_worse, n_better = (overall[name].sum(min_count=1) for name in ("n_worse", "n_better"))
     if math.isnan(n_worse + n_better):
         return
-    noun = "item" if len(overall) == 1 else "item's score"
+    noun = "item" if len(overall) == 1 else "score"
     said = f"{n_worse:,.0f} {noun}{'s' * int(n_worse != 1)} got worse and {n_better:,.0f} better."
     if worse := list(dict.fromkeys(result.flipped.index[result.flipped["worse"]]))[:_MOST_FLIPS_NAMED]:
         said += f" Worse: {listed(worse, _MOST_FLIPS_NAMED)}" + (", …" if n_worse > len(worse) else ".")
@@ -153,8 +153,9 @@ def _about_judge(result: Gate) -> Iterator[Part]:
 
 def _decision(result: Gate) -> dict[str, str]:
     checks, rule = result.table, _rule(result)
+    passed, failed = ("Passed so far", "Not passed yet") if result.stop is False else ("Passed", "Failed")
     summary = {
-        "Decision": "Passed" if result.passed else "No verdict" if result.withheld else "Failed",
+        "Decision": passed if result.passed else "No verdict" if result.withheld else failed,
         "Rule": rule[0].upper() + rule[1:],
     }
     for heading, name in (("Failed on", "failed"), ("Too small", "too_small")):

@@ -35,7 +35,7 @@ def read_items(file: File, given: Given, score: str | None = None) -> Table:
         raise InputError(problem, code="conflicting_options")
     keys = {name: names[0] for name, names in roles.items() if name != "slices"}
     keys |= {slices_key(name): name for name in roles.get("slices", ())}
-    choices |= {"scores": (score,)} if score else {}
+    choices |= {"scores": (score,), "scores_beside": given["scoring"]} if score else {}
     return file.runs(missing=missing, keys=keys, total=given.get("total"), **choices)
 
 
@@ -56,7 +56,7 @@ def keywords_for(options: Options, file: File, table: Table, given: Given, score
     """`scores` are those that were read from runs, if no option says."""
     keywords = options.keywords(given)
     if "groups_before" in given:
-        keywords["groups"] = name_prefixes(table, given["groups_before"])
+        keywords["groups"] = name_prefixes(table, given["groups_before"], "groups_before")
     if "human" in given:
         keywords["human"] = _read_human(file, table, {"scores": scores} | given)
     return keywords

@@ -19,7 +19,7 @@ from rademacher._tables.grid import Grid, without
 from rademacher._tables.names import GROUP_NAME, RUN_NAME, UNNAMED
 from rademacher._tables.options import Purpose, Reading, option_of
 from rademacher._tables.roles.assignment import Roles
-from rademacher._tables.roles.dates import first_dates
+from rademacher._tables.roles.dates import first_dates, month_of
 from rademacher._tables.roles.keys import find_labels, find_repeating_key, key_by_index, prefer_repeated_item
 from rademacher._tables.roles.labels import names_folds, repeat_columns
 from rademacher._tables.roles.long import Long, find_long, is_stated_wide
@@ -107,6 +107,9 @@ def _find_dates(roles: Roles, given: str | None, order: str | None, reason: Reas
         # A target may go 2019, 2020, … without being the rows' dates.
         targets = [name for name in roles.aside if grid.frame[name].dtype.kind in "iuf"]
         names = without(roles.open(), [given or "", *(name for name in targets if name.casefold() != "date")])
+        # A slice's month names a kind of row, and the rows may have finer dates of their own.
+        kinds = [name for name in roles.having("slice") if not month_of(grid, name)]
+        names = without(names, filter(lambda name: not roles.structure.are_unique(name), kinds))
         dated = first_dates(grid, names, order, features=features, given=False)
     roles.keys = dated[:1] or list(filter(None, [given]))
     roles.give_labels(filter(None, [given]), reason)

@@ -148,9 +148,14 @@ def _only_dates_would(grid: Grid, column: Column, form: str, features: bool) -> 
     return form != "years" or bool((np.abs(steps) == 1).all())
 
 
+def month_of(grid: Grid, name: str) -> list[str]:
+    """The column that goes with this one, if this is a year."""
+    return grid.present(["month"])[:1] if name.casefold() == "year" else []
+
+
 def _with_other_parts(grid: Grid, name: str, stamps: Column) -> tuple[Column, list[str]]:
     """Joins a date to its column of times, and a year to its month and day."""
-    if name.casefold() == "year" and (months := grid.present(["month"])[:1]):
+    if months := month_of(grid, name):
         days = grid.present(["day"])[:1]
         parts = [grid.frame[part] for part in (name, *months, *days)]
         if (whole := dates.with_month(parts[0], parts[1], parts[2] if days else None)) is not None:

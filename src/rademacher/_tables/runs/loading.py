@@ -1,6 +1,7 @@
 """Each chosen task is loaded with the one score that the options and its logs settle on."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import NoReturn
 
 from rademacher._core import Note, fault, info, option
@@ -50,7 +51,10 @@ def loaded(
         refuse_to_choose(source, "can be ranked in several ways", offered, needed)
     tasks = [task for each in found.values() for task in each]
     needed = [key for key, given in zip(Choice._fields, (wanted.scores, wanted.filters), strict=True) if given]
-    if not tasks or (wanted.tasks and len(found) < len(offered)) or _has_unused(wanted, tasks):
+    used = {name: [task.choice for task in found.get(name, ())] for name in offered}
+    for name in offered if wanted.scores_beside else ():
+        used[name] += filter(replace(wanted, scores=wanted.scores_beside).allows, offered[name])
+    if not tasks or (wanted.tasks and not all(used.values())) or _has_unused(wanted, used):
         refuse_to_choose(source, "lacks a score or a filter that was asked for", offered, needed or ["score"])
     passed = [name for name in by_task if name not in {task.name for task in tasks}]
     message = f"Left out, as they lack the score or the filter that counts: {listed(passed, 6)}."
@@ -71,9 +75,9 @@ def _task(name: str, choice: Choice, candidates: list[Candidate], first: Samples
     return task
 
 
-def _has_unused(wanted: Wanted, tasks: list[Task]) -> bool:
+def _has_unused(wanted: Wanted, used: dict[str, list[Choice]]) -> bool:
     """A name that was mistyped would otherwise drop a task."""
-    scores, filters = zip(*(task.choice for task in tasks), strict=True)
+    scores, filters = zip(*(choice for each in used.values() for choice in each), strict=True)
     return not all(is_among(name, scores) for name in wanted.scores) or not all(
         is_among(name, filters) for name in wanted.filters
     )

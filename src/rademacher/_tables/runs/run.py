@@ -22,6 +22,7 @@ class Choice(NamedTuple):
 class Wanted:
     tasks: tuple[str, ...] = ()
     scores: tuple[str, ...] = ()
+    scores_beside: tuple[str, ...] = ()  # that are read on their own, perhaps from other tasks
     filters: tuple[str, ...] = ()
     keys: Mapping[str, str] = field(
         default_factory=dict
