@@ -67,6 +67,19 @@ def grouped(n_groups, spread, *, are_filling):
     return draw
 
 
+def unnamed_groups(rng, lead):
+    table, _ = grouped(20, 0.1, are_filling=True)(rng, lead)
+    topics = table.pop("source").map("topic {}".format)
+    return table.assign(topic=topics), {}
+
+
+def rare_failures(rng, lead):
+    """One model is a little better on nearly all items, and scores nothing on the rest."""
+    scores = rng.uniform(0.9, 1, (N_ROWS, 2)) * [1, 0.97 - lead / 0.95]
+    scores[rng.random(N_ROWS) < 0.03, 0] = 0
+    return named(scores), {}
+
+
 def samples(rng, lead):
     """Each of 100 items is tried again and again."""
     table, _ = grouped(100, 0.05, are_filling=True)(rng, lead)
@@ -105,9 +118,11 @@ STREAMS = {
     "Ten models": (items(10), 0.12),
     "Rare partial credit": (partial_credit, 0.08),
     "Lognormal losses": (skewed, 0.4),
+    "Rare failures": (rare_failures, 0.02),
     "AUC": (predictions, 0.5),
     "100 groups in turn": (grouped(100, 0.08, are_filling=False), 0.08),
     "20 groups filling": (grouped(20, 0.04, are_filling=True), 0.12),
+    "20 unnamed groups": (unnamed_groups, 0.1),
     "Repeated samples": (samples, 0.08),
     "Three benchmarks": (benchmarks, 0.08),
     "Weights": (weighted, 0.08),

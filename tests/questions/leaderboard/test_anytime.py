@@ -11,7 +11,7 @@ from streams import STREAMS, entries_of, right_or_wrong
 from support import answer, assert_names, note_of, option, refused
 
 import rademacher as rd
-from rademacher._questions.leaderboard.anytime.stream import running_gaps
+from rademacher._questions.leaderboard.anytime.stream import stream_of
 
 
 def look(table, **options):
@@ -44,7 +44,7 @@ def test_each_design_finds_a_lead_with_limits_wider_than_those_of_one_look(name)
 def test_the_first_rows_get_endless_limits_and_no_error(name):
     entries = entries_of(*stream(name))
     for n in (5, 7) if name == "Three benchmarks" else (1, 2, 4):
-        gaps = running_gaps(entries.of_rows(np.arange(n)), 1)
+        gaps = stream_of(entries.of_rows(np.arange(n))).gaps_to(1)
         assert np.isinf([*gaps.limits(0.025), gaps.detectable(0.025)]).all()
         assert (gaps.p_values() == 1).all()
 
@@ -53,7 +53,7 @@ def test_the_first_rows_get_endless_limits_and_no_error(name):
 @pytest.mark.parametrize("name", ["0/1 scores", "20 groups filling", "Dated, autocorrelation 0.5"])
 def test_equal_models_are_seldom_told_apart_at_any_look(name):
     def is_ever_false(entries):
-        looks = (running_gaps(entries.of_rows(np.arange(n)), 1) for n in (60, 150, 400, 1000))
+        looks = (stream_of(entries.of_rows(np.arange(n))).gaps_to(1) for n in (60, 150, 400, 1000))
         return any(min(gaps.p_values()[0], gaps.reversed().p_values()[0]) <= 0.05 for gaps in looks)
 
     assert sum(is_ever_false(entries_of(*stream(name, seed, has_lead=False))) for seed in range(20)) <= 2
@@ -149,6 +149,51 @@ def test_rows_that_come_together_may_be_named_as_groups_but_those_may_not_be_sor
     assert look(table, **options).winner == "a"
     by_gap = (table["a"] - table["m1"]).groupby(table["source"]).transform("mean")
     assert note_of(look(table.iloc[np.lexsort([table["source"], by_gap])], **options), "not_random")
+
+
+def test_the_first_rows_of_a_table_sorted_by_one_models_score_get_no_verdict():
+    scores = pd.DataFrame(np.random.default_rng(0).normal(size=(1000, 2))).sort_values(0, ascending=False)
+    for n in (25, 100):
+        assert note_of(look(scores[:n].reset_index(drop=True)), "not_random")
+
+
+def test_rows_sorted_by_their_truth_or_weight_get_no_verdict():
+    right, y = counts(30, 10, 80), np.arange(120) // 100
+    said = right.where(y[:, None] == [1, 1], 1 - right)
+    assert note_of(look(said, y=y, scoring="accuracy"), "not_random")
+    assert note_of(look(right, weights=1 + np.arange(120) // 5), "not_random")
+
+
+def test_random_groups_get_a_verdict_whatever_goes_on_within_each():
+    rng, groups = np.random.default_rng(0), np.arange(1000) // 20
+    of_unlike_difficulty = rng.random((1000, 2)) < rng.beta(0.3, 0.3, (50, 1))[groups]
+    conversations = rng.normal(size=(50, 20, 2)).cumsum(axis=1).reshape(-1, 2)
+    for scores in of_unlike_difficulty, conversations:
+        assert not look(scores, groups=groups).withheld
+
+
+def in_topics(gaps):
+    topics = (rng := np.random.default_rng(0)).integers(len(gaps), size=1000)
+    return right_or_wrong(rng, np.array(gaps)[topics]).assign(topic=[f"topic {at}" for at in topics])
+
+
+def test_a_lead_must_hold_if_an_unnamed_column_is_the_groups_unless_its_values_are_all_that_matter():
+    table = in_topics([0.2] * 7 + [-0.2] * 3)
+    board, named = look(table), look(table, groups="topic")
+    assert (board.withheld, board.winner, board.stop, board.kind) == (False, None, False, "asymptotic")
+    pd.testing.assert_frame_equal(board.table, named.table)
+    assert_names(note_of(board, "possible_groups"), option("groups", "topic"), option("block", 1))
+    assert look(table, block=1).winner == "a"
+
+
+def test_benchmarks_of_few_groups_have_their_own_winners():
+    board = look(in_topics([0.2] * 12), groups="topic", benchmarks=["x", "y"] * 500)
+    assert board.winners == {"x": "a", "y": "a"}
+
+
+def test_a_few_kinds_of_item_are_part_of_the_mix():
+    board = look(in_topics([0.2, 0.1, 0]))
+    assert (board.winner, board.kind) == ("a", "certified")
 
 
 def test_runs_are_judged_in_the_order_that_they_list_their_items(tmp_path):

@@ -5,8 +5,10 @@ a verdict, so the error rate does not rest on them.
 """
 
 import math
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from rademacher._core import FloatArray
 from rademacher._core.labels import Codes
@@ -28,16 +30,32 @@ def has_runs(labels: Codes, n_checks: int) -> bool:
     return bool(found > expected and math.exp(-(n - 1) * divergence) <= _level(n, n_checks))
 
 
-def has_stretches(series: FloatArray, n_checks: int) -> bool:
-    """Whether the ranks in any of these series differ between stretches of 4, 8, 16, … rows.
+def is_sorted(series: FloatArray, n_checks: int) -> bool:
+    """Whether any of these never rises or never falls, and too few of its orders would. The chance is exact."""
+    from scipy.special import gammaln
+
+    n, steps = series.shape[1], np.diff(series)
+    for row in series[(steps >= 0).all(axis=1) != (steps <= 0).all(axis=1)]:
+        log_chance = gammaln(np.unique(row, return_counts=True)[1] + 1).sum() - gammaln(n + 1)
+        if 2 * math.exp(log_chance) <= _level(n, n_checks * len(series)):
+            return True
+    return False
+
+
+def ranks_of(series: NDArray[Any]) -> FloatArray:
+    """Within each, and with a mean of 0."""
+    return np.array([midranks(row) - 0.5 for row in series])
+
+
+def has_stretches(ranks: FloatArray, n_checks: int) -> bool:
+    """Whether any of these series, which are centred, differs between stretches of 4, 8, 16, … rows.
 
     The products of a stretch's pairs are set against their own squares, so a few rare scores prove nothing.
     """
     from scipy.special import chdtrc
 
-    n = series.shape[1]
+    n = ranks.shape[1]
     lengths = [_SHORTEST_STRETCH << step for step in range((n // (2 * _SHORTEST_STRETCH)).bit_length())]
-    ranks = np.array([midranks(row) - 0.5 for row in series])
     for length in lengths:
         starts = np.arange(n // length) * n // (n // length)
         sums, squares, fourths = (
@@ -45,7 +63,7 @@ def has_stretches(series: FloatArray, n_checks: int) -> bool:
         )
         products, spread = (sums**2 - squares).sum(axis=1), np.sqrt(np.abs(squares**2 - fourths).sum(axis=1))
         chi_square = len(starts) + len(starts) ** 0.5 * (products / np.where(spread > 0, spread, np.inf)).max()
-        if chdtrc(len(starts) - 1, max(chi_square, 0)) <= _level(n, n_checks * len(series) * len(lengths)):
+        if chdtrc(len(starts) - 1, max(chi_square, 0)) <= _level(n, n_checks * len(ranks) * len(lengths)):
             return True
     return False
 

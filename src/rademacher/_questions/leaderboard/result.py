@@ -165,6 +165,7 @@ class Leaderboard(ResultWithVerdict):
         some dates are missing, or the scores drift too slowly.
     `folds`, `possible_groups`
         It is withheld because it turns on whether the folds are repeats, or a column's labels are groups.
+        With `anytime`, the figures allow for such groups instead.
     `assumed_folds`, `found_groups`
         It does not turn on that, and the figures allow for it.
     `not_random`, `samples_as_seeds`

@@ -4,6 +4,7 @@ Each ordered pair gets an equal share of delta. So the winner, the tied set, the
 once, and at every look.
 """
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
@@ -14,15 +15,17 @@ from rademacher._core.labels import Codes
 from rademacher._display.figures.narrowing import Path
 from rademacher._inference.anytime.running_gaps import RunningGaps
 from rademacher._inference.contrasts import with_runner_up
-from rademacher._questions.leaderboard import claims, diagnostics, pairs
+from rademacher._inference.designs.clusters import FEWEST_UNITS
+from rademacher._questions.leaderboard import claims, diagnostics, pairs, readings
 from rademacher._questions.leaderboard.anytime import stopping
 from rademacher._questions.leaderboard.anytime.path import path_of_gaps, path_of_scores
-from rademacher._questions.leaderboard.anytime.stream import Stream, stream_of
+from rademacher._questions.leaderboard.anytime.stream import Stream, statistic_of, stream_of
 from rademacher._questions.leaderboard.anytime.withholding import reason_to_withhold
 from rademacher._questions.leaderboard.comparison import Goal
 from rademacher._questions.leaderboard.entries import Entries
 from rademacher._questions.leaderboard.power import kept_models
 from rademacher._questions.leaderboard.standings import Standings, leading_stray, without_claims
+from rademacher._questions.leaderboard.units import Units
 
 _MOST_FOLLOWED = 3  # gaps, in the figure
 
@@ -31,13 +34,43 @@ _MOST_FOLLOWED = 3  # gaps, in the figure
 class RunningStandings(Standings):
     kind: Literal["certified", "asymptotic"]
     advice: stopping.Advice | None
-    path: Path | None
+    path: Path | None = None
 
 
 def running_standings(entries: Entries, goal: Goal) -> RunningStandings:
-    units = replace(entries.units, doubt=reason_to_withhold(entries))
+    """Under the reading of the rows that claims least. More rows may yet settle what the readings differ on."""
+    chosen = plain = _under(replace(entries.units, doubt=reason_to_withhold(entries)), entries, goal)
+    if reason := leading_stray(entries, plain.paired, goal) or plain.units.doubt:
+        return without_claims(replace(plain, advice=None), reason, entries, goal)
+    for reading in _possible_groups(entries, goal.delta):
+        cautious = _under(reading.units, entries, goal)
+        if _n_claims(cautious) < _n_claims(chosen) + reading.is_likely:
+            note = reading.if_alike if cautious.claims.finding() == plain.claims.finding() else reading.if_not
+            chosen = replace(cautious, notes=(*cautious.notes, note))
+    return replace(chosen, path=_path(replace(entries, units=chosen.units), goal, chosen.ranked))
+
+
+def _possible_groups(entries: Entries, delta: float) -> Iterator[readings.Reading]:
+    """Labels with too few values to be groups are kinds of item, in the mix that the rows are drawn from."""
+    labels = {name: codes for name, codes in entries.layout.slices.items() if codes.max() + 1 >= FEWEST_UNITS}
+    layout = replace(entries.layout, slices=labels)
+    return readings.of_labels(entries.units, layout, statistic_of(entries)[0].influence, delta)
+
+
+def _n_claims(found: Standings) -> int:
+    against = found.claims.against
+    n_winners = sum(winner is not None for winner in found.claims.winners.values())
+    return int((found.columns["rank_lower"] - 1).sum()) + n_winners + len(against.standing() if against else ())
+
+
+def _n_pairs(entries: Entries) -> int:
+    return max(len(entries.names) * (len(entries.names) - 1), 1)
+
+
+def _under(units: Units, entries: Entries, goal: Goal) -> RunningStandings:
+    entries = replace(entries, units=units)
     names, stream, base = entries.names, stream_of(entries), goal.baseline
-    scores, n_pairs = stream.paired[0].scores, max(len(names) * (len(names) - 1), 1)
+    scores, n_pairs = stream.paired[0].scores, _n_pairs(entries)
     ranked, level = np.argsort(-goal.direction * scores, kind="stable"), goal.delta / n_pairs
     gains = [_gains_on(stream, model, goal) for model in range(len(names))]
     p_values, least = _against_each_other(gains, ranked[0], base, level, n_pairs)
@@ -59,9 +92,7 @@ def running_standings(entries: Entries, goal: Goal) -> RunningStandings:
     for benchmark, own in zip(benchmarks, strata, strict=False):
         winners[benchmark] = _winner(own, names, goal, goal.delta / (len(names) * len(strata)))
 
-    reason = leading_stray(entries, stream.paired[0], goal) or units.doubt
-    has_advice = reason is None and len(names) > 1
-    found = RunningStandings(
+    return RunningStandings(
         units=units,
         paired=stream.paired[0],
         ranked=ranked,
@@ -74,10 +105,8 @@ def running_standings(entries: Entries, goal: Goal) -> RunningStandings:
         withheld=None,
         notes=(*entries.notes, *(diagnostics.about_units(stream.paired[0], units) if units.n_groups else ())),
         kind=gains[0].kind,
-        advice=stopping.advice(entries, goal, gains, least, level, ranked[0]) if has_advice else None,
-        path=None if reason else _path(entries, goal, ranked, level),
+        advice=stopping.advice(entries, goal, gains, least, level, ranked[0]) if len(names) > 1 else None,
     )
-    return without_claims(found, reason, entries, goal) if reason else found
 
 
 def _gains_on(stream: Stream, model: int, goal: Goal) -> RunningGaps:
@@ -126,9 +155,9 @@ def _winner(stream: Stream, names: list[str], goal: Goal, level: float) -> str |
     return names[leader] if max(p_values, default=1) <= level else None
 
 
-def _path(entries: Entries, goal: Goal, ranked: Codes, level: float) -> Path:
+def _path(entries: Entries, goal: Goal, ranked: Codes) -> Path:
     """The best of the others, less the baseline or else the leader."""
     if len(ranked) == 1:
         return path_of_scores(entries, goal.delta / 2)
     base = int(ranked[0]) if goal.baseline is None else goal.baseline
-    return path_of_gaps(entries, base, level, ranked[ranked != base][:_MOST_FOLLOWED])
+    return path_of_gaps(entries, base, goal.delta / _n_pairs(entries), ranked[ranked != base][:_MOST_FOLLOWED])

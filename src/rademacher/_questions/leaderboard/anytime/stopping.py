@@ -25,7 +25,7 @@ def advice(
     With a baseline, each other model must be shown to lie above or below it, less any margin. Without one, the
     leader must beat them all.
     """
-    n = len(entries.units.codes)
+    n = len((units := entries.units).codes)
     if (base := goal.baseline) is None:
         is_open = least[:, leader] <= 0
         needed = gains[leader].reversed().rows_needed(level, n)
@@ -41,5 +41,5 @@ def advice(
     if not is_open.any():
         return Advice(0, "You can stop.")
     rows = max(float(needed[is_open].max()), 1)
-    aim += ", if they bring new groups" * bool(entries.units.n_groups and rows < math.inf)
+    aim += ", if they bring new groups" * bool((units.n_groups or units.crossings) and rows < math.inf)
     return Advice(rows if rows == math.inf else int(rows), going_on(rows, "gap", aim))

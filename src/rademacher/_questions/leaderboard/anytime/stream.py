@@ -39,7 +39,8 @@ class Stream:
 
     def gaps_to(self, model: int) -> RunningGaps:
         """Each model less this one, in the score's units."""
-        readings = tuple(self._reading(gaps_to(each, model)) for each in self.paired)
+        unflipped = (replace(each, has_unit_gaps=False) for each in self.paired)  # sign flips hold for one look
+        readings = tuple(self._reading(gaps_to(each, model)) for each in unflipped)
         bets = None if self.right is None else Bets.on(self.right - self.right[model])
         return RunningGaps(readings, self.n_scores, self.paired[0].scale, bets)
 
@@ -67,19 +68,14 @@ class Stream:
         return replace(gaps, **flat | {"dof": flat["dof"] * (not self.is_short)})
 
 
-def running_gaps(entries: Entries, baseline: int) -> RunningGaps:
-    """Each model less the baseline, in the score's units. Too few rows get endless limits."""
-    return stream_of(entries).gaps_to(baseline)
-
-
 def stream_of(entries: Entries) -> Stream:
     units, (statistic, is_defined) = entries.units, statistic_of(entries)
     readings = [settled := _in_fixed_blocks(units)]
-    every = (settled.codes, *(each.codes for each in settled.crossings))
-    n_units = min(fewest_in_a_benchmark(codes, units.benchmarks)[0] for codes in every)
+    of_dates = [each.codes for each in settled.crossings[len(units.crossings) :]]
+    n_units = min(fewest_in_a_benchmark(codes, units.benchmarks)[0] for codes in (settled.codes, *of_dates))
     is_short = n_units < FEWEST_UNITS or not is_defined
     n_rows = len(units.codes)
-    if not (is_plain := len(every) == 1 and settled.codes.max() + 1 == n_rows):
+    if not (is_plain := not settled.crossings and settled.codes.max() + 1 == n_rows):
         # While a few groups fill, their own variance is now and then far too small by chance.
         readings.append(replace(settled, codes=np.arange(n_rows), n_items=n_rows, crossings=()))
     if units.dates is not None and units.block is None and not is_short:
@@ -91,7 +87,7 @@ def stream_of(entries: Entries) -> Stream:
     are_items = entries.layout.groups is None and not repeats and (units.dates is None or units.block == 1)
     may_bet = are_items and is_plain and paired[0].is_plain and paired[0].is_zero_one
     return Stream(
-        paired=tuple(replace(each, has_unit_gaps=False) for each in paired),  # so that no signs are flipped
+        paired=paired,
         own=own,
         n_scores=n_rows * n_samples,
         is_short=is_short,

@@ -16,6 +16,7 @@ from rademacher._questions.leaderboard.entries import Entries
 from rademacher._questions.leaderboard.units import PERSISTENT
 
 MOST_MODELS = 200  # every pair gets its limits
+_DECIMALS = 12  # so that rounding breaks no ties
 _MARK = r"[\s!-/:-@\[-`{-~]"
 # The first word of an item's name, and all but its last: django and django__django, for django__django-11099.
 _ENDINGS = (rf"{_MARK}.*|(?<=[g-zG-Z])\d+$", rf"{_MARK}[0-9A-Za-z]*$")
@@ -65,18 +66,32 @@ def _refusal(design: str, instead: Words = "") -> InputError:
 def _signs_of_order(entries: Entries, scores: FloatArray) -> Iterator[str]:
     """Within each benchmark. The rows of a group or an item may come together, so it goes by its first."""
     units, labels = entries.units, _labels(entries.layout)
-    n_checks = (len(labels) + 2) * (int(units.benchmarks.max()) + 1)
-    scores = scores / (np.abs(scores).max() or 1)
-    series = np.vstack([scores.mean(axis=0), scores - scores.mean(axis=0)])
+    n_checks = (len(labels) + 3) * (int(units.benchmarks.max()) + 1)
+    series = _series(entries, scores)
     for benchmark in range(units.benchmarks.max() + 1):
         rows = np.flatnonzero(units.benchmarks == benchmark)
-        codes = np.unique(units.codes[rows], return_inverse=True)[1]
+        codes, own = np.unique(units.codes[rows], return_inverse=True)[1], series[:, rows]
         firsts = np.sort(first_rows(codes))
         yield from (sign for sign, each in labels if order.has_runs(each[rows[firsts]], n_checks))
-        means = np.array([np.bincount(codes, each[rows]) for each in series]) / np.bincount(codes)
-        parts = [means[:, codes[firsts]], *[series[:, rows] - means[:, codes]] * (len(firsts) < len(rows))]
-        if any(order.has_stretches(each, n_checks) for each in parts):
-            yield "Their scores, or the gaps between them, differ from one stretch of rows to another"
+        means = _means_by(codes, own)[:, codes[firsts]]
+        parts = [order.ranks_of(means)]
+        if np.count_nonzero(np.diff(codes)) >= len(firsts):  # some come back, so their own rows are a stream
+            ranks = order.ranks_of(own)
+            parts.append((ranks - _means_by(codes, ranks)[:, codes]).round(_DECIMALS))
+        if order.is_sorted(means, n_checks) or any(order.has_stretches(each, n_checks) for each in parts):
+            yield "The numbers in them, or the gaps between the models, differ from one stretch to another"
+
+
+def _series(entries: Entries, scores: FloatArray) -> FloatArray:
+    """All that rows may be sorted by: their mean score, a model's own or its gap, their truth or weight."""
+    scores = scores / (np.abs(scores).max() or 1)
+    mean, truth = scores.mean(axis=0), entries.predictions.y if entries.predictions else None
+    others = [order.ranks_of(each[None]) for each in (truth, entries.layout.weights) if each is not None]
+    return np.vstack([mean, scores, scores - mean, *others])
+
+
+def _means_by(codes: Codes, series: FloatArray) -> FloatArray:
+    return (np.array([np.bincount(codes, each) for each in series]) / np.bincount(codes)).round(_DECIMALS)
 
 
 def _labels(layout: Layout) -> list[tuple[str, Codes]]:
