@@ -69,18 +69,27 @@ def anytime(n_runs):
 
 def together(n_runs):
     """The best 10 of 1,000 chosen afresh at each of four looks, and 20 tables of 5 that barely overlap."""
-    heading("Negative lognormal returns", "False")
-    rng, dates, law = np.random.default_rng(3), pd.bdate_range("1990-01-01", periods=5000), LAWS[KINDS[2]]
+    dates, law = pd.bdate_range("1990-01-01", periods=5000), RETURNS["negative lognormal"]
 
-    def best_ever_survives(tried):
+    def best_at_each_look(rng, t):
+        tried = law(rng, 500, 1000) + np.eye(1, 1000) * t / 500**0.5
         kept = (markets.luckiest(tried[:n]) for n in (60, 120, 250, 500))
         return any(rd.audit(each, trials=1000, anytime=True).survivors for each in kept)
 
-    def staggered():
-        return [pd.DataFrame(law(rng, 250, 5), dates[245 * at :][:250]) for at in range(20)]
+    def staggered(rng, t):
+        tables = [pd.DataFrame(law(rng, 250, 5), dates[245 * at :][:250]) for at in range(20)]
+        tables[0][0] += t / 250**0.5
+        return bool(rd.audit(tables, n_draws=199, rng=rng).survivors)
 
-    row("`trials` with `anytime`", share(best_ever_survives(law(rng, 500, 1000)) for _ in range(n_runs)))
-    row("20 tables", share(bool(rd.audit(staggered(), n_draws=199, rng=rng).survivors) for _ in range(n_runs)))
+    cases, rng = (
+        {"`trials` with `anytime`": best_at_each_look, "20 tables": staggered},
+        np.random.default_rng(3),
+    )
+    false = [share(survives(rng, 0) for _ in range(n_runs)) for survives in cases.values()]
+    heading("Negative lognormal returns", "False", "Found, with a true t of 7")
+    for (name, survives), rate in zip(cases.items(), false, strict=True):
+        rng = np.random.default_rng(4)
+        row(name, rate, share(survives(rng, 7) for _ in range(n_runs // 5)))
 
 
 def files(_):
