@@ -19,7 +19,7 @@ def of_periods(strategies: Strategies) -> FloatArray:
     skews = np.zeros(len(strategies.tested))
     for tile in strategies.returns.tiles(strategies.tested):
         skews[tile.at] = _of_mean(tile.influence())
-    return skews.clip(0) / strategies.own_scale  # an erratic strategy's z has been scaled down already
+    return np.asarray(skews.clip(0) / strategies.own_scale)  # an erratic one's z has been scaled down already
 
 
 def typical(skews: FloatArray, strategies: Strategies) -> float:

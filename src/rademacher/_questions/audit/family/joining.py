@@ -30,7 +30,7 @@ def joined(whole: Table, tables: Mapping[str, Table], given: Given, *, shows_mea
     """`whole` has the family's source, and the notes on its choice of files."""
     members, given = members_of(tables, given)
     dates = shared_dates({name: one.table.frame.index for name, one in members.items()})
-    members = dict(sorted(members.items(), key=lambda pair: _place(*pair, dates)))
+    members = dict(sorted(members.items(), key=lambda pair: _place(pair[0], pair[1], dates)))
     percent = set(in_percent(members))
     if percent and (shows_means or given.depends_on_units):
         raise _mixed_units(members, percent)
