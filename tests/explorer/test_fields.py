@@ -34,6 +34,7 @@ OF_ITEMS = {
     "seeds",
     "weights",
 }
+OF_SLICES = "rademacher._tables.slices"  # which only a gate gives any
 # These read a path or a folder, which the page never has.
 OF_PATHS = ("rademacher._tables.runs", "rademacher._tables.roles.one_model", "rademacher._tables.read")
 
@@ -124,7 +125,7 @@ def named_options(question):
     # Some messages take the name from a variable, which is always one of the call's keywords.
     keywords = inspect.signature(call).parameters.values()
     return {
-        *options_in(modules - reader, used),
+        *options_in(modules - reader - ({OF_SLICES} if question != "gate" else set()), used),
         *(option for option in of_reader if question == "leaderboard" or option.name not in OF_ITEMS),
         *(Mention(keyword.name) for keyword in keywords if keyword.kind is keyword.KEYWORD_ONLY),
     }

@@ -34,6 +34,14 @@ def test_with_a_margin_it_stops_once_every_check_is_within_it():
     assert early.rows_needed > 100
 
 
+def test_two_calibrated_models_within_the_margin_may_stop():
+    rng = np.random.default_rng(0)
+    risk = rng.uniform(0.1, 0.5, 3000)
+    table = {"old": risk, "new": risk + rng.normal(0, 0.01, 3000)}
+    result = look(table, slices=None, y=rng.random(3000) < risk, scoring="calibration", margin=0.02)
+    assert (result.passed, result.stop) == (True, True)
+
+
 def test_a_slice_that_turns_up_later_changes_no_earlier_ones_limits():
     table = stream(0, sizes=[300] * 3)
     later = table.reindex(range(901), fill_value=1).assign(topic=[*table["topic"], -1])

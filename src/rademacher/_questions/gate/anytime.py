@@ -61,9 +61,11 @@ def advice(found: Decision, delta: float) -> Advice:
     """It is settled once any check is shown to lie below the baseline, less any margin, or all above that."""
     n_rows = found.checks[0].score.entries.layout.n_rows
     to_fail, to_clear = np.array([_rows_needed(test, n_rows, delta) for test in found.tests]).T
+    if has_margin := found.checks[0].score.margin is not None:  # the checks overrule these estimates
+        to_clear = np.where([row["failed"] for row in found.rows], to_clear.clip(1), 0)
     if not (rows := min(to_fail.min(), to_clear.max())):
         return Advice(0, "You can stop.")
-    aim = "show a drop" if found.checks[0].score.margin is None else "settle it"
+    aim = "settle it" if has_margin else "show a drop"
     if to_fail.min() < to_clear.max():
         name = found.tests[to_fail.argmin()].check.name
         aim = "fail it " + (name if name == OVERALL else f"on {quoted(name)}")

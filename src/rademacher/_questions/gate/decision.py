@@ -106,7 +106,7 @@ def _row(test: Test, delta: float) -> Row:
         least, most = (check.scale * limit.item(model) for limit in gains.limits(test.level_of_limits(delta)))
         if score.margin is not None:
             least = min(least, score.direction * (new - old) - check.unseen_drop(model, delta / 2))
-        least, most = max(least, -score.widest_gap), min(most, score.widest_gap)
+        least, most = np.clip([least, most], -score.widest_gap, score.widest_gap).tolist()
         p_value = min(gains.reversed().p_values().item(model) * delta / level, 1.0)
         detectable = check.scale * gains.reversed().detectable(level).item(model)
         detectable = detectable if detectable <= score.widest_gap else np.inf

@@ -2,19 +2,17 @@
 
 from dataclasses import replace
 
-from rademacher._metrics import NAMES
 from rademacher._options import Field, Option, Options, SeveralColumns, Text
 from rademacher._questions.leaderboard.options import OPTIONS as OF_LEADERBOARD
 
 _SHARED = OF_LEADERBOARD.by_name
-_SEVERAL = "Ctrl-click or ⌘-click for several"
 _OWN = (
     replace(_SHARED["baseline"], help="The model in production.", is_required=True),
     Option(
         "slices",
         SeveralColumns(),
         "A column of labels. Each of its values is checked on its own.",
-        Field("Slice by", "main", note=_SEVERAL),
+        Field("Slice by", "main", note="Ctrl-click or ⌘-click for several"),
         alias="--slice",
         metavar="NAME",
     ),
@@ -31,7 +29,12 @@ _OWN = (
         "scoring",
         Text(repeats=True),
         "With --y: accuracy, roc_auc, brier and the like. Without it: a score of a long table or of the runs.",
-        Field("Score", "main", note=f"of predictions. {_SEVERAL}", offers=NAMES),
+        Field(
+            "Score",
+            "main",
+            note="one a line: with true values, accuracy, roc_auc and the like, or else the table's own",
+            changes_reading=True,
+        ),
         alias="--score",
         metavar="NAME",
     ),

@@ -97,7 +97,7 @@ def _about_judges(judges: dict[str, Judged], scores: list[Score]) -> Any:
 
 
 def _hash_of(score: Score) -> tuple[object, ...]:
-    return score.entries.input_hash, [tuple(one) for one in score.entries.layout.named_slices]
+    return score.entries.input_hash, [(one.name, one.rows) for one in score.slices]
 
 
 def _notes(found: Decision, judges: dict[str, Judged]) -> list[Note]:

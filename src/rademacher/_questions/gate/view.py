@@ -17,8 +17,9 @@ if TYPE_CHECKING:
     import pandas as pd
 
 _MOST_FLIPS_NAMED, _MOST_FLIPS_SHOWN = 5, 25
-_CAPTION = (
-    "A dot is the new model's score less the baseline's, and its line runs between the limits of the true gap. "
+_OF_GAPS = "A dot is the new model's score less the baseline's."
+_OF_LIMITS = (
+    " Its line runs between the limits of the true gap. "
     "A triangle marks the smallest drop that the slice would show with 80% power."
 )
 _OF_LOOKS = "A line is the gap as it stood after so many rows, and its band holds the true gap at every look."
@@ -174,7 +175,8 @@ class _GateView(View[Gate]):
         checks = _worst_first(result)
         figures: dict[str, Figure[Any]] = {
             f"slices: {name}" if at else "slices": Figure(
-                partial(draw_slices, checks[checks["scoring"] == name]), _CAPTION
+                partial(draw_slices, checks[checks["scoring"] == name]),
+                _OF_GAPS + _OF_LIMITS * (not result.withheld),
             )
             for at, name in enumerate(result.higher_is_better)
         }
