@@ -1,6 +1,7 @@
 """A folder, or several files or frames, as one search."""
 
 import tracemalloc
+from unittest import mock
 
 import numpy as np
 import pandas as pd
@@ -8,6 +9,7 @@ import pytest
 from support import answer, assert_names, codes, note_of, option, refused, run, run_or_raise
 
 import rademacher as rd
+from rademacher._questions.audit.family.repeats import _Returns
 
 DRAWS = {"n_draws": 99, "rng": 0}
 DAYS = pd.bdate_range("2015-01-01", periods=400, name="date")
@@ -70,6 +72,16 @@ def test_a_brief_agreement_or_blanks_do_not_make_two_strategies_one():
     idle = [frame("a", DAYS[:200]), frame("a", DAYS[180:], seed=1)]
     idle[0].iloc[-20:] = idle[1].iloc[:20] = 0
     assert audit(idle).n_tested == 2
+
+
+@pytest.mark.parametrize("n_idle", [150, 300])
+def test_strategies_that_start_idle_are_not_compared_in_pairs_and_twins_are_still_found(n_idle):
+    tables = [frame("ab", seed=seed).mul(np.arange(400) >= n_idle, axis=0) for seed in range(10)]
+    with mock.patch.object(
+        _Returns, "shared_with", autospec=True, side_effect=_Returns.shared_with
+    ) as compared:
+        assert audit([*tables, tables[0].add_prefix("old ")[:320]]).n_tested == 20
+    assert compared.call_count == 2
 
 
 def test_a_folder_is_read_file_by_file_and_what_is_no_table_is_passed_over(tmp_path):

@@ -54,6 +54,16 @@ class _Returns(NamedTuple):
         mixed = (self.rows.astype(np.uint64) << np.uint64(32) | self.bits) * _MIXERS[0]
         return np.asarray((mixed ^ mixed >> np.uint64(31)) * _MIXERS[1])
 
+    def telltale(self) -> tuple[int, int]:
+        """The length and hash of a stretch that any twin must hold. It ends halfway, or at the first trade.
+
+        The length is a power of two, so that there are few. Zeros alone would make all that start idle alike.
+        """
+        n = len(self.rows)
+        length, first_trade = 1 << max(n.bit_length() - 2, 0), np.flatnonzero(self.bits)[:1].sum()
+        end = max((n + 1) // 2, int(first_trade) + 1)
+        return length, int(self.hashes()[end - length : end].sum())
+
     def shared_with(self, later: "_Returns") -> NDArray[np.uint32]:
         """The returns of their overlap, or none if they differ in any."""
         start = int(np.searchsorted(self.rows, later.rows[0]))
@@ -78,17 +88,17 @@ def distinct(columns: list[Column], form: Form) -> list[Strategy]:
 
 
 class _Known:
-    """The strategies so far. A column is compared only with those that hold its opening or share its name."""
+    """The strategies so far. A column is compared only with those that hold its telltale or share its name."""
 
     def __init__(self, all_returns: list[_Returns], form: Form) -> None:
         self.strategies: dict[Strategy, _Returns] = {}
         self._form = form
-        openings = defaultdict(list)
+        telltales = defaultdict(list)
         for returns in all_returns:
-            length, opening = _opening(returns.hashes())
-            openings[length].append(opening)
-        self._openings = {length: np.unique(np.array(each, np.uint64)) for length, each in openings.items()}
-        self._holding: dict[int, dict[Strategy, None]] = defaultdict(dict)  # by an opening's hash
+            length, telltale = returns.telltale()
+            telltales[length].append(telltale)
+        self._telltales = {length: np.unique(np.array(each, np.uint64)) for length, each in telltales.items()}
+        self._holding: dict[int, dict[Strategy, None]] = defaultdict(dict)  # by a telltale's hash
         self._ending: dict[str, dict[int, Strategy]] = defaultdict(dict)  # by name and the last return's hash
 
     def add(self, column: Column, returns: _Returns, place: int) -> None:
@@ -103,14 +113,14 @@ class _Known:
         strategy.columns.append(column)
         if strategy.latest is column and len(hashes):
             self._ending[record.name][int(hashes[-1])] = strategy
-            for opening in self._openings_within(hashes):
-                self._holding[opening][strategy] = None
+            for telltale in self._telltales_within(hashes):
+                self._holding[telltale][strategy] = None
 
     def _matches(self, name: str, returns: _Returns, hashes: NDArray[np.uint64]) -> Iterator[Strategy]:
         """Those of its own name first."""
         ending = self._ending[name]
         candidates = [
-            *self._holding.get(_opening(hashes)[1], ()),
+            *self._holding.get(returns.telltale()[1], ()),
             *filter(None, map(ending.get, hashes.tolist())),
         ]
         for strategy in sorted(candidates, key=lambda one: one.record.name != name):
@@ -120,18 +130,12 @@ class _Known:
             if is_namesake or is_within or (2 * len(shared) >= len(hashes) and shared.any()):
                 yield strategy
 
-    def _openings_within(self, hashes: NDArray[np.uint64]) -> Iterator[int]:
+    def _telltales_within(self, hashes: NDArray[np.uint64]) -> Iterator[int]:
         totals = np.r_[np.uint64(0), hashes.cumsum()]
-        for length, openings in self._openings.items():
+        for length, telltales in self._telltales.items():
             runs = totals[length:] - totals[:-length]
-            nearest = openings[np.searchsorted(openings, runs).clip(max=len(openings) - 1)]
+            nearest = telltales[np.searchsorted(telltales, runs).clip(max=len(telltales) - 1)]
             yield from runs[nearest == runs].tolist()
-
-
-def _opening(hashes: NDArray[np.uint64]) -> tuple[int, int]:
-    """The length and hash of its first quarter to half. The length is a power of two, so that there are few."""
-    length = 1 << max(len(hashes).bit_length() - 2, 0)
-    return length, int(hashes[:length].sum())
 
 
 def _extended(strategy: Strategy, column: Column, form: Form) -> Record:
