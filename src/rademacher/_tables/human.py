@@ -68,7 +68,8 @@ def labels_for(
     table = _read(human, judged, not_na)
     _require_models(judged, names := table.frame.columns.tolist(), table.source)
     frame = table.frame[[matching(model, names)[0] for model in judged.frame.columns]]
-    wanted, keys = row_keys(judged, table, layout, (scores, human))
+    matchings = row_keys(judged, table, layout, (scores, human))
+    wanted, keys = max(matchings, key=lambda pair: _agreement(judged.frame, frame, *pair))
     is_filled = frame.notna().any(axis=1).to_numpy()
     frame, keys = frame[is_filled], keys[is_filled]
     is_known, is_whole = np.isin(keys, wanted), frame.notna().all(axis=1).to_numpy()
@@ -83,6 +84,7 @@ def labels_for(
     frame, keys = frame[is_kept], keys[is_kept]
     _require_one_to_one(table.source, frame.index, keys, wanted, layout)
     values, is_averaged = _on_rows(frame, keys, wanted)
+    _require_own_scores(table, judged, values)
     if is_averaged:
         notes.append(info("repeated_labels", "People's scores for some of an item's samples are averaged."))
     return Labels(table, values, tuple(notes))
@@ -108,6 +110,12 @@ def _read(human: Any, judged: Table, not_na: object) -> Table:
     return as_table(human, _SOURCE, not_na, purpose, **reading)
 
 
+def _agreement(judge: pd.DataFrame, labels: pd.DataFrame, wanted: Codes, keys: Codes) -> float:
+    """Row numbers and ids that count from 1 can both fit the labels' ids. Only the scores tell which are meant."""
+    ranks = judge.rank().groupby(wanted).mean().reindex(keys), labels.rank()
+    return abs(float(np.nansum(np.multiply(*((each - each.mean()).to_numpy() for each in ranks)))))
+
+
 def _on_rows(frame: pd.DataFrame, keys: Codes, wanted: Codes) -> tuple[FloatArray, bool]:
     """An item's samples take its labels in turn if there is one for each, and otherwise their mean."""
     counts = np.bincount(keys, minlength=wanted.max() + 1)
@@ -115,6 +123,17 @@ def _on_rows(frame: pd.DataFrame, keys: Codes, wanted: Codes) -> tuple[FloatArra
     own, rows = (each + len(counts) * places_within(each) * is_paired[each] for each in (keys, wanted))
     means = frame.groupby(own).mean()
     return np.array(means.reindex(rows).to_numpy().T, np.float64, order="C"), len(means) < len(frame)
+
+
+def _require_own_scores(human: Table, judged: Table, values: FloatArray) -> None:
+    """A sheet for raters often keeps the judge's scores under their old names, and has people's beside them."""
+    used = {name for table in (human, judged) for name, (role, _) in table.roles.items() if role != "unused"}
+    others, is_labelled = [name for name in human.roles if name not in used], ~np.isnan(values)
+    if others and is_labelled.any() and (values == judged.frame.to_numpy().T)[is_labelled].all():
+        read = listed([name for name, (role, _) in human.roles.items() if role == "score"])
+        problem = f"has the judge's own scores in {read}, and also has {listed(others)}"
+        advice = "Keep only the ids and people's scores, under the names that the judge's have"
+        raise fault(human.source, f"{problem}. {advice}", "ambiguous")
 
 
 def _require_known(source: str, unknown: "pd.Index[Any]", judged: Table) -> None:

@@ -1,6 +1,6 @@
 """Which rows of a second table are which of the first, by their ids and benchmarks."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Mapping
 from typing import Any
 
 import numpy as np
@@ -10,22 +10,21 @@ from rademacher._core import fault
 from rademacher._core.labels import Codes, composed, meetings
 from rademacher._core.row_layout import Layout, codes_of
 from rademacher._core.table import Table
-from rademacher._tables.formats.frames import has_names
 from rademacher._tables.items import holds_frames
 from rademacher._tables.record import recorded_numbering
 
 
-def row_keys(first: Table, second: Table, layout: Layout, given: tuple[Any, Any]) -> tuple[Codes, Codes]:
+def row_keys(first: Table, second: Table, layout: Layout, given: tuple[Any, Any]) -> list[tuple[Codes, Codes]]:
     """A code for each row of the two, which were `given` as these. The `layout` is the first's.
 
-    Where the first has several kinds of id, it goes by the one that has most of the second's.
+    Where the first has several kinds of id, there is a pair for each of those that have most of the second's.
     """
     ids, benchmarks = second.frame.index, next(iter(second.aside.values()), None)
     if (level := second.stated.benchmarks) and level in ids.names and ids.nlevels > 1:
         ids, benchmarks = second.frame.droplevel(level).index, ids.get_level_values(level).to_series()
     if second.labels is None:
         ids = next(iter(_numbering(second, given[1]).values()), ids)
-    has_ids = has_names(given[1]) or any(role in ("item", "date") for role, _ in second.roles.values())
+    has_ids = _has_index(given[1]) or any(role in ("item", "date") for role, _ in second.roles.values())
     if not has_ids and (len(ids) != layout.n_rows or first.labels is not None):
         problem = "has no ids to match its rows by. Give both tables a column of ids, under the same name"
         raise fault(second.source, problem, "mismatch")
@@ -36,7 +35,13 @@ def row_keys(first: Table, second: Table, layout: Layout, given: tuple[Any, Any]
             names = np.r_[benchmarks.astype(str), np.array(layout.benchmark_names)[layout.benchmarks]]
             keys = meetings(keys, codes_of(pd.Index(names)))
         found.append((keys[len(ids) :], keys[: len(ids)]))
-    return max(found, key=lambda pair: np.isin(pair[1], pair[0]).sum())
+    counts = [np.isin(keys, wanted).sum() for wanted, keys in found]
+    return [pair for pair, count in zip(found, counts, strict=True) if count == max(counts)]
+
+
+def _has_index(data: Any) -> bool:
+    parts = data.values() if isinstance(data, Mapping) else [data]
+    return all(isinstance(part, pd.DataFrame | pd.Series | Mapping) for part in parts)
 
 
 def _numbering(table: Table, data: Any) -> dict[Hashable, "pd.Index[Any]"]:
@@ -56,7 +61,8 @@ def _ids_of(table: Table, data: Any, name: Hashable) -> list["pd.Index[Any]"]:
         return [pd.Index(np.concatenate(places)[table.rows])]
     is_long = any(role == "candidate" for role, _ in table.roles.values())
     has_own = isinstance(data, pd.DataFrame) and not is_long and name == data.index.name
-    return [table.frame.index, *([data.index[table.rows]] if has_own else [])]
+    own = [data.index[table.rows]] if has_own else []
+    return [table.frame.index, *own, *(numbering.values() if name is None else [])]
 
 
 def _joint_codes(one: "pd.Index[Any]", other: "pd.Index[Any]") -> Codes:

@@ -78,6 +78,21 @@ def test_one_failed_run_makes_a_model_last_on_that_data_set(shape):
     assert (kept.score, "missing_scores" in codes(kept)) == (pytest.approx(1), True)
 
 
+def test_a_model_that_is_run_once_everywhere_lacks_nothing():
+    long = runs(np.random.default_rng(3), 9, tasks=8, seeds=3)[0]
+    long = long[(long["algorithm"] != "a") | ~long.duplicated(["algorithm", "task"])]
+    assert board(long, aggregate="rank_missing_last").winner == "a"
+    assert "missing_scores" not in codes(board(long, aggregate="rank"))
+    assert board(long.iloc[1:], aggregate="rank_missing_last").score == pytest.approx(9 / 8)
+
+
+def test_equal_middles_do_not_show_that_a_gap_is_exactly_zero():
+    table = pd.DataFrame({"a": np.arange(20) >= 2, "b": np.arange(20) < 15})
+    result = board(table, aggregate="iqm", baseline="a", margin=0.01)
+    assert (result.no_worse, result.pairs["gap"][0]) == ((), 0)
+    assert result.pairs["lower"][0] < 0 < result.detectable
+
+
 def test_predictions_are_scored_on_each_benchmark_and_then_ranked():
     rng, benchmarks = np.random.default_rng(4), np.arange(300) % 6
     y = rng.random(300) < 0.5

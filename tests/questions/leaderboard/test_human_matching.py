@@ -44,6 +44,11 @@ SAME = {
     "the frame's own index": (JUDGE.reset_index(), HUMAN.set_axis(PLACES)),
     "ids from 1": numbered(np.arange(1, 301)),
     "ids from 1, as the index": (numbered(np.arange(1, 301))[0].set_index("id"), HUMAN.set_axis(PLACES + 1)),
+    "ids from 1, in the labels' index": (numbered(np.arange(1, 301))[0], HUMAN.set_axis(PLACES + 1)),
+    "row numbers from 1": tuple(
+        frame.rename(columns={"id": "Unnamed: 0"}) for frame in numbered(np.arange(1, 301))
+    ),
+    "row numbers beside shuffled ids": (numbered(np.arange(300) * 7 % 300)[0], HUMAN.set_axis(PLACES)),
     "ids as text": numbered(np.arange(300) * 7 + 5, str),
     "ids with zeros": numbered(np.arange(300) * 7 + 5, "{:05}".format),
     "ids as floats": numbered(np.arange(300) * 7 + 5, float),
@@ -66,7 +71,7 @@ def test_labels_find_their_rows(name, expected):
 
 
 @pytest.mark.parametrize(
-    "name", ["with other columns", "blank rows", "ids from 1", "ids with zeros", "both long"]
+    "name", ["with other columns", "blank rows", "ids from 1", "row numbers from 1", "ids with zeros", "both long"]
 )
 def test_files_give_what_frames_do(name, expected, tmp_path):
     paths = tmp_path / "judge.csv", tmp_path / "human.csv"
@@ -92,6 +97,19 @@ def test_arrays_go_by_place(expected):
 def test_a_short_array_is_not_matched_to_the_first_rows():
     with refused("mismatch", "human"):
         board(JUDGE.to_numpy(), HUMAN.to_numpy())
+    with refused("mismatch", "human"):
+        board(JUDGE.to_dict("list"), HUMAN.to_dict("list"))
+
+
+def test_the_judges_scores_on_the_raters_sheet_are_not_taken_for_peoples(expected):
+    sheet = long(HUMAN, "human").merge(long(JUDGE))
+    with refused("ambiguous", "'score'", "'human'"):
+        board(long(JUDGE), sheet)
+    with refused("ambiguous", "'a_human'"):
+        board(JUDGE, HUMAN.add_suffix("_human").join(JUDGE))
+    found = board(long(JUDGE), sheet.drop(columns="score").rename(columns={"human": "score"}))
+    assert found.table["score"].tolist() == pytest.approx(expected["score"].tolist())
+    assert board(JUDGE, JUDGE.loc[HUMAN.index]).n_labels == 60
 
 
 def test_labels_that_lost_their_index_draw_a_note():

@@ -22,6 +22,7 @@ _ROUNDING = 1e-12
 class InterquartileMean:
     def __init__(self, runs: Sequence[Runs], tasks: Codes, weights: FloatArray) -> None:
         """`tasks` and `weights` are of the rows. A task keeps its weight, however many runs it has."""
+        self._range = float(np.ptp(np.concatenate([own.scores for own in runs])))
         self.runs, self.influence = list[Runs](), np.empty((len(runs), len(tasks)))
         for own, influence in zip(runs, self.influence, strict=True):
             task, shares = tasks[own.rows], weights[own.rows] / np.bincount(own.rows)[own.rows]
@@ -41,7 +42,7 @@ class InterquartileMean:
             found,
             dof=min(found.dof, n_kept.min() - 1),
             strata=(),  # a task's own mean of the stand-ins is no score
-            failure_sizes=is_flat * np.ptp(found.values) / n_kept,
+            failure_sizes=is_flat * (np.ptp(found.values) or self._range / scale) / n_kept,
             lacks_interval=is_flat,
         )
 

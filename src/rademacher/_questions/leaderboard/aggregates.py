@@ -85,11 +85,11 @@ def statistic(aggregate: Aggregate, scores: FloatArray, layout: Layout, units: U
         weights = units.weights / np.bincount(units.benchmarks)[units.benchmarks]
         return InterquartileMean(runs_in(scores, layout), data_sets, weights)
     losses = -scores if aggregate.higher_is_better else scores
-    counts = _counts(runs_in(scores, layout), data_sets)
+    runs = runs_in(scores, layout)
     if aggregate.name == "rank_missing_last":
-        losses = np.where(_are_incomplete(counts)[:, data_sets], np.inf, losses)
+        losses = np.where(_are_incomplete(runs, data_sets)[:, data_sets], np.inf, losses)
     elif layout.seeds is None:  # items differ in how hard they are, so a data set's models get the same ones
-        is_shared = ~(np.isnan(losses) & (counts > 0)[:, data_sets]).any(axis=0)
+        is_shared = ~(np.isnan(losses) & (_counts(runs, data_sets) > 0)[:, data_sets]).any(axis=0)
         losses = np.where(is_shared | (np.bincount(data_sets, is_shared) == 0)[data_sets], losses, np.nan)
     return MeanRank(losses, data_sets, units.weights)
 
@@ -126,7 +126,7 @@ def by_data_set(
         layout = replace(layout, slices=slices)
     if not layout.has_truth and _seeds_span(runs, data_sets, layout):
         units = replace(units, doubt=_SEEDS_SPAN)
-    notes = tuple(_about_missing(aggregate, names, counts))
+    notes = tuple(_about_missing(aggregate, names, counts, _are_incomplete(runs, data_sets)))
     return layout, replace(units, data_sets=data_sets, benchmark_names=()), notes
 
 
@@ -152,8 +152,11 @@ def _counts(runs: list[Runs], data_sets: Codes) -> Codes:
     return np.array([np.bincount(data_sets[own.rows], minlength=data_sets.max() + 1) for own in runs])
 
 
-def _are_incomplete(counts: Codes) -> NDArray[np.bool_]:
-    return np.asarray(counts < counts.max(axis=0).clip(1))
+def _are_incomplete(runs: list[Runs], data_sets: Codes) -> NDArray[np.bool_]:
+    """A model that is run fewer times everywhere, as a deterministic one is, lacks nothing by that."""
+    counts, n_runs = _counts(runs, data_sets), [np.bincount(own.rows).max(initial=0) for own in runs]
+    expected = np.minimum(counts.max(axis=0), np.outer(n_runs, np.bincount(data_sets)))
+    return np.asarray(counts < expected.clip(1))
 
 
 def _one_unit_each(data_sets: Codes, layout: Layout) -> Units:
@@ -212,12 +215,14 @@ def _require_rankable(aggregate: Aggregate, names: list[str], counts: Codes) -> 
         )
 
 
-def _about_missing(aggregate: Aggregate, names: list[str], counts: Codes) -> Iterator[Note]:
-    n_lacked = _are_incomplete(counts).sum(axis=1)
+def _about_missing(
+    aggregate: Aggregate, names: list[str], counts: Codes, are_incomplete: NDArray[np.bool_]
+) -> Iterator[Note]:
+    n_lacked = are_incomplete.sum(axis=1)
     if not n_lacked.any():
         return
     lacks = f"Of the {counts.shape[1]:,} data sets, scores are missing for {_who_lacks(names, n_lacked)}"
-    lacks += ", in whole or in part" * bool(counts[_are_incomplete(counts)].any())
+    lacks += ", in whole or in part" * bool(counts[are_incomplete].any())
     if aggregate.name == "rank_missing_last":
         yield info("missing_last", f"{lacks}. A model counts as last on those.")
         return
