@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo check test pytest test-oldest test-newest lint docs printouts bench bench-speed bench-errors
+.PHONY: demo check test pytest test-oldest test-newest lint docs printouts bench bench-speed bench-errors bench-peers
 
 demo: .venv/installed
 	$(BIN)/rademacher demo --html
@@ -45,10 +45,11 @@ docs: .venv/installed-dev
 printouts: .venv/installed-dev
 	REFRESH_PRINTOUTS=1 $(BIN)/python -m pytest tests/project/test_docs.py -k examples
 
-bench: bench-speed bench-errors
+bench: bench-speed bench-errors bench-peers
 
 # A pinned OpenBLAS kernel would slow the peers and flatter the ratios.
-BENCH := env -u OPENBLAS_CORETYPE -u OPENBLAS_L2_SIZE $(BIN)/python
+UNPINNED := env -u OPENBLAS_CORETYPE -u OPENBLAS_L2_SIZE
+BENCH := $(UNPINNED) $(BIN)/python
 
 bench-speed: .venv/installed-dev
 	$(BENCH) benchmarks/speed.py
@@ -92,6 +93,9 @@ bench-errors: .venv/installed-dev
 	$(BENCH) benchmarks/certificates.py
 	$(BENCH) benchmarks/certificate_coverage.py
 
+bench-peers: .venv-peers/installed
+	$(UNPINNED) .venv-peers/bin/python benchmarks/peers.py
+
 .venv/installed: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable .
@@ -101,6 +105,11 @@ bench-errors: .venv/installed-dev
 	$(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable '.[dev]'
 	touch .venv/installed $@
+
+.venv-peers/installed: pyproject.toml constraints.txt benchmarks/peers.txt
+	$(PYTHON) -m venv --clear .venv-peers
+	.venv-peers/bin/python -m pip install --quiet --constraint constraints.txt --requirement benchmarks/peers.txt --editable .
+	touch $@
 
 .venv-oldest/installed: pyproject.toml constraints-oldest.txt
 	$(PYTHON) -m venv --clear .venv-oldest

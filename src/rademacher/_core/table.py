@@ -1,5 +1,6 @@
 """A checked table, as the reader hands it to every question."""
 
+import re
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Self
 
@@ -29,6 +30,7 @@ Role = Literal[
 ]
 # What settled it: the user's option, a frame's own index, a known export, the cells alone, or also the name.
 Reason = Literal["option", "index", "export", "structure", "name"]
+METRIC_COLUMN = re.compile(r"(?i)(metric|measure|scorer)[ _]?(name)?")  # says which score each row holds
 
 
 class Assigned(NamedTuple):

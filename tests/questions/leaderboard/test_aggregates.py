@@ -86,6 +86,15 @@ def test_a_model_that_is_run_once_everywhere_lacks_nothing():
     assert board(long.iloc[1:], aggregate="rank_missing_last").score == pytest.approx(9 / 8)
 
 
+def test_data_sets_whose_metrics_run_opposite_ways_are_not_ranked_as_one():
+    long = runs(np.random.default_rng(3), 9, tasks=8, seeds=3)[0]
+    is_loss = pd.factorize(long["task"])[0] < 5
+    long["metric"] = np.where(is_loss, "rmse", "accuracy")
+    with refused("ambiguous", "'rmse'", option("higher_is_better", True)):
+        board(long.assign(score=long["score"].mask(is_loss, 99 - long["score"])), aggregate="rank")
+    assert board(long, aggregate="rank", higher_is_better=True).winner == "a"
+
+
 def test_equal_middles_do_not_show_that_a_gap_is_exactly_zero():
     table = pd.DataFrame({"a": np.arange(20) >= 2, "b": np.arange(20) < 15})
     result = board(table, aggregate="iqm", baseline="a", margin=0.01)

@@ -49,6 +49,8 @@ def pairs_table(result: Leaderboard) -> Iterator[Part]:
     ]
     standings = ["better" if is_apart else "undecided" for is_apart in _are_apart(pairs)]
     yield from ("", Ranking("model", pairs.set_index("a"), columns, standings), "")
+    if set(pairs["b"]) - set(pairs["b"][_are_apart(pairs).to_numpy()]) - set(result.tied):
+        yield Paragraph("A model can be beaten though its pairs are undecided: it takes more to say by whom.")
     yield from _about_detectable(result)
 
 

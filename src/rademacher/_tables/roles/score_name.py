@@ -6,18 +6,18 @@ from dataclasses import replace
 from rademacher._core import fault, option
 from rademacher._core.labels import matching
 from rademacher._core.phrases import listed, quoted
+from rademacher._core.table import METRIC_COLUMN
 from rademacher._tables.cells.checks import require_filled
 from rademacher._tables.grid import Grid
 from rademacher._tables.options import Reading
 from rademacher._tables.roles.assignment import Roles
 
-_OF_THE_METRIC = re.compile(r"(?i)(metric|measure|scorer)[ _]?(name)?")
 _PLAIN = re.compile(r"(?i)(metric[ _]?)?(values?|scores?|result)")
 
 
 def score_name(grid: Grid, column: str) -> str:
     """That of the column, unless another gives the one metric of every row."""
-    for name in filter(_OF_THE_METRIC.fullmatch, grid.names_of("O")) if _PLAIN.fullmatch(column) else ():
+    for name in filter(METRIC_COLUMN.fullmatch, grid.names_of("O")) if _PLAIN.fullmatch(column) else ():
         if len(metrics := grid.frame[name].dropna().unique()) == 1:
             return str(metrics[0])
     return column
@@ -26,7 +26,7 @@ def score_name(grid: Grid, column: str) -> str:
 def wide_score_name(roles: Roles) -> str | None:
     """A mean over several metrics would be no score."""
     grid = roles.grid
-    for name in filter(_OF_THE_METRIC.fullmatch, grid.names_of("O")):
+    for name in filter(METRIC_COLUMN.fullmatch, grid.names_of("O")):
         if name in roles.assigned and roles.assigned[name].reason == "option":
             continue
         if len(metrics := grid.frame[name].dropna().unique()) == 1:
@@ -45,7 +45,7 @@ def with_one_score(grid: Grid, reading: Reading, name: str) -> Reading:
             return replace(reading, long=(*reading.long[:2], name))
         return replace(reading, columns=(*reading.columns, name))
     offered = list(filter(None, [grid.stated.score]))
-    for column in filter(_OF_THE_METRIC.fullmatch, grid.names_of("O")):
+    for column in filter(METRIC_COLUMN.fullmatch, grid.names_of("O")):
         offered += list(map(str, grid.frame[column].dropna().unique()))
         if found := matching(name, offered):
             require_filled(grid, grid.frame[column])
