@@ -7,27 +7,31 @@ from rademacher._core import FloatArray
 from rademacher._core.labels import Codes
 
 _CONCENTRATIONS = np.array([0.1, 1, 10])  # for each label: from a few that take all, to a mild preference
+_TILTS = 0.25, 0.5, 1, 2, 4  # times the one that would give the best bound on a normal tail
 
 
 def p_value_of_scores(scores: FloatArray, is_chosen: NDArray[np.bool_], strata: Codes) -> float:
     """For "the chosen units score like the others", on any row of `scores`.
 
-    It is a rank-sum test with Bennett's bound on its tail, which holds even if nearly all the scores tie.
+    It is a rank-sum test with Chernoff's bound on its tail, which holds even if nearly all the scores tie.
     """
     from scipy.stats import rankdata
 
-    excess, variance, largest = np.zeros((3, len(scores)))
+    ranks, shares = np.empty(scores.shape), np.empty(len(strata))
     for stratum in np.unique(strata):
-        chosen = is_chosen[strata == stratum]
-        ranks, share = rankdata(scores[:, strata == stratum], axis=1) / len(chosen), chosen.mean()
-        ranks -= ranks.mean(axis=1, keepdims=True)
-        excess += ranks @ (chosen - share)
-        variance += np.vecdot(ranks, ranks) * share * (1 - share)
-        largest = np.maximum(largest, np.abs(ranks).max(axis=1) * max(share, 1 - share))
-    excess, variance, largest = (each[variance > 1e-12] for each in (excess, variance, largest))
-    ratio = np.abs(excess) * largest / variance
-    tails = np.exp(-variance / largest**2 * ((1 + ratio) * np.log1p(ratio) - ratio))
-    return min(2 * len(tails) * float(tails.min()), 1) if len(tails) else 1.0
+        is_in = strata == stratum
+        ranks[:, is_in] = (rankdata(scores[:, is_in], axis=1) - 0.5) / is_in.sum() - 0.5
+        shares[is_in] = is_chosen[is_in].mean()
+    is_drawn = (shares > 0) & (shares < 1)
+    ranks, shares, is_chosen = ranks[:, is_drawn], shares[is_drawn], is_chosen[is_drawn]
+    if not len(ranks := ranks[ranks.any(axis=1)]):
+        return 1.0
+    tilted = ranks * ((ranks @ is_chosen) / (ranks**2 @ (shares * (1 - shares))))[:, None]
+    log_tails = [
+        np.logaddexp(np.log1p(-shares), np.log(shares) + tilt * tilted).sum(axis=1) - tilt * tilted @ is_chosen
+        for tilt in _TILTS
+    ]
+    return min(2 * len(ranks) * float(np.exp(min(np.min(log_tails), 0))), 1)
 
 
 def p_value_of_labels(labels: Codes, is_chosen: NDArray[np.bool_], strata: Codes) -> float:

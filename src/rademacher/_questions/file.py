@@ -63,9 +63,9 @@ class File:
 
     def column_names(self) -> list[str]:
         """All of them, since one that holds no candidate can still hold the groups."""
-        from rademacher._tables.formats.source import read_grid
+        from rademacher._tables.formats.source import read_grid, source_name
 
-        return read_grid(self.path, self.shown_as, self.reading).names
+        return read_grid(self.path, source_name(self.path, self.shown_as), self.reading).names
 
     def read_with(self, **changes: Any) -> Self:
         return replace(self, reading=replace(self.reading, **changes))

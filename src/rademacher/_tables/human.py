@@ -111,7 +111,7 @@ def _read(human: Any, judged: Table, not_na: object) -> Table:
 
 
 def _agreement(judge: pd.DataFrame, labels: pd.DataFrame, wanted: Codes, keys: Codes) -> float:
-    """Row numbers and ids that count from 1 can both fit the labels' ids. Only the scores tell which are meant."""
+    """The labels' ids can fit both row numbers and ids that count from 1. Only the scores tell which."""
     ranks = judge.rank().groupby(wanted).mean().reindex(keys), labels.rank()
     return abs(float(np.nansum(np.multiply(*((each - each.mean()).to_numpy() for each in ranks)))))
 

@@ -164,3 +164,18 @@ def test_the_bounds_on_chance_hold_where_nearly_all_scores_tie():
     chosen = [rng.permutation(400) < 10 for _ in range(300)]
     for p_value, of in ((p_value_of_scores, scores), (p_value_of_labels, np.arange(400) // 2)):
         assert sum(p_value(of, each, strata) <= 0.02 for each in chosen) <= 6
+
+
+def test_labels_only_where_the_judge_passed_an_answer_get_no_verdict():
+    judge, human = tables(0, 500, n_items=500)
+    assert board(judge, human[judge["a"].reindex(human.index) == 1][:35]).withheld
+
+
+@pytest.mark.parametrize("n_passed", [10, 25, 30, 48, 50])
+def test_the_bound_on_a_count_of_passes_lies_a_little_above_the_exact_tail(n_passed):
+    passed, places = np.arange(500) < 350, np.arange(500)
+    is_chosen = (places < n_passed) | (places >= 450 + n_passed)
+    law = stats.hypergeom(500, 350, 50)
+    exact = 2 * min(law.cdf(n_passed), law.sf(n_passed - 1))
+    bound = p_value_of_scores(passed[None] * 1.0, is_chosen, 0 * places)
+    assert exact <= bound <= max(100 * exact, 1e-5)  # below that, it refuses either way

@@ -71,7 +71,8 @@ def test_labels_find_their_rows(name, expected):
 
 
 @pytest.mark.parametrize(
-    "name", ["with other columns", "blank rows", "ids from 1", "row numbers from 1", "ids with zeros", "both long"]
+    "name",
+    ["with other columns", "blank rows", "ids from 1", "row numbers from 1", "ids with zeros", "both long"],
 )
 def test_files_give_what_frames_do(name, expected, tmp_path):
     paths = tmp_path / "judge.csv", tmp_path / "human.csv"
@@ -127,6 +128,13 @@ def test_a_file_with_no_ids_is_not_matched_to_the_first_rows(tmp_path):
     JUDGE.to_csv(tmp_path / "judge.csv", index=False)
     HUMAN.to_csv(tmp_path / "human.csv", index=False)
     with refused("mismatch", "human.csv"):
+        run_or_raise("leaderboard", tmp_path / "judge.csv", "--human", tmp_path / "human.csv")
+
+
+def test_an_empty_file_of_labels_is_named(tmp_path):
+    JUDGE.to_csv(tmp_path / "judge.csv")
+    (tmp_path / "human.csv").touch()
+    with pytest.raises(rd.InputError, match=r"human\.csv"):
         run_or_raise("leaderboard", tmp_path / "judge.csv", "--human", tmp_path / "human.csv")
 
 

@@ -54,7 +54,9 @@ def _require_one_way(table: Table) -> None:
     for column in filter(METRIC_COLUMN.fullmatch, table.found):
         metrics = table.found[column].dropna().astype(str).unique()
         if losses := list(filter(is_loss, metrics)):
-            problem = f"{quoted(column)} has {listed(metrics)}, and a lower score is better for {listed(losses)}"
+            problem = (
+                f"{quoted(column)} has {listed(metrics)}, and a lower score is better for {listed(losses)}"
+            )
             _refuse(f"{problem}. Negate some scores if need be, so that all run one way")
 
 

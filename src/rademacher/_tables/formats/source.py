@@ -81,9 +81,13 @@ _OTHERS = {
 _SIGNATURES = _READ | {name: signature for name, (signature, _) in _OTHERS.items()}
 
 
+def source_name(path: str, shown_as: str) -> str:
+    return shown_as or ("<stdin>" if path == "-" else path_text(path))
+
+
 def read_cells(path: str, reading: Reading, shown_as: str, aside: Sequence[str] = ()) -> Grid:
     """The file's cells, with numbers as numbers in the columns that may be used."""
-    source = shown_as or ("<stdin>" if path == "-" else path_text(path))
+    source = source_name(path, shown_as)
     try:
         grid = read_grid(path, source, reading, aside)
         kept = [grid.find(name) for name in reading.text]
