@@ -57,3 +57,14 @@ def test_of_several_scores_the_labels_say_which_is_theirs():
         gate(both, human=labels)
     failed = gate(both, human={"harmless": labels}).table.query("failed")
     assert set(failed["scoring"]) == {"harmless"}
+
+
+def test_benchmarks_that_were_labelled_at_different_rates_bias_no_slice():
+    """The new model gains 1 on one benchmark and loses 1 on the other, which the judge cannot see."""
+    rng, suite = np.random.default_rng(0), np.repeat(["x", "y"], 1000)
+    people = pd.DataFrame(rng.normal(size=(2000, 2)), columns=["old", "new"])
+    table = people.assign(suite=suite, topic=np.resize(["a", "b"], 2000))
+    people["new"] += np.where(suite == "x", -1, 1)
+    labels = people[rng.random(2000) < np.where(suite == "x", 0.5, 0.1)]
+    gaps = gate(table, benchmarks="suite", human=labels).table["gap"]
+    assert gaps[["topic=a", "topic=b", "benchmark=x"]].tolist() == pytest.approx([0, 0, -1], abs=0.15)

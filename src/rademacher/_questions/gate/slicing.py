@@ -61,12 +61,16 @@ def as_labels(entries: Entries) -> Entries:
 
 
 def entries_of(entries: Entries, slices: list[Slice]) -> Iterator[tuple[Slice, Entries]]:
-    """Benchmarks count equally in the overall score alone. Within a slice, every item does."""
+    """Within a slice, items count equally whatever their benchmark.
+
+    Beside a judge the benchmarks stay apart, as people may have labelled each at its own rate.
+    """
     for _, of_column in groupby(slices, lambda one: one.column.title):
         own = list(of_column)
         units = _within_each(own[0].column, entries.units, entries.layout)
-        pooled = replace(entries, units=replace(units, benchmarks=0 * units.benchmarks, benchmark_names=()))
-        yield from ((one, pooled.of_rows(one.rows)) for one in own)
+        if entries.human is None:
+            units = replace(units, benchmarks=0 * units.benchmarks, benchmark_names=())
+        yield from ((one, replace(entries, units=units).of_rows(one.rows)) for one in own)
 
 
 def _within_each(column: Slices, units: Units, layout: Layout) -> Units:

@@ -63,14 +63,15 @@ class Units:
         return replace(self, crossings=(*self.crossings, Crossing(codes, folds)))
 
     def of_rows(self, rows: Codes) -> Self:
-        """They must include some of every benchmark."""
-        codes, benchmarks = _renumbered(self.codes[rows]), self.benchmarks[rows]
+        codes = _renumbered(self.codes[rows])
+        present, benchmarks = np.unique(self.benchmarks[rows], return_inverse=True)
         n_units = int(codes.max()) + 1
         return replace(
             self,
             codes=codes,
             weights=with_mean_one(self.weights[rows], benchmarks),
             benchmarks=benchmarks,
+            benchmark_names=self.benchmark_names and tuple(self.benchmark_names[at] for at in present),
             n_items=-(-len(rows) * self.n_items // len(self.codes)) if self.n_groups else n_units,
             n_groups=self.n_groups and n_units,
             dates=None if self.dates is None else _renumbered(self.dates[rows]),
