@@ -57,7 +57,7 @@ def test_the_exact_chance_that_bets_ever_rule_out_the_truth_is_within_the_level(
     alive = np.ones(1)  # the chance of each number of wins, with no claim so far
     for n in range(1, 201):
         alive, wins = np.convolve(alive, [1 - rate, rate]), np.arange(n + 1.0)
-        alive[Bets(wins, n - wins, 0 * wins).p_values(2 * rate - 1) <= 0.05] = 0
+        alive[Bets(np.array([1, -1]), np.c_[wins, n - wins]).p_values(2 * rate - 1) <= 0.05] = 0
     assert 0.005 < 1 - alive.sum() <= 0.05
 
 
@@ -86,3 +86,12 @@ def test_the_rows_needed_are_those_at_which_the_same_scores_again_would_do():
 
 def test_growing_blocks_hold_one_period_more_each():
     assert np.bincount(boundary.growing_blocks(np.arange(5050))).tolist() == list(range(1, 101))
+
+
+def test_bets_on_real_rows_understate_the_wealth_by_little():
+    rows = np.random.default_rng(0).normal(0.03, 0.15, 600).clip(-1, 1)
+    stakes = (np.arange(5000) + 0.5) / 5000
+    wealth = np.prod(1 + stakes[:, None] * rows, axis=1).mean()
+    found = -np.log(Bets.on(rows[None]).p_values().item())
+    assert 0.8 * np.log(wealth) < found < np.log(wealth)
+    assert Bets.on(-rows[None]).reversed().p_values() == pytest.approx(np.exp(-found))

@@ -2,7 +2,7 @@
 
 A limit is the widest that any of several readings gives, and so is wrong only if each of them is. That lets the
 rows at hand add a reading, or take one away, at no cost in errors, so long as a right one is always there. Bets
-are such a reading: they hold for as long as every score is 0 or 1, and the t boundary holds throughout.
+are such a reading: they hold for as long as every score lies from 0 to 1, and the t boundary holds throughout.
 """
 
 from collections.abc import Callable
@@ -27,14 +27,11 @@ class RunningGaps:
     n_scores: FloatArray | float  # that each candidate has, counting every sample of an item
     scale: float = 1.0
     bets: Bets | None = None
+    kind: Literal["certified", "asymptotic"] = "asymptotic"
 
     @property
     def gap(self) -> FloatArray:
         return self.scale * self.readings[0].gap
-
-    @property
-    def kind(self) -> Literal["certified", "asymptotic"]:
-        return "certified" if self.bets else "asymptotic"
 
     def reversed(self) -> Self:
         readings = tuple(each.reversed() for each in self.readings)

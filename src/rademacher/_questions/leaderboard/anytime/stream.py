@@ -35,21 +35,23 @@ class Stream:
     n_scores: float  # that a model has, counting every sample of an item
     is_short: bool  # the rows do not yet show how they vary
     is_too_persistent: bool
-    right: FloatArray | None  # the scores, if they are 0 or 1 and can be certified
+    shares: FloatArray | None  # the scores of independent items, if they lie from 0 to 1 and can be bet on
 
     def gaps_to(self, model: int) -> RunningGaps:
         """Each model less this one, in the score's units."""
         unflipped = (replace(each, has_unit_gaps=False) for each in self.paired)  # sign flips hold for one look
         readings = tuple(self._reading(gaps_to(each, model)) for each in unflipped)
-        bets = None if self.right is None else Bets.on(self.right - self.right[model])
-        return RunningGaps(readings, self.n_scores, self.paired[0].scale, bets)
+        bets = None if self.shares is None else Bets.on(self.shares - self.shares[model])
+        gaps = RunningGaps(readings, self.n_scores, self.paired[0].scale, bets)
+        # Only 0 and 1 declare a range. Other scores get the bets as a guard against failures not yet seen.
+        return replace(gaps, kind="certified") if bets and self.paired[0].is_zero_one else gaps
 
     def intervals(self, level: float, entries: Entries) -> intervals.Limits:
         readings = tuple(self._reading(gaps_from_zero(each)) for each in self.own)
         found = RunningGaps(readings, self.n_scores).limits(level)
         lower, upper = intervals.in_score_units(self.own[0], found, level, entries.metric)
-        if self.right is not None:
-            bets = Bets.on(2 * self.right - 1)
+        if self.shares is not None:
+            bets = Bets.on(2 * self.shares - 1)
             lower = np.minimum(lower, (1 + bets.lower_limits(level)) / 2)
             upper = np.maximum(upper, (1 - bets.reversed().lower_limits(level)) / 2)
         return (lower.clip(0, 1), upper.clip(0, 1)) if entries.is_zero_one else (lower, upper)
@@ -85,14 +87,15 @@ def stream_of(entries: Entries) -> Stream:
     repeats, n_models = entries.layout.repeats, len(entries.names)
     n_samples = len(repeats.values) / (n_models * entries.layout.n_rows) if repeats else 1
     are_items = entries.layout.groups is None and not repeats and (units.dates is None or units.block == 1)
-    may_bet = are_items and is_plain and paired[0].is_plain and paired[0].is_zero_one
+    is_in_range = paired[0].is_mean and statistic.influence.min() >= 0 and statistic.influence.max() <= 1
+    may_bet = are_items and is_plain and paired[0].is_plain and is_in_range
     return Stream(
         paired=paired,
         own=own,
         n_scores=n_rows * n_samples,
         is_short=is_short,
         is_too_persistent=any(isinstance(each, Blocks) and each.is_too_persistent for each in designs[-1][0]),
-        right=statistic.influence if may_bet else None,
+        shares=statistic.influence if may_bet else None,
     )
 
 
