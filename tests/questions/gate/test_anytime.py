@@ -67,3 +67,14 @@ def test_dated_rows_may_be_sliced_by_year_and_seeds_are_refused():
     assert look(dated(np.random.default_rng(0), 2)[0]).table["failed"].to_dict()["0"]
     with refused("unsupported", option("anytime")):
         look(seeded(np.random.default_rng(0), 0)[0])
+
+
+def test_an_unnamed_column_of_clusters_counts_as_the_groups():
+    rng = np.random.default_rng(0)
+    source = rng.integers(10, size=3000)
+    chances = np.array([0.3, 0.4, 0.5, *[0.8] * 4, 0.9, 0.95, 0.95])[source]
+    table = {"source": [f"s{each}" for each in source], "old": rng.random(3000) < 0.8}
+    table["new"] = rng.random(3000) < chances
+    result = look(table, slices=None)
+    assert (result.passed, result.n_groups, "found_groups" in codes(result)) == (True, 10, True)
+    assert not look(table, slices="source").passed

@@ -17,6 +17,7 @@ from rademacher._questions.gate.scores import Score
 from rademacher._questions.gate.shape import Shape
 from rademacher._questions.gate.slicing import OVERALL
 from rademacher._questions.leaderboard.anytime.path import path_of_gaps
+from rademacher._questions.leaderboard.anytime.standings import possible_groups
 from rademacher._questions.leaderboard.anytime.stopping import Advice
 from rademacher._questions.leaderboard.anytime.stream import statistic_of, stream_of
 from rademacher._questions.leaderboard.anytime.withholding import reason_to_withhold
@@ -25,8 +26,12 @@ from rademacher._questions.leaderboard.entries import Entries
 _HALF = 5  # the checks that get the first half of delta
 
 
-def running_checks(score: Score) -> Checks:
+def running_checks(score: Score, delta: float) -> Checks:
+    """A column between whose values the gaps plainly vary counts as the groups. More rows may yet settle it."""
     entries, reason = score.entries, reason_to_withhold(slicing.as_labels(score.entries))
+    residuals = slicing.residuals(statistic_of(entries)[0].influence, score.slices)
+    strongest = [one for one in possible_groups(entries, residuals, delta) if one.is_likely][-1:]
+    entries = replace(entries, units=strongest[0].units) if strongest else entries
     each = [_check(OVERALL, entries, score)]
     each += [_check(one.name, own, score) for one, own in slicing.entries_of(entries, score.slices)]
     gains = [check.gains for check in each if isinstance(check.gains, RunningGaps)]
@@ -35,7 +40,7 @@ def running_checks(score: Score) -> Checks:
         replace(check.with_shape(shape, own.scale), share=share)
         for check, own, share in zip(each, gains, _shares(score), strict=True)
     ]
-    return Checks(score, each, reason)
+    return Checks(score, each, reason, tuple(one.if_alike for one in strongest))
 
 
 def _check(name: str, entries: Entries, score: Score) -> Check:

@@ -179,7 +179,7 @@ def gate(
         human=human,
     )
     if anytime:
-        found = decided([running_checks(score) for score in scores], delta)
+        found = decided([running_checks(score, delta) for score in scores], delta)
     else:
         found = under_every_reading([Checker(score, n_draws, run) for score in scores], delta)
     result = result_of(found, delta, run)

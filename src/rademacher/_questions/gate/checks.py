@@ -4,7 +4,6 @@ import math
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -82,14 +81,7 @@ class Checker:
         self.score, self._n_resamples, self._run = score, n_resamples, run
         self._statistic = self._statistic_of(score.entries)
         self._has_seeds = bool(estimation.runs_of(score.entries, self._statistic))
-
-    @cached_property
-    def _residuals(self) -> FloatArray:
-        """What the named slices explain is no sign of dependence."""
-        residuals = self._statistic.influence.copy()
-        for one in self.score.slices:
-            residuals[:, one.rows] -= residuals[:, one.rows].mean(axis=1, keepdims=True)
-        return residuals
+        self._residuals = slicing.residuals(self._statistic.influence, score.slices)
 
     def readings(self, delta: float) -> Iterator[readings.Reading]:
         """The more cautious ones."""

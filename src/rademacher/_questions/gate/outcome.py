@@ -55,7 +55,7 @@ def result_of(found: Decision, delta: float, run: _engine.Run) -> Gate:
 def at_every_look(result: Gate, found: Decision) -> Gate:
     kinds = {getattr(test.check.gains, "kind", None) for test in found.tests}
     result = replace(result, anytime=True, kind="certified" if kinds == {"certified"} else "asymptotic")
-    units = found.checks[0].score.entries.units
+    units = found.checks[0].each[0].entries.units
     result = replace(result, assumptions=(*running_assumptions(units, result.kind), _CHOSEN_BEFORE))
     if found.reason:
         return result

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rademacher._core import InputError, option
+from rademacher._core import FloatArray, InputError, option
 from rademacher._core.labels import Codes, is_constant_within, meetings
 from rademacher._core.phrases import quoted
 from rademacher._core.row_layout import Layout, Slices, codes_of
@@ -58,6 +58,14 @@ def as_labels(entries: Entries) -> Entries:
     layout = entries.layout
     named = {one.title: one.codes for one in layout.named_slices}
     return replace(entries, layout=replace(layout, slices=layout.slices | named))
+
+
+def residuals(influence: FloatArray, slices: list[Slice]) -> FloatArray:
+    """What the named slices explain is no sign of dependence."""
+    left = influence.copy()
+    for one in slices:
+        left[:, one.rows] -= left[:, one.rows].mean(axis=1, keepdims=True)
+    return left
 
 
 def entries_of(entries: Entries, slices: list[Slice]) -> Iterator[tuple[Slice, Entries]]:

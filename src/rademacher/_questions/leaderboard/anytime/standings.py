@@ -42,7 +42,7 @@ def running_standings(entries: Entries, goal: Goal) -> RunningStandings:
     chosen = plain = _under(replace(entries.units, doubt=reason_to_withhold(entries)), entries, goal)
     if reason := leading_stray(entries, plain.paired, goal) or plain.units.doubt:
         return without_claims(replace(plain, advice=None), reason, entries, goal)
-    for reading in _possible_groups(entries, goal.delta):
+    for reading in possible_groups(entries, statistic_of(entries)[0].influence, goal.delta):
         cautious = _under(reading.units, entries, goal)
         if _n_claims(cautious) < _n_claims(chosen) + reading.is_likely:
             note = reading.if_alike if cautious.claims.finding() == plain.claims.finding() else reading.if_not
@@ -50,11 +50,11 @@ def running_standings(entries: Entries, goal: Goal) -> RunningStandings:
     return replace(chosen, path=_path(replace(entries, units=chosen.units), goal, chosen.ranked))
 
 
-def _possible_groups(entries: Entries, delta: float) -> Iterator[readings.Reading]:
+def possible_groups(entries: Entries, influence: FloatArray, delta: float) -> Iterator[readings.Reading]:
     """Labels with too few values to be groups are kinds of item, in the mix that the rows are drawn from."""
     labels = {name: codes for name, codes in entries.layout.slices.items() if codes.max() + 1 >= FEWEST_UNITS}
     layout = replace(entries.layout, slices=labels)
-    return readings.of_labels(entries.units, layout, statistic_of(entries)[0].influence, delta)
+    return readings.of_labels(entries.units, layout, influence, delta)
 
 
 def _n_claims(found: Standings) -> int:
