@@ -6,7 +6,7 @@ Equal models take RUNS default calls (1,000 by default), and the other columns h
 tables, which tests/helpers/releases.py defines. A verdict that is withheld counts as a failure.
 
 A false pass is one with the margin set to the true drop, where that is in the score's own units. The last
-column gives the slice the drop that equal models had as `detectable`, on average. It should be near 80%.
+column gives the slice the drop that equal models had as their median `detectable`. It should be near 80%.
 """
 
 import sys
@@ -34,7 +34,8 @@ def passing(draw, drop, n_runs, **more):
 
 def cells(draw, drop, n_runs):
     equal = [(one.passed, one.detectable.get("0", one.detectable.iloc[0])) for one in gates(draw, 0, n_runs)]
-    passed, detectable = np.mean(equal, axis=0)
+    passed, detectables = np.array(equal).T
+    passed, detectable = passed.mean(), np.median(detectables)
     found = [f"{1 - passed:.1%}", f"{drop:g}", f"{1 - passing(draw, drop, n_runs // 2):.0%}"]
     if draw in (grades, risks):
         return *found, "", ""

@@ -58,7 +58,7 @@ def passages(rng, drop, is_named=True):
     topic, change = _changes([400] * 10, drop)
     passage = np.arange(len(topic)) // 10
     old, new = rng.random((2, len(topic))) < 0.7 + rng.uniform(-0.2, 0.2, (2, 400))[:, passage] + [
-        0 * change,
+        np.zeros(len(topic)),
         change,
     ]
     table = _table(topic, 1 * old, 1 * new, passage=[f"p{each}" for each in passage])
@@ -68,7 +68,7 @@ def passages(rng, drop, is_named=True):
 def seeded(rng, drop):
     """Three training runs of each model, which differ by a standard deviation of 2 points."""
     topic, change = _changes([200] * 5, drop)
-    chances = 0.75 + rng.normal(0, 0.02, (2, 3, 1)) + np.array([0 * change, change])[:, None]
+    chances = 0.75 + rng.normal(0, 0.02, (2, 3, 1)) + np.array([np.zeros(len(topic)), change])[:, None]
     old, new = 1 * (rng.random(chances.shape) < chances).reshape(2, -1)
     item, seed = np.tile(np.arange(1000), 3), np.repeat(np.arange(3), 1000)
     return _table(np.tile(topic, 3), old, new, item=item, seed=seed), {}
