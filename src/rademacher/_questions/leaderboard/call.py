@@ -1,9 +1,6 @@
 """Which model is the best, is it better than the baseline, and how much of the winner's score is luck?"""
 
 from collections.abc import Hashable, Sequence
-from typing import Any
-
-import numpy as np
 
 from rademacher import _engine
 from rademacher._core import InputError, option
@@ -17,11 +14,10 @@ from rademacher._questions.leaderboard.anytime.standings import RunningStandings
 from rademacher._questions.leaderboard.comparison import Goal
 from rademacher._questions.leaderboard.entries import Entries, checked_entries
 from rademacher._questions.leaderboard.options import OPTIONS
-from rademacher._questions.leaderboard.power import GapErrors, errors_among, kept_models
+from rademacher._questions.leaderboard.outcome import result_of
 from rademacher._questions.leaderboard.result import Leaderboard
-from rademacher._questions.leaderboard.standings import Standings, standings
+from rademacher._questions.leaderboard.standings import standings
 from rademacher._results.call_options import with_options
-from rademacher._results.result import by_name
 
 
 @with_options(OPTIONS)
@@ -221,64 +217,7 @@ def leaderboard(
     goal = Goal(direction=direction, baseline=base, margin=margin, delta=delta)
     found = running_standings(entries, goal) if anytime else standings(entries, goal, count, run)
 
-    tied, against, units = found.claims.tied, found.claims.against, found.units
-    leaders = claims.leaders(names, found.ranked, found.paired.scores)
-    scoring_name = entries.predictions.name if entries.predictions else None
-    named_as = scoring_name if entries.human is None else "score, as corrected by human labels"
-    ranked_by = claims.ranked_by(named_as, entries.score_name, direction)
-    if entries.aggregate:
-        ranked_by = entries.aggregate.ranked_by()
-    verdict = claims.verdict(leaders, found.claims, len(names), found.withheld, ranked_by)
-    gap_errors = None if units.folds_a_repeat or found.withheld or anytime else _gap_errors(found, names, base)
-    judged = judge.judged(entries, delta, units)
-    has_seeds = "n_seeds" in found.columns
-    board = Leaderboard(
-        _finding=verdict,
-        best=tied[0],
-        score=float(found.paired.scores[found.ranked[0]]),
-        winner=found.claims.winner,
-        tied=tied,
-        _reason=found.withheld,
-        **_luck(found),
-        kind="asymptotic",
-        table=by_name(found.columns | judged.columns, names),
-        scoring=scoring_name,
-        aggregate=aggregate,
-        _score_name=entries.score_name,
-        higher_is_better=direction > 0,
-        baseline=against.baseline if against else None,
-        margin=margin,
-        better=against.better if against else (),
-        worse=against.worse if against else (),
-        no_worse=against.no_worse if against else (),
-        by_benchmark=by_name(found.by_benchmark, names) if found.by_benchmark else None,
-        winners=found.claims.winners or None,
-        n=units.n_items,
-        n_labels=judged.n_labels,
-        effective_labels=judged.effective_labels,
-        n_groups=units.n_groups,
-        block=units.block,
-        folds=units.folds_a_repeat,
-        seed_share=_seed_share(gap_errors, found, names),
-        n_draws=len(found.luck),
-        delta=delta,
-        assumptions=claims.assumptions(
-            units,
-            has_groups=groups is not None,
-            has_seeds=has_seeds,
-            has_margin=margin is not None,
-            noun=aggregates.noun_of(aggregate),
-        )
-        + judged.assumptions,
-        seed=run.seed,
-        input_hash=entries.input_hash,
-        notes=(*found.notes, *judged.notes, *run.notes()),
-        provenance=entries.provenance,
-        _pairs=found.pairs,
-        _gap_errors=gap_errors,
-        _are_seeds=units.are_seeds,
-        _in_folds=bool(units.folds),
-    )
+    board = result_of(found, entries, goal, run, has_groups=groups is not None)
     return at_every_look(board, found) if isinstance(found, RunningStandings) else board
 
 
@@ -297,27 +236,3 @@ def _checkpoint_settings(entries: Entries, direction: int) -> dict[str, str]:
     if predictions := entries.predictions:
         settings["scoring"] = predictions.name if entries.metric else digest(predictions.scoring)
     return settings
-
-
-def _luck(found: Standings) -> dict[str, Any]:
-    draws, scale, has_rivals = found.luck, found.paired.scale, len(found.ranked) > 1
-    draws.flags.writeable = False
-    if not len(draws):
-        return {"optimism": None, "complexity": None, "stderr": None, "draws": draws}
-    return {
-        "optimism": found.optimism if has_rivals else 0.0,
-        "complexity": max(0.0, float(draws.mean())) if has_rivals else 0.0,
-        "stderr": float((draws / scale).std(ddof=1) * scale / len(draws) ** 0.5) if has_rivals else 0.0,
-        "draws": draws,
-    }
-
-
-def _gap_errors(found: Standings, names: list[str], base: int | None) -> GapErrors:
-    models = np.sort(kept_models(found.ranked, base))
-    return errors_among(found.paired, models, names, rows_are_seeds=found.units.are_seeds)
-
-
-def _seed_share(gap_errors: GapErrors | None, found: Standings, names: list[str]) -> float | None:
-    if gap_errors is None or len(names) == 1:
-        return None
-    return gap_errors.seed_share(gap_errors.place(*(names[at] for at in found.ranked[:2])))

@@ -149,15 +149,8 @@ def checked_entries(
         higher_is_better = direction.of_scores(higher_is_better, table, values)
         if layout.weights is None and aggregate is None:
             _require_one_unit(values if higher_is_better else -values, names, layout)
-    summed_up = aggregate and aggregates.Aggregate(aggregate, higher_is_better)
-    if summed_up:
-        aggregates.require_scorable(summed_up, predictions, layout, notes)
-        layout, units, about_gaps = aggregates.by_data_set(summed_up, names, values, layout, units)
-        notes += about_gaps
-        if summed_up.is_rank:
-            higher_is_better, readings = False, [] if units.n_items < layout.n_rows else readings
     target = getattr(beside["y"], "name", beside["y"])
-    return Entries(
+    entries = Entries(
         names,
         values,
         predictions,
@@ -170,8 +163,22 @@ def checked_entries(
         None if predictions else table.stated.score,
         higher_is_better,
         replace(of_table(table), target=target if isinstance(target, str) else None),
-        aggregate=summed_up,
         human=labels.values if labels else None,
+    )
+    return _summed_up(entries, aggregate) if aggregate else entries
+
+
+def _summed_up(entries: Entries, name: aggregates.Name) -> Entries:
+    aggregate = aggregates.Aggregate(name, entries.higher_is_better)
+    aggregates.require_scorable(aggregate, entries.predictions, entries.layout, entries.notes)
+    layout, units, notes = aggregates.by_data_set(
+        aggregate, entries.names, entries.values, entries.layout, entries.units
+    )
+    entries = replace(entries, aggregate=aggregate, layout=layout, units=units, notes=entries.notes + notes)
+    if not aggregate.is_rank:
+        return entries
+    return replace(
+        entries, higher_is_better=False, readings=[] if units.n_items < layout.n_rows else entries.readings
     )
 
 
