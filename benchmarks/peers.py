@@ -155,6 +155,9 @@ TABLES = [  # a name, the libraries that are meant for it, the lead, and how it 
 
 
 def cell(library, n_runs, lead, draw, *shape):
+    if library is by_evalstats and draw is judged:
+        n_runs //= 4  # each takes seconds
+
     def calls(count, lead):
         for seed in range(count):
             yield library(seed, **draw(np.random.default_rng([seed, bool(lead)]), lead, *shape))

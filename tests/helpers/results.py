@@ -71,6 +71,18 @@ MAKERS = {
         **MANY,
     ),
     "unbounded": lambda: rd.leaderboard(np.column_stack([X[:, 0], np.eye(60)[0] / 2]), **MANY),
+    "judged": lambda: rd.leaderboard(
+        pd.DataFrame(X[:, :2], columns=NAMES[:2]),
+        human=pd.DataFrame(X[:, :2] + X[:, 2:] / 2, columns=NAMES[:2])[::2],
+        **MANY,
+    ),
+    "ranked": lambda: rd.leaderboard(pd.DataFrame(X, columns=NAMES).mask(X > 2), aggregate="rank", **MANY),
+    "running leaderboard": lambda: rd.leaderboard(
+        pd.DataFrame(X > [-2, -1, 0, 1], columns=NAMES), anytime=True
+    ),
+    "running audit": lambda: rd.audit(
+        pd.DataFrame(X / 50 + [0.02, 0, 0, 0], columns=NAMES), trials=9, anytime=True
+    ),
     "gate": lambda: rd.gate(
         pd.DataFrame(X > [-2, -1, 0, 1], columns=NAMES), baseline=NAMES[1], slices=np.resize(NAMES[::2], 60)
     ),

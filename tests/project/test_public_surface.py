@@ -42,6 +42,7 @@ def surface():
     methods = Result.to_dict, Result.to_text, Result.save, Result.plot, rd.Leaderboard.items_needed
     for method in (*methods, rd.Leaderboard.seeds_needed, rd.Stumps.best_stump, rd.classes.Sup.best):
         yield from arguments(method.__qualname__, method)
+    yield from arguments("Gate.to_markdown", rd.Gate.to_markdown)
     yield from arguments("Noise.draw", rd.noise.Noise.draw)
     for name, command in main.commands.items():
         for flag in command.params:

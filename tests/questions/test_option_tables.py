@@ -44,8 +44,8 @@ def test_a_kind_agrees_with_its_keywords_type_and_default(question):
         assert option.is_required == (default is inspect.Parameter.empty)
         if default is not None and not option.is_required:
             assert option.kind.checked(option.name, default) == default
-        if get_origin(hint) is Literal:
-            assert get_args(hint) == tuple(option.kind.choices)
+        if literals := [one for one in (hint, *get_args(hint)) if get_origin(one) is Literal]:
+            assert get_args(literals[0]) == tuple(option.kind.choices)
         else:
             expected = next((TYPES[kind] for kind in TYPES if isinstance(option.kind, kind)), str)
             assert set(get_args(hint) or [hint]) - {type(None)} == {expected}, option.name

@@ -45,7 +45,7 @@ def critical_difference(
         ax.plot([place, place, edge], [top, row, row], color=colour, linewidth=1)
         if not is_narrow(ax):
             side = "left" if at < n_left else "right"
-            ax.text(edge, row, f" {figure(place)} ", ha=side, va="bottom", fontsize="x-small", color=INK)
+            ax.text(edge, row, f" {figure(place)} ", ha=side, va="bottom", fontsize="small", color=INK)
     for (first, last), level in zip(bars, levels, strict=True):
         ends = places[first] - _OVERHANG * span, places[last] + _OVERHANG * span
         ax.plot(ends, [level / _BARS_A_ROW - 0.2] * 2, color=INK, linewidth=3, solid_capstyle="butt", gid="bar")

@@ -183,7 +183,7 @@ def _how_to_read(result: Audit) -> str:
         "The p-values are adjusted for all the tries. Each hurdle suits that strategy's own "
         "history and noise. A score above it survives, and has a limit above zero. Asymptotic figures grow "
         "more accurate with a longer history."
-    )
+    ) + " The rows that a strategy still needs are an estimate." * result.anytime
 
 
 def _ideas(ideas: tuple[tuple[str, ...], ...]) -> Iterator[Part]:

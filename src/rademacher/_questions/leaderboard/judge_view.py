@@ -22,8 +22,8 @@ def about_judge(result: Leaderboard) -> Iterator[Part]:
     yield ""
     yield Paragraph(
         f"With the judge, the {result.n_labels:,} labelled items are worth about "
-        f"{result.effective_labels:,.0f} for {what} (estimate). Its bias is its own score less people's, with "
-        "limits that hold all at once (asymptotic)."
+        f"{result.effective_labels:,.0f} for {what} (estimate). Its bias is its own exact score less "
+        "people's, with limits that hold all at once (asymptotic)."
     )
     yield ""
     ranked = result._ranked()

@@ -39,7 +39,7 @@ def pairs_table(result: Leaderboard) -> Iterator[Part]:
     which = "Every pair" if len(result.table) <= USUAL_ROWS else f"The pairs among the best {USUAL_ROWS}"
     yield Paragraph(
         f"{which}, with limits that hold all at once with {confidence(result.delta)} confidence, and p-values "
-        "that are adjusted to match (asymptotic)."
+        f"that are adjusted to match ({result.kind})."
     )
     columns = [
         Column("less", lambda row: row["b"], is_text=True),
