@@ -86,13 +86,13 @@ def one_spelling(column: Any, what: str, like: Iterable[Any] = ()) -> Any:
     values = np.asarray(column, dtype=object)
     if values.ndim > 1 and values.shape[1] > 1:  # each column has its own labels
         return column
-    counts = pd.Series(values.ravel(), dtype=object).value_counts(sort=False)
-    known, commonest_first = list(like), counts.sort_values(ascending=False, kind="stable").index
+    codes, labels = pd.factorize(values.ravel())
+    known, commonest_first = list(like), labels[np.argsort(-np.bincount(codes[codes >= 0]), kind="stable")]
     if not getattr(column, "attrs", {}).get(AS_WRITTEN) and (twins := near_twins([*known, *commonest_first])):
         raise _two_spellings(values.ravel().tolist(), what, *twins)
     forms: dict[Any, Any] = {}
-    usual = {label: forms.setdefault(composed(label), label) for label in [*known, *counts.index]}
-    if not (changes := {label: usual[label] for label in counts.index if usual[label] != label}):
+    usual = {label: forms.setdefault(composed(label), label) for label in [*known, *labels]}
+    if not (changes := {label: usual[label] for label in labels if usual[label] != label}):
         return column
     if isinstance(column, pd.Series | pd.DataFrame):
         return column.astype(object).replace(changes)
